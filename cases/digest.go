@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"grader/internal/digest"
-	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -95,7 +95,7 @@ func (d *describer) program(p *problems.Program) {
 	}
 	if _, seen := d.programs[p.Path]; !seen {
 		d.programs[p.Path] = "unusable" // which is reported if a case needs the program
-		if source, err := program.ReadProgram(d.suite.Problem.FS, p.Path); err == nil {
+		if source, err := submission.ReadProgram(d.suite.Problem.FS, p.Path); err == nil {
 			d.programs[p.Path] = source.Digest()
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"grader/cases"
 	"grader/internal/digest"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -53,7 +54,7 @@ func rememberedLimit(ctx context.Context, suite *cases.Suite) (time.Duration, er
 	if err != nil {
 		return 0, err
 	}
-	var sources []*program.Source
+	var sources []*submission.Source
 	var languages []string
 	key := []any{"time limit", version}
 	for _, listed := range p.Submissions {
@@ -61,7 +62,7 @@ func rememberedLimit(ctx context.Context, suite *cases.Suite) (time.Duration, er
 			continue
 		}
 		var plans []*program.Plan
-		source, err := program.ReadFS(p.FS, listed.Path)
+		source, err := submission.ReadFS(p.FS, listed.Path)
 		if settings.Language = listed.Language; err == nil {
 			plans, err = suite.Host.Plan(ctx, source, settings)
 		}
@@ -83,7 +84,7 @@ func rememberedLimit(ctx context.Context, suite *cases.Suite) (time.Duration, er
 }
 
 // slowestAccepted passes over submissions that do not compile or are not accepted here. A failure of ours settles nothing.
-func slowestAccepted(ctx context.Context, suite *cases.Suite, sources []*program.Source, languages []string) (time.Duration, error) {
+func slowestAccepted(ctx context.Context, suite *cases.Suite, sources []*submission.Source, languages []string) (time.Duration, error) {
 	slowest := -1.0
 	cause := errors.New("the problem has no accepted submission that can be run here")
 	for i, source := range sources {

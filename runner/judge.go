@@ -9,6 +9,7 @@ import (
 	"grader/cases"
 	"grader/internal/jury"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/internal/version"
@@ -32,7 +33,7 @@ func (e *SelectionError) Error() string { return e.message }
 
 // Judge runs a submission on a suite. A compile error and a failure on our side are
 // results. The errors are a *SelectionError, the context's, and a submission with nothing to grade.
-func Judge(ctx context.Context, suite *cases.Suite, source *program.Source, options Options) (*Result, error) {
+func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Result, error) {
 	selected, err := selectCases(suite, options)
 	if err != nil {
 		return nil, err
@@ -40,24 +41,24 @@ func Judge(ctx context.Context, suite *cases.Suite, source *program.Source, opti
 	result := &Result{Format: ResultFormat, GraderVersion: version.Version, Problem: suite.Problem.Name,
 		Submission: text.OneLine(source.Name), SubmissionDigest: source.Digest(), Isolation: string(suite.Host.Pool.Level()),
 		Partial: len(options.Cases)+len(options.Groups) > 0, Withheld: suite.Problem.Withheld, Hints: []string{}}
-	var submission *Submission
+	var prepared *Submission
 	if result.ProblemDigest, err = suite.Digest(ctx); err == nil {
-		submission, err = Prepare(ctx, suite, source, options)
+		prepared, err = Prepare(ctx, suite, source, options)
 	}
-	if submission != nil {
-		result.Language, result.BuildLog = submission.language, text.Visible(submission.log)
-		for _, note := range submission.notes {
+	if prepared != nil {
+		result.Language, result.BuildLog = prepared.language, text.Visible(prepared.log)
+		for _, note := range prepared.notes {
 			result.Notes = append(result.Notes, text.OneLine(note))
 		}
 	}
 	if err == nil {
 		options.Interim.begin(result, selected)
-		result.Cases = submission.judgeAll(ctx, selected, options.Progress)
+		result.Cases = prepared.judgeAll(ctx, selected, options.Progress)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
-	if unusable := new(program.UnusableError); errors.As(err, &unusable) {
+	if unusable := new(submission.UnusableError); errors.As(err, &unusable) {
 		return nil, err
 	}
 	if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -60,16 +61,16 @@ func openSuite(t testing.TB, jobs int, spec string, files ...string) *cases.Suit
 	return suite
 }
 
-func file(name, text string) program.File {
+func file(name, text string) submission.File {
 	if filepath.Ext(name) == "" {
-		return program.File{Path: name, Data: []byte("#!/bin/sh\n" + text + "\n"), Executable: true}
+		return submission.File{Path: name, Data: []byte("#!/bin/sh\n" + text + "\n"), Executable: true}
 	}
-	return program.File{Path: name, Data: []byte(text)}
+	return submission.File{Path: name, Data: []byte(text)}
 }
 
-func source(t testing.TB, name, text string) *program.Source {
+func source(t testing.TB, name, text string) *submission.Source {
 	t.Helper()
-	s, err := program.FromFiles(name, []program.File{file(name, text)})
+	s, err := submission.FromFiles(name, []submission.File{file(name, text)})
 	must(t, err)
 	return s
 }
@@ -79,7 +80,7 @@ func judge(t testing.TB, suite *cases.Suite, name, text string) *Result {
 	return judgeWith(t, suite, source(t, name, text), Options{})
 }
 
-func judgeWith(t testing.TB, suite *cases.Suite, s *program.Source, options Options) *Result {
+func judgeWith(t testing.TB, suite *cases.Suite, s *submission.Source, options Options) *Result {
 	t.Helper()
 	result, err := Judge(t.Context(), suite, s, options)
 	must(t, err)

@@ -14,6 +14,7 @@ import (
 	"grader/internal/memo"
 	"grader/internal/program"
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -34,14 +35,14 @@ type Submission struct {
 
 // Prepare builds a submission, and chooses how to run one that could run two ways.
 // With a compile error it returns the submission too.
-func Prepare(ctx context.Context, suite *cases.Suite, source *program.Source, options Options) (*Submission, error) {
+func Prepare(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Submission, error) {
 	if err := SettleLimits(ctx, suite); err != nil {
 		return nil, err
 	}
 	return prepare(ctx, suite, source, options)
 }
 
-func prepare(ctx context.Context, suite *cases.Suite, source *program.Source, options Options) (*Submission, error) {
+func prepare(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Submission, error) {
 	settings, err := suite.Jury.Settings(ctx)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/problems"
 	"grader/runner"
@@ -81,7 +82,7 @@ func trials(ctx context.Context, suite *cases.Suite, listed []problems.Submissio
 }
 
 func prepare(ctx context.Context, suite *cases.Suite, listed problems.Submission) (*runner.Submission, string, error) {
-	source, err := program.ReadFS(suite.Problem.FS, listed.Path)
+	source, err := submission.ReadFS(suite.Problem.FS, listed.Path)
 	if err != nil {
 		return nil, "", err
 	}
@@ -105,7 +106,7 @@ func (t *Trial) didNotStart(err error) {
 		if t.Status, t.Message = OK, ""; !slices.Contains(t.Expect, string(runner.CE)) {
 			t.Status, t.Message = Failed, t.expected()+", but it does not compile\n"+strings.TrimSpace(refused.Log)
 		}
-	} else if unusable, ok := errors.AsType[*program.UnusableError](err); ok {
+	} else if unusable, ok := errors.AsType[*submission.UnusableError](err); ok {
 		if t.Status = Failed; unusable.UnknownLanguage {
 			t.Status = Skipped
 		}

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/testkit"
 	"grader/reference"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"grader/internal/class/outdir"
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/text"
 	"grader/runner"
 )

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"grader/internal/archive"
-	"grader/internal/class/intake"
 	"grader/internal/class/outdir"
+	"grader/internal/intake"
 	"grader/internal/text"
 )
 

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"grader/internal/class/decisions"
-	"grader/internal/class/intake"
-	"grader/internal/class/results"
 	"grader/internal/digest"
+	"grader/internal/intake"
+	"grader/internal/results"
 	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/internal/yamlfile"

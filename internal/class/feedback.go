@@ -8,9 +8,9 @@ import (
 	"unicode"
 
 	"grader/internal/class/outdir"
-	"grader/internal/class/results"
 	"grader/internal/digest"
 	"grader/internal/report"
+	"grader/internal/results"
 	"grader/internal/text"
 	"grader/runner"
 )

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"grader/internal/class/results"
 	"grader/internal/class/roster"
+	"grader/internal/results"
 	"grader/internal/text"
 )
 

@@ -10,9 +10,10 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/class/results"
 	"grader/internal/hint"
 	"grader/internal/program"
+	"grader/internal/results"
+	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/internal/version"
 	"grader/runner"
@@ -42,13 +43,13 @@ func (j *judge) unjudged(verdict runner.Verdict, message string) *runner.Result 
 
 // failed tells files that need a look from a failure of ours.
 func (j *judge) failed(err error) *runner.Result {
-	if _, unusable := errors.AsType[*program.UnusableError](err); unusable {
+	if _, unusable := errors.AsType[*submission.UnusableError](err); unusable {
 		return j.unjudged(runner.Skip, err.Error())
 	}
 	return j.unjudged(runner.JE, err.Error())
 }
 
-func (j *judge) judge(ctx context.Context, name string, files []program.File, t *turn) (result *runner.Result) {
+func (j *judge) judge(ctx context.Context, name string, files []submission.File, t *turn) (result *runner.Result) {
 	defer func() { // one student's odd file must not stop the class
 		if cause := recover(); cause != nil {
 			result = j.failed(fmt.Errorf("the grader has a bug: %v", cause))
@@ -57,7 +58,7 @@ func (j *judge) judge(ctx context.Context, name string, files []program.File, t 
 	if len(files) == 1 {
 		name = path.Base(files[0].Path)
 	}
-	source, err := program.FromFiles(name, files)
+	source, err := submission.FromFiles(name, files)
 	if err == nil {
 		result, err = j.judgeOnce(ctx, source, t)
 	}
@@ -69,7 +70,7 @@ func (j *judge) judge(ctx context.Context, name string, files []program.File, t 
 }
 
 // judgeOnce runs only what the store does not know.
-func (j *judge) judgeOnce(ctx context.Context, given *program.Source, t *turn) (*runner.Result, error) {
+func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *turn) (*runner.Result, error) {
 	settings, err := j.suite.Jury.Settings(ctx)
 	if err != nil {
 		return nil, err
@@ -107,10 +108,10 @@ const neutralStem = "submitted_file"
 
 // anonymous renames a lone file whose name cannot matter, so that alice.py and an identical bob.py are one
 // program, and neither student is shown the other's name. restore puts the name back into messages.
-func anonymous(given *program.Source, settings program.Settings) (source *program.Source, restore func(*runner.Result)) {
+func anonymous(given *submission.Source, settings program.Settings) (source *submission.Source, restore func(*runner.Result)) {
 	file := given.Files[0]
 	own := stem(file.Path)
-	named := func(f program.File) bool {
+	named := func(f submission.File) bool {
 		return mentions(string(f.Data), own) || mentions(string(f.Data), neutralStem)
 	}
 	matters := len(given.Files) > 1 || own == "" || len(settings.Includes) > 0 || named(file)
@@ -122,7 +123,7 @@ func anonymous(given *program.Source, settings program.Settings) (source *progra
 		return given, func(*runner.Result) {}
 	}
 	file.Path = neutralStem + path.Ext(file.Path)
-	source = &program.Source{Name: given.Name, Files: []program.File{file}, Notes: given.Notes}
+	source = &submission.Source{Name: given.Name, Files: []submission.File{file}, Notes: given.Notes}
 	return source, func(result *runner.Result) {
 		texts := []*string{&result.BuildLog, &result.Message}
 		for i := range result.Notes {

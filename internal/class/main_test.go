@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/testkit"
 )
 

@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"grader/internal/class/outdir"
-	"grader/internal/class/results"
 	"grader/internal/report/page"
+	"grader/internal/results"
 	"grader/internal/text"
 	"grader/runner"
 )

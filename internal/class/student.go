@@ -9,19 +9,19 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/class/results"
-	"grader/internal/program"
+	"grader/internal/results"
+	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/runner"
 )
 
 // read returns the member's files, and notes their digest.
-func (m *member) read() ([]program.File, error) {
+func (m *member) read() ([]submission.File, error) {
 	if m.submission == nil {
 		return nil, nil
 	}
 	files, err := m.submission.Files()
-	m.files = (&program.Source{Files: files}).Digest()
+	m.files = (&submission.Source{Files: files}).Digest()
 	return files, err
 }
 
@@ -98,7 +98,7 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 		return each(func(j *judge) *runner.Result { return j.failed(err) })
 	}
 	shares, err := r.assignment.Split(files)
-	if err == nil && !slices.ContainsFunc(shares.Parts, func(files []program.File) bool { return len(files) > 0 }) {
+	if err == nil && !slices.ContainsFunc(shares.Parts, func(files []submission.File) bool { return len(files) > 0 }) {
 		err = errors.New("no file belongs to any problem: " + pathsOf(files))
 	}
 	if err != nil {
@@ -124,15 +124,15 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 }
 
 // neededBy returns those of the other files that a program names.
-func neededBy(own, others []program.File) []program.File {
-	return slices.DeleteFunc(slices.Clone(others[:min(len(others), 100)]), func(other program.File) bool {
-		return !slices.ContainsFunc(own, func(f program.File) bool { return mentions(string(f.Data), stem(other.Path)) })
+func neededBy(own, others []submission.File) []submission.File {
+	return slices.DeleteFunc(slices.Clone(others[:min(len(others), 100)]), func(other submission.File) bool {
+		return !slices.ContainsFunc(own, func(f submission.File) bool { return mentions(string(f.Data), stem(other.Path)) })
 	})
 }
 
 func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
-func pathsOf(files []program.File) string {
+func pathsOf(files []submission.File) string {
 	var paths []string
 	for _, f := range files {
 		paths = append(paths, f.Path)

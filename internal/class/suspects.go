@@ -1,7 +1,7 @@
 package class
 
 import (
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/runner"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"grader/internal/class"
-	"grader/internal/class/results"
 	"grader/internal/report"
+	"grader/internal/results"
 	"grader/internal/text"
 )
 

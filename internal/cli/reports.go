@@ -11,8 +11,8 @@ import (
 	"strings"
 
 	"grader/internal/atomicfile"
-	"grader/internal/program"
 	"grader/internal/report"
+	"grader/internal/submission"
 	"grader/problems"
 	"grader/runner"
 )
@@ -57,7 +57,7 @@ func (f reportFile) write(result *runner.Result, options report.Options) error {
 }
 
 // spare refuses a report that would replace something the run reads.
-func (f reportFile) spare(problem *problems.Problem, submission string, source *program.Source, languageFile string) error {
+func (f reportFile) spare(problem *problems.Problem, handedIn string, source *submission.Source, languageFile string) error {
 	existing, err := os.Stat(f.target)
 	if err != nil {
 		return nil // a new file, or a stream
@@ -71,12 +71,12 @@ func (f reportFile) spare(problem *problems.Problem, submission string, source *
 		return name != "" && (same(path) || name != "." && within(f.target, path))
 	}
 	// A report may be kept in the submission's folder, and is then replaced by the next.
-	inSubmission := func(file program.File) bool {
+	inSubmission := func(file submission.File) bool {
 		return strings.HasSuffix(f.target, "/"+file.Path) && len(file.Data) > 0 && !report.Recognize(file.Data)
 	}
 	var input string
 	switch {
-	case same(submission), within(f.target, submission) && slices.ContainsFunc(source.Files, inSubmission):
+	case same(handedIn), within(f.target, handedIn) && slices.ContainsFunc(source.Files, inSubmission):
 		input = "the submission"
 	case same(languageFile):
 		input = "the language file"
@@ -148,7 +148,7 @@ func (a *app) tellGitHub(result *runner.Result, options report.Options, files []
 }
 
 // repositoryPaths names a submission's files as annotations must: from the top of the checkout.
-func repositoryPaths(submission string, source *program.Source) []string {
+func repositoryPaths(submission string, source *submission.Source) []string {
 	candidates := []string{submission}
 	if info, err := os.Stat(submission); err == nil && info.IsDir() {
 		candidates = nil

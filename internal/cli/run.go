@@ -10,8 +10,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/hint"
-	"grader/internal/program"
 	"grader/internal/report"
+	"grader/internal/submission"
 	"grader/runner"
 )
 
@@ -79,8 +79,8 @@ func (a *app) run(c *cli.Context) error {
 	return verdictError(result.Verdict)
 }
 
-func (a *app) judge(c *cli.Context, problem, submission string, files []reportFile) (*program.Source, *runner.Result, error) {
-	private := []string{submission}
+func (a *app) judge(c *cli.Context, problem, path string, files []reportFile) (*submission.Source, *runner.Result, error) {
+	private := []string{path}
 	for _, file := range files {
 		private = append(private, file.target)
 	}
@@ -89,12 +89,12 @@ func (a *app) judge(c *cli.Context, problem, submission string, files []reportFi
 		return nil, nil, err
 	}
 	defer s.close()
-	source, err := program.Read(submission)
+	source, err := submission.Read(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, file := range files {
-		if err := file.spare(s.Problem, submission, source, c.String("languages")); err != nil {
+		if err := file.spare(s.Problem, path, source, c.String("languages")); err != nil {
 			return nil, nil, err
 		}
 	}

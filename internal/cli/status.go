@@ -6,6 +6,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/runner"
 )
 
@@ -64,7 +65,7 @@ func exitStatus(err error) int {
 		return statusOK
 	case is[*cases.IllegalError](err):
 		return statusFailed
-	case is[*program.UnusableError](err), is[*program.LanguageFileError](err), is[*runner.SelectionError](err), errors.Is(err, cases.ErrNoReference):
+	case is[*submission.UnusableError](err), is[*program.LanguageFileError](err), is[*runner.SelectionError](err), errors.Is(err, cases.ErrNoReference):
 		return statusUsage
 	}
 	return statusBroken

@@ -13,7 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
-	"grader/internal/class/intake"
+	"grader/internal/intake"
 	"grader/internal/stress"
 	"grader/internal/text"
 	"grader/problems"

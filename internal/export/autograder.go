@@ -13,9 +13,9 @@ import (
 	"grader/cases"
 	"grader/internal/atomicfile"
 	"grader/internal/hint"
-	"grader/internal/program"
 	"grader/internal/report"
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/runner"
 )
@@ -39,7 +39,7 @@ func (a *Autograder) Run(ctx context.Context) (*runner.Result, error) {
 	a.closed = a.problemIsClosed(ctx)
 	var interim runner.Interim
 	result, err := a.judge(ctx, &interim)
-	switch unusable, isUnusable := errors.AsType[*program.UnusableError](err); {
+	switch unusable, isUnusable := errors.AsType[*submission.UnusableError](err); {
 	case isUnusable:
 		return nil, a.write(notice("Nothing could be graded: "+text.Visible(unusable.Reason)+".\nCorrect this and submit again.", true))
 	case errors.Is(err, context.DeadlineExceeded):
@@ -67,7 +67,7 @@ func (a *Autograder) judge(ctx context.Context, interim *runner.Interim) (*runne
 	if _, err := os.Stat(a.Submission); err != nil { // the platform's fault, unlike an empty folder
 		return nil, err
 	}
-	source, err := program.Read(a.Submission)
+	source, err := submission.Read(a.Submission)
 	if err != nil {
 		return nil, err
 	}

@@ -10,7 +10,7 @@ import (
 
 	"grader/internal/digest"
 	"grader/internal/hint"
-	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -37,7 +37,7 @@ func secretsOf(p *problems.Problem) *secrets {
 	for role, own := range map[string]*problems.Program{"the reference": p.Reference, "the generator": p.Generator} {
 		if own != nil && own.Path != "" {
 			s.add(secret{path: own.Path, role: role})
-			_, _ = program.ReadProgram(imports{s, own.Path, role}, own.Path) // only what it opens matters
+			_, _ = submission.ReadProgram(imports{s, own.Path, role}, own.Path) // only what it opens matters
 		}
 	}
 	for _, listed := range p.Submissions {

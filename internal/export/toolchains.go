@@ -8,6 +8,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -23,7 +24,7 @@ func languagesNeeded(ctx context.Context, suite *cases.Suite, own []problems.Pro
 	needed := slices.Clone(suite.Problem.Allow)
 	for _, path := range pathsOf(own) {
 		var plans []*program.Plan
-		source, err := program.ReadProgram(suite.Problem.FS, path)
+		source, err := submission.ReadProgram(suite.Problem.FS, path)
 		if err == nil {
 			plans, err = suite.Host.Plan(ctx, source, program.Settings{})
 		}

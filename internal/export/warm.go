@@ -8,6 +8,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/program"
+	"grader/internal/submission"
 )
 
 // warmUps are programs that start as submissions usually do.
@@ -37,7 +38,7 @@ func Warm(ctx context.Context, suite *cases.Suite, languages []string) error {
 	for _, sample := range warmUps {
 		// Precompiled headers and class archives are made at the second build that they would help.
 		for round := 0; round < 2 && slices.Contains(languages, sample.language); round++ {
-			source, err := program.FromFiles(sample.file, []program.File{{Path: sample.file, Data: fmt.Appendln(nil, sample.code, round)}})
+			source, err := submission.FromFiles(sample.file, []submission.File{{Path: sample.file, Data: fmt.Appendln(nil, sample.code, round)}})
 			if err == nil {
 				err = build(ctx, suite.Host, source)
 			}
@@ -47,7 +48,7 @@ func Warm(ctx context.Context, suite *cases.Suite, languages []string) error {
 		}
 	}
 	for _, path := range pathsOf(judges(suite.Problem)) {
-		source, err := program.ReadProgram(suite.Problem.FS, path)
+		source, err := submission.ReadProgram(suite.Problem.FS, path)
 		if err == nil {
 			err = build(ctx, suite.Host, source)
 		}
@@ -58,7 +59,7 @@ func Warm(ctx context.Context, suite *cases.Suite, languages []string) error {
 	return nil
 }
 
-func build(ctx context.Context, host *program.Host, source *program.Source) error {
+func build(ctx context.Context, host *program.Host, source *submission.Source) error {
 	plans, err := host.Plan(ctx, source, program.Settings{})
 	if err == nil {
 		_, err = host.Build(ctx, plans[0])

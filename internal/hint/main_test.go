@@ -7,6 +7,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/testkit"
 	"grader/problems"
 	"grader/runner"
@@ -40,7 +41,7 @@ func open(t testing.TB, problem string) *cases.Suite {
 
 func judge(t testing.TB, suite *cases.Suite, name, code string, options runner.Options) *runner.Result {
 	t.Helper()
-	source, err := program.FromFiles(name, []program.File{{Path: name, Data: []byte(code), Executable: strings.HasPrefix(code, "#!")}})
+	source, err := submission.FromFiles(name, []submission.File{{Path: name, Data: []byte(code), Executable: strings.HasPrefix(code, "#!")}})
 	testkit.Must(t, err)
 	result, err := runner.Judge(t.Context(), suite, source, options)
 	testkit.Must(t, err)

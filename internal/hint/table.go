@@ -11,7 +11,7 @@ import (
 	"grader/cases"
 	"grader/internal/digest"
 	"grader/internal/memo"
-	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 	"grader/runner"
 )
@@ -38,7 +38,7 @@ type table struct {
 // sample is a hinted submission.
 type sample struct {
 	problems.Submission
-	source *program.Source
+	source *submission.Source
 	key    string
 	err    error // why it cannot be read
 	column int   // in the record, or -1
@@ -80,7 +80,7 @@ func openTable(suite *cases.Suite) *table {
 }
 
 func (s *sample) read(suite *cases.Suite) (err error) {
-	if s.source, err = program.ReadFS(suite.Problem.FS, s.Path); err != nil {
+	if s.source, err = submission.ReadFS(suite.Problem.FS, s.Path); err != nil {
 		return err
 	}
 	settings, err := suite.Jury.Settings(context.Background())
@@ -90,7 +90,7 @@ func (s *sample) read(suite *cases.Suite) (err error) {
 	// Which driver applies is known only with the toolchain, so the key covers them all.
 	around := map[string]string{}
 	for id, driver := range settings.Drivers {
-		around[id] = filesKey([]program.File{driver})
+		around[id] = filesKey([]submission.File{driver})
 	}
 	for id, files := range settings.Includes {
 		around[id] += filesKey(files)
@@ -100,7 +100,7 @@ func (s *sample) read(suite *cases.Suite) (err error) {
 }
 
 // filesKey is the same whichever line ends a checkout gave the files.
-func filesKey(files []program.File) string {
+func filesKey(files []submission.File) string {
 	var parts []any
 	for _, f := range files {
 		parts = append(parts, f.Path, digest.Bytes(bytes.ReplaceAll(f.Data, []byte("\r\n"), []byte("\n"))))
@@ -129,7 +129,7 @@ func (t *table) caseKey(ctx context.Context, c *cases.Case) (string, error) {
 	parts := []any{content, rule.Mode, rule.Absolute, rule.Relative, rule.IgnoreCase, rule.ExactSpace, rule.KeepBOM}
 	for _, checker := range rule.Checkers {
 		files, err := t.checkers.Get(ctx, checker.Path, func() (string, error) {
-			source, err := program.ReadProgram(t.suite.Problem.FS, checker.Path)
+			source, err := submission.ReadProgram(t.suite.Problem.FS, checker.Path)
 			if err != nil {
 				return "", err
 			}

@@ -14,6 +14,7 @@ import (
 	"grader/internal/memo"
 	"grader/internal/program"
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/internal/version"
 	"grader/problems"
@@ -78,7 +79,7 @@ func (j *Jury) Settings(ctx context.Context) (program.Settings, error) {
 
 func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {
 	return j.plans.Get(ctx, r.title+":"+r.Path, func() (*program.Plan, error) {
-		source, err := program.ReadProgram(j.problem.FS, r.Path)
+		source, err := submission.ReadProgram(j.problem.FS, r.Path)
 		if err != nil {
 			return nil, r.failed(err.Error(), nil)
 		}

@@ -7,18 +7,19 @@ import (
 	"strings"
 
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
 func readSettings(p *problems.Problem) (program.Settings, error) {
-	settings := program.Settings{Allow: p.Allow, Drivers: map[string]program.File{}, Includes: map[string][]program.File{}}
+	settings := program.Settings{Allow: p.Allow, Drivers: map[string]submission.File{}, Includes: map[string][]submission.File{}}
 	for id, language := range p.Languages {
 		if language.Driver != "" {
 			data, err := fs.ReadFile(p.FS, language.Driver)
 			if err != nil {
 				return settings, fmt.Errorf("reading the %s driver: %w", id, err)
 			}
-			settings.Drivers[id] = program.File{Path: path.Base(language.Driver), Data: data}
+			settings.Drivers[id] = submission.File{Path: path.Base(language.Driver), Data: data}
 		}
 		if language.Include == "" {
 			continue
@@ -28,7 +29,7 @@ func readSettings(p *problems.Problem) (program.Settings, error) {
 				return err
 			}
 			data, err := fs.ReadFile(p.FS, name)
-			settings.Includes[id] = append(settings.Includes[id], program.File{Path: strings.TrimPrefix(name, language.Include+"/"), Data: data})
+			settings.Includes[id] = append(settings.Includes[id], submission.File{Path: strings.TrimPrefix(name, language.Include+"/"), Data: data})
 			return err
 		})
 		if err != nil {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 )
 
 // aid is something made once for a toolchain that speeds up every build or run:
@@ -16,7 +17,7 @@ import (
 type aid struct {
 	key      string
 	required bool // no build works without it
-	files    func() []File
+	files    func() []submission.File
 	make     func(ctx context.Context, h *Host, dir string) error
 	flags    func(dir string) []string // what {warm} becomes
 	home     string                    // a folder of the aid that stands in for {home} in a run

@@ -6,11 +6,12 @@ import (
 	"slices"
 
 	"grader/internal/digest"
-	"grader/internal/program/scan"
+	"grader/internal/submission"
+	"grader/internal/syntax"
 )
 
-func trainingProgram() []File {
-	return []File{{Path: "Training.java", Data: embeddedFile("support/Training.java")}}
+func trainingProgram() []submission.File {
+	return []submission.File{{Path: "Training.java", Data: embeddedFile("support/Training.java")}}
 }
 
 func compileTraining(tool *toolchain, flags ...string) []string {
@@ -30,7 +31,7 @@ func dumpClasses(home string) []string {
 // compilerArchive holds javac's own classes, already parsed and verified.
 func compilerArchive(p *Plan) *aid {
 	return &aid{
-		key:   digest.Of("javac", p.tool, digestFiles(trainingProgram())),
+		key:   digest.Of("javac", p.tool, submission.Digest(trainingProgram())),
 		files: trainingProgram,
 		make: func(ctx context.Context, h *Host, dir string) error {
 			return h.runSteps(ctx, p.tool, dir, compileTraining(p.tool, "-J-XX:DumpLoadedClassList=classes.txt"), dumpClasses(p.tool.Home))
@@ -55,7 +56,7 @@ func runtimeArchives(p *Plan) []*aid {
 // streams and lambdas. If smallHome is set, that folder gets a runtime of the base module alone.
 func runtimeArchive(tool *toolchain, smallHome string) *aid {
 	return &aid{
-		key:   digest.Of("java", tool, digestFiles(trainingProgram()), smallHome),
+		key:   digest.Of("java", tool, submission.Digest(trainingProgram()), smallHome),
 		home:  smallHome,
 		files: trainingProgram,
 		make: func(ctx context.Context, h *Host, dir string) error {
@@ -79,7 +80,7 @@ func runtimeArchive(tool *toolchain, smallHome string) *aid {
 }
 
 // leavesJavaBase reports whether code may need another module than java.base. It errs towards yes.
-func leavesJavaBase(o scan.Outline) bool {
+func leavesJavaBase(o syntax.Outline) bool {
 	return slices.ContainsFunc([]string{
 		"javax", "jdk", "sun", "org", "netscape", "module", // packages outside java, and import module
 		"applet", "awt", "beans", "http", "instrument", "logging", "management", "prefs", "rmi", "sql",

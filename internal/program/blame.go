@@ -10,6 +10,7 @@ import (
 
 	"grader/internal/digest"
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -25,7 +26,7 @@ func (h *Host) blame(ctx context.Context, plan *Plan, log string) error {
 	for line := range strings.Lines(log) {
 		for _, sign := range machineFaults {
 			// A compiler may also be quoting the source.
-			quoted := func(f File) bool { return strings.Contains(string(f.Data), sign) }
+			quoted := func(f submission.File) bool { return strings.Contains(string(f.Data), sign) }
 			if strings.Contains(line, sign) && !slices.ContainsFunc(plan.files, quoted) {
 				return errors.New(text.OneLine(strings.TrimSpace(line)))
 			}
@@ -60,7 +61,7 @@ func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) erro
 		return nil
 	}
 	_, err := h.checked.get(ctx, l.ID, func() (bool, error) {
-		s := &Source{Files: []File{{Path: "sample" + l.Extensions[0], Data: []byte(l.Sample)}}}
+		s := &submission.Source{Files: []submission.File{{Path: "sample" + l.Extensions[0], Data: []byte(l.Sample)}}}
 		w := newWorkspace(l, s, []*language{l}, Settings{})
 		err := h.buildAndRun(ctx, start{workspace: w, unit: w.units[0]}.plan(tool))
 		if failure, ok := errors.AsType[*CompileError](err); ok {

@@ -13,6 +13,8 @@ import (
 
 	"github.com/google/renameio/v2"
 	"golang.org/x/sys/unix"
+
+	"grader/internal/submission"
 )
 
 const (
@@ -121,7 +123,7 @@ func (e *entry) intact() bool {
 // draft is an entry being made.
 type draft struct{ folder, dir string }
 
-func (c *cache) draft(files []File) (*draft, error) {
+func (c *cache) draft(files []submission.File) (*draft, error) {
 	if err := c.prepare(); err != nil {
 		return nil, err
 	}

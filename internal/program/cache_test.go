@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"grader/internal/submission"
 )
 
 // shellLanguage's compiler is the shell. It obeys a file's "#build" lines, and gives each build a number of its own.
@@ -177,7 +179,7 @@ func TestHeaderIsPrecompiledOnceItPays(t *testing.T) {
 	if tool, err := h.toolchain(t.Context(), h.table().byID("cpp")); err != nil || strings.Contains(tool.Banner, "clang") {
 		t.Skip("the listing is GCC's")
 	}
-	driver := Settings{Drivers: map[string]File{"cpp": {Path: "d.cpp", Data: []byte("int first;\n#include \"{{file}}\"\nint main() { solution(); }")}}}
+	driver := Settings{Drivers: map[string]submission.File{"cpp": {Path: "d.cpp", Data: []byte("int first;\n#include \"{{file}}\"\nint main() { solution(); }")}}}
 	for i, c := range []struct {
 		code        string
 		precompiled bool

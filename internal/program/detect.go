@@ -6,14 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/program/scan"
+	"grader/internal/submission"
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
 // unit is a source file or header in the working copy.
 type unit struct {
-	File
-	scan.Outline
+	submission.File
+	syntax.Outline
 	original string   // the path that it was handed in under
 	notes    []string // its repairs
 	header   bool     // it is only included
@@ -24,9 +25,9 @@ type unit struct {
 // workspace is a submission seen as one language.
 type workspace struct {
 	*language
-	syntax syntax
+	syntax traits
 	units  []*unit
-	others []File
+	others []submission.File
 	byName map[string][]*unit // C and C++: by file name in lower case
 }
 
@@ -34,12 +35,12 @@ func isHeader(name string) bool {
 	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}, strings.ToLower(path.Ext(name)))
 }
 
-func isPython2(f File) bool {
+func isPython2(f submission.File) bool {
 	return strings.EqualFold(path.Ext(f.Path), ".py2") || strings.HasPrefix(path.Base(interpreterOf(f.Data)), "python2")
 }
 
 // languageOf returns the language of a file, or nil. When some file is plainly source code, only extensions count.
-func (t table) languageOf(f File, s *Source, plainly bool, settings Settings) *language {
+func (t table) languageOf(f submission.File, s *submission.Source, plainly bool, settings Settings) *language {
 	interpreter := path.Base(interpreterOf(f.Data))
 	name := f.Path
 	if strings.EqualFold(path.Ext(name), ".txt") && !plainly { // as Notepad saves Main.java
@@ -64,9 +65,9 @@ func (t table) languageOf(f File, s *Source, plainly bool, settings Settings) *l
 		return nil
 	}
 	if l.ID == "c" && settings.allows("cpp") {
-		data, _ := repairText(f.Data)
+		data, _ := submission.RepairText(f.Data)
 		capital := path.Ext(name) == ".C"
-		if capital && (s.own || !settings.allows("c")) || scan.C(string(data)).CPlusPlus && !bytes.Contains(data, []byte("__cplusplus")) {
+		if capital && (s.Own || !settings.allows("c")) || syntax.C(string(data)).CPlusPlus && !bytes.Contains(data, []byte("__cplusplus")) {
 			return t.byID("cpp")
 		}
 	}
@@ -74,8 +75,8 @@ func (t table) languageOf(f File, s *Source, plainly bool, settings Settings) *l
 }
 
 // workspaces returns the submission as each language that it has files in.
-func (t table) workspaces(s *Source, settings Settings) ([]*workspace, error) {
-	plainly := hasSource(s.Files)
+func (t table) workspaces(s *submission.Source, settings Settings) ([]*workspace, error) {
+	plainly := submission.HasSource(s.Files)
 	languages := make([]*language, len(s.Files))
 	for i, f := range s.Files {
 		languages[i] = t.languageOf(f, s, plainly, settings)
@@ -101,14 +102,14 @@ func (t table) workspaces(s *Source, settings Settings) ([]*workspace, error) {
 }
 
 // force keeps the files of one language. When there are none, any source file is taken for it.
-func (t table) force(l *language, s *Source, languages []*language) {
+func (t table) force(l *language, s *submission.Source, languages []*language) {
 	fits := func(i int) bool { return languages[i] == l || t.byExtension(s.Files[i].Path) == l }
 	found := false
 	for i := range s.Files {
 		found = found || fits(i)
 	}
 	for i, f := range s.Files {
-		only := len(s.Files) == 1 || f.Path == s.entry
+		only := len(s.Files) == 1 || f.Path == s.Entry
 		if fits(i) || !found && (languages[i] != nil || only && isText(f.Data)) {
 			languages[i] = l
 		} else {
@@ -117,11 +118,11 @@ func (t table) force(l *language, s *Source, languages []*language) {
 	}
 }
 
-func notAllowed(s *Source, kind string, settings Settings) error {
-	return unusable("%s is %s, and this problem allows only %s", s.Name, kind, strings.Join(settings.Allow, ", "))
+func notAllowed(s *submission.Source, kind string, settings Settings) error {
+	return submission.Unusable("%s is %s, and this problem allows only %s", s.Name, kind, strings.Join(settings.Allow, ", "))
 }
 
-func newWorkspace(l *language, s *Source, languages []*language, settings Settings) *workspace {
+func newWorkspace(l *language, s *submission.Source, languages []*language, settings Settings) *workspace {
 	w := &workspace{language: l}
 	w.syntax, _ = syntaxOf(l.Syntax)
 	includes := settings.Includes[l.ID]
@@ -131,7 +132,7 @@ func newWorkspace(l *language, s *Source, languages []*language, settings Settin
 	}
 	for i, f := range s.Files {
 		switch {
-		case slices.ContainsFunc(includes, func(given File) bool { return within(f.Path, given.Path) || within(given.Path, f.Path) }):
+		case slices.ContainsFunc(includes, func(given submission.File) bool { return within(f.Path, given.Path) || within(given.Path, f.Path) }):
 		case languages[i] == l:
 			w.add(f, taken, false)
 		case w.syntax.headers && isHeader(f.Path):
@@ -151,7 +152,7 @@ func newWorkspace(l *language, s *Source, languages []*language, settings Settin
 			w.others = append(w.others, f)
 		}
 	}
-	w.units = slices.DeleteFunc(w.units, func(u *unit) bool { return !u.given && !s.own && isDriver(u.Data) })
+	w.units = slices.DeleteFunc(w.units, func(u *unit) bool { return !u.given && !s.Own && isDriver(u.Data) })
 	if len(w.units) > 1 && w.syntax.link != nil {
 		w.syntax.link(w)
 	}
@@ -165,11 +166,11 @@ func isDriver(data []byte) bool {
 }
 
 // add puts a repaired copy of a file in the workspace. A header keeps its extension.
-func (w *workspace) add(f File, taken map[string]bool, header bool) *unit {
+func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *unit {
 	u := &unit{File: f, original: f.Path, header: header}
 	shown := text.List([]string{f.Path})
 	var found []string
-	if u.Data, found = repairText(f.Data); len(found) > 0 {
+	if u.Data, found = submission.RepairText(f.Data); len(found) > 0 {
 		u.notes = append(u.notes, shown+" was saved with "+strings.Join(found, " and ")+"; the copy is plain UTF-8")
 	}
 	if w.Syntax == "python" {

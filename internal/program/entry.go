@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -12,15 +13,15 @@ import (
 type start struct {
 	*workspace
 	*unit
-	driver *File
+	driver *submission.File
 }
 
 // starts finds the ways to run a submission, own entry point first.
-func starts(s *Source, spaces []*workspace, settings Settings) ([]start, error) {
+func starts(s *submission.Source, spaces []*workspace, settings Settings) ([]start, error) {
 	var all, mains, functions []start
 	for _, w := range spaces {
 		for _, u := range w.units {
-			if u.header || isBlank(u.Data) || s.entry != "" && u.original != s.entry && !u.given {
+			if u.header || isBlank(u.Data) || s.Entry != "" && u.original != s.Entry && !u.given {
 				continue
 			}
 			all = append(all, start{workspace: w, unit: u})
@@ -33,7 +34,7 @@ func starts(s *Source, spaces []*workspace, settings Settings) ([]start, error) 
 		}
 	}
 	if len(all) == 0 {
-		return nil, unusable("%s is empty", s.Name)
+		return nil, submission.Unusable("%s is empty", s.Name)
 	}
 	// The problem's own files may bring the entry point. A script is one only if it is no mere library.
 	leads := func(st start) bool {
@@ -52,7 +53,7 @@ func starts(s *Source, spaces []*workspace, settings Settings) ([]start, error) 
 		// The compiler will say what is missing, or what mistake hid the entry point.
 		all = narrow(s, all)
 		if len(all) > 1 && (all[0].syntax.script || all[0].workspace != all[len(all)-1].workspace) {
-			return nil, unusable("%s has no entry point, in any of %s", s.Name, namesOf(all))
+			return nil, submission.Unusable("%s has no entry point, in any of %s", s.Name, namesOf(all))
 		}
 		return all[:1], nil
 	}
@@ -71,13 +72,13 @@ func starts(s *Source, spaces []*workspace, settings Settings) ([]start, error) 
 		if slices.ContainsFunc(ways, func(st start) bool { return st.workspace != ways[0].workspace }) {
 			advice += ", or name the language"
 		}
-		return nil, unusable("%s has more than one possible entry point: %s; %s", s.Name, namesOf(ways), advice)
+		return nil, submission.Unusable("%s has more than one possible entry point: %s; %s", s.Name, namesOf(ways), advice)
 	}
 	return ways, nil
 }
 
 // narrow drops candidates only on evidence: that another one uses them, or by a convention of the language.
-func narrow(s *Source, candidates []start) []start {
+func narrow(s *submission.Source, candidates []start) []start {
 	if len(candidates) < 2 {
 		return candidates
 	}
@@ -94,7 +95,7 @@ func narrow(s *Source, candidates []start) []start {
 		func(st start) bool { return !used[st.unit] },
 		func(st start) bool { return oneLanguage() && stem(st.original) == "__main__" },
 		func(st start) bool {
-			return oneLanguage() && (st.syntax.script || s.own) && strings.EqualFold(stem(st.original), "main")
+			return oneLanguage() && (st.syntax.script || s.Own) && strings.EqualFold(stem(st.original), "main")
 		},
 	} {
 		if preferred := filter(candidates, prefer); len(preferred) > 0 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -36,33 +37,33 @@ func binaryKind(data []byte) string {
 	return ""
 }
 
-func isScript(f File) bool { return interpreterOf(f.Data) != "" }
+func isScript(f submission.File) bool { return interpreterOf(f.Data) != "" }
 
-func (s *Source) script(name string) bool {
-	return slices.ContainsFunc(s.Files, func(f File) bool { return f.Path == name && (isScript(f) || binaryKind(f.Data) != "") })
+func hasScript(s *submission.Source, name string) bool {
+	return slices.ContainsFunc(s.Files, func(f submission.File) bool { return f.Path == name && (isScript(f) || binaryKind(f.Data) != "") })
 }
 
 // hasScripts reports whether a folder builds or starts itself, in the Kattis way.
-func (s *Source) hasScripts() bool {
-	return s.entry == "" && (s.script("build") || s.script("run") && len(s.Files) > 1)
+func hasScripts(s *submission.Source) bool {
+	return s.Entry == "" && (hasScript(s, "build") || hasScript(s, "run") && len(s.Files) > 1)
 }
 
 // planExecutable plans files that are in no language of the table.
-func planExecutable(s *Source, settings Settings, t table) (*Plan, error) {
+func planExecutable(s *submission.Source, settings Settings, t table) (*Plan, error) {
 	l := &language{ID: Executable, Name: Executable, Run: []string{"{main}"}}
 	p := &Plan{Language: Executable, language: l}
-	programs := filter(s.Files, func(f File) bool { return binaryKind(f.Data) != "" || isScript(f) && !isPython2(f) })
+	programs := filter(s.Files, func(f submission.File) bool { return binaryKind(f.Data) != "" || isScript(f) && !isPython2(f) })
 	switch {
 	case settings.Language != "" && settings.Language != Executable:
-		return nil, unusable("%s holds no %s source", s.Name, t.byID(settings.Language).Name)
+		return nil, submission.Unusable("%s holds no %s source", s.Name, t.byID(settings.Language).Name)
 	case len(programs) == 0:
 		return nil, whyUnusable(s, t)
 	case !settings.allows(Executable):
 		return nil, notAllowed(s, "an executable", settings)
-	case s.hasScripts():
+	case hasScripts(s):
 		p.Main = "run"
-		programs = filter(programs, func(f File) bool { return f.Path == "run" || f.Path == "build" })
-		if s.script("build") {
+		programs = filter(programs, func(f submission.File) bool { return f.Path == "run" || f.Path == "build" })
+		if hasScript(s, "build") {
 			l.Build = [][]string{{"{dir}/build"}}
 			p.compile()
 		}
@@ -71,11 +72,11 @@ func planExecutable(s *Source, settings Settings, t table) (*Plan, error) {
 		for _, f := range programs {
 			names = append(names, f.Path)
 		}
-		return nil, unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, text.List(names))
+		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, text.List(names))
 	default:
 		p.Main = safePath(programs[0].Path)
 		p.Renames = []string{p.Main, programs[0].Path}
-		if !programs[0].Executable && !s.own {
+		if !programs[0].Executable && !s.Own {
 			p.Notes = append(p.Notes, text.List([]string{programs[0].Path})+" was not marked executable; the copy is")
 		}
 	}
@@ -90,10 +91,10 @@ func planExecutable(s *Source, settings Settings, t table) (*Plan, error) {
 	return p, nil
 }
 
-func (p *Plan) addExecutable(f File) error {
+func (p *Plan) addExecutable(f submission.File) error {
 	name, here := text.List([]string{f.Path}), runtime.GOOS+"/"+runtime.GOARCH
 	if kind := binaryKind(f.Data); kind != "" && !within(here, kind) {
-		return unusable("%s was built for %s, and this machine is %s; hand in the source instead", name, kind, here)
+		return submission.Unusable("%s was built for %s, and this machine is %s; hand in the source instead", name, kind, here)
 	}
 	if interpreter := interpreterOf(f.Data); interpreter != "" {
 		found := slices.ContainsFunc([]string{"/usr/local/bin", "/usr/bin", "/bin"}, func(folder string) bool {
@@ -103,7 +104,7 @@ func (p *Plan) addExecutable(f File) error {
 			found = isProgram(interpreter) && isSystem(realPath(interpreter))
 		}
 		if !found {
-			e := unusable("%s needs %s, which is not among this system's programs", name, text.List([]string{interpreter}))
+			e := submission.Unusable("%s needs %s, which is not among this system's programs", name, text.List([]string{interpreter}))
 			e.UnknownLanguage = true
 			return e
 		}
@@ -118,9 +119,9 @@ func (p *Plan) addExecutable(f File) error {
 	return nil
 }
 
-func whyUnusable(s *Source, t table) error {
-	if !slices.ContainsFunc(s.Files, func(f File) bool { return !isBlank(f.Data) }) {
-		return unusable("%s is empty", s.Name)
+func whyUnusable(s *submission.Source, t table) error {
+	if !slices.ContainsFunc(s.Files, func(f submission.File) bool { return !isBlank(f.Data) }) {
+		return submission.Unusable("%s is empty", s.Name)
 	}
 	var names []string
 	unknown := false
@@ -128,11 +129,11 @@ func whyUnusable(s *Source, t table) error {
 		extension := strings.ToLower(path.Ext(f.Path))
 		switch {
 		case isPython2(f):
-			return &UnusableError{Reason: text.List([]string{f.Path}) + " is Python 2, and only Python 3 is graded", UnknownLanguage: true}
+			return &submission.UnusableError{Reason: text.List([]string{f.Path}) + " is Python 2, and only Python 3 is graded", UnknownLanguage: true}
 		case extension == ".class" || extension == ".jar":
-			return unusable("%s is compiled Java; hand in the .java files instead", text.List([]string{f.Path}))
+			return submission.Unusable("%s is compiled Java; hand in the .java files instead", text.List([]string{f.Path}))
 		case slices.Contains([]string{".7z", ".rar", ".egg", ".alz"}, extension):
-			return unusable("%s is a kind of archive that cannot be opened; use zip or tar.gz", text.List([]string{f.Path}))
+			return submission.Unusable("%s is a kind of archive that cannot be opened; use zip or tar.gz", text.List([]string{f.Path}))
 		}
 		unknown = unknown || isText(f.Data) && !isHeader(f.Path) && !slices.Contains([]string{"", ".txt", ".md"}, extension)
 		names = append(names, f.Path)
@@ -145,5 +146,5 @@ func whyUnusable(s *Source, t table) error {
 	if len(names) > 1 || names[0] != s.Name {
 		subject = text.List([]string{s.Name}) + " holds " + text.List(names) + ": nothing executable, and no"
 	}
-	return &UnusableError{Reason: subject + " source code in a known language (" + strings.Join(extensions, " ") + ")", UnknownLanguage: unknown}
+	return &submission.UnusableError{Reason: subject + " source code in a known language (" + strings.Join(extensions, " ") + ")", UnknownLanguage: unknown}
 }

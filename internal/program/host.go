@@ -9,7 +9,6 @@ package program
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"sync"
 
@@ -23,18 +22,6 @@ type CompileError struct {
 }
 
 func (e *CompileError) Error() string { return "does not compile:\n" + e.Log }
-
-// UnusableError says that there is nothing to grade.
-type UnusableError struct {
-	Reason          string
-	UnknownLanguage bool // it may be a fine program, in a language that is not in the table
-}
-
-func (e *UnusableError) Error() string { return e.Reason }
-
-func unusable(format string, args ...any) *UnusableError {
-	return &UnusableError{Reason: fmt.Sprintf(format, args...)}
-}
 
 // LanguageFileError says that a course's language file is missing or wrong.
 type LanguageFileError struct{ Err error }

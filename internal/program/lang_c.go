@@ -7,16 +7,9 @@ import (
 	"strings"
 
 	"grader/internal/digest"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
-
-func includeCandidates(u *unit, root string) []string {
-	var names []string
-	for _, name := range slices.Concat(u.Imports, u.Headers) {
-		names = append(names, path.Join(path.Dir(u.Path), name), path.Join(root, name))
-	}
-	return names
-}
 
 // included returns the unit that #include "name" means in from. A name whose
 // case or slashes would work only on Windows is found too, but is not exact.
@@ -101,8 +94,8 @@ func (p *Plan) forwardIncludes(w *workspace, u *unit) {
 	for _, name := range u.Imports {
 		needed, exact := w.included(u, name)
 		stub := path.Join(path.Dir(u.Path), name)
-		clashes := func(f File) bool { return within(stub, f.Path) || within(f.Path, stub) }
-		if needed == nil || exact || strings.HasPrefix(stub, ".") || len(p.files) > 2*MaxFiles || slices.ContainsFunc(p.files, clashes) {
+		clashes := func(f submission.File) bool { return within(stub, f.Path) || within(f.Path, stub) }
+		if needed == nil || exact || strings.HasPrefix(stub, ".") || len(p.files) > 2*submission.MaxFiles || slices.ContainsFunc(p.files, clashes) {
 			continue
 		}
 		p.put(stub, []byte(`#include "`+strings.Repeat("../", strings.Count(stub, "/"))+needed.Path+"\"\n"))
@@ -125,8 +118,10 @@ func commonHeader(units ...*unit) string {
 
 func precompiledHeader(p *Plan) *aid {
 	return &aid{
-		key:   digest.Of("header", p.tool, p.language.Flags, p.Header),
-		files: func() []File { return []File{{Path: "precompiled.h", Data: []byte("#include <" + p.Header + ">\n")}} },
+		key: digest.Of("header", p.tool, p.language.Flags, p.Header),
+		files: func() []submission.File {
+			return []submission.File{{Path: "precompiled.h", Data: []byte("#include <" + p.Header + ">\n")}}
+		},
 		make: func(ctx context.Context, h *Host, dir string) error {
 			return h.runSteps(ctx, p.tool, dir,
 				slices.Concat([]string{p.tool.Path}, p.language.Flags, []string{"-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"grader/internal/digest"
+	"grader/internal/submission"
 )
 
 func arrangeGo(st start, p *Plan) []*unit {
@@ -92,12 +93,12 @@ func (p *Plan) importGo(name string) {
 }
 
 // goModule returns the name of the submission's module, and its folder.
-func goModule(files []File) (name, folder string) {
+func goModule(files []submission.File) (name, folder string) {
 	for _, f := range files {
 		if path.Base(f.Path) != "go.mod" {
 			continue
 		}
-		data, _ := repairText(f.Data)
+		data, _ := submission.RepairText(f.Data)
 		for line := range strings.Lines(string(data)) {
 			if words := strings.Fields(line); len(words) > 1 && words[0] == "module" {
 				return strings.Trim(words[1], `"`), path.Dir(f.Path)
@@ -117,7 +118,7 @@ func standardLibrary(p *Plan) *aid {
 	return &aid{
 		key:      digest.Of("std", p.tool, packages),
 		required: true,
-		files:    func() []File { return nil },
+		files:    func() []submission.File { return nil },
 		make: func(ctx context.Context, _ *Host, dir string) error {
 			return exportPackages(ctx, p.tool, packages, dir)
 		},

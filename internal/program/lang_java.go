@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/program/scan"
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
@@ -69,7 +69,7 @@ func arrangeJava(st start, p *Plan) []*unit {
 	case st.driver != nil:
 		class := chooseClass(p, st.Solutions, "solution", "Solution", st.Public)
 		data := st.filledDriver("{{class}}", class.Source(), "{{binary_class}}", class.Binary())
-		driver := scan.Java(string(data))
+		driver := syntax.Java(string(data))
 		p.BaseOnly = p.BaseOnly && !leavesJavaBase(driver)
 		add(javaFileName(driver), data, path.Base(st.driver.Path))
 		if p.Class = javaFileName(driver); driver.Entry {
@@ -86,7 +86,7 @@ func arrangeJava(st start, p *Plan) []*unit {
 	return used
 }
 
-func javaFileName(o scan.Outline) string {
+func javaFileName(o syntax.Outline) string {
 	switch unnamed := o.Entry && len(o.Mains[0].Nesting) == 0; {
 	case unnamed || len(o.Types) == 0 || len(o.Public) > 200 || len(o.Types[0]) > 200:
 		return "Main"
@@ -97,12 +97,12 @@ func javaFileName(o scan.Outline) string {
 }
 
 // chooseClass picks among the classes of one file that have a method, by the first of the names that one bears.
-func chooseClass(p *Plan, classes []scan.Class, method string, names ...string) scan.Class {
+func chooseClass(p *Plan, classes []syntax.Class, method string, names ...string) syntax.Class {
 	if len(classes) == 1 {
 		return classes[0]
 	}
 	for _, name := range names {
-		if i := slices.IndexFunc(classes, func(c scan.Class) bool { return c.Simple() == name }); i >= 0 {
+		if i := slices.IndexFunc(classes, func(c syntax.Class) bool { return c.Simple() == name }); i >= 0 {
 			p.Notes = append(p.Notes, "several classes have a "+method+" method; that of "+classes[i].Source()+" was called")
 			return classes[i]
 		}

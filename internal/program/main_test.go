@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 )
 
 // shared serves the tests that do not look at the cache.
@@ -73,21 +74,21 @@ func need(t testing.TB, language string) {
 // tree is files by path.
 type tree map[string]string
 
-func (files tree) list() []File {
-	var list []File
+func (files tree) list() []submission.File {
+	var list []submission.File
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		list = append(list, File{Path: name, Data: []byte(files[name])})
+		list = append(list, submission.File{Path: name, Data: []byte(files[name])})
 	}
 	return list
 }
 
-func (files tree) source(t testing.TB) *Source {
+func (files tree) source(t testing.TB) *submission.Source {
 	t.Helper()
 	name, list := "submission", files.list()
 	if len(list) == 1 {
 		name = list[0].Path
 	}
-	s, err := FromFiles(name, list)
+	s, err := submission.FromFiles(name, list)
 	must(t, err)
 	return s
 }
@@ -107,7 +108,7 @@ func (files tree) zip(t testing.TB) string {
 }
 
 // buildOnly builds a source that can be run in exactly one way.
-func buildOnly(t testing.TB, h *Host, s *Source, settings Settings) (*Program, error) {
+func buildOnly(t testing.TB, h *Host, s *submission.Source, settings Settings) (*Program, error) {
 	t.Helper()
 	plans, err := h.Plan(t.Context(), s, settings)
 	if err != nil {
@@ -169,7 +170,7 @@ func wantError[E error](t testing.TB, err error, wanted ...string) E {
 func wantOurError(t testing.TB, err error, wanted ...string) {
 	t.Helper()
 	_, compile := errors.AsType[*CompileError](err)
-	_, unusable := errors.AsType[*UnusableError](err)
+	_, unusable := errors.AsType[*submission.UnusableError](err)
 	if err == nil || compile || unusable {
 		t.Fatalf("got %v (%T), want an error of ours", err, err)
 	}

@@ -8,6 +8,7 @@ import (
 
 	"grader/internal/digest"
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -19,10 +20,10 @@ const recipeVersion = 1
 
 // Settings are what a problem and the command line say about languages.
 type Settings struct {
-	Language string            // overrides detection
-	Allow    []string          // empty allows all
-	Drivers  map[string]File   // by language
-	Includes map[string][]File // by language; laid over the submission
+	Language string                       // overrides detection
+	Allow    []string                     // empty allows all
+	Drivers  map[string]submission.File   // by language
+	Includes map[string][]submission.File // by language; laid over the submission
 }
 
 func (s Settings) allows(id string) bool { return len(s.Allow) == 0 || slices.Contains(s.Allow, id) }
@@ -32,7 +33,7 @@ type Plan struct {
 	Key      string // covers sources, driver, flags and the toolchain's version
 	Language string
 	Driver   bool
-	Notes    []string // repairs and choices, beyond the Source's own notes
+	Notes    []string // repairs and choices, beyond the submission.Source's own notes
 
 	language *language
 	tool     *toolchain
@@ -43,7 +44,7 @@ type Plan struct {
 
 // recipe is all that a build depends on besides its language and toolchain. Paths are those of the working copy.
 type recipe struct {
-	files []File
+	files []submission.File
 
 	Main     string    // the file to start from
 	Class    string    // Java: the class to start
@@ -62,15 +63,15 @@ type sources struct {
 }
 
 // Plan returns the ways to run a Source, own entry point first. It builds nothing.
-func (h *Host) Plan(ctx context.Context, s *Source, settings Settings) ([]*Plan, error) {
+func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings) ([]*Plan, error) {
 	t := h.table()
 	if id := settings.Language; id != "" && id != Executable && t.byID(id) == nil {
-		e := unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), hintUnless(false, id, t.ids()))
+		e := submission.Unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), hintUnless(false, id, t.ids()))
 		e.UnknownLanguage = true
 		return nil, e
 	}
 	var spaces []*workspace
-	if settings.Language != Executable && (!s.own || !s.hasScripts()) {
+	if settings.Language != Executable && (!s.Own || !hasScripts(s)) {
 		var err error
 		if spaces, err = t.workspaces(s, settings); err != nil {
 			return nil, err
@@ -98,7 +99,7 @@ func (h *Host) Plan(ctx context.Context, s *Source, settings Settings) ([]*Plan,
 			break // it has a main, and these are its helpers
 		}
 		if p.undecided != "" {
-			return nil, unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
+			return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
 		}
 		if st.ID == "c" && path.Ext(st.original) == ".C" && settings.Language == "" && settings.allows("cpp") {
 			// The capital may mean C++, or only that the whole name was typed in capitals.
@@ -130,7 +131,7 @@ func (p *Plan) sealed() *Plan {
 	if p.tool != nil {
 		tool = p.tool.Stamp + p.tool.Banner
 	}
-	p.Key = digest.Of(recipeVersion, p.language, tool, p.recipe, digestFiles(p.files), fallback)
+	p.Key = digest.Of(recipeVersion, p.language, tool, p.recipe, submission.Digest(p.files), fallback)
 	return p
 }
 
@@ -172,12 +173,12 @@ func (p *Plan) put(name string, data []byte) {
 	if i := p.index(name); i >= 0 {
 		p.files[i].Data = data
 	} else {
-		p.files = append(p.files, File{Path: name, Data: data})
+		p.files = append(p.files, submission.File{Path: name, Data: data})
 	}
 }
 
 func (p *Plan) index(name string) int {
-	return slices.IndexFunc(p.files, func(f File) bool { return f.Path == name })
+	return slices.IndexFunc(p.files, func(f submission.File) bool { return f.Path == name })
 }
 
 // addDriver puts the driver beside the student's file, under a name that is free, and starts from it.
@@ -192,7 +193,7 @@ func (p *Plan) addDriver(st start, extension string) {
 
 // filledDriver returns the driver's text with {{file}} and further pairs of placeholder and value replaced.
 func (st start) filledDriver(pairs ...string) []byte {
-	data, _ := repairText(st.driver.Data)
+	data, _ := submission.RepairText(st.driver.Data)
 	return []byte(strings.NewReplacer(append(pairs, "{{file}}", path.Base(st.Path))...).Replace(string(data)))
 }
 

@@ -7,6 +7,8 @@ import (
 	"testing/fstest"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"grader/internal/submission"
 )
 
 const (
@@ -106,7 +108,7 @@ func TestUnusableSubmissionsSayWhy(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			_, err := shared.Plan(t.Context(), c.files.source(t), c.settings)
-			if e := wantError[*UnusableError](t, err, c.want); e.UnknownLanguage != c.unknown {
+			if e := wantError[*submission.UnusableError](t, err, c.want); e.UnknownLanguage != c.unknown {
 				t.Errorf("UnknownLanguage is %v", e.UnknownLanguage)
 			}
 		})
@@ -125,8 +127,8 @@ func TestLanguageSettingsChooseAmongFiles(t *testing.T) {
 		{tree{"answer.dat": "print('b')"}, Settings{Language: "python"}},
 		{tree{"a.py": "#!/usr/bin/python2\nprint('b')"}, Settings{Language: "python"}},
 		{tree{"lib.py": "word = 'b'\nprint(end='')", "main.py": "print('own')"},
-			Settings{Includes: map[string][]File{"python": tree{"main.py": "import lib\nprint(lib.word)"}.list()}}},
-		{tree{"a.py": "import lib\nprint(lib.word)"}, Settings{Includes: map[string][]File{"python": tree{"lib.py": "word = str('b')"}.list()}}},
+			Settings{Includes: map[string][]submission.File{"python": tree{"main.py": "import lib\nprint(lib.word)"}.list()}}},
+		{tree{"a.py": "import lib\nprint(lib.word)"}, Settings{Includes: map[string][]submission.File{"python": tree{"lib.py": "word = str('b')"}.list()}}},
 	} {
 		p, err := buildOnly(t, shared, c.files.source(t), c.settings)
 		must(t, err)
@@ -135,7 +137,7 @@ func TestLanguageSettingsChooseAmongFiles(t *testing.T) {
 }
 
 func TestDriversWrapBareFunctions(t *testing.T) {
-	drivers := map[string]File{
+	drivers := map[string]submission.File{
 		"c":    {Path: "d.c", Data: []byte("#include <stdio.h>\n#define main own\n#include \"{{file}}\"\n#undef main\nint main(void) { printf(\"%d\", solution(20)); }")},
 		"go":   {Path: "d.go.txt", Data: []byte("package main\nimport \"fmt\"\nfunc main() { fmt.Println(solution(20)) }")},
 		"rust": {Path: "d.rs", Data: []byte(`mod own { include!("{{file}}"); pub fn call() -> i32 { solution(20) } } fn main() { println!("{}", own::call()); }`)},
@@ -205,7 +207,7 @@ func TestProblemsOwnPrograms(t *testing.T) {
 	for name, language := range map[string]string{"files/check.C": "cpp", "files/gen.py": "python", "package": "python", "scripts": Executable, "bin/echo": Executable} {
 		t.Run(name, func(t *testing.T) {
 			need(t, language)
-			s, err := ReadProgram(fsys, name)
+			s, err := submission.ReadProgram(fsys, name)
 			must(t, err)
 			p, err := buildOnly(t, shared, s, Settings{})
 			must(t, err)

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"grader/internal/submission"
 )
 
 func zipWith(t *testing.T, header zip.FileHeader, mode fs.FileMode) string {
@@ -24,17 +26,17 @@ func zipWith(t *testing.T, header zip.FileHeader, mode fs.FileMode) string {
 
 func TestBadArchivesAreRefusedWithTheReason(t *testing.T) {
 	nested := tree{"a.py": "print()"}.zip(t)
-	for range maxNesting {
+	for range 3 {
 		nested = tree{"a.zip": nested}.zip(t)
 	}
 	many := tree{}
-	for i := range MaxFiles + 1 {
+	for i := range submission.MaxFiles + 1 {
 		many[fmt.Sprint(i, ".txt")] = ""
 	}
 	for want, data := range map[string]string{
 		`"../a.py" leads outside`: tree{"../a.py": ""}.zip(t),
 		`"a.py" is a link`:        zipWith(t, zip.FileHeader{Name: "a.py"}, fs.ModeSymlink),
-		"the limit is 128 MiB":    zipWith(t, zip.FileHeader{Name: "a.py", UncompressedSize64: MaxSize + 1}, 0),
+		"the limit is 128 MiB":    zipWith(t, zip.FileHeader{Name: "a.py", UncompressedSize64: submission.MaxSize + 1}, 0),
 		"more than 3 deep":        nested,
 		"may hold 2000":           many.zip(t),
 		"cut short":               nested[:len(nested)/2],
@@ -44,8 +46,8 @@ func TestBadArchivesAreRefusedWithTheReason(t *testing.T) {
 		"hw.zip is empty":         tree{}.zip(t),
 		"more than 500 bytes":     tree{strings.Repeat("a/", 300) + "a.py": ""}.zip(t),
 	} {
-		_, err := FromFiles("hw.zip", tree{"hw.zip": data}.list())
-		if wantError[*UnusableError](t, err, want).UnknownLanguage {
+		_, err := submission.FromFiles("hw.zip", tree{"hw.zip": data}.list())
+		if wantError[*submission.UnusableError](t, err, want).UnknownLanguage {
 			t.Errorf("%s: taken for an unknown language", want)
 		}
 	}
@@ -61,7 +63,7 @@ func TestFolderAndZipGiveTheSameSource(t *testing.T) {
 	}
 	must(t, os.Symlink("/etc/passwd", dir+"/hw/link.py"))
 	must(t, syscall.Mkfifo(dir+"/hw/pipe.py", 0o600))
-	folder, err := Read(dir)
+	folder, err := submission.Read(dir)
 	must(t, err)
 	zipped, want := tree{"hw.zip": files.zip(t)}.source(t), tree{"a.py": "print()", "lib/b.py": ""}.source(t)
 	if folder.Digest() != want.Digest() || zipped.Digest() != want.Digest() {
@@ -70,8 +72,8 @@ func TestFolderAndZipGiveTheSameSource(t *testing.T) {
 	wantContains(t, strings.Join(folder.Notes, "\n"), "inside the folder hw", "ignored hw/__pycache__, hw/a.py~, hw/myenv, hw/old.zip", "did not follow links: hw/link.py")
 
 	for name, want := range map[string]string{"/hw/pipe.py": "neither a file nor a folder", "/nothing": "does not exist", "/hw/a.py/b": "does not exist"} {
-		_, err := Read(dir + name)
-		wantContains(t, wantError[*UnusableError](t, err).Reason, want)
+		_, err := submission.Read(dir + name)
+		wantContains(t, wantError[*submission.UnusableError](t, err).Reason, want)
 	}
 }
 
@@ -83,12 +85,12 @@ func FuzzPlan(f *testing.F) {
 	f.Add("a.py", "from .. import b\nprint()", "b.py", "def solution(): pass")
 	f.Add("a.js", "import './b'; f()", "b.js", "function solution() {}")
 	f.Add("run", "#!/bin/sh", "build", "#!/bin/sh")
-	settings := Settings{Drivers: map[string]File{}}
+	settings := Settings{Drivers: map[string]submission.File{}}
 	for _, id := range shared.LanguageIDs() {
-		settings.Drivers[id] = File{Path: "driver", Data: []byte("{{file}}")}
+		settings.Drivers[id] = submission.File{Path: "driver", Data: []byte("{{file}}")}
 	}
 	f.Fuzz(func(t *testing.T, name1, data1, name2, data2 string) {
-		s, err := FromFiles("x", tree{name1: data1, name2: data2}.list())
+		s, err := submission.FromFiles("x", tree{name1: data1, name2: data2}.list())
 		if err != nil {
 			return
 		}

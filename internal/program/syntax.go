@@ -4,16 +4,16 @@ import (
 	"bytes"
 	"path"
 	"slices"
-	"strings"
 
-	"grader/internal/program/scan"
+	"grader/internal/submission"
+	"grader/internal/syntax"
 )
 
-// syntax is the part of a language that cannot be data: finding the entry point and laying out the working copy.
-type syntax struct {
-	outline func(src string) scan.Outline
+// traits are the part of a language that cannot be data: finding the entry point and laying out the working copy.
+type traits struct {
+	outline func(src string) syntax.Outline
 	// candidates lists the paths that a file's imports may mean, when the program starts in the folder root.
-	candidates func(u *unit, root string) []string
+	candidates func(o syntax.Outline, file, root string) []string
 	// link sets what each unit needs.
 	link func(w *workspace)
 	// arrange fills in the recipe, and returns the units that it uses.
@@ -23,23 +23,23 @@ type syntax struct {
 	script  bool // any file could be run
 }
 
-func syntaxOf(name string) (s syntax, known bool) {
+func syntaxOf(name string) (s traits, known bool) {
 	switch name {
 	case "c", "cpp":
-		return syntax{outline: scan.C, candidates: includeCandidates, link: linkC, arrange: arrangeC, headers: true}, true
+		return traits{outline: syntax.C, candidates: syntax.ByID(name).Candidates, link: linkC, arrange: arrangeC, headers: true}, true
 	case "go":
-		return syntax{outline: scan.Go, arrange: arrangeGo}, true
+		return traits{outline: syntax.Go, arrange: arrangeGo}, true
 	case "java":
-		return syntax{outline: scan.Java, link: linkJava, arrange: arrangeJava}, true
+		return traits{outline: syntax.Java, link: linkJava, arrange: arrangeJava}, true
 	case "python":
-		return syntax{outline: scan.Python, candidates: pythonCandidates, link: linkByPath, arrange: arrangePython, script: true}, true
+		return traits{outline: syntax.Python, candidates: syntax.ByID(name).Candidates, link: linkByPath, arrange: arrangePython, script: true}, true
 	case "javascript":
-		return syntax{outline: scan.JavaScript, candidates: nodeCandidates, link: linkByPath, arrange: arrangeJavaScript, script: true}, true
+		return traits{outline: syntax.JavaScript, candidates: syntax.ByID(name).Candidates, link: linkByPath, arrange: arrangeJavaScript, script: true}, true
 	case "rust":
-		return syntax{outline: scan.Rust, candidates: rustCandidates, link: linkByPath, arrange: arrangeRust}, true
+		return traits{outline: syntax.Rust, candidates: syntax.ByID(name).Candidates, link: linkByPath, arrange: arrangeRust}, true
 	}
-	opaque := func(string) scan.Outline { return scan.Outline{Entry: true} }
-	return syntax{outline: opaque, arrange: arrangeOpaque, script: true}, name == ""
+	opaque := func(string) syntax.Outline { return syntax.Outline{Entry: true} }
+	return traits{outline: opaque, arrange: arrangeOpaque, script: true}, name == ""
 }
 
 // linkByPath resolves imports against each folder from a file's own up to the top.
@@ -50,7 +50,7 @@ func linkByPath(w *workspace) {
 	}
 	for _, u := range w.units {
 		for root := path.Dir(u.Path); ; root = path.Dir(root) {
-			for _, name := range w.syntax.candidates(u, root) {
+			for _, name := range w.syntax.candidates(u.Outline, u.Path, root) {
 				if needed := byPath[name]; needed != nil && needed != u && !slices.Contains(u.needs, needed) {
 					u.needs = append(u.needs, needed)
 				}
@@ -74,21 +74,6 @@ func arrangeOpaque(st start, p *Plan) []*unit {
 	return st.units
 }
 
-func pythonCandidates(u *unit, root string) []string {
-	var names []string
-	for _, module := range u.Imports {
-		name, folder := strings.TrimLeft(module, "."), root
-		if dots := len(module) - len(name); dots > 0 {
-			folder = path.Join(path.Dir(u.Path), strings.Repeat("../", dots-1))
-		}
-		for part := range strings.SplitSeq(name, ".") {
-			folder = path.Join(folder, part)
-			names = append(names, folder+".py", path.Join(folder, "__init__.py"))
-		}
-	}
-	return names
-}
-
 func arrangePython(st start, p *Plan) []*unit {
 	p.copyAll(st.workspace)
 	used := closure(st.unit)
@@ -107,22 +92,11 @@ func arrangePython(st start, p *Plan) []*unit {
 	return used
 }
 
-func nodeCandidates(u *unit, _ string) []string {
-	var names []string
-	for _, module := range u.Imports {
-		if strings.HasPrefix(module, ".") {
-			name := path.Join(path.Dir(u.Path), module)
-			names = append(names, name, name+".js", name+"/index.js")
-		}
-	}
-	return names
-}
-
 func arrangeJavaScript(st start, p *Plan) []*unit {
 	p.copyAll(st.workspace)
 	used := closure(st.unit)
 	// Node goes by the nearest package.json, which may be missing or say otherwise than the code does.
-	p.files = slices.DeleteFunc(p.files, func(f File) bool { return path.Base(f.Path) == "package.json" })
+	p.files = slices.DeleteFunc(p.files, func(f submission.File) bool { return path.Base(f.Path) == "package.json" })
 	kind := "commonjs"
 	if slices.ContainsFunc(used, func(u *unit) bool { return u.Module && path.Ext(u.Path) == ".js" }) {
 		kind = "module"
@@ -130,23 +104,13 @@ func arrangeJavaScript(st start, p *Plan) []*unit {
 	p.put("package.json", []byte(`{"type": "`+kind+`"}`))
 	if st.driver != nil {
 		extension := ".cjs"
-		if scan.JavaScript(string(st.driver.Data)).Module {
+		if syntax.JavaScript(string(st.driver.Data)).Module {
 			extension = ".mjs"
 		}
 		p.addDriver(st, extension)
 	}
 	p.compile(pathsOf(used)...)
 	return used
-}
-
-func rustCandidates(u *unit, _ string) []string {
-	var names []string
-	for _, module := range u.Imports {
-		for _, folder := range []string{path.Dir(u.Path), strings.TrimSuffix(u.Path, ".rs")} {
-			names = append(names, path.Join(folder, module+".rs"), path.Join(folder, module, "mod.rs"))
-		}
-	}
-	return names
 }
 
 func arrangeRust(st start, p *Plan) []*unit {

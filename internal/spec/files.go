@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -76,7 +76,7 @@ func (s *fileSet) add(file string) bool {
 // addProgram takes one of the problem's own programs, with the headers and modules that building it reads.
 func (s *fileSet) addProgram(file string) {
 	if s.add(file) {
-		_, _ = program.ReadProgram(watched{s}, file) // a program that is unusable here is copied all the same
+		_, _ = submission.ReadProgram(watched{s}, file) // a program that is unusable here is copied all the same
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 	"grader/internal/parallel"
 	"grader/internal/program"
 	"grader/internal/stress/shrink"
+	"grader/internal/submission"
 	"grader/internal/testkit"
 	"grader/problems"
 	"grader/runner"
@@ -44,8 +45,8 @@ func listed(t testing.TB, suite *cases.Suite, path, more string) (Entrant, []byt
 	code, err := fs.ReadFile(suite.Problem.FS, "_submissions/"+path)
 	testkit.Must(t, err)
 	code = append(code, more...)
-	return Entrant{path, func() (*program.Source, error) {
-		return program.FromFiles("main.c", []program.File{{Path: "main.c", Data: code}})
+	return Entrant{path, func() (*submission.Source, error) {
+		return submission.FromFiles("main.c", []submission.File{{Path: "main.c", Data: code}})
 	}}, code
 }
 

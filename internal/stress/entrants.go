@@ -7,13 +7,13 @@ import (
 
 	"grader/cases"
 	"grader/internal/archive"
-	"grader/internal/class/intake"
-	"grader/internal/program"
+	"grader/internal/intake"
+	"grader/internal/submission"
 )
 
 // One is the entrant at a path.
 func One(path string) Entrant {
-	return Entrant{path, func() (*program.Source, error) { return program.Read(path) }}
+	return Entrant{path, func() (*submission.Source, error) { return submission.Read(path) }}
 }
 
 // Students are the entrants of a class, which must stay open while they are read.
@@ -23,12 +23,12 @@ func Students(class *intake.Class) (entrants []Entrant) {
 		if student.Name != "" && student.Name != name { // a platform's own number says little
 			name += " (" + student.Name + ")"
 		}
-		entrants = append(entrants, Entrant{name, func() (*program.Source, error) {
+		entrants = append(entrants, Entrant{name, func() (*submission.Source, error) {
 			files, err := student.Files()
 			if err != nil {
 				return nil, err
 			}
-			return program.FromFiles(student.ID, files)
+			return submission.FromFiles(student.ID, files)
 		}})
 	}
 	return entrants
@@ -59,10 +59,10 @@ func isOneProgram(ctx context.Context, suite *cases.Suite, path, language string
 		return true
 	}
 	settings.Language = language
-	source, err := program.Read(path)
+	source, err := submission.Read(path)
 	if err == nil {
 		_, err = suite.Host.Plan(ctx, source, settings)
 	}
-	_, unusable := errors.AsType[*program.UnusableError](err)
+	_, unusable := errors.AsType[*submission.UnusableError](err)
 	return !unusable
 }

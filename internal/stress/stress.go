@@ -15,6 +15,7 @@ import (
 	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/problems"
 	"grader/runner"
@@ -38,7 +39,7 @@ type Options struct {
 // Entrant is a submission. Read is called once.
 type Entrant struct {
 	Name string
-	Read func() (*program.Source, error)
+	Read func() (*submission.Source, error)
 }
 
 // Check says what a problem lacks for a search.
@@ -143,7 +144,7 @@ func (s *session) build(ctx context.Context, sub *subject, entrant Entrant) erro
 		built, err = runner.Prepare(ctx, s.suite, source, runner.Options{Language: s.Language})
 	}
 	refused, uncompiled := errors.AsType[*program.CompileError](err)
-	_, unusable := errors.AsType[*program.UnusableError](err)
+	_, unusable := errors.AsType[*submission.UnusableError](err)
 	_, ofProblem := errors.AsType[*jury.Error](err)
 	switch {
 	case err == nil:

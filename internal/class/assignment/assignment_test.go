@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/program"
+	"grader/internal/submission"
 )
 
 func open(t *testing.T, content string) (*Assignment, error) {
@@ -27,7 +27,7 @@ func TestFilesGoToTheNearestMatch(t *testing.T) {
 		"TwoCart.java": "1 0 0", "hw/two_cart/util.h": "1 0 0", "two-cart-old.py": "0 0 1", "hw/MAZE2.c": "0 1 0", "hw/src/Q2/a/b.c": "0 1 0",
 		"maze-homework/two-cart.py": "1 0 0", "report.pdf": "0 0 0", "__MACOSX/._maze.py": "0 0 0", "two-cart/.DS_Store": "0 0 0",
 	} {
-		shares, err := a.Split([]program.File{{Path: file}})
+		shares, err := a.Split([]submission.File{{Path: file}})
 		if err != nil {
 			t.Fatal(err)
 		}

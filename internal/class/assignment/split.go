@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/internal/archive"
-	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -22,13 +22,13 @@ const (
 
 // Shares is a student's files, shared out.
 type Shares struct {
-	Parts     [][]program.File // for each part of the assignment
-	Unclaimed []program.File   // those that could be code, and that no part matches
+	Parts     [][]submission.File // for each part of the assignment
+	Unclaimed []submission.File   // those that could be code, and that no part matches
 }
 
 // Split gives each file to the parts that match it, and looks inside archives. An error says why one cannot be read.
-func (a *Assignment) Split(files []program.File) (*Shares, error) {
-	s := &splitter{parts: a.Parts, Shares: Shares{Parts: make([][]program.File, len(a.Parts))}, sizeLeft: program.MaxSize, entriesLeft: maxEntries}
+func (a *Assignment) Split(files []submission.File) (*Shares, error) {
+	s := &splitter{parts: a.Parts, Shares: Shares{Parts: make([][]submission.File, len(a.Parts))}, sizeLeft: submission.MaxSize, entriesLeft: maxEntries}
 	if len(a.Parts) == 1 && a.Parts[0].Match == nil {
 		s.Parts[0] = files
 		return &s.Shares, nil
@@ -48,7 +48,7 @@ type splitter struct {
 	entriesLeft int
 }
 
-func (s *splitter) add(file program.File, depth int) error {
+func (s *splitter) add(file submission.File, depth int) error {
 	if isClutter(file.Path) {
 		return nil
 	}
@@ -67,12 +67,12 @@ func (s *splitter) add(file program.File, depth int) error {
 }
 
 // unpack treats an archive as a folder of the same name.
-func (s *splitter) unpack(file program.File, depth int) error {
+func (s *splitter) unpack(file submission.File, depth int) error {
 	if depth >= maxNesting {
 		return fmt.Errorf("%s is an archive within archives, more than %d deep", file.Path, maxNesting)
 	}
 	entries, err := archive.List(bytes.NewReader(file.Data), int64(len(file.Data)),
-		archive.Limits{Entries: maxEntries, FileSize: program.MaxSize, TotalSize: s.sizeLeft})
+		archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: s.sizeLeft})
 	if err != nil {
 		return fmt.Errorf("%s %w", file.Path, err)
 	}
@@ -84,13 +84,13 @@ func (s *splitter) unpack(file program.File, depth int) error {
 			continue
 		}
 		if s.sizeLeft -= entry.Size; s.sizeLeft < 0 {
-			return fmt.Errorf("%s is too large: a submission may hold %s", file.Path, text.Size(program.MaxSize))
+			return fmt.Errorf("%s is too large: a submission may hold %s", file.Path, text.Size(submission.MaxSize))
 		}
 		data, err := entry.Read()
 		if err != nil {
 			return fmt.Errorf("%s is refused: %w", file.Path, err)
 		}
-		if err := s.add(program.File{Path: file.Path + "/" + entry.Path, Data: data, Executable: entry.Executable}, depth+1); err != nil {
+		if err := s.add(submission.File{Path: file.Path + "/" + entry.Path, Data: data, Executable: entry.Executable}, depth+1); err != nil {
 			return err
 		}
 	}
@@ -128,7 +128,7 @@ func letters(name string) string {
 }
 
 // isClutter spots what tools leave, which must not make a problem look handed in. A name that leads outside is left to be refused.
-func isClutter(file string) bool { return fs.ValidPath(file) && program.IsLeftover(file, false) }
+func isClutter(file string) bool { return fs.ValidPath(file) && submission.IsLeftover(file, false) }
 
 func isDocument(file string) bool {
 	base := strings.ToLower(path.Base(file))

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/text"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"grader/internal/class/results"
 	"grader/internal/digest"
+	"grader/internal/results"
 	"grader/internal/yamlfile"
 )
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/runner"
 )
 

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
 )

@@ -17,7 +17,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"grader/internal/atomicfile"
-	"grader/internal/class/results"
+	"grader/internal/results"
 )
 
 // The names within the folder.

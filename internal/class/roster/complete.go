@@ -3,7 +3,7 @@ package roster
 import (
 	"slices"
 
-	"grader/internal/class/intake"
+	"grader/internal/intake"
 )
 
 // Complete adds what only the roster knows, and is called before Match. A Moodle

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/text"
 )
 

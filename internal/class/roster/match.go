@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"grader/internal/class/intake"
+	"grader/internal/intake"
 )
 
 // ErrUnknown is wrapped by Match's error when a submission is nobody's on the roster.

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/class/intake"
+	"grader/internal/intake"
 )
 
 const list = `id,login,email,name

@@ -4,7 +4,7 @@ import (
 	"math"
 	"unicode/utf8"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/text"
 	"grader/runner"
 )

@@ -16,7 +16,7 @@ import (
 	"io"
 	"strings"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/internal/text"
 )
 

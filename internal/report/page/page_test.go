@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"grader/internal/class/results"
+	"grader/internal/results"
 	"grader/runner"
 )
 

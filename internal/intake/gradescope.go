@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"gopkg.in/yaml.v3"
 
-	"grader/internal/program"
+	"grader/internal/submission"
 )
 
 // record is what the metadata says of one folder.
@@ -54,7 +54,7 @@ func (c *Class) readGradescope(entries []*node) {
 		if !isMetadata(n) {
 			continue
 		}
-		data, err := n.readSmall(program.MaxSize)
+		data, err := n.readSmall(submission.MaxSize)
 		switch {
 		case err != nil:
 			c.stray(n.name, unreadable("it", err))

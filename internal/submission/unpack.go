@@ -1,4 +1,4 @@
-package program
+package submission
 
 import (
 	"slices"
@@ -11,7 +11,7 @@ import (
 // archive beside source files stays packed, as it may be for another problem.
 func Unpack(name string, files []File) ([]File, error) {
 	packed := func(f File) bool { return archive.Named(f.Path) || archive.Is(f.Data) }
-	if hasSource(files) || !slices.ContainsFunc(files, packed) {
+	if HasSource(files) || !slices.ContainsFunc(files, packed) {
 		return files, nil
 	}
 	c := cleaner{name: name, sizeLeft: MaxSize}

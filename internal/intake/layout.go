@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"grader/internal/archive"
-	"grader/internal/program"
+	"grader/internal/submission"
 )
 
 // top returns the entries among which the students are, looking inside what only wraps them.
@@ -159,7 +159,7 @@ func (c *Class) readPlain(entries []*node) {
 		switch {
 		case isPaperwork(n):
 			c.stray(n.name, paperwork)
-		case program.IsLeftover(n.name, n.isFolder()):
+		case submission.IsLeftover(n.name, n.isFolder()):
 			c.stray(n.name, "it is hidden, or left over from an editor or a build")
 		case holds(n, "results.json", "grades.csv", "report.html"):
 			c.stray(n.name, "it holds grades, not a submission")

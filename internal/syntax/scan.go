@@ -1,7 +1,7 @@
-// Package scan outlines a source file: where it starts, whether it declares
+// Package syntax outlines a source file: where it starts, whether it declares
 // `solution`, and which files it needs. It works on tokens, so comments and
 // strings cannot mislead it. Sources are UTF-8 with LF line ends.
-package scan
+package syntax
 
 import "strings"
 

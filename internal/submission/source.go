@@ -1,4 +1,6 @@
-package program
+// Package submission reads what a student handed in, or one of a problem's programs:
+// it unpacks archives, drops leftovers and gives the files that remain as a Source.
+package submission
 
 import (
 	"crypto/sha256"
@@ -15,6 +17,7 @@ import (
 	"syscall"
 
 	"grader/internal/archive"
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
@@ -40,14 +43,28 @@ type Source struct {
 	Files []File
 	Notes []string // what the clean-up did
 
-	own   bool   // it belongs to a problem, so the Kattis conventions apply
-	entry string // the file that was asked for, when others came along
+	Own   bool   // it belongs to a problem, so the Kattis conventions apply
+	Entry string // the file that was asked for, when others came along
+}
+
+// UnusableError says that there is nothing to grade.
+type UnusableError struct {
+	Reason          string
+	UnknownLanguage bool // it may be a fine program, in a language that is not in the table
+}
+
+func (e *UnusableError) Error() string { return e.Reason }
+
+// Unusable formats the reason why there is nothing to grade.
+func Unusable(format string, args ...any) *UnusableError {
+	return &UnusableError{Reason: fmt.Sprintf(format, args...)}
 }
 
 // Digest identifies the files by name and content.
-func (s *Source) Digest() string { return digestFiles(s.Files) }
+func (s *Source) Digest() string { return Digest(s.Files) }
 
-func digestFiles(files []File) string {
+// Digest identifies files by name and content, in the order given.
+func Digest(files []File) string {
 	hash := sha256.New()
 	for _, f := range files {
 		fmt.Fprintf(hash, "%q %d\n", f.Path, len(f.Data))
@@ -97,7 +114,7 @@ func ReadProgram(fsys fs.FS, name string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	s.own = true
+	s.Own = true
 	if !r.isFolder && !archive.Is(r.files[0].Data) {
 		return s, r.bringNeeded(s, name)
 	}
@@ -119,10 +136,10 @@ type reader struct {
 
 func (r *reader) failed(err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
-		return unusable("%s does not exist", r.shown)
+		return Unusable("%s does not exist", r.shown)
 	}
 	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrInvalid) || errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.ENAMETOOLONG) {
-		return unusable("%s cannot be read: %v", r.shown, err)
+		return Unusable("%s cannot be read: %v", r.shown, err)
 	}
 	return fmt.Errorf("reading %s: %w", r.shown, err)
 }
@@ -138,13 +155,13 @@ func (r *reader) read(name, title string) (*Source, error) {
 	case info.Mode().IsRegular():
 		err = r.addFile(name, title, info)
 	default:
-		return nil, unusable("%s is neither a file nor a folder", r.shown)
+		return nil, Unusable("%s is neither a file nor a folder", r.shown)
 	}
 	if err != nil {
 		return nil, err
 	}
 	if len(r.files) == 0 && len(r.links) > 0 {
-		return nil, unusable("%s holds only links, which are not followed: %s", r.shown, text.List(r.links))
+		return nil, Unusable("%s holds only links, which are not followed: %s", r.shown, text.List(r.links))
 	}
 	s, err := fromFiles(title, r.files, r.ignored)
 	if err == nil && len(r.links) > 0 {
@@ -159,7 +176,7 @@ func (r *reader) addFolder(folder, prefix string) error {
 		return r.failed(err)
 	}
 	if r.entries += len(entries); r.entries > maxEntries {
-		return unusable("%s holds more than %d files and folders", r.shown, maxEntries)
+		return Unusable("%s holds more than %d files and folders", r.shown, maxEntries)
 	}
 	for _, e := range entries {
 		name, relative := path.Join(folder, e.Name()), prefix+e.Name()
@@ -174,7 +191,7 @@ func (r *reader) addFolder(folder, prefix string) error {
 		info, err := fs.Stat(r.fsys, name)
 		switch {
 		case err != nil:
-			err = unusable("%s cannot be read: %v", r.shown, err)
+			err = Unusable("%s cannot be read: %v", r.shown, err)
 		case info.IsDir() && r.isEnvironment(name):
 			r.ignored = append(r.ignored, relative)
 		case info.IsDir():
@@ -215,25 +232,20 @@ func (r *reader) addFile(name, relative string, info fs.FileInfo) error {
 }
 
 func tooLarge(name string) error {
-	return unusable("%s is too large: a submission may hold %s", name, text.Size(MaxSize))
+	return Unusable("%s is too large: a submission may hold %s", name, text.Size(MaxSize))
 }
 
 // bringNeeded adds the files that a single file includes or imports, and those that they do.
 func (r *reader) bringNeeded(s *Source, name string) error {
-	l := builtinLanguages().byExtension(name)
-	if l == nil {
-		return nil
-	}
-	syntax, _ := syntaxOf(l.Syntax)
-	if syntax.candidates == nil {
+	l := syntax.ByExtension(name)
+	if l == nil || l.Candidates == nil {
 		return nil
 	}
 	r.files = []File{{Path: name, Data: s.Files[0].Data}}
 	seen := map[string]bool{name: true}
 	for i := 0; i < len(r.files) && len(r.files) <= MaxFiles; i++ {
-		data, _ := repairText(r.files[i].Data)
-		u := &unit{File: File{Path: r.files[i].Path}, Outline: syntax.outline(string(data))}
-		for _, needed := range syntax.candidates(u, path.Dir(name)) {
+		data, _ := RepairText(r.files[i].Data)
+		for _, needed := range l.Candidates(l.Outline(string(data)), r.files[i].Path, path.Dir(name)) {
 			if seen[needed] {
 				continue
 			}
@@ -247,7 +259,7 @@ func (r *reader) bringNeeded(s *Source, name string) error {
 	}
 	if len(r.files) > 1 {
 		s.Files, _ = withoutCommonFolder(r.files)
-		s.entry = s.Files[0].Path
+		s.Entry = s.Files[0].Path
 		sortFiles(s.Files)
 	}
 	return nil

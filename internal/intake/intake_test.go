@@ -15,7 +15,7 @@ import (
 	"syscall"
 	"testing"
 
-	"grader/internal/program"
+	"grader/internal/submission"
 )
 
 // files maps paths to contents. A content that starts with "-> " makes a link, and a final slash a folder.
@@ -93,7 +93,7 @@ func describe(c *Class) string {
 		for _, f := range read {
 			line += " " + f.Path
 		}
-		if unusable := new(program.UnusableError); errors.As(err, &unusable) {
+		if unusable := new(submission.UnusableError); errors.As(err, &unusable) {
 			line += " LOOK " + unusable.Reason
 		} else if err != nil {
 			line += " OUR ERROR " + err.Error()

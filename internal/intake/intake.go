@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -98,23 +98,23 @@ func Open(path string, patterns ...string) (*Class, error) {
 func (c *Class) Close() error { return c.closer.Close() }
 
 // Files reads the submission, with the student's own archive unpacked and folders
-// kept. It is safe for concurrent use. A *program.UnusableError is about the
+// kept. It is safe for concurrent use. A *submission.UnusableError is about the
 // submission; any other error is ours.
-func (s *Submission) Files() ([]program.File, error) {
+func (s *Submission) Files() ([]submission.File, error) {
 	if s.Problem != "" {
-		return nil, &program.UnusableError{Reason: s.Problem}
+		return nil, &submission.UnusableError{Reason: s.Problem}
 	}
-	files := make([]program.File, len(s.files))
+	files := make([]submission.File, len(s.files))
 	for i, f := range s.files {
 		data, err := f.read()
 		if isOurs(err) {
 			return nil, err
 		} else if err != nil {
-			return nil, &program.UnusableError{Reason: text.OneLine(unreadable(f.path, err))}
+			return nil, &submission.UnusableError{Reason: text.OneLine(unreadable(f.path, err))}
 		}
-		files[i] = program.File{Path: f.path, Data: data, Executable: f.executable}
+		files[i] = submission.File{Path: f.path, Data: data, Executable: f.executable}
 	}
-	return program.Unpack(s.ID, files)
+	return submission.Unpack(s.ID, files)
 }
 
 // isOurs reports whether the machine failed to read a file, through no fault of the file.
@@ -173,7 +173,7 @@ func (w *walk) folder(n *node, prefix string) {
 		w.to.hold("%s", unreadable(cmp.Or(prefix, n.name), err))
 		return
 	}
-	if prefix != "" && slices.ContainsFunc(entries, func(e *node) bool { return program.MarksEnvironment(e.name) }) {
+	if prefix != "" && slices.ContainsFunc(entries, func(e *node) bool { return submission.MarksEnvironment(e.name) }) {
 		return
 	}
 	w.left -= len(entries)
@@ -182,7 +182,7 @@ func (w *walk) folder(n *node, prefix string) {
 		case w.left < 0:
 			w.to.hold("it holds more than %d files and folders", maxStudentEntries)
 			return
-		case program.IsLeftover(e.name, e.isFolder() || errors.Is(e.err, errLink)):
+		case submission.IsLeftover(e.name, e.isFolder() || errors.Is(e.err, errLink)):
 		case e.isFolder():
 			w.folder(e, prefix+e.name+"/")
 		default:
@@ -204,8 +204,8 @@ func (s *Submission) check() {
 		}
 		size += f.size
 	}
-	if size > program.MaxSize {
-		s.hold("it is too large: %s, and a submission may hold %s", text.Size(size), text.Size(program.MaxSize))
+	if size > submission.MaxSize {
+		s.hold("it is too large: %s, and a submission may hold %s", text.Size(size), text.Size(submission.MaxSize))
 	}
 }
 

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"grader/internal/archive"
-	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -73,7 +73,7 @@ func openTree(name string) (*tree, error) {
 		return nil, errors.New(unreadable(name, err))
 	}
 	t := &tree{file: f}
-	entries, err := archive.List(f, info.Size(), archive.Limits{Entries: maxEntries, FileSize: program.MaxSize, TotalSize: maxTarSize})
+	entries, err := archive.List(f, info.Size(), archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: maxTarSize})
 	if err == nil {
 		err = t.grow(entries, archive.Folders(f, info.Size()))
 	}

@@ -1,4 +1,4 @@
-package program
+package submission
 
 import (
 	"bytes"
@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"grader/internal/archive"
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
@@ -26,10 +27,10 @@ func fromFiles(name string, files []File, ignored []string) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	c.ignored = filter(c.ignored, func(file string) bool { return !strings.HasPrefix(path.Base(file), ".git") })
+	c.ignored = slices.DeleteFunc(c.ignored, func(file string) bool { return strings.HasPrefix(path.Base(file), ".git") })
 	slices.Sort(c.ignored)
 	if c.ignored = slices.Compact(c.ignored); len(files) == 0 && len(c.ignored) > 0 {
-		return nil, unusable("%s holds no program, only %s", name, text.List(c.ignored))
+		return nil, Unusable("%s holds no program, only %s", name, text.List(c.ignored))
 	}
 	s := &Source{Name: name}
 	var folder string
@@ -52,10 +53,10 @@ func fromFiles(name string, files []File, ignored []string) (*Source, error) {
 
 func (s *Source) check() error {
 	if len(s.Files) > MaxFiles {
-		return unusable("%s holds %d files; a submission may hold %d", s.Name, len(s.Files), MaxFiles)
+		return Unusable("%s holds %d files; a submission may hold %d", s.Name, len(s.Files), MaxFiles)
 	}
 	if len(s.Files) == 0 {
-		return unusable("%s is empty", s.Name)
+		return Unusable("%s is empty", s.Name)
 	}
 	var size int
 	paths := map[string]bool{}
@@ -63,7 +64,7 @@ func (s *Source) check() error {
 		// A folder sorts before what it holds.
 		for p := f.Path; p != "."; p = path.Dir(p) {
 			if paths[p] {
-				return unusable("%s holds %q twice", s.Name, p)
+				return Unusable("%s holds %q twice", s.Name, p)
 			}
 		}
 		paths[f.Path] = true
@@ -88,9 +89,9 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 		f.Path = path.Clean(strings.ReplaceAll(archive.DecodeName(f.Path), `\`, "/"))
 		switch {
 		case !fs.ValidPath(f.Path) || f.Path == "." || strings.ContainsRune(f.Path, 0):
-			return nil, unusable("%s: the name %q leads outside its folder", c.name, f.Path)
+			return nil, Unusable("%s: the name %q leads outside its folder", c.name, f.Path)
 		case len(f.Path) > maxPath:
-			return nil, unusable("%s holds a name of more than %d bytes", c.name, maxPath)
+			return nil, Unusable("%s holds a name of more than %d bytes", c.name, maxPath)
 		case isLeftover(f.Path, false) && (len(given) > 1 || f.Path != c.name):
 			c.ignore(f.Path)
 		case archive.Named(f.Path), path.Ext(f.Path) == "" && archive.Is(f.Data):
@@ -100,7 +101,7 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 		}
 	}
 	files = c.withoutByProducts(files)
-	if hasSource(files) { // an archive beside the sources is an older copy, or starter code
+	if HasSource(files) { // an archive beside the sources is an older copy, or starter code
 		for _, a := range archives {
 			c.ignored = append(c.ignored, a.Path)
 		}
@@ -127,20 +128,20 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 
 func (c *cleaner) unpack(a File, depth int) ([]File, error) {
 	if depth >= maxNesting {
-		return nil, unusable("%s holds archives within archives, more than %d deep", c.name, maxNesting)
+		return nil, Unusable("%s holds archives within archives, more than %d deep", c.name, maxNesting)
 	}
 	limits := archive.Limits{Entries: maxEntries, FileSize: MaxSize, TotalSize: c.sizeLeft}
 	entries, err := archive.List(bytes.NewReader(a.Data), int64(len(a.Data)), limits)
 	if err != nil {
-		return nil, unusable("%s %v", a.Path, err)
+		return nil, Unusable("%s %v", a.Path, err)
 	}
 	if c.entries += len(entries); c.entries > maxEntries {
-		return nil, unusable("%s holds more than %d files", c.name, maxEntries)
+		return nil, Unusable("%s holds more than %d files", c.name, maxEntries)
 	}
 	var environments []string
 	for _, e := range entries {
 		if len(e.Path) > maxPath {
-			return nil, unusable("%s holds a name of more than %d bytes", c.name, maxPath)
+			return nil, Unusable("%s holds a name of more than %d bytes", c.name, maxPath)
 		}
 		if slices.Contains(environmentMarks, path.Base(e.Path)) && path.Dir(e.Path) != "." {
 			environments = append(environments, path.Dir(e.Path))
@@ -151,7 +152,7 @@ func (c *cleaner) unpack(a File, depth int) ([]File, error) {
 	for _, e := range entries {
 		// What is ignored is never unpacked, so the links of a virtual environment do no harm.
 		if !errors.Is(e.Err, archive.ErrEscapes) {
-			if i := slices.IndexFunc(environments, func(folder string) bool { return within(e.Path, folder) }); i >= 0 {
+			if i := slices.IndexFunc(environments, func(folder string) bool { return strings.HasPrefix(e.Path+"/", folder+"/") }); i >= 0 {
 				c.ignored = append(c.ignored, environments[i])
 				continue
 			}
@@ -165,7 +166,7 @@ func (c *cleaner) unpack(a File, depth int) ([]File, error) {
 		}
 		data, err := e.Read()
 		if err != nil {
-			return nil, unusable("%s is refused: %v", a.Path, err)
+			return nil, Unusable("%s is refused: %v", a.Path, err)
 		}
 		files = append(files, File{Path: e.Path, Data: data, Executable: e.Executable})
 	}
@@ -230,15 +231,16 @@ func (c *cleaner) withoutByProducts(files []File) []File {
 			dropped = append(dropped, cause)
 		}
 	}
-	if len(dropped) == 0 || !hasSource(kept) {
+	if len(dropped) == 0 || !HasSource(kept) {
 		return files
 	}
 	c.ignored = append(c.ignored, dropped...)
 	return kept
 }
 
-func hasSource(files []File) bool {
-	return slices.ContainsFunc(files, func(f File) bool { return builtinLanguages().byExtension(f.Path) != nil })
+// HasSource reports whether a file is source code in a built-in language, by its name.
+func HasSource(files []File) bool {
+	return slices.ContainsFunc(files, func(f File) bool { return syntax.ByExtension(f.Path) != nil })
 }
 
 // withoutCommonFolder takes off the folder that all files share, and returns it.
