@@ -1,0 +1,35 @@
+// Package fspath answers the small questions about paths that many packages ask.
+package fspath
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"strings"
+)
+
+// Stem returns a file's name without its folder and its extension.
+func Stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
+
+// Within reports whether file is folder or lies below it. It goes by the names alone, which must be clean.
+func Within(file, folder string) bool {
+	return file == folder || strings.HasPrefix(file, strings.TrimSuffix(folder, "/")+"/")
+}
+
+// IsFolder reports whether a path on disk leads to a folder.
+func IsFolder(name string) bool {
+	info, err := os.Stat(name)
+	return err == nil && info.IsDir()
+}
+
+// Cause takes the operation and the path off an error of the system, for a message that names the file itself.
+func Cause(err error) error {
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return failure.Err
+	}
+	if failure, ok := errors.AsType[*os.LinkError](err); ok {
+		return failure.Err
+	}
+	return err
+}
