@@ -2,6 +2,7 @@
 package parallel
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"sync/atomic"
@@ -13,6 +14,22 @@ func Each(ctx context.Context, jobs, count int, work func(i int)) {
 		work(i)
 		return false
 	})
+}
+
+// Try is Each for work that can fail. The first error ends the context that the other calls were given.
+// It returns that error, or else the error of ctx.
+func Try(ctx context.Context, jobs, count int, work func(ctx context.Context, i int) error) error {
+	inner, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var first error
+	var once sync.Once
+	Each(inner, jobs, count, func(i int) {
+		if err := work(inner, i); err != nil {
+			once.Do(func() { first = err })
+			cancel()
+		}
+	})
+	return cmp.Or(first, ctx.Err())
 }
 
 // UntilFirst calls work for 0, 1, 2 and so on, side by side, and starts no more once one returns true.
