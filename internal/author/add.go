@@ -16,9 +16,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/cases"
-	"grader/internal/author/splice"
 	"grader/internal/digest"
 	"grader/internal/sandbox"
+	"grader/internal/spec/splice"
 	"grader/internal/text"
 	"grader/problems"
 )

@@ -17,8 +17,8 @@ import (
 
 	"grader/cases"
 	"grader/internal/atomicfile"
-	"grader/internal/author/splice"
 	"grader/internal/hint"
+	"grader/internal/spec/splice"
 	"grader/internal/yamlfile"
 	"grader/problems"
 )

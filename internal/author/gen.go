@@ -11,7 +11,7 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
-	"grader/internal/author/splice"
+	"grader/internal/spec/splice"
 	"grader/problems"
 )
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/author/splice"
+	"grader/internal/spec/splice"
 	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/internal/yamlfile"

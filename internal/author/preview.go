@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"testing/fstest"
 
-	"grader/internal/author/splice"
+	"grader/internal/spec/splice"
 	"grader/problems"
 )
 

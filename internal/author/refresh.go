@@ -10,9 +10,9 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
-	"grader/internal/author/splice"
 	"grader/internal/compare"
 	"grader/internal/hint"
+	"grader/internal/spec/splice"
 	"grader/problems"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/cases"
-	"grader/internal/author/splice"
+	"grader/internal/spec/splice"
 	"grader/internal/suggest"
 	"grader/problems"
 )
