@@ -1,0 +1,3 @@
+#!/bin/sh
+read x y
+echo $((x - y))

@@ -1,0 +1,2 @@
+def solution(a: int, b: int) -> int:
+    return a + b

@@ -1,0 +1,3 @@
+#!/bin/sh
+for seed; do :; done
+echo "$((seed % $1 + 100)) $((seed % 7 + 1))"
