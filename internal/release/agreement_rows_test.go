@@ -1,0 +1,68 @@
+package release
+
+import "grader/internal/testkit"
+
+// An agreement is a problem on which every command must judge alike. A new key gets a row here.
+//
+// Its files are laid over testdata/sum, whose programs add two numbers.
+type agreement struct {
+	name  string
+	files testkit.Files
+	// spec is problem.yaml, which must list right as AC and wrong as WA. Empty keeps that of testdata/sum.
+	spec         string
+	right, wrong string // by default submissions/right.sh and submissions/minus.sh
+	needs        []string
+	// input is legal and new, for solve and case add. Empty leaves those out.
+	input string
+	// Replacing from by to in the spec must make right fail, in a regrade as in a fresh run.
+	from, to string
+}
+
+const (
+	programs = "limits: {time: 5s}\nreference: solve.sh\ngenerator: generate.sh\n"
+	listed   = "submissions: [{path: submissions/right.sh, expect: AC}, {path: submissions/minus.sh, expect: WA}]\n"
+)
+
+var agreements = []agreement{
+	{name: "every key", input: "55 5", from: `answer: "403.0"`, to: `answer: "403.1"`},
+	{
+		name: "interactor",
+		spec: `interactor: {path: talk.sh, protocol: kattis}
+derive_time: {resolution: 5s}
+generator: generate.sh
+allow: [executable]
+cases: [{input: "1 2"}, {generate: "900"}]
+` + listed,
+		files: testkit.Files{"refuse.sh": testkit.Script("echo 1 2; read got; exit 43")},
+		// A limit is derived from accepted submissions, and after the change there are none.
+		from: "talk.sh, protocol: kattis}\nderive_time: {resolution: 5s}",
+		to:   "refuse.sh, protocol: kattis}",
+	},
+	{
+		name: "checker arguments",
+		spec: programs + `compare: {checker: near.sh, protocol: testlib}
+cases: [{input: "100 9", checker_args: ["1"]}, {input: "100 8", checker_args: ["2"]}]
+` + listed,
+		files: testkit.Files{
+			"near.sh":              testkit.Script(`read got <"$2"; read want <"$3"; d=$((got - want)); [ "${d#-}" -le "${4:-1}" ]`),
+			"generate.sh":          testkit.Script(`echo "$(($1 % 900)) 7"`),
+			"submissions/right.sh": testkit.Script("read a b; echo $((a + b + 1))"),
+		},
+		input: "55 5", from: `["1"]`, to: `["0"]`,
+	},
+	{
+		name: "driver and included files",
+		spec: programs + `languages: {python: {driver: driver.py, include: include}}
+cases: [{input: "1 2"}, {generate: "900"}]
+submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
+`,
+		files: testkit.Files{
+			"include/course.py": "ZERO = 0\n",
+			"other/course.py":   "ZERO = 1\n",
+			"right.py":          "from course import ZERO\ndef solution(a, b):\n    return a + b + ZERO\n",
+			"wrong.py":          "def solution(a, b):\n    return a - b\n",
+		},
+		right: "right.py", wrong: "wrong.py", needs: []string{"python3"},
+		input: "55 5", from: "include: include", to: "include: other",
+	},
+}
