@@ -3,8 +3,6 @@ package cli
 import (
 	"fmt"
 	"math"
-	"strings"
-	"sync"
 	"time"
 
 	"grader/internal/class"
@@ -15,31 +13,17 @@ const logInterval = 30 * time.Second
 
 // watchClass draws a live bar on a terminal, and elsewhere writes a line now and then.
 func (a *app) watchClass(progress *class.Progress) (stop func()) {
-	live, done := a.stderr.styled(), make(chan struct{})
-	var drawing sync.WaitGroup
-	drawing.Go(func() {
-		var recent pace
-		start, ticks := time.Now(), time.Tick(progressInterval)
-		for logged := start; ; {
-			select {
-			case <-done:
-				if live {
-					fmt.Fprint(a.stderr, eraseLine)
-				}
-				return
-			case <-ticks:
-			}
-			share := progress.Share()
-			status := fmt.Sprintf("%d/%d students%s", progress.Finished(), progress.Students, recent.timeLeft(time.Since(start), share))
-			if filled := int(min(share, 1) * progressWidth); live {
-				fmt.Fprintf(a.stderr, "%s%s%s %s", eraseLine, strings.Repeat("█", filled), strings.Repeat("░", progressWidth-filled), status)
-			} else if time.Since(logged) >= logInterval {
-				logged = time.Now()
-				a.say("%s", status)
-			}
+	var recent pace
+	var logged time.Duration
+	return a.liveLine(func(elapsed time.Duration) string {
+		share := progress.Share()
+		status := fmt.Sprintf("%d/%d students%s", progress.Finished(), progress.Students, recent.timeLeft(elapsed, share))
+		if elapsed-logged >= logInterval && !a.stderr.styled() {
+			logged = elapsed
+			a.say("%s", status)
 		}
+		return bar(share) + " " + status
 	})
-	return func() { close(done); drawing.Wait() }
 }
 
 // pace estimates the time left. It goes by the later part of a run, as students whom the store knows take no time at all.

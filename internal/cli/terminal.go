@@ -41,42 +41,53 @@ const (
 	eraseLine        = "\r\x1b[K"
 )
 
+// bar draws a share from 0 to 1.
+func bar(share float64) string {
+	filled := int(min(share, 1) * progressWidth)
+	return strings.Repeat("█", filled) + strings.Repeat("░", progressWidth-filled)
+}
+
+// liveLine asks for a line again and again until stop is called. A terminal shows the latest, and then erases it.
+func (a *app) liveLine(line func(elapsed time.Duration) string) (stop func()) {
+	shown, done := a.stderr.styled(), make(chan struct{})
+	draw := func(s string) {
+		if shown {
+			fmt.Fprint(a.stderr, eraseLine+s)
+		}
+	}
+	var drawing sync.WaitGroup
+	drawing.Go(func() {
+		start, ticks := time.Now(), time.Tick(progressInterval)
+		for {
+			select {
+			case <-done:
+				draw("")
+				return
+			case <-ticks:
+				draw(line(time.Since(start)))
+			}
+		}
+	})
+	return sync.OnceFunc(func() { close(done); drawing.Wait() })
+}
+
 // progress draws a live line on a terminal, and nothing elsewhere. The line says
 // waiting until update, which is safe for concurrent use, is first called. Call finish before printing anything.
 func (a *app) progress(waiting, unit string) (update func(done, total int), finish func()) {
-	if !a.stderr.styled() {
-		return func(int, int) {}, func() {}
-	}
-	var (
-		mu          sync.Mutex
-		done, total int
-		drawing     sync.WaitGroup
-		stop        = make(chan struct{})
-	)
-	drawing.Go(func() {
-		start, ticker := time.Now(), time.NewTicker(progressInterval)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-stop:
-				fmt.Fprint(a.stderr, eraseLine)
-				return
-			case <-ticker.C:
-			}
-			line := waiting
-			mu.Lock()
-			if total > 0 {
-				filled := min(done, total) * progressWidth / total
-				line = fmt.Sprintf("%s%s %d/%d %s", strings.Repeat("█", filled), strings.Repeat("░", progressWidth-filled), done, total, unit)
-			}
-			mu.Unlock()
-			fmt.Fprintf(a.stderr, "%s%s, %.1f s", eraseLine, line, time.Since(start).Seconds())
-		}
-	})
+	var mu sync.Mutex
+	var done, total int
 	update = func(nowDone, nowTotal int) {
 		mu.Lock()
 		defer mu.Unlock()
 		done, total = nowDone, nowTotal
 	}
-	return update, sync.OnceFunc(func() { close(stop); drawing.Wait() })
+	return update, a.liveLine(func(elapsed time.Duration) string {
+		mu.Lock()
+		defer mu.Unlock()
+		line := waiting
+		if total > 0 {
+			line = fmt.Sprintf("%s %d/%d %s", bar(float64(done)/float64(total)), done, total, unit)
+		}
+		return fmt.Sprintf("%s, %.1f s", line, elapsed.Seconds())
+	})
 }
