@@ -11,6 +11,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"grader/internal/fspath"
 	"grader/internal/yamlfile"
 )
 
@@ -151,7 +152,7 @@ func (l *loader) appendFiles(cases []Case, v yamlfile.Value, c Case) []Case {
 	inputs = slices.Compact(inputs)
 	stems := map[string]int{}
 	for _, input := range inputs {
-		stems[stemOf(input)]++
+		stems[fspath.Stem(input)]++
 	}
 	prefix := c.Name
 	if prefix != "" {
@@ -162,7 +163,7 @@ func (l *loader) appendFiles(cases []Case, v yamlfile.Value, c Case) []Case {
 			v.Fail(`match only inputs, as in "data/*.in"`, "files matches the answer file %s", yamlfile.Quote(input))
 			break
 		}
-		if c.Name = prefix + stemOf(input); stems[stemOf(input)] > 1 {
+		if c.Name = prefix + fspath.Stem(input); stems[fspath.Stem(input)] > 1 {
 			c.Name = prefix + strings.TrimSuffix(below(input), path.Ext(input))
 		}
 		c.Input, c.Answer = Data{File: input}, Data{File: l.answerBeside(input)}

@@ -193,8 +193,6 @@ func localPath(v yamlfile.Value) string {
 	return ""
 }
 
-func stemOf(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
-
 var answerExtensions = []string{".ans", ".out", ".ANS", ".OUT"}
 
 func isAnswerFile(file string) bool { return slices.Contains(answerExtensions, path.Ext(file)) }

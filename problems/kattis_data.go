@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"grader/internal/fspath"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
 )
@@ -128,7 +129,7 @@ func (k *kattis) readData(name string, parent *dataNode) *dataNode {
 }
 
 // isPackageName reports whether a name is safe to show and one that judges read.
-func isPackageName(base string) bool { return base[0] != '-' && nameFault(stemOf(base)) == "" }
+func isPackageName(base string) bool { return base[0] != '-' && nameFault(fspath.Stem(base)) == "" }
 
 func (k *kattis) readCase(stem string, parent *dataNode, listed func(string) bool) *dataNode {
 	k.cases++
@@ -175,7 +176,7 @@ func (k *kattis) validatorArgs(v yamlfile.Value) []string {
 	m := v.Entries()
 	var args []string
 	for i, validator := range k.p.Validators {
-		own := words(m.Get(path.Base(validator.Path)).Or(m.Get(stemOf(validator.Path))).Or(m.Get("flags")))
+		own := words(m.Get(path.Base(validator.Path)).Or(m.Get(fspath.Stem(validator.Path))).Or(m.Get("flags")))
 		if i > 0 && !slices.Equal(own, args) || m.Get("name").Present() && len(k.p.Validators) > 1 {
 			k.unvalidated = true
 		}

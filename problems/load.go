@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
 )
@@ -65,7 +66,7 @@ func (f *folder) loadSpec(file string) (*Problem, error) {
 		return nil, f.errs.Err()
 	}
 	l := &loader{folder: f, p: &Problem{Name: f.name, FS: f.fsys, Spec: file}, names: map[string]int{}}
-	if stem := stemOf(file); stem != "problem" {
+	if stem := fspath.Stem(file); stem != "problem" {
 		l.p.Name = stem
 	}
 	l.problem(root)

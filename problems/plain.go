@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"grader/internal/fspath"
 )
 
 // plainFolders are where loose NAME.in files are looked for, in order. oj downloads to test/.
@@ -38,7 +40,7 @@ func (f *folder) loadPlain(files []string) (*Problem, error) {
 		if !isInputFile(input) {
 			continue
 		}
-		c := Case{Name: stemOf(input), Input: Data{File: input}, Answer: Data{File: f.answerBeside(input)}}
+		c := Case{Name: fspath.Stem(input), Input: Data{File: input}, Answer: Data{File: f.answerBeside(input)}}
 		if fault := nameFault(c.Name); fault != "" {
 			f.fail(input, "rename the file", "its name %s", fault)
 		} else if names[c.Name] {
@@ -54,7 +56,7 @@ func (f *folder) loadPlain(files []string) (*Problem, error) {
 		g.Cases = append(g.Cases, c)
 	}
 	for _, file := range files {
-		if isAnswerFile(file) && !names[stemOf(file)] && path.Base(file) != "a.out" {
+		if isAnswerFile(file) && !names[fspath.Stem(file)] && path.Base(file) != "a.out" {
 			f.warn("%s is ignored: it has no .in file", file)
 		}
 	}

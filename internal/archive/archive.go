@@ -1,5 +1,5 @@
 // Package archive reads zip and tar files that come from strangers. It writes
-// nothing to disk, and hands out only regular files with clean relative names.
+// nothing to disk. List hands out only regular files with clean relative names, and OpenZip reads a zip in place.
 package archive
 
 import (
@@ -92,12 +92,18 @@ func isTar(b []byte) bool {
 
 // List returns the files of an archive in their stored order. A zip's files are
 // unpacked only by Entry.Read, so r must stay open. A bad entry gets its own Err;
-// an error is about the whole archive, and reads on from the archive's name.
+// an error is about the whole archive, and is worded to follow the archive's name.
 func List(r io.ReaderAt, size int64, limits Limits) ([]Entry, error) {
+	entries, _, err := ListWithFolders(r, size, limits)
+	return entries, err
+}
+
+// ListWithFolders is List that also names the folders that a zip has entries for, which may be empty.
+func ListWithFolders(r io.ReaderAt, size int64, limits Limits) (entries []Entry, folders []string, err error) {
 	head := make([]byte, 512)
 	n, err := r.ReadAt(head, 0)
 	if err != nil && !errors.Is(err, io.EOF) {
-		return nil, fmt.Errorf("cannot be read: %w", err)
+		return nil, nil, fmt.Errorf("cannot be read: %w", err)
 	}
 	head = head[:n]
 	l := listing{limits: limits, seen: map[string]bool{}}
@@ -105,7 +111,7 @@ func List(r io.ReaderAt, size int64, limits Limits) ([]Entry, error) {
 	case isGzip(head):
 		var unzipped io.Reader
 		if unzipped, err = gzip.NewReader(stream); err != nil {
-			return nil, fmt.Errorf("%w: %w", ErrDamaged, err)
+			return nil, nil, fmt.Errorf("%w: %w", ErrDamaged, err)
 		}
 		err = l.addTar(unzipped)
 	case isTar(head) && !isZip(head):
@@ -114,14 +120,15 @@ func List(r io.ReaderAt, size int64, limits Limits) ([]Entry, error) {
 		err = l.addZip(r, size, isZip(head))
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return l.entries, nil
+	return l.entries, l.folders, nil
 }
 
 type listing struct {
 	limits  Limits
 	entries []Entry
+	folders []string
 	seen    map[string]bool
 }
 
@@ -138,15 +145,19 @@ func (l *listing) addZip(r io.ReaderAt, size int64, looksLikeZip bool) error {
 		return l.tooMany()
 	}
 	for _, f := range z.File {
-		const encrypted = 1
+		if name, folder, inside := cleanName(f.Name); inside && folder && name != "." {
+			l.folders = append(l.folders, name)
+		}
 		var refusal error
-		if f.Flags&encrypted != 0 {
+		if isEncrypted(f) {
 			refusal = ErrEncrypted
 		}
 		l.add(f.Name, f.Mode(), int64(min(f.UncompressedSize64, 1<<62)), refusal, f.Open)
 	}
 	return nil
 }
+
+func isEncrypted(f *zip.File) bool { return f.Flags&1 != 0 }
 
 func (l *listing) addTar(r io.Reader) error {
 	// Headers count too: long names and extended attributes can be a bomb of their own.

@@ -9,6 +9,7 @@ import (
 
 	"grader/internal/archive"
 	"grader/internal/class/outdir"
+	"grader/internal/fspath"
 	"grader/internal/intake"
 	"grader/internal/text"
 )
@@ -51,7 +52,7 @@ func (r *run) setAside(download *intake.Class, root, out string) error {
 		}
 	}
 	for _, entry := range entries { // a student's file may share its stem with one of those folders
-		if stem := strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())); !entry.IsDir() && !ours[entry.Name()] && ours[stem] {
+		if stem := fspath.Stem(entry.Name()); !entry.IsDir() && !ours[entry.Name()] && ours[stem] {
 			return fmt.Errorf("%s in %s could not be told from the folder %s beside it; rename one", entry.Name(), r.Class, stem)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"grader/internal/class/outdir"
+	"grader/internal/class/roster"
 	"grader/internal/digest"
 	"grader/internal/report"
 	"grader/internal/results"
@@ -22,7 +23,7 @@ func feedbackFor(class *results.Class, s *results.Student) ([]byte, error) {
 	line := func(format string, args ...any) {
 		fmt.Fprintln(&out, report.Inert(text.OneLine(fmt.Sprintf(format, args...))))
 	}
-	line("%s: feedback for %s", class.Title, Label(s.ID, s.Name))
+	line("%s: feedback for %s", class.Title, roster.Label(s.ID, s.Name))
 	if s.Score == nil {
 		line("Grade: none yet. Staff need to look at this first; it is not a zero.")
 	} else {
@@ -63,14 +64,6 @@ func feedbackFor(class *results.Class, s *results.Student) ([]byte, error) {
 		}
 	}
 	return out.Bytes(), nil
-}
-
-// Label names a student to a reader.
-func Label(id, name string) string {
-	if name == "" || name == id {
-		return id
-	}
-	return id + " (" + name + ")"
 }
 
 // nameFeedback gives each member a file that is theirs alone, on any file system.

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"grader/cases"
+	"grader/internal/fspath"
 	"grader/internal/hint"
 	"grader/internal/program"
 	"grader/internal/results"
@@ -110,7 +111,7 @@ const neutralStem = "submitted_file"
 // program, and neither student is shown the other's name. restore puts the name back into messages.
 func anonymous(given *submission.Source, settings program.Settings) (source *submission.Source, restore func(*runner.Result)) {
 	file := given.Files[0]
-	own := stem(file.Path)
+	own := fspath.Stem(file.Path)
 	named := func(f submission.File) bool {
 		return mentions(string(f.Data), own) || mentions(string(f.Data), neutralStem)
 	}

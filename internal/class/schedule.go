@@ -3,10 +3,10 @@ package class
 import (
 	"context"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"grader/internal/class/store"
+	"grader/internal/parallel"
 )
 
 // Progress is how far judging has come. It is safe for concurrent use.
@@ -38,8 +38,9 @@ func casesAtOnce(jobs, studentsLeft int) int {
 	return jobs
 }
 
-// judgeAll judges the shard's students side by side, and only reads the others. It reports a failure to fail.
-func (r *run) judgeAll(ctx context.Context, fail func(error), outcomes *store.Store, to *sheet) *Progress {
+// judgeAll judges the shard's students side by side, and only reads the others, for the digest of the class.
+// It calls abort when a grade cannot be written down.
+func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.Store, to *sheet) *Progress {
 	var mine, others []*member
 	for _, m := range r.members {
 		if r.Shard == nil || shardOf(m.id, r.Shard.Count) == r.Shard.Index {
@@ -51,27 +52,21 @@ func (r *run) judgeAll(ctx context.Context, fail func(error), outcomes *store.St
 	progress := &Progress{Students: len(mine), casesEach: r.caseCount()}
 	defer r.Watch(progress)()
 	queue, jobs := slices.Concat(mine, others), r.judges[0].suite.Host.Pool.Jobs()
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range jobs + 1 { // one more, as a student may be waiting for an identical submission
-		workers.Go(func() {
-			for i := int(next.Add(1)) - 1; i < len(queue) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-				if i >= len(mine) {
-					_, _ = queue[i].read() // its own shard reports a failure
-					continue
-				}
-				student := r.grade(ctx, queue[i], &turn{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress})
-				if ctx.Err() != nil {
-					return
-				}
-				if err := to.add(student); err != nil {
-					fail(err)
-				}
-				progress.finished.Add(1)
-			}
-		})
-	}
-	workers.Wait()
+	// There is one worker more than jobs, as a student may be waiting for an identical submission.
+	parallel.Each(ctx, jobs+1, len(queue), func(i int) {
+		if i >= len(mine) {
+			_, _ = queue[i].read() // its own shard reports a failure
+			return
+		}
+		student := r.grade(ctx, queue[i], &turn{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress})
+		if ctx.Err() != nil {
+			return
+		}
+		if err := to.add(student); err != nil {
+			abort(err)
+		}
+		progress.finished.Add(1)
+	})
 	return progress
 }
 

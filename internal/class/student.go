@@ -5,10 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/results"
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -126,11 +126,9 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 // neededBy returns those of the other files that a program names.
 func neededBy(own, others []submission.File) []submission.File {
 	return slices.DeleteFunc(slices.Clone(others[:min(len(others), 100)]), func(other submission.File) bool {
-		return !slices.ContainsFunc(own, func(f submission.File) bool { return mentions(string(f.Data), stem(other.Path)) })
+		return !slices.ContainsFunc(own, func(f submission.File) bool { return mentions(string(f.Data), fspath.Stem(other.Path)) })
 	})
 }
-
-func stem(file string) string { return strings.TrimSuffix(path.Base(file), path.Ext(file)) }
 
 func pathsOf(files []submission.File) string {
 	var paths []string

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"grader/internal/class"
+	"grader/internal/class/roster"
 	"grader/internal/report"
 	"grader/internal/results"
 	"grader/internal/text"
@@ -33,7 +34,7 @@ func (a *app) printClass(s *class.Summary) {
 	}
 	var changes, suspects, looks, faults []string
 	for _, c := range s.Changes {
-		changes = append(changes, fmt.Sprintf("%s: %s -> %s: %s", class.Label(c.Student, c.Name), c.From, c.To, c.Why))
+		changes = append(changes, fmt.Sprintf("%s: %s -> %s: %s", roster.Label(c.Student, c.Name), c.From, c.To, c.Why))
 	}
 	for _, c := range s.Suspects {
 		message, _, _ := strings.Cut(c.Message, "\n")

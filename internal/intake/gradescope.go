@@ -3,7 +3,6 @@ package intake
 import (
 	"bytes"
 	"cmp"
-	"encoding/base64"
 	"encoding/csv"
 	"maps"
 	"slices"
@@ -11,38 +10,20 @@ import (
 	"time"
 
 	"golang.org/x/text/unicode/norm"
-	"gopkg.in/yaml.v3"
 
 	"grader/internal/submission"
+	"grader/internal/yamlfile"
 )
 
 // record is what the metadata says of one folder.
 type record struct {
-	Submitters []submitter `yaml:":submitters"`
-	CreatedAt  rubyText    `yaml:":created_at"`
+	submitters []submitter
+	createdAt  string
 }
 
-type submitter struct {
-	Name  rubyText `yaml:":name"`
-	SID   rubyText `yaml:":sid"`
-	Email rubyText `yaml:":email"`
-}
+type submitter struct{ name, sid, email string }
 
-// rubyText is a scalar as written. Ruby stores some text that is not ASCII in base64.
-type rubyText string
-
-func (t *rubyText) UnmarshalYAML(n *yaml.Node) error {
-	value := n.Value
-	if strings.HasSuffix(n.Tag, "!binary") {
-		decoded, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(value), ""))
-		if err != nil {
-			return err
-		}
-		value = string(decoded)
-	}
-	*t = rubyText(norm.NFC.String(strings.TrimSpace(value)))
-	return nil
-}
+func tidy(s string) string { return norm.NFC.String(strings.TrimSpace(s)) }
 
 func isMetadata(n *node) bool {
 	return n.name == "submission_metadata.yml" || n.name == "submission_metadata.csv"
@@ -69,7 +50,7 @@ func (c *Class) readGradescope(entries []*node) {
 		delete(records, n.name)
 		switch {
 		case isMetadata(n):
-		case len(r.Submitters) > 0:
+		case len(r.submitters) > 0:
 			shared := Submission{source: n.name}
 			shared.add(n, n.name)
 			c.addSubmitters(shared, r)
@@ -87,17 +68,17 @@ func (c *Class) readGradescope(entries []*node) {
 // addSubmitters gives each member of a group a submission of their own.
 func (c *Class) addSubmitters(shared Submission, r record) {
 	for _, layout := range []string{"2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 -0700", time.RFC3339} {
-		if when, err := time.Parse(layout, string(r.CreatedAt)); err == nil {
+		if when, err := time.Parse(layout, r.createdAt); err == nil {
 			shared.Time = when
 		}
 	}
-	for _, who := range r.Submitters {
+	for _, who := range r.submitters {
 		s := shared
 		s.files = slices.Clone(s.files)
-		s.ID, s.Name = cmp.Or(string(who.SID), string(who.Email), string(who.Name), s.source), string(who.Name)
-		s.alias(string(who.Email))
-		if len(r.Submitters) > 1 {
-			s.note("handed in by a group of %d", len(r.Submitters))
+		s.ID, s.Name = cmp.Or(who.sid, who.email, who.name, s.source), who.name
+		s.alias(who.email)
+		if len(r.submitters) > 1 {
+			s.note("handed in by a group of %d", len(r.submitters))
 		}
 		c.Submissions = append(c.Submissions, &s)
 	}
@@ -110,10 +91,7 @@ func parseRecords(data []byte) map[string]record {
 	records := map[string]record{}
 	var kept []byte
 	flush := func() {
-		var one map[string]record
-		if yaml.Unmarshal(kept, &one) == nil { // else its folder is reported as nobody's
-			maps.Copy(records, one)
-		}
+		maps.Copy(records, parseRecord(kept))
 		kept = kept[:0]
 	}
 	keyIndent, wanted := 0, false
@@ -137,6 +115,27 @@ func parseRecords(data []byte) map[string]record {
 	return records
 }
 
+// parseRecord returns nothing for a record with a fault, whose folder is then reported as nobody's.
+func parseRecord(data []byte) map[string]record {
+	var errs yamlfile.Errors
+	root, _ := yamlfile.Parse(data, "the metadata", &errs)
+	records := map[string]record{}
+	for _, folder := range root.Entries() {
+		fields := folder.Entries()
+		r := record{createdAt: tidy(fields.Get(":created_at").Exported())}
+		for _, item := range fields.Get(":submitters").List() {
+			who := item.Entries()
+			field := func(key string) string { return tidy(who.Get(key).Exported()) }
+			r.submitters = append(r.submitters, submitter{name: field(":name"), sid: field(":sid"), email: field(":email")})
+		}
+		records[folder.Name] = r
+	}
+	if errs.Any() {
+		return nil
+	}
+	return records
+}
+
 // parseRecordTable reads the metadata in its other form, a row a student.
 func parseRecordTable(data []byte) map[string]record {
 	reader := csv.NewReader(bytes.NewReader(data))
@@ -147,19 +146,19 @@ func parseRecordTable(data []byte) map[string]record {
 	}
 	records := map[string]record{}
 	for _, row := range rows[1:] {
-		cell := func(headings ...string) rubyText {
+		cell := func(headings ...string) string {
 			var parts []string
 			for i, heading := range rows[0][:min(len(row), len(rows[0]))] {
 				if slices.Contains(headings, strings.ToLower(strings.TrimSpace(heading))) {
 					parts = append(parts, row[i])
 				}
 			}
-			return rubyText(norm.NFC.String(strings.TrimSpace(strings.Join(parts, " "))))
+			return tidy(strings.Join(parts, " "))
 		}
 		if id := cell("submission id"); id != "" {
-			folder := "submission_" + string(id)
-			who := submitter{Name: cmp.Or(cell("name"), cell("first name", "last name")), SID: cmp.Or(cell("sid"), cell("student id")), Email: cell("email")}
-			records[folder] = record{append(records[folder].Submitters, who), cell("submission time")}
+			folder := "submission_" + id
+			who := submitter{name: cmp.Or(cell("name"), cell("first name", "last name")), sid: cmp.Or(cell("sid"), cell("student id")), email: cell("email")}
+			records[folder] = record{append(records[folder].submitters, who), cell("submission time")}
 		}
 	}
 	return records

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"grader/internal/fspath"
 	"grader/internal/submission"
 	"grader/internal/text"
 )
@@ -76,7 +77,7 @@ func Open(path string, patterns ...string) (*Class, error) {
 	c := &Class{closer: t, Strays: t.refused}
 	entries, err := c.top(t)
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("%s cannot be read: %w", path, cause(err)), t.Close())
+		return nil, errors.Join(fmt.Errorf("%s cannot be read: %w", path, fspath.Cause(err)), t.Close())
 	}
 	switch c.Layout = recognise(entries); c.Layout {
 	case Canvas:

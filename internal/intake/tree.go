@@ -73,9 +73,9 @@ func openTree(name string) (*tree, error) {
 		return nil, errors.New(unreadable(name, err))
 	}
 	t := &tree{file: f}
-	entries, err := archive.List(f, info.Size(), archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: maxTarSize})
+	entries, folders, err := archive.ListWithFolders(f, info.Size(), archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: maxTarSize})
 	if err == nil {
-		err = t.grow(entries, archive.Folders(f, info.Size()))
+		err = t.grow(entries, folders)
 	}
 	switch {
 	case err == nil:
@@ -186,15 +186,6 @@ func unreadable(name string, err error) string {
 		return fmt.Sprintf("%s cannot be read: %v", name, system.Err)
 	}
 	return fmt.Sprintf("%s %v", name, err)
-}
-
-// cause takes the path off an error of the system.
-func cause(err error) error {
-	var system *fs.PathError
-	if errors.As(err, &system) {
-		return system.Err
-	}
-	return err
 }
 
 // readSmall reads a file that describes submissions, unless it is larger than most.

@@ -2,18 +2,16 @@ package spec
 
 import (
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"grader/problems"
 )
 
 // Copy is Write for a problem in our own format, whose YAML is kept as it is. A folder with a problem.yaml is
 // copied whole. Any other YAML file may share its folder with anything, so it brings only what it names.
-func Copy(p *problems.Problem, dir string) (err error) {
+func Copy(p *problems.Problem, dir string) error {
 	files, err := filesOf(p)
 	if err == nil && (p.Spec == specFile || p.Spec == "problem.yml") {
 		err = addTheRest(p.FS, files)
@@ -22,18 +20,9 @@ func Copy(p *problems.Problem, dir string) (err error) {
 		return err
 	}
 	delete(files, p.Spec)
-	var made journal
-	defer func() {
-		if err != nil {
-			made.undo()
-		}
-	}()
-	for _, file := range slices.Sorted(maps.Keys(files)) {
-		if err := made.copy(filepath.Join(dir, filepath.FromSlash(file)), p.FS, file, files[file]); err != nil {
-			return err
-		}
-	}
-	return made.copy(filepath.Join(dir, specFile), p.FS, p.Spec, 0)
+	return copyFiles(p, files, dir, func(made *journal) error {
+		return made.copy(filepath.Join(dir, specFile), p.FS, p.Spec, 0)
+	})
 }
 
 // addTheRest adds the files that the specification does not name. A link to one is copied as a file.

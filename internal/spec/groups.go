@@ -27,7 +27,7 @@ func groups(list []problems.Group) fields {
 			return top
 		}
 		f.list("cases", 6, cases(g.Cases, shared, 8))
-		items = append(items, f.block(4))
+		items = append(items, Block(f, 4))
 	}
 	top.list("groups", 2, items)
 	return top
@@ -84,9 +84,9 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 		data("input", c.Input)
 		data("answer", c.Answer)
 		if c.Input.Inline || c.Answer.Inline {
-			items = append(items, f.block(indent))
+			items = append(items, Block(f, indent))
 		} else {
-			items = append(items, f.flow())
+			items = append(items, FlowMap(f))
 		}
 	}
 	return items

@@ -35,23 +35,19 @@ func (f *fields) list(key string, indent int, items []string) {
 	*f = append(*f, key+":"+dash+strings.Join(items, dash))
 }
 
-func (f fields) flow() string { return "{" + strings.Join(f, ", ") + "}" }
-
-func (f fields) block(indent int) string { return strings.Join(f, "\n"+strings.Repeat(" ", indent)) }
-
 func wordList(list []string) string {
 	items := make([]string, len(list))
 	for i, s := range list {
 		items[i] = Word(s)
 	}
-	return "[" + strings.Join(items, ", ") + "]"
+	return FlowList(items)
 }
 
 func oneOrList(items []string) string {
 	if len(items) == 1 {
 		return items[0]
 	}
-	return "[" + strings.Join(items, ", ") + "]"
+	return FlowList(items)
 }
 
 func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
@@ -62,7 +58,7 @@ func render(p *problems.Problem, folder string) string {
 	f.addIf(p.Name != folder && p.Name != "", "name", Word(p.Name))
 	f.addIf(p.Title != p.Name && p.Title != "", "title", Word(p.Title))
 	f.word("statement", p.Statement)
-	f.add("limits", limits(p.Limits, problems.Limits{Wall: problems.DefaultWall(0)}).flow())
+	f.add("limits", FlowMap(limits(p.Limits, problems.Limits{Wall: problems.DefaultWall(0)})))
 	if d := p.DeriveTime; d != nil {
 		f.add("derive_time", fmt.Sprintf("{multiplier: %s, resolution: %s}", number(d.Multiplier), d.Resolution))
 	}
@@ -78,14 +74,14 @@ func render(p *problems.Problem, folder string) string {
 	f.addIf(p.Compare.Mode != problems.Lines && p.Compare.Mode != "", "compare", compare(p.Compare))
 	f.words("allow", p.Allow)
 	if len(p.Languages) > 0 {
-		f = append(f, "languages:\n  "+languages(p).block(2))
+		f = append(f, "languages:\n  "+Block(languages(p), 2))
 	}
 	f.addIf(p.Withheld > 0, "withheld", strconv.Itoa(p.Withheld))
 	f = append(f, groups(p.Groups)...)
 	if len(p.Submissions) > 0 {
 		f.list("submissions", 2, submissions(p.Submissions))
 	}
-	return f.block(0) + "\n"
+	return Block(f, 0) + "\n"
 }
 
 // limits lists what differs from base.
@@ -121,8 +117,8 @@ func languages(p *problems.Problem) fields {
 		f.word("driver", l.Driver)
 		f.word("include", l.Include)
 		own := limits(l.Limits, p.Limits)
-		f.addIf(len(own) > 0, "limits", own.flow())
-		all.add(Word(id), f.flow())
+		f.addIf(len(own) > 0, "limits", FlowMap(own))
+		all.add(Word(id), FlowMap(f))
 	}
 	return all
 }
@@ -136,7 +132,7 @@ func programs(list ...problems.Program) string {
 		case p.Protocol == "" && len(p.Args) == 0:
 			items[i] = programPath(p)
 		default:
-			items[i] = call("path", p).flow()
+			items[i] = FlowMap(call("path", p))
 		}
 	}
 	return oneOrList(items)
@@ -167,7 +163,7 @@ func compare(c problems.Compare) string {
 			f.add("checker", programs(c.Checkers...))
 		}
 		f.addIf(c.AnswerIsData, "answer_is_data", "true")
-		return f.flow()
+		return FlowMap(f)
 	}
 	tolerance := func(key string, e *float64) {
 		if e != nil {
@@ -189,7 +185,7 @@ func compare(c problems.Compare) string {
 	f.addIf(c.IgnoreCase, "ignore_case", "true")
 	f.addIf(c.ExactSpace, "exact_space", "true")
 	f.addIf(c.KeepBOM, "keep_bom", "true")
-	return f.flow()
+	return FlowMap(f)
 }
 
 func submissions(list []problems.Submission) []string {
@@ -201,7 +197,7 @@ func submissions(list []problems.Submission) []string {
 		f.words("permit", s.Permit)
 		f.word("language", s.Language)
 		f.word("hint", s.Hint)
-		items[i] = f.flow()
+		items[i] = FlowMap(f)
 	}
 	return items
 }

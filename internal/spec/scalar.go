@@ -43,6 +43,17 @@ func fitsBlock(body string) bool {
 		!strings.ContainsFunc(body, func(r rune) bool { return r != '\n' && r != '\t' && !unicode.IsPrint(r) })
 }
 
+// FlowList puts items that are already rendered on one line.
+func FlowList(items []string) string { return "[" + strings.Join(items, ", ") + "]" }
+
+// FlowMap puts "key: value" entries on one line.
+func FlowMap(entries []string) string { return "{" + strings.Join(entries, ", ") + "}" }
+
+// Block puts entries on lines of their own at a column. The caller indents the first.
+func Block(entries []string, column int) string {
+	return strings.Join(entries, "\n"+strings.Repeat(" ", column))
+}
+
 // Word renders a name, path or argument on one line, safe inside {} and [] too. It is quoted unless
 // every YAML reader would take it for the same text.
 func Word(s string) string {

@@ -1,4 +1,4 @@
-// Package spec writes problems in our own format.
+// Package spec writes problems in our own format. Its package splice edits a problem.yaml in place.
 package spec
 
 import (
@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/problems"
 )
 
@@ -19,7 +20,7 @@ const specFile = "problem.yaml"
 
 // Write makes dir a problem equivalent to p: a problem.yaml, and a copy of every file that it names at the
 // same path. No file is overwritten. On an error, all that Write made is removed again.
-func Write(p *problems.Problem, dir string) (err error) {
+func Write(p *problems.Problem, dir string) error {
 	files, err := filesOf(p)
 	if err != nil {
 		return err
@@ -28,30 +29,37 @@ func Write(p *problems.Problem, dir string) (err error) {
 	if err != nil {
 		return err
 	}
+	specPath := filepath.Join(dir, specFile)
+	if _, err := os.Lstat(specPath); err == nil {
+		return existsError(specPath)
+	}
+	return copyFiles(p, files, dir, func(made *journal) error {
+		if err := made.create(specPath, strings.NewReader(render(p, filepath.Base(absolute))), 0o666); err != nil {
+			return err
+		}
+		written, err := problems.Open(specPath)
+		if err != nil {
+			return fmt.Errorf("the problem would not load once written: %w", err)
+		}
+		return written.Close()
+	})
+}
+
+// copyFiles copies files of p into dir, and after an error removes all that was made. It calls
+// writeSpec last, so that a folder left by a crash is not taken for a whole problem.
+func copyFiles(p *problems.Problem, files map[string]fs.FileMode, dir string, writeSpec func(*journal) error) (err error) {
 	var made journal
 	defer func() {
 		if err != nil {
 			made.undo()
 		}
 	}()
-	specPath := filepath.Join(dir, specFile)
-	if _, err := os.Lstat(specPath); err == nil {
-		return existsError(specPath)
-	}
 	for _, file := range slices.Sorted(maps.Keys(files)) {
 		if err := made.copy(filepath.Join(dir, filepath.FromSlash(file)), p.FS, file, files[file]); err != nil {
 			return err
 		}
 	}
-	// Last, so that a folder left by a crash is not taken for a whole problem.
-	if err := made.create(specPath, strings.NewReader(render(p, filepath.Base(absolute))), 0o666); err != nil {
-		return err
-	}
-	written, err := problems.Open(specPath)
-	if err != nil {
-		return fmt.Errorf("the problem would not load once written: %w", err)
-	}
-	return written.Close()
+	return writeSpec(&made)
 }
 
 func existsError(file string) error {
@@ -68,7 +76,7 @@ func (j *journal) undo() {
 }
 
 func (j *journal) mkdir(dir string) error {
-	if info, err := os.Stat(dir); err == nil && info.IsDir() {
+	if fspath.IsFolder(dir) {
 		return nil
 	}
 	if parent := filepath.Dir(dir); parent != dir {

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"os"
+	"path/filepath"
 	"sort"
 	"strconv"
 	"strings"
@@ -42,6 +44,11 @@ func Read(fsys fs.FS, path, name string, errs *Errors) (Value, bool) {
 		return Value{}, false
 	}
 	return Parse(data, name, errs)
+}
+
+// ReadFile is Read for a path on disk.
+func ReadFile(path string, errs *Errors) (Value, bool) {
+	return Read(os.DirFS(filepath.Dir(path)), filepath.Base(path), path, errs)
 }
 
 func readBounded(fsys fs.FS, path string) ([]byte, error) {
@@ -88,7 +95,7 @@ func Parse(data []byte, name string, errs *Errors) (Value, bool) {
 		return fail(line, "this line is not UTF-8 text", "the file may be in CP949 or another local encoding; save it as UTF-8")
 	}
 	f := &file{name: name, source: string(data), errs: errs}
-	root, second, err := decode(f.source)
+	root, second, err := Tree(f.source)
 	switch {
 	case err != nil:
 		return fail(f.syntaxFault(err))
@@ -108,8 +115,9 @@ func Parse(data []byte, name string, errs *Errors) (Value, bool) {
 	return f.value("the file", root, root.Line), true
 }
 
-// decode returns the first document that is not empty, and the line of a second one.
-func decode(source string) (root *yaml.Node, second int, err error) {
+// Tree returns the first document that is not empty, and the line of a second one. It is for
+// editing a file in place; to read one, use Parse.
+func Tree(source string) (root *yaml.Node, second int, err error) {
 	decoder := yaml.NewDecoder(strings.NewReader(source))
 	for {
 		var doc yaml.Node
@@ -127,7 +135,7 @@ func decode(source string) (root *yaml.Node, second int, err error) {
 	}
 }
 
-// syntaxFault places a parser's error. The library names the line of the enclosing block, or none,
+// syntaxFault finds the line of a parser's error. The library names the line of the enclosing block, or none,
 // so look for the shortest start of the file that fails in the same way.
 func (f *file) syntaxFault(err error) (line int, msg, hint string) {
 	msg = strings.TrimPrefix(err.Error(), "yaml: ")
@@ -138,7 +146,7 @@ func (f *file) syntaxFault(err error) (line int, msg, hint string) {
 	}
 	if len(f.source) <= longestSearch {
 		line = 1 + sort.Search(len(f.lineStarts())-1, func(i int) bool {
-			_, _, again := decode(f.source[:f.starts[i+1]])
+			_, _, again := Tree(f.source[:f.starts[i+1]])
 			return again != nil && again.Error() == err.Error()
 		})
 	}
@@ -168,15 +176,20 @@ func (f *file) syntaxFault(err error) (line int, msg, hint string) {
 	return line, "not valid YAML: " + msg, hint
 }
 
-// lineStarts counts lines as the parser does, which also breaks at NEL, LS and PS.
+// LineStarts returns the offset of each line as the parser counts them: it also breaks at NEL, LS and PS.
+func LineStarts(source string) []int {
+	starts := []int{0}
+	for i, r := range source {
+		if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 {
+			starts = append(starts, i+len(string(r)))
+		}
+	}
+	return starts
+}
+
 func (f *file) lineStarts() []int {
 	if f.starts == nil {
-		f.starts = []int{0}
-		for i, r := range f.source {
-			if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 {
-				f.starts = append(f.starts, i+len(string(r)))
-			}
-		}
+		f.starts = LineStarts(f.source)
 	}
 	return f.starts
 }

@@ -22,7 +22,7 @@ func (v Value) Text() (string, bool) {
 	return v.node.Value, true
 }
 
-// String is Text for callers to whom a fault and empty text are alike.
+// String is Text, with "" for a value that is absent or wrong.
 func (v Value) String() string {
 	s, _ := v.Text()
 	return s
@@ -38,15 +38,30 @@ func (v Value) Data() string {
 	switch {
 	case !ok:
 	case v.node.Tag == "!!binary":
-		data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(s), ""))
-		if err != nil {
-			v.Fail("", "%s is not valid base64", v.Name)
-		}
-		return string(data)
+		return v.binary()
 	case v.folds():
 		v.Fail(`write "`+v.Name+`: |" and put the lines below it, indented`, "%s runs over several lines, which YAML would join with spaces", v.Name)
 	}
 	return s
+}
+
+// Exported is String for a file that a program wrote. Null is empty, and Ruby's !binary is decoded.
+func (v Value) Exported() string {
+	switch {
+	case v.IsNull():
+		return ""
+	case strings.HasSuffix(v.node.Tag, "!binary"):
+		return v.binary()
+	}
+	return v.node.Value
+}
+
+func (v Value) binary() string {
+	data, err := base64.StdEncoding.DecodeString(strings.Join(strings.Fields(v.node.Value), ""))
+	if err != nil {
+		v.Fail("", "%s is not valid base64", v.Name)
+	}
+	return string(data)
 }
 
 // folds reports whether a line break in the source was silently lost from the value.

@@ -43,7 +43,7 @@ func Open(arg string) (*Assignment, error) {
 		path = filepath.Join(arg, fileName)
 	}
 	if extension := strings.ToLower(filepath.Ext(path)); (extension == ".yaml" || extension == ".yml") && exists(path) {
-		root, ok := yamlfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path), path, errs)
+		root, ok := yamlfile.ReadFile(path, errs)
 		if !ok {
 			return nil, errs.Err()
 		}
@@ -55,14 +55,7 @@ func Open(arg string) (*Assignment, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Assignment{Title: titleOf(problem), Parts: []Part{{Problem: problem}}}, nil
-}
-
-func titleOf(p *problems.Problem) string {
-	if p.Title != "" {
-		return p.Title
-	}
-	return p.Name
+	return &Assignment{Title: problem.Title, Parts: []Part{{Problem: problem}}}, nil
 }
 
 func exists(path string) bool {
@@ -90,7 +83,7 @@ func load(path string, root yamlfile.Value, errs *yamlfile.Errors) (*Assignment,
 	if a.Title == "" {
 		var titles []string
 		for _, part := range a.Parts {
-			titles = append(titles, titleOf(part.Problem))
+			titles = append(titles, part.Problem.Title)
 		}
 		a.Title = strings.Join(titles, ", ")
 	}

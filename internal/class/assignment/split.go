@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/internal/archive"
+	"grader/internal/fspath"
 	"grader/internal/submission"
 	"grader/internal/text"
 )
@@ -111,8 +112,7 @@ func (s *splitter) owners(file string) (owners []int) {
 
 func (p Part) matches(name string) bool {
 	if p.Match == nil {
-		base := path.Base(name)
-		return letters(base) == letters(p.Problem.Name) || letters(strings.TrimSuffix(base, path.Ext(base))) == letters(p.Problem.Name)
+		return letters(path.Base(name)) == letters(p.Problem.Name) || letters(fspath.Stem(name)) == letters(p.Problem.Name)
 	}
 	return slices.ContainsFunc(p.Match, func(pattern string) bool { return doublestar.MatchUnvalidated("**/"+pattern, name) })
 }

@@ -4,8 +4,6 @@ package decisions
 
 import (
 	"fmt"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -61,7 +59,7 @@ type Extension struct {
 // Read reads a file of decisions about the given problems. If the download's times have a zone, those in the file must too.
 func Read(path string, problems []results.Problem, zoned bool) (*File, error) {
 	f := &File{path: path}
-	root, ok := yamlfile.Read(os.DirFS(filepath.Dir(path)), filepath.Base(path), path, &f.errs)
+	root, ok := yamlfile.ReadFile(path, &f.errs)
 	if !ok {
 		return nil, f.Err()
 	}

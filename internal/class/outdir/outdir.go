@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"sync"
@@ -17,6 +16,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"grader/internal/atomicfile"
+	"grader/internal/fspath"
 	"grader/internal/results"
 )
 
@@ -137,10 +137,5 @@ func CannotWrite(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	} else if cause, ok := errors.AsType[*os.LinkError](err); ok {
-		err = cause.Err
-	}
-	return fmt.Errorf("cannot write %s: %w", path, err)
+	return fmt.Errorf("cannot write %s: %w", path, fspath.Cause(err))
 }

@@ -98,12 +98,16 @@ func (t *table) recognise() (Kind, columns) {
 	c := t.byHeading()
 	switch canvasID := t.named("ID"); {
 	case canvasID > 0 && t.named("Section") > canvasID && t.isGradebook(canvasID):
-		c.ids = append([]int{canvasID}, slices.DeleteFunc(c.ids, func(i int) bool { return i == canvasID })...)
+		c.ids = withFirst(c.ids, canvasID)
 		return Canvas, c
 	case t.findWorksheet(&c):
 		return Moodle, c
 	}
 	return Plain, c
+}
+
+func withFirst(columns []int, first int) []int {
+	return append([]int{first}, slices.DeleteFunc(columns, func(i int) bool { return i == first })...)
 }
 
 // isGradebook tells Canvas's export from a list that happens to have a student, an ID and a section.
@@ -188,7 +192,7 @@ func isQualified(heading string) bool {
 // teacher's language, so other than English ones are found by what lies under them.
 func (t *table) findWorksheet(c *columns) bool {
 	if identifier := t.named("Identifier"); identifier >= 0 && t.named("Grade") >= 0 && t.named("Last modified (grade)") >= 0 {
-		c.ids = append([]int{identifier}, slices.DeleteFunc(c.ids, func(i int) bool { return i == identifier })...)
+		c.ids = withFirst(c.ids, identifier)
 		c.status, c.grade = t.named("Status"), t.named("Grade")
 		c.maximum, c.editable = t.named("Maximum Grade"), t.named("Grade can be changed")
 		return true
@@ -206,7 +210,7 @@ func (t *table) findWorksheet(c *columns) bool {
 	if maximum < 0 {
 		return false
 	}
-	c.ids = append([]int{0}, slices.DeleteFunc(c.ids, func(i int) bool { return i == 0 })...)
+	c.ids = withFirst(c.ids, 0)
 	c.grade, c.maximum = maximum-1, maximum
 	if anonymous := c.grade <= 2; !anonymous {
 		c.name = 1

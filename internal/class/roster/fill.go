@@ -242,11 +242,8 @@ func (r *Roster) write(s *sheet, a Assignment, grades []Grade) {
 }
 
 func (s *sheet) warnOf(what string, ids []string) {
-	const most = 5
-	if len(ids) > most {
-		s.warn("%s for %s and %d more", what, strings.Join(ids[:most-1], ", "), len(ids)-most+1)
-	} else if len(ids) > 0 {
-		s.warn("%s for %s", what, strings.Join(ids, ", "))
+	if len(ids) > 0 {
+		s.warn("%s for %s", what, text.List(ids))
 	}
 }
 

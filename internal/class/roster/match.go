@@ -87,7 +87,7 @@ func (r *Roster) Match(s *intake.Submission) (int, error) {
 	case 1:
 		return found[0], nil
 	default:
-		return -1, fmt.Errorf("%s fits more than one student on the roster: %s and %s", label(s.ID, s.Name), r.label(found[0]), r.label(found[1]))
+		return -1, fmt.Errorf("%s fits more than one student on the roster: %s and %s", Label(s.ID, s.Name), r.label(found[0]), r.label(found[1]))
 	}
 }
 
@@ -169,7 +169,7 @@ func (r *Roster) mayBeCalled(student int, name string) bool {
 }
 
 func (r *Roster) unknown(s *intake.Submission) error {
-	err := fmt.Errorf("%s %w", label(s.ID, s.Name), ErrUnknown)
+	err := fmt.Errorf("%s %w", Label(s.ID, s.Name), ErrUnknown)
 	if found := r.index.names.find(squash, s.Name); len(found) > 0 {
 		advice := "if they are one student, correct the roster"
 		if s.Layout == intake.Moodle && r.Kind == Moodle {
@@ -184,10 +184,11 @@ func (r *Roster) unknown(s *intake.Submission) error {
 }
 
 func (r *Roster) label(student int) string {
-	return label(r.Students[student].ID, r.Students[student].Name)
+	return Label(r.Students[student].ID, r.Students[student].Name)
 }
 
-func label(id, name string) string {
+// Label names a student to a reader.
+func Label(id, name string) string {
 	if name == "" || name == id {
 		return id
 	}

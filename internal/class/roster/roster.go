@@ -8,11 +8,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/text"
 )
 
@@ -55,11 +55,8 @@ type Student struct {
 // Read reads a roster from a CSV file.
 func Read(path string) (*Roster, error) {
 	data, err := readFile(path)
-	if system := new(fs.PathError); errors.As(err, &system) {
-		err = system.Err
-	}
 	if err != nil {
-		return nil, fmt.Errorf("roster %s: %w", path, err)
+		return nil, fmt.Errorf("roster %s: %w", path, fspath.Cause(err))
 	}
 	return Parse(path, data)
 }

@@ -11,8 +11,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/korean"
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
@@ -67,30 +65,11 @@ func decode(data []byte) (decoded []byte, assumed string, err error) {
 	}
 	data, _ = text.Decode(data)
 	data = bytes.TrimRight(data, "\x00\x1a")
-	switch {
-	case bytes.IndexByte(data, 0) >= 0:
+	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, "", errors.New("it is not text; save the sheet as CSV")
-	case utf8.Valid(data):
-		return data, "", nil
 	}
-	if decoded, err := korean.EUCKR.NewDecoder().Bytes(data); err == nil && isKorean(decoded) {
-		return decoded, "CP949", nil
-	}
-	decoded, err = charmap.Windows1252.NewDecoder().Bytes(data)
-	return decoded, "Windows-1252", err
-}
-
-// isKorean wants two syllables in a row, since an accented letter and the next can pass for one.
-func isKorean(decoded []byte) bool {
-	var pair, previous bool
-	for _, r := range string(decoded) {
-		if r == utf8.RuneError {
-			return false
-		}
-		hangul := unicode.Is(unicode.Hangul, r)
-		pair, previous = pair || hangul && previous, hangul
-	}
-	return pair
+	decoded, assumed = text.Guess(data)
+	return decoded, assumed, nil
 }
 
 // readTable finds the delimiter and the header: those that give the most known headings.

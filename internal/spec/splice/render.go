@@ -44,12 +44,12 @@ func (st style) flow(v Value) string {
 		for _, item := range v {
 			parts = append(parts, st.flow(item))
 		}
-		return "[" + strings.Join(parts, ", ") + "]"
+		return spec.FlowList(parts)
 	case Entry:
 		for _, f := range v {
 			parts = append(parts, st.flowField(f))
 		}
-		return "{" + strings.Join(parts, ", ") + "}"
+		return spec.FlowMap(parts)
 	}
 	s := node(v).Value
 	if _, isWord := v.(Word); isWord && !st.json {
@@ -93,7 +93,7 @@ func (st style) items(list List, dash, keys int) string {
 			for j, f := range entry {
 				fields[j] = st.field(f, keys)
 			}
-			body = strings.Join(fields, "\n"+margin(keys))
+			body = spec.Block(fields, keys)
 		}
 		lines[i] = margin(dash) + "-" + margin(keys-dash-1) + body
 	}

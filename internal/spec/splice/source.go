@@ -1,6 +1,7 @@
 package splice
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"grader/internal/text"
+	"grader/internal/yamlfile"
 )
 
 // source finds where nodes lie in the text. The parser tells only where each starts.
@@ -22,22 +24,12 @@ type source struct {
 const blanks = " \t\n\u0085\u2028\u2029"
 
 func parse(saved string) (*source, error) {
-	s := &source{text: string(text.LF([]byte(saved))), starts: []int{0}}
-	for i, r := range s.text {
-		if r == '\n' || r == 0x85 || r == 0x2028 || r == 0x2029 {
-			s.starts = append(s.starts, i+utf8.RuneLen(r))
-		}
+	lines := string(text.LF([]byte(saved)))
+	root, _, err := yamlfile.Tree(lines)
+	if root == nil {
+		return nil, cmp.Or(err, errors.New("it is empty"))
 	}
-	decoder := yaml.NewDecoder(strings.NewReader(s.text))
-	for s.root == nil {
-		var doc yaml.Node
-		if err := decoder.Decode(&doc); err != nil {
-			return nil, err
-		}
-		if len(doc.Content) > 0 && doc.Content[0].Kind != yaml.ScalarNode {
-			s.root = doc.Content[0]
-		}
-	}
+	s := &source{text: lines, starts: yamlfile.LineStarts(lines), root: root}
 	for s.last = s.root; len(s.last.Content) > 0; {
 		s.last = s.last.Content[len(s.last.Content)-1]
 	}
