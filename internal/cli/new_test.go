@@ -12,6 +12,7 @@ import (
 
 // The guide's console blocks are run in order. A line under a command must be in its output.
 func TestTheAuthoringGuideWorks(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	guide, err := os.ReadFile("../../docs/authoring.md")
 	testkit.Must(t, err)

@@ -177,6 +177,7 @@ func TestStressAClass(t *testing.T) {
 }
 
 func TestASlowSubmissionLeavesTheSearchEarly(t *testing.T) {
+	testkit.Slow(t)
 	dir := listProblem(t, testkit.Files{"slow": listProgram("[ $n = 20 ] && sleep 0.05")})
 	// One input takes it a second, which is over its share.
 	report := stressReport(stressed(dir, "slow", "right", "--time", "1.9s", "--format", "json", "-j", "1").Want(0))

@@ -34,6 +34,7 @@ func onTerminal(t *testing.T, dir testkit.Dir, args ...string) string {
 }
 
 func TestATerminalGetsProgressAndColourUnlessNoColorIsSet(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := testkit.Folder(t, testkit.Files{
 		"p/problem.yaml": "limits: {wall: 60s}\ncases: [{input: '0', answer: ''}, {input: '1.5', answer: ''}]\n",

@@ -19,8 +19,11 @@ import (
 
 // TestCommandsAgree takes what run says of a right and a wrong submission, and holds the other commands to it.
 func TestCommandsAgree(t *testing.T) {
-	for _, row := range agreements {
+	for i, row := range agreements {
 		t.Run(row.name, func(t *testing.T) {
+			if i > 0 {
+				testkit.Slow(t)
+			}
 			t.Parallel()
 			testkit.Need(t, row.needs...)
 			c := newCourse(t, row)

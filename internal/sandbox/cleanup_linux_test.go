@@ -11,6 +11,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"grader/internal/testkit"
 )
 
 // processesMarked counts the processes that have mark among their arguments.
@@ -82,6 +84,7 @@ func TestNothingOutlivesAKilledGrader(t *testing.T) {
 
 // Root and other users take different ways to every level, so root runs these tests a second time.
 func TestAsAnOrdinaryUser(t *testing.T) {
+	testkit.Slow(t)
 	if nextUser() == 0 {
 		t.Skip("these tests already run as an ordinary user")
 	}

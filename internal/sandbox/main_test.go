@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"grader/internal/testkit"
 )
 
 // fixtureVariable names the built test program to copies of this test binary.
@@ -80,9 +82,18 @@ func open(t testing.TB, options Options) *Pool {
 	return pool
 }
 
+// atLevels runs a test at each level, or under -short at the first that the host allows.
 func atLevels(t *testing.T, levels []Level, test func(t *testing.T, pool *Pool)) {
+	tested := false
 	for _, level := range levels {
-		t.Run(string(level), func(t *testing.T) { test(t, open(t, Options{Level: level})) })
+		t.Run(string(level), func(t *testing.T) {
+			if tested {
+				testkit.Slow(t)
+			}
+			pool := open(t, Options{Level: level})
+			tested = true
+			test(t, pool)
+		})
 	}
 }
 

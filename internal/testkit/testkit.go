@@ -89,10 +89,22 @@ var build = sync.OnceValues(func() (string, error) {
 	return path, nil
 })
 
+// Slow skips a test under -short. It is for one that takes a second or more.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("too slow for -short")
+	}
+}
+
 // Need skips a test when a tool is not installed. Under CI=true that is a failure.
+// A test that needs more than Python or bash also counts as Slow.
 func Need(t testing.TB, tools ...string) {
 	t.Helper()
 	for _, tool := range tools {
+		if tool != "python3" && tool != "bash" {
+			Slow(t)
+		}
 		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "true" {
 			t.Fatalf("%s must be installed in CI", tool)
 		} else if err != nil {
