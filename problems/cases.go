@@ -163,7 +163,8 @@ func (l *loader) appendFiles(cases []Case, v yamlfile.Value, c Case) []Case {
 			v.Fail(`match only inputs, as in "data/*.in"`, "files matches the answer file %s", yamlfile.Quote(input))
 			break
 		}
-		if c.Name = prefix + fspath.Stem(input); stems[fspath.Stem(input)] > 1 {
+		c.Name = prefix + fspath.Stem(input)
+		if stems[fspath.Stem(input)] > 1 {
 			c.Name = prefix + strings.TrimSuffix(below(input), path.Ext(input))
 		}
 		c.Input, c.Answer = Data{File: input}, Data{File: l.answerBeside(input)}

@@ -48,7 +48,7 @@ func (f *folder) finish(p *Problem) (*Problem, error) {
 	}
 	p.Name, p.Warnings = text.OneLine(p.Name), f.warnings
 	p.Title = cmp.Or(strings.Join(strings.Fields(p.Title), " "), p.Name)
-	// The joiners in emoji and in some scripts stay, though a name could not have them.
+	// A title may hold the invisible joiners that emoji and some scripts need, though a name may not.
 	if !utf8.ValidString(p.Title) || strings.ContainsFunc(p.Title, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
 		p.Title = text.OneLine(p.Title)
 	}

@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	kattisMemory    = 2048 // MiB
-	kattisOutput    = 8    // MiB
-	kattisCode      = 128  // KiB
-	derivingCeiling = time.Minute
-	unsupportedHint = "it can change grades, so the package is not judged without it"
+	kattisMemory       = 2048 // MiB
+	kattisOutput       = 8    // MiB
+	kattisCode         = 128  // KiB
+	derivedTimeCeiling = time.Minute
+	unsupportedHint    = "it can change grades, so the package is not judged without it"
 )
 
 // The keys of a Kattis problem.yaml in any version: those that can change a grade, and the rest.
@@ -108,17 +108,17 @@ func (f *folder) loadKattis(root yamlfile.Value) (*Problem, error) {
 }
 
 // mapping reads a package's YAML, where null means absent. An unknown key is ignored, as other judges do,
-// unless it looks like a slip for one that matters.
-func (k *kattis) mapping(v yamlfile.Value, file string, matter, other []string) yamlfile.Map {
+// unless it looks like a misspelling of a significant one, which can change a grade.
+func (k *kattis) mapping(v yamlfile.Value, file string, significant, other []string) yamlfile.Map {
 	if v.IsNull() {
 		return nil
 	}
 	m := slices.DeleteFunc(v.Entries(), yamlfile.Value.IsNull)
 	for _, entry := range m {
-		if slices.Contains(matter, entry.Name) || slices.Contains(other, entry.Name) {
+		if slices.Contains(significant, entry.Name) || slices.Contains(other, entry.Name) {
 			continue
 		}
-		if hint := suggest.Hint(entry.Name, matter); hint != "" {
+		if hint := suggest.Hint(entry.Name, significant); hint != "" {
 			entry.Fail(hint, "unknown key %s in a Kattis package", yamlfile.Quote(entry.Name))
 		} else {
 			k.warn("%s:%d: the unknown key %s is ignored", file, entry.Line, yamlfile.Quote(entry.Name))
@@ -240,7 +240,7 @@ func (k *kattis) limits() {
 		}
 		stated := m.Get("time_multipliers").Entries().Get("ac_to_time_limit").Or(m.Get("time_multiplier"))
 		k.p.DeriveTime = &DerivedTime{Multiplier: stated.Float(multiplier, 1, 1000), Resolution: seconds(m.Get("time_resolution"), time.Second)}
-		l.Time = derivingCeiling
+		l.Time = derivedTimeCeiling
 	}
 	l.Wall = DefaultWall(l.Time)
 	k.p.Limits = l

@@ -128,7 +128,7 @@ func (k *kattis) readData(name string, parent *dataNode) *dataNode {
 	return n
 }
 
-// isPackageName reports whether a name is safe to show and one that judges read.
+// isPackageName reports whether an input's name is safe to show, and one that other judges accept.
 func isPackageName(base string) bool { return base[0] != '-' && nameFault(fspath.Stem(base)) == "" }
 
 func (k *kattis) readCase(stem string, parent *dataNode, listed func(string) bool) *dataNode {

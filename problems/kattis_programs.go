@@ -56,8 +56,8 @@ func (k *kattis) filesOf(program string) []string {
 	return files
 }
 
-// obstacle says why a program cannot be used, or returns "".
-func (k *kattis) obstacle(program string) string {
+// whyUnusable says why a program cannot be used, or returns "".
+func (k *kattis) whyUnusable(program string) string {
 	if k.fault(program, aProgram) != "" {
 		return "unreadable"
 	}
@@ -120,7 +120,7 @@ func (k *kattis) warnOfSkipped() {
 
 func (k *kattis) inputValidators() {
 	for _, program := range append(k.programsIn("input_validators"), k.programsIn("input_format_validators")...) {
-		if reason := k.obstacle(program); reason != "" {
+		if reason := k.whyUnusable(program); reason != "" {
 			k.skip(reason, program)
 		} else {
 			k.p.Validators = append(k.p.Validators, Program{Path: program, Protocol: Kattis})
@@ -149,7 +149,7 @@ func (k *kattis) outputValidators() {
 	for _, program := range programs {
 		k.require(program, aProgram)
 		// One in a language that we do not know is kept, as a course may have added it.
-		if !k.refuseConstants(program) && k.obstacle(program) == python2 {
+		if !k.refuseConstants(program) && k.whyUnusable(program) == python2 {
 			k.fail(program, "port it to Python 3", "not supported: an output validator in Python 2")
 		}
 		checkers = append(checkers, Program{Path: program, Protocol: Kattis, Args: k.flags})

@@ -13,13 +13,13 @@ import (
 // fullMarks is what a package is worth when it does not say.
 const fullMarks = 100
 
-func (k *kattis) unscorable(n *dataNode, format string, args ...any) {
+func (k *kattis) refuseScoring(n *dataNode, format string, args ...any) {
 	k.fail(cmp.Or(n.file, n.dir()), unsupportedHint, "not supported: "+format, args...)
 }
 
 // passFail gives full marks only when every case is accepted.
 func (k *kattis) passFail(root, sample, secret *dataNode) []Group {
-	k.refuseLenience(root)
+	k.refuseAcceptingFailures(root)
 	if k.newKey.Present() {
 		k.newKey.Fail("add type: scoring to problem.yaml, or remove the key", "a pass-fail problem cannot have %s", k.newKey.Name)
 	}
@@ -33,12 +33,12 @@ func (k *kattis) passFail(root, sample, secret *dataNode) []Group {
 	return []Group{sample.group(Each, 0), g}
 }
 
-func (k *kattis) refuseLenience(n *dataNode) {
+func (k *kattis) refuseAcceptingFailures(n *dataNode) {
 	if v := n.own.Get("grader_flags"); v.Present() && (graderOf(n).alwaysAccept || graderOf(n).anyAccepted) {
 		v.Fail("if the problem is scored, add type: scoring to problem.yaml", "not supported: a pass-fail problem that accepts a submission which fails a case")
 	}
 	for _, child := range n.children {
-		k.refuseLenience(child)
+		k.refuseAcceptingFailures(child)
 	}
 }
 
@@ -82,7 +82,7 @@ func (k *kattis) scoredGroups(sample, secret *dataNode) []Group {
 func (k *kattis) refuseInnerGroups(n *dataNode) {
 	for _, child := range n.children {
 		if child.test == nil && slices.ContainsFunc(newScoreKeys, func(key string) bool { return child.own.Get(key).Present() }) {
-			k.unscorable(child, "a scored group inside another")
+			k.refuseScoring(child, "a scored group inside another")
 		}
 		k.refuseInnerGroups(child)
 	}
@@ -90,7 +90,7 @@ func (k *kattis) refuseInnerGroups(n *dataNode) {
 
 func (k *kattis) scoredGroup(n *dataNode, aggregation string, points float64, requires []string) Group {
 	if math.IsInf(points, 0) {
-		k.unscorable(n, "unbounded scores; state max_score")
+		k.refuseScoring(n, "unbounded scores; state max_score")
 	}
 	g := n.group(All, points)
 	if aggregation == "sum" {
@@ -145,7 +145,7 @@ func (k *kattis) lowestOf(n *dataNode, groups []Group) Group {
 	merged := n.group(All, math.Inf(1))
 	for _, g := range groups {
 		if g.Scoring != All || g.Points != groups[0].Points && k.mayScoreInPart() {
-			k.unscorable(n, "the minimum of groups that give partial scores")
+			k.refuseScoring(n, "the minimum of groups that give partial scores")
 		}
 		merged.Points = min(merged.Points, g.Points)
 		if slices.Contains(g.Requires, sampleGroup) {
@@ -184,29 +184,28 @@ func graderOf(n *dataNode) legacyGrader {
 	return g
 }
 
-// graded is a folder of the legacy format, as groups whose scores add up to its own.
-type graded struct {
-	groups []Group
-	// The folder is accepted when all these groups are, unless its verdict is of a kind that Requires cannot express.
-	gates  []string
-	opaque bool
+// legacyFolder is a folder of the legacy format, as groups whose scores add up to its own.
+type legacyFolder struct {
+	groups    []Group
+	mustPass  []string // the folder is accepted when all these groups are
+	irregular bool     // its verdict follows some other rule, which Requires cannot express
 }
 
-func (k *kattis) legacyGroups(n *dataNode) graded {
+func (k *kattis) legacyGroups(n *dataNode) legacyFolder {
 	grader := graderOf(n)
-	var all graded
+	var all legacyFolder
 	parts := k.legacyParts(n, grader)
 	for _, part := range parts {
 		for _, g := range part.groups {
 			if grader.breaks {
-				if all.opaque && g.Points > 0 {
-					k.unscorable(n, "on_reject: break after a group with accept_if_any_accepted")
+				if all.irregular && g.Points > 0 {
+					k.refuseScoring(n, "on_reject: break after a group with accept_if_any_accepted")
 				}
-				g.Requires = union(all.gates, g.Requires)
+				g.Requires = union(all.mustPass, g.Requires)
 			}
 			all.groups = append(all.groups, g)
 		}
-		all.gates, all.opaque = append(all.gates, part.gates...), all.opaque || part.opaque
+		all.mustPass, all.irregular = append(all.mustPass, part.mustPass...), all.irregular || part.irregular
 	}
 	switch {
 	case grader.ignoreSample:
@@ -218,14 +217,14 @@ func (k *kattis) legacyGroups(n *dataNode) graded {
 	case len(parts) == 1, grader.mode == "sum":
 	case grader.mode == "min" && n.name != "":
 		all.groups = []Group{k.lowestOf(n, all.groups)}
-		all.opaque = all.opaque || len(all.gates) < len(parts)
-		all.gates = []string{n.name}
+		all.irregular = all.irregular || len(all.mustPass) < len(parts)
+		all.mustPass = []string{n.name}
 	case grader.mode == "avg" && !grader.breaks && !k.mayScoreInPart() && !slices.ContainsFunc(n.children, isCase):
 		for i := range all.groups {
 			all.groups[i].Points /= float64(len(parts))
 		}
 	default:
-		k.unscorable(n, "these groups combined by %s", grader.describe())
+		k.refuseScoring(n, "these groups combined by %s", grader.describe())
 	}
 	total := 0.0
 	for _, g := range all.groups {
@@ -235,9 +234,9 @@ func (k *kattis) legacyGroups(n *dataNode) graded {
 		k.fail(cmp.Or(n.file, n.dir()), "correct range or accept_score", "full marks here come to %g, more than the range's top of %g", total, most)
 	}
 	if grader.alwaysAccept {
-		all.gates, all.opaque = nil, false
+		all.mustPass, all.irregular = nil, false
 	} else if grader.anyAccepted && len(n.children) > 1 {
-		all.opaque = true
+		all.irregular = true
 	}
 	return all
 }
@@ -252,8 +251,8 @@ func (g legacyGrader) describe() string {
 func isCase(n *dataNode) bool { return n.test != nil }
 
 // legacyParts grades each folder within n, and each run of cases between them.
-func (k *kattis) legacyParts(n *dataNode, grader legacyGrader) []graded {
-	var parts []graded
+func (k *kattis) legacyParts(n *dataNode, grader legacyGrader) []legacyFolder {
+	var parts []legacyFolder
 	runs := 0
 	for rest := n.children; len(rest) > 0; {
 		length := slices.IndexFunc(rest, func(child *dataNode) bool { return !isCase(child) })
@@ -270,7 +269,7 @@ func (k *kattis) legacyParts(n *dataNode, grader legacyGrader) []graded {
 		if runs++; runs > 1 {
 			g.Name = fmt.Sprintf("%s (%d)", g.Name, runs)
 		}
-		parts = append(parts, graded{groups: []Group{g}, gates: []string{g.Name}})
+		parts = append(parts, legacyFolder{groups: []Group{g}, mustPass: []string{g.Name}})
 	}
 	return parts
 }
@@ -292,7 +291,7 @@ func (k *kattis) legacyCases(n *dataNode, grader legacyGrader) Group {
 		if most := rangeTop(n); !math.IsInf(most, 0) && (n.own.Get("range").Present() || !accept.Present()) {
 			g.Points = max(most, 0)
 		} else if !accept.Present() && g.Hidden {
-			k.unscorable(n, "unbounded scores; state a range")
+			k.refuseScoring(n, "unbounded scores; state a range")
 		}
 	}
 	switch {
@@ -304,7 +303,7 @@ func (k *kattis) legacyCases(n *dataNode, grader legacyGrader) Group {
 	case summed, grader.mode == "avg" && !grader.breaks && !k.mayScoreInPart():
 		g.Scoring = Each
 	default:
-		k.unscorable(n, "these cases combined by %s", grader.describe())
+		k.refuseScoring(n, "these cases combined by %s", grader.describe())
 	}
 	return g
 }

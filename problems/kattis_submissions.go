@@ -126,14 +126,14 @@ func (k *kattis) submission(program string, rules []submissionRule) (Submission,
 			l.permitted = rules[i].permitted
 		}
 	}
-	s, reason := Submission{Path: program}, k.obstacle(program)
+	s, reason := Submission{Path: program}, k.whyUnusable(program)
 	for _, r := range rules {
 		if !r.matches(program) {
 			continue
 		}
 		labelled = labelled || r.required != nil || r.permitted != nil
 		l.permitted = common(l.permitted, r.permitted)
-		// Of two demands that cannot both be expressed, the narrower is kept.
+		// Expect holds one list of required verdicts, so of two the shorter is kept.
 		if l.required == nil || r.required != nil && len(r.required) < len(l.required) {
 			l.required = r.required
 		}

@@ -20,7 +20,7 @@ const (
 	longestName = 200
 )
 
-// The keys of each mapping. A test holds problem.schema.json to them.
+// The keys of each mapping. A test checks that problem.schema.json lists the same.
 var (
 	problemKeys = []string{"format", "name", "title", "statement", "limits", "derive_time", "reference", "validator", "generator",
 		"interactor", "compare", "allow", "languages", "raw", "groups", "cases", "submissions", "withheld"}
@@ -112,7 +112,7 @@ func (l *loader) problem(root yamlfile.Value) {
 	l.deriveTime(top.Get("derive_time"))
 }
 
-// isNewer refuses a later format before its keys are reported as mistakes.
+// isNewer reports a newer format as a fault of its own, so that its new keys are not called mistakes.
 func (l *loader) isNewer(v yamlfile.Value) bool {
 	n := v.Int(format, 1, math.MaxInt32)
 	if n > format {

@@ -23,10 +23,10 @@ func (l *loader) programs(top yamlfile.Map) {
 		l.p.Generator = new(l.pathOrBuiltin(v))
 	}
 	for _, v := range top.Get("validator").OneOrMore() {
-		l.p.Validators = append(l.p.Validators, l.called(v, Program{}, l.pathOrBuiltin))
+		l.p.Validators = append(l.p.Validators, l.programWithArgs(v, Program{}, l.pathOrBuiltin))
 	}
 	if v := top.Get("interactor"); v.Present() {
-		l.p.Interactor = new(l.called(v, Program{}, l.ownProgram))
+		l.p.Interactor = new(l.programWithArgs(v, Program{}, l.ownProgram))
 		if !v.IsMap() || !v.Entries().Get("protocol").Present() {
 			v.Fail("write interactor: {path: FILE, protocol: testlib}, or protocol: kattis", "the interactor needs a protocol")
 		}
@@ -46,8 +46,8 @@ func (l *loader) pathOrBuiltin(v yamlfile.Value) Program {
 
 func (l *loader) ownProgram(v yamlfile.Value) Program { return Program{Path: l.path(v, aProgram)} }
 
-// called reads a path or {path, protocol, args}. What is not stated comes from shared.
-func (l *loader) called(v yamlfile.Value, shared Program, find func(yamlfile.Value) Program) Program {
+// programWithArgs reads a path or {path, protocol, args}. What is not stated comes from shared.
+func (l *loader) programWithArgs(v yamlfile.Value, shared Program, find func(yamlfile.Value) Program) Program {
 	var m yamlfile.Map
 	where := v
 	if v.IsMap() {
@@ -130,7 +130,7 @@ func (l *loader) checkers(m yamlfile.Map, mode Mode) *Compare {
 	c := &Compare{Mode: Checker, AnswerIsData: m.Get("answer_is_data").Bool(false)}
 	shared := Program{Protocol: protocol(m.Get("protocol")), Args: words(m.Get("args"))}
 	for _, v := range m.Get("checker").OneOrMore() {
-		checker := l.called(v, shared, l.ownProgram)
+		checker := l.programWithArgs(v, shared, l.ownProgram)
 		if checker.Protocol == "" && !m.Get("protocol").Present() {
 			v.Fail(protocolHint, "the checker needs a protocol")
 		}

@@ -16,7 +16,7 @@ func DecodeName(name string) string { return norm.NFC.String(text.GuessName(name
 // cleanName turns a stored name into a relative path. A name that leads outside is only decoded.
 func cleanName(stored string) (name string, folder, inside bool) {
 	name = strings.ReplaceAll(DecodeName(stored), `\`, "/")
-	if name == "/" { // some cloud drives store the top folder so
+	if name == "/" { // some cloud drives give the top folder this name
 		return ".", true, true
 	}
 	drive := len(name) > 2 && name[1:3] == ":/"

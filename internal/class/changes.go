@@ -23,7 +23,7 @@ type Change struct {
 
 const absent = "absent"
 
-func standing(s *results.Student) string {
+func gradeText(s *results.Student) string {
 	switch {
 	case s.Status == results.Missing:
 		return "missing"
@@ -54,18 +54,18 @@ func (s *sheet) changes(ctx context.Context) ([]Change, error) {
 		delete(unseen, was.ID)
 		switch {
 		case r == nil && covers(s.class, was.ID):
-			changes = append(changes, Change{was.ID, was.Name, standing(was), absent, "no longer in the class"})
-		case r != nil && standing(was) != standing(&r.Student):
+			changes = append(changes, Change{was.ID, was.Name, gradeText(was), absent, "no longer in the class"})
+		case r != nil && gradeText(was) != gradeText(&r.Student):
 			now, err := s.student(r)
 			if err != nil {
 				return nil, err
 			}
-			changes = append(changes, Change{r.ID, r.Name, standing(was), standing(now), why(earlier, s.class, was, now)})
+			changes = append(changes, Change{r.ID, r.Name, gradeText(was), gradeText(now), whyChanged(earlier, s.class, was, now)})
 		}
 	}
 	for _, r := range unseen {
 		if covers(earlier, r.ID) {
-			changes = append(changes, Change{r.ID, r.Name, absent, standing(&r.Student), "new in the class"})
+			changes = append(changes, Change{r.ID, r.Name, absent, gradeText(&r.Student), "new in the class"})
 		}
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return strings.Compare(a.Student, b.Student) })
@@ -77,7 +77,7 @@ func covers(class *results.Class, id string) bool {
 	return class.Shard == nil || class.Shard.Count > 0 && shardOf(id, class.Shard.Count) == class.Shard.Index
 }
 
-func why(before, after *results.Class, was, now *results.Student) string {
+func whyChanged(before, after *results.Class, was, now *results.Student) string {
 	if now.Score == nil {
 		return now.Reason
 	}
@@ -112,7 +112,7 @@ func why(before, after *results.Class, was, now *results.Student) string {
 			reasons = append(reasons, "no longer applies: "+a.Summary)
 		}
 	}
-	if reason := sentence(reasons...); reason != "" {
+	if reason := joinReasons(reasons...); reason != "" {
 		return reason
 	}
 	return "it no longer needs a look"

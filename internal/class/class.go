@@ -67,15 +67,15 @@ type InputError struct{ error }
 
 func (e InputError) Unwrap() error { return e.error }
 
-// input marks an error as the user's, unless the disk is full.
-func input(err error) error {
+// asInputError marks an error as the user's, unless the disk is full.
+func asInputError(err error) error {
 	if err == nil || errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) {
 		return err
 	}
 	return InputError{err}
 }
 
-func inputf(format string, args ...any) error { return input(fmt.Errorf(format, args...)) }
+func inputf(format string, args ...any) error { return asInputError(fmt.Errorf(format, args...)) }
 
 func (o Output) warn(warnings ...string) {
 	for _, warning := range warnings {
@@ -85,7 +85,7 @@ func (o Output) warn(warnings ...string) {
 
 func (o Output) open(ctx context.Context) (*outdir.Dir, error) {
 	dir, err := outdir.Open(ctx, o.Folder, func() { o.Notify("another run is using " + o.Folder + "; waiting for it to end") })
-	return dir, input(err)
+	return dir, asInputError(err)
 }
 
 // run is one call of Grade.
@@ -104,26 +104,26 @@ type run struct {
 // Everything that the user gave is checked before anything is judged. After an error the earlier reports stand.
 func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite, options Options) (summary *Summary, err error) {
 	r := &run{Options: options, assignment: a, decisions: &decisions.File{}}
-	if err := r.describe(ctx, suites); err != nil {
+	if err := r.startResults(ctx, suites); err != nil {
 		return nil, err
 	}
 	download, err := r.openDownload()
 	if err != nil {
-		return nil, input(err)
+		return nil, asInputError(err)
 	}
 	defer download.Close() //nolint:errcheck // only read
 	if err := r.readStaffFiles(download); err != nil {
-		return nil, input(err)
+		return nil, asInputError(err)
 	}
 	if err := r.enrol(download); err != nil {
-		return nil, input(err)
+		return nil, asInputError(err)
 	}
 	dir, err := r.open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, dir.Close()) }()
-	if err := r.keepDecisions(dir); err != nil {
+	if err := r.checkDecisionsGiven(dir); err != nil {
 		return nil, err
 	}
 	sheet, err := newSheet(dir, r.class)
@@ -146,8 +146,8 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	return summary, err
 }
 
-// describe starts the head of results.json.
-func (r *run) describe(ctx context.Context, suites []*cases.Suite) error {
+// startResults starts the head of results.json.
+func (r *run) startResults(ctx context.Context, suites []*cases.Suite) error {
 	r.class = &results.Class{Format: results.Format, GraderVersion: version.Version, Title: text.OneLine(r.assignment.Title)}
 	for i, suite := range suites {
 		p, part := suite.Problem, r.assignment.Parts[i]
@@ -160,7 +160,8 @@ func (r *run) describe(ctx context.Context, suites []*cases.Suite) error {
 			problem.MaxScore += g.Points
 		}
 		problem.MaxScore = results.Round(problem.MaxScore)
-		if problem.Points = problem.MaxScore; part.Points != nil {
+		problem.Points = problem.MaxScore
+		if part.Points != nil {
 			problem.Points = *part.Points
 		}
 		if problem.MaxScore == 0 && problem.Points > 0 {
@@ -188,7 +189,7 @@ func (r *run) readStaffFiles(download *intake.Class) (err error) {
 		r.class.Inputs.Roster = digest.Of(r.roster.Data, r.Column)
 		if r.roster.Kind != roster.Plain || r.Column != "" {
 			r.gradebook = &results.Gradebook{Data: r.roster.Data, Column: r.Column}
-			if _, err := r.roster.Fill(graded(r.class, r.gradebook), nil); err != nil {
+			if _, err := r.roster.Fill(gradebookColumn(r.class, r.gradebook), nil); err != nil {
 				return fmt.Errorf("%s: %w", r.Roster, err)
 			}
 		}
@@ -204,8 +205,8 @@ func (r *run) readStaffFiles(download *intake.Class) (err error) {
 	return nil
 }
 
-// keepDecisions stops a regrade that would undo penalties and appeals because a flag was forgotten.
-func (r *run) keepDecisions(dir *outdir.Dir) error {
+// checkDecisionsGiven stops a regrade that would undo penalties and appeals because a flag was forgotten.
+func (r *run) checkDecisionsGiven(dir *outdir.Dir) error {
 	if earlier, _, err := results.Read(dir.Path(outdir.Results)); err == nil && earlier.Inputs.Decisions != "" && r.Decisions == "" {
 		return inputf("the grades in %s follow staff decisions; give their file again with --decisions, or an empty file to drop them", r.Folder)
 	}
@@ -215,10 +216,10 @@ func (r *run) keepDecisions(dir *outdir.Dir) error {
 func (r *run) judgeWithStore(ctx context.Context, path string, to *sheet) (*Progress, error) {
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	// A record has room for the cases run both ways, and for those of the version before.
+	// A record keeps three outcomes a case: for two ways to run the program, and for the problem's previous version.
 	outcomes, err := store.Open(path, store.Options{Fresh: r.Fresh, Outcomes: 3*r.caseCount() + 16, Failed: fail})
 	if _, newer := errors.AsType[*store.NewerError](err); newer {
-		return nil, input(err)
+		return nil, asInputError(err)
 	} else if err != nil {
 		return nil, err
 	}

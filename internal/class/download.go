@@ -20,21 +20,22 @@ func (r *run) openDownload() (*intake.Class, error) {
 	if root == out || inside(filepath.Join(out, outdir.Feedback), root) != nil {
 		return nil, fmt.Errorf("the reports would go among the submissions in %s; give --out a folder of its own", r.Class)
 	}
-	if entries, _ := os.ReadDir(out); inside(root, out) != nil && len(entries) > 0 && !outdir.IsOne(out) && !holdsOnlyOutputs(out) {
+	if entries, _ := os.ReadDir(out); inside(root, out) != nil && len(entries) > 0 && !outdir.IsOutput(out) && !holdsOnlyOutputs(out) {
 		return nil, fmt.Errorf("%s is in the class's folder and may be a student's; give --out a new folder", r.Folder)
 	}
 	download, err := intake.Open(r.Class, r.assignment.Patterns()...)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.setAside(download, root, out); err != nil {
+	if err := r.dropStaffFiles(download, root, out); err != nil {
 		_ = download.Close()
 		return nil, err
 	}
 	return download, nil
 }
 
-func (r *run) setAside(download *intake.Class, root, out string) error {
+// dropStaffFiles removes the roster, the problems and earlier reports from what intake took for submissions.
+func (r *run) dropStaffFiles(download *intake.Class, root, out string) error {
 	own := []string{r.Folder, r.Roster, r.Decisions, r.assignment.Path}
 	for _, part := range r.assignment.Parts {
 		own = append(own, part.Problem.Path)
@@ -66,7 +67,7 @@ func (r *run) setAside(download *intake.Class, root, out string) error {
 			return fmt.Errorf("%s is inside the submission %s; choose another --out", r.Folder, s.ID)
 		}
 	}
-	// By itself, a lone folder or archive would have been looked into.
+	// Without the staff's files beside it, intake would have taken a lone folder or archive for the whole class.
 	if len(download.Submissions) == 1 && download.Layout == intake.Plain && before > 1+len(download.Strays) {
 		for _, entry := range entries {
 			if entry.Name() == download.Submissions[0].ID && entry.IsDir() || archive.Named(entry.Name()) && !ours[entry.Name()] {
@@ -80,12 +81,12 @@ func (r *run) setAside(download *intake.Class, root, out string) error {
 
 // holdsOnlyOutputs recognises an output folder, and a folder of them such as shards have.
 func holdsOnlyOutputs(folder string) bool {
-	if outdir.IsOne(folder) {
+	if outdir.IsOutput(folder) {
 		return true
 	}
 	entries, _ := os.ReadDir(folder)
 	return len(entries) > 0 && !slices.ContainsFunc(entries, func(entry os.DirEntry) bool {
-		return !entry.IsDir() || !outdir.IsOne(filepath.Join(folder, entry.Name()))
+		return !entry.IsDir() || !outdir.IsOutput(filepath.Join(folder, entry.Name()))
 	})
 }
 

@@ -44,7 +44,7 @@ func (m *member) take(s *intake.Submission) {
 	m.keys = slices.Concat(m.keys, []string{s.ID}, s.Aliases)
 }
 
-// submitted gives a time that has no zone as it was written, whatever zone this machine is in.
+// submitted is when the work was handed in. Blackboard's times have no zone, so they are read as UTC on every machine.
 func (m *member) submitted() time.Time {
 	t := m.submission.Time
 	if m.submission.Layout == intake.Blackboard && !t.IsZero() {
@@ -100,7 +100,7 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 	claims := r.claims(submissions)
 	found := map[*member][]*intake.Submission{}
 	var unmatched []*member
-	setApart := func(s *intake.Submission, doubt string) {
+	leaveUnmatched := func(s *intake.Submission, doubt string) {
 		m := memberOf(s)
 		m.doubt, unmatched = doubt, append(unmatched, m)
 	}
@@ -110,7 +110,7 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 				m.take(s)
 			}
 		} else if i, err := r.roster.Match(s); err != nil {
-			setApart(s, err.Error())
+			leaveUnmatched(s, err.Error())
 		} else {
 			found[enrolled[i]] = append(found[enrolled[i]], s)
 		}
@@ -127,7 +127,7 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 			var ids []string
 			for _, s := range candidates {
 				ids = append(ids, s.ID)
-				setApart(s, fmt.Sprintf("it is one of %d submissions that fit %s", len(candidates), m.id))
+				leaveUnmatched(s, fmt.Sprintf("it is one of %d submissions that fit %s", len(candidates), m.id))
 			}
 			m.doubt = "more than one submission fits this student: " + strings.Join(ids, ", ")
 		}
@@ -136,7 +136,7 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 	r.members = append(r.members, unmatched...)
 }
 
-// holdPossibleOwners keeps a zero from those whose work may be among the unmatched.
+// holdPossibleOwners holds the grade of a student with no submission, in place of a zero, when an unmatched one may be theirs.
 func holdPossibleOwners(enrolled, unmatched []*member, submissions int) {
 	for _, m := range enrolled {
 		if m.submission != nil || m.doubt != "" {
@@ -226,14 +226,15 @@ func (r *run) attachDecisions() {
 		case e.Submission != "" && r.roster == nil:
 			r.decisions.Fail(e, "add --roster", "submission says whose a submission is on the roster, and there is none")
 		default:
-			if m.decision = e; e.Score != nil && *e.Score > r.class.MaxScore {
+			m.decision = e
+			if e.Score != nil && *e.Score > r.class.MaxScore {
 				r.warn(fmt.Sprintf("%s gives %s a score of %s, and full marks are %s", r.Decisions, m.id, results.Number(*e.Score), results.Number(r.class.MaxScore)))
 			}
 		}
 	}
 }
 
-// checkDeadline warns of a rule that cannot do what it seems to.
+// checkDeadline warns when the decisions file, its deadline or its late penalty will have no effect.
 func (r *run) checkDeadline() {
 	timed := slices.ContainsFunc(r.members, func(m *member) bool { return m.submission != nil && !m.submission.Time.IsZero() })
 	switch {
@@ -257,6 +258,6 @@ func (r *run) classDigest() string {
 	return digest.Of(parts...)
 }
 
-func sentence(parts ...string) string {
+func joinReasons(parts ...string) string {
 	return text.OneLine(strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "; "))
 }

@@ -66,7 +66,7 @@ func feedbackFor(class *results.Class, s *results.Student) ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// nameFeedback gives each member a file that is theirs alone, on any file system.
+// nameFeedback gives each member a distinct file name, even on a file system that ignores case.
 func nameFeedback(members []*member) {
 	users := map[string]int{}
 	for _, m := range members {
@@ -88,7 +88,8 @@ func safeName(id string) string {
 		if !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && (i == 0 || !strings.ContainsRune("-_.@+ ", r)) {
 			r = '_'
 		}
-		if name.WriteRune(r); name.Len() >= mostBytes {
+		name.WriteRune(r)
+		if name.Len() >= mostBytes {
 			break
 		}
 	}

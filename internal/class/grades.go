@@ -35,7 +35,7 @@ func (s *sheet) writeGrades(w io.Writer) error {
 			notes = append(notes, explained(a))
 		}
 		record := []string{roster.Cell(r.ID), roster.Cell(r.Name), cell(r.Score), results.Number(r.MaxScore), roster.Cell(string(r.Status)),
-			cell(r.Earned), late, roster.Cell(sentence(notes...))}
+			cell(r.Earned), late, roster.Cell(joinReasons(notes...))}
 		for i, points := range r.points {
 			record = append(record, cell(points), roster.Cell(string(r.verdicts[i])))
 		}
@@ -62,7 +62,7 @@ func explained(a results.Adjustment) string {
 	return a.Summary + " (" + a.Reason + ")"
 }
 
-func graded(class *results.Class, gradebook *results.Gradebook) roster.Assignment {
+func gradebookColumn(class *results.Class, gradebook *results.Gradebook) roster.Assignment {
 	return roster.Assignment{Title: class.Title, MaxScore: class.MaxScore, Column: gradebook.Column}
 }
 
@@ -83,7 +83,7 @@ func (s *sheet) fill(gradebook *results.Gradebook) (string, *roster.Filled, erro
 		}
 		grades = append(grades, grade)
 	}
-	filled, err := list.Fill(graded(s.class, gradebook), grades)
+	filled, err := list.Fill(gradebookColumn(s.class, gradebook), grades)
 	if list.Kind == roster.Moodle {
 		return "moodle-worksheet.csv", filled, err
 	}

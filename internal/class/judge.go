@@ -31,7 +31,7 @@ func newJudge(suite *cases.Suite, problem results.Problem) *judge {
 	return &judge{suite: suite, problem: problem, hints: hint.New(suite)}
 }
 
-// unjudged is the result of work that is missing or was never run. Only the first has a score.
+// unjudged is the result of work that is missing or was never run. Missing work scores 0; the rest has no score.
 func (j *judge) unjudged(verdict runner.Verdict, message string) *runner.Result {
 	result := &runner.Result{Format: runner.ResultFormat, GraderVersion: version.Version, Problem: j.problem.Name, ProblemDigest: j.problem.Digest,
 		Verdict: verdict, MaxScore: j.problem.MaxScore, Isolation: string(j.suite.Host.Pool.Level()), Message: text.Visible(message),
@@ -42,7 +42,7 @@ func (j *judge) unjudged(verdict runner.Verdict, message string) *runner.Result 
 	return result
 }
 
-// failed tells files that need a look from a failure of ours.
+// failed is SKIP for files that staff must look at, and JE for a failure of ours.
 func (j *judge) failed(err error) *runner.Result {
 	if _, unusable := errors.AsType[*submission.UnusableError](err); unusable {
 		return j.unjudged(runner.Skip, err.Error())
@@ -50,7 +50,7 @@ func (j *judge) failed(err error) *runner.Result {
 	return j.unjudged(runner.JE, err.Error())
 }
 
-func (j *judge) judge(ctx context.Context, name string, files []submission.File, t *turn) (result *runner.Result) {
+func (j *judge) judge(ctx context.Context, name string, files []submission.File, t *studentRun) (result *runner.Result) {
 	defer func() { // one student's odd file must not stop the class
 		if cause := recover(); cause != nil {
 			result = j.failed(fmt.Errorf("the grader has a bug: %v", cause))
@@ -71,7 +71,7 @@ func (j *judge) judge(ctx context.Context, name string, files []submission.File,
 }
 
 // judgeOnce runs only what the store does not know.
-func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *turn) (*runner.Result, error) {
+func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *studentRun) (*runner.Result, error) {
 	settings, err := j.suite.Jury.Settings(ctx)
 	if err != nil {
 		return nil, err
@@ -79,7 +79,7 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *turn
 	source, restore := anonymous(given, settings)
 	plans, err := j.suite.Host.Plan(ctx, source, settings)
 	if err != nil {
-		if _, own := j.suite.Host.Plan(ctx, given, settings); own != nil { // which has the student's name for the file
+		if _, own := j.suite.Host.Plan(ctx, given, settings); own != nil { // this error names the student's file, not neutralStem
 			err = own
 		}
 		return nil, err
@@ -91,9 +91,11 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *turn
 	release := sync.OnceValue(record.Release)
 	defer release()
 	result, err := runner.Judge(ctx, j.suite, source, runner.Options{Jobs: t.jobs, Store: record, Progress: func(_, _ int) { t.advance(1) }})
-	if added := release(); err != nil {
+	added := release()
+	if err != nil {
 		return nil, err
-	} else if added > 0 || result.Verdict == runner.JE {
+	}
+	if added > 0 || result.Verdict == runner.JE {
 		t.progress.ran.Add(1)
 	} else {
 		t.progress.reused.Add(1)
@@ -117,7 +119,7 @@ func anonymous(given *submission.Source, settings program.Settings) (source *sub
 	}
 	matters := len(given.Files) > 1 || own == "" || len(settings.Includes) > 0 || named(file)
 	for _, driver := range settings.Drivers {
-		// A driver that is told the file's name does not count on one.
+		// A driver with a {{placeholder}} is given the file's name, so it works with any.
 		matters = matters || named(driver) && !strings.Contains(string(driver.Data), "{{")
 	}
 	if matters {
@@ -132,7 +134,8 @@ func anonymous(given *submission.Source, settings program.Settings) (source *sub
 		}
 		for i := range result.Cases {
 			c := &result.Cases[i]
-			if texts = append(texts, &c.Message); c.Detail != nil {
+			texts = append(texts, &c.Message)
+			if c.Detail != nil {
 				texts = append(texts, &c.Detail.Stderr)
 			}
 		}

@@ -44,11 +44,11 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 	shards := make([]shard, len(folders))
 	for i, folder := range folders {
 		if shards[i], err = readShard(folder, out.Folder); err != nil {
-			return nil, input(err)
+			return nil, asInputError(err)
 		}
 	}
 	if err := checkShards(shards); err != nil {
-		return nil, input(err)
+		return nil, asInputError(err)
 	}
 	whole := *shards[0].Class
 	whole.Shard = nil
@@ -68,7 +68,7 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 	for _, s := range shards {
 		for student, err := range s.students {
 			if err = errors.Join(err, ctx.Err()); err != nil {
-				return nil, input(err)
+				return nil, asInputError(err)
 			}
 			name := student.Feedback
 			if !covers(s.Class, student.ID) || files[name] || name != outdir.Feedback+"/"+path.Base(name) || path.Ext(name) != ".txt" {

@@ -58,7 +58,7 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 			_, _ = queue[i].read() // its own shard reports a failure
 			return
 		}
-		student := r.grade(ctx, queue[i], &turn{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress})
+		student := r.grade(ctx, queue[i], &studentRun{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress})
 		if ctx.Err() != nil {
 			return
 		}
@@ -70,15 +70,15 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 	return progress
 }
 
-// turn is what judging one student needs.
-type turn struct {
+// studentRun is what judging one student needs.
+type studentRun struct {
 	outcomes *store.Store
 	jobs     int
 	progress *Progress
 	counted  int // of the student's cases
 }
 
-func (t *turn) advance(cases int) {
+func (t *studentRun) advance(cases int) {
 	t.counted += cases
 	t.progress.cases.Add(int64(cases))
 }

@@ -30,7 +30,7 @@ type sheet struct {
 	tallies [][]tally // by problem and case
 }
 
-// row is the little of a student that stays in memory.
+// row is the small part of a student that stays in memory.
 type row struct {
 	results.Student // without Results and Notes
 	points          []*float64
@@ -112,7 +112,7 @@ func (s *sheet) students(ctx context.Context) results.Students {
 	}
 }
 
-// publish writes every report aside, and only then replaces the earlier ones. The gradebook may be nil.
+// publish writes every report to a temporary file, and only then replaces the earlier ones. The gradebook may be nil.
 func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out Output) (*Summary, error) {
 	slices.SortFunc(s.rows, func(a, b *row) int { return strings.Compare(a.ID, b.ID) })
 	summary, err := s.summarize()
@@ -137,14 +137,16 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		stage(name, func(w io.Writer) error { _, err := w.Write(filled.Data); return err })
 	}
 	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx)) })
-	// It is replaced last, so a run that is killed before then tells of the same changes next time.
-	if stage(outdir.Results, func(w io.Writer) error {
+	// results.json is replaced last, so if a run is killed before then, the next one reports the same changes.
+	resultsChanged := stage(outdir.Results, func(w io.Writer) error {
 		return results.Write(w, s.class, func(i int) ([]byte, error) { return s.line(s.rows[i]) })
-	}) {
-		var trouble error
-		if summary.Changes, trouble = s.changes(ctx); trouble != nil && ctx.Err() == nil {
-			out.warn("cannot tell whose grade moved: " + trouble.Error())
+	})
+	if resultsChanged {
+		changes, err := s.changes(ctx)
+		if err != nil && ctx.Err() == nil {
+			out.warn("cannot tell whose grade moved: " + err.Error())
 		}
+		summary.Changes = changes
 	}
 	if err != nil || ctx.Err() != nil {
 		return nil, cmp.Or(ctx.Err(), err)
@@ -157,7 +159,7 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	return summary, err
 }
 
-// summarize completes the head of results.json, whose looks so far are the files that are nobody's.
+// summarize completes the head of results.json. Until now its Looks list only the files that belong to no student.
 func (s *sheet) summarize() (*Summary, error) {
 	summary, counts := &Summary{Class: s.class}, results.Counts{Students: len(s.rows)}
 	looks, faults := []results.Look{}, map[string]int{}
@@ -165,7 +167,8 @@ func (s *sheet) summarize() (*Summary, error) {
 	for _, r := range s.rows {
 		switch r.Status {
 		case results.Graded:
-			if counts.Graded++; r.Score != nil {
+			counts.Graded++
+			if r.Score != nil {
 				scores = append(scores, *r.Score)
 			}
 		case results.Missing:

@@ -26,7 +26,7 @@ func (m *member) read() ([]submission.File, error) {
 }
 
 // grade judges one member on every problem, and applies the staff's decisions.
-func (r *run) grade(ctx context.Context, m *member, t *turn) *results.Student {
+func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Student {
 	s := &results.Student{ID: m.id, Name: m.name, Status: results.Missing, MaxScore: r.class.MaxScore, Feedback: m.feedback, RosterRow: m.rosterRow}
 	if m.submission != nil {
 		s.Status, s.Late, s.Submitted, s.Notes = results.Graded, m.submission.Late, m.submitted(), m.submission.Notes
@@ -50,8 +50,9 @@ func (r *run) grade(ctx context.Context, m *member, t *turn) *results.Student {
 			}
 		}
 	}
-	if s.Reason = sentence(doubts...); s.Reason != "" {
-		if s.Status, s.Score = results.NeedsLook, nil; failed {
+	if s.Reason = joinReasons(doubts...); s.Reason != "" {
+		s.Status, s.Score = results.NeedsLook, nil
+		if failed {
 			s.Status = results.Held
 		}
 	}
@@ -79,7 +80,7 @@ func (r *run) whyNoScore(result *runner.Result) string {
 }
 
 // judgeParts returns a result for each problem.
-func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *turn) []*runner.Result {
+func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *studentRun) []*runner.Result {
 	all := make([]*runner.Result, len(r.judges))
 	each := func(result func(*judge) *runner.Result) []*runner.Result {
 		for i, j := range r.judges {
@@ -114,7 +115,7 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 			if needed := neededBy(own, shares.Unclaimed); len(needed) > 0 && (all[i].Verdict == runner.CE || all[i].Verdict == runner.RE) {
 				all[i] = j.unjudged(runner.Skip, fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", j.problem.Name, pathsOf(needed)))
 			}
-		case len(shares.Unclaimed) > 0: // a misnamed file is no zero
+		case len(shares.Unclaimed) > 0: // the work may be under a wrong name, so the grade is held
 			all[i] = j.unjudged(runner.Skip, fmt.Sprintf("no file matches %s, but there is %s", j.problem.Name, pathsOf(shares.Unclaimed)))
 		default:
 			all[i] = j.unjudged(runner.Missing, "")

@@ -20,7 +20,8 @@ func (t *tally) add(r *row, c *runner.CaseResult) {
 	if c.Verdict == runner.Skip || c.Verdict == runner.JE {
 		return
 	}
-	if t.ran++; c.Verdict == runner.AC {
+	t.ran++
+	if c.Verdict == runner.AC {
 		t.passed++
 	}
 	if c.Verdict != runner.WA || c.OutputDigest == "" {
@@ -30,14 +31,15 @@ func (t *tally) add(r *row, c *runner.CaseResult) {
 		t.wrong = map[string]agreement{}
 	}
 	a := t.wrong[c.OutputDigest]
-	if a.count++; a.first == nil || r.ID < a.first.ID {
+	a.count++
+	if a.first == nil || r.ID < a.first.ID {
 		a.first = r
 	}
 	t.wrong[c.OutputDigest] = a
 }
 
 // suspect reports whether an output is likelier to be right than the answer: nine in ten fail, and most
-// give this one. It asks no more, as the programs that are really wrong fail in ways of their own.
+// give this one. A majority is enough, since programs that are really wrong give outputs of their own.
 func (t *tally) suspect(a agreement) bool {
 	const fewest = 3
 	return a.count >= fewest && 2*a.count > t.ran && 10*t.passed <= t.ran

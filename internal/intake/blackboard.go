@@ -43,7 +43,7 @@ func (c *Class) readBlackboard(entries []*node) {
 	for _, n := range entries {
 		name, ok := parseBlackboard(n.name)
 		if !ok || n.isFolder() {
-			c.misfit(n, "Blackboard", "Assignment_username_attempt_time_file")
+			c.addMisnamed(n, "Blackboard", "Assignment_username_attempt_time_file")
 			continue
 		}
 		if owners[name.owner] == nil {

@@ -39,7 +39,7 @@ func parseCanvas(name string) (canvasName, bool) {
 }
 
 // isLikelyCanvas tells Canvas's names from a course's own, such as cs_101_20231234_x.py. In
-// Canvas's, every file has a number of its own, and one student has only a few, named apart.
+// Canvas's, every file has a number of its own, and one student has only a few, with different names.
 func isLikelyCanvas(entries []*node) bool {
 	const mostOfOneStudent = 8
 	owners, numbers, files, total := map[string]bool{}, map[string]bool{}, map[string]bool{}, 0
@@ -61,7 +61,7 @@ func (c *Class) readCanvas(entries []*node, patterns []string) {
 	for _, n := range entries {
 		name, ok := parseCanvas(n.name)
 		if !ok || n.isFolder() {
-			c.misfit(n, "Canvas", "name_123_456_file")
+			c.addMisnamed(n, "Canvas", "name_123_456_file")
 			continue
 		}
 		// Two names with one number stay apart, to be reported as two entries for one student.
@@ -88,10 +88,10 @@ func (c *Class) readCanvas(entries []*node, patterns []string) {
 	}
 }
 
-// misfit reports an entry of a download that the platform would not have named so.
-func (c *Class) misfit(n *node, platform, form string) {
-	if isPaperwork(n) {
-		c.stray(n.name, paperwork)
+// addMisnamed reports an entry of a download that the platform would not have named so.
+func (c *Class) addMisnamed(n *node, platform, form string) {
+	if isStaffFile(n) {
+		c.stray(n.name, notASubmission)
 	} else {
 		c.stray(n.name, "it is not named as the rest of this "+platform+" download is ("+form+")")
 	}
@@ -111,7 +111,7 @@ var canvasSuffix = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // unnumbered returns a name without the suffix that Canvas gives to a repeated one,
-// or "". It is sure when nobody would have typed that suffix.
+// or "". sure is set when no student would have typed that suffix.
 func unnumbered(name string) (plain string, sure bool) {
 	const uuid = 36
 	m := canvasSuffix().FindStringSubmatch(name)
@@ -125,10 +125,10 @@ func unnumbered(name string) (plain string, sure bool) {
 	return m[1] + m[3], sure
 }
 
-// renames decides which numbered names are Canvas's doing.
+// renames decides which numbered names Canvas made, and which a student chose.
 type renames struct {
 	patterns []string
-	series   map[string]bool // problem.py, when someone has problem-1.py and problem-2.py and nobody has that
+	series   map[string]bool // holds problem.py when someone has problem-1.py and problem-2.py, and nobody has problem.py
 }
 
 func newRenames(class []*Submission, patterns []string) renames {

@@ -54,8 +54,8 @@ func (c *Class) readGradescope(entries []*node) {
 			shared := Submission{source: n.name}
 			shared.add(n, n.name)
 			c.addSubmitters(shared, r)
-		case isPaperwork(n):
-			c.stray(n.name, paperwork)
+		case isStaffFile(n):
+			c.stray(n.name, notASubmission)
 		default:
 			c.stray(n.name, "the export's metadata does not say whose it is")
 		}

@@ -108,7 +108,7 @@ func (s *Submission) Files() ([]submission.File, error) {
 	files := make([]submission.File, len(s.files))
 	for i, f := range s.files {
 		data, err := f.read()
-		if isOurs(err) {
+		if isMachineFault(err) {
 			return nil, err
 		} else if err != nil {
 			return nil, &submission.UnusableError{Reason: text.OneLine(unreadable(f.path, err))}
@@ -118,8 +118,8 @@ func (s *Submission) Files() ([]submission.File, error) {
 	return submission.Unpack(s.ID, files)
 }
 
-// isOurs reports whether the machine failed to read a file, through no fault of the file.
-func isOurs(err error) bool {
+// isMachineFault reports whether the machine failed to read a file, through no fault of the file.
+func isMachineFault(err error) bool {
 	var system *fs.PathError
 	return errors.As(err, &system) && !errors.Is(err, fs.ErrPermission)
 }

@@ -9,14 +9,14 @@ import (
 	"grader/internal/submission"
 )
 
-// top returns the entries among which the students are, looking inside what only wraps them.
+// top returns the students' entries. It looks inside any folder or archive that only wraps them.
 func (c *Class) top(t *tree) ([]*node, error) {
 	entries, err := visible(t.root)
 	if err != nil {
 		return nil, err
 	}
 	for range maxDepth {
-		work := slices.DeleteFunc(slices.Clone(entries), isPaperwork)
+		work := slices.DeleteFunc(slices.Clone(entries), isStaffFile)
 		if len(work) != 1 || !work[0].isFolder() && !archive.Named(work[0].name) {
 			break
 		}
@@ -43,7 +43,7 @@ func (c *Class) top(t *tree) ([]*node, error) {
 		}
 		for _, e := range entries {
 			if e != wrapper {
-				c.stray(e.name, paperwork)
+				c.stray(e.name, notASubmission)
 			}
 		}
 		entries = inside
@@ -61,10 +61,10 @@ func visible(folder *node) ([]*node, error) {
 	}), err
 }
 
-const paperwork = "it is not a submission"
+const notASubmission = "it is not a submission"
 
-// isPaperwork recognises the files that staff keep beside submissions.
-func isPaperwork(n *node) bool {
+// isStaffFile recognises the files that staff keep beside submissions.
+func isStaffFile(n *node) bool {
 	stem, extension := splitName(strings.ToLower(n.name))
 	return !n.isFolder() && (stem == "readme" || stem == "license" || n.name == "index.html" ||
 		slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods", ".yaml", ".yml", ".json"}, extension))
@@ -75,7 +75,7 @@ func isOneProgram(folder *node, inside []*node) bool {
 	if layout := recognise(inside); layout != Plain {
 		return false
 	}
-	work := slices.DeleteFunc(slices.Clone(inside), isPaperwork)
+	work := slices.DeleteFunc(slices.Clone(inside), isStaffFile)
 	if len(work) == 1 && work[0].isFolder() {
 		deeper, err := visible(work[0])
 		return err != nil || holds(folder, ".git") || isOneProgram(work[0], deeper)
@@ -83,7 +83,7 @@ func isOneProgram(folder *node, inside []*node) bool {
 	if len(work) <= 1 {
 		return true
 	}
-	// A class may be kept in a repository too, but then it is no handful of entries.
+	// A class may be kept in a repository too, but then it has more than a handful of entries.
 	const handful = 8
 	return len(work) <= handful && (holds(folder, ".git") || slices.ContainsFunc(work, func(n *node) bool {
 		stem, extension := splitName(strings.ToLower(n.name))
@@ -109,7 +109,7 @@ func recognise(entries []*node) string {
 		if isMetadata(n) {
 			return Gradescope
 		}
-		if !isPaperwork(n) {
+		if !isStaffFile(n) {
 			votes[layoutOf(n)]++
 			voters++
 		}
@@ -141,7 +141,7 @@ func layoutOf(n *node) string {
 	return Plain
 }
 
-// splitName parts a file's name from its extension, of which .tar.gz is one.
+// splitName splits off a file's extension. It counts .tar.gz as one.
 func splitName(name string) (stem, extension string) {
 	extension = path.Ext(name)
 	if rest := strings.TrimSuffix(name, extension); strings.EqualFold(path.Ext(rest), ".tar") {
@@ -157,8 +157,8 @@ func splitName(name string) (stem, extension string) {
 func (c *Class) readPlain(entries []*node) {
 	for _, n := range entries {
 		switch {
-		case isPaperwork(n):
-			c.stray(n.name, paperwork)
+		case isStaffFile(n):
+			c.stray(n.name, notASubmission)
 		case submission.IsLeftover(n.name, n.isFolder()):
 			c.stray(n.name, "it is hidden, or left over from an editor or a build")
 		case holds(n, "results.json", "grades.csv", "report.html"):

@@ -31,7 +31,7 @@ func (c *Class) readMoodle(entries []*node) {
 	for _, n := range entries {
 		name, ok := parseMoodle(n.name)
 		if !ok {
-			c.misfit(n, "Moodle", "Name_123_assignsubmission_file")
+			c.addMisnamed(n, "Moodle", "Name_123_assignsubmission_file")
 			continue
 		}
 		key := name.participant + "/" + name.name
@@ -54,7 +54,7 @@ func (c *Class) readMoodle(entries []*node) {
 }
 
 // student reads the name. Moodle turns its underscores into spaces, so any
-// that are left part it from a login or an address that the site has added.
+// that are left separate it from a login or an address that the site has added.
 func (n moodleName) student() *Submission {
 	s := &Submission{ID: cmp.Or(n.participant, n.name)}
 	parts := strings.Split(n.name, "_")

@@ -75,7 +75,7 @@ func openTree(name string) (*tree, error) {
 	t := &tree{file: f}
 	entries, folders, err := archive.ListWithFolders(f, info.Size(), archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: maxTarSize})
 	if err == nil {
-		err = t.grow(entries, folders)
+		err = t.addEntries(entries, folders)
 	}
 	switch {
 	case err == nil:
@@ -124,8 +124,8 @@ func sorted(nodes []*node) []*node {
 	return nodes
 }
 
-// grow arranges an archive's entries in folders. A listed folder may be empty, and still some student's.
-func (t *tree) grow(entries []archive.Entry, listed []string) error {
+// addEntries arranges an archive's entries in folders. A listed folder may be empty, and still some student's.
+func (t *tree) addEntries(entries []archive.Entry, listed []string) error {
 	folders := map[string]*[]*node{}
 	var folder func(name string) *[]*node
 	folder = func(name string) *[]*node {

@@ -88,11 +88,11 @@ func (p *page) diff(indent string, d *runner.Detail) {
 	want, got := d.Expected, d.Got
 	first := max(0, min(d.Line-got.FirstLine, len(got.Lines), len(want.Lines)))
 	numberWidth := len(strconv.Itoa(max(want.FirstLine+len(want.Lines), got.FirstLine+len(got.Lines)) - 1))
-	row := func(color ink, label, number, line string) {
+	row := func(color style, label, number, line string) {
 		margin := p.paint(color, fmt.Sprintf("%8s", label)) + p.paint(dim, fmt.Sprintf(" %*s │", numberWidth, number))
 		p.line(indent, "  ", margin, " ", p.paint(color, line))
 	}
-	side := func(color ink, label string, e *runner.Excerpt, i int) {
+	side := func(color style, label string, e *runner.Excerpt, i int) {
 		if i >= 0 {
 			row(color, label, strconv.Itoa(e.FirstLine+i), text.Visible(e.Lines[i]))
 		}

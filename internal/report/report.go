@@ -86,7 +86,7 @@ func Recognize(data []byte) bool {
 	return slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(data, []byte(mark)) })
 }
 
-// view is all that a format is given. It is made in one place, so none can see past the allow-list.
+// view is all that a format is given. Only newView makes it, so no format can see what ForStudent hides.
 type view struct {
 	*runner.Result
 	Options
@@ -164,7 +164,7 @@ func (g *group) complete() bool {
 // redacted reports whether the view holds only the name and verdict of a case.
 func (v *view) redacted(c *runner.CaseResult) bool { return c.Hidden && !v.Reveal }
 
-// split parts failures into those that can be explained and those that are hidden.
+// split divides failures into those that can be explained and those that are hidden.
 func (v *view) split(failures []*runner.CaseResult) (shown, hidden []*runner.CaseResult) {
 	for _, c := range failures {
 		if v.redacted(c) {

@@ -21,19 +21,19 @@ const (
 	logWidth          = 240
 )
 
-// ink is a terminal's code for a colour or a weight.
-type ink string
+// style is a terminal's code for a colour or a weight.
+type style string
 
 const (
-	bold   ink = "1"
-	dim    ink = "2"
-	red    ink = "31"
-	green  ink = "32"
-	yellow ink = "33"
-	cyan   ink = "36"
+	bold   style = "1"
+	dim    style = "2"
+	red    style = "31"
+	green  style = "32"
+	yellow style = "33"
+	cyan   style = "36"
 )
 
-func inkOf(v runner.Verdict) ink {
+func styleOf(v runner.Verdict) style {
 	switch v {
 	case runner.AC:
 		return green
@@ -53,7 +53,7 @@ type page struct {
 	lastStderr string
 }
 
-func (p *page) paint(color ink, s string) string {
+func (p *page) paint(color style, s string) string {
 	if !p.colored || s == "" {
 		return s
 	}
@@ -92,14 +92,14 @@ func (v *view) text() []byte {
 	for _, line := range v.caveats() {
 		p.line(p.paint(yellow, line))
 	}
-	p.line(p.paint(bold+";"+inkOf(v.Verdict), v.outcome()))
+	p.line(p.paint(bold+";"+styleOf(v.Verdict), v.outcome()))
 	return []byte(p.String())
 }
 
 // build shows why nothing ran, or else the compiler's warnings, which often explain a failure.
 func (p *page) build() {
 	log := strings.TrimSpace(p.BuildLog)
-	// A compiler's own words need no introduction.
+	// For a compile error, the build log makes the message needless.
 	if message := strings.TrimSpace(p.Message); message != "" && (log == "" || p.Verdict != runner.CE) {
 		p.line()
 		p.paragraph("", message)
@@ -149,7 +149,7 @@ func (p *page) heading(c *runner.CaseResult) {
 	if c.CPUMillis > 0 || c.MemoryKiB > 0 {
 		about = append(about, usage(c.CPUMillis, c.MemoryKiB))
 	}
-	p.line(p.paint(bold+";"+inkOf(c.Verdict), string(c.Verdict)), " ", p.paint(bold, caseName(c)), ": ", meaning(c.Verdict),
+	p.line(p.paint(bold+";"+styleOf(c.Verdict), string(c.Verdict)), " ", p.paint(bold, caseName(c)), ": ", meaning(c.Verdict),
 		" ", p.paint(dim, "("+strings.Join(about, ", ")+")"))
 }
 
@@ -160,7 +160,7 @@ func (p *page) list(failures []*runner.CaseResult) {
 		nameWidth = max(nameWidth, columns(caseName(c)))
 	}
 	for _, c := range listed {
-		p.line(p.paint(inkOf(c.Verdict), pad(string(c.Verdict), 4)), pad(caseName(c), nameWidth+2), reason(c))
+		p.line(p.paint(styleOf(c.Verdict), pad(string(c.Verdict), 4)), pad(caseName(c), nameWidth+2), reason(c))
 	}
 	if more := len(failures) - len(listed); more > 0 {
 		line := fmt.Sprintf("… and %d more", more)
@@ -185,7 +185,7 @@ func (p *page) table() {
 	p.line()
 	for _, g := range groups {
 		score := fmt.Sprintf("%*s points", points, fraction(g.Score, g.MaxScore))
-		p.line(p.paint(inkOf(g.verdict()), pad(string(g.verdict()), max(verdicts+1, 4))), pad(g.label(), labels+2),
+		p.line(p.paint(styleOf(g.verdict()), pad(string(g.verdict()), max(verdicts+1, 4))), pad(g.label(), labels+2),
 			fmt.Sprintf("%*s  %s  ", progress, g.progress(), score), p.paint(dim, g.remark()))
 	}
 }
@@ -195,7 +195,7 @@ func (v *view) chosenGroups() []*group {
 }
 
 func (p *page) paragraph(indent, s string) {
-	for _, line := range ends(s, 12, 8) {
+	for _, line := range headAndTail(s, 12, 8) {
 		p.line(indent, line)
 	}
 }
@@ -209,11 +209,11 @@ func (p *page) block(indent, label string, lines []string) {
 }
 
 func (p *page) log(indent, label, s string, head, tail int) {
-	p.block(indent, label, ends(s, head, tail))
+	p.block(indent, label, headAndTail(s, head, tail))
 }
 
-// ends returns the first and last lines of a text, safe to show.
-func ends(s string, head, tail int) []string {
+// headAndTail returns the first and last lines of a text, safe to show.
+func headAndTail(s string, head, tail int) []string {
 	lines := foldRepeats(strings.Split(strings.Trim(s, "\n"), "\n"))
 	if len(lines) > head+tail+1 {
 		lines = slices.Concat(lines[:head], []string{"… lines left out …"}, lines[len(lines)-tail:])

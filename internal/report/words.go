@@ -145,7 +145,7 @@ func (g *group) progress() string {
 	return fmt.Sprintf("%d/%d passed", g.passed, len(g.cases))
 }
 
-// remark says why a group lost its points to another, or else what its cases used at most.
+// remark names the required group that failed, or else the most time and memory that a case used.
 func (g *group) remark() string {
 	switch {
 	case g.Blocked != "":

@@ -29,7 +29,8 @@ func (p *Problem) Scale(result *runner.Result) *float64 {
 	// A result's own score is already rounded, and scaling would magnify that.
 	var earned, possible float64
 	for _, group := range result.Groups {
-		if possible += group.MaxScore; group.Score != nil {
+		possible += group.MaxScore
+		if group.Score != nil {
 			earned += *group.Score
 		}
 	}

@@ -57,7 +57,8 @@ func (s *fileSet) add(file string) bool {
 		return false
 	}
 	info, err := fs.Stat(s.fsys, file)
-	if s.err = err; err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+	s.err = err
+	if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
 		return false
 	}
 	s.paths[file] = info.Mode()
@@ -76,16 +77,16 @@ func (s *fileSet) add(file string) bool {
 // addProgram takes one of the problem's own programs, with the headers and modules that building it reads.
 func (s *fileSet) addProgram(file string) {
 	if s.add(file) {
-		_, _ = submission.ReadProgram(watched{s}, file) // a program that is unusable here is copied all the same
+		_, _ = submission.ReadProgram(recordingFS{s}, file) // a program that is unusable here is copied all the same
 	}
 }
 
-// watched adds each file that is opened to a set.
-type watched struct{ set *fileSet }
+// recordingFS adds each file that is opened to a set.
+type recordingFS struct{ set *fileSet }
 
-func (w watched) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.set.fsys, name) }
+func (w recordingFS) Stat(name string) (fs.FileInfo, error) { return fs.Stat(w.set.fsys, name) }
 
-func (w watched) Open(name string) (fs.File, error) {
+func (w recordingFS) Open(name string) (fs.File, error) {
 	w.set.addIfFile(name)
 	return w.set.fsys.Open(name)
 }

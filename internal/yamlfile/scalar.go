@@ -72,7 +72,7 @@ func (v Value) folds() bool {
 	}
 	quoted := n.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
 	if quoted && strings.Contains(n.Value, "\n") {
-		return false // YAML writers wrap such text, and the writer knew how to keep a break
+		return false // a program may have wrapped this text, and it kept the breaks that matter
 	}
 	source := v.file.scalarSource(n)
 	if !quoted {

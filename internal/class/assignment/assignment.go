@@ -112,7 +112,8 @@ func (a *Assignment) add(item yamlfile.Value) error {
 	}
 	arg := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
 	if beside := filepath.Join(filepath.Dir(a.Path), arg); !filepath.IsAbs(arg) && (exists(beside) || !slices.Contains(problems.Bundled(), name)) {
-		if arg = beside; !exists(arg) {
+		arg = beside
+		if !exists(arg) {
 			where.Fail("a path starts from the folder of this file; the bundled problems are "+strings.Join(problems.Bundled(), ", "),
 				"there is no problem %s", yamlfile.Quote(name))
 			return nil

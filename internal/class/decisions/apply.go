@@ -38,7 +38,8 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 	s.Score = total(points)
 
 	late := f.lateness(s, e)
-	if s.Late = late.is; e.Extension != nil && s.Status != results.Missing {
+	s.Late = late.is
+	if e.Extension != nil && s.Status != results.Missing {
 		adjust(results.Extension, 0, e.Extension.words())
 		late = late.after(e.Extension, f.Due, s.Submitted)
 	}

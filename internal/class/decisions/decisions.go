@@ -82,7 +82,7 @@ func Read(path string, problems []results.Problem, zoned bool) (*File, error) {
 	return f, f.Err()
 }
 
-// Digest names the decisions, however they were written.
+// Digest identifies the decisions, whatever the file's layout. It is empty when there are none.
 func (f *File) Digest() string {
 	if sum := digest.Of(f); sum != digest.Of(&File{}) {
 		return sum
@@ -124,7 +124,8 @@ func (r reader) entry(v yamlfile.Value) *Entry {
 		e.Score = new(score.Float(0, 0, maxPoints))
 	}
 	if scores := fields.Get("scores"); scores.Present() {
-		if e.Scores = r.scores(scores); e.Score != nil {
+		e.Scores = r.scores(scores)
+		if e.Score != nil {
 			scores.Fail("keep one of them", "score sets the whole grade, so scores would have no effect")
 		}
 	}

@@ -83,7 +83,7 @@ func spanWords(span time.Duration) string {
 	return strings.Join(words, " ")
 }
 
-// Moment is a deadline. One that stops at the day or the minute includes all of it.
+// Moment is a deadline. One that gives only a day or a minute lasts to the end of it.
 type Moment struct {
 	Last    time.Time // the last second that is on time, as if in UTC when there is no zone
 	Written string

@@ -98,12 +98,12 @@ func (d *Dir) Commit() (moved []string, err error) {
 			both[file.name] = append(slices.Clone(both[file.name]), file.digest)
 		}
 	}
-	if err := d.remember(both); err != nil {
+	if err := d.saveManifest(both); err != nil {
 		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(both)) {
 		if now[name] == nil && filepath.IsLocal(name) {
-			if moved, err = d.spare(name, moved); err != nil {
+			if moved, err = d.moveIfEdited(name, moved); err != nil {
 				return moved, err
 			}
 			if err := os.Remove(d.Path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -118,17 +118,17 @@ func (d *Dir) Commit() (moved []string, err error) {
 		if info, err := os.Lstat(d.Path(file.name)); err == nil && info.Mode().IsRegular() {
 			_ = os.Chmod(file.temporary, info.Mode().Perm()) // some file systems have no permissions
 		}
-		if moved, err = d.spare(file.name, moved); err != nil {
+		if moved, err = d.moveIfEdited(file.name, moved); err != nil {
 			return moved, err
 		}
 		if err := os.Rename(file.temporary, d.Path(file.name)); err != nil {
 			return moved, CannotWrite(d.Path(file.name), err)
 		}
 	}
-	return moved, d.remember(now)
+	return moved, d.saveManifest(now)
 }
 
-func (d *Dir) remember(files map[string][]string) error {
+func (d *Dir) saveManifest(files map[string][]string) error {
 	if maps.EqualFunc(files, d.written, slices.Equal) {
 		return nil
 	}
@@ -140,8 +140,8 @@ func (d *Dir) remember(files map[string][]string) error {
 	return atomicfile.Write(d.Path(manifest), data, 0o600)
 }
 
-// spare moves a file out of the way unless it is as we wrote it, and adds its new path to moved.
-func (d *Dir) spare(name string, moved []string) ([]string, error) {
+// moveIfEdited moves a file out of the way unless it is as we wrote it, and adds its new path to moved.
+func (d *Dir) moveIfEdited(name string, moved []string) ([]string, error) {
 	path := d.Path(name)
 	if _, err := os.Lstat(path); err != nil || slices.Contains(d.written[name], digestOf(path)) {
 		return moved, nil

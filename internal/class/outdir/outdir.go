@@ -45,8 +45,8 @@ type Dir struct {
 	next  int
 }
 
-// IsOne reports whether a folder is the output of some run.
-func IsOne(path string) bool {
+// IsOutput reports whether a folder is the output of some run.
+func IsOutput(path string) bool {
 	if _, err := os.Stat(filepath.Join(path, private, "lock")); err == nil {
 		return true
 	}
@@ -91,9 +91,9 @@ func checkFree(path string) error {
 	if path == "" {
 		return errors.New("the name of the output folder is empty")
 	}
-	// The names are looked for first: a run that starts meanwhile marks the folder before it writes any.
+	// Look for a report before asking IsOutput: a run that starts meanwhile makes its lock file before any report.
 	for _, name := range []string{Results, Grades, Page, Feedback} {
-		if _, err := os.Lstat(filepath.Join(path, name)); err == nil && !IsOne(path) {
+		if _, err := os.Lstat(filepath.Join(path, name)); err == nil && !IsOutput(path) {
 			return fmt.Errorf("%s is in the way, and the grader did not write it; move it, or choose another --out", filepath.Join(path, name))
 		}
 	}

@@ -14,7 +14,7 @@ type role int
 const (
 	unknown role = iota
 	id
-	vagueID // an ID, unless the other columns leave it the name or a row's number
+	vagueID // an ID, though a column headed "student" may hold the name instead
 	login
 	email
 	fullName
@@ -176,14 +176,14 @@ var participantPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.Mu
 // isWorksheetHeader knows Moodle's header in any language by its two "Last modified (...)" columns.
 func isWorksheetHeader(cells []string) bool {
 	for i := 1; i < len(cells); i++ {
-		if isQualified(cells[i-1]) && isQualified(cells[i]) {
+		if endsInParentheses(cells[i-1]) && endsInParentheses(cells[i]) {
 			return true
 		}
 	}
 	return false
 }
 
-func isQualified(heading string) bool {
+func endsInParentheses(heading string) bool {
 	heading = tidy(heading)
 	return strings.HasSuffix(heading, ")") && !assignmentPattern().MatchString(heading)
 }
@@ -197,13 +197,13 @@ func (t *table) findWorksheet(c *columns) bool {
 		c.maximum, c.editable = t.named("Maximum Grade"), t.named("Grade can be changed")
 		return true
 	}
-	if !t.all(0, participantPattern().MatchString) || !slices.ContainsFunc(t.header, isQualified) {
+	if !t.all(0, participantPattern().MatchString) || !slices.ContainsFunc(t.header, endsInParentheses) {
 		return false
 	}
 	maximum := -1
 	for i := 2; i+2 < len(t.header) && maximum < 0; i++ {
 		first := t.rows[0].at(i)
-		if _, ok := number(first); ok && isQualified(t.header[i+2]) && t.all(i, func(s string) bool { return s == first }) {
+		if _, ok := number(first); ok && endsInParentheses(t.header[i+2]) && t.all(i, func(s string) bool { return s == first }) {
 			maximum = i
 		}
 	}

@@ -28,7 +28,8 @@ func (r *Roster) Complete(submissions []*intake.Submission) []*intake.Submission
 				byGroup++
 			} else if r.Students[found[0]].Late {
 				late := *s
-				s, late.Late = &late, true
+				late.Late = true
+				s = &late
 			}
 		}
 		all = append(all, s)

@@ -71,7 +71,7 @@ func (r *Roster) Fill(a Assignment, grades []Grade) (*Filled, error) {
 		return nil, err
 	}
 	r.write(s, a, grades)
-	r.defuse(s)
+	r.escapeFormulas(s)
 	data, err := r.table.encode(append([][]string{s.header}, s.rows...), r.uploadDelimiter())
 	return &Filled{Data: data, Column: text.OneLine(s.header[s.column]), Warnings: s.warnings}, err
 }
@@ -101,8 +101,8 @@ func isPointsRow(r row) bool {
 	return slices.ContainsFunc(r.cells, func(cell string) bool { return strings.EqualFold(strings.TrimSpace(cell), "Points Possible") })
 }
 
-// called lists the columns after Section that a heading, a title or a number stands for.
-func (t *table) called(name string) []int {
+// assignmentsNamed lists the columns after Section that a heading, a title or a number stands for.
+func (t *table) assignmentsNamed(name string) []int {
 	var columns []int
 	for i := t.named("Section") + 1; i < len(t.header); i++ {
 		heading := fold(t.header[i])
@@ -127,7 +127,7 @@ func (t *table) headings(columns []int) string {
 func (r *Roster) chooseCanvas(s *sheet, a Assignment) error {
 	t := r.table
 	title := cmp.Or(a.Title, "Grade")
-	all, found := t.assignments(), t.called(cmp.Or(a.Column, title))
+	all, found := t.assignments(), t.assignmentsNamed(cmp.Or(a.Column, title))
 	points := slices.IndexFunc(t.rows, isPointsRow)
 	switch {
 	case len(found) == 1:
@@ -177,7 +177,8 @@ func (s *sheet) addColumn(title string, points int, maximum float64) {
 
 func (r *Roster) chooseMoodle(s *sheet, a Assignment) error {
 	t := r.table
-	if s.column = r.columns.grade; a.Column != "" {
+	s.column = r.columns.grade
+	if a.Column != "" {
 		if s.column = t.named(a.Column); s.column < 0 || slices.Contains(r.columns.ids, s.column) || s.column == r.columns.maximum {
 			return fmt.Errorf("the worksheet has no column %q for grades; they go into %s", a.Column, t.headings([]int{r.columns.grade}))
 		}
@@ -198,14 +199,15 @@ func (r *Roster) write(s *sheet, a Assignment, grades []Grade) {
 	heading, outOf := tidy(s.header[s.column]), format(a.MaxScore, false)
 	scale := 1.0
 	maximum, known := number(s.maximum)
-	switch known = known && maximum > 0 && a.MaxScore > 0; {
+	known = known && maximum > 0 && a.MaxScore > 0
+	switch {
 	case !known:
 		s.warn("the roster gives no maximum for %q, so the scores are out of %s", heading, outOf)
 	case format(maximum, false) != outOf:
 		scale = maximum / a.MaxScore
 		s.warn("the scores were scaled from %s points to the %s of %q", outOf, format(maximum, false), heading)
 	}
-	// Canvas takes either mark. Moodle wants the teacher's, which the maximum shows.
+	// Canvas takes either decimal mark. Moodle wants that of the teacher's language, which the maximum is written with.
 	comma := hasDecimalComma(s.maximum)
 	var excused, kept, locked, replaced, capped []string
 	for _, g := range grades {
@@ -247,8 +249,8 @@ func (s *sheet) warnOf(what string, ids []string) {
 	}
 }
 
-// defuse disarms formulas in what students can write and the platform does not read back.
-func (r *Roster) defuse(s *sheet) {
+// escapeFormulas quotes formulas in the columns that students can write to. The platform does not read these back.
+func (r *Roster) escapeFormulas(s *sheet) {
 	c := r.columns
 	columns := []int{c.name, c.given, c.family, c.email, c.group, r.table.named("Online text")}
 	for _, row := range s.rows {

@@ -22,14 +22,14 @@ func plainID(id string) string {
 	if m := exponentPattern().FindStringSubmatch(id); m != nil && strings.TrimLeft(m[3], "0") == strconv.Itoa(len(m[2])) {
 		return m[1] + m[2]
 	}
-	if isSpoilt(id) {
+	if isMangledID(id) {
 		return id
 	}
-	return strings.TrimPrefix(id, "#") // some platforms mark an ID as text so
+	return strings.TrimPrefix(id, "#") // some platforms put # before an ID to mark it as text
 }
 
-// isSpoilt reports whether a spreadsheet has left too little of an ID.
-func isSpoilt(id string) bool {
+// isMangledID reports whether a spreadsheet has turned an ID into something like 2.02E+07 or #N/A.
+func isMangledID(id string) bool {
 	return exponentPattern().MatchString(id) || id == "#N/A" || strings.HasPrefix(id, "#") && strings.ContainsAny(id[1:], "!?#")
 }
 

@@ -104,7 +104,7 @@ func (r *Roster) candidates(s *intake.Submission) []int {
 		// The number may be from another assignment's worksheet. An anonymous download has no name to check it by.
 		return slices.DeleteFunc(x.primary.find(fold, s.ID), func(i int) bool { return !r.mayBeCalled(i, s.Name) && s.Name != "Participant" })
 	case s.Layout == intake.Canvas, s.Layout == intake.Moodle:
-		// The platform's number is no student number, so it counts only when the name bears it out.
+		// The platform's number is no student number, so it counts only when the name agrees too.
 		found := slices.DeleteFunc(x.ids.find(fold, s.ID), func(i int) bool {
 			return !r.mayBeCalled(i, s.Name) || s.Layout == intake.Moodle && r.Students[i].Name == ""
 		})
@@ -120,7 +120,7 @@ func (r *Roster) candidates(s *intake.Submission) []int {
 		ids = x.numbers
 	}
 	if s.Layout == intake.Gradescope {
-		// Its IDs are typed by people, so one that contradicts the address is not trusted over it.
+		// Its IDs are typed by hand, so an ID and an address that disagree make the owner ambiguous.
 		return r.byIDAndAddress(s)
 	}
 	for _, l := range []lookup{ids, x.logins, x.mailboxes} {
@@ -146,7 +146,8 @@ func (r *Roster) byIDAndAddress(s *intake.Submission) []int {
 		keys = s.Aliases
 	}
 	found := append(byID, x.logins.find(fold, keys...)...)
-	if slices.Sort(found); len(found) > 0 {
+	slices.Sort(found)
+	if len(found) > 0 {
 		return slices.Compact(found)
 	}
 	// Someone whose ID and address both differ is a namesake.
@@ -162,7 +163,7 @@ func longParts(id string) []string {
 	return slices.DeleteFunc(parts, func(part string) bool { return len(part) < 4 })
 }
 
-// mayBeCalled reports whether a name from a download holds the student's, or either is unknown.
+// mayBeCalled reports whether a name from a download contains the student's name, or either name is unknown.
 func (r *Roster) mayBeCalled(student int, name string) bool {
 	own, given := spellings(r.Students[student].Name), squash(name)
 	return len(own) == 0 || given == "" || slices.ContainsFunc(own, func(spelling string) bool { return strings.Contains(given, spelling) })

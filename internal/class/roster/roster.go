@@ -114,12 +114,12 @@ func (r *Roster) parse() error {
 func (r *Roster) readStudents() error {
 	seen := map[string]int{}
 	for i, row := range r.table.rows {
-		if r.isAside(row) {
+		if r.namesNoStudent(row) {
 			continue
 		}
 		s := r.student(row)
 		s.rows = []int{i}
-		if isSpoilt(s.ID) {
+		if isMangledID(s.ID) {
 			return fmt.Errorf("line %d: a spreadsheet has turned an ID into %s; format the column as text, or export the file again", row.line, s.ID)
 		}
 		first, repeated := seen[fold(s.ID)]
@@ -142,8 +142,8 @@ func (r *Roster) readStudents() error {
 	return nil
 }
 
-// isAside recognises the rows that are nobody: Canvas's own, a repeated header, a comment or a total.
-func (r *Roster) isAside(row row) bool {
+// namesNoStudent recognises the rows that are nobody: Canvas's own, a repeated header, a comment or a total.
+func (r *Roster) namesNoStudent(row row) bool {
 	if r.Kind == Canvas {
 		return row.at(r.columns.ids[0]) == "" && (row.at(r.columns.name)+row.at(r.columns.family) == "" || isPointsRow(row)) ||
 			row.at(r.columns.name) == "Student, Test"

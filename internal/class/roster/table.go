@@ -102,7 +102,8 @@ func readTable(data []byte) (*table, error) {
 	if header < 0 {
 		header = slices.IndexFunc(rows, func(r row) bool { return isWorksheetHeader(r.cells) })
 	}
-	if t.rows = rows[header+1:]; header >= 0 {
+	t.rows = rows[header+1:]
+	if header >= 0 {
 		t.header = rows[header].cells
 	}
 	for i, r := range t.rows {

@@ -60,7 +60,8 @@ type cut struct {
 // planner returns the cuts of an edit, and changes the source's tree to what they should parse as.
 type planner func(s *source, style style) ([]cut, error)
 
-// edit tries block literals first. Blank lines or comments after one may be read as its text, and then it tries cautiously.
+// edit writes block literals first. If blank lines or comments after one would be read as its text, it tries again
+// in the cautious style, which quotes.
 func (d *Document) edit(plan planner) error {
 	for _, cautious := range []bool{false, true} {
 		before, err := parse(d.saved)

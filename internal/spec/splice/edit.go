@@ -188,7 +188,8 @@ func (d *Document) Set(path Path, f Field) error {
 		}
 		end := s.end(mapping.Content[len(mapping.Content)-1], mapping)
 		cuts := []cut{{end, end, ", " + st.flowField(f)}}
-		if indent := s.indent(mapping); !isFlow(mapping) {
+		indent := s.indent(mapping)
+		if !isFlow(mapping) {
 			cuts[0] = s.below(end, indent, margin(indent)+st.field(f, indent))
 		}
 		mapping.Content = append(mapping.Content, node(Entry{f}).Content...)
@@ -214,7 +215,8 @@ func (s *source) replaced(old, mapping *yaml.Node, v Value, st style) []cut {
 	if isBlock {
 		rest = "\n" + rest
 	}
-	if to = s.lineEnd(to); isBlock && to == len(s.text) {
+	to = s.lineEnd(to)
+	if isBlock && to == len(s.text) {
 		rest += "\n"
 	}
 	return []cut{{from, comment, anchor + first}, {s.lineEnd(comment), to, rest}}

@@ -52,7 +52,8 @@ func (s *source) find(path Path, kind yaml.Kind) (n, parent *yaml.Node, err erro
 		if at < 0 {
 			return nil, nil, fmt.Errorf("%v is not written out at line %d; it may come from a merge (<<)", step, n.Line)
 		}
-		if parent, n = n, n.Content[at]; n.Kind == yaml.AliasNode {
+		parent, n = n, n.Content[at]
+		if n.Kind == yaml.AliasNode {
 			return nil, nil, fmt.Errorf("line %d is the alias *%s, so the edit would change its anchor too", n.Line, n.Value)
 		}
 	}
