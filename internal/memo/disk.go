@@ -58,7 +58,8 @@ func (d *Disk) Trim() {
 	const block = 4096
 	var total int64
 	for _, info := range files {
-		if total += info.Size() + block; total > d.Limit {
+		total += info.Size() + block
+		if total > d.Limit {
 			_ = os.Remove(filepath.Join(d.Dir, info.Name()))
 		}
 	}

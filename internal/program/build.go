@@ -44,9 +44,9 @@ func (h *Host) build(ctx context.Context, plan *Plan) (*Program, error) {
 	if e.Failed {
 		return nil, &CompileError{Log: e.Log}
 	}
-	_, helped := h.runAid(plan)
+	_, pre := h.runPrebuilt(plan)
 	return &Program{Language: plan.Language, Key: plan.Key, Log: e.Log, Notes: plan.Notes,
-		host: h, plan: plan, built: e, aid: helped}, nil
+		host: h, plan: plan, built: e, prebuilt: pre}, nil
 }
 
 func (h *Host) entryFor(ctx context.Context, plan *Plan, key string) (*entry, error) {
@@ -73,7 +73,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 	if err := h.checkRuntime(ctx, plan); err != nil {
 		return nil, err
 	}
-	helped, err := h.aidsFor(ctx, plan)
+	pre, err := h.makePrebuilts(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
@@ -82,9 +82,9 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 		return nil, err
 	}
 	defer d.discard()
-	result, err := h.compile(ctx, plan, d, helped)
+	result, err := h.compile(ctx, plan, d, pre)
 	if err != nil || result.Failed {
-		if !d.holds(plan) || helped != nil && !helped.intact() {
+		if !d.holds(plan) || pre != nil && !pre.intact() {
 			return nil, errCacheDeleted
 		}
 	}
@@ -92,7 +92,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 		return nil, err
 	}
 	if result.Failed {
-		if err := h.blame(ctx, plan, result.Log); err != nil {
+		if err := h.machineFault(ctx, plan, result.Log); err != nil {
 			return nil, err
 		}
 	}
@@ -144,15 +144,15 @@ func (p *Plan) commands(dir string, warm []string) [][]string {
 }
 
 // compile runs the build's steps in the draft. A compiler's refusal is an entry that Failed.
-func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, helped *readyAid) (entry, error) {
+func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *prebuilt) (entry, error) {
 	command := sandbox.Command{Dir: d.dir, Write: []string{d.dir}, Limits: buildLimits()}
 	if plan.tool != nil {
 		command.Read = slices.Clone(plan.tool.Read)
 		command.Env = plan.buildEnv()
 	}
 	var warm, hidden []string
-	if helped != nil {
-		command.Read, warm, hidden = append(command.Read, helped.dir), helped.flags, []string{helped.dir + "/", ""}
+	if pre != nil {
+		command.Read, warm, hidden = append(command.Read, pre.dir), pre.flags, []string{pre.dir + "/", ""}
 	}
 	var log []byte
 	result := func(failed bool, last string) entry {
@@ -196,7 +196,7 @@ func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, helped *readyA
 
 // buildEnv keeps the variables of a language that do not depend on a run's limits.
 func (p *Plan) buildEnv() []string {
-	if p.language.Syntax == "go" {
+	if p.language.traits().envIsForRuns {
 		return nil
 	}
 	env := filter(p.language.Env, func(variable string) bool { return unknownPlaceholder(variable, placeholdersOf("version")) == "" })

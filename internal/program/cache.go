@@ -37,7 +37,7 @@ type cache struct {
 	added     atomic.Int64 // bytes
 }
 
-// entry is a build, a compile error or a start-up aid.
+// entry is a build, a compile error or a prebuilt.
 type entry struct {
 	Log    string
 	Failed bool
@@ -274,7 +274,8 @@ func (c *cache) trim() {
 	slices.SortFunc(uses, func(a, b use) int { return b.at.Compare(a.at) })
 	var total int64
 	for _, u := range uses {
-		if total += u.size; total > c.limit {
+		total += u.size
+		if total > c.limit {
 			c.remove(u.folder)
 		}
 	}

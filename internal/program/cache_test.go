@@ -206,10 +206,10 @@ func TestJavaStartsFromItsArchives(t *testing.T) {
 	for i, value := range []string{"in.nextInt()", "in.nextInt() + 0", "new java.awt.Point(in.nextInt(), 0).x", "new java.awt.Point(0, in.nextInt()).y"} {
 		p := build(t, h, tree{"A.java": "class A { public static void main(String[] a) { var in = new java.util.Scanner(System.in); System.out.println(" + value + "); } }"})
 		wantOutput(t, p, "7", "7")
-		if (p.aid != nil) != (i%2 == 1) {
-			t.Fatalf("build %d has the aid %v", i, p.aid)
+		if (p.prebuilt != nil) != (i%2 == 1) {
+			t.Fatalf("build %d has the prebuilt %v", i, p.prebuilt)
 		}
-		if p.aid != nil {
+		if p.prebuilt != nil {
 			command := p.Command(testLimits())
 			command.Args = slices.Insert(command.Args, len(command.Args)-1, "-Xshare:on", "-Xlog:class+load")
 			command.Stdin.Data = []byte("7")
@@ -219,7 +219,7 @@ func TestJavaStartsFromItsArchives(t *testing.T) {
 				t.Errorf("build %d did not load Scanner from the archive: %s", i, u.Stderr.Head)
 			}
 		}
-		if i == 1 && h.findAid(buildAid(p.plan)) == nil {
+		if i == 1 && h.findPrebuilt(buildPrebuilt(p.plan)) == nil {
 			t.Error("javac has no archive")
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/submission"
 	"grader/internal/syntax"
 	"grader/internal/text"
@@ -25,61 +26,47 @@ type unit struct {
 // workspace is a submission seen as one language.
 type workspace struct {
 	*language
-	syntax traits
+	traits traits
 	units  []*unit
 	others []submission.File
 	byName map[string][]*unit // C and C++: by file name in lower case
 }
 
-func isHeader(name string) bool {
-	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}, strings.ToLower(path.Ext(name)))
-}
-
-func isPython2(f submission.File) bool {
-	return strings.EqualFold(path.Ext(f.Path), ".py2") || strings.HasPrefix(path.Base(interpreterOf(f.Data)), "python2")
-}
-
-// languageOf returns the language of a file, or nil. When some file is plainly source code, only extensions count.
-func (t table) languageOf(f submission.File, s *submission.Source, plainly bool, settings Settings) *language {
+// languageOf returns the language of a file, or nil. When some file has a source
+// extension (anySource), no file is judged by its #! line or a .txt ending alone.
+func (t table) languageOf(f submission.File, s *submission.Source, anySource bool, settings Settings) *language {
 	interpreter := path.Base(interpreterOf(f.Data))
 	name := f.Path
-	if strings.EqualFold(path.Ext(name), ".txt") && !plainly { // as Notepad saves Main.java
+	if strings.EqualFold(path.Ext(name), ".txt") && !anySource { // as Notepad saves Main.java
 		name = name[:len(name)-len(".txt")]
 	}
 	l := t.byExtension(name)
-	if l == nil && plainly {
+	if l == nil && anySource {
 		return nil // a script beside source files is one of the project's tools
 	}
-	if l == nil || isPython2(f) {
-		python2, family := isPython2(f), strings.TrimRight(interpreter, "0123456789.")
+	if python2 := isPython2(f); l == nil || python2 {
+		family := strings.TrimRight(interpreter, "0123456789.")
 		for _, other := range slices.Backward(t) {
 			if slices.Contains(other.Interpreters, interpreter) || !python2 && slices.Contains(other.Interpreters, family) {
 				return other
 			}
 		}
-		if l == nil || l.Syntax == "python" {
+		if l == nil || l.traits().python3 {
 			return nil
 		}
 	}
 	if !isText(f.Data) && binaryKind(f.Data) != "" {
 		return nil
 	}
-	if l.ID == "c" && settings.allows("cpp") {
-		data, _ := submission.RepairText(f.Data)
-		capital := path.Ext(name) == ".C"
-		if capital && (s.Own || !settings.allows("c")) || syntax.C(string(data)).CPlusPlus && !bytes.Contains(data, []byte("__cplusplus")) {
-			return t.byID("cpp")
-		}
-	}
-	return l
+	return t.correctToCPP(l, name, f.Data, s, settings)
 }
 
 // workspaces returns the submission as each language that it has files in.
 func (t table) workspaces(s *submission.Source, settings Settings) ([]*workspace, error) {
-	plainly := submission.HasSource(s.Files)
+	anySource := submission.HasSource(s.Files)
 	languages := make([]*language, len(s.Files))
 	for i, f := range s.Files {
-		languages[i] = t.languageOf(f, s, plainly, settings)
+		languages[i] = t.languageOf(f, s, anySource, settings)
 	}
 	if settings.Language != "" {
 		t.force(t.byID(settings.Language), s, languages)
@@ -123,8 +110,7 @@ func notAllowed(s *submission.Source, kind string, settings Settings) error {
 }
 
 func newWorkspace(l *language, s *submission.Source, languages []*language, settings Settings) *workspace {
-	w := &workspace{language: l}
-	w.syntax, _ = syntaxOf(l.Syntax)
+	w := &workspace{language: l, traits: l.traits()}
 	includes := settings.Includes[l.ID]
 	taken := map[string]bool{}
 	for _, f := range slices.Concat(s.Files, includes) {
@@ -132,29 +118,30 @@ func newWorkspace(l *language, s *submission.Source, languages []*language, sett
 	}
 	for i, f := range s.Files {
 		switch {
-		case slices.ContainsFunc(includes, func(given submission.File) bool { return within(f.Path, given.Path) || within(given.Path, f.Path) }):
+		case slices.ContainsFunc(includes, func(given submission.File) bool {
+			return fspath.Within(f.Path, given.Path) || fspath.Within(given.Path, f.Path)
+		}):
 		case languages[i] == l:
 			w.add(f, taken, false)
-		case w.syntax.headers && isHeader(f.Path):
+		case w.traits.headers && isHeader(f.Path):
 			w.add(f, taken, true)
-		case l.Syntax == "cpp" && languages[i] != nil && languages[i].Syntax == "c": // C++ may call helpers written in C
-			if u := w.add(f, taken, true); !u.Entry {
-				u.header = false
-			}
+		case w.traits.callsInto != "" && languages[i] != nil && languages[i].Syntax == w.traits.callsInto:
+			u := w.add(f, taken, true)
+			u.header = u.Entry // a second main is not compiled
 		case isText(f.Data) && safePath(f.Path) == f.Path:
 			w.others = append(w.others, f)
 		}
 	}
 	for _, f := range includes {
-		if header := w.syntax.headers && isHeader(f.Path); header || slices.Contains(l.Extensions, path.Ext(f.Path)) {
+		if header := w.traits.headers && isHeader(f.Path); header || slices.Contains(l.Extensions, path.Ext(f.Path)) {
 			w.add(f, taken, header).given = true
 		} else {
 			w.others = append(w.others, f)
 		}
 	}
 	w.units = slices.DeleteFunc(w.units, func(u *unit) bool { return !u.given && !s.Own && isDriver(u.Data) })
-	if len(w.units) > 1 && w.syntax.link != nil {
-		w.syntax.link(w)
+	if len(w.units) > 1 && w.traits.link != nil {
+		w.traits.link(w)
 	}
 	return w
 }
@@ -170,28 +157,31 @@ func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *
 	u := &unit{File: f, original: f.Path, header: header}
 	shown := text.List([]string{f.Path})
 	var found []string
-	if u.Data, found = submission.RepairText(f.Data); len(found) > 0 {
+	u.Data, found = submission.RepairText(f.Data)
+	if len(found) > 0 {
 		u.notes = append(u.notes, shown+" was saved with "+strings.Join(found, " and ")+"; the copy is plain UTF-8")
 	}
-	if w.Syntax == "python" {
-		u.Data = withoutCodingComment(u.Data)
+	if w.traits.repair != nil {
+		u.Data = w.traits.repair(u.Data)
 	}
-	u.Outline = w.syntax.outline(string(u.Data))
+	u.Outline = w.traits.Outline(string(u.Data))
 
 	extension := path.Ext(f.Path)
 	base := strings.TrimSuffix(f.Path, extension)
 	if !header {
-		if extension = strings.ToLower(extension); extension == ".txt" && path.Ext(base) != "" {
+		extension = strings.ToLower(extension)
+		if extension == ".txt" && path.Ext(base) != "" {
 			base, extension = strings.TrimSuffix(base, path.Ext(base)), strings.ToLower(path.Ext(base))
 		}
-		if !slices.Contains(w.Extensions, extension) || w.Syntax == "python" {
+		if !slices.Contains(w.Extensions, extension) || w.traits.oneExtension {
 			extension = w.Extensions[0]
 		}
 		if extension != path.Ext(f.Path) {
 			u.notes = append(u.notes, shown+" was taken as "+w.Name)
 		}
 	}
-	for u.Path = safePath(base + extension); u.Path != f.Path && taken[u.Path]; {
+	u.Path = safePath(base + extension)
+	for u.Path != f.Path && taken[u.Path] {
 		u.Path = strings.TrimSuffix(u.Path, extension) + "_" + extension
 	}
 	if safePath(base+extension) != base+extension {
@@ -218,5 +208,5 @@ func closure(units ...*unit) []*unit {
 	return all
 }
 
-// rivals reports whether both files define solution, and so cannot be linked together.
-func (u *unit) rivals(other *unit) bool { return u.Solution && other.Solution }
+// clashesWith reports whether both files define solution, and so cannot be linked together.
+func (u *unit) clashesWith(other *unit) bool { return u.Solution && other.Solution }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/submission"
 	"grader/internal/text"
 )
@@ -36,30 +37,31 @@ func starts(s *submission.Source, spaces []*workspace, settings Settings) ([]sta
 	if len(all) == 0 {
 		return nil, submission.Unusable("%s is empty", s.Name)
 	}
-	// The problem's own files may bring the entry point. A script is one only if it is no mere library.
-	leads := func(st start) bool {
-		return st.given && (!st.syntax.script || strings.Trim(stem(st.Path), "_") == "main" ||
+	// The problem's own files may bring the entry point. A script of the problem's counts
+	// only if it is called main or imports a file of the student's.
+	providesEntry := func(st start) bool {
+		return st.given && (!st.traits.script || strings.Trim(fspath.Stem(st.Path), "_") == "main" ||
 			slices.ContainsFunc(closure(st.unit), func(u *unit) bool { return !u.given }))
 	}
-	if handedIn := func(st start) bool { return !st.given }; slices.ContainsFunc(mains, leads) {
-		mains, functions = filter(mains, leads), nil
+	if handedIn := func(st start) bool { return !st.given }; slices.ContainsFunc(mains, providesEntry) {
+		mains, functions = filter(mains, providesEntry), nil
 	} else if slices.ContainsFunc(all, handedIn) {
 		all, mains, functions = filter(all, handedIn), filter(mains, handedIn), filter(functions, handedIn)
 	}
-	if central := func(st start) bool { return !st.isAside() }; slices.ContainsFunc(slices.Concat(mains, functions), central) {
-		mains, functions = filter(mains, central), filter(functions, central)
+	if isWork := func(st start) bool { return !st.isTestOrTool() }; slices.ContainsFunc(slices.Concat(mains, functions), isWork) {
+		mains, functions = filter(mains, isWork), filter(functions, isWork)
 	}
 	if len(mains) == 0 && len(functions) == 0 {
 		// The compiler will say what is missing, or what mistake hid the entry point.
 		all = narrow(s, all)
-		if len(all) > 1 && (all[0].syntax.script || all[0].workspace != all[len(all)-1].workspace) {
+		if len(all) > 1 && (all[0].traits.script || all[0].workspace != all[len(all)-1].workspace) {
 			return nil, submission.Unusable("%s has no entry point, in any of %s", s.Name, namesOf(all))
 		}
 		return all[:1], nil
 	}
 	mains, functions = narrow(s, mains), narrow(s, functions)
 	if len(functions) == 1 && len(mains) > 1 && !slices.ContainsFunc(mains, func(m start) bool { return !m.uses(functions[0]) }) {
-		mains = nil // they all only try the function out
+		mains = nil // each of them only calls the function, as a student's own test does
 	}
 	if len(mains) == 1 && len(functions) > 1 {
 		if used := filter(functions, func(f start) bool { return mains[0].unit == f.unit || mains[0].uses(f) }); len(used) > 0 {
@@ -90,21 +92,21 @@ func narrow(s *submission.Source, candidates []start) []start {
 	}
 	oneLanguage := func() bool { return candidates[0].workspace == candidates[len(candidates)-1].workspace }
 	for _, prefer := range []func(start) bool{
-		func(st start) bool { return !st.isAside() },
-		func(st start) bool { return !strings.EqualFold(stem(st.original), "test") },
+		func(st start) bool { return !st.isTestOrTool() },
+		func(st start) bool { return !strings.EqualFold(fspath.Stem(st.original), "test") },
 		func(st start) bool { return !used[st.unit] },
-		func(st start) bool { return oneLanguage() && stem(st.original) == "__main__" },
+		func(st start) bool { return oneLanguage() && fspath.Stem(st.original) == "__main__" },
 		func(st start) bool {
-			return oneLanguage() && (st.syntax.script || s.Own) && strings.EqualFold(stem(st.original), "main")
+			return oneLanguage() && (st.traits.script || s.Own) && strings.EqualFold(fspath.Stem(st.original), "main")
 		},
 	} {
 		if preferred := filter(candidates, prefer); len(preferred) > 0 {
 			candidates = preferred
 		}
 	}
-	// The same file handed in twice is no choice.
+	// Identical copies of one file count as one.
 	if !slices.ContainsFunc(candidates, func(st start) bool {
-		return string(st.Data) != string(candidates[0].Data) || len(st.needs) > 0 || st.syntax.headers && len(st.units) > len(candidates)
+		return string(st.Data) != string(candidates[0].Data) || len(st.needs) > 0 || st.traits.headers && len(st.units) > len(candidates)
 	}) {
 		return candidates[:1]
 	}
@@ -118,9 +120,9 @@ var (
 	toolFolders = []string{"_drivers", "drivers", "scripts", "tools", "docs", "examples", "old", "backup"}
 )
 
-// isAside recognises a project's tests and tools by where they lie, what they are called and what they import.
-func (u *unit) isAside() bool {
-	name := strings.ToLower(stem(u.original))
+// isTestOrTool recognises a project's tests and tools by where they lie, what they are called and what they import.
+func (u *unit) isTestOrTool() bool {
+	name := strings.ToLower(fspath.Stem(u.original))
 	if base := path.Base(u.original); strings.HasPrefix(name, "test_") || base == "conftest.py" || base == "setup.py" {
 		return true
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/submission"
 	"grader/internal/text"
 )
@@ -93,7 +94,7 @@ func planExecutable(s *submission.Source, settings Settings, t table) (*Plan, er
 
 func (p *Plan) addExecutable(f submission.File) error {
 	name, here := text.List([]string{f.Path}), runtime.GOOS+"/"+runtime.GOARCH
-	if kind := binaryKind(f.Data); kind != "" && !within(here, kind) {
+	if kind := binaryKind(f.Data); kind != "" && !fspath.Within(here, kind) {
 		return submission.Unusable("%s was built for %s, and this machine is %s; hand in the source instead", name, kind, here)
 	}
 	if interpreter := interpreterOf(f.Data); interpreter != "" {

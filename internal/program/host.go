@@ -1,8 +1,8 @@
-// Package program turns files, however they were handed in, into something that runs:
+// Package program turns a submission's files into something that runs:
 //
-//	Read -> Source -> Host.Plan -> Plan -> Host.Build -> Program -> sandbox.Command
+//	submission.Source -> Host.Plan -> Plan -> Host.Build -> Program -> sandbox.Command
 //
-// A *CompileError or *UnusableError is about the files. Any other error is ours.
+// A *CompileError or *submission.UnusableError is about the files. Any other error is ours.
 // Whatever reads a submission's code, compilers included, runs in the sandbox.
 package program
 
@@ -12,6 +12,7 @@ import (
 	"os"
 	"sync"
 
+	"grader/internal/memo"
 	"grader/internal/sandbox"
 )
 
@@ -44,17 +45,18 @@ type Host struct {
 
 	cache      *cache
 	course     table // nil without a language file
-	toolchains memo[*toolchain]
-	checked    memo[bool] // languages whose sample works
+	toolchains memo.Map[*toolchain]
+	checked    memo.Map[bool] // languages whose sample works
 	building   keyedLock
 
 	mu     sync.Mutex
-	wanted map[string]int // builds that each start-up aid would have helped
+	wanted map[string]int // how many builds could have used each prebuilt
 }
 
 // Open prepares the cache and the sandbox. A bad language file gives a *LanguageFileError.
 func Open(options Options) (*Host, error) {
 	h := &Host{wanted: map[string]int{}}
+	h.toolchains.Retry, h.checked.Retry = true, true // a passing fault of the machine must not fail a whole class
 	var err error
 	if options.LanguageFile != "" {
 		if h.course, err = loadLanguages(options.LanguageFile); err != nil {
@@ -152,23 +154,3 @@ func (k *keyedLock) tryLock(key string) bool {
 }
 
 func (k *keyedLock) unlock(key string) { <-k.of(key) }
-
-// memo computes a value once for each key. Errors are not kept.
-type memo[T any] struct {
-	keyedLock
-	known sync.Map
-}
-
-func (m *memo[T]) get(ctx context.Context, key string, compute func() (T, error)) (value T, err error) {
-	if err := m.lock(ctx, key); err != nil {
-		return value, err
-	}
-	defer m.unlock(key)
-	if known, ok := m.known.Load(key); ok {
-		return known.(T), nil
-	}
-	if value, err = compute(); err == nil {
-		m.known.Store(key, value)
-	}
-	return value, err
-}

@@ -1,15 +1,55 @@
 package program
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"slices"
 	"strings"
 
 	"grader/internal/digest"
+	"grader/internal/fspath"
 	"grader/internal/submission"
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
+
+func cTraits() traits { return traits{link: linkC, arrange: arrangeC, headers: true} }
+
+func cppTraits() traits {
+	t := cTraits()
+	t.callsInto, t.forBuild = "c", precompiledHeader
+	return t
+}
+
+func isHeader(name string) bool {
+	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}, strings.ToLower(path.Ext(name)))
+}
+
+// correctToCPP returns C++ for a file that is C by its name alone, and otherwise l.
+func (t table) correctToCPP(l *language, name string, data []byte, s *submission.Source, settings Settings) *language {
+	if l.ID != "c" || !settings.allows("cpp") {
+		return l
+	}
+	data, _ = submission.RepairText(data)
+	capital := path.Ext(name) == ".C"
+	if capital && (s.Own || !settings.allows("c")) || syntax.C(string(data)).CPlusPlus && !bytes.Contains(data, []byte("__cplusplus")) {
+		return t.byID("cpp")
+	}
+	return l
+}
+
+// addCPPFallback lets MAIN.C be built as C++ when it is not C. The capital
+// may mean C++, or only that the whole name was typed in capitals.
+func (h *Host) addCPPFallback(ctx context.Context, p *Plan, st start, s *submission.Source, settings Settings) {
+	if st.ID != "c" || path.Ext(st.original) != ".C" || settings.Language != "" || !settings.allows("cpp") {
+		return
+	}
+	settings.Language = "cpp"
+	if others, err := h.Plan(ctx, s, settings); err == nil && others[0].Driver == p.Driver {
+		p.fallback = others[0]
+	}
+}
 
 // included returns the unit that #include "name" means in from. A name whose
 // case or slashes would work only on Windows is found too, but is not exact.
@@ -53,7 +93,7 @@ func arrangeC(st start, p *Plan) []*unit {
 	}
 	helpers := filter(st.units, func(u *unit) bool {
 		return u != st.unit && !u.header && !u.Entry && !u.usesTestFramework() && (!u.inFolder(testFolders) || st.inFolder(testFolders)) &&
-			!u.rivals(st.unit)
+			!u.clashesWith(st.unit)
 	})
 	used := closure(append([]*unit{st.unit}, helpers...)...)
 	included := map[*unit]bool{}
@@ -82,19 +122,20 @@ func arrangeC(st start, p *Plan) []*unit {
 			alone.Renames = []string{st.Path, st.original}
 		}
 		alone.compile(p.Main)
-		p.fallback = alone.sealed()
+		p.fallback = alone.withKey()
 	}
 	p.Header = commonHeader(append(helpers, st.unit)...)
 	p.compile(append([]string{p.Main}, pathsOf(helpers)...)...)
 	return used
 }
 
-// forwardIncludes makes each header that u names appear where the compiler looks first.
+// forwardIncludes serves each #include of u that names its header inexactly: it puts
+// a stub where the compiler will look, which includes the real file.
 func (p *Plan) forwardIncludes(w *workspace, u *unit) {
 	for _, name := range u.Imports {
 		needed, exact := w.included(u, name)
 		stub := path.Join(path.Dir(u.Path), name)
-		clashes := func(f submission.File) bool { return within(stub, f.Path) || within(f.Path, stub) }
+		clashes := func(f submission.File) bool { return fspath.Within(stub, f.Path) || fspath.Within(f.Path, stub) }
 		if needed == nil || exact || strings.HasPrefix(stub, ".") || len(p.files) > 2*submission.MaxFiles || slices.ContainsFunc(p.files, clashes) {
 			continue
 		}
@@ -116,8 +157,11 @@ func commonHeader(units ...*unit) string {
 	return ""
 }
 
-func precompiledHeader(p *Plan) *aid {
-	return &aid{
+func precompiledHeader(p *Plan) *prebuiltSpec {
+	if p.Header == "" {
+		return nil
+	}
+	return &prebuiltSpec{
 		key: digest.Of("header", p.tool, p.language.Flags, p.Header),
 		files: func() []submission.File {
 			return []submission.File{{Path: "precompiled.h", Data: []byte("#include <" + p.Header + ">\n")}}

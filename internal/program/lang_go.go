@@ -13,6 +13,10 @@ import (
 	"grader/internal/submission"
 )
 
+func goTraits() traits {
+	return traits{arrange: arrangeGo, forBuild: standardLibrary, envIsForRuns: true}
+}
+
 func arrangeGo(st start, p *Plan) []*unit {
 	inFolder := func(folder string) []*unit {
 		return filter(st.units, func(u *unit) bool {
@@ -44,7 +48,7 @@ func arrangeGo(st start, p *Plan) []*unit {
 		}
 		p.Packages = append(p.Packages, sources{name, pathsOf(units)})
 	}
-	siblings := filter(inFolder(path.Dir(st.Path)), func(u *unit) bool { return u.Package == st.Package && !u.rivals(st.unit) })
+	siblings := filter(inFolder(path.Dir(st.Path)), func(u *unit) bool { return u.Package == st.Package && !u.clashesWith(st.unit) })
 	own := append([]*unit{st.unit}, siblings...)
 	visit("main", own)
 
@@ -69,7 +73,7 @@ func arrangeGo(st start, p *Plan) []*unit {
 	if st.driver != nil {
 		p.addDriver(st, ".go")
 		main.Files = append(main.Files, p.Main)
-		for _, imported := range st.syntax.outline(string(st.filledDriver())).Imports {
+		for _, imported := range st.traits.Outline(string(st.filledDriver())).Imports {
 			p.importGo(imported)
 		}
 	}
@@ -110,12 +114,12 @@ func goModule(files []submission.File) (name, folder string) {
 
 // standardLibrary is the compiled standard packages that a Go program needs, in a
 // folder that the compiler and linker search. Most programs share one.
-func standardLibrary(p *Plan) *aid {
+func standardLibrary(p *Plan) *prebuiltSpec {
 	packages := append([]string{"bufio", "bytes", "cmp", "container/heap", "container/list", "errors", "fmt", "io", "log", "math",
 		"math/bits", "os", "runtime", "runtime/debug", "slices", "sort", "strconv", "strings", "sync", "syscall", "time", "unicode"}, p.Imports...)
 	slices.Sort(packages)
 	packages = slices.Compact(packages)
-	return &aid{
+	return &prebuiltSpec{
 		key:      digest.Of("std", p.tool, packages),
 		required: true,
 		files:    func() []submission.File { return nil },

@@ -7,9 +7,14 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/syntax"
 	"grader/internal/text"
 )
+
+func javaTraits() traits {
+	return traits{link: linkJava, arrange: arrangeJava, forBuild: compilerArchive, forRun: runtimeArchives}
+}
 
 // linkJava finds, for each type that a file mentions, the file that declares it.
 // Only files reached so are compiled, which leaves out tests and old drafts.
@@ -28,7 +33,7 @@ func linkJava(w *workspace) {
 			best := map[string]*unit{} // by package
 			for _, other := range declaring[name] {
 				visible := other.Package == u.Package || u.Mentions[other.Package[strings.LastIndexByte(other.Package, '.')+1:]]
-				if old := best[other.Package]; visible && (old == nil || fitness(u, other, name) > fitness(u, old, name)) {
+				if old := best[other.Package]; visible && (old == nil || preference(u, other, name) > preference(u, old, name)) {
 					best[other.Package] = other
 				}
 			}
@@ -37,10 +42,11 @@ func linkJava(w *workspace) {
 	}
 }
 
-// fitness ranks files that declare the same type.
-func fitness(user, declaring *unit, name string) (score int) {
-	for _, good := range []bool{declaring.given, path.Dir(user.Path) == path.Dir(declaring.Path), stem(declaring.Path) == name, !declaring.Entry} {
-		if score *= 2; good {
+// preference ranks files that declare the same type. Each test outweighs all that follow it.
+func preference(user, declaring *unit, name string) (score int) {
+	for _, good := range []bool{declaring.given, path.Dir(user.Path) == path.Dir(declaring.Path), fspath.Stem(declaring.Path) == name, !declaring.Entry} {
+		score *= 2
+		if good {
 			score++
 		}
 	}
@@ -60,7 +66,7 @@ func arrangeJava(st start, p *Plan) []*unit {
 	for _, u := range used {
 		name := javaFileName(u.Outline)
 		add(name, u.Data, u.original)
-		if u.Public != "" && name != stem(u.Path) {
+		if u.Public != "" && name != fspath.Stem(u.Path) {
 			p.Notes = append(p.Notes, text.List([]string{u.original})+" was compiled as "+name+".java, after its public class")
 		}
 	}
@@ -72,7 +78,8 @@ func arrangeJava(st start, p *Plan) []*unit {
 		driver := syntax.Java(string(data))
 		p.BaseOnly = p.BaseOnly && !leavesJavaBase(driver)
 		add(javaFileName(driver), data, path.Base(st.driver.Path))
-		if p.Class = javaFileName(driver); driver.Entry {
+		p.Class = javaFileName(driver)
+		if driver.Entry {
 			p.Class = driver.Mains[0].Binary()
 		}
 	case !st.Entry:
@@ -80,7 +87,7 @@ func arrangeJava(st start, p *Plan) []*unit {
 	case len(st.Mains[0].Nesting) == 0:
 		p.Class = javaFileName(st.Outline)
 	default:
-		p.Class = chooseClass(p, st.Mains, "main", st.Public, stem(st.Path), "Main").Binary()
+		p.Class = chooseClass(p, st.Mains, "main", st.Public, fspath.Stem(st.Path), "Main").Binary()
 	}
 	p.compile(files...)
 	return used

@@ -16,6 +16,7 @@ import (
 	"gopkg.in/yaml.v3"
 
 	"grader/internal/suggest"
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
@@ -217,13 +218,12 @@ func (l *language) decode(n *yaml.Node) error {
 }
 
 func (l *language) check() error {
-	_, knownSyntax := syntaxOf(l.Syntax)
 	switch {
 	case l.ID == Executable || l.ID == "" || strings.Trim(l.ID, "abcdefghijklmnopqrstuvwxyz0123456789_+-") != "":
 		return fmt.Errorf("%q cannot be a language id: use lower-case letters and digits", l.ID)
 	case len(l.Extensions) == 0 || len(l.Tool) == 0 || len(l.Run) == 0:
 		return fmt.Errorf("the new language %s needs extensions, tool and run", l.ID)
-	case !knownSyntax:
+	case l.Syntax != "" && syntax.ByID(l.Syntax) == nil:
 		return fmt.Errorf("%s: syntax is one of c, cpp, go, java, python, javascript and rust, or left out", l.ID)
 	case slices.ContainsFunc(l.Build, func(c []string) bool { return len(c) == 0 }):
 		return fmt.Errorf("%s: a build command is empty", l.ID)

@@ -52,7 +52,8 @@ func cutPlaceholder(word string) (before, name, after string) {
 func unknownPlaceholder(word string, known []string) string {
 	for word != "" {
 		var name string
-		if _, name, word = cutPlaceholder(word); name != "" && !slices.Contains(known, name) {
+		_, name, word = cutPlaceholder(word)
+		if name != "" && !slices.Contains(known, name) {
 			return name
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"grader/internal/digest"
+	"grader/internal/fspath"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -82,7 +83,7 @@ func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings
 		if err != nil {
 			return nil, err
 		}
-		return []*Plan{h.apart(p.sealed())}, nil
+		return []*Plan{h.keyedByIsolation(p.withKey())}, nil
 	}
 	ways, err := starts(s, spaces, settings)
 	if err != nil {
@@ -96,34 +97,28 @@ func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings
 		}
 		p := st.plan(tool)
 		if p.undecided != "" && len(plans) > 0 {
-			break // it has a main, and these are its helpers
+			break // the program has its own main, so it needs no driver
 		}
 		if p.undecided != "" {
 			return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
 		}
-		if st.ID == "c" && path.Ext(st.original) == ".C" && settings.Language == "" && settings.allows("cpp") {
-			// The capital may mean C++, or only that the whole name was typed in capitals.
-			asCPP := settings
-			asCPP.Language = "cpp"
-			if others, err := h.Plan(ctx, s, asCPP); err == nil && others[0].Driver == p.Driver {
-				p.fallback = others[0]
-			}
-		}
-		plans = append(plans, h.apart(p.sealed()))
+		h.addCPPFallback(ctx, p, st, s, settings)
+		plans = append(plans, h.keyedByIsolation(p.withKey()))
 	}
 	return plans, nil
 }
 
-// apart gives a plan other keys when there is no isolation. Its compiler and its runs
-// could read the answers, so what comes of them must not count under isolation.
-func (h *Host) apart(p *Plan) *Plan {
+// keyedByIsolation gives a plan other keys when there is no isolation. Its compiler and its runs
+// could then read the answers, so their results must not be reused under isolation.
+func (h *Host) keyedByIsolation(p *Plan) *Plan {
 	for each := p; each != nil && h.Pool.Level() == sandbox.None; each = each.fallback {
 		each.Key = digest.Of(each.Key, sandbox.None)
 	}
 	return p
 }
 
-func (p *Plan) sealed() *Plan {
+// withKey sets the key of a finished plan.
+func (p *Plan) withKey() *Plan {
 	var fallback, tool string
 	if p.fallback != nil {
 		fallback = p.fallback.Key
@@ -138,7 +133,7 @@ func (p *Plan) sealed() *Plan {
 func (st start) plan(tool *toolchain) *Plan {
 	p := &Plan{Language: st.ID, Driver: st.driver != nil, language: st.language, tool: tool}
 	p.Main = st.Path
-	used := st.syntax.arrange(st, p)
+	used := st.traits.arrange(st, p)
 	for _, u := range used {
 		p.Notes = append(p.Notes, u.notes...)
 		if u.Path != u.original {
@@ -183,8 +178,8 @@ func (p *Plan) index(name string) int {
 
 // addDriver puts the driver beside the student's file, under a name that is free, and starts from it.
 func (p *Plan) addDriver(st start, extension string) {
-	base := path.Join(path.Dir(st.Path), safePath(stem(st.driver.Path)+"."))
-	for base = strings.TrimSuffix(base, "."); p.index(base+extension) >= 0; {
+	base := strings.TrimSuffix(path.Join(path.Dir(st.Path), safePath(fspath.Stem(st.driver.Path)+".")), ".")
+	for p.index(base+extension) >= 0 {
 		base += "_"
 	}
 	p.Main = base + extension

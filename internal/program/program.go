@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"context"
 	"crypto/rand"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"grader/internal/digest"
+	"grader/internal/fspath"
 	"grader/internal/sandbox"
 )
 
@@ -26,28 +26,28 @@ type Program struct {
 	host *Host
 	plan *Plan
 
-	mu    sync.Mutex
-	built *entry
-	aid   *readyAid
+	mu       sync.Mutex
+	built    *entry
+	prebuilt *prebuilt
 }
 
 // Command returns the command that runs the program. The caller adds its input.
 func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command {
-	dir, helped := p.place()
-	return p.plan.command(dir, helped, limits, args)
+	dir, pre := p.place()
+	return p.plan.command(dir, pre, limits, args)
 }
 
-func (p *Plan) command(dir string, helped *readyAid, limits sandbox.Limits, args []string) sandbox.Command {
+func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []string) sandbox.Command {
 	l, v := p.language, values{}
 	read := []string{dir}
 	if tool := p.tool; tool != nil {
 		v, read = tool.values(), append(read, tool.Read...)
 	}
-	if helped != nil {
-		v.set("warm", helped.flags...)
-		read = append(read, helped.dir)
-		if helped.home != "" {
-			v.set("home", helped.home)
+	if pre != nil {
+		v.set("warm", pre.flags...)
+		read = append(read, pre.dir)
+		if pre.home != "" {
+			v.set("home", pre.home)
 		}
 	}
 	main := p.Class
@@ -63,31 +63,28 @@ func (p *Plan) command(dir string, helped *readyAid, limits sandbox.Limits, args
 		words = []string{main}
 	}
 	words[0] = absoluteProgram(words[0], dir)
-	if !isFolder(dir) {
-		words[0] = dir // fails to start, which is our error, where an interpreter would fail as if it were the program's
+	if !fspath.IsFolder(dir) {
+		// The build is gone. An interpreter would start and fail, which looks like the
+		// student's crash. This command cannot start, which is reported as our error.
+		words[0] = dir
 	}
 	return sandbox.Command{Args: words, Env: v.expand(l.Env), Read: read, Limits: limits}
 }
 
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
-}
-
 // place returns where the program is, after building it again if the cache was deleted.
-func (p *Program) place() (string, *readyAid) {
+func (p *Program) place() (string, *prebuilt) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !isFolder(p.built.dir) {
+	if !fspath.IsFolder(p.built.dir) {
 		// A new key gives a new path, since a warm sandbox still shows the deleted folder at the old one.
 		if e, err := p.host.entryFor(context.Background(), p.plan, digest.Of(p.Key, rand.Text())); err == nil && !e.Failed {
-			p.built, p.aid = e, nil
+			p.built, p.prebuilt = e, nil
 		}
 	}
-	if p.aid != nil && !isFolder(p.aid.dir) {
-		p.aid = nil
+	if p.prebuilt != nil && !fspath.IsFolder(p.prebuilt.dir) {
+		p.prebuilt = nil
 	}
-	return p.built.dir, p.aid
+	return p.built.dir, p.prebuilt
 }
 
 // Vanished reports whether the files behind a command were deleted from the
@@ -99,12 +96,12 @@ func (p *Program) Vanished(c sandbox.Command) bool {
 		p.host.cache.remove(filepath.Dir(p.built.dir))
 		return true
 	}
-	if p.aid != nil && !p.aid.intact() {
-		p.aid = nil
+	if p.prebuilt != nil && !p.prebuilt.intact() {
+		p.prebuilt = nil
 	}
-	// The command may be older than a repair.
+	// The command may name a folder that has since been replaced.
 	return slices.ContainsFunc(c.Read, func(folder string) bool {
-		return within(folder, p.host.cache.path("entries")) && folder != p.built.dir && (p.aid == nil || folder != p.aid.dir)
+		return fspath.Within(folder, p.host.cache.path("entries")) && folder != p.built.dir && (p.prebuilt == nil || folder != p.prebuilt.dir)
 	})
 }
 
@@ -114,9 +111,8 @@ func (p *Program) OutOfMemory(u sandbox.Usage) bool {
 		return false
 	}
 	stderr := slices.Concat(u.Stderr.Head, u.Stderr.Tail)
-	if p.plan.language.Syntax == "python" { // a traceback quotes source lines; only its last line is the error
-		stderr = bytes.TrimSpace(stderr)
-		stderr, _, _ = bytes.Cut(stderr[bytes.LastIndexByte(stderr, '\n')+1:], []byte(":"))
+	if errorIn := p.plan.language.traits().errorIn; errorIn != nil {
+		stderr = errorIn(stderr)
 	}
 	return slices.ContainsFunc(p.plan.language.OutOfMemory, func(sign string) bool { return bytes.Contains(stderr, []byte(sign)) })
 }
@@ -134,10 +130,8 @@ func (p *Program) Tidy(stderr []byte) []byte {
 
 func (p *Plan) tidy(message []byte, dir string, pairs ...string) []byte {
 	s := strings.NewReplacer(append(pairs, "file://"+dir+"/", "", dir+"/", "", dir, ".", filepath.Dir(dir), "..")...).Replace(string(message))
-	if p.language.Syntax == "javascript" {
-		s = strings.Join(filter(strings.SplitAfter(s, "\n"), func(line string) bool {
-			return !strings.HasPrefix(line, "    at ") || !strings.Contains(line, "node:internal/")
-		}), "")
+	if noise := p.language.traits().noise; noise != nil {
+		s = strings.Join(slices.DeleteFunc(strings.SplitAfter(s, "\n"), noise), "")
 	}
 	return []byte(strings.NewReplacer(p.Renames...).Replace(s))
 }

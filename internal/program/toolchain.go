@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"grader/internal/digest"
+	"grader/internal/fspath"
 	"grader/internal/text"
 )
 
@@ -26,7 +27,7 @@ type toolchain struct {
 }
 
 func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
-	return h.toolchains.get(ctx, l.ID, func() (*toolchain, error) {
+	return h.toolchains.Get(ctx, l.ID, func() (*toolchain, error) {
 		found := findTool(l.Tool)
 		if found == "" {
 			return nil, fmt.Errorf("%s needs %s, which is not on the PATH%s", l.Name, l.Tool[0], l.advice())
@@ -160,7 +161,8 @@ func probe(ctx context.Context, l *language, found string) (*toolchain, error) {
 		others = paths[1:]
 	}
 	if t.Home == "" {
-		if t.Home = filepath.Dir(realPath(t.Path)); filepath.Base(t.Home) == "bin" {
+		t.Home = filepath.Dir(realPath(t.Path))
+		if filepath.Base(t.Home) == "bin" {
 			t.Home = filepath.Dir(t.Home)
 		}
 	}
@@ -200,14 +202,10 @@ func printedPaths(out string) []string {
 	return paths
 }
 
-func within(file, folder string) bool {
-	return file == folder || strings.HasPrefix(file, strings.TrimSuffix(folder, "/")+"/")
-}
-
 // isSystem reports whether every sandbox shows the path.
 func isSystem(file string) bool {
 	return slices.ContainsFunc([]string{"/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec",
-		"/usr/share", "/usr/local"}, func(folder string) bool { return within(file, folder) })
+		"/usr/share", "/usr/local"}, func(folder string) bool { return fspath.Within(file, folder) })
 }
 
 // installation returns what to show of the folder that a toolchain is installed
@@ -219,11 +217,11 @@ func installation(folder string) []string {
 	switch brew, _, inBrew := strings.Cut(folder, "/Cellar/"); {
 	case isSystem(folder), folder == "/usr", folder == "/":
 		return nil
-	case within(folder, "/nix/store"):
+	case fspath.Within(folder, "/nix/store"):
 		return []string{"/nix/store"}
 	case inBrew:
 		return []string{brew + "/Cellar", brew + "/opt", brew + "/lib"}
-	case within(home, folder), parent == "/", parent == "/home", parent == "/Users",
+	case fspath.Within(home, folder), parent == "/", parent == "/home", parent == "/Users",
 		slices.Contains([]string{".local", ".cargo"}, filepath.Base(folder)):
 		return []string{folder + "/lib", folder + "/lib64", folder + "/libexec", folder + "/include"}
 	}
@@ -235,7 +233,7 @@ func installation(folder string) []string {
 func (t *toolchain) reachable(file string) string {
 	target := realPath(file)
 	shown := func(file string) bool {
-		return isSystem(file) || slices.ContainsFunc(t.Read, func(folder string) bool { return within(file, folder) })
+		return isSystem(file) || slices.ContainsFunc(t.Read, func(folder string) bool { return fspath.Within(file, folder) })
 	}
 	if !shown(target) {
 		t.Read = append(t.Read, target)
@@ -244,7 +242,8 @@ func (t *toolchain) reachable(file string) string {
 	var chain []string
 	for range 40 {
 		file = filepath.Join(realPath(filepath.Dir(file)), filepath.Base(file))
-		if chain = append(chain, file); !shown(file) && !within(file, "/etc/alternatives") {
+		chain = append(chain, file)
+		if !shown(file) && !fspath.Within(file, "/etc/alternatives") {
 			chain = nil
 		}
 		next, err := os.Readlink(file)

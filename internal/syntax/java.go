@@ -29,38 +29,38 @@ const maxNesting = 32
 // Java outlines Java.
 func Java(src string) Outline {
 	o := Outline{Mentions: map[string]bool{}}
-	ts := tokenize(src, dialectJava)
+	ts, _ := tokenize(src, dialectJava)
 	var around []string // the class whose body is open at each depth; it stops short inside any other bracket
 	var declared []string
 	pending, pendingDepth := "", 0
 	for i, t := range ts {
-		around = around[:min(len(around), t.depth)]
-		member := len(around) == t.depth && t.depth < maxNesting
-		if t.kind == word {
-			o.Mentions[t.text] = true
+		around = around[:min(len(around), t.Depth)]
+		member := len(around) == t.Depth && t.Depth < maxNesting
+		if t.Kind == Word {
+			o.Mentions[t.Text] = true
 		}
 		switch {
-		case t.text == "package" && t.depth == 0:
+		case t.Text == "package" && t.Depth == 0:
 			o.Package = ts.dotted(i + 1)
-		case t.text == "import" && t.depth == 0:
+		case t.Text == "import" && t.Depth == 0:
 			o.Imports = addImport(o.Imports, ts.dotted(i+1))
 		case ts.declaresType(i):
-			name := ts[i+1].text
+			name := ts[i+1].Text
 			declared = append(declared, name)
 			if member {
-				pending, pendingDepth = name, t.depth
+				pending, pendingDepth = name, t.Depth
 			}
-			if t.depth == 0 {
+			if t.Depth == 0 {
 				o.Types = append(o.Types, name)
 				if o.Public == "" && ts.hasModifier(i, "public") {
 					o.Public = name
 				}
 			}
-		case t.text == "{" && pending != "" && t.depth == pendingDepth:
+		case t.Text == "{" && pending != "" && t.Depth == pendingDepth:
 			around, pending = append(around, pending), ""
-		case member && t.text == "main" && ts.definesFunction(i) && ts.isJavaMain(i):
+		case member && t.Text == "main" && ts.definesFunction(i) && ts.isJavaMain(i):
 			o.Entry, o.Mains = true, addClass(o.Mains, Class{o.Package, around})
-		case member && t.text == "solution" && ts.definesFunction(i) && len(around) > 0:
+		case member && t.Text == "solution" && ts.definesFunction(i) && len(around) > 0:
 			o.Solution, o.Solutions = true, addClass(o.Solutions, Class{o.Package, around})
 		}
 	}
@@ -79,11 +79,11 @@ func addClass(classes []Class, c Class) []Class {
 }
 
 // dotted returns the name a.b.c that starts at i.
-func (ts tokens) dotted(i int) string {
+func (ts Tokens) dotted(i int) string {
 	var name strings.Builder
-	for ; ts.get(i).kind == word; i += 2 {
-		name.WriteString(ts[i].text)
-		if !ts.are(i+1, ".") {
+	for ; ts.Get(i).Kind == Word; i += 2 {
+		name.WriteString(ts[i].Text)
+		if !ts.Are(i+1, ".") {
 			break
 		}
 		name.WriteByte('.')
@@ -91,20 +91,20 @@ func (ts tokens) dotted(i int) string {
 	return name.String()
 }
 
-func (ts tokens) declaresType(i int) bool {
-	if ts.get(i+1).kind != word || ts.are(i-1, ".") {
+func (ts Tokens) declaresType(i int) bool {
+	if ts.Get(i+1).Kind != Word || ts.Are(i-1, ".") {
 		return false
 	}
-	return ts[i].is("class", "interface", "enum") || ts[i].text == "record" && ts.get(i+2).is("(", "<")
+	return ts[i].Is("class", "interface", "enum") || ts[i].Text == "record" && ts.Get(i+2).Is("(", "<")
 }
 
-func (ts tokens) hasModifier(i int, modifier string) bool {
+func (ts Tokens) hasModifier(i int, modifier string) bool {
 	for j := i - 1; j >= max(0, i-100); j-- {
 		switch t := ts[j]; {
-		case t.depth > ts[i].depth:
-		case t.is(";", "{", "}"):
+		case t.Depth > ts[i].Depth:
+		case t.Is(";", "{", "}"):
 			return false
-		case t.text == modifier:
+		case t.Text == modifier:
 			return true
 		}
 	}
@@ -112,10 +112,10 @@ func (ts tokens) hasModifier(i int, modifier string) bool {
 }
 
 // isJavaMain accepts void main(String[]) in any spelling, and the void main() of Java 25.
-func (ts tokens) isJavaMain(i int) bool {
-	parameters := ts[i+2 : ts[i+1].mate]
+func (ts Tokens) isJavaMain(i int) bool {
+	parameters := ts[i+2 : ts[i+1].Close]
 	has := func(texts ...string) bool {
-		return slices.ContainsFunc(parameters, func(t token) bool { return t.is(texts...) })
+		return slices.ContainsFunc(parameters, func(t Token) bool { return t.Is(texts...) })
 	}
-	return ts.are(i-1, "void") && (len(parameters) == 0 || has("String") && has("[", ".") && !has(","))
+	return ts.Are(i-1, "void") && (len(parameters) == 0 || has("String") && has("[", ".") && !has(","))
 }

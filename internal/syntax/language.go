@@ -14,16 +14,22 @@ type Language struct {
 	// Candidates lists the paths that a file's imports may mean, when the program
 	// starts in the folder root. It is nil where imports do not name files.
 	Candidates func(o Outline, file, root string) []string
+
+	dialect dialect
 }
 
+// Tokenize splits a source into code and comments, which together cover all but its blanks.
+// It stops after about a million tokens.
+func (l *Language) Tokenize(src string) (code, comments Tokens) { return tokenize(src, l.dialect) }
+
 var languages = []Language{
-	{"c", []string{".c"}, C, includeCandidates},
-	{"cpp", []string{".cpp", ".cc", ".cxx", ".c++"}, C, includeCandidates},
-	{"go", []string{".go"}, Go, nil},
-	{"java", []string{".java"}, Java, nil},
-	{"python", []string{".py", ".py3"}, Python, pythonCandidates},
-	{"javascript", []string{".js", ".mjs", ".cjs"}, JavaScript, nodeCandidates},
-	{"rust", []string{".rs"}, Rust, rustCandidates},
+	{"c", []string{".c"}, C, includeCandidates, dialectC},
+	{"cpp", []string{".cpp", ".cc", ".cxx", ".c++"}, C, includeCandidates, dialectC},
+	{"go", []string{".go"}, Go, nil, dialectGo},
+	{"java", []string{".java"}, Java, nil, dialectJava},
+	{"python", []string{".py", ".py3"}, Python, pythonCandidates, dialectPython},
+	{"javascript", []string{".js", ".mjs", ".cjs"}, JavaScript, nodeCandidates, dialectJavaScript},
+	{"rust", []string{".rs"}, Rust, rustCandidates, dialectRust},
 }
 
 // ByID returns a language, or nil.
@@ -42,48 +48,4 @@ func find(matches func(Language) bool) *Language {
 		return &languages[i]
 	}
 	return nil
-}
-
-func pythonCandidates(o Outline, file, root string) []string {
-	var names []string
-	for _, module := range o.Imports {
-		name, folder := strings.TrimLeft(module, "."), root
-		if dots := len(module) - len(name); dots > 0 {
-			folder = path.Join(path.Dir(file), strings.Repeat("../", dots-1))
-		}
-		for part := range strings.SplitSeq(name, ".") {
-			folder = path.Join(folder, part)
-			names = append(names, folder+".py", path.Join(folder, "__init__.py"))
-		}
-	}
-	return names
-}
-
-func nodeCandidates(o Outline, file, _ string) []string {
-	var names []string
-	for _, module := range o.Imports {
-		if strings.HasPrefix(module, ".") {
-			name := path.Join(path.Dir(file), module)
-			names = append(names, name, name+".js", name+"/index.js")
-		}
-	}
-	return names
-}
-
-func rustCandidates(o Outline, file, _ string) []string {
-	var names []string
-	for _, module := range o.Imports {
-		for _, folder := range []string{path.Dir(file), strings.TrimSuffix(file, ".rs")} {
-			names = append(names, path.Join(folder, module+".rs"), path.Join(folder, module, "mod.rs"))
-		}
-	}
-	return names
-}
-
-func includeCandidates(o Outline, file, root string) []string {
-	var names []string
-	for _, name := range slices.Concat(o.Imports, o.Headers) {
-		names = append(names, path.Join(path.Dir(file), name), path.Join(root, name))
-	}
-	return names
 }

@@ -1,9 +1,10 @@
-// Package syntax outlines a source file: where it starts, whether it declares
-// `solution`, and which files it needs. It works on tokens, so comments and
-// strings cannot mislead it. Sources are UTF-8 with LF line ends.
 package syntax
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // maxImports bounds the work of resolving one file's imports.
 const maxImports = 500
@@ -44,15 +45,15 @@ type Outline struct {
 // C outlines C or C++.
 func C(src string) Outline {
 	var o Outline
-	ts := tokenize(src, dialectC)
+	ts, _ := tokenize(src, dialectC)
 	for i, t := range ts {
 		switch {
-		case t.kind == directive:
-			o.addInclude(t.text, len(o.Leading) == i)
-		case t.is("main", "solution") && ts.definesFunction(i):
-			o.Entry = o.Entry || t.text == "main" && t.depth == 0 && !ts.get(i-1).is("::")
-			o.Solution = o.Solution || t.text == "solution"
-		case ts.are(i, "using", "namespace"), ts.are(i, "std", "::"), ts.are(i, "template", "<") && t.depth == 0:
+		case t.Kind == Directive:
+			o.addInclude(strings.TrimSpace(t.Text[1:]), len(o.Leading) == i)
+		case t.Is("main", "solution") && ts.definesFunction(i):
+			o.Entry = o.Entry || t.Text == "main" && t.Depth == 0 && !ts.Get(i-1).Is("::")
+			o.Solution = o.Solution || t.Text == "solution"
+		case ts.Are(i, "using", "namespace"), ts.Are(i, "std", "::"), ts.Are(i, "template", "<") && t.Depth == 0:
 			o.CPlusPlus = true
 		}
 	}
@@ -60,8 +61,9 @@ func C(src string) Outline {
 }
 
 func (o *Outline) addInclude(directive string, leading bool) {
-	rest, ok := strings.CutPrefix(directive, "#include")
-	if rest = strings.TrimSpace(rest); !ok || rest == "" {
+	rest, ok := strings.CutPrefix(directive, "include")
+	rest = strings.TrimSpace(rest)
+	if !ok || rest == "" {
 		return
 	}
 	if name, _, closed := strings.Cut(rest[1:], `"`); rest[0] == '"' && closed {
@@ -76,35 +78,35 @@ func (o *Outline) addInclude(directive string, leading bool) {
 }
 
 // definesFunction reports whether the name at i is followed by parameters and a body.
-func (ts tokens) definesFunction(i int) bool {
-	if !ts.are(i+1, "(") || ts.get(i-1).is(".", "->", "new") {
+func (ts Tokens) definesFunction(i int) bool {
+	if !ts.Are(i+1, "(") || ts.Get(i-1).Is(".", "->", "new") {
 		return false
 	}
-	next := ts.get(ts[i+1].mate + 1)
-	return next.is("{", "->") || next.kind == directive || next.kind == word && !next.is("and", "or", "instanceof")
+	next := ts.Get(ts[i+1].Close + 1)
+	return next.Is("{", "->") || next.Kind == Directive || next.Kind == Word && !next.Is("and", "or", "instanceof")
 }
 
 // Go outlines Go.
 func Go(src string) Outline {
 	var o Outline
-	ts := tokenize(src, dialectGo)
+	ts, _ := tokenize(src, dialectGo)
 	for i, t := range ts {
 		switch {
-		case t.depth > 0:
-		case t.text == "package" && ts.get(i+1).kind == word:
-			o.Package, o.PackageAt = ts[i+1].text, ts[i+1].at
-		case ts.are(i, "func", "main", "("):
-			o.Entry, o.MainAt = true, ts[i+1].at
-		case ts.are(i, "func", "solution"):
+		case t.Depth > 0:
+		case t.Text == "package" && ts.Get(i+1).Kind == Word:
+			o.Package, o.PackageAt = ts[i+1].Text, ts[i+1].Offset
+		case ts.Are(i, "func", "main", "("):
+			o.Entry, o.MainAt = true, ts[i+1].Offset
+		case ts.Are(i, "func", "solution"):
 			o.Solution = true
-		case t.text == "import":
+		case t.Text == "import":
 			last := i + 2
-			if ts.are(i+1, "(") {
-				last = ts[i+1].mate
+			if ts.Are(i+1, "(") {
+				last = ts[i+1].Close
 			}
 			for j := i + 1; j <= last; j++ {
-				if ts.get(j).kind == literal {
-					o.Imports = addImport(o.Imports, ts[j].unquoted())
+				if ts.Get(j).Kind == Literal {
+					o.Imports = addImport(o.Imports, ts[j].Unquoted())
 				}
 			}
 		}
@@ -115,16 +117,34 @@ func Go(src string) Outline {
 // Rust outlines Rust.
 func Rust(src string) Outline {
 	var o Outline
-	ts := tokenize(src, dialectRust)
+	ts, _ := tokenize(src, dialectRust)
 	for i, t := range ts {
 		switch {
-		case ts.are(i, "fn", "main", "(") && t.depth == 0:
+		case ts.Are(i, "fn", "main", "(") && t.Depth == 0:
 			o.Entry = true
-		case ts.are(i, "fn", "solution"):
+		case ts.Are(i, "fn", "solution"):
 			o.Solution = true
-		case t.text == "mod" && ts.are(i+2, ";"):
-			o.Imports = addImport(o.Imports, ts[i+1].text)
+		case t.Text == "mod" && ts.Are(i+2, ";"):
+			o.Imports = addImport(o.Imports, ts[i+1].Text)
 		}
 	}
 	return o
+}
+
+func includeCandidates(o Outline, file, root string) []string {
+	var names []string
+	for _, name := range slices.Concat(o.Imports, o.Headers) {
+		names = append(names, path.Join(path.Dir(file), name), path.Join(root, name))
+	}
+	return names
+}
+
+func rustCandidates(o Outline, file, _ string) []string {
+	var names []string
+	for _, module := range o.Imports {
+		for _, folder := range []string{path.Dir(file), strings.TrimSuffix(file, ".rs")} {
+			names = append(names, path.Join(folder, module+".rs"), path.Join(folder, module, "mod.rs"))
+		}
+	}
+	return names
 }

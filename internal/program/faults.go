@@ -21,8 +21,8 @@ var machineFaults = []string{
 	"signal terminated program", "terminated with signal", "internal compiler error", "An exception has occurred in the compiler",
 }
 
-// blame returns an error when a failed build is the machine's fault and not the source's.
-func (h *Host) blame(ctx context.Context, plan *Plan, log string) error {
+// machineFault returns an error when a failed build is the machine's fault and not the source's.
+func (h *Host) machineFault(ctx context.Context, plan *Plan, log string) error {
 	for line := range strings.Lines(log) {
 		for _, sign := range machineFaults {
 			// A compiler may also be quoting the source.
@@ -60,7 +60,7 @@ func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) erro
 	if tool == nil || l.Sample == "" {
 		return nil
 	}
-	_, err := h.checked.get(ctx, l.ID, func() (bool, error) {
+	_, err := h.checked.Get(ctx, l.ID, func() (bool, error) {
 		s := &submission.Source{Files: []submission.File{{Path: "sample" + l.Extensions[0], Data: []byte(l.Sample)}}}
 		w := newWorkspace(l, s, []*language{l}, Settings{})
 		err := h.buildAndRun(ctx, start{workspace: w, unit: w.units[0]}.plan(tool))
@@ -74,10 +74,10 @@ func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) erro
 
 // buildAndRun stores nothing. A failure of either step is a *CompileError.
 func (h *Host) buildAndRun(ctx context.Context, plan *Plan) error {
-	var helped *readyAid
-	if a := buildAid(plan); a != nil && a.required {
+	var pre *prebuilt
+	if a := buildPrebuilt(plan); a != nil && a.required {
 		var err error
-		if helped, err = h.aidsFor(ctx, plan); err != nil {
+		if pre, err = h.makePrebuilts(ctx, plan); err != nil {
 			return err
 		}
 	}
@@ -86,7 +86,7 @@ func (h *Host) buildAndRun(ctx context.Context, plan *Plan) error {
 		return err
 	}
 	defer d.discard()
-	result, err := h.compile(ctx, plan, d, helped)
+	result, err := h.compile(ctx, plan, d, pre)
 	if err == nil && result.Failed {
 		err = &CompileError{Log: result.Log}
 	}

@@ -29,8 +29,8 @@ func dumpClasses(home string) []string {
 }
 
 // compilerArchive holds javac's own classes, already parsed and verified.
-func compilerArchive(p *Plan) *aid {
-	return &aid{
+func compilerArchive(p *Plan) *prebuiltSpec {
+	return &prebuiltSpec{
 		key:   digest.Of("javac", p.tool, submission.Digest(trainingProgram())),
 		files: trainingProgram,
 		make: func(ctx context.Context, h *Host, dir string) error {
@@ -42,20 +42,20 @@ func compilerArchive(p *Plan) *aid {
 	}
 }
 
-// runtimeArchives returns the aids that could start a program, best first. A JVM spends
+// runtimeArchives returns the prebuilts that could start a program, best first. A JVM spends
 // a third of its start on modules that few solutions use, so the best is a runtime without them.
-func runtimeArchives(p *Plan) []*aid {
+func runtimeArchives(p *Plan) []*prebuiltSpec {
 	whole := runtimeArchive(p.tool, "")
 	if p.BaseOnly && len(p.language.RunFlags) == 0 && isProgram(p.tool.Home+"/bin/jlink") {
-		return []*aid{runtimeArchive(p.tool, "base"), whole}
+		return []*prebuiltSpec{runtimeArchive(p.tool, "base"), whole}
 	}
-	return []*aid{whole}
+	return []*prebuiltSpec{whole}
 }
 
 // runtimeArchive holds the library classes that solutions load: Scanner, formatting, collections,
 // streams and lambdas. If smallHome is set, that folder gets a runtime of the base module alone.
-func runtimeArchive(tool *toolchain, smallHome string) *aid {
-	return &aid{
+func runtimeArchive(tool *toolchain, smallHome string) *prebuiltSpec {
+	return &prebuiltSpec{
 		key:   digest.Of("java", tool, submission.Digest(trainingProgram()), smallHome),
 		home:  smallHome,
 		files: trainingProgram,

@@ -12,18 +12,19 @@ import (
 	"grader/internal/submission"
 )
 
-// aid is something made once for a toolchain that speeds up every build or run:
-// a precompiled header, a class-data archive, Go's compiled standard library.
-type aid struct {
+// prebuiltSpec says how to make a prebuilt: files made once for a toolchain that speed up every
+// build or run, such as a precompiled header, a class-data archive or Go's compiled standard library.
+type prebuiltSpec struct {
 	key      string
 	required bool // no build works without it
 	files    func() []submission.File
 	make     func(ctx context.Context, h *Host, dir string) error
 	flags    func(dir string) []string // what {warm} becomes
-	home     string                    // a folder of the aid that stands in for {home} in a run
+	home     string                    // a folder of the prebuilt that stands in for {home} in a run
 }
 
-type readyAid struct {
+// prebuilt is a prebuiltSpec that has been made.
+type prebuilt struct {
 	*entry
 	flags []string
 	home  string
@@ -33,25 +34,20 @@ func usesWarm(commands ...[]string) bool {
 	return slices.Contains(slices.Concat(commands...), "{warm}")
 }
 
-func buildAid(p *Plan) *aid {
-	switch l := p.language; {
-	case !usesWarm(l.Build...):
-	case l.Syntax == "cpp" && p.Header != "":
-		return precompiledHeader(p)
-	case l.Syntax == "java":
-		return compilerArchive(p)
-	case l.Syntax == "go":
-		return standardLibrary(p)
+func buildPrebuilt(p *Plan) *prebuiltSpec {
+	if spec := p.language.traits().forBuild; spec != nil && usesWarm(p.language.Build...) {
+		return spec(p)
 	}
 	return nil
 }
 
-// runAid returns the best aid for running that the toolchain has not refused, and its entry if it is made.
-func (h *Host) runAid(p *Plan) (*aid, *readyAid) {
-	if p.language.Syntax != "java" || !usesWarm(p.language.Run) {
+// runPrebuilt returns the best spec that the toolchain has not refused, and its prebuilt if that is made.
+func (h *Host) runPrebuilt(p *Plan) (*prebuiltSpec, *prebuilt) {
+	specs := p.language.traits().forRun
+	if specs == nil || !usesWarm(p.language.Run) {
 		return nil, nil
 	}
-	for _, a := range runtimeArchives(p) {
+	for _, a := range specs(p) {
 		if e := h.cache.find(a.key); e == nil {
 			return a, nil
 		} else if !e.Failed {
@@ -61,15 +57,15 @@ func (h *Host) runAid(p *Plan) (*aid, *readyAid) {
 	return nil, nil
 }
 
-func (a *aid) ready(e *entry) *readyAid {
-	r := &readyAid{entry: e, flags: a.flags(e.dir)}
+func (a *prebuiltSpec) ready(e *entry) *prebuilt {
+	r := &prebuilt{entry: e, flags: a.flags(e.dir)}
 	if a.home != "" {
 		r.home = filepath.Join(e.dir, a.home)
 	}
 	return r
 }
 
-func (h *Host) findAid(a *aid) *readyAid {
+func (h *Host) findPrebuilt(a *prebuiltSpec) *prebuilt {
 	if a == nil {
 		return nil
 	}
@@ -80,11 +76,11 @@ func (h *Host) findAid(a *aid) *readyAid {
 	return a.ready(e)
 }
 
-// aidsFor makes the aids that a plan needs or that have come to pay, and returns the one for its build.
-func (h *Host) aidsFor(ctx context.Context, p *Plan) (*readyAid, error) {
-	forBuild := buildAid(p)
-	forRun, _ := h.runAid(p)
-	for _, a := range []*aid{forRun, forBuild} {
+// makePrebuilts makes what a plan requires or what is now worth making, and returns the one for its build.
+func (h *Host) makePrebuilts(ctx context.Context, p *Plan) (*prebuilt, error) {
+	forBuild := buildPrebuilt(p)
+	forRun, _ := h.runPrebuilt(p)
+	for _, a := range []*prebuiltSpec{forRun, forBuild} {
 		switch {
 		case a == nil || h.cache.find(a.key) != nil:
 			continue
@@ -92,21 +88,21 @@ func (h *Host) aidsFor(ctx context.Context, p *Plan) (*readyAid, error) {
 			if err := h.building.lock(ctx, a.key); err != nil {
 				return nil, err
 			}
-		case !h.pays(a) || !h.building.tryLock(a.key): // while another build makes it, this one does without
+		case !h.worthMaking(a) || !h.building.tryLock(a.key): // while another build makes it, this one does without
 			continue
 		}
-		err := h.makeAid(ctx, a)
+		err := h.makePrebuilt(ctx, a)
 		h.building.unlock(a.key)
 		if err != nil && (a.required || ctx.Err() != nil) {
 			return nil, err
 		}
 	}
-	return h.findAid(forBuild), nil
+	return h.findPrebuilt(forBuild), nil
 }
 
-// pays counts a build that an aid would have helped. An aid costs about two plain
+// worthMaking counts one more build that could use a prebuilt. Making it costs about two plain
 // builds, so it is made for the third, or for the second of one run, which is likely a class.
-func (h *Host) pays(a *aid) bool {
+func (h *Host) worthMaking(a *prebuiltSpec) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.wanted[a.key]++
@@ -118,10 +114,10 @@ func (h *Host) pays(a *aid) bool {
 	return (len(earlier) >= 2 || h.wanted[a.key] >= 2) && h.wanted[a.key] <= attempts
 }
 
-// errAidRefused says that a toolchain cannot make an aid, so that it is not asked again.
-var errAidRefused = errors.New("the toolchain refused")
+// errRefused says that a toolchain cannot make a prebuilt, so that it is not asked again.
+var errRefused = errors.New("the toolchain refused")
 
-func (h *Host) makeAid(ctx context.Context, a *aid) error {
+func (h *Host) makePrebuilt(ctx context.Context, a *prebuiltSpec) error {
 	if h.cache.find(a.key) != nil {
 		return nil
 	}
@@ -131,7 +127,7 @@ func (h *Host) makeAid(ctx context.Context, a *aid) error {
 	}
 	defer d.discard()
 	var e entry
-	if err := a.make(ctx, h, d.dir); errors.Is(err, errAidRefused) {
+	if err := a.make(ctx, h, d.dir); errors.Is(err, errRefused) {
 		e = entry{Failed: true, Log: clipLog(err.Error())}
 	} else if err != nil {
 		return err
@@ -140,7 +136,7 @@ func (h *Host) makeAid(ctx context.Context, a *aid) error {
 	return err
 }
 
-// runSteps runs commands that make an aid. They run in the sandbox so that they see what later builds see.
+// runSteps runs commands that make a prebuilt. They run in the sandbox so that they see what later builds see.
 func (h *Host) runSteps(ctx context.Context, tool *toolchain, dir string, steps ...[]string) error {
 	for _, args := range steps {
 		command := sandbox.Command{Args: args, Dir: dir, Read: tool.Read, Write: []string{dir}, Limits: buildLimits()}
@@ -151,7 +147,7 @@ func (h *Host) runSteps(ctx context.Context, tool *toolchain, dir string, steps 
 		case usage.Stop != sandbox.NotStopped || usage.Signal != 0 || strings.Contains(output, "No space left"):
 			return errors.New(usage.Failure(command.Limits))
 		case usage.ExitCode != 0:
-			return fmt.Errorf("%w: %s", errAidRefused, output)
+			return fmt.Errorf("%w: %s", errRefused, output)
 		}
 	}
 	return nil

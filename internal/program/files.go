@@ -9,17 +9,6 @@ import (
 	"grader/internal/text"
 )
 
-// withoutCodingComment disarms Python's "# coding: cp949", which is untrue of the repaired text.
-func withoutCodingComment(data []byte) []byte {
-	lines := bytes.SplitAfterN(data, []byte("\n"), 3)
-	for i, line := range lines[:min(2, len(lines))] {
-		if bytes.HasPrefix(bytes.TrimSpace(line), []byte("#")) && bytes.Contains(line, []byte("coding")) {
-			lines[i] = []byte("#\n")
-		}
-	}
-	return bytes.Join(lines, nil)
-}
-
 func isText(data []byte) bool {
 	start, _ := text.Decode(data[:min(len(data), 4096)])
 	return bytes.IndexByte(start, 0) < 0 && !bytes.HasPrefix(start, []byte("%PDF"))
@@ -49,8 +38,6 @@ func safePath(name string) string {
 	}
 	return strings.Join(parts, "/")
 }
-
-func stem(name string) string { return strings.TrimSuffix(path.Base(name), path.Ext(name)) }
 
 // interpreterOf returns the program that a script's #! line names, looking through env.
 func interpreterOf(data []byte) string {
