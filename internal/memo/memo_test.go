@@ -49,3 +49,21 @@ func TestInterruptedAttemptIsNotKept(t *testing.T) {
 		}
 	}
 }
+
+func TestAnErrorIsKeptUnlessRetryIsSet(t *testing.T) {
+	for retry, want := range map[bool]int{false: 1, true: 2} {
+		m, calls := Map[int]{Retry: retry}, 0
+		for range 3 {
+			_, _ = m.Get(t.Context(), "key", func() (int, error) {
+				calls++
+				if calls == 1 {
+					return 0, os.ErrInvalid
+				}
+				return 1, nil
+			})
+		}
+		if calls != want {
+			t.Errorf("Retry %v: computed %d times, want %d", retry, calls, want)
+		}
+	}
+}

@@ -73,7 +73,7 @@ func reportAgainst(b *testing.B, plain, ours time.Duration) {
 // unique returns code that no cache has seen.
 func unique(code string) string { return fmt.Sprintln(code, time.Now().UnixNano()) }
 
-// BenchmarkBuild builds new submissions in turn with us and with the plain command, once our prebuilts exist.
+// BenchmarkBuild builds new submissions in turn with us and with the plain command, once the prebuilts exist.
 func BenchmarkBuild(b *testing.B) {
 	for _, s := range samples {
 		if s.compile == "" {

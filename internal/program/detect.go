@@ -55,7 +55,7 @@ func (t table) languageOf(f submission.File, s *submission.Source, anySource boo
 			return nil
 		}
 	}
-	if !isText(f.Data) && binaryKind(f.Data) != "" {
+	if !submission.IsText(f.Data) && binaryKind(f.Data) != "" {
 		return nil
 	}
 	return t.correctToCPP(l, name, f.Data, s, settings)
@@ -63,7 +63,7 @@ func (t table) languageOf(f submission.File, s *submission.Source, anySource boo
 
 // workspaces returns the submission as each language that it has files in.
 func (t table) workspaces(s *submission.Source, settings Settings) ([]*workspace, error) {
-	anySource := submission.HasSource(s.Files)
+	anySource := slices.ContainsFunc(s.Files, func(f submission.File) bool { return t.byExtension(f.Path) != nil })
 	languages := make([]*language, len(s.Files))
 	for i, f := range s.Files {
 		languages[i] = t.languageOf(f, s, anySource, settings)
@@ -97,7 +97,7 @@ func (t table) force(l *language, s *submission.Source, languages []*language) {
 	}
 	for i, f := range s.Files {
 		only := len(s.Files) == 1 || f.Path == s.Entry
-		if fits(i) || !found && (languages[i] != nil || only && isText(f.Data)) {
+		if fits(i) || !found && (languages[i] != nil || only && submission.IsText(f.Data)) {
 			languages[i] = l
 		} else {
 			languages[i] = nil
@@ -128,7 +128,7 @@ func newWorkspace(l *language, s *submission.Source, languages []*language, sett
 		case w.traits.callsInto != "" && languages[i] != nil && languages[i].Syntax == w.traits.callsInto:
 			u := w.add(f, taken, true)
 			u.header = u.Entry // a second main is not compiled
-		case isText(f.Data) && safePath(f.Path) == f.Path:
+		case submission.IsText(f.Data) && safePath(f.Path) == f.Path:
 			w.others = append(w.others, f)
 		}
 	}

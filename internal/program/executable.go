@@ -32,7 +32,7 @@ func binaryKind(data []byte) string {
 		return "linux on an unknown processor"
 	case magic == "\xcf\xfa\xed\xfe", magic == "\xca\xfe\xba\xbe" && data[7] < 45: // from 45 on it is a Java class
 		return "darwin"
-	case magic[:2] == "MZ" && !isText(data):
+	case magic[:2] == "MZ" && !submission.IsText(data):
 		return "windows"
 	}
 	return ""
@@ -136,7 +136,7 @@ func whyUnusable(s *submission.Source, t table) error {
 		case slices.Contains([]string{".7z", ".rar", ".egg", ".alz"}, extension):
 			return submission.Unusable("%s is a kind of archive that cannot be opened; use zip or tar.gz", text.List([]string{f.Path}))
 		}
-		unknown = unknown || isText(f.Data) && !isHeader(f.Path) && !slices.Contains([]string{"", ".txt", ".md"}, extension)
+		unknown = unknown || submission.IsText(f.Data) && !isHeader(f.Path) && !slices.Contains([]string{"", ".txt", ".md"}, extension)
 		names = append(names, f.Path)
 	}
 	var extensions []string

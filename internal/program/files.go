@@ -9,11 +9,6 @@ import (
 	"grader/internal/text"
 )
 
-func isText(data []byte) bool {
-	start, _ := text.Decode(data[:min(len(data), 4096)])
-	return bytes.IndexByte(start, 0) < 0 && !bytes.HasPrefix(start, []byte("%PDF"))
-}
-
 func isBlank(data []byte) bool { return len(bytes.TrimSpace(data)) == 0 }
 
 // safePath changes the characters that a compiler's command line, a quoted

@@ -94,6 +94,14 @@ func (t table) byExtension(name string) *language {
 	return nil
 }
 
+// courseExtensions returns the extensions that no built-in language has.
+func (t table) courseExtensions() (extensions []string) {
+	for _, l := range t {
+		extensions = append(extensions, filter(l.Extensions, func(e string) bool { return syntax.ByExtension(e) == nil })...)
+	}
+	return extensions
+}
+
 func (t table) ids() []string {
 	ids := make([]string, len(t))
 	for i, l := range t {

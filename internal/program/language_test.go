@@ -8,6 +8,9 @@ import (
 	"testing"
 
 	"grader/internal/sandbox"
+
+	"grader/internal/submission"
+	"grader/internal/syntax"
 )
 
 func TestLanguageFileErrorsNameTheLine(t *testing.T) {
@@ -119,5 +122,39 @@ func TestLanguagesReportsEachToolchain(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
 	for _, info := range openHost(t, t.TempDir(), "").Languages(t.Context()) {
 		wantOurError(t, info.Err, info.Name+" needs", "install")
+	}
+}
+
+func TestCourseLanguageIsCleanedUpLikeABuiltInOne(t *testing.T) {
+	h := openHost(t, t.TempDir(), shellLanguage)
+	const work = "echo work"
+	starter := tree{"main.sh": "echo starter", "check.py": "print()"}.zip(t)
+	for want, files := range map[string]tree{
+		"ignored starter.zip":    {"main.sh": work, "starter.zip": starter},
+		"ignored broken.tar.gz":  {"main.sh": work, "broken.tar.gz": "not an archive"},
+		"ignored hw.zip/old.zip": {"report.pdf": "%PDF", "hw.zip": tree{"main.sh": work, "old.zip": starter}.zip(t)},
+		"ignored build":          {"main.sh": work, "build/main.sh": "echo stale"},
+		"":                       {"main.sh": work, "tidy": "#!/usr/bin/python3\nprint()"},
+	} {
+		unpacked, err := submission.Unpack("hw", files.list()) // as a class does first
+		must(t, err)
+		for _, list := range [][]submission.File{files.list(), unpacked} {
+			s, err := submission.FromFiles("hw", list)
+			must(t, err)
+			p, err := buildOnly(t, h, s, Settings{})
+			must(t, err)
+			wantOutput(t, p, "", "work")
+			wantContains(t, strings.Join(p.Notes, "\n"), want)
+		}
+	}
+	_, err := buildOnly(t, h, tree{"notes.tex": "see the zip", "hw.zip": "broken"}.source(t), Settings{})
+	wantContains(t, wantError[*submission.UnusableError](t, err).Reason, "hw.zip is not a zip")
+}
+
+func TestTheTokeniserKnowsTheBuiltInExtensions(t *testing.T) {
+	for _, l := range builtinLanguages() {
+		if known := syntax.ByID(l.Syntax).Extensions; !slices.Equal(known, l.Extensions) {
+			t.Errorf("%s has %v in the table and %v in the tokeniser", l.ID, l.Extensions, known)
+		}
 	}
 }

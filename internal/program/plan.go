@@ -71,9 +71,12 @@ func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings
 		e.UnknownLanguage = true
 		return nil, e
 	}
+	s, ignored, err := s.InCourse(t.courseExtensions())
+	if err != nil {
+		return nil, err
+	}
 	var spaces []*workspace
 	if settings.Language != Executable && (!s.Own || !hasScripts(s)) {
-		var err error
 		if spaces, err = t.workspaces(s, settings); err != nil {
 			return nil, err
 		}
@@ -101,6 +104,9 @@ func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings
 		}
 		if p.undecided != "" {
 			return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
+		}
+		if len(ignored) > 0 {
+			p.Notes = append(p.Notes, "ignored "+text.List(ignored))
 		}
 		h.addCPPFallback(ctx, p, st, s, settings)
 		plans = append(plans, h.keyedByIsolation(p.withKey()))

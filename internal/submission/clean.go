@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"grader/internal/archive"
+	"grader/internal/fspath"
+	"grader/internal/junk"
 	"grader/internal/syntax"
 	"grader/internal/text"
 )
@@ -17,6 +19,18 @@ import (
 // archives, and drops leftovers and a wrapping folder.
 func FromFiles(name string, files []File) (*Source, error) {
 	return fromFiles(name, files, nil)
+}
+
+// Unpack opens the archives among files as FromFiles does, but keeps every
+// folder's name, so that a caller can share the files out among problems. An
+// archive beside source files stays packed, as it may be for another problem.
+func Unpack(name string, files []File) ([]File, error) {
+	c := cleaner{name: name, sizeLeft: MaxSize}
+	packed := func(f File) bool { return archive.Named(f.Path) || archive.Is(f.Data) }
+	if c.hasSource(files) || !slices.ContainsFunc(files, packed) {
+		return files, nil
+	}
+	return c.clean(files, 0)
 }
 
 // fromFiles also notes what its caller has already ignored.
@@ -29,10 +43,11 @@ func fromFiles(name string, files []File, ignored []string) (*Source, error) {
 	}
 	c.ignored = slices.DeleteFunc(c.ignored, func(file string) bool { return strings.HasPrefix(path.Base(file), ".git") })
 	slices.Sort(c.ignored)
-	if c.ignored = slices.Compact(c.ignored); len(files) == 0 && len(c.ignored) > 0 {
+	c.ignored = slices.Compact(c.ignored)
+	if len(files) == 0 && len(c.ignored) > 0 {
 		return nil, Unusable("%s holds no program, only %s", name, text.List(c.ignored))
 	}
-	s := &Source{Name: name}
+	s := &Source{Name: name, unopened: c.unopened}
 	var folder string
 	s.Files, folder = withoutCommonFolder(files)
 	sortFiles(s.Files)
@@ -81,6 +96,8 @@ type cleaner struct {
 	sizeLeft          int64 // for all archives together
 	entries           int
 	ignored, unpacked []string
+	unopened          error    // see Source
+	course            []string // the extensions of a course's own languages, once they are known
 }
 
 func (c *cleaner) clean(given []File, depth int) ([]File, error) {
@@ -92,7 +109,7 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 			return nil, Unusable("%s: the name %q leads outside its folder", c.name, f.Path)
 		case len(f.Path) > maxPath:
 			return nil, Unusable("%s holds a name of more than %d bytes", c.name, maxPath)
-		case isLeftover(f.Path, false) && (len(given) > 1 || f.Path != c.name):
+		case junk.Leftover(f.Path, false) && (len(given) > 1 || f.Path != c.name):
 			c.ignore(f.Path)
 		case archive.Named(f.Path), path.Ext(f.Path) == "" && archive.Is(f.Data):
 			archives = append(archives, f)
@@ -101,15 +118,20 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 		}
 	}
 	files = c.withoutByProducts(files)
-	if HasSource(files) { // an archive beside the sources is an older copy, or starter code
+	if c.hasSource(files) { // an archive beside the sources is an older copy, or starter code
 		for _, a := range archives {
 			c.ignored = append(c.ignored, a.Path)
 		}
 		return files, nil
 	}
 	alone := len(files) == 0 && len(archives) == 1
+	optional := slices.ContainsFunc(files, mayBeSource)
 	for _, a := range archives {
 		inner, err := c.unpack(a, depth)
+		if err != nil && optional {
+			files, c.unopened = append(files, a), err
+			continue
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -135,7 +157,8 @@ func (c *cleaner) unpack(a File, depth int) ([]File, error) {
 	if err != nil {
 		return nil, Unusable("%s %v", a.Path, err)
 	}
-	if c.entries += len(entries); c.entries > maxEntries {
+	c.entries += len(entries)
+	if c.entries > maxEntries {
 		return nil, Unusable("%s holds more than %d files", c.name, maxEntries)
 	}
 	var environments []string
@@ -143,7 +166,7 @@ func (c *cleaner) unpack(a File, depth int) ([]File, error) {
 		if len(e.Path) > maxPath {
 			return nil, Unusable("%s holds a name of more than %d bytes", c.name, maxPath)
 		}
-		if slices.Contains(environmentMarks, path.Base(e.Path)) && path.Dir(e.Path) != "." {
+		if slices.Contains(junk.EnvironmentMarks, path.Base(e.Path)) && path.Dir(e.Path) != "." {
 			environments = append(environments, path.Dir(e.Path))
 		}
 	}
@@ -152,16 +175,17 @@ func (c *cleaner) unpack(a File, depth int) ([]File, error) {
 	for _, e := range entries {
 		// What is ignored is never unpacked, so the links of a virtual environment do no harm.
 		if !errors.Is(e.Err, archive.ErrEscapes) {
-			if i := slices.IndexFunc(environments, func(folder string) bool { return strings.HasPrefix(e.Path+"/", folder+"/") }); i >= 0 {
+			if i := slices.IndexFunc(environments, func(folder string) bool { return fspath.Within(e.Path, folder) }); i >= 0 {
 				c.ignored = append(c.ignored, environments[i])
 				continue
 			}
-			if isLeftover(e.Path, false) {
+			if junk.Leftover(e.Path, false) {
 				c.ignore(e.Path)
 				continue
 			}
 		}
-		if c.sizeLeft -= e.Size; e.Err == nil && c.sizeLeft < 0 {
+		c.sizeLeft -= e.Size
+		if e.Err == nil && c.sizeLeft < 0 {
 			return nil, tooLarge(c.name)
 		}
 		data, err := e.Read()
@@ -173,37 +197,15 @@ func (c *cleaner) unpack(a File, depth int) ([]File, error) {
 	return c.clean(files, depth+1)
 }
 
-// ignore notes a leftover by its topmost folder that is one.
+// ignore records a leftover, or the outermost leftover folder that it lies in.
 func (c *cleaner) ignore(file string) {
-	for folder := path.Dir(file); folder != "." && isLeftover(folder, true); folder = path.Dir(folder) {
+	for folder := path.Dir(file); folder != "." && junk.Leftover(folder, true); folder = path.Dir(folder) {
 		file = folder
 	}
 	c.ignored = append(c.ignored, file)
 }
 
-// environmentMarks are files that show their folder to be made by a tool.
-var environmentMarks = []string{"pyvenv.cfg", "CACHEDIR.TAG"}
-
-// isLeftover reports whether a path is, or lies in, something that an editor, a build or an operating system left.
-func isLeftover(name string, isFolder bool) bool {
-	parts := strings.Split(strings.ToLower(name), "/")
-	for i, part := range parts {
-		switch {
-		case strings.HasPrefix(part, "."):
-			return true
-		case i == len(parts)-1 && !isFolder:
-			return strings.HasSuffix(part, "~") || strings.HasPrefix(part, "#") && strings.HasSuffix(part, "#") ||
-				strings.HasPrefix(part, "tempcoderunnerfile.") || part == "thumbs.db" || part == "desktop.ini" ||
-				slices.Contains([]string{".o", ".obj", ".pyc", ".gch", ".pch", ".pdb", ".ilk", ".swp", ".bak", ".orig", ".iml"}, path.Ext(part))
-		case slices.Contains([]string{"__macosx", "__pycache__", "node_modules", "site-packages", "cmakefiles"}, part),
-			strings.HasPrefix(part, "cmake-build-"), strings.HasSuffix(part, ".dsym"):
-			return true
-		}
-	}
-	return false
-}
-
-// withoutByProducts drops what only looks like a leftover, provided that source files remain.
+// withoutByProducts drops compiled programs and build folders. They may be the work itself, so they go only if source files remain.
 func (c *cleaner) withoutByProducts(files []File) []File {
 	problems := map[string]bool{} // a repository may carry a copy of the problem, with its drivers and samples
 	for _, f := range files {
@@ -231,16 +233,15 @@ func (c *cleaner) withoutByProducts(files []File) []File {
 			dropped = append(dropped, cause)
 		}
 	}
-	if len(dropped) == 0 || !HasSource(kept) {
+	if len(dropped) == 0 || !c.hasSource(kept) {
 		return files
 	}
 	c.ignored = append(c.ignored, dropped...)
 	return kept
 }
 
-// HasSource reports whether a file is source code in a built-in language, by its name.
-func HasSource(files []File) bool {
-	return slices.ContainsFunc(files, func(f File) bool { return syntax.ByExtension(f.Path) != nil })
+func (c *cleaner) hasSource(files []File) bool {
+	return slices.ContainsFunc(files, func(f File) bool { return syntax.ByExtension(f.Path) != nil || c.inCourseLanguage(f) })
 }
 
 // withoutCommonFolder takes off the folder that all files share, and returns it.

@@ -30,3 +30,9 @@ func RepairText(data []byte) (repaired []byte, found []string) {
 	}
 	return data, found
 }
+
+// IsText tells text, in any encoding, from binary data by its start.
+func IsText(data []byte) bool {
+	start, _ := text.Decode(data[:min(len(data), 4096)])
+	return bytes.IndexByte(start, 0) < 0 && !bytes.HasPrefix(start, []byte("%PDF"))
+}

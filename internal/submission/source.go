@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"grader/internal/archive"
+	"grader/internal/junk"
 	"grader/internal/syntax"
 	"grader/internal/text"
 )
@@ -45,6 +46,8 @@ type Source struct {
 
 	Own   bool   // it belongs to a problem, so the Kattis conventions apply
 	Entry string // the file that was asked for, when others came along
+
+	unopened error // of an archive that was kept packed; it counts unless a course's source file lies beside it
 }
 
 // UnusableError says that there is nothing to grade.
@@ -60,8 +63,18 @@ func Unusable(format string, args ...any) *UnusableError {
 	return &UnusableError{Reason: fmt.Sprintf(format, args...)}
 }
 
-// Digest identifies the files by name and content.
-func (s *Source) Digest() string { return Digest(s.Files) }
+// Digest identifies the files by name and content. That of a problem's own program
+// is the same whichever line ends or byte-order mark a checkout gave its text.
+func (s *Source) Digest() string {
+	files := slices.Clone(s.Files)
+	for i, f := range files {
+		if s.Own && IsText(f.Data) {
+			data, _ := text.Decode(f.Data)
+			files[i].Data = text.LF(data)
+		}
+	}
+	return Digest(files)
+}
 
 // Digest identifies files by name and content, in the order given.
 func Digest(files []File) string {
@@ -175,12 +188,13 @@ func (r *reader) addFolder(folder, prefix string) error {
 	if err != nil {
 		return r.failed(err)
 	}
-	if r.entries += len(entries); r.entries > maxEntries {
+	r.entries += len(entries)
+	if r.entries > maxEntries {
 		return Unusable("%s holds more than %d files and folders", r.shown, maxEntries)
 	}
 	for _, e := range entries {
 		name, relative := path.Join(folder, e.Name()), prefix+e.Name()
-		if isLeftover(relative, e.IsDir()) {
+		if junk.Leftover(relative, e.IsDir()) {
 			r.ignored = append(r.ignored, relative)
 			continue
 		}
@@ -208,14 +222,15 @@ func (r *reader) addFolder(folder, prefix string) error {
 
 // isEnvironment recognises a Python environment or a tool's cache, under any name.
 func (r *reader) isEnvironment(folder string) bool {
-	return slices.ContainsFunc(environmentMarks, func(mark string) bool {
+	return slices.ContainsFunc(junk.EnvironmentMarks, func(mark string) bool {
 		_, err := fs.Stat(r.fsys, path.Join(folder, mark))
 		return err == nil
 	})
 }
 
 func (r *reader) addFile(name, relative string, info fs.FileInfo) error {
-	if r.size += info.Size(); r.size > MaxSize {
+	r.size += info.Size()
+	if r.size > MaxSize {
 		return tooLarge(r.shown)
 	}
 	f, err := r.fsys.Open(name)

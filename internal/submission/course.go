@@ -1,0 +1,67 @@
+package submission
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"grader/internal/archive"
+	"grader/internal/junk"
+)
+
+// InCourse finishes the clean-up for a course whose own languages have these extensions. Reading knows only the
+// built-in ones, so it may have kept archives and build folders that lie beside source files. ignored names them.
+func (s *Source) InCourse(extensions []string) (cleaned *Source, ignored []string, err error) {
+	c := cleaner{course: extensions}
+	if s.Entry != "" || !slices.ContainsFunc(s.Files, c.inCourseLanguage) {
+		return s, nil, s.unopened
+	}
+	files := c.withoutByProducts(s.Files)
+	holdsSource := map[string]bool{}
+	for _, f := range files {
+		if c.inCourseLanguage(f) {
+			holdsSource[archiveAround(f.Path)] = true
+		}
+	}
+	cleaned = &Source{Name: s.Name, Notes: s.Notes, Own: s.Own}
+	for _, f := range files {
+		beside := ""
+		for name := f.Path; name != "."; name = path.Dir(name) {
+			if archive.Named(name) && holdsSource[archiveAround(name)] {
+				beside = name
+			}
+		}
+		if beside == "" {
+			cleaned.Files = append(cleaned.Files, f)
+		} else {
+			c.ignored = append(c.ignored, beside)
+		}
+	}
+	cleaned.Files, _ = withoutCommonFolder(cleaned.Files)
+	slices.Sort(c.ignored)
+	return cleaned, slices.Compact(c.ignored), nil
+}
+
+// archiveAround returns the archive that a file came out of, whose name its folder keeps, or ".".
+func archiveAround(file string) string {
+	folder := path.Dir(file)
+	for folder != "." && !archive.Named(folder) {
+		folder = path.Dir(folder)
+	}
+	return folder
+}
+
+func (c *cleaner) inCourseLanguage(f File) bool {
+	return slices.Contains(c.course, strings.ToLower(path.Ext(f.Path)))
+}
+
+// mayBeSource reports whether a file could be in a language that only the course knows.
+func mayBeSource(f File) bool {
+	return IsText(f.Data) && !slices.Contains([]string{"", ".txt", ".md"}, strings.ToLower(path.Ext(f.Path)))
+}
+
+// IsLeftover reports whether an editor, a build or an operating system left a file or folder of this name.
+func IsLeftover(name string, isFolder bool) bool { return junk.Leftover(name, isFolder) }
+
+// MarksEnvironment reports whether a file of this name shows its folder to be made by a tool.
+func MarksEnvironment(name string) bool { return slices.Contains(junk.EnvironmentMarks, name) }
