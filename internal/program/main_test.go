@@ -14,6 +14,7 @@ import (
 
 	"grader/internal/sandbox"
 	"grader/internal/submission"
+	"grader/internal/testkit"
 )
 
 // shared serves the tests that do not look at the cache.
@@ -62,6 +63,9 @@ func openHost(t testing.TB, dir, languages string) *Host {
 
 func need(t testing.TB, language string) {
 	t.Helper()
+	if language != "c" && language != "python" {
+		testkit.Slow(t)
+	}
 	if shared.Installed(t.Context(), language) {
 		return
 	}

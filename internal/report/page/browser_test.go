@@ -13,6 +13,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"grader/internal/testkit"
 )
 
 // patience is how long anything may take before a test gives up. It is no measure of speed.
@@ -48,6 +50,7 @@ func must[T any](value T, err error) T {
 }
 
 func startBrowser(t testing.TB) *browser {
+	testkit.Slow(t)
 	var path string
 	for _, name := range []string{"google-chrome", "chromium-browser", "chromium"} {
 		if found, err := exec.LookPath(name); err == nil {
