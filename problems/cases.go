@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/internal/fspath"
+	"grader/internal/junk"
 	"grader/internal/yamlfile"
 )
 
@@ -140,7 +141,7 @@ func (l *loader) appendFiles(cases []Case, v yamlfile.Value, c Case) []Case {
 	}
 	base, _ := doublestar.SplitPattern(pattern)
 	below := func(file string) string { return strings.TrimPrefix(file, base+"/") }
-	inputs = slices.DeleteFunc(inputs, func(file string) bool { return isLitter(below(file)) })
+	inputs = slices.DeleteFunc(inputs, func(file string) bool { return junk.Hidden(below(file)) })
 	if len(inputs) == 0 {
 		hint := "the pattern starts from the folder of this file"
 		if _, err := fs.Stat(l.fsys, base); err != nil {

@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"grader/internal/junk"
 	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
@@ -74,21 +75,11 @@ func (f *folder) list(dir string) []string {
 	}
 	var files []string
 	for _, entry := range entries {
-		if !isLitter(entry.Name()) {
+		if !junk.Hidden(entry.Name()) {
 			files = append(files, path.Join(dir, entry.Name()))
 		}
 	}
 	return files
-}
-
-// isLitter recognises what editors and archivers leave behind, such as ._1.in.
-func isLitter(file string) bool {
-	for part := range strings.SplitSeq(file, "/") {
-		if strings.HasPrefix(part, ".") || part == "__MACOSX" {
-			return true
-		}
-	}
-	return false
 }
 
 // kind is what a path must lead to.
@@ -122,7 +113,7 @@ func (f *folder) fault(file string, want kind) string {
 
 func (f *folder) faultWithin(dir string) string {
 	err := fs.WalkDir(f.fsys, dir, func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type()&fs.ModeSymlink != 0 && !isLitter(entry.Name()) {
+		if err == nil && entry.Type()&fs.ModeSymlink != 0 && !junk.Hidden(entry.Name()) {
 			_, err = fs.Stat(f.fsys, file)
 		}
 		if err != nil {

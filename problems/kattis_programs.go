@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/junk"
 	"grader/internal/yamlfile"
 )
 
@@ -27,7 +28,7 @@ var (
 	languageIDs      = []string{"c", "cpp", "go", "java", "javascript", "python", "rust"}
 	sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".go", ".java", ".js", ".py", ".py3", ".rs"}
 	// Files that lie among programs without being one.
-	companionExtensions = []string{".h", ".hh", ".hpp", ".md", ".txt", ".yaml", ".pyc", ".class", ".o"}
+	companionExtensions = []string{".h", ".hh", ".hpp", ".md", ".txt", ".yaml", ".class"}
 )
 
 // Why a program cannot be used. Each follows "skipped, " in a warning.
@@ -40,7 +41,7 @@ const (
 // programsIn returns the programs of a folder that holds one in each entry.
 func (k *kattis) programsIn(dir string) []string {
 	return slices.DeleteFunc(k.list(dir), func(file string) bool {
-		return slices.Contains(companionExtensions, path.Ext(file)) || path.Base(file) == "__pycache__" || strings.HasSuffix(file, "~")
+		return slices.Contains(companionExtensions, path.Ext(file)) || junk.Leftover(path.Base(file), false)
 	})
 }
 
@@ -48,7 +49,7 @@ func (k *kattis) programsIn(dir string) []string {
 func (k *kattis) filesOf(program string) []string {
 	var files []string
 	_ = fs.WalkDir(k.fsys, program, func(file string, entry fs.DirEntry, err error) error { // fault reports what cannot be read
-		if err == nil && !entry.IsDir() && !isLitter(file) {
+		if err == nil && !entry.IsDir() && !junk.Hidden(file) {
 			files = append(files, file)
 		}
 		return nil

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"grader/internal/fspath"
+	"grader/internal/junk"
 	"grader/internal/submission"
 	"grader/internal/text"
 )
@@ -174,7 +175,7 @@ func (w *walk) folder(n *node, prefix string) {
 		w.to.hold("%s", unreadable(cmp.Or(prefix, n.name), err))
 		return
 	}
-	if prefix != "" && slices.ContainsFunc(entries, func(e *node) bool { return submission.MarksEnvironment(e.name) }) {
+	if prefix != "" && slices.ContainsFunc(entries, func(e *node) bool { return slices.Contains(junk.EnvironmentMarks, e.name) }) {
 		return
 	}
 	w.left -= len(entries)
@@ -183,7 +184,7 @@ func (w *walk) folder(n *node, prefix string) {
 		case w.left < 0:
 			w.to.hold("it holds more than %d files and folders", maxStudentEntries)
 			return
-		case submission.IsLeftover(e.name, e.isFolder() || errors.Is(e.err, errLink)):
+		case junk.Leftover(e.name, e.isFolder() || errors.Is(e.err, errLink)):
 		case e.isFolder():
 			w.folder(e, prefix+e.name+"/")
 		default:

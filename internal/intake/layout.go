@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"grader/internal/archive"
-	"grader/internal/submission"
+	"grader/internal/junk"
 )
 
 // top returns the students' entries. It looks inside any folder or archive that only wraps them.
@@ -54,11 +54,7 @@ func (c *Class) top(t *tree) ([]*node, error) {
 // visible lists a folder without what operating systems and version control put there.
 func visible(folder *node) ([]*node, error) {
 	entries, err := folder.list()
-	return slices.DeleteFunc(entries, func(n *node) bool {
-		name := strings.ToLower(n.name)
-		return strings.HasPrefix(name, "._") || strings.HasPrefix(name, ".git") || strings.HasPrefix(name, ".~lock.") ||
-			slices.Contains([]string{"__macosx", ".ds_store", "thumbs.db", "desktop.ini", "__pycache__", ".vscode", ".idea"}, name)
-	}), err
+	return slices.DeleteFunc(entries, func(n *node) bool { return junk.Generated(n.name) || junk.Settings(n.name) }), err
 }
 
 const notASubmission = "it is not a submission"
@@ -159,7 +155,7 @@ func (c *Class) readPlain(entries []*node) {
 		switch {
 		case isStaffFile(n):
 			c.stray(n.name, notASubmission)
-		case submission.IsLeftover(n.name, n.isFolder()):
+		case junk.Leftover(n.name, n.isFolder()):
 			c.stray(n.name, "it is hidden, or left over from an editor or a build")
 		case holds(n, "results.json", "grades.csv", "report.html"):
 			c.stray(n.name, "it holds grades, not a submission")

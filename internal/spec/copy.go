@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 
+	"grader/internal/junk"
 	"grader/problems"
 )
 
@@ -28,7 +29,7 @@ func Copy(p *problems.Problem, dir string) error {
 // addTheRest adds the files that the specification does not name. A link to one is copied as a file.
 func addTheRest(fsys fs.FS, files map[string]fs.FileMode) error {
 	return fs.WalkDir(fsys, ".", func(file string, entry fs.DirEntry, err error) error {
-		if name := path.Base(file); name == ".git" || name == "__pycache__" {
+		if junk.Generated(path.Base(file)) {
 			if entry.IsDir() {
 				return fs.SkipDir
 			}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/junk"
 	"grader/internal/submission"
 	"grader/problems"
 )
@@ -66,7 +67,7 @@ func (s *fileSet) add(file string) bool {
 		var entries []fs.DirEntry
 		entries, s.err = fs.ReadDir(s.fsys, file)
 		for _, entry := range entries {
-			if name := entry.Name(); name != ".git" && name != "__pycache__" {
+			if name := entry.Name(); !junk.Generated(name) {
 				s.add(path.Join(file, name))
 			}
 		}

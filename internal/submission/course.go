@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"grader/internal/archive"
-	"grader/internal/junk"
 )
 
 // InCourse finishes the clean-up for a course whose own languages have these extensions. Reading knows only the
@@ -59,9 +58,3 @@ func (c *cleaner) inCourseLanguage(f File) bool {
 func mayBeSource(f File) bool {
 	return IsText(f.Data) && !slices.Contains([]string{"", ".txt", ".md"}, strings.ToLower(path.Ext(f.Path)))
 }
-
-// IsLeftover reports whether an editor, a build or an operating system left a file or folder of this name.
-func IsLeftover(name string, isFolder bool) bool { return junk.Leftover(name, isFolder) }
-
-// MarksEnvironment reports whether a file of this name shows its folder to be made by a tool.
-func MarksEnvironment(name string) bool { return slices.Contains(junk.EnvironmentMarks, name) }

@@ -12,6 +12,7 @@ import (
 
 	"grader/internal/archive"
 	"grader/internal/fspath"
+	"grader/internal/junk"
 	"grader/internal/submission"
 	"grader/internal/text"
 )
@@ -128,7 +129,7 @@ func letters(name string) string {
 }
 
 // isClutter spots what tools leave, which must not make a problem look handed in. A name that leads outside is left to be refused.
-func isClutter(file string) bool { return fs.ValidPath(file) && submission.IsLeftover(file, false) }
+func isClutter(file string) bool { return fs.ValidPath(file) && junk.Leftover(file, false) }
 
 func isDocument(file string) bool {
 	base := strings.ToLower(path.Base(file))
