@@ -53,6 +53,8 @@ func TestSubmissionsAsTheyCome(t *testing.T) {
 		"same file twice":       {"c", tree{"a.c": cOK, "a (1).c": cOK}, "does not use"},
 		"named after a module":  {"python", tree{"queue.py": "import queue\nqueue.Queue()\nprint('ok')"}, ""},
 		"coding comment":        {"python", tree{"-a.py": "# -*- coding: cp949 -*-\nprint('ok' if len('" + hongCP949 + "') == 3 else 'no')"}, "CP949"},
+		"degree sign":           {"python", tree{"a.py": "print('ok' if '20\xb0C' == '20\\u00b0C' else 'no')"}, "Windows-1252"},
+		"one syllable":          {"python", tree{"a.py": "print('ok' if '%d\xbf\xf8' == '%d\\uc6d0' else 'no')"}, "CP949"},
 		"no extension":          {"python", tree{"solve": "#!/opt/nowhere/python3.9\nprint('ok')"}, "taken as Python"},
 		"modules and tests": {"python", tree{"solve.py": "from lib import words\nprint(words.OK)", "lib/words.py": "from .base import OK\nstr(1)",
 			"lib/base.py": "OK = 'ok'", "notes.py": "def (", "tests/test_it.py": "import solve\nprint()", "test.py": "print(0)",

@@ -2,10 +2,6 @@ package submission
 
 import (
 	"bytes"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
-	"golang.org/x/text/encoding/korean"
 
 	"grader/internal/text"
 )
@@ -16,14 +12,9 @@ func RepairText(data []byte) (repaired []byte, found []string) {
 	if mark != "" {
 		found = append(found, mark)
 	}
-	if !utf8.Valid(data) {
-		decoded, err := korean.EUCKR.NewDecoder().Bytes(data)
-		encoding := "CP949"
-		if err != nil || bytes.ContainsRune(decoded, utf8.RuneError) {
-			decoded, _ = charmap.Windows1252.NewDecoder().Bytes(data) // every byte has a character
-			encoding = "Windows-1252"
-		}
-		data, found = decoded, append(found, encoding)
+	data, assumed := text.Guess(data)
+	if assumed != "" {
+		found = append(found, assumed)
 	}
 	if bytes.IndexByte(data, '\r') >= 0 {
 		data, found = text.LF(data), append(found, "CR line ends")
