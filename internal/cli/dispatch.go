@@ -211,9 +211,5 @@ func choice(what, value string, names []string) error {
 	if slices.Contains(names, value) {
 		return nil
 	}
-	message := fmt.Sprintf("unknown %s %q: choose from %s", what, value, strings.Join(names, ", "))
-	if hint := suggest.Hint(value, names); hint != "" {
-		message += "; " + hint
-	}
-	return usagef("%s", message)
+	return usagef("unknown %s %q: choose from %s%s", what, value, strings.Join(names, ", "), suggest.Suffix(value, names))
 }

@@ -2,22 +2,17 @@ package program
 
 import (
 	"embed"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"os"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"gopkg.in/yaml.v3"
-
 	"grader/internal/suggest"
 	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/yamlfile"
 )
 
 //go:embed languages.yaml support
@@ -112,117 +107,61 @@ func (t table) ids() []string {
 
 // with returns the table changed and extended by a YAML file.
 func (t table) with(file string, data []byte) (table, error) {
-	data, err := text.Normalize(data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w; save the file as UTF-8", file, err)
-	}
-	var document yaml.Node
-	decoder := yaml.NewDecoder(strings.NewReader(string(data)))
-	for {
-		var next yaml.Node
-		if err := decoder.Decode(&next); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			message := strings.TrimPrefix(err.Error(), "yaml: ")
-			if rest, ok := strings.CutPrefix(message, "line "); ok {
-				return nil, fmt.Errorf("%s:%s", file, rest)
-			}
-			return nil, fmt.Errorf("%s: %s", file, message)
-		}
-		if next.Content[0].Tag == "!!null" {
-			continue
-		}
-		if document.Kind != 0 {
-			return nil, fmt.Errorf("%s:%d: a second YAML document; put all languages in one", file, next.Line)
-		}
-		document = next
-	}
-	if document.Kind == 0 {
-		return t, nil
+	var errs yamlfile.Errors
+	root, _ := yamlfile.Parse(data, file, &errs)
+	if root.IsNull() {
+		return t, errs.Err()
 	}
 	t = slices.Clone(t)
-	err = eachPair(document.Content[0], "language ids, such as cpp:", func(key, value *yaml.Node) error {
-		l, old := language{ID: key.Value, Name: key.Value}, t.byID(key.Value)
+	for _, entry := range root.Entries() {
+		l, old, hint := language{ID: entry.Name, Name: entry.Name}, t.byID(entry.Name), ""
 		if old != nil {
 			l = *old
-		}
-		if err := l.decode(value); err != nil {
-			return err
-		}
-		if err := l.check(); err != nil {
-			return atLine(key, "%w%s", err, hintUnless(old != nil, l.ID, t.ids()))
-		}
-		if old != nil {
 			t[slices.Index(t, old)] = &l
 		} else {
+			hint = suggest.Hint(l.ID, t.ids())
 			t = append(t, &l)
 		}
-		return nil
-	})
-	if err != nil {
-		return nil, fmt.Errorf("%s:%w", file, err)
-	}
-	return t, nil
-}
-
-func hintUnless(known bool, typed string, names []string) string {
-	if hint := suggest.Hint(typed, names); !known && hint != "" {
-		return "; " + hint
-	}
-	return ""
-}
-
-func atLine(n *yaml.Node, format string, args ...any) error {
-	return fmt.Errorf(strconv.Itoa(n.Line)+": "+format, args...)
-}
-
-func eachPair(n *yaml.Node, wanted string, visit func(key, value *yaml.Node) error) error {
-	if n.Kind == yaml.AliasNode {
-		n = n.Alias
-	}
-	if n.Kind != yaml.MappingNode {
-		return atLine(n, "expected %s", wanted)
-	}
-	seen := map[string]bool{}
-	for pair := range slices.Chunk(n.Content, 2) {
-		if seen[pair[0].Value] {
-			return atLine(pair[0], "%s is given twice", pair[0].Value)
-		}
-		seen[pair[0].Value] = true
-		if err := visit(pair[0], pair[1]); err != nil {
-			return err
+		l.read(entry)
+		// After a fault in a key, what seems to be missing may only be misspelt.
+		if err := l.check(); err != nil && !errs.Any() {
+			entry.Fail(hint, "%v", err)
 		}
 	}
-	return nil
+	return t, errs.Err()
 }
 
-func (l *language) decode(n *yaml.Node) error {
+// read applies the keys that an entry states.
+func (l *language) read(entry yamlfile.Value) {
 	fields := l.fields()
-	return eachPair(n, "the settings of "+l.ID+", such as flags:", func(key, value *yaml.Node) error {
-		field, ok := fields[key.Value]
-		if !ok {
-			return atLine(key, "unknown key %q%s", key.Value, hintUnless(false, key.Value, slices.Sorted(maps.Keys(fields))))
-		}
-		wanted := "text"
-		var words func() []string
-		switch f := field.(type) {
+	for _, v := range entry.Map(slices.Sorted(maps.Keys(fields))...) {
+		switch field := fields[v.Name].(type) {
+		case *string:
+			*field = v.String()
 		case *[]string:
-			wanted, words = `a list of words, such as [-O2, "{tool}"], with placeholders in quotes`, func() []string { return *f }
+			*field = readWords(v, v.Name, `a list of words, such as [-O2, "{tool}"], with placeholders in quotes`)
 		case *[][]string:
-			wanted, words = `a list of commands, each a list of words, such as [["{tool}", "{sources}"]]`, func() []string { return slices.Concat(*f...) }
-		}
-		if value.Tag == "!!null" || value.Decode(field) != nil {
-			return atLine(key, "%s must be %s", key.Value, wanted)
-		}
-		if known := placeholdersOf(key.Value); known != nil {
-			for _, word := range words() {
-				if name := unknownPlaceholder(word, known); name != "" {
-					return atLine(key, "%s cannot use {%s}%s", key.Value, name, hintUnless(false, name, known))
-				}
+			*field = [][]string{}
+			for _, command := range v.List() {
+				*field = append(*field, readWords(command, v.Name, `a list of commands, each a list of words, such as [["{tool}", "{sources}"]]`))
 			}
 		}
+	}
+}
+
+// readWords reads a list of words, and checks that key may use their placeholders.
+func readWords(v yamlfile.Value, key, wanted string) []string {
+	if !v.IsList() || slices.ContainsFunc(v.List(), yamlfile.Value.IsMap) { // {tool} without quotes is a mapping
+		v.Fail("", "%s must be %s", key, wanted)
 		return nil
-	})
+	}
+	words, known := append([]string{}, v.Words()...), placeholdersOf(key)
+	for _, word := range words {
+		if name := unknownPlaceholder(word, known); name != "" && known != nil {
+			v.Fail(suggest.Hint(name, known), "%s cannot use {%s}", key, name)
+		}
+	}
+	return words
 }
 
 func (l *language) check() error {

@@ -8,28 +8,27 @@ import (
 	"testing"
 
 	"grader/internal/sandbox"
-
 	"grader/internal/submission"
 	"grader/internal/syntax"
 )
 
 func TestLanguageFileErrorsNameTheLine(t *testing.T) {
 	for yaml, want := range map[string]string{
-		"cpp:\n  flag: [-O0]":                   `l.yaml:2: unknown key "flag"; did you mean "flags"?`,
+		"cpp:\n  flag: [-O0]":                   "l.yaml:2: unknown key \"flag\" in cpp\n  hint: did you mean \"flags\"?",
 		"cpp:\n  flags: -O0 -g":                 "l.yaml:2: flags must be a list",
 		"cpp:\n  flags:":                        "l.yaml:2: flags must be a list",
 		"cpp:\n  build: [g++, x]":               "l.yaml:2: build must be a list of commands",
 		"cpp:\n\n  run: [{out}]":                "l.yaml:3: run must be a list of words",
 		"cpp:\n  run: ['{sources}']":            "l.yaml:2: run cannot use {sources}",
-		"\npyton:\n  flags: []":                 `l.yaml:2: the new language pyton needs extensions, tool and run; did you mean "python"?`,
-		"c: {}\nc: {}":                          "l.yaml:2: c is given twice",
+		"\npyton:\n  flags: []":                 "l.yaml:2: the new language pyton needs extensions, tool and run\n  hint: did you mean \"python\"?",
+		"c: {}\nc: {}":                          `l.yaml:2: "c" is given twice`,
 		"c: {extensions: [c]}":                  `l.yaml:1: c: write the extension "c"`,
 		"c: {syntax: pascal}":                   "l.yaml:1: c: syntax is one of",
 		"c: {env: [A]}":                         "l.yaml:1: c: each word of env",
-		"- cpp":                                 "l.yaml:1: expected language ids",
-		"c:\n\tflags: []":                       "l.yaml:2: found character",
+		"- cpp":                                 "l.yaml:1: the file must be a mapping",
+		"c:\n\tflags: []":                       "l.yaml:2: not valid YAML: found character",
 		"c: {}\n---\ncpp: {}":                   "l.yaml:2: a second YAML document",
-		"c: {}\n# " + hongCP949 + "\ncpp: {}\n": "l.yaml: line 2 is not UTF-8",
+		"c: {}\n# " + hongCP949 + "\ncpp: {}\n": "l.yaml:2: this line is not UTF-8",
 	} {
 		if _, err := builtinLanguages().with("l.yaml", []byte(yaml)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q: got %v, want %s", yaml, err, want)

@@ -10,6 +10,7 @@ import (
 	"grader/internal/fspath"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
+	"grader/internal/suggest"
 	"grader/internal/text"
 )
 
@@ -67,7 +68,7 @@ type sources struct {
 func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings) ([]*Plan, error) {
 	t := h.table()
 	if id := settings.Language; id != "" && id != Executable && t.byID(id) == nil {
-		e := submission.Unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), hintUnless(false, id, t.ids()))
+		e := submission.Unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), suggest.Suffix(id, t.ids()))
 		e.UnknownLanguage = true
 		return nil, e
 	}

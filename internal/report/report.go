@@ -4,7 +4,6 @@ package report
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,11 +35,7 @@ func ParseFormat(name string) (Format, error) {
 	if slices.Contains(FormatNames(), name) {
 		return Format(name), nil
 	}
-	message := fmt.Sprintf("unknown format %q: the formats are %s", name, strings.Join(FormatNames(), ", "))
-	if hint := suggest.Hint(name, FormatNames()); hint != "" {
-		message += "; " + hint
-	}
-	return "", errors.New(message)
+	return "", fmt.Errorf("unknown format %q: the formats are %s%s", name, strings.Join(FormatNames(), ", "), suggest.Suffix(name, FormatNames()))
 }
 
 // Options say whom a report is for. The zero value is a plain report for a student.

@@ -11,6 +11,14 @@ import (
 // longestTypo keeps the quadratic distance away from text that is no name.
 const longestTypo = 200
 
+// Suffix is Hint for the end of a message: it starts with "; " unless it is empty.
+func Suffix(typed string, names []string) string {
+	if hint := Hint(typed, names); hint != "" {
+		return "; " + hint
+	}
+	return ""
+}
+
 // Hint returns `did you mean "NAME"?` for the nearest of names, or "" when none is near.
 func Hint(typed string, names []string) string {
 	if len(typed) > longestTypo {
