@@ -76,6 +76,7 @@ func TestStressShrinksAndSaves(t *testing.T) {
 }
 
 func TestStressRepeatsItself(t *testing.T) {
+	testkit.Slow(t)
 	dir := listProblem(t, testkit.Files{"rare": listProgram("[ $((x * s % 41)) = 7 ] && x=$((x + 1))")})
 	find := func(seed, jobs string) []*stress.Finding {
 		return stressReport(dir.Grader("stress", "p", "rare", "--args", "4 100", "--time=5m", "--shrink-time=5m", "--format=json", "--seed", seed, "-j", jobs).Want(1)).Findings
@@ -159,6 +160,7 @@ func TestStressWithCheckerAndInteractor(t *testing.T) {
 }
 
 func TestStressAClass(t *testing.T) {
+	testkit.Slow(t)
 	dir := listProblem(t, testkit.Files{
 		"class/a": listProgram(":"), "class/b": listProgram("true"), "class/c/main": listProgram("x=$x"),
 		"class/d": listProgram("[ $x -ge 50 ] && continue"), "class/e": listProgram("[ $x -ge 60 ] && x=1"),

@@ -63,6 +63,7 @@ func TestVerifyFindsEachKindOfFault(t *testing.T) {
 }
 
 func TestVerifyStopsOnceTimeoutsHaveDecided(t *testing.T) {
+	testkit.Slow(t)
 	dir := echoProblem(t, "limits: {time: 100ms, wall: 100ms}\ncases: [{generate: x, count: 5}]\nsubmissions: [{path: nap, expect: TLE}]", listedPrograms)
 	dir.Grader("verify", "p", "-j", "1").Want(0, "TLE caught by 1, 2; 3 not run")
 	dir.Grader("verify", "p", "--full").Want(0, "TLE caught by 1, 2, 3, 4, 5\n")

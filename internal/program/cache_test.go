@@ -199,9 +199,6 @@ func TestHeaderIsPrecompiledOnceItPays(t *testing.T) {
 
 func TestJavaStartsFromItsArchives(t *testing.T) {
 	need(t, "java")
-	if testing.Short() {
-		t.Skip("makes three archives")
-	}
 	h := openHost(t, t.TempDir(), "")
 	for i, value := range []string{"in.nextInt()", "in.nextInt() + 0", "new java.awt.Point(in.nextInt(), 0).x", "new java.awt.Point(0, in.nextInt()).y"} {
 		p := build(t, h, tree{"A.java": "class A { public static void main(String[] a) { var in = new java.util.Scanner(System.in); System.out.println(" + value + "); } }"})
