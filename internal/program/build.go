@@ -50,10 +50,8 @@ func (h *Host) build(ctx context.Context, plan *Plan) (*Program, error) {
 }
 
 func (h *Host) entryFor(ctx context.Context, plan *Plan, key string) (*entry, error) {
-	if err := h.building.lock(ctx, key); err != nil {
-		return nil, err
-	}
-	defer h.building.unlock(key)
+	h.lockOf(key).Lock()
+	defer h.lockOf(key).Unlock()
 	if e := h.cache.find(key); e != nil {
 		return e, nil
 	}
@@ -83,10 +81,8 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 	}
 	defer d.discard()
 	result, err := h.compile(ctx, plan, d, pre)
-	if err != nil || result.Failed {
-		if !d.holds(plan) || pre != nil && !pre.intact() {
-			return nil, errCacheDeleted
-		}
+	if (err != nil || result.Failed) && (!d.holds(plan) || pre != nil && !pre.intact()) {
+		return nil, errCacheDeleted
 	}
 	if err != nil {
 		return nil, err

@@ -136,7 +136,7 @@ func whyUnusable(s *submission.Source, t table) error {
 		case slices.Contains([]string{".7z", ".rar", ".egg", ".alz"}, extension):
 			return submission.Unusable("%s is a kind of archive that cannot be opened; use zip or tar.gz", text.List([]string{f.Path}))
 		}
-		unknown = unknown || submission.IsText(f.Data) && !isHeader(f.Path) && !slices.Contains([]string{"", ".txt", ".md"}, extension)
+		unknown = unknown || submission.MayBeSource(f) && !isHeader(f.Path)
 		names = append(names, f.Path)
 	}
 	var extensions []string

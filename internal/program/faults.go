@@ -75,7 +75,7 @@ func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) erro
 // buildAndRun stores nothing. A failure of either step is a *CompileError.
 func (h *Host) buildAndRun(ctx context.Context, plan *Plan) error {
 	var pre *prebuilt
-	if a := buildPrebuilt(plan); a != nil && a.required {
+	if spec := buildPrebuilt(plan); spec != nil && spec.required {
 		var err error
 		if pre, err = h.makePrebuilts(ctx, plan); err != nil {
 			return err

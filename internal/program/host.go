@@ -47,7 +47,7 @@ type Host struct {
 	course     table // nil without a language file
 	toolchains memo.Map[*toolchain]
 	checked    memo.Map[bool] // languages whose sample works
-	building   keyedLock
+	building   sync.Map       // see lockOf
 
 	mu     sync.Mutex
 	wanted map[string]int // how many builds could have used each prebuilt
@@ -127,30 +127,8 @@ func (h *Host) Installed(ctx context.Context, id string) bool {
 	return err == nil
 }
 
-// keyedLock is a mutex for each key.
-type keyedLock struct{ locks sync.Map }
-
-func (k *keyedLock) of(key string) chan struct{} {
-	lock, _ := k.locks.LoadOrStore(key, make(chan struct{}, 1))
-	return lock.(chan struct{})
+// lockOf returns the mutex that is held while an entry of the cache is made.
+func (h *Host) lockOf(key string) *sync.Mutex {
+	lock, _ := h.building.LoadOrStore(key, new(sync.Mutex))
+	return lock.(*sync.Mutex)
 }
-
-func (k *keyedLock) lock(ctx context.Context, key string) error {
-	select {
-	case k.of(key) <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (k *keyedLock) tryLock(key string) bool {
-	select {
-	case k.of(key) <- struct{}{}:
-		return true
-	default:
-		return false
-	}
-}
-
-func (k *keyedLock) unlock(key string) { <-k.of(key) }

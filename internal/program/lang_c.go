@@ -14,13 +14,8 @@ import (
 	"grader/internal/text"
 )
 
-func cTraits() traits { return traits{link: linkC, arrange: arrangeC, headers: true} }
-
-func cppTraits() traits {
-	t := cTraits()
-	t.callsInto, t.forBuild = "c", precompiledHeader
-	return t
-}
+var cTraits = traits{link: linkC, arrange: arrangeC, headers: true}
+var cppTraits = traits{link: linkC, arrange: arrangeC, headers: true, callsInto: "c", forBuild: precompiledHeader}
 
 func isHeader(name string) bool {
 	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}, strings.ToLower(path.Ext(name)))

@@ -13,9 +13,7 @@ import (
 	"grader/internal/submission"
 )
 
-func goTraits() traits {
-	return traits{arrange: arrangeGo, forBuild: standardLibrary, envIsForRuns: true}
-}
+var goTraits = traits{arrange: arrangeGo, forBuild: standardLibrary, envIsForRuns: true}
 
 func arrangeGo(st start, p *Plan) []*unit {
 	inFolder := func(folder string) []*unit {

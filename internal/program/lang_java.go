@@ -12,9 +12,7 @@ import (
 	"grader/internal/text"
 )
 
-func javaTraits() traits {
-	return traits{link: linkJava, arrange: arrangeJava, forBuild: compilerArchive, forRun: runtimeArchives}
-}
+var javaTraits = traits{link: linkJava, arrange: arrangeJava, forBuild: compilerArchive, forRun: runtimeArchives}
 
 // linkJava finds, for each type that a file mentions, the file that declares it.
 // Only files reached so are compiled, which leaves out tests and old drafts.

@@ -9,9 +9,7 @@ import (
 	"grader/internal/syntax"
 )
 
-func javaScriptTraits() traits {
-	return traits{link: linkByPath, arrange: arrangeJavaScript, script: true, noise: isNodeFrame}
-}
+var javaScriptTraits = traits{link: linkByPath, arrange: arrangeJavaScript, script: true, noise: isNodeFrame}
 
 // isNodeFrame recognises a line of a stack trace that lies inside Node itself.
 func isNodeFrame(line string) bool {

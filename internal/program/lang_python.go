@@ -8,11 +8,9 @@ import (
 	"grader/internal/submission"
 )
 
-func pythonTraits() traits {
-	return traits{
-		link: linkByPath, arrange: arrangePython, script: true, oneExtension: true,
-		python3: true, repair: withoutCodingComment, errorIn: pythonException,
-	}
+var pythonTraits = traits{
+	link: linkByPath, arrange: arrangePython, script: true, oneExtension: true,
+	python3: true, repair: withoutCodingComment, errorIn: pythonException,
 }
 
 func arrangePython(st start, p *Plan) []*unit {

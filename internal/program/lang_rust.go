@@ -1,6 +1,6 @@
 package program
 
-func rustTraits() traits { return traits{link: linkByPath, arrange: arrangeRust} }
+var rustTraits = traits{link: linkByPath, arrange: arrangeRust}
 
 func arrangeRust(st start, p *Plan) []*unit {
 	p.copyAll(st.workspace)

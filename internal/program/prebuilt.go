@@ -35,8 +35,8 @@ func usesWarm(commands ...[]string) bool {
 }
 
 func buildPrebuilt(p *Plan) *prebuiltSpec {
-	if spec := p.language.traits().forBuild; spec != nil && usesWarm(p.language.Build...) {
-		return spec(p)
+	if forBuild := p.language.traits().forBuild; forBuild != nil && usesWarm(p.language.Build...) {
+		return forBuild(p)
 	}
 	return nil
 }
@@ -47,53 +47,51 @@ func (h *Host) runPrebuilt(p *Plan) (*prebuiltSpec, *prebuilt) {
 	if specs == nil || !usesWarm(p.language.Run) {
 		return nil, nil
 	}
-	for _, a := range specs(p) {
-		if e := h.cache.find(a.key); e == nil {
-			return a, nil
+	for _, spec := range specs(p) {
+		if e := h.cache.find(spec.key); e == nil {
+			return spec, nil
 		} else if !e.Failed {
-			return a, a.ready(e)
+			return spec, spec.ready(e)
 		}
 	}
 	return nil, nil
 }
 
-func (a *prebuiltSpec) ready(e *entry) *prebuilt {
-	r := &prebuilt{entry: e, flags: a.flags(e.dir)}
-	if a.home != "" {
-		r.home = filepath.Join(e.dir, a.home)
+func (spec *prebuiltSpec) ready(e *entry) *prebuilt {
+	r := &prebuilt{entry: e, flags: spec.flags(e.dir)}
+	if spec.home != "" {
+		r.home = filepath.Join(e.dir, spec.home)
 	}
 	return r
 }
 
-func (h *Host) findPrebuilt(a *prebuiltSpec) *prebuilt {
-	if a == nil {
+func (h *Host) findPrebuilt(spec *prebuiltSpec) *prebuilt {
+	if spec == nil {
 		return nil
 	}
-	e := h.cache.find(a.key)
+	e := h.cache.find(spec.key)
 	if e == nil || e.Failed {
 		return nil
 	}
-	return a.ready(e)
+	return spec.ready(e)
 }
 
 // makePrebuilts makes what a plan requires or what is now worth making, and returns the one for its build.
 func (h *Host) makePrebuilts(ctx context.Context, p *Plan) (*prebuilt, error) {
 	forBuild := buildPrebuilt(p)
 	forRun, _ := h.runPrebuilt(p)
-	for _, a := range []*prebuiltSpec{forRun, forBuild} {
+	for _, spec := range []*prebuiltSpec{forRun, forBuild} {
 		switch {
-		case a == nil || h.cache.find(a.key) != nil:
+		case spec == nil || h.cache.find(spec.key) != nil:
 			continue
-		case a.required:
-			if err := h.building.lock(ctx, a.key); err != nil {
-				return nil, err
-			}
-		case !h.worthMaking(a) || !h.building.tryLock(a.key): // while another build makes it, this one does without
+		case spec.required:
+			h.lockOf(spec.key).Lock()
+		case !h.worthMaking(spec) || !h.lockOf(spec.key).TryLock(): // while another build makes it, this one does without
 			continue
 		}
-		err := h.makePrebuilt(ctx, a)
-		h.building.unlock(a.key)
-		if err != nil && (a.required || ctx.Err() != nil) {
+		err := h.makePrebuilt(ctx, spec)
+		h.lockOf(spec.key).Unlock()
+		if err != nil && (spec.required || ctx.Err() != nil) {
 			return nil, err
 		}
 	}
@@ -102,37 +100,37 @@ func (h *Host) makePrebuilts(ctx context.Context, p *Plan) (*prebuilt, error) {
 
 // worthMaking counts one more build that could use a prebuilt. Making it costs about two plain
 // builds, so it is made for the third, or for the second of one run, which is likely a class.
-func (h *Host) worthMaking(a *prebuiltSpec) bool {
+func (h *Host) worthMaking(spec *prebuiltSpec) bool {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	h.wanted[a.key]++
-	earlier := h.cache.readNote("wanted/" + a.key)
+	h.wanted[spec.key]++
+	earlier := h.cache.readNote("wanted/" + spec.key)
 	if len(earlier) < 2 {
-		h.cache.writeNote("wanted/"+a.key, append(earlier, '.'))
+		h.cache.writeNote("wanted/"+spec.key, append(earlier, '.'))
 	}
 	const attempts = 8 // after which a run stops trying to make what it cannot store
-	return (len(earlier) >= 2 || h.wanted[a.key] >= 2) && h.wanted[a.key] <= attempts
+	return (len(earlier) >= 2 || h.wanted[spec.key] >= 2) && h.wanted[spec.key] <= attempts
 }
 
 // errRefused says that a toolchain cannot make a prebuilt, so that it is not asked again.
 var errRefused = errors.New("the toolchain refused")
 
-func (h *Host) makePrebuilt(ctx context.Context, a *prebuiltSpec) error {
-	if h.cache.find(a.key) != nil {
+func (h *Host) makePrebuilt(ctx context.Context, spec *prebuiltSpec) error {
+	if h.cache.find(spec.key) != nil {
 		return nil
 	}
-	d, err := h.cache.draft(a.files())
+	d, err := h.cache.draft(spec.files())
 	if err != nil {
 		return err
 	}
 	defer d.discard()
 	var e entry
-	if err := a.make(ctx, h, d.dir); errors.Is(err, errRefused) {
+	if err := spec.make(ctx, h, d.dir); errors.Is(err, errRefused) {
 		e = entry{Failed: true, Log: clipLog(err.Error())}
 	} else if err != nil {
 		return err
 	}
-	_, err = h.cache.commit(d, a.key, e)
+	_, err = h.cache.commit(d, spec.key, e)
 	return err
 }
 

@@ -30,24 +30,14 @@ type traits struct {
 	noise   func(line string) bool     // a line of standard error that tells a student nothing
 }
 
+var traitsBySyntax = map[string]traits{
+	"c": cTraits, "cpp": cppTraits, "go": goTraits, "java": javaTraits,
+	"python": pythonTraits, "javascript": javaScriptTraits, "rust": rustTraits,
+}
+
 func (l *language) traits() traits {
-	var t traits
-	switch l.Syntax {
-	case "c":
-		t = cTraits()
-	case "cpp":
-		t = cppTraits()
-	case "go":
-		t = goTraits()
-	case "java":
-		t = javaTraits()
-	case "python":
-		t = pythonTraits()
-	case "javascript":
-		t = javaScriptTraits()
-	case "rust":
-		t = rustTraits()
-	default:
+	t, known := traitsBySyntax[l.Syntax]
+	if !known {
 		anyFileStarts := func(string) syntax.Outline { return syntax.Outline{Entry: true} }
 		return traits{Language: &syntax.Language{Outline: anyFileStarts}, arrange: arrangeUnknown, script: true}
 	}

@@ -125,7 +125,7 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 		return files, nil
 	}
 	alone := len(files) == 0 && len(archives) == 1
-	optional := slices.ContainsFunc(files, mayBeSource)
+	optional := slices.ContainsFunc(files, MayBeSource) // InCourse may yet find that the archives are not needed
 	for _, a := range archives {
 		inner, err := c.unpack(a, depth)
 		if err != nil && optional {

@@ -54,7 +54,7 @@ func (c *cleaner) inCourseLanguage(f File) bool {
 	return slices.Contains(c.course, strings.ToLower(path.Ext(f.Path)))
 }
 
-// mayBeSource reports whether a file could be in a language that only the course knows.
-func mayBeSource(f File) bool {
+// MayBeSource reports whether a file could be in a language that is not built in.
+func MayBeSource(f File) bool {
 	return IsText(f.Data) && !slices.Contains([]string{"", ".txt", ".md"}, strings.ToLower(path.Ext(f.Path)))
 }
