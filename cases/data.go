@@ -11,38 +11,13 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"grader/internal/digest"
-	"grader/internal/sandbox"
+	"grader/internal/jury"
 	"grader/internal/text"
 	"grader/problems"
 )
 
 // Data is an input or an answer: in memory when small, and otherwise streamed from disk.
-type Data struct{ sandbox.Input }
-
-// Len is the size in bytes.
-func (d Data) Len() int64 { return max(d.Size, int64(len(d.Data))) }
-
-// Head returns up to n bytes from the start.
-func (d Data) Head(n int) ([]byte, error) {
-	if d.Open == nil {
-		return d.Data[:min(n, len(d.Data))], nil
-	}
-	r, err := d.Open()
-	if err != nil {
-		return nil, err
-	}
-	head, err := io.ReadAll(io.LimitReader(r, int64(n)))
-	return head, errors.Join(err, r.Close())
-}
-
-// Digest names the content.
-func (d Data) Digest() (string, error) {
-	if d.Open == nil {
-		return digest.Bytes(d.Data), nil
-	}
-	return digest.Stream(d.Open)
-}
+type Data = jury.Data
 
 const (
 	largestHeld = 1 << 20  // one input or answer
@@ -57,8 +32,8 @@ func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (Data, error) {
 	if err != nil {
 		return Data{}, err
 	}
-	if info.Size() > largestHeld || s.shelf.full() {
-		file := Data{sandbox.Input{Size: info.Size(), Open: func() (io.ReadCloser, error) { return s.Problem.FS.Open(d.File) }}}
+	if info.Size() > largestHeld || s.store.full() {
+		file := s.streamed(d.File, info.Size())
 		if c.Raw || isTidy(file) {
 			return file, nil
 		}
@@ -68,6 +43,10 @@ func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (Data, error) {
 		return Data{}, err
 	}
 	return s.tidy(c, d.File, data, isInput)
+}
+
+func (s *Suite) streamed(file string, size int64) Data {
+	return jury.Streamed(size, func() (io.ReadCloser, error) { return s.Problem.FS.Open(file) })
 }
 
 // tidy gives data the form that programs get, and keeps it. An answer gains no
@@ -84,10 +63,10 @@ func (s *Suite) tidy(c *Case, what string, data []byte, isInput bool) (Data, err
 			data = bytes.TrimSuffix(data, []byte("\n"))
 		}
 	}
-	if c.trial {
-		return Data{sandbox.Input{Data: data}}, nil
+	if c.temporary {
+		return jury.InMemory(data), nil
 	}
-	return s.shelf.keep(data)
+	return s.store.keep(data)
 }
 
 // isTidy reports, without holding the data, that tidy would leave it as it is.
@@ -122,26 +101,26 @@ func isTidy(d Data) bool {
 	}
 }
 
-// shelf holds data in memory up to a total, and beyond it in one temporary file that has no name.
-type shelf struct {
+// dataStore holds data in memory up to a total, and beyond it in one temporary file that has no name.
+type dataStore struct {
 	mu      sync.Mutex
 	held    int
 	file    *os.File
 	written int64
 }
 
-func (s *shelf) full() bool {
+func (s *dataStore) full() bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.held >= totalHeld
 }
 
-func (s *shelf) keep(data []byte) (Data, error) {
+func (s *dataStore) keep(data []byte) (Data, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(data) <= largestHeld && s.held < totalHeld {
 		s.held += len(data)
-		return Data{sandbox.Input{Data: data}}, nil
+		return jury.InMemory(data), nil
 	}
 	var err error
 	if s.file == nil {
@@ -157,12 +136,12 @@ func (s *shelf) keep(data []byte) (Data, error) {
 	}
 	file, offset, size := s.file, s.written, int64(len(data))
 	s.written += size
-	return Data{sandbox.Input{Size: size, Open: func() (io.ReadCloser, error) {
+	return jury.Streamed(size, func() (io.ReadCloser, error) {
 		return io.NopCloser(io.NewSectionReader(file, offset, size)), nil
-	}}}, nil
+	}), nil
 }
 
-func (s *shelf) close() error {
+func (s *dataStore) close() error {
 	if s.file == nil {
 		return nil
 	}

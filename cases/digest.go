@@ -1,41 +1,39 @@
 package cases
 
 import (
+	"cmp"
 	"context"
-	"io"
+	"encoding/json"
+	"fmt"
 	"maps"
+	"reflect"
 	"slices"
+	"strings"
 
 	"grader/internal/digest"
 	"grader/internal/submission"
 	"grader/problems"
 )
 
-// CaseDigest names a case's input and answer by their content.
-func (s *Suite) CaseDigest(ctx context.Context, c *Case) (string, error) {
-	return c.digest.Get(ctx, func() (string, error) {
-		both := ""
-		for _, get := range []func(context.Context, *Case) (Data, error){s.Input, s.Answer} {
-			data, err := get(ctx, c)
-			if err != nil {
-				return "", err
-			}
-			sum, err := data.Digest()
-			if err != nil {
-				return "", err
-			}
-			both += sum
-		}
-		return both, nil
-	})
-}
+// inFirstDigest lists the fields that the digest of format 1 had. They keep their form and their places.
+// Any other field counts once it is set, so a problem that uses no new key keeps its digest.
+var inFirstDigest = []string{"Problem.Allow", "Problem.Withheld", "DerivedTime.Multiplier", "DerivedTime.Resolution",
+	"Limits.Time", "Limits.Wall", "Limits.Memory", "Limits.Output", "Program.Path", "Program.Builtin", "Program.Protocol", "Program.Args",
+	"Compare.Mode", "Compare.Absolute", "Compare.Relative", "Compare.IgnoreCase", "Compare.ExactSpace", "Compare.KeepBOM",
+	"Compare.Checkers", "Compare.AnswerIsData", "Language.Driver", "Language.Include", "Generate.Args", "Generate.Seed",
+	"Group.Name", "Group.Points", "Group.Hidden", "Group.Scoring", "Group.Requires",
+	"Case.Name", "Case.Raw", "Case.CheckerArgs", "Case.Input", "Case.Answer"}
+
+// outsideDigest lists the fields that cannot change a grade.
+var outsideDigest = []string{"Problem.Name", "Problem.Title", "Problem.Statement", "Problem.FS", "Problem.Path", "Problem.Spec",
+	"Problem.Validators", "Problem.Submissions", "Problem.Warnings", "Case.Line", "Case.ValidatorArgs"}
 
 // Digest names the problem's version: all that can change a grade. It is the same on every
 // machine, whatever the line ends of the problem's files, and runs no program.
 func (s *Suite) Digest(ctx context.Context) (string, error) {
 	return s.digest.Get(ctx, func() (string, error) {
 		p, d := s.Problem, describer{suite: s, programs: map[string]string{}}
-		d.add(p.Allow, p.Withheld, p.DeriveTime)
+		d.add(p.Allow, p.Withheld, firstFields(p.DeriveTime))
 		d.limits(p.Limits)
 		d.program(p.Reference)
 		d.program(p.Generator)
@@ -52,12 +50,16 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 			d.add(g.Name, g.Points, g.Hidden, g.Scoring, g.Requires, len(g.Cases))
 		}
 		for _, c := range s.cases {
-			d.add(c.Name, c.Raw, c.Generate, c.CheckerArgs)
+			d.add(c.Name, c.Raw, firstFields(c.Generate), c.CheckerArgs)
 			d.rule(c.Compare)
 			d.data(ctx, c, c.Input, s.Input)
 			d.data(ctx, c, c.Answer, s.Answer)
 		}
-		return digest.Of(d.parts...), d.err
+		later, err := digest.Fields{Skip: digest.Names(slices.Concat(inFirstDigest, outsideDigest)...), Replace: d.content}.Set(p)
+		if later != nil {
+			d.add(later)
+		}
+		return digest.Of(d.parts...), cmp.Or(d.err, err)
 	})
 }
 
@@ -76,21 +78,22 @@ func (d *describer) limits(l problems.Limits) {
 	if p := d.suite.Problem; p.DeriveTime != nil && l.Time == p.Limits.Time {
 		l.Time, l.Wall = 0, 0
 	}
-	d.add(l)
+	d.add(firstFields(&l))
 }
 
 func (d *describer) rule(rule *problems.Compare) {
 	if rule == nil {
 		return
 	}
-	d.add(*rule)
+	d.add(firstFields(rule))
 	for i := range rule.Checkers {
 		d.program(&rule.Checkers[i])
 	}
 }
 
 func (d *describer) program(p *problems.Program) {
-	if d.add(p); p == nil || p.Path == "" {
+	d.add(firstFields(p))
+	if p == nil || p.Path == "" {
 		return
 	}
 	if _, seen := d.programs[p.Path]; !seen {
@@ -109,10 +112,43 @@ func (d *describer) data(ctx context.Context, c *Case, stored problems.Data, get
 	}
 	data, err := get(ctx, c)
 	if err != nil && stored.File != "" { // the case itself reports that, and the others still run
-		data.Open = func() (io.ReadCloser, error) { return d.suite.Problem.FS.Open(stored.File) }
+		data = d.suite.streamed(stored.File, 0)
 	}
 	sum, err := data.Digest()
-	if d.add(sum); err != nil {
-		d.err = err
+	d.add(sum)
+	d.err = cmp.Or(d.err, err)
+}
+
+// content stands a file's content in for its name.
+func (d *describer) content(v any) (any, bool, error) {
+	data, ok := v.(problems.Data)
+	if !ok || data.File == "" {
+		return nil, false, nil
 	}
+	sum, err := d.suite.streamed(data.File, 0).Digest()
+	return sum, true, err
+}
+
+// firstFields is a struct as JSON, with only the fields that format 1 had.
+func firstFields[T any](p *T) json.RawMessage {
+	if p == nil {
+		return nil
+	}
+	var members []string
+	for field, value := range reflect.ValueOf(*p).Fields() {
+		if !slices.Contains(inFirstDigest, reflect.TypeFor[T]().Name()+"."+field.Name) {
+			continue
+		}
+		plain := value.Interface()
+		if programs, ok := plain.([]problems.Program); ok && programs != nil {
+			list := make([]json.RawMessage, len(programs))
+			for i := range programs {
+				list[i] = firstFields(&programs[i])
+			}
+			plain = list
+		}
+		data, _ := json.Marshal(plain) // numbers and text only
+		members = append(members, fmt.Sprintf("%q:%s", field.Name, data))
+	}
+	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }

@@ -3,7 +3,6 @@
 package cases
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -12,9 +11,7 @@ import (
 	"grader/internal/jury"
 	"grader/internal/memo"
 	"grader/internal/program"
-	"grader/internal/sandbox"
 	"grader/internal/suggest"
-	"grader/internal/text"
 	"grader/problems"
 )
 
@@ -32,7 +29,7 @@ type Suite struct {
 	Warnings []string
 
 	cases  []*Case
-	shelf  shelf
+	store  dataStore
 	digest memo.Once[string]
 }
 
@@ -41,9 +38,10 @@ type Case struct {
 	*problems.Case
 	Group *problems.Group
 
-	trial         bool // not of the problem, so nothing of it is kept
+	temporary     bool // not of the problem, so nothing of it is kept
 	input, answer memo.Once[Data]
-	digest        memo.Once[string]
+	test          memo.Once[*jury.Test]
+	key           memo.Once[string]
 }
 
 // Open returns a problem's suite. An error is a fault of the problem.
@@ -79,8 +77,8 @@ func (s *Suite) checkLanguages() error {
 
 // Close frees the suite's temporary data.
 func (s *Suite) Close() error {
-	s.Jury.Memo.Trim()
-	return s.shelf.close()
+	s.Jury.Close()
+	return s.store.close()
 }
 
 // Cases lists the cases in file order.
@@ -88,81 +86,5 @@ func (s *Suite) Cases() []*Case { return s.cases }
 
 // Trial returns a visible case that is not one of the problem's. Without a stored answer, the reference gives one.
 func Trial(c problems.Case) *Case {
-	return &Case{Case: &c, Group: &problems.Group{Points: 1, Scoring: problems.All}, trial: true}
-}
-
-// Solve validates an input and returns the reference's answer.
-func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
-	if s.Problem.Reference == nil {
-		return nil, ErrNoReference
-	}
-	if len(s.cases) == 0 || !s.cases[0].Raw {
-		var err error
-		if input, err = text.Normalize(input); err != nil {
-			return nil, &IllegalError{Reason: err.Error()}
-		}
-	}
-	if err := s.Jury.Validate(ctx, sandbox.Input{Data: input}); err != nil {
-		return nil, err
-	}
-	return s.Jury.Solve(ctx, sandbox.Input{Data: input})
-}
-
-// Input returns a case's input as programs get it.
-func (s *Suite) Input(ctx context.Context, c *Case) (Data, error) {
-	return c.input.Get(ctx, func() (Data, error) {
-		if c.Generate == nil {
-			return s.stored(c, c.Input, true)
-		}
-		generate := s.Jury.Generated
-		if c.trial {
-			generate = s.Jury.Generate
-		}
-		data, err := generate(ctx, *c.Generate)
-		if err != nil {
-			return Data{}, err
-		}
-		return s.tidy(c, "the generated input", data, true)
-	})
-}
-
-// Answer returns the stored answer, or else the reference's. A case that a checker or
-// an interactor judges may have neither, and its answer is empty.
-func (s *Suite) Answer(ctx context.Context, c *Case) (Data, error) {
-	return c.answer.Get(ctx, func() (Data, error) {
-		if !c.Answer.Absent() {
-			return s.stored(c, c.Answer, false)
-		}
-		if !s.HasAnswer(c) {
-			return Data{}, nil
-		}
-		input, err := s.Input(ctx, c)
-		if err != nil {
-			return Data{}, err
-		}
-		var data []byte
-		if c.trial {
-			data, err = s.Jury.Solve(ctx, input.Input)
-		} else {
-			data, err = s.Jury.Answer(ctx, input.Input, input.Digest)
-		}
-		if err != nil {
-			return Data{}, err
-		}
-		return s.tidy(c, "the reference's answer", data, false)
-	})
-}
-
-// HasAnswer is false for a case that a checker or an interactor judges from its input alone.
-func (s *Suite) HasAnswer(c *Case) bool {
-	p := s.Problem
-	return !c.Answer.Absent() || p.Interactor == nil && (p.Reference != nil || s.Rule(c).Mode != problems.Checker)
-}
-
-// Rule says how a case's output is compared.
-func (s *Suite) Rule(c *Case) problems.Compare {
-	if c.Compare != nil {
-		return *c.Compare
-	}
-	return s.Problem.Compare
+	return &Case{Case: &c, Group: &problems.Group{Points: 1, Scoring: problems.All}, temporary: true}
 }

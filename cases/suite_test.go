@@ -51,8 +51,8 @@ func TestDataIsTheSameHoweverItWasSaved(t *testing.T) {
 			if !bytes.Equal(get(input.Bytes()), []byte(clean)) {
 				t.Errorf("%d lines saved as %.12q reach programs as %.12q", lines, saved, get(input.Bytes()))
 			}
-			if streamed := input.Open != nil; streamed != (lines > 2) || streamed && saved == clean && s.shelf.file != nil {
-				t.Errorf("%d lines: streamed is %v, and the copy on disk is %v", lines, streamed, s.shelf.file)
+			if streamed := input.Open != nil; streamed != (lines > 2) || streamed && saved == clean && s.store.file != nil {
+				t.Errorf("%d lines: streamed is %v, and the copy on disk is %v", lines, streamed, s.store.file)
 			}
 			digests[get(s.Digest(t.Context()))] = true
 		}

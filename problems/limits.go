@@ -86,6 +86,14 @@ func size(v yamlfile.Value, fallback, least int64) int64 {
 	return fallback
 }
 
+// statedLimits tells a limit that was written from an equal one that was inherited.
+type statedLimits struct{ time, wall bool }
+
+func statedIn(m yamlfile.Map) statedLimits {
+	limits := m.Get("limits").Entries()
+	return statedLimits{limits.Get("time").Present(), limits.Get("wall").Present()}
+}
+
 func (l *loader) deriveTime(v yamlfile.Value) {
 	m := v.Map(deriveKeys...)
 	if !v.IsMap() {
@@ -94,6 +102,10 @@ func (l *loader) deriveTime(v yamlfile.Value) {
 	l.p.DeriveTime = &DerivedTime{
 		Multiplier: m.Get("multiplier").Float(2, 1, 1000),
 		Resolution: duration(m.Get("resolution"), time.Second, longestTime),
+	}
+	l.p.stated = map[string]statedLimits{"": statedIn(l.top)}
+	for _, language := range l.top.Get("languages").Entries() {
+		l.p.stated[language.Name] = statedIn(language.Entries())
 	}
 	if !slices.ContainsFunc(l.p.Submissions, isAccepted) {
 		v.Fail("list one under submissions, or remove derive_time", "derive_time needs a submission with expect: AC to measure")

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/fstest"
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
@@ -63,7 +64,7 @@ func TestEveryKey(t *testing.T) {
 		return c
 	}
 	wantEqual(t, got, &Problem{
-		Name: "sum", Title: "두 수의 합", Statement: "statement.md", FS: got.FS, Spec: specFile, Withheld: 3,
+		Name: "sum", Title: "두 수의 합", Statement: "statement.md", FS: got.FS, Spec: specFile, Withheld: 3, stated: got.stated,
 		Limits:     Limits{500 * time.Millisecond, 2500 * time.Millisecond, 1 << 30, 64 << 10},
 		DeriveTime: &DerivedTime{3, 100 * time.Millisecond},
 		Reference:  &Program{Path: "ok.py"}, Generator: &Program{Builtin: "two-cart"}, Interactor: &Program{Path: "lib", Protocol: Testlib},
@@ -168,5 +169,25 @@ func BenchmarkLoad(b *testing.B) {
 				}
 			}
 		})
+	}
+}
+
+func TestStatedLimitsStandBesideADerivedOne(t *testing.T) {
+	const rest = "derive_time: {multiplier: 2}\nsubmissions: [{path: a, expect: AC}]\ncases: [{input: a, answer: a}]\n"
+	for spec, want := range map[string][2]time.Duration{
+		"limits: {time: 10s}":                                            {2, 7},
+		"limits: {time: 10s, wall: 20s}":                                 {2, 20},
+		"limits: {time: 10s, wall: 31s}":                                 {2, 31},
+		"limits: {time: 10s}\nlanguages: {c: {limits: {wall: 12s}}}":     {2, 12},
+		"limits: {time: 10s}\nlanguages: {c: {limits: {time: 10s}}}":     {10, 31},
+		"limits: {time: 10s}\nlanguages: {c: {limits: {memory: 64MiB}}}": {2, 7},
+	} {
+		p, err := Load(fstest.MapFS{"problem.yaml": {Data: []byte(rest + spec)}, "a": {}}, "problem.yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if l := p.LimitsAt("c", 2*time.Second); l.Time != want[0]*time.Second || l.Wall != want[1]*time.Second {
+			t.Errorf("%s: got %v", spec, l)
+		}
 	}
 }

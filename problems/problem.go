@@ -38,6 +38,7 @@ type Problem struct {
 	Warnings []string
 
 	closer io.Closer
+	stated map[string]statedLimits // beside DeriveTime: by language, and under "" the problem's own
 }
 
 // Close releases the folder or archive behind FS.
@@ -78,6 +79,19 @@ func (p *Problem) LimitsFor(language string) Limits {
 		return l.Limits
 	}
 	return p.Limits
+}
+
+// LimitsAt is LimitsFor once the time limit is derived. A limit that the problem states stands.
+func (p *Problem) LimitsAt(language string, derived time.Duration) Limits {
+	l, own := p.LimitsFor(language), p.stated[language]
+	if derived == 0 || l.Time != p.Limits.Time || language != "" && own.time {
+		return l
+	}
+	l.Time = derived
+	if !own.wall && !p.stated[""].wall {
+		l.Wall = DefaultWall(derived)
+	}
+	return l
 }
 
 // Protocol is how a validator, checker or interactor is called and answers.
@@ -154,6 +168,13 @@ type Case struct {
 	Compare       *Compare // replaces the problem's
 	ValidatorArgs []string // follow each validator's own
 	CheckerArgs   []string // follow each checker's and the interactor's own
+}
+
+// WithInput returns an unnamed case like this one, which has another input for the reference to answer.
+func (c Case) WithInput(input []byte) Case {
+	c.Name, c.Line, c.Generate = "", 0, nil
+	c.Input, c.Answer = Data{Inline: true, Text: string(input)}, Data{}
+	return c
 }
 
 // Data is test data, written in the specification or kept in a file.

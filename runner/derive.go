@@ -12,45 +12,25 @@ import (
 	"grader/internal/digest"
 	"grader/internal/program"
 	"grader/internal/submission"
-	"grader/problems"
 )
 
 // SettleLimits gives a problem that states no time limit the one that its accepted
 // submissions call for on this machine. Judge and Prepare call it. The cache keeps the
 // limit, so that every student gets the same one.
 func SettleLimits(ctx context.Context, suite *cases.Suite) error {
-	p := suite.Problem
-	if p.DeriveTime == nil {
+	if suite.Problem.DeriveTime == nil {
 		return nil
 	}
-	_, err := suite.Jury.TimeLimit.Get(ctx, func() (time.Duration, error) {
-		limit, err := rememberedLimit(ctx, suite)
-		if err != nil {
-			return 0, fmt.Errorf("deriving the time limit: %w", err)
-		}
-		ceiling := p.Limits.Time
-		settle := func(l *problems.Limits) {
-			if l.Time == ceiling { // a language's own limit stands
-				l.Time, l.Wall = limit, problems.DefaultWall(limit)
-			}
-		}
-		settle(&p.Limits)
-		for id, language := range p.Languages {
-			settle(&language.Limits)
-			p.Languages[id] = language
-		}
-		return limit, nil
-	})
-	return err
+	err := suite.Jury.DeriveTime(ctx, func() (time.Duration, error) { return rememberedLimit(ctx, suite) })
+	if err != nil {
+		return fmt.Errorf("deriving the time limit: %w", err)
+	}
+	return nil
 }
 
 func rememberedLimit(ctx context.Context, suite *cases.Suite) (time.Duration, error) {
 	p := suite.Problem
 	version, err := suite.Digest(ctx)
-	if err != nil {
-		return 0, err
-	}
-	settings, err := suite.Jury.Settings(ctx)
 	if err != nil {
 		return 0, err
 	}
@@ -63,8 +43,8 @@ func rememberedLimit(ctx context.Context, suite *cases.Suite) (time.Duration, er
 		}
 		var plans []*program.Plan
 		source, err := submission.ReadFS(p.FS, listed.Path)
-		if settings.Language = listed.Language; err == nil {
-			plans, err = suite.Host.Plan(ctx, source, settings)
+		if err == nil {
+			plans, err = suite.Jury.Plan(ctx, source, listed.Language, nil)
 		}
 		if err != nil { // as with a missing toolchain; installing it changes the key
 			suite.Warnings = append(suite.Warnings, fmt.Sprintf("the time limit is derived without %s: %v", listed.Path, err))
@@ -72,7 +52,7 @@ func rememberedLimit(ctx context.Context, suite *cases.Suite) (time.Duration, er
 		}
 		sources, languages, key = append(sources, source), append(languages, listed.Language), append(key, plans[0].Key)
 	}
-	written, err := suite.Jury.Memo.Get(digest.Of(key...), func() ([]byte, error) {
+	written, err := suite.Jury.Remember(digest.Of(key...), func() ([]byte, error) {
 		slowest, err := slowestAccepted(ctx, suite, sources, languages)
 		steps := math.Ceil(slowest.Seconds() * p.DeriveTime.Multiplier / p.DeriveTime.Resolution.Seconds())
 		return []byte((time.Duration(max(steps, 1)) * p.DeriveTime.Resolution).String()), err
@@ -93,12 +73,13 @@ func slowestAccepted(ctx context.Context, suite *cases.Suite, sources []*submiss
 			return 0, err
 		}
 		var most float64
-		for list := range slices.Chunk(suite.Cases(), 4*suite.Host.Pool.Jobs()) {
+		for list := range slices.Chunk(suite.Cases(), 4*suite.Jury.Jobs()) {
 			if err != nil {
 				break
 			}
 			for _, outcome := range submission.judgeAll(ctx, list, nil) {
-				if most = max(most, outcome.CPUMillis); outcome.Verdict != AC {
+				most = max(most, outcome.CPUMillis)
+				if outcome.Verdict != AC {
 					err = fmt.Errorf("%s on case %s%s", outcome.Verdict, outcome.Name, ifVisible(outcome))
 				}
 				if outcome.Verdict == JE {

@@ -17,10 +17,10 @@ submissions: [{path: quick, expect: AC}, {path: slow.c, expect: AC}]`
 	settle := func() (time.Duration, string) {
 		suite := openSuite(t, 1, spec, "quick", "echo done", "slow.c", burner)
 		must(t, SettleLimits(t.Context(), suite))
-		if own := suite.Problem.LimitsFor("java").Time; own != 7*time.Second {
+		if own := suite.Jury.Limits("java").Time; own != 7*time.Second {
 			t.Errorf("a language's own limit became %v", own)
 		}
-		return suite.Problem.Limits.Time, strings.Join(suite.Warnings, "\n")
+		return suite.Jury.Limits("").Time, strings.Join(suite.Warnings, "\n")
 	}
 	path := os.Getenv("PATH")
 	t.Setenv("PATH", t.TempDir())

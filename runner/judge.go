@@ -39,7 +39,7 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 		return nil, err
 	}
 	result := &Result{Format: ResultFormat, GraderVersion: version.Version, Problem: suite.Problem.Name,
-		Submission: text.OneLine(source.Name), SubmissionDigest: source.Digest(), Isolation: string(suite.Host.Pool.Level()),
+		Submission: text.OneLine(source.Name), SubmissionDigest: source.Digest(), Isolation: string(suite.Jury.Isolation()),
 		Partial: len(options.Cases)+len(options.Groups) > 0, Withheld: suite.Problem.Withheld, Hints: []string{}}
 	var prepared *Submission
 	if result.ProblemDigest, err = suite.Digest(ctx); err == nil {

@@ -6,6 +6,9 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"grader/internal/jury"
+	"grader/internal/submission"
 )
 
 const echoCases = `[{input: "1", answer: "1"}, {input: "2", answer: "2"}, {input: "3", answer: "3"}]`
@@ -141,4 +144,16 @@ func TestCacheMayBeDeletedWhileJudging(t *testing.T) {
 	suite := openSuite(t, 1, "cases: "+echoCases)
 	deleteCache := func(int, int) { must(t, os.RemoveAll(suite.Host.CacheDir)) }
 	want(t, judgeWith(t, suite, source(t, "right", "cat"), Options{Progress: deleteCache}), "AC AC AC", 3)
+}
+
+func TestCasesCanAskForTheirOwnBuild(t *testing.T) {
+	need(t, "gcc")
+	suite := openSuite(t, 2, `cases: [{input: a, answer: 1}, {input: a, answer: 2}, {input: b, answer: 2}, {input: a, answer: 3}]`)
+	for i, header := range []string{"#define N 2", "#define N 2", "#error broken"} {
+		test, err := suite.Test(t.Context(), suite.Cases()[i+1])
+		must(t, err)
+		test.Call.Build = &jury.Build{Include: map[string][]submission.File{"c": {file("n.h", header)}}}
+	}
+	const code = "#include <stdio.h>\n#if __has_include(\"n.h\")\n#include \"n.h\"\n#else\n#define N 1\n#endif\nint main(void) { printf(\"%d\", N); }"
+	want(t, judge(t, suite, "a.c", code), "AC AC AC CE", 3)
 }

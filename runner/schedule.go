@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"grader/cases"
+	"grader/internal/jury"
 	"grader/internal/parallel"
 )
 
@@ -32,8 +33,10 @@ func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress 
 	parallel.Each(ctx, s.options.Jobs, len(list), func(i int) {
 		outcome, known := s.recall(ctx, list[i])
 		if !known {
-			if outcome, doubtful[i] = s.attempt(ctx, list[i], manner{}); doubtful[i] {
-				if results[i] = outcome; outcome.Verdict == TLE {
+			outcome, doubtful[i] = s.attempt(ctx, list[i], jury.RunOptions{})
+			if doubtful[i] {
+				results[i] = outcome
+				if outcome.Verdict == TLE {
 					s.options.Interim.note(ctx, list[i], outcome)
 				}
 				return
@@ -43,17 +46,17 @@ func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress 
 		finish(i, outcome)
 	})
 
-	appeals := appeals{borderline: s.cameClose(results)}
+	reruns := reruns{borderline: s.cameClose(results)}
 	for i, c := range list {
 		if !doubtful[i] || ctx.Err() != nil {
 			continue
 		}
 		outcome := results[i]
-		if appeals.open() {
+		if reruns.open() {
 			first := outcome.Timing
-			outcome, _ = s.attempt(ctx, c, manner{alone: true})
+			outcome, _ = s.attempt(ctx, c, jury.RunOptions{Alone: true})
 			outcome.FirstRun = &first
-			appeals.note(outcome.Verdict)
+			reruns.note(outcome.Verdict)
 		}
 		s.record(ctx, c, outcome)
 		finish(i, outcome)
@@ -62,29 +65,29 @@ func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress 
 	return results
 }
 
-// appeals decides which timeouts are run again alone. A program is stopped at its limit,
+// reruns decides which timeouts are run again alone. A program is stopped at its limit,
 // so one that needed a little more looks like one that never ends. All of a submission's
 // timeouts are run again if it shows any sign of being near the limit. Otherwise two that
 // are confirmed settle the rest, or one endless loop would hold up a whole class.
-type appeals struct {
+type reruns struct {
 	borderline bool
 	confirmed  int
 }
 
-func (a *appeals) open() bool { return a.borderline || a.confirmed < 2 }
+func (r *reruns) open() bool { return r.borderline || r.confirmed < 2 }
 
-func (a *appeals) note(verdict Verdict) {
+func (r *reruns) note(verdict Verdict) {
 	if verdict == TLE {
-		a.confirmed++
+		r.confirmed++
 	} else {
-		a.borderline = true
+		r.borderline = true
 	}
 }
 
 // cameClose reports whether a run that ended by itself took over half the time limit, or one was starved.
 func (s *Submission) cameClose(results []CaseResult) bool {
 	for _, r := range results {
-		if r.Verdict == JE || r.Verdict != TLE && 2*r.CPUMillis > millis(s.limits.CPU) {
+		if r.Verdict == JE || r.Verdict != TLE && 2*r.CPUMillis > millis(s.jury.Limits(s.language).Time) {
 			return true
 		}
 	}
@@ -103,10 +106,11 @@ func (s *Submission) addTranscripts(ctx context.Context, list []*cases.Case, res
 		if wanted == 0 || c.Group.Hidden || r.Verdict == JE || r.Verdict == AC && !asked {
 			continue
 		}
-		if wanted--; r.Detail != nil && r.Detail.Transcript != "" {
+		wanted--
+		if r.Detail != nil && r.Detail.Transcript != "" {
 			continue
 		}
-		if again, _ := s.attempt(ctx, c, manner{record: true}); again.Verdict == r.Verdict {
+		if again, _ := s.attempt(ctx, c, jury.RunOptions{Record: true}); again.Verdict == r.Verdict {
 			r.Detail = again.Detail
 			s.record(ctx, c, *r)
 		}

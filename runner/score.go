@@ -7,14 +7,6 @@ import (
 	"grader/problems"
 )
 
-// worth is the most that one case of a group can decide.
-func worth(g *problems.Group) float64 {
-	if g.Scoring == problems.All {
-		return g.Points
-	}
-	return g.Points / float64(len(g.Cases))
-}
-
 func (r CaseResult) credit() float64 {
 	switch {
 	case r.Credit != nil:
@@ -57,7 +49,8 @@ func (r *Result) score(selected []*cases.Case) {
 		r.Groups = append(r.Groups, group)
 		total, most, unjudged = total+earned, most+possible, unjudged || held[g.Name]
 	}
-	if r.MaxScore = round(most, 2); unjudged {
+	r.MaxScore = round(most, 2)
+	if unjudged {
 		r.Verdict = JE
 		return
 	}
@@ -82,7 +75,8 @@ func earn(g *problems.Group, outcomes []CaseResult) (earned, possible float64) {
 	}
 	var sum float64
 	for _, c := range outcomes {
-		if sum += c.credit(); g.Scoring == problems.Prefix && c.Verdict != AC {
+		sum += c.credit()
+		if g.Scoring == problems.Prefix && c.Verdict != AC {
 			break
 		}
 	}

@@ -30,22 +30,23 @@ type buildOutcome struct {
 
 func buildKey(plan *program.Plan) string { return digest.Of(rulesVersion, plan.Key) }
 
-// caseKey is empty when the case cannot be made, which the attempt then reports.
+// caseKey adds to a test's key what depends on the submission and this machine.
+// It is empty when the case cannot be made, which the attempt then reports.
 func (s *Submission) caseKey(ctx context.Context, c *cases.Case) string {
-	content, err := s.suite.CaseDigest(ctx, c)
+	t, b, err := s.testAndBuild(ctx, c)
 	if err != nil {
 		return ""
 	}
-	rule := s.suite.Rule(c)
-	judges, err := s.suite.Jury.JudgesKey(ctx, rule.Checkers)
-	if err != nil {
+	key, keyErr := s.suite.CaseDigest(ctx, c)
+	judges, err := s.jury.JudgesKey(ctx, t)
+	if err != nil || keyErr != nil {
 		return ""
 	}
 	var outOf float64
 	if judges != "" { // only a score that is out of it depends on the case's worth
-		outOf = worth(c.Group)
+		outOf = t.Worth
 	}
-	return digest.Of(rulesVersion, s.plan.Key, content, s.limits, rule, judges, c.CheckerArgs, outOf)
+	return digest.Of(rulesVersion, b.plan.Key, key, s.jury.Limits(b.language), judges, outOf)
 }
 
 func (s *Submission) recall(ctx context.Context, c *cases.Case) (outcome CaseResult, known bool) {

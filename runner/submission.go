@@ -4,33 +4,40 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
-	"sync/atomic"
 
 	"grader/cases"
 	"grader/internal/jury"
 	"grader/internal/memo"
 	"grader/internal/program"
-	"grader/internal/sandbox"
 	"grader/internal/submission"
 	"grader/internal/text"
 )
 
 // Submission is a student's program, ready to be tried on cases.
 type Submission struct {
-	suite    *cases.Suite
-	options  Options
+	*build
+	suite   *cases.Suite
+	jury    *jury.Jury
+	source  *submission.Source
+	options Options
+
+	others memo.Map[*build]           // the builds that tests ask for
+	tried  map[*cases.Case]CaseResult // while choosing how to run it
+}
+
+// build is one way in which a submission is built.
+type build struct {
+	jury     *jury.Jury
 	plan     *program.Plan
 	language string
-	limits   sandbox.Limits
 	log      string
 	notes    []string
+	built    memo.Once[*jury.Player]
+}
 
-	program  memo.Once[*program.Program]
-	prepared atomic.Pointer[sandbox.Command]
-	tried    map[*cases.Case]CaseResult // while choosing how to run it
+func (b *build) player(ctx context.Context) (*jury.Player, error) {
+	return b.built.Get(ctx, func() (*jury.Player, error) { return b.jury.Build(ctx, b.plan) })
 }
 
 // Prepare builds a submission, and chooses how to run one that could run two ways.
@@ -43,31 +50,50 @@ func Prepare(ctx context.Context, suite *cases.Suite, source *submission.Source,
 }
 
 func prepare(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Submission, error) {
-	settings, err := suite.Jury.Settings(ctx)
+	j := suite.Jury
+	plans, err := j.Plan(ctx, source, options.Language, nil)
 	if err != nil {
 		return nil, err
 	}
-	settings.Language = options.Language
-	plans, err := suite.Host.Plan(ctx, source, settings)
-	if err != nil {
-		return nil, err
-	}
-	options.Jobs = cmp.Or(options.Jobs, suite.Host.Pool.Jobs())
+	options.Jobs = cmp.Or(options.Jobs, j.Jobs())
 	ways := make([]*Submission, len(plans))
 	for i, plan := range plans {
-		ways[i] = &Submission{suite: suite, options: options, plan: plan, language: plan.Language, notes: slices.Concat(source.Notes, plan.Notes)}
+		ways[i] = &Submission{suite: suite, jury: j, source: source, options: options,
+			build: &build{jury: j, plan: plan, language: plan.Language, notes: slices.Concat(source.Notes, plan.Notes)}}
 	}
 	if len(ways) == 1 {
-		return ways[0], ways[0].compile(ctx)
+		return ways[0], ways[0].compile(ctx, ways[0].build)
 	}
 	return choose(ctx, ways[0], ways[1])
 }
 
-// compile learns whether the submission builds. When the store knows, nothing is built until a case must run.
-func (s *Submission) compile(ctx context.Context) error {
+// testAndBuild returns a case's test, and the build of the submission that it runs.
+func (s *Submission) testAndBuild(ctx context.Context, c *cases.Case) (*jury.Test, *build, error) {
+	t, err := s.suite.Test(ctx, c)
+	if err != nil || t.Call.Build == nil {
+		return t, s.build, err
+	}
+	key, err := t.Call.Build.Key()
+	if err != nil {
+		return nil, nil, err
+	}
+	b, err := s.others.Get(ctx, key, func() (*build, error) {
+		plans, err := s.jury.Plan(ctx, s.source, s.language, t.Call.Build)
+		if err != nil {
+			return nil, err
+		}
+		chosen := max(0, slices.IndexFunc(plans, func(p *program.Plan) bool { return p.Driver == s.plan.Driver }))
+		b := &build{jury: s.jury, plan: plans[chosen], language: s.language}
+		return b, s.compile(ctx, b)
+	})
+	return t, b, err
+}
+
+// compile learns whether a build works. When the store knows, nothing is built until a case must run.
+func (s *Submission) compile(ctx context.Context, b *build) error {
 	var known buildOutcome
-	if !s.load(buildKey(s.plan), &known) {
-		built, err := s.build(ctx)
+	if !s.load(buildKey(b.plan), &known) {
+		built, err := b.player(ctx)
 		refused := new(program.CompileError)
 		switch {
 		case errors.As(err, &refused):
@@ -76,94 +102,16 @@ func (s *Submission) compile(ctx context.Context) error {
 			return err
 		default:
 			known = buildOutcome{Log: text.Visible(built.Log), Language: built.Language,
-				Notes: slices.DeleteFunc(slices.Clone(built.Notes), func(note string) bool { return slices.Contains(s.plan.Notes, note) })}
+				Notes: slices.DeleteFunc(slices.Clone(built.Notes), func(note string) bool { return slices.Contains(b.plan.Notes, note) })}
 		}
 		if !refused.OverLimit {
-			s.save(buildKey(s.plan), known)
+			s.save(buildKey(b.plan), known)
 		}
 	}
-	if s.log = known.Log; known.Failed {
+	b.log = known.Log
+	if known.Failed {
 		return &program.CompileError{Log: known.Log}
 	}
-	s.language, s.notes = cmp.Or(known.Language, s.language), append(s.notes, known.Notes...)
-	l := s.suite.Problem.LimitsFor(s.language)
-	s.limits = sandbox.Limits{CPU: l.Time, Wall: l.Wall, Memory: l.Memory, Output: l.Output}
+	b.language, b.notes = cmp.Or(known.Language, b.language), append(b.notes, known.Notes...)
 	return nil
-}
-
-func (s *Submission) build(ctx context.Context) (*program.Program, error) {
-	return s.program.Get(ctx, func() (*program.Program, error) { return s.suite.Host.Build(ctx, s.plan) })
-}
-
-// auditionCases is more than a scratch main is likely to match by printing its examples.
-const auditionCases = 5
-
-// choose keeps the way that passes more of the first visible cases; the file's own entry point on a tie.
-func choose(ctx context.Context, own, driven *Submission) (*Submission, error) {
-	all := own.suite.Cases()
-	first := slices.DeleteFunc(slices.Clone(all), func(c *cases.Case) bool { return c.Group.Hidden })
-	if len(first) == 0 {
-		first = all
-	}
-	first = first[:min(len(first), auditionCases)]
-
-	ownPassed, ownErr := own.audition(ctx, first)
-	if ownErr != nil && ownPassed != doesNotCompile {
-		return own, ownErr
-	}
-	if ownPassed == len(first) {
-		own.notes = append(own.notes, "ran as a program, not through the driver: it passes the first cases that way")
-		return own, nil
-	}
-	drivenPassed, err := driven.audition(ctx, first)
-	if err != nil && drivenPassed != doesNotCompile {
-		return driven, err
-	}
-	tally := fmt.Sprintf("as a program it %s, and through the driver it %s", passes(ownPassed, len(first)), passes(drivenPassed, len(first)))
-	if drivenPassed > ownPassed {
-		driven.notes = append(driven.notes, "ran as a function: "+tally)
-		return driven, nil
-	}
-	if ownErr == nil {
-		own.notes = append(own.notes, "ran as a program: "+tally)
-	}
-	return own, ownErr
-}
-
-const doesNotCompile = -1
-
-func passes(passed, of int) string {
-	if passed == doesNotCompile {
-		return "does not compile"
-	}
-	return fmt.Sprintf("passes %d of the first %s", passed, text.Count(of, "case"))
-}
-
-// audition counts the cases that this way passes. A judge error leaves the choice, and so the grade, open.
-func (s *Submission) audition(ctx context.Context, first []*cases.Case) (passed int, err error) {
-	if err := s.compile(ctx); err != nil {
-		if refused := new(program.CompileError); errors.As(err, &refused) {
-			passed = doesNotCompile
-		}
-		return passed, err
-	}
-	tried := map[*cases.Case]CaseResult{}
-	for i, outcome := range s.judgeAll(ctx, first, nil) {
-		switch tried[first[i]] = outcome; outcome.Verdict {
-		case AC:
-			passed++
-		case JE:
-			return 0, &jury.Error{Summary: fmt.Sprintf("case %s could not be judged%s", outcome.Name, ifVisible(outcome)),
-				Log: strings.TrimSpace(outcome.Message + "\n" + outcome.StaffMessage)}
-		}
-	}
-	s.tried = tried
-	return passed, ctx.Err()
-}
-
-func ifVisible(outcome CaseResult) string {
-	if outcome.Hidden {
-		return ""
-	}
-	return ": " + outcome.Message
 }

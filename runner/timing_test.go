@@ -60,7 +60,7 @@ func TestTimeoutsAreRunAgainAlone(t *testing.T) {
 }
 
 func TestAnOverturnedTimeoutReopensTheRest(t *testing.T) {
-	var a appeals
+	var a reruns
 	for _, verdict := range []Verdict{TLE, AC, TLE, TLE} {
 		if a.note(verdict); !a.open() {
 			t.Fatalf("closed after %s", verdict)

@@ -16,8 +16,6 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/cases"
-	"grader/internal/digest"
-	"grader/internal/sandbox"
 	"grader/internal/spec/splice"
 	"grader/internal/text"
 	"grader/problems"
@@ -54,7 +52,7 @@ type Added struct {
 func Add(ctx context.Context, suite *cases.Suite, additions []Addition) ([]Added, error) {
 	added := make([]Added, len(additions))
 	err := edit(ctx, suite, func(e *editor) error {
-		known, err := inputDigests(ctx, e.Suite)
+		known, err := questions(ctx, e.Suite)
 		if err != nil {
 			return err
 		}
@@ -92,7 +90,8 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 		return Added{}, err
 	}
 	input := a.Input
-	if c.Raw = c.Raw || a.Raw; !c.Raw {
+	c.Raw = c.Raw || a.Raw
+	if !c.Raw {
 		var isText bool
 		if input, isText = asText(input); !isText {
 			input, c.Raw = a.Input, true
@@ -101,7 +100,12 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	}
 	input, illegal := e.legalForm(ctx, c, input)
 	forget := func() { e.want, e.notes = e.want[:groups], e.notes[:notes] }
-	if name := known[digest.Bytes(input)]; name != "" {
+	c.Input = problems.Data{Inline: true, Text: string(input)}
+	asked, err := question(ctx, e.Suite, cases.Trial(c))
+	if err != nil {
+		return Added{}, err
+	}
+	if name := known[asked]; name != "" {
 		forget()
 		return Added{Name: name, Duplicate: true}, nil
 	}
@@ -109,13 +113,12 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 		forget()
 		return Added{}, refusedIfIllegal(illegal)
 	}
-	c.Input = problems.Data{Inline: true, Text: string(input)}
 	answer, err := e.answerFor(ctx, &c, a.Answer)
 	if err != nil {
 		forget()
 		return Added{}, err
 	}
-	known[digest.Bytes(input)] = c.Name
+	known[asked] = c.Name
 	group := e.want[t.index]
 	added := Added{Name: c.Name, Group: group.Name, Hidden: group.Hidden, Answer: answer}
 	item, err := e.store(&c, t, input, answer)
@@ -160,7 +163,7 @@ func (e *editor) nameFor(a Addition) (string, error) {
 
 // legalForm validates an input. When only trailing blanks, which nobody sees, make it illegal, it drops them.
 func (e *editor) legalForm(ctx context.Context, c problems.Case, input []byte) ([]byte, error) {
-	err := e.Jury.Validate(ctx, sandbox.Input{Data: input}, c.ValidatorArgs...)
+	err := checkLegal(ctx, e.Suite, cases.Trial(c.WithInput(input)))
 	if _, illegal := errors.AsType[*cases.IllegalError](err); !illegal || c.Raw {
 		return input, err
 	}
@@ -168,7 +171,7 @@ func (e *editor) legalForm(ctx context.Context, c problems.Case, input []byte) (
 	for line := range bytes.Lines(bytes.TrimRight(input, " \t\n")) {
 		trimmed = append(append(trimmed, bytes.TrimRight(line, " \t\n")...), '\n')
 	}
-	if len(trimmed) == len(input) || e.Jury.Validate(ctx, sandbox.Input{Data: trimmed}, c.ValidatorArgs...) != nil {
+	if len(trimmed) == len(input) || checkLegal(ctx, e.Suite, cases.Trial(c.WithInput(trimmed))) != nil {
 		return input, err
 	}
 	e.note("trailing blanks were dropped from the input of %s, as the validator refuses them", c.Name)
@@ -198,26 +201,24 @@ func (e *editor) answerFor(ctx context.Context, c *problems.Case, given *[]byte)
 	}
 	c.Answer = problems.Data{Inline: true, Text: string(answer)}
 	trial := cases.Trial(*c)
-	trial.Group.Cases = []problems.Case{*c}
-	tidy, err := e.Answer(ctx, trial)
+	trial.Group.Points = 0 // the case's worth is not known yet, so no score can be over it
+	t, err := e.Test(ctx, trial)
 	if err != nil {
 		return nil, err
 	}
-	if e.Problem.Interactor == nil {
-		if why, err := objection(ctx, e.Suite, trial, tidy.Input); err != nil {
-			return nil, err
-		} else if why != "" {
-			return nil, refuse("the checker rejects its answer: %s", why)
-		}
+	if why, err := objection(ctx, e.Suite, t); err != nil {
+		return nil, err
+	} else if why != "" {
+		return nil, refuse("the checker rejects its answer: %s", why)
 	}
 	if given != nil && hasReference(e.Problem) {
-		if _, why, err := disagreement(ctx, e.Suite, trial); err != nil {
+		if why, err := disagreement(ctx, e.Suite, trial); err != nil {
 			return nil, err
 		} else if why != "" {
 			return nil, refuse("the reference disagrees with the answer given: %s", why)
 		}
 	}
-	return append([]byte{}, tidy.Data...), nil
+	return append([]byte{}, t.Expect.Answer.Data...), nil
 }
 
 // needsAnswer is true under a checker or an interactor too when other cases store answers, which it presumably reads.
@@ -260,7 +261,8 @@ func (e *editor) store(c *problems.Case, t target, input, answer []byte) (splice
 		item = append(item, field(key+"_file", splice.Word(stem+extension)))
 		return problems.Data{File: stem + extension}
 	}
-	if c.Input = put("input", ".in", input); answer != nil {
+	c.Input = put("input", ".in", input)
+	if answer != nil {
 		c.Answer = put("answer", answerExtension, answer)
 	}
 	for _, f := range slices.Backward(files) { // in a plain folder, an input without its answer is a fault

@@ -3,33 +3,36 @@ package author
 import (
 	"cmp"
 	"context"
-
-	"golang.org/x/sync/errgroup"
+	"errors"
 
 	"grader/cases"
-	"grader/internal/compare"
 	"grader/internal/jury"
+	"grader/internal/parallel"
 	"grader/internal/sandbox"
 	"grader/problems"
 )
 
 // inParallel calls work for each index below count, and stops at the first error.
 func inParallel(ctx context.Context, suite *cases.Suite, count int, work func(ctx context.Context, i int) error) error {
-	group, inner := errgroup.WithContext(ctx)
-	group.SetLimit(suite.Host.Pool.Jobs())
-	for i := 0; i < count && inner.Err() == nil; i++ {
-		group.Go(func() error { return work(inner, i) })
-	}
-	return cmp.Or(group.Wait(), ctx.Err())
+	return parallel.Try(ctx, suite.Jury.Jobs(), count, work)
 }
 
-// legalInput returns a case's input once the validators have passed it.
-func legalInput(ctx context.Context, suite *cases.Suite, c *cases.Case) (cases.Data, error) {
-	input, err := suite.Input(ctx, c)
+// checkLegal has the validators pass a case's input.
+func checkLegal(ctx context.Context, suite *cases.Suite, c *cases.Case) error {
+	t, err := suite.Unanswered(ctx, c)
 	if err != nil {
-		return input, err
+		return err
 	}
-	return input, suite.Jury.Validate(ctx, input.Input, c.ValidatorArgs...)
+	return suite.Jury.Validate(ctx, t)
+}
+
+// question is the same for two cases that repeat each other.
+func question(ctx context.Context, suite *cases.Suite, c *cases.Case) (string, error) {
+	t, err := suite.Unanswered(ctx, c)
+	if err != nil {
+		return "", err
+	}
+	return t.Question()
 }
 
 // hasReference is false for an interactive problem, whose reference talks and does not answer.
@@ -46,67 +49,47 @@ func solve(ctx context.Context, suite *cases.Suite, c *cases.Case) ([]byte, erro
 	return answer.Bytes()
 }
 
-// objection says why an output is wrong for a case, by the problem's own rule, or returns "".
-func objection(ctx context.Context, suite *cases.Suite, c *cases.Case, output sandbox.Input) (string, error) {
-	answer, err := suite.Answer(ctx, c)
+// printed is the outcome of a program that printed an output and ended well.
+func printed(output []byte) jury.Outcome { return jury.Outcome{Usage: sandbox.Usage{Stdout: output}} }
+
+// disagreement says why the reference would fail a case that stores its answer, or returns "".
+func disagreement(ctx context.Context, suite *cases.Suite, c *cases.Case) (string, error) {
+	t, err := suite.Test(ctx, c)
 	if err != nil {
 		return "", err
 	}
-	rule := suite.Rule(c)
-	if rule.Mode == problems.Checker {
-		input, err := suite.Input(ctx, c)
-		if err != nil {
-			return "", err
-		}
-		question := jury.Question{Input: input.Input, Answer: answer.Input, Args: c.CheckerArgs, Worth: c.Group.Points}
-		if c.Group.Scoring != problems.All {
-			question.Worth /= float64(len(c.Group.Cases))
-		}
-		ruling, err := suite.Jury.Check(ctx, rule.Checkers, question, output)
-		if err != nil || ruling.Accepted {
-			return "", err
-		}
-		return cmp.Or(ruling.StaffMessage, ruling.Message, "the checker rejects it"), nil
-	}
-	expected, err := answer.Bytes()
+	solved, err := solve(ctx, suite, c)
 	if err != nil {
 		return "", err
 	}
-	got, err := output.Bytes()
-	if err != nil {
+	ruling, err := suite.Jury.Evaluate(ctx, t, printed(solved))
+	if err != nil || ruling.Verdict == jury.AC {
 		return "", err
 	}
-	if difference := compare.Check(rule, expected, got); difference != nil {
-		return difference.Message, nil
-	}
-	return "", nil
+	return cmp.Or(ruling.StaffMessage, ruling.Message), nil
 }
 
-// disagreement returns the reference's answer, and why it would be wrong against the stored one, if it would.
-func disagreement(ctx context.Context, suite *cases.Suite, c *cases.Case) (solved []byte, why string, err error) {
-	if solved, err = solve(ctx, suite, c); err != nil {
-		return nil, "", err
+// objection says why the checkers reject a test's own answer, or returns "".
+func objection(ctx context.Context, suite *cases.Suite, t *jury.Test) (string, error) {
+	err := suite.Jury.ConfirmAnswer(ctx, t)
+	if failure, ok := errors.AsType[*jury.Error](err); ok && errors.Is(err, jury.ErrOwnAnswer) {
+		return cmp.Or(failure.Log, "the checker rejects it"), nil
 	}
-	why, err = objection(ctx, suite, c, sandbox.Input{Data: solved})
-	return solved, why, err
+	return "", err
 }
 
-// inputDigests maps the digest of each input to the first case that has it.
-func inputDigests(ctx context.Context, suite *cases.Suite) (map[string]string, error) {
+// questions maps the question of each case to the first case that asks it.
+func questions(ctx context.Context, suite *cases.Suite) (map[string]string, error) {
 	list := suite.Cases()
-	digests := make([]string, len(list))
+	asked := make([]string, len(list))
 	err := inParallel(ctx, suite, len(list), func(ctx context.Context, i int) error {
 		// An input that cannot be made is verify's to report. It need not hold up another case.
-		if input, err := suite.Input(ctx, list[i]); err == nil {
-			digests[i], _ = input.Digest()
-		}
+		asked[i], _ = question(ctx, suite, list[i])
 		return nil
 	})
 	names := map[string]string{}
-	for i, d := range digests {
-		if names[d] == "" {
-			names[d] = list[i].Name
-		}
+	for i, q := range asked {
+		names[q] = cmp.Or(names[q], list[i].Name)
 	}
 	return names, err
 }

@@ -79,10 +79,11 @@ type editor struct {
 	folder       *os.Root
 	notes        []string
 
-	original []byte           // of the specification
-	doc      *splice.Document // nil for a plain folder
-	top      yamlfile.Map     // of the original
-	want     []problems.Group // what the edited problem must hold
+	original  []byte                   // of the specification
+	doc       *splice.Document         // nil for a plain folder
+	top       yamlfile.Map             // of the original
+	want      []problems.Group         // what the edited problem must hold
+	inherited map[string]problems.Case // by group
 
 	created  []string // files and folders to take back on failure
 	replaced []dataFile
@@ -106,7 +107,7 @@ func edit(ctx context.Context, suite *cases.Suite, change func(*editor) error) (
 	}
 	defer func() { err = errors.Join(err, lock.Close()) }()
 
-	e := &editor{}
+	e := &editor{inherited: map[string]problems.Case{}}
 	if e.folder, err = os.OpenRoot(suite.Problem.Path); err != nil {
 		return err
 	}

@@ -72,7 +72,8 @@ func (e *editor) generated(g Generation, c problems.Case) (splice.Entry, []probl
 	seed := int64(1)
 	args := append([]string(nil), g.Args...) // nil when empty, as the loader has it
 	for _, old := range e.Cases() {
-		if used[old.Name] = true; old.Generate != nil && slices.Equal(old.Generate.Args, args) && old.Generate.Seed < math.MaxInt64 {
+		used[old.Name] = true
+		if old.Generate != nil && slices.Equal(old.Generate.Args, args) && old.Generate.Seed < math.MaxInt64 {
 			seed = max(seed, old.Generate.Seed+1)
 		}
 	}
@@ -115,21 +116,21 @@ func (e *editor) generated(g Generation, c problems.Case) (splice.Entry, []probl
 }
 
 func (e *editor) checkGenerated(ctx context.Context, list []problems.Case) error {
-	known, err := inputDigests(ctx, e.Suite)
+	known, err := questions(ctx, e.Suite)
 	if err != nil {
 		return err
 	}
 	digests := make([]string, len(list))
 	err = inParallel(ctx, e.Suite, len(list), func(ctx context.Context, i int) error {
 		c := cases.Trial(list[i])
-		input, err := legalInput(ctx, e.Suite, c)
+		err := checkLegal(ctx, e.Suite, c)
 		if err == nil {
-			_, err = e.Answer(ctx, c)
+			_, err = e.Test(ctx, c)
 		}
 		if err != nil {
 			return fmt.Errorf("with seed %d: %w", c.Generate.Seed, refusedIfIllegal(err))
 		}
-		digests[i], err = input.Digest()
+		digests[i], err = question(ctx, e.Suite, c)
 		return err
 	})
 	if err != nil {

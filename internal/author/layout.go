@@ -109,27 +109,32 @@ func (e *editor) target(where Placement) (target, error) {
 			return t, err
 		}
 	}
-	keys := e.groupKeys(t.index)
-	t.inherits = problems.Case{Raw: keys.Get("raw").Bool(e.top.Get("raw").Bool(false)),
-		ValidatorArgs: keys.Get("validator_args").Words(), CheckerArgs: keys.Get("checker_args").Words()}
-	if keys.Get("compare").Present() {
-		t.inherits.Compare = e.ruleOf(t.index)
+	name := e.want[t.index].Name
+	if _, known := e.inherited[name]; !known {
+		e.inherited[name] = e.blankCase(t)
 	}
+	t.inherits = e.inherited[name]
 	return t, nil
 }
 
-// ruleOf learns a group's comparison from the loader, by trying an entry that states none.
-func (e *editor) ruleOf(group int) *problems.Compare {
-	doc, err := splice.Open(e.original)
-	if err != nil || doc.Append(e.listPath(group), splice.Entry{field("input", splice.Data("")), field("answer", splice.Data(""))}) != nil {
-		return nil // the real edit will fail too, and say why
+// blankCase learns from the loader what a case inherits, by trying an entry that states nothing.
+// When that fails the real edit will too, and say why.
+func (e *editor) blankCase(t target) (c problems.Case) {
+	if e.doc == nil {
+		return c
+	}
+	doc, err := splice.Open(e.doc.Bytes())
+	if err != nil || e.appendTo(doc, t, splice.Entry{field("input", splice.Data("")), field("answer", splice.Data(""))}) != nil {
+		return c
 	}
 	p, err := e.load(doc)
-	if err != nil {
-		return nil
+	if err != nil || t.index >= len(p.Groups) {
+		return c
 	}
-	list := p.Groups[group].Cases
-	return list[len(list)-1].Compare
+	list := p.Groups[t.index].Cases
+	c = list[len(list)-1].WithInput(nil)
+	c.Input = problems.Data{}
+	return c
 }
 
 func field(key string, value splice.Value) splice.Field { return splice.Field{Key: key, Value: value} }
@@ -158,13 +163,17 @@ func (e *editor) makeGroup(t *target, where Placement) error {
 // append writes an entry that stands for the given cases.
 func (e *editor) append(t target, item splice.Entry, list ...problems.Case) error {
 	e.want[t.index].Cases = append(e.want[t.index].Cases, list...)
-	switch {
-	case e.doc == nil:
+	if e.doc == nil {
 		return nil
-	case t.made != nil:
-		return e.spliced(e.doc.Append(splice.Path{"groups"}, append(t.made, field("cases", splice.List{item}))))
 	}
-	return e.spliced(e.doc.Append(e.listPath(t.index), item))
+	return e.spliced(e.appendTo(e.doc, t, item))
+}
+
+func (e *editor) appendTo(doc *splice.Document, t target, item splice.Entry) error {
+	if t.made != nil {
+		return doc.Append(splice.Path{"groups"}, append(slices.Clip(t.made), field("cases", splice.List{item})))
+	}
+	return doc.Append(e.listPath(t.index), item)
 }
 
 func checkName(name string) error {

@@ -22,7 +22,7 @@ func (v *verifier) limits() {
 		if !slices.Equal(t.Expect, []string{string(runner.AC)}) || len(t.Permit) > 0 || t.CPUMillis == 0 {
 			continue
 		}
-		limits := v.Problem.LimitsFor(t.Language)
+		limits := v.Jury.Limits(t.Language)
 		h := byLanguage[t.Language]
 		h.Language, h.Limit = t.Language, Budget{limits.Time.Milliseconds(), limits.Memory >> 10}
 		h.CPUMillis, h.MemoryKiB = max(h.CPUMillis, t.CPUMillis), max(h.MemoryKiB, t.MemoryKiB)

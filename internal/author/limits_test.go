@@ -6,23 +6,25 @@ import (
 	"time"
 
 	"grader/cases"
+	"grader/internal/jury"
+	"grader/internal/program"
 	"grader/problems"
 )
 
 func TestLimitsAreSuggestedWhenAnAcceptedSubmissionComesClose(t *testing.T) {
 	p := &problems.Problem{Limits: problems.Limits{Time: time.Second, Memory: 256 << 20},
 		Languages: map[string]problems.Language{"java": {Limits: problems.Limits{Time: 4 * time.Second, Memory: 256 << 20}}}}
-	report := func(trials ...Trial) string {
-		v := verifier{Suite: &cases.Suite{Problem: p}, report: &Report{Problem: "p", Submissions: trials}}
+	report := func(trials ...Listed) string {
+		v := verifier{Suite: &cases.Suite{Problem: p, Jury: jury.New(&program.Host{}, p)}, report: &Report{Problem: "p", Submissions: trials}}
 		v.limits()
 		return v.report.Text(func(_ Status, word string) string { return word })
 	}
 	accepted := []string{"AC"}
-	java := Trial{Path: "A.java", Language: "java", Expect: accepted, CPUMillis: 1900, MemoryKiB: 1 << 10}
-	if got := report(java, Trial{Language: "c", Expect: []string{"TLE"}, CPUMillis: 1000}); !strings.HasSuffix(got, "p is sound\n") {
+	java := Listed{Path: "A.java", Language: "java", Expect: accepted, CPUMillis: 1900, MemoryKiB: 1 << 10}
+	if got := report(java, Listed{Language: "c", Expect: []string{"TLE"}, CPUMillis: 1000}); !strings.HasSuffix(got, "p is sound\n") {
 		t.Errorf("want no warning, got\n%s", got)
 	}
-	got := report(java, Trial{Path: "a.py", Language: "python", Expect: accepted, CPUMillis: 610, MemoryKiB: 200 << 10})
+	got := report(java, Listed{Path: "a.py", Language: "python", Expect: accepted, CPUMillis: 610, MemoryKiB: 200 << 10})
 	for _, want := range []string{"a.py uses 0.61 s of its 1 s", "a.py uses 200 MiB of its 256 MiB", "with warnings",
 		"python: limits: {time: 2s, memory: 512MiB}", "java: limits: {time: 6s, memory: 256MiB}"} {
 		if !strings.Contains(got, want) {

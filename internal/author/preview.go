@@ -65,10 +65,11 @@ func (e *editor) sameCase(want, got problems.Case) error {
 	if !got.Raw && want.Answer.Text+"\n" == got.Answer.Text && !countsSpace(*rule) {
 		want.Answer.Text = got.Answer.Text
 	}
+	want.Line = got.Line
 	switch {
 	case want.Input.Text+"\n" == got.Input.Text || want.Answer.Text+"\n" == got.Answer.Text:
 		return fmt.Errorf("the case %s would gain a final line break, as the file ends without one", want.Name)
-	case want.Name != got.Name || want.Input != got.Input || want.Answer != got.Answer || want.Raw != got.Raw || !reflect.DeepEqual(want.Generate, got.Generate):
+	case !reflect.DeepEqual(want, got):
 		return fmt.Errorf("the case %s would change too; it may share an anchor", want.Name)
 	}
 	return nil

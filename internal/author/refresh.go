@@ -10,7 +10,6 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
-	"grader/internal/compare"
 	"grader/internal/hint"
 	"grader/internal/spec/splice"
 	"grader/problems"
@@ -37,7 +36,9 @@ func Refresh(ctx context.Context, suite *cases.Suite, names []string) (changes [
 		if err != nil {
 			return err
 		}
-		list := slices.DeleteFunc(slices.Clone(e.Cases()), func(c *cases.Case) bool { return c.Answer.Absent() || len(names) > 0 && !chosen[c.Name] })
+		list := slices.DeleteFunc(slices.Clone(e.Cases()), func(c *cases.Case) bool {
+			return c.Answer.Absent() || e.Rule(c).AnswerIsData || len(names) > 0 && !chosen[c.Name]
+		})
 		found := make([]*Change, len(list))
 		err = inParallel(ctx, e.Suite, len(list), func(ctx context.Context, i int) (err error) {
 			if found[i], err = e.change(ctx, list[i]); err != nil {
@@ -62,29 +63,29 @@ func Refresh(ctx context.Context, suite *cases.Suite, names []string) (changes [
 
 // change is nil for an answer that is still right.
 func (e *editor) change(ctx context.Context, c *cases.Case) (*Change, error) {
-	if _, err := legalInput(ctx, e.Suite, c); err != nil {
+	if err := checkLegal(ctx, e.Suite, c); err != nil {
 		return nil, err
 	}
-	stored, err := e.Answer(ctx, c)
+	t, err := e.Test(ctx, c)
 	if err != nil {
 		return nil, err
 	}
 	change := &Change{Case: c.Name}
-	if change.Old, err = stored.Bytes(); err != nil {
+	if change.Old, err = t.Expect.Answer.Bytes(); err != nil {
 		return nil, err
 	}
 	if change.New, err = solve(ctx, e.Suite, c); err != nil {
 		return nil, err
 	}
-	rule := e.Rule(c)
-	if rule.Mode == problems.Checker { // it trusts the stored answer, so it cannot tell that one is out of date
-		rule = problems.Compare{Mode: problems.Lines}
+	stored := *t
+	if t.Compare.Mode == problems.Checker { // it trusts the stored answer, so it cannot tell that one is out of date
+		stored.Compare = problems.Compare{Mode: problems.Lines}
 	}
-	difference := compare.Check(rule, change.Old, change.New)
-	if difference == nil {
-		return nil, nil
+	ruling, err := e.Jury.Evaluate(ctx, &stored, printed(change.New))
+	if err != nil || ruling.Difference == nil {
+		return nil, err
 	}
-	change.Line = max(difference.Line, 1)
+	change.Line = max(ruling.Difference.Line, 1)
 	return change, nil
 }
 

@@ -37,7 +37,7 @@ type Report struct {
 	Status      Status     `json:"status"`
 	Cases       int        `json:"cases"`
 	Checks      []Check    `json:"checks"`
-	Submissions []Trial    `json:"submissions"`
+	Submissions []Listed   `json:"submissions"`
 	Limits      []Headroom `json:"limits"`
 	// Ignored names what was passed over while loading, such as a package's submissions in other languages.
 	Ignored []string `json:"ignored,omitempty"`
@@ -58,8 +58,8 @@ type Finding struct {
 	Message string `json:"message"`
 }
 
-// Trial is how a listed submission fared.
-type Trial struct {
+// Listed is how a listed submission fared.
+type Listed struct {
 	Path     string   `json:"path"`
 	Language string   `json:"language,omitempty"`
 	Expect   []string `json:"expect"`
@@ -75,7 +75,7 @@ type Trial struct {
 }
 
 // IsWrong reports whether the submission is listed as one that must fail.
-func (t Trial) IsWrong() bool { return !slices.Contains(t.Expect, string(runner.AC)) }
+func (t Listed) IsWrong() bool { return !slices.Contains(t.Expect, string(runner.AC)) }
 
 // Headroom sets the accepted submissions in one language against its limits.
 type Headroom struct {

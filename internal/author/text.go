@@ -51,7 +51,8 @@ func (r *Report) Text(paint func(Status, string) string) string {
 				width = max(width, utf8.RuneCountInString(t.Path))
 			}
 			for _, t := range r.Submissions {
-				if line(t.Status, "  %-*s  %s", width, t.Path, t.outcome()); t.Message != "" {
+				line(t.Status, "  %-*s  %s", width, t.Path, t.outcome())
+				if t.Message != "" {
 					detail(12, t.Message)
 				}
 			}
@@ -83,7 +84,7 @@ func findingLines(findings []Finding) []string {
 	return order
 }
 
-func (t Trial) outcome() string {
+func (t Listed) outcome() string {
 	var verdicts []string
 	run := 0
 	for _, verdict := range slices.Sorted(maps.Keys(t.Verdicts)) {

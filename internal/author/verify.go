@@ -33,13 +33,14 @@ type verifier struct {
 func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Report, error) {
 	p := suite.Problem
 	v := verifier{Suite: suite, usable: slices.Clone(suite.Cases()),
-		report: &Report{Problem: p.Name, Status: OK, Cases: len(suite.Cases()), Ignored: p.Warnings, Submissions: []Trial{}, Limits: []Headroom{}}}
+		report: &Report{Problem: p.Name, Status: OK, Cases: len(suite.Cases()), Ignored: p.Warnings, Submissions: []Listed{}, Limits: []Headroom{}}}
 	var mu sync.Mutex
 	done := 0
 	v.step = func() {
 		mu.Lock()
 		defer mu.Unlock()
-		if done++; options.Progress != nil {
+		done++
+		if options.Progress != nil {
 			options.Progress(done, len(suite.Cases())+len(p.Submissions))
 		}
 	}
@@ -85,7 +86,7 @@ func (v *verifier) count(matches func(*cases.Case) bool) (n int) {
 func (v *verifier) inputs(ctx context.Context) {
 	findings := v.each(ctx, func(c *cases.Case) *Finding {
 		defer v.step()
-		if _, err := legalInput(ctx, v.Suite, c); err != nil {
+		if err := checkLegal(ctx, v.Suite, c); err != nil {
 			return fault(c, err)
 		}
 		return nil
@@ -103,11 +104,7 @@ func (v *verifier) duplicates(ctx context.Context) {
 	digests := map[*cases.Case]string{}
 	var mu sync.Mutex
 	findings := v.each(ctx, func(c *cases.Case) *Finding {
-		input, err := v.Input(ctx, c)
-		var d string
-		if err == nil {
-			d, err = input.Digest()
-		}
+		d, err := question(ctx, v.Suite, c)
 		if err != nil {
 			return fault(c, err)
 		}
@@ -129,7 +126,7 @@ func (v *verifier) duplicates(ctx context.Context) {
 		}
 		if other := first[k]; other == nil {
 			first[k] = c
-		} else if findings[i] == nil && slices.Equal(other.CheckerArgs, c.CheckerArgs) {
+		} else if findings[i] == nil {
 			findings[i] = finding(Warning, c, "has the same input as "+other.Name)
 		}
 	}
@@ -138,7 +135,9 @@ func (v *verifier) duplicates(ctx context.Context) {
 
 func (v *verifier) answers(ctx context.Context) {
 	stored := v.count(func(c *cases.Case) bool { return !c.Answer.Absent() })
-	checked := v.Problem.Interactor == nil && v.count(func(c *cases.Case) bool { return v.Rule(c).Mode == problems.Checker && v.HasAnswer(c) }) > 0
+	checked := v.Problem.Interactor == nil && v.count(func(c *cases.Case) bool {
+		return v.Rule(c).Mode == problems.Checker && v.HasAnswer(c) && !v.Rule(c).AnswerIsData
+	}) > 0
 	findings := v.each(ctx, func(c *cases.Case) *Finding {
 		f, err := v.answer(ctx, c)
 		if err != nil {
@@ -164,24 +163,22 @@ func (v *verifier) answers(ctx context.Context) {
 }
 
 func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) {
-	answer, err := v.Answer(ctx, c)
-	if err != nil || v.Problem.Interactor != nil || !v.HasAnswer(c) {
+	t, err := v.Test(ctx, c)
+	if err != nil || t.Interactor != nil || t.Expect.Answer == nil {
 		return nil, err
 	}
-	if answer.Len() > v.Problem.Limits.Output && v.Rule(c).Mode != problems.Checker {
+	if t.Expect.Answer.Len() > v.Problem.Limits.Output && t.Compare.Mode != problems.Checker {
 		return finding(Failed, c, "its answer is over the output limit of "+text.Size(v.Problem.Limits.Output)), nil
 	}
-	if v.Rule(c).Mode == problems.Checker {
-		if why, err := objection(ctx, v.Suite, c, answer.Input); err != nil {
-			return nil, err
-		} else if why != "" {
-			return finding(Broken, c, "the checker rejects the case's own answer: "+why), nil
-		}
+	if why, err := objection(ctx, v.Suite, t); err != nil {
+		return nil, err
+	} else if why != "" {
+		return finding(Broken, c, "the checker rejects the case's own answer: "+why), nil
 	}
 	if c.Answer.Absent() || !hasReference(v.Problem) {
 		return nil, nil
 	}
-	_, why, err := disagreement(ctx, v.Suite, c)
+	why, err := disagreement(ctx, v.Suite, c)
 	if why == "" {
 		return nil, err
 	}
@@ -198,7 +195,7 @@ func (v *verifier) generator(ctx context.Context) {
 			return nil
 		}
 		var digests [2]string
-		for i, made := range []*cases.Case{c, cases.Trial(*c.Case)} { // a trial passes by the cache
+		for i, made := range []*cases.Case{c, cases.Trial(*c.Case)} { // the second passes by the cache
 			input, err := v.Input(ctx, made)
 			if err == nil {
 				digests[i], err = input.Digest()

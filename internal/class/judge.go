@@ -34,7 +34,7 @@ func newJudge(suite *cases.Suite, problem results.Problem) *judge {
 // unjudged is the result of work that is missing or was never run. Missing work scores 0; the rest has no score.
 func (j *judge) unjudged(verdict runner.Verdict, message string) *runner.Result {
 	result := &runner.Result{Format: runner.ResultFormat, GraderVersion: version.Version, Problem: j.problem.Name, ProblemDigest: j.problem.Digest,
-		Verdict: verdict, MaxScore: j.problem.MaxScore, Isolation: string(j.suite.Host.Pool.Level()), Message: text.Visible(message),
+		Verdict: verdict, MaxScore: j.problem.MaxScore, Isolation: string(j.suite.Jury.Isolation()), Message: text.Visible(message),
 		Hints: []string{}, Groups: []runner.GroupResult{}, Cases: []runner.CaseResult{}}
 	if verdict == runner.Missing {
 		result.Score = new(0.0)
@@ -77,9 +77,9 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *stud
 		return nil, err
 	}
 	source, restore := anonymous(given, settings)
-	plans, err := j.suite.Host.Plan(ctx, source, settings)
+	plans, err := j.suite.Jury.Plan(ctx, source, "", nil)
 	if err != nil {
-		if _, own := j.suite.Host.Plan(ctx, given, settings); own != nil { // this error names the student's file, not neutralStem
+		if _, own := j.suite.Jury.Plan(ctx, given, "", nil); own != nil { // this error names the student's file, not neutralStem
 			err = own
 		}
 		return nil, err

@@ -51,7 +51,7 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 	}
 	progress := &Progress{Students: len(mine), casesEach: r.caseCount()}
 	defer r.Watch(progress)()
-	queue, jobs := slices.Concat(mine, others), r.judges[0].suite.Host.Pool.Jobs()
+	queue, jobs := slices.Concat(mine, others), r.judges[0].suite.Jury.Jobs()
 	// There is one worker more than jobs, as a student may be waiting for an identical submission.
 	parallel.Each(ctx, jobs+1, len(queue), func(i int) {
 		if i >= len(mine) {

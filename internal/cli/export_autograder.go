@@ -39,9 +39,9 @@ func (a *app) autograde(c *cli.Context) error {
 	}
 	defer s.close()
 	if c.IsSet("warm") {
-		return export.Warm(c.Context, s.Suite, strings.Split(c.String("warm"), ","))
+		return export.Warm(c.Context, s.Host, s.Problem, strings.Split(c.String("warm"), ","))
 	}
-	autograder.Suite = s.Suite
+	autograder.Suite, autograder.Pool = s.Suite, s.Host.Pool
 	result, err := autograder.Run(c.Context)
 	if result == nil {
 		return err

@@ -105,7 +105,8 @@ func (a *app) showf(format string, args ...any) {
 func (a *app) showWhole(c *cli.Context, s *session, name string, get caseData) error {
 	var names []string
 	for _, one := range s.Cases() {
-		if names = append(names, one.Name); one.Name != name {
+		names = append(names, one.Name)
+		if one.Name != name {
 			continue
 		}
 		if one.Group.Hidden && !c.Bool("reveal") {
@@ -142,10 +143,10 @@ func (a *app) showStatement(p *problems.Problem) error {
 }
 
 func (a *app) showRules(p *problems.Problem) {
-	a.showf("\n## Judging\n\nLimits: %s\n", limitsText(p.Limits))
+	a.showf("\n## Judging\n\nLimits: %s\n", limitsText(p, ""))
 	for _, id := range slices.Sorted(maps.Keys(p.Languages)) {
-		if limits := p.LimitsFor(id); limits != p.Limits {
-			a.showf("Limits for %s: %s\n", id, limitsText(limits))
+		if limits := limitsText(p, id); limits != limitsText(p, "") {
+			a.showf("Limits for %s: %s\n", id, limits)
 		}
 	}
 	if len(p.Allow) > 0 {
@@ -154,8 +155,20 @@ func (a *app) showRules(p *problems.Problem) {
 	a.showf("Output: %s\n", comparisonText(p))
 }
 
-func limitsText(l problems.Limits) string {
-	return fmt.Sprintf("%g s of CPU time, %g s on the clock, %s of memory, %s of output", l.Time.Seconds(), l.Wall.Seconds(), text.Size(l.Memory), text.Size(l.Output))
+func limitsText(p *problems.Problem, language string) string {
+	l := p.LimitsFor(language)
+	cpu, wall := fmt.Sprintf("%g s of CPU time", l.Time.Seconds()), fmt.Sprintf("%g s on the clock", l.Wall.Seconds())
+	if d := p.DeriveTime; d != nil {
+		// A limit is measured if it moves with the measurement.
+		short, long := p.LimitsAt(language, 1), p.LimitsAt(language, 2)
+		if short.Time != long.Time {
+			cpu = fmt.Sprintf("CPU time measured on the grading machine (%g times the slowest accepted run)", d.Multiplier)
+		}
+		if short.Wall != long.Wall {
+			wall = "3 times that and 1 s on the clock"
+		}
+	}
+	return fmt.Sprintf("%s, %s, %s of memory, %s of output", cpu, wall, text.Size(l.Memory), text.Size(l.Output))
 }
 
 func comparisonText(p *problems.Problem) string {

@@ -51,7 +51,7 @@ func (a *app) verify(c *cli.Context) error {
 			return cmp.Or(err, c.Err())
 		case err != nil: // the other problems are still worth a look
 			a.say("%v", err)
-			r = &author.Report{Problem: text.OneLine(arg), Status: author.Broken, Submissions: []author.Trial{}, Limits: []author.Headroom{},
+			r = &author.Report{Problem: text.OneLine(arg), Status: author.Broken, Submissions: []author.Listed{}, Limits: []author.Headroom{},
 				Checks: []author.Check{{Name: "load", Status: author.Broken, Summary: text.Visible(err.Error())}}}
 		default:
 			err = map[author.Status]error{author.Failed: errFailed, author.Broken: errBroken}[r.Status]

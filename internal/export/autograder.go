@@ -23,6 +23,7 @@ import (
 // Autograder is the side of the Gradescope export that runs in the container.
 type Autograder struct {
 	Suite               *cases.Suite
+	Pool                *sandbox.Pool
 	Submission, Results string // paths
 	Budget              time.Duration
 
@@ -99,13 +100,12 @@ func (a *Autograder) judge(ctx context.Context, interim *runner.Interim) (*runne
 
 // problemIsClosed has a program try, where there is no isolation, to reach the problem and the results.
 func (a *Autograder) problemIsClosed(ctx context.Context) bool {
-	pool := a.Suite.Host.Pool
 	results, err := filepath.Abs(filepath.Dir(a.Results))
-	if pool.Level() != sandbox.None || err != nil {
+	if a.Pool.Level() != sandbox.None || err != nil {
 		return false
 	}
 	const probe = `test -e "$1" || test -e "$2/." || echo closed`
-	usage, err := pool.Run(ctx, sandbox.Command{
+	usage, err := a.Pool.Run(ctx, sandbox.Command{
 		Args:   []string{"/bin/sh", "-c", probe, "sh", a.Suite.Problem.Path, results},
 		Limits: sandbox.Limits{CPU: 5 * time.Second, Wall: 20 * time.Second, Memory: 64 << 20, Output: 1 << 10},
 	})

@@ -4,12 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
 	"grader/cases"
+	"grader/internal/jury"
+	"grader/internal/parallel"
 	"grader/internal/spec"
 	"grader/problems"
 	"grader/runner"
@@ -27,14 +28,19 @@ func standalone(ctx context.Context, suite *cases.Suite, options Options) (*prob
 		return nil, err
 	}
 	from := suite.Problem
+	limits, languages := suite.Jury.Limits(""), maps.Clone(from.Languages)
+	for id, language := range languages {
+		language.Limits = suite.Jury.Limits(id)
+		languages[id] = language
+	}
 	if from.DeriveTime != nil {
-		options.Tell("the time limit is fixed at %s, as measured on this machine", from.Limits.Time)
+		options.Tell("the time limit is fixed at %s, as measured on this machine", limits.Time)
 	}
 	// Listing what is copied keeps a field that is added later out of students' hands.
 	return &problems.Problem{
 		Name: from.Name, Title: from.Title, Statement: from.Statement, FS: from.FS,
-		Limits: from.Limits, Interactor: from.Interactor, Compare: from.Compare,
-		Allow: from.Allow, Languages: from.Languages, Groups: slices.Clone(from.Groups), Withheld: from.Withheld,
+		Limits: limits, Interactor: from.Interactor, Compare: from.Compare,
+		Allow: from.Allow, Languages: languages, Groups: slices.Clone(from.Groups), Withheld: from.Withheld,
 	}, nil
 }
 
@@ -46,7 +52,13 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 		p.Groups[i].Cases, kept[p.Groups[i].Name] = nil, &p.Groups[i]
 	}
 	list := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return kept[c.Group.Name] == nil })
-	data, err := makeData(ctx, suite, list)
+	tests := make([]*jury.Test, len(list))
+	err := parallel.Try(ctx, suite.Jury.Jobs(), len(list), func(ctx context.Context, i int) (err error) {
+		if tests[i], err = suite.Test(ctx, list[i]); err != nil {
+			return fmt.Errorf("case %s: %w", list[i].Name, err)
+		}
+		return nil
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -67,9 +79,11 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 		}
 		for i, c := range list {
 			stem := fmt.Sprintf("cases/%0*d-%s", len(fmt.Sprint(len(list))), i+1, slug(c.Name))
-			stored := problems.Case{Name: c.Name, Raw: c.Raw, Compare: c.Compare, CheckerArgs: c.CheckerArgs}
-			if stored.Input, err = store(stem+".in", data[i].input); err == nil && suite.HasAnswer(c) {
-				stored.Answer, err = store(stem+".ans", data[i].answer)
+			stored := *c.Case
+			stored.Generate, stored.ValidatorArgs = nil, nil
+			stored.Input, err = store(stem+".in", tests[i].Call.Input)
+			if answer := tests[i].Expect.Answer; err == nil && answer != nil {
+				stored.Answer, err = store(stem+".ans", *answer)
 			}
 			if err != nil {
 				return err
@@ -82,29 +96,6 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 		p.FS = overlay{FS: p.FS, top: os.DirFS(string(files)), names: made}
 		return spec.Write(p, dir)
 	})
-}
-
-type caseData struct{ input, answer cases.Data }
-
-func makeData(ctx context.Context, suite *cases.Suite, list []*cases.Case) ([]caseData, error) {
-	data := make([]caseData, len(list))
-	all, ctx := errgroup.WithContext(ctx)
-	all.SetLimit(suite.Host.Pool.Jobs())
-	for i, c := range list {
-		all.Go(func() (err error) {
-			if err = ctx.Err(); err == nil {
-				data[i].input, err = suite.Input(ctx, c)
-			}
-			if err == nil {
-				data[i].answer, err = suite.Answer(ctx, c)
-			}
-			if err != nil {
-				return fmt.Errorf("case %s: %w", c.Name, err)
-			}
-			return nil
-		})
-	}
-	return data, all.Wait()
 }
 
 // overlay takes the named files from top.

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"slices"
 
-	"grader/cases"
 	"grader/internal/program"
 	"grader/internal/submission"
+	"grader/problems"
 )
 
 // warmUps are programs that start as submissions usually do.
@@ -25,9 +25,9 @@ var warmUps = []struct{ language, file, code string }{
 
 // Warm fills the cache while the autograder's image is built. It fails when a language or
 // a checker does not work, so that staff learn of it before any student submits.
-func Warm(ctx context.Context, suite *cases.Suite, languages []string) error {
+func Warm(ctx context.Context, host *program.Host, p *problems.Problem, languages []string) error {
 	var missing []error
-	for _, l := range suite.Host.Languages(ctx) {
+	for _, l := range host.Languages(ctx) {
 		if slices.Contains(languages, l.ID) {
 			missing = append(missing, l.Err)
 		}
@@ -40,17 +40,17 @@ func Warm(ctx context.Context, suite *cases.Suite, languages []string) error {
 		for round := 0; round < 2 && slices.Contains(languages, sample.language); round++ {
 			source, err := submission.FromFiles(sample.file, []submission.File{{Path: sample.file, Data: fmt.Appendln(nil, sample.code, round)}})
 			if err == nil {
-				err = build(ctx, suite.Host, source)
+				err = build(ctx, host, source)
 			}
 			if err != nil {
 				return fmt.Errorf("trying %s: %w", sample.language, err)
 			}
 		}
 	}
-	for _, path := range pathsOf(judges(suite.Problem)) {
-		source, err := submission.ReadProgram(suite.Problem.FS, path)
+	for _, path := range pathsOf(judges(p)) {
+		source, err := submission.ReadProgram(p.FS, path)
 		if err == nil {
-			err = build(ctx, suite.Host, source)
+			err = build(ctx, host, source)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", path, err)

@@ -73,7 +73,7 @@ func (f *Finder) Find(ctx context.Context, result *runner.Result, further ...Run
 func isWrong(c runner.CaseResult) bool { return c.Verdict == runner.WA }
 
 // choose gives a hint only when every listed submission that agrees with the student has that one.
-func (f *Finder) choose(ctx context.Context, student []sighting, total int) string {
+func (f *Finder) choose(ctx context.Context, student []observed, total int) string {
 	t := f.table()
 	matches := make([]match, len(t.samples))
 	var live sync.WaitGroup
@@ -100,7 +100,7 @@ func (f *Finder) choose(ctx context.Context, student []sighting, total int) stri
 }
 
 // printsOneThing spots a program that gives the same plain output whatever it reads, as a stub does.
-func (f *Finder) printsOneThing(ctx context.Context, student []sighting) bool {
+func (f *Finder) printsOneThing(ctx context.Context, student []observed) bool {
 	first := student[0]
 	for _, s := range student {
 		if s.mark != right && (s.mark != first.mark || !s.plain) {

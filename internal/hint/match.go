@@ -28,8 +28,8 @@ func markOf(outcome *runner.CaseResult) mark {
 	return noAnswer
 }
 
-// sighting is an answer of the student's program.
-type sighting struct {
+// observed is an answer of the student's program.
+type observed struct {
 	c    *cases.Case
 	mark mark
 	// A plain output, such as 0, NO or nothing, is one that unrelated mistakes share by chance. word is its text.
@@ -38,10 +38,10 @@ type sighting struct {
 }
 
 // observe lists the wrong answers first, as they rule out most listed submissions at once.
-func observe(runs []Run) []sighting {
-	var wrong, accepted []sighting
+func observe(runs []Run) []observed {
+	var wrong, accepted []observed
 	for _, run := range runs {
-		switch s := (sighting{c: run.Case, mark: markOf(run.Outcome)}); s.mark {
+		switch s := (observed{c: run.Case, mark: markOf(run.Outcome)}); s.mark {
 		case noAnswer:
 		case right:
 			accepted = append(accepted, s)
@@ -76,7 +76,7 @@ type match struct {
 	open     int // cases on which the listed submission has not been run
 }
 
-func compare(student []sighting, listed func(*cases.Case) mark) (m match) {
+func compare(student []observed, listed func(*cases.Case) mark) (m match) {
 	for _, s := range student {
 		switch listed(s.c) {
 		case unknown:
@@ -94,7 +94,7 @@ func compare(student []sighting, listed func(*cases.Case) mark) (m match) {
 	return m
 }
 
-func (s sighting) weight() int {
+func (s observed) weight() int {
 	if s.plain {
 		return 1
 	}

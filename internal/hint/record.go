@@ -12,10 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"grader/cases"
 	"grader/internal/atomicfile"
+	"grader/internal/parallel"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -86,15 +85,11 @@ func (t *table) allRows(ctx context.Context) ([]row, error) {
 		}
 	}
 	rows := make([]row, len(t.suite.Cases()))
-	var group errgroup.Group
-	group.SetLimit(t.suite.Host.Pool.Jobs())
-	for i, c := range t.suite.Cases() {
-		group.Go(func() (err error) {
-			rows[i], err = t.row(ctx, c)
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
+	err := parallel.Try(ctx, t.suite.Jury.Jobs(), len(rows), func(ctx context.Context, i int) (err error) {
+		rows[i], err = t.row(ctx, t.suite.Cases()[i])
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	return rows, nil
@@ -141,25 +136,20 @@ func (t *table) complete(ctx context.Context) (record, error) {
 	for i := range lines {
 		lines[i] = make([]string, len(t.samples))
 	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(t.suite.Host.Pool.Jobs())
-	for j, s := range t.samples {
+	for _, s := range t.samples {
 		fresh.Submissions = append(fresh.Submissions, column{s.Path, s.key})
-		for i, c := range t.suite.Cases() {
-			if lines[i][j] = string(rows[i].mark(s)); lines[i][j] != string(unknown) {
-				continue
-			}
-			group.Go(func() error {
-				m, err := t.run(ctx, s, c)
-				if err != nil {
-					return fmt.Errorf("%s: %w", s.Path, err)
-				}
-				lines[i][j] = string(m)
-				return nil
-			})
-		}
 	}
-	err = group.Wait()
+	err = parallel.Try(ctx, t.suite.Jury.Jobs(), len(t.samples)*len(rows), func(ctx context.Context, n int) (err error) {
+		j, i := n/len(rows), n%len(rows)
+		m := rows[i].mark(t.samples[j])
+		if m == unknown {
+			if m, err = t.run(ctx, t.samples[j], t.suite.Cases()[i]); err != nil {
+				return fmt.Errorf("%s: %w", t.samples[j].Path, err)
+			}
+		}
+		lines[i][j] = string(m)
+		return nil
+	})
 	for i, r := range rows {
 		fresh.Cases[r.key] = strings.Join(lines[i], " ")
 	}

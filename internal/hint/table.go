@@ -1,7 +1,6 @@
 package hint
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/digest"
+	"grader/internal/jury"
 	"grader/internal/memo"
 	"grader/internal/submission"
 	"grader/problems"
@@ -31,8 +31,7 @@ type table struct {
 	samples []*sample
 	record  record
 
-	rows     memo.Map[row] // by name, for the suite's own cases
-	checkers memo.Map[string]
+	rows memo.Map[row] // by name, for the suite's own cases
 }
 
 // sample is a hinted submission.
@@ -90,57 +89,27 @@ func (s *sample) read(suite *cases.Suite) (err error) {
 	// Which driver applies is known only with the toolchain, so the key covers them all.
 	around := map[string]string{}
 	for id, driver := range settings.Drivers {
-		around[id] = filesKey([]submission.File{driver})
+		around[id] = jury.FilesKey([]submission.File{driver})
 	}
 	for id, files := range settings.Includes {
-		around[id] += filesKey(files)
+		around[id] += jury.FilesKey(files)
 	}
-	s.key = digest.Of(filesKey(s.source.Files), s.Language, around)[:keyLength]
+	s.key = digest.Of(jury.FilesKey(s.source.Files), s.Language, around)[:keyLength]
 	return nil
-}
-
-// filesKey is the same whichever line ends a checkout gave the files.
-func filesKey(files []submission.File) string {
-	var parts []any
-	for _, f := range files {
-		parts = append(parts, f.Path, digest.Bytes(bytes.ReplaceAll(f.Data, []byte("\r\n"), []byte("\n"))))
-	}
-	return digest.Of(parts...)
 }
 
 func (t *table) row(ctx context.Context, c *cases.Case) (row, error) {
 	find := func() (row, error) {
-		key, err := t.caseKey(ctx, c)
-		return row{key, t.record.marks(key)}, err
+		key, err := t.suite.CaseDigest(ctx, c)
+		if err != nil {
+			return row{}, fmt.Errorf("case %s: %w", c.Name, err)
+		}
+		return row{key[:keyLength], t.record.marks(key[:keyLength])}, nil
 	}
-	if c.Name == "" { // a trial
+	if c.Name == "" { // not one of the suite's
 		return find()
 	}
 	return t.rows.Get(ctx, c.Name, find)
-}
-
-// caseKey covers all that decides whether an output is right.
-func (t *table) caseKey(ctx context.Context, c *cases.Case) (string, error) {
-	content, err := t.suite.CaseDigest(ctx, c)
-	if err != nil {
-		return "", fmt.Errorf("case %s: %w", c.Name, err)
-	}
-	rule := t.suite.Rule(c)
-	parts := []any{content, rule.Mode, rule.Absolute, rule.Relative, rule.IgnoreCase, rule.ExactSpace, rule.KeepBOM}
-	for _, checker := range rule.Checkers {
-		files, err := t.checkers.Get(ctx, checker.Path, func() (string, error) {
-			source, err := submission.ReadProgram(t.suite.Problem.FS, checker.Path)
-			if err != nil {
-				return "", err
-			}
-			return filesKey(source.Files), nil
-		})
-		if err != nil {
-			return "", err
-		}
-		parts = append(parts, files, checker.Protocol, slices.Concat(checker.Args, c.CheckerArgs))
-	}
-	return digest.Of(parts...)[:keyLength], nil
 }
 
 func (r row) mark(s *sample) mark {
@@ -168,7 +137,7 @@ func (t *table) learn(ctx context.Context, s *sample, c *cases.Case) mark {
 	}
 	r, _ := t.row(ctx, c) // recorded has just found it
 	m, err := s.learnt.Get(ctx, r.key, func() (mark, error) {
-		kept, err := t.suite.Jury.Memo.Get(digest.Of("hint", recordFormat, s.key, r.key), func() ([]byte, error) {
+		kept, err := t.suite.Jury.Remember(digest.Of("hint", recordFormat, s.key, r.key), func() ([]byte, error) {
 			if s.timeouts.Load() >= maxTimeouts {
 				return nil, errors.New("too slow")
 			}

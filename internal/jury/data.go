@@ -3,6 +3,7 @@ package jury
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -25,19 +26,20 @@ func (e *IllegalError) Error() string { return "illegal input: " + e.Reason }
 
 const referenceTitle = "reference"
 
-// Solve runs the reference.
-func (j *Jury) Solve(ctx context.Context, input sandbox.Input) ([]byte, error) {
+// Solve calls the reference as a submission is called, and returns what is then expected of one.
+func (j *Jury) Solve(ctx context.Context, call Call) ([]byte, error) {
 	if j.problem.Reference == nil {
 		return nil, ErrNoReference
 	}
 	r := role{referenceTitle, *j.problem.Reference}
-	return j.produce(ctx, r, input, r.Args, func(task reference.Task) ([]byte, error) {
-		data, err := input.Bytes()
+	if task, ok := reference.Lookup(r.Builtin); ok {
+		input, err := call.Input.Bytes()
 		if err != nil {
 			return nil, err
 		}
-		return task.Solve(data)
-	})
+		return r.builtin(task.Solve(input))
+	}
+	return j.produce(ctx, r, call)
 }
 
 // Generate runs the generator.
@@ -47,13 +49,23 @@ func (j *Jury) Generate(ctx context.Context, call problems.Generate) ([]byte, er
 	}
 	r := role{"generator", *j.problem.Generator}
 	words := slices.Concat(r.Args, call.Args)
-	return j.produce(ctx, r, sandbox.Input{}, append(words, strconv.FormatInt(call.Seed, 10)),
-		func(task reference.Task) ([]byte, error) { return task.Generate(words, call.Seed) })
+	if task, ok := reference.Lookup(r.Builtin); ok {
+		return r.builtin(task.Generate(words, call.Seed))
+	}
+	c, err := j.command(ctx, r, append(words, strconv.FormatInt(call.Seed, 10))...)
+	if err != nil {
+		return nil, err
+	}
+	usage, err := j.runOwn(ctx, r, c)
+	if err == nil && usage.ExitCode != 0 {
+		err = j.crashed(r, usage)
+	}
+	return usage.Stdout, err
 }
 
-// Answer is Solve, remembered across runs under the input's digest.
-func (j *Jury) Answer(ctx context.Context, input sandbox.Input, inputDigest func() (string, error)) ([]byte, error) {
-	return j.remember(ctx, referenceTitle, j.problem.Reference, inputDigest, func() ([]byte, error) { return j.Solve(ctx, input) })
+// Answer is Solve, remembered across runs under the call's key.
+func (j *Jury) Answer(ctx context.Context, call Call) ([]byte, error) {
+	return j.remember(ctx, referenceTitle, j.problem.Reference, call.Key, func() ([]byte, error) { return j.Solve(ctx, call) })
 }
 
 // Generated is Generate, remembered across runs.
@@ -74,33 +86,35 @@ func (j *Jury) remember(ctx context.Context, title string, p *problems.Program, 
 	if err != nil {
 		return nil, err
 	}
-	return j.Memo.Get(digest.Of(title, key, asked), compute)
+	return j.Remember(digest.Of(title, key, asked), compute)
 }
 
-func (j *Jury) produce(ctx context.Context, r role, input sandbox.Input, args []string, builtin func(reference.Task) ([]byte, error)) ([]byte, error) {
-	if task, ok := reference.Lookup(r.Builtin); ok {
-		output, err := builtin(task)
-		if err != nil {
-			return nil, r.failed(err.Error(), nil)
-		}
-		return output, nil
+func (r role) builtin(output []byte, err error) ([]byte, error) {
+	if err != nil {
+		return nil, r.failed(err.Error(), nil)
 	}
-	c, err := j.command(ctx, r, args...)
+	return output, nil
+}
+
+func (j *Jury) produce(ctx context.Context, r role, call Call) ([]byte, error) {
+	p, err := j.build(ctx, r)
 	if err != nil {
 		return nil, err
 	}
-	c.Stdin = input
-	usage, err := j.run(ctx, r, c)
-	if err == nil && usage.ExitCode != 0 {
-		err = j.crashed(r, usage)
+	o, err := batch{j}.run(ctx, p, &Test{Call: call}, RunOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("running %s: %w", r, err)
 	}
-	return usage.Stdout, err
+	if fellOver(o.Usage) || o.ExitCode != 0 {
+		return nil, j.crashed(r, o.Usage)
+	}
+	return o.Stdout, nil
 }
 
-// Validate returns an *IllegalError when a validator refuses the input.
-func (j *Jury) Validate(ctx context.Context, input sandbox.Input, args ...string) error {
+// Validate returns an *IllegalError when a validator refuses a test's input.
+func (j *Jury) Validate(ctx context.Context, t *Test) error {
 	for _, validator := range j.problem.Validators {
-		if err := j.validate(ctx, role{"validator", validator}, input, args); err != nil {
+		if err := j.validate(ctx, role{"validator", validator}, t.Call.Input.Input, t.ValidatorArgs); err != nil {
 			return err
 		}
 	}
@@ -123,7 +137,7 @@ func (j *Jury) validate(ctx context.Context, r role, input sandbox.Input, args [
 		return err
 	}
 	c.Stdin = input
-	usage, err := j.run(ctx, r, c)
+	usage, err := j.runOwn(ctx, r, c)
 	// A failed assertion is how many validators refuse.
 	if _, ended := errors.AsType[*Error](err); err != nil && (!ended || usage.Stop != sandbox.NotStopped) {
 		return err
@@ -139,7 +153,7 @@ func (j *Jury) validate(ctx context.Context, r role, input sandbox.Input, args [
 	if reason == "" && usage.OK() {
 		reason = r.String() + " exited with status 0, and a Kattis validator accepts with 42"
 	} else if reason == "" {
-		reason = r.String() + " " + usage.Failure(j.limits)
+		reason = r.String() + " " + usage.Failure(j.ownLimits)
 	}
 	return &IllegalError{Reason: reason}
 }

@@ -1,5 +1,5 @@
-// Package jury builds and calls a problem's own programs: reference, generator,
-// validators, checkers and interactor. Their failures are ours, never a student's.
+// Package jury puts tests to programs and rules on the outcomes. It also builds and calls a problem's own
+// programs: reference, generator, validators, checkers and interactor. Their failures are ours, never a student's.
 package jury
 
 import (
@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"grader/internal/digest"
@@ -20,19 +21,19 @@ import (
 	"grader/problems"
 )
 
-// Jury calls one problem's programs. It builds each when it is first needed, and is safe for concurrent use.
+// Jury is one problem on this machine. It builds each program when it is first needed, and is safe for concurrent use.
 type Jury struct {
-	host    *program.Host
-	problem *problems.Problem
-	limits  sandbox.Limits
+	host      *program.Host
+	problem   *problems.Problem
+	ownLimits sandbox.Limits // of the problem's own programs
+	disk      *memo.Disk
 
-	// Memo keeps what these programs gave, for later runs.
-	Memo *memo.Disk
-	// TimeLimit is the limit of a problem that derives it from its accepted submissions.
-	TimeLimit memo.Once[time.Duration]
+	derivation  memo.Once[struct{}]
+	derivedTime atomic.Int64
 
 	plans    memo.Map[*program.Plan]
-	programs memo.Map[*program.Program]
+	programs memo.Map[*Player]
+	sources  memo.Map[string]
 	settings memo.Once[program.Settings]
 }
 
@@ -41,15 +42,59 @@ func New(host *program.Host, p *problems.Problem) *Jury {
 	// A reference may be slower than a submission, and a generator may print more.
 	cpu := min(max(10*p.Limits.Time, 10*time.Second), max(p.Limits.Time, time.Minute))
 	return &Jury{host: host, problem: p,
-		limits: sandbox.Limits{CPU: cpu, Wall: cpu + time.Second, Memory: max(p.Limits.Memory, 2<<30), Output: max(p.Limits.Output, 512<<20)},
-		Memo:   &memo.Disk{Dir: filepath.Join(host.CacheDir, "answers"), Limit: 1 << 30}}
+		ownLimits: sandbox.Limits{CPU: cpu, Wall: cpu + time.Second, Memory: max(p.Limits.Memory, 2<<30), Output: max(p.Limits.Output, 512<<20)},
+		disk:      &memo.Disk{Dir: filepath.Join(host.CacheDir, "answers"), Limit: 1 << 30}}
+}
+
+// Close brings what was remembered back under its size.
+func (j *Jury) Close() { j.disk.Trim() }
+
+// Jobs is how many programs run at once.
+func (j *Jury) Jobs() int { return j.host.Pool.Jobs() }
+
+// Isolation is the level that programs run at.
+func (j *Jury) Isolation() sandbox.Level { return j.host.Pool.Level() }
+
+// Remember keeps what compute gave for later runs. The key is a digest.
+func (j *Jury) Remember(key string, compute func() ([]byte, error)) ([]byte, error) {
+	return j.disk.Get(key, compute)
+}
+
+// Limits returns the limits in force for a language. Until DeriveTime has run, a derived limit is at its ceiling.
+func (j *Jury) Limits(language string) problems.Limits {
+	return j.problem.LimitsAt(language, time.Duration(j.derivedTime.Load()))
+}
+
+// DeriveTime puts the time limit that measure gives in force, once.
+func (j *Jury) DeriveTime(ctx context.Context, measure func() (time.Duration, error)) error {
+	_, err := j.derivation.Get(ctx, func() (struct{}, error) {
+		limit, err := measure()
+		j.derivedTime.Store(int64(limit))
+		return struct{}{}, err
+	})
+	return err
+}
+
+// SourceKey names the source of one of the problem's programs. It is empty for one that cannot be read, which its build reports.
+func (j *Jury) SourceKey(ctx context.Context, path string) string {
+	key, _ := j.sources.Get(ctx, path, func() (string, error) {
+		source, err := submission.ReadProgram(j.problem.FS, path)
+		if err != nil {
+			return "", err
+		}
+		return FilesKey(source.Files), nil
+	})
+	return key
 }
 
 // Error is the failure of one of a problem's programs.
 type Error struct {
 	Summary string // safe to show to a student
 	Log     string // for staff: it may quote the program's source
+	Cause   error  // when callers must tell this failure from others
 }
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 func (e *Error) Error() string {
 	if e.Log == "" {
@@ -70,11 +115,6 @@ func (r role) String() string {
 
 func (r role) failed(what string, log []byte) error {
 	return &Error{Summary: fmt.Sprintf("%s failed: %s", r, what), Log: message(log)}
-}
-
-// Settings are the problem's rules for building submissions.
-func (j *Jury) Settings(ctx context.Context) (program.Settings, error) {
-	return j.settings.Get(ctx, func() (program.Settings, error) { return readSettings(j.problem) })
 }
 
 func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {
@@ -98,8 +138,8 @@ func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {
 	})
 }
 
-func (j *Jury) build(ctx context.Context, r role) (*program.Program, error) {
-	return j.programs.Get(ctx, r.title+":"+r.Path, func() (*program.Program, error) {
+func (j *Jury) build(ctx context.Context, r role) (*Player, error) {
+	return j.programs.Get(ctx, r.title+":"+r.Path, func() (*Player, error) {
 		plan, err := j.plan(ctx, r)
 		if err != nil {
 			return nil, err
@@ -111,7 +151,7 @@ func (j *Jury) build(ctx context.Context, r role) (*program.Program, error) {
 		if err != nil {
 			return nil, fmt.Errorf("building %s: %w", r, err)
 		}
-		return built, nil
+		return &Player{Program: built, Limits: j.ownLimits, args: r.Args}, nil
 	})
 }
 
@@ -132,11 +172,11 @@ func (j *Jury) command(ctx context.Context, r role, args ...string) (sandbox.Com
 	if err != nil {
 		return sandbox.Command{}, err
 	}
-	return built.Command(j.limits, args...), nil
+	return built.Command(j.ownLimits, args...), nil
 }
 
-// run runs a program to its end. Falling over is an error; the exit status is the caller's to read.
-func (j *Jury) run(ctx context.Context, r role, c sandbox.Command) (sandbox.Usage, error) {
+// runOwn runs one of the problem's programs to its end. Falling over is an error; the exit status is the caller's to read.
+func (j *Jury) runOwn(ctx context.Context, r role, c sandbox.Command) (sandbox.Usage, error) {
 	usage, err := j.host.Pool.Run(ctx, c)
 	if err != nil {
 		return usage, fmt.Errorf("running %s: %w", r, err)
@@ -158,5 +198,5 @@ func fellOver(usage sandbox.Usage) bool {
 }
 
 func (j *Jury) crashed(r role, usage sandbox.Usage) error {
-	return r.failed(cmp.Or(usage.Failure(j.limits), "an exception ended one of its threads"), usage.Stderr.Text())
+	return r.failed(cmp.Or(usage.Failure(j.ownLimits), "an exception ended one of its threads"), usage.Stderr.Text())
 }

@@ -39,19 +39,26 @@ func (j *Jury) ruling(r role, usage sandbox.Usage, worth float64) (Ruling, error
 	return ruling, nil
 }
 
+func acceptedIf(right bool) Verdict {
+	if right {
+		return AC
+	}
+	return WA
+}
+
 func kattisRuling(usage sandbox.Usage, worth float64) (ruling Ruling, err error) {
 	if usage.ExitCode != kattisAccept && usage.ExitCode != kattisReject {
 		return ruling, fmt.Errorf("exited with status %d, and the Kattis protocol has only 42 and 43", usage.ExitCode)
 	}
 	files := usage.Collected
-	ruling = Ruling{Accepted: usage.ExitCode == kattisAccept, Message: message(files["teammessage.txt"]),
+	ruling = Ruling{Verdict: acceptedIf(usage.ExitCode == kattisAccept), Message: message(files["teammessage.txt"]),
 		StaffMessage: cmp.Or(message(files["judgemessage.txt"]), message(usage.Stderr.Text()))}
 	score, scored := files["score.txt"]
 	multiplier, multiplied := files["score_multiplier.txt"]
 	switch _, again := files["nextpass.in"]; {
 	case again:
 		err = errors.New("it asks for another pass, and multi-pass problems are not supported")
-	case !ruling.Accepted:
+	case ruling.Verdict != AC:
 	case scored && multiplied:
 		err = errors.New("it wrote both score.txt and score_multiplier.txt")
 	case multiplied:
@@ -66,10 +73,10 @@ func kattisRuling(usage sandbox.Usage, worth float64) (ruling Ruling, err error)
 var crashMarks = []string{"Traceback (most recent call last)", "Exception in thread ", "\ngoroutine ", "\nNode.js v", "Error: Could not find or load"}
 
 func testlibRuling(status int, stderr string) (Ruling, error) {
-	ruling := Ruling{Message: message([]byte(stderr))}
+	ruling := Ruling{Verdict: WA, Message: message([]byte(stderr))}
 	scored := func(number string, outOf float64) (Ruling, error) {
 		share, err := credit(number, outOf)
-		ruling.Credit, ruling.Accepted = share, err == nil && *share == 1
+		ruling.Credit, ruling.Verdict = share, acceptedIf(err == nil && *share == 1)
 		return ruling, err
 	}
 	// _pc(n) exits with n, or with 50 + n, so only its message tells it from the other verdicts.
@@ -80,7 +87,7 @@ func testlibRuling(status int, stderr string) (Ruling, error) {
 	}
 	switch status {
 	case 0:
-		return Ruling{Accepted: true}, nil
+		return Ruling{Verdict: AC}, nil
 	case 1, 2, 4, 8:
 		crashed := slices.ContainsFunc(crashMarks, func(mark string) bool { return strings.Contains(stderr, mark) })
 		if _, ruled := lineAfter(stderr, "wrong "); crashed && !ruled { // testlib may quote the student's words

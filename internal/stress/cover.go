@@ -30,7 +30,7 @@ func (s *session) explain(ctx context.Context) {
 			targets = s.failing(ctx, left, small)
 			left = slices.DeleteFunc(left, func(sub *subject) bool { return slices.Contains(targets, sub) })
 			finding := &Finding{Data: small.data, Args: append([]string{}, in.call.Args...), Seed: in.call.Seed,
-				OriginalBytes: len(in.data), Shrunk: small != in, CutShort: cutShort}
+				OriginalBytes: len(in.data), Shrunk: small != in, CutShort: cutShort, raw: in.call.model.Raw}
 			s.describe(ctx, finding, small, targets, hints)
 			s.report.Findings = append(s.report.Findings, finding)
 		}
@@ -41,8 +41,10 @@ func (s *session) explain(ctx context.Context) {
 }
 
 func (s *session) describe(ctx context.Context, finding *Finding, in *input, targets []*subject, hints *hint.Finder) {
-	if finding.Binary = in.data; utf8.Valid(in.data) {
-		finding.Text, finding.Binary = new(string(in.data)), nil
+	if utf8.Valid(in.data) {
+		finding.Text = new(string(in.data))
+	} else {
+		finding.Binary = in.data
 	}
 	var outcomes []runner.CaseResult
 	for _, sub := range targets {

@@ -54,14 +54,9 @@ func GuessClass(ctx context.Context, suite *cases.Suite, path, language string) 
 }
 
 func isOneProgram(ctx context.Context, suite *cases.Suite, path, language string) bool {
-	settings, err := suite.Jury.Settings(ctx)
-	if err != nil {
-		return true
-	}
-	settings.Language = language
 	source, err := submission.Read(path)
 	if err == nil {
-		_, err = suite.Host.Plan(ctx, source, settings)
+		_, err = suite.Jury.Plan(ctx, source, language, nil)
 	}
 	_, unusable := errors.AsType[*submission.UnusableError](err)
 	return !unusable

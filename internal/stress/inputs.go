@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"time"
 
 	"grader/cases"
-	"grader/internal/sandbox"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -20,6 +20,7 @@ import (
 type call struct {
 	problems.Generate
 	guess bool
+	model *cases.Case // gives the input its settings, such as how its output is compared
 }
 
 func (c call) String() string {
@@ -35,36 +36,58 @@ type input struct {
 
 // inputs is an endless series, in which each depends only on the seed and its place.
 type inputs struct {
-	suite    *cases.Suite
-	seed     int64
-	lists    [][]string // of generator arguments
-	exact    bool       // the user gave the lists
-	bare     bool       // the generator also works without arguments
-	template problems.Case
+	suite *cases.Suite
+	seed  int64
+	calls []call // one for each list of generator arguments
+	exact bool   // the lists are used as they are
+	bare  bool   // the generator also works without arguments
+}
+
+// lastModel is the last generated case, or else the last case: one that is saved joins the last group.
+func lastModel(suite *cases.Suite) *cases.Case {
+	all := suite.Cases()
+	for _, c := range slices.Backward(all) {
+		if c.Generate != nil {
+			return c
+		}
+	}
+	return all[len(all)-1]
 }
 
 func newInputs(ctx context.Context, suite *cases.Suite, options Options) (*inputs, error) {
-	in := &inputs{suite: suite, seed: options.Seed, lists: options.Args, exact: len(options.Args) > 0}
-	for i, c := range suite.Cases() {
-		if i == 0 || c.Generate != nil {
-			in.template = problems.Case{Raw: c.Raw, CheckerArgs: c.CheckerArgs, ValidatorArgs: c.ValidatorArgs}
+	in := &inputs{suite: suite, seed: options.Seed, exact: len(options.Args) > 0}
+	model := lastModel(suite)
+	known := func(args []string) int {
+		return slices.IndexFunc(in.calls, func(c call) bool { return slices.Equal(c.Args, args) })
+	}
+	for _, args := range options.Args {
+		in.calls = append(in.calls, call{Generate: problems.Generate{Args: args}})
+	}
+	for _, c := range suite.Cases() {
+		if c.Generate == nil {
+			continue
 		}
-		if c.Generate != nil && !in.exact && !slices.ContainsFunc(in.lists, func(l []string) bool { return slices.Equal(l, c.Generate.Args) }) {
-			in.lists = append(in.lists, c.Generate.Args)
+		if i := known(c.Generate.Args); i >= 0 {
+			in.calls[i].model = c
+		} else if !in.exact {
+			in.calls = append(in.calls, call{Generate: problems.Generate{Args: c.Generate.Args, Seed: 1}, model: c})
 		}
+	}
+	for i := range in.calls {
+		in.calls[i].model = cmp.Or(in.calls[i].model, model)
 	}
 	if in.exact {
 		return in, nil
 	}
-	if len(in.lists) == 0 {
-		in.lists, in.exact = [][]string{nil}, true
+	if len(in.calls) == 0 {
+		in.calls, in.exact = []call{{model: model}}, true
 		if _, err := in.generate(ctx, in.call(0)); err != nil {
 			return nil, fmt.Errorf("%w\nno case has a generate: entry to learn from; if the generator needs arguments, give them with --args", err)
 		}
 		return in, nil
 	}
-	// This also builds the generator and the validators, so that the trial without arguments need not wait for it.
-	if _, err := in.generate(ctx, call{Generate: problems.Generate{Args: in.lists[0], Seed: 1}}); err != nil {
+	// This also builds the generator and the validators, so that the try without arguments need not wait for it.
+	if _, err := in.generate(ctx, in.calls[0]); err != nil {
 		return nil, err
 	}
 	in.bare = in.worksBare(ctx)
@@ -80,7 +103,7 @@ const (
 // worksBare needs a validator, as a generator that lacks its arguments may print anything.
 func (in *inputs) worksBare(ctx context.Context) bool {
 	return len(in.suite.Problem.Validators) > 0 && !slices.ContainsFunc([]int64{3, 1009, largestSeed}, func(seed int64) bool {
-		_, err := in.generate(ctx, call{problems.Generate{Seed: seed}, true})
+		_, err := in.generate(ctx, call{problems.Generate{Seed: seed}, true, in.calls[0].model})
 		return err != nil
 	})
 }
@@ -94,7 +117,8 @@ func (in *inputs) random(place uint64) *rand.Rand {
 // call favours small inputs: they are quick, and show most mistakes. Every sixteenth is of the problem's own size.
 func (in *inputs) call(place int) call {
 	r := in.random(uint64(place))
-	c := call{Generate: problems.Generate{Args: in.lists[r.IntN(len(in.lists))], Seed: 1 + r.Int64N(largestSeed)}}
+	c := in.calls[r.IntN(len(in.calls))]
+	c.Seed = 1 + r.Int64N(largestSeed)
 	switch {
 	case in.exact || place%16 == 15:
 	case in.bare && place%2 == 0:
@@ -136,21 +160,33 @@ func (in *inputs) print(ctx context.Context, c call) ([]byte, error) {
 		defer cancel()
 	}
 	data, err := in.suite.Jury.Generate(ctx, c.Generate)
-	if err == nil && !in.template.Raw {
+	if err == nil && !c.model.Raw {
 		data, err = text.Normalize(data)
 	}
 	return data, err
 }
 
-func (in *inputs) validate(ctx context.Context, data []byte) error {
-	return in.suite.Jury.Validate(ctx, sandbox.Input{Data: data}, in.template.ValidatorArgs...)
+// caseOf makes a visible case of an input, in all else like the model.
+func (c call) caseOf(data []byte) *cases.Case {
+	made, group := cases.Trial(c.model.WithInput(data)), *c.model.Group
+	group.Name, group.Hidden = "", false
+	made.Group = &group
+	return made
+}
+
+func (in *inputs) validate(ctx context.Context, c call, data []byte) error {
+	t, err := in.suite.Unanswered(ctx, c.caseOf(data))
+	if err != nil {
+		return err
+	}
+	return in.suite.Jury.Validate(ctx, t)
 }
 
 // generate returns a legal input. An illegal one is the generator's fault, so its error is no longer an *IllegalError.
 func (in *inputs) generate(ctx context.Context, c call) ([]byte, error) {
 	data, err := in.print(ctx, c)
 	if err == nil {
-		err = in.validate(ctx, data)
+		err = in.validate(ctx, c, data)
 	}
 	if illegal, ok := errors.AsType[*cases.IllegalError](err); ok {
 		err = fmt.Errorf("the validator refuses the generator's input: %s", illegal.Reason)
@@ -163,10 +199,8 @@ func (in *inputs) generate(ctx context.Context, c call) ([]byte, error) {
 
 // answered makes a case of a legal input.
 func (in *inputs) answered(ctx context.Context, c call, data []byte) (*input, error) {
-	spec := in.template
-	spec.Input = problems.Data{Inline: true, Text: string(data)}
-	trial := cases.Trial(spec)
-	if _, err := in.suite.Answer(ctx, trial); err != nil {
+	trial := c.caseOf(data)
+	if _, err := in.suite.Test(ctx, trial); err != nil {
 		return nil, fmt.Errorf("{%s}: %w", c, err)
 	}
 	return &input{c, data, trial}, nil

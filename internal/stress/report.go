@@ -21,8 +21,6 @@ type Report struct {
 	Findings    []*Finding    `json:"findings"`
 	Submissions []*Submission `json:"submissions"`
 	Warnings    []string      `json:"warnings"`
-
-	raw bool // the inputs are used byte for byte
 }
 
 // Status is what became of a submission.
@@ -70,6 +68,8 @@ type Finding struct {
 	// Wanted is false when there are several submissions, and the suite already catches all that fail here.
 	Wanted bool   `json:"-"`
 	Saved  *Saved `json:"saved,omitempty"`
+
+	raw bool // the input is used byte for byte
 }
 
 // Saved is the case that holds a finding.

@@ -53,7 +53,8 @@ func (s *session) search(ctx context.Context, subjects []*subject) error {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
-		if live = slices.DeleteFunc(live, func(sub *subject) bool { return sub.Status != Passed }); fault != nil && len(live) > 0 {
+		live = slices.DeleteFunc(live, func(sub *subject) bool { return sub.Status != Passed })
+		if fault != nil && len(live) > 0 {
 			return fault
 		}
 		live = slices.DeleteFunc(live, func(sub *subject) bool { return sub.Inputs > 0 && sub.spent > share })
@@ -91,7 +92,8 @@ func (s *session) tryBatch(ctx context.Context, sub *subject, batch []*input, la
 	if outcome == nil {
 		return
 	}
-	if sub.Inputs++; outcome.Verdict == runner.JE {
+	sub.Inputs++
+	if outcome.Verdict == runner.JE {
 		sub.unjudged(fmt.Sprintf("{%s}", batch[end].call), outcome)
 		return
 	}

@@ -58,7 +58,9 @@ func (s *session) shrink(ctx context.Context, in *input, targets []*subject) (sm
 func (s *session) keeping(targets []*subject, original witness, witnesses *sync.Map) shrink.Options {
 	return shrink.Options{Jobs: s.jobs,
 		Leaps: slices.ContainsFunc(original.outcomes, func(c runner.CaseResult) bool { return c.Verdict != runner.WA && c.Verdict != runner.RE }),
-		Legal: func(ctx context.Context, data []byte) bool { return s.inputs.validate(ctx, data) == nil },
+		Legal: func(ctx context.Context, data []byte) bool {
+			return s.inputs.validate(ctx, original.in.call, data) == nil
+		},
 		Fails: func(ctx context.Context, data []byte) bool {
 			w, same := s.failsAlike(ctx, data, targets, original)
 			if same {
@@ -92,9 +94,9 @@ func (s *session) regenerate(ctx context.Context, shrinker *shrink.Shrinker, fro
 			for range tries {
 				args := from.Args
 				if len(args) == 0 && r.IntN(2) == 0 {
-					args = s.inputs.lists[r.IntN(len(s.inputs.lists))]
+					args = s.inputs.calls[r.IntN(len(s.inputs.calls))].Args
 				}
-				c := call{problems.Generate{Args: scale(args, ceiling, r), Seed: 1 + r.Int64N(largestSeed)}, true}
+				c := call{problems.Generate{Args: scale(args, ceiling, r), Seed: 1 + r.Int64N(largestSeed)}, true, from.model}
 				if !yield(func() ([]byte, bool) {
 					data, err := s.inputs.print(ctx, c)
 					return data, err == nil

@@ -17,7 +17,6 @@ import (
 	"grader/internal/program"
 	"grader/internal/submission"
 	"grader/internal/text"
-	"grader/problems"
 	"grader/runner"
 )
 
@@ -47,7 +46,7 @@ func Check(suite *cases.Suite) error {
 	switch p := suite.Problem; {
 	case p.Generator == nil:
 		return fmt.Errorf("%s has no generator, so there are no inputs to try; name a program that prints one with generator: in problem.yaml", p.Name)
-	case p.Reference == nil && suite.HasAnswer(cases.Trial(problems.Case{})):
+	case p.Reference == nil && suite.HasAnswer(cases.Trial(lastModel(suite).WithInput(nil))):
 		return fmt.Errorf("%s has no reference, so nothing can answer a new input; name a right solution with reference: in problem.yaml", p.Name)
 	}
 	return nil
@@ -80,7 +79,7 @@ func Run(ctx context.Context, suite *cases.Suite, entrants []Entrant, options Op
 	if options.Progress == nil {
 		options.Progress = func(string, string) (func(int, int), func()) { return func(int, int) {}, func() {} }
 	}
-	s := &session{Options: options, suite: suite, jobs: suite.Host.Pool.Jobs(), report: &Report{Format: reportFormat,
+	s := &session{Options: options, suite: suite, jobs: suite.Jury.Jobs(), report: &Report{Format: reportFormat,
 		Problem: suite.Problem.Name, Seed: options.Seed, Class: options.Class, Findings: []*Finding{}, Warnings: []string{}}}
 	if err := s.admit(ctx, entrants); err != nil {
 		return nil, err
@@ -89,7 +88,8 @@ func Run(ctx context.Context, suite *cases.Suite, entrants []Entrant, options Op
 	start := time.Now()
 	err := s.search(ctx, s.with(Passed))
 	s.report.Seconds = time.Since(start).Round(time.Millisecond).Seconds()
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return nil, err
 	}
 	_, finish = s.Progress("shrinking", "")
@@ -116,7 +116,6 @@ func (s *session) admit(ctx context.Context, entrants []Entrant) (err error) {
 	if s.inputs, err = newInputs(ctx, s.suite, s.Options); err != nil {
 		return err
 	}
-	s.report.raw = s.inputs.template.Raw
 	for _, entrant := range entrants {
 		sub := &subject{Submission: &Submission{Name: text.OneLine(entrant.Name), Status: Passed}}
 		s.subjects, s.report.Submissions = append(s.subjects, sub), append(s.report.Submissions, sub.Submission)
@@ -125,7 +124,8 @@ func (s *session) admit(ctx context.Context, entrants []Entrant) (err error) {
 	faults := make([]error, len(entrants)+1)
 	end := parallel.UntilFirst(ctx, s.jobs, len(entrants), func(i int) bool {
 		sub := s.subjects[i]
-		if faults[i] = s.build(ctx, sub, entrants[i]); sub.program != nil && (s.Class || len(entrants) > 1) {
+		faults[i] = s.build(ctx, sub, entrants[i])
+		if sub.program != nil && (s.Class || len(entrants) > 1) {
 			s.screen(ctx, sub)
 			if s.Class && sub.FailsCase != "" {
 				sub.Status = Caught

@@ -22,12 +22,12 @@ const patience = 2
 
 // Catches tries a problem's wrong submissions on the named cases. Only CaughtBy means
 // anything for so few cases, and Message when the Status is Skipped or Broken.
-func Catches(ctx context.Context, suite *cases.Suite, names []string) ([]Trial, error) {
+func Catches(ctx context.Context, suite *cases.Suite, names []string) ([]Listed, error) {
 	list := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return !slices.Contains(names, c.Name) })
 	wrong := slices.DeleteFunc(slices.Clone(suite.Problem.Submissions), func(s problems.Submission) bool {
 		return slices.Contains(s.Expect, string(runner.AC)) || slices.Contains(s.Expect, string(runner.CE))
 	})
-	return trials(ctx, suite, wrong, list, false, func() {}), ctx.Err()
+	return tryListed(ctx, suite, wrong, list, false, func() {}), ctx.Err()
 }
 
 func (v *verifier) submissions(ctx context.Context, full bool) {
@@ -44,7 +44,7 @@ func (v *verifier) submissions(ctx context.Context, full bool) {
 		v.report.note(Check{Name: "submissions", Status: Broken, Summary: text.Visible(err.Error())})
 		return
 	}
-	v.report.Submissions = trials(ctx, v.Suite, listed, v.usable, full, v.step)
+	v.report.Submissions = tryListed(ctx, v.Suite, listed, v.usable, full, v.step)
 	check := Check{Name: "submissions", Status: OK}
 	counts := map[Status]int{}
 	for _, t := range v.report.Submissions {
@@ -58,12 +58,12 @@ func (v *verifier) submissions(ctx context.Context, full bool) {
 	v.report.note(check)
 }
 
-// trials builds submissions side by side, and then runs them one after another.
-func trials(ctx context.Context, suite *cases.Suite, listed []problems.Submission, list []*cases.Case, full bool, step func()) []Trial {
-	all, ready := make([]Trial, len(listed)), make([]*runner.Submission, len(listed))
+// tryListed builds submissions side by side, and then runs them one after another.
+func tryListed(ctx context.Context, suite *cases.Suite, listed []problems.Submission, list []*cases.Case, full bool, step func()) []Listed {
+	all, ready := make([]Listed, len(listed)), make([]*runner.Submission, len(listed))
 	_ = inParallel(ctx, suite, len(listed), func(ctx context.Context, i int) error { // the callers return the context's error
 		s := listed[i]
-		all[i] = Trial{Path: text.OneLine(s.Path), Expect: s.Expect, Permit: s.Permit, Status: OK, Verdicts: map[runner.Verdict]int{}, CaughtBy: []string{}}
+		all[i] = Listed{Path: text.OneLine(s.Path), Expect: s.Expect, Permit: s.Permit, Status: OK, Verdicts: map[runner.Verdict]int{}, CaughtBy: []string{}}
 		var err error
 		if ready[i], all[i].Language, err = prepare(ctx, suite, s); err != nil {
 			ready[i] = nil
@@ -86,12 +86,7 @@ func prepare(ctx context.Context, suite *cases.Suite, listed problems.Submission
 	if err != nil {
 		return nil, "", err
 	}
-	settings, err := suite.Jury.Settings(ctx)
-	if err != nil {
-		return nil, "", err
-	}
-	settings.Language = listed.Language
-	plans, err := suite.Host.Plan(ctx, source, settings)
+	plans, err := suite.Jury.Plan(ctx, source, listed.Language, nil)
 	if err != nil {
 		return nil, "", err
 	}
@@ -99,31 +94,33 @@ func prepare(ctx context.Context, suite *cases.Suite, listed problems.Submission
 	return submission, plans[0].Language, err
 }
 
-func (t *Trial) didNotStart(err error) {
+func (t *Listed) didNotStart(err error) {
 	t.Status, t.Message = Broken, err.Error()
 	if refused, ok := errors.AsType[*program.CompileError](err); ok {
 		t.Verdicts[runner.CE] = 1
-		if t.Status, t.Message = OK, ""; !slices.Contains(t.Expect, string(runner.CE)) {
+		t.Status, t.Message = OK, ""
+		if !slices.Contains(t.Expect, string(runner.CE)) {
 			t.Status, t.Message = Failed, t.expected()+", but it does not compile\n"+strings.TrimSpace(refused.Log)
 		}
 	} else if unusable, ok := errors.AsType[*submission.UnusableError](err); ok {
-		if t.Status = Failed; unusable.UnknownLanguage {
+		t.Status = Failed
+		if unusable.UnknownLanguage {
 			t.Status = Skipped
 		}
 	}
 }
 
-func (t *Trial) expected() string { return "expected " + strings.Join(t.Expect, " or ") }
+func (t *Listed) expected() string { return "expected " + strings.Join(t.Expect, " or ") }
 
-func (t *Trial) expects(verdict runner.Verdict) bool {
+func (t *Listed) expects(verdict runner.Verdict) bool {
 	return slices.Contains(t.Expect, string(verdict))
 }
 
-func (t *Trial) permits(verdict runner.Verdict) bool {
+func (t *Listed) permits(verdict runner.Verdict) bool {
 	return verdict == runner.AC || t.expects(verdict) || slices.Contains(t.Permit, string(verdict))
 }
 
-func (t *Trial) run(ctx context.Context, suite *cases.Suite, submission *runner.Submission, list []*cases.Case, full bool) {
+func (t *Listed) run(ctx context.Context, suite *cases.Suite, submission *runner.Submission, list []*cases.Case, full bool) {
 	results := make([]runner.CaseResult, len(list))
 	var mu sync.Mutex
 	timeouts, decided := 0, false
@@ -137,7 +134,8 @@ func (t *Trial) run(ctx context.Context, suite *cases.Suite, submission *runner.
 		r := submission.Try(ctx, list[i])
 		mu.Lock()
 		defer mu.Unlock()
-		if results[i] = r; r.Verdict == runner.TLE {
+		results[i] = r
+		if r.Verdict == runner.TLE {
 			timeouts++
 		}
 		decided = decided || t.expects(r.Verdict) && r.Verdict != runner.AC || !t.permits(r.Verdict)
@@ -145,14 +143,14 @@ func (t *Trial) run(ctx context.Context, suite *cases.Suite, submission *runner.
 	})
 	t.conclude(results)
 	if p := suite.Problem; t.Status == Failed && len(t.CaughtBy) == 0 && t.expects(runner.TLE) {
-		t.Message += ", or lower the time limit of " + seconds(float64(p.LimitsFor(t.Language).Time.Milliseconds()))
+		t.Message += ", or lower the time limit of " + seconds(float64(suite.Jury.Limits(t.Language).Time.Milliseconds()))
 		if p.DeriveTime != nil {
 			t.Message += ", which is derived from the slowest accepted submission here"
 		}
 	}
 }
 
-func (t *Trial) conclude(results []runner.CaseResult) {
+func (t *Listed) conclude(results []runner.CaseResult) {
 	met := false
 	for _, r := range results {
 		t.Verdicts[cmp.Or(r.Verdict, runner.Skip)]++

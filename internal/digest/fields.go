@@ -1,0 +1,98 @@
+package digest
+
+import (
+	"fmt"
+	"reflect"
+)
+
+// Fields finds the fields of a value that are set, however deep they lie. A digest of those
+// needs no list of fields, and stays the same when a struct gains one that is not used.
+type Fields struct {
+	// Skip names the fields to leave out, as "Type.Field".
+	Skip map[string]bool
+	// Replace may give what stands for a struct, such as the digest of a file's content.
+	Replace func(v any) (with any, ok bool, err error)
+}
+
+// Set returns plain data for Of, or nil when nothing is set.
+func (f Fields) Set(v any) (any, error) { return f.walk(reflect.ValueOf(v)) }
+
+func (f Fields) walk(v reflect.Value) (any, error) {
+	if !v.IsValid() || v.IsZero() {
+		return nil, nil
+	}
+	set := map[string]any{}
+	var err error
+	add := func(name string, part reflect.Value) {
+		found, partErr := f.walk(part)
+		if partErr != nil {
+			err = partErr
+		} else if found != nil {
+			set[name] = found
+		}
+	}
+	switch v.Kind() {
+	case reflect.String:
+		return []byte(v.String()), nil
+	case reflect.Pointer, reflect.Interface:
+		return f.held(v.Elem())
+	case reflect.Struct:
+		if with, ok, err := f.replace(v); ok {
+			return with, err
+		}
+		for i := range v.NumField() {
+			if field := v.Type().Field(i); field.IsExported() && !f.Skip[v.Type().Name()+"."+field.Name] {
+				add(field.Name, v.Field(i))
+			}
+		}
+	case reflect.Slice:
+		if v.Type().Elem().Kind() == reflect.Uint8 {
+			return v.Bytes(), nil
+		}
+		for i := range v.Len() {
+			found, itemErr := f.held(v.Index(i))
+			if itemErr != nil {
+				return nil, itemErr
+			} else if found != nil {
+				set[fmt.Sprint(i)] = found
+			}
+		}
+	case reflect.Map:
+		for key, item := range v.Seq2() {
+			add(fmt.Sprint(key), item)
+		}
+	default:
+		return v.Interface(), nil
+	}
+	if len(set) == 0 {
+		return nil, err
+	}
+	return set, err
+}
+
+// held is walk for what a pointer or a list holds, where 0 and "" are values like any other.
+func (f Fields) held(v reflect.Value) (any, error) {
+	if v.Kind() != reflect.Struct && v.IsZero() {
+		return "zero", nil
+	}
+	if with, ok, err := f.replace(v); ok {
+		return with, err
+	}
+	return f.walk(v)
+}
+
+func (f Fields) replace(v reflect.Value) (with any, ok bool, err error) {
+	if f.Replace == nil || v.Kind() != reflect.Struct {
+		return nil, false, nil
+	}
+	return f.Replace(v.Interface())
+}
+
+// Names makes a set of the names in a list, for Skip.
+func Names(list ...string) map[string]bool {
+	set := map[string]bool{}
+	for _, name := range list {
+		set[name] = true
+	}
+	return set
+}

@@ -1,0 +1,99 @@
+package jury
+
+import (
+	"cmp"
+	"context"
+
+	"grader/internal/compare"
+	"grader/internal/sandbox"
+	"grader/internal/text"
+)
+
+// Verdict is how a run ends. The runner's verdicts have the same names.
+type Verdict string
+
+// The verdicts of a run.
+const (
+	AC  Verdict = "AC"
+	WA  Verdict = "WA"
+	TLE Verdict = "TLE"
+	MLE Verdict = "MLE"
+	OLE Verdict = "OLE"
+	RE  Verdict = "RE"
+	JE  Verdict = "JE"
+)
+
+// Outcome is what a program did on a test.
+type Outcome struct {
+	sandbox.Usage
+	Limits      sandbox.Limits
+	OutOfMemory bool   // its runtime gave up for lack of memory
+	Transcript  []byte // of a dialogue that was recorded
+
+	dialogue dialogueEnd
+}
+
+// Ruling says whether an outcome meets a test.
+type Ruling struct {
+	Verdict      Verdict
+	Credit       *float64 // from 0 to 1, when a checker or an interactor gave a score
+	Message      string
+	StaffMessage string
+	Difference   *compare.Difference // of a built-in comparison
+}
+
+// RunOptions say how to make one run.
+type RunOptions struct {
+	Alone  bool // nothing else runs meanwhile
+	Record bool // a dialogue goes through a relay, which is too slow to judge by
+}
+
+// kind is one way to put a test to a program.
+type kind interface {
+	run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error)
+	evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error)
+}
+
+func (j *Jury) kindOf(t *Test) kind {
+	if t.Interactor != nil {
+		return interactive{j}
+	}
+	return batch{j}
+}
+
+// Try puts a test to a program, and evaluates the outcome. An error is the problem's failure, or ours.
+func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) (o Outcome, ruling Ruling, err error) {
+	lost := p.persist(func() bool {
+		if o, err = j.kindOf(t).run(ctx, p, t, options); err == nil {
+			o.Limits, o.OutOfMemory = p.Limits, p.OutOfMemory(o.Usage)
+			ruling, err = j.Evaluate(ctx, t, o)
+		}
+		return err != nil || ruling.Verdict != AC
+	})
+	return o, ruling, cmp.Or(lost, err)
+}
+
+// Evaluate is the one place that says whether an outcome meets a test.
+func (j *Jury) Evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
+	return j.kindOf(t).evaluate(ctx, t, o)
+}
+
+// failure is the ruling on a run that did not end well. Limits come first: a program that met one often crashes too.
+func failure(o Outcome) Ruling {
+	ruling := Ruling{Verdict: RE, Message: o.Failure(o.Limits)}
+	switch o.Stop {
+	case sandbox.OutputLimit, sandbox.ScratchLimit:
+		ruling.Verdict = OLE
+	case sandbox.MemoryLimit:
+		ruling.Verdict = MLE
+	case sandbox.CPULimit, sandbox.WallLimit:
+		ruling.Verdict = TLE
+	case sandbox.Starved, sandbox.Stopped:
+		ruling.Verdict = JE
+	case sandbox.NotStopped:
+		if o.OutOfMemory {
+			ruling.Verdict, ruling.Message = MLE, "ran out of memory under the limit of "+text.Size(o.Limits.Memory)
+		}
+	}
+	return ruling
+}

@@ -1,0 +1,164 @@
+package jury
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"slices"
+	"sync"
+
+	"grader/internal/digest"
+	"grader/internal/sandbox"
+	"grader/internal/submission"
+	"grader/problems"
+)
+
+// Test is one case made concrete: how the program is called, what is expected, and how that is compared.
+// Every field counts toward its key, unless it is listed in outsideKey.
+type Test struct {
+	Call   Call
+	Expect Expect
+
+	Compare     problems.Compare
+	Interactor  *problems.Program
+	CheckerArgs []string
+	// JudgeSources holds the digest of each checker's source, and then of the interactor's.
+	JudgeSources []string
+
+	Worth         float64 // the case's points, which a Kattis score.txt is out of
+	ValidatorArgs []string
+}
+
+// Call is all that a program gets.
+type Call struct {
+	Input Data
+	Build *Build // nil for the submission as it is
+}
+
+// Build is a build of the submission that some tests need for themselves.
+type Build struct {
+	Include map[string][]submission.File // by language; laid over the submission and the problem's own
+}
+
+// Expect is what a program must give.
+type Expect struct {
+	Answer *Data // nil when the checker or the interactor needs none
+}
+
+// outsideKey lists the fields that cannot make an output right or wrong. Worth only scales a score.
+var outsideKey = []string{"Test.Worth", "Test.ValidatorArgs", "Compare.AnswerIsData"}
+
+// inFirstKey lists the fields that the key of format 1 had. They keep their places, as hints.json stores keys.
+var inFirstKey = []string{"Call.Input", "Expect.Answer", "Test.CheckerArgs", "Test.JudgeSources", "Compare.Mode", "Compare.Absolute",
+	"Compare.Relative", "Compare.IgnoreCase", "Compare.ExactSpace", "Compare.KeepBOM", "Compare.Checkers"}
+
+// Key names the test by its content, and is the same on every machine.
+func (t *Test) Key() (string, error) {
+	input, err := t.Call.Input.Digest()
+	if err != nil {
+		return "", err
+	}
+	answer, err := t.answer().Digest()
+	if err != nil {
+		return "", err
+	}
+	rule := t.Compare
+	parts := []any{input + answer, rule.Mode, rule.Absolute, rule.Relative, rule.IgnoreCase, rule.ExactSpace, rule.KeepBOM}
+	for i, judge := range t.Judges() {
+		parts = append(parts, t.JudgeSources[i], judge.Protocol, slices.Concat(judge.Args, t.CheckerArgs))
+	}
+	later, err := fields(slices.Concat(outsideKey, inFirstKey)).Set(t)
+	if later != nil {
+		parts = append(parts, later)
+	}
+	return digest.Of(parts...), err
+}
+
+// Question is the same for two tests that repeat each other, whatever they expect.
+func (t *Test) Question() (string, error) {
+	return contentKey(t, append([]string{"Test.Expect", "Test.Compare", "Test.JudgeSources"}, outsideKey...)...)
+}
+
+// Key names the call by its content.
+func (c Call) Key() (string, error) { return contentKey(c) }
+
+// Key names the build by its content.
+func (b *Build) Key() (string, error) { return contentKey(b) }
+
+func contentKey(v any, skip ...string) (string, error) {
+	set, err := fields(skip).Set(v)
+	return digest.Of(set), err
+}
+
+func fields(skip []string) digest.Fields {
+	return digest.Fields{Skip: digest.Names(skip...), Replace: func(v any) (any, bool, error) {
+		data, ok := v.(Data)
+		if !ok {
+			return nil, false, nil
+		}
+		sum, err := data.Digest()
+		return sum, true, err
+	}}
+}
+
+// Judges lists the checkers, and then the interactor.
+func (t *Test) Judges() []problems.Program {
+	if t.Interactor == nil {
+		return t.Compare.Checkers
+	}
+	return append(slices.Clip(t.Compare.Checkers), *t.Interactor)
+}
+
+func (t *Test) answer() Data {
+	if t.Expect.Answer == nil {
+		return Data{}
+	}
+	return *t.Expect.Answer
+}
+
+// Data is an input or an answer: in memory when small, and otherwise streamed from disk.
+type Data struct {
+	sandbox.Input
+	sum func() (string, error)
+}
+
+// InMemory is data that is at hand.
+func InMemory(data []byte) Data { return Data{Input: sandbox.Input{Data: data}} }
+
+// Streamed is data that is read each time it is needed, though only once for its digest.
+func Streamed(size int64, open func() (io.ReadCloser, error)) Data {
+	return Data{sandbox.Input{Size: size, Open: open}, sync.OnceValues(func() (string, error) { return digest.Stream(open) })}
+}
+
+// Len is the size in bytes.
+func (d Data) Len() int64 { return max(d.Size, int64(len(d.Data))) }
+
+// Head returns up to n bytes from the start.
+func (d Data) Head(n int) ([]byte, error) {
+	if d.Open == nil {
+		return d.Data[:min(n, len(d.Data))], nil
+	}
+	r, err := d.Open()
+	if err != nil {
+		return nil, err
+	}
+	head, err := io.ReadAll(io.LimitReader(r, int64(n)))
+	return head, errors.Join(err, r.Close())
+}
+
+// Digest names the content.
+func (d Data) Digest() (string, error) {
+	if d.sum != nil {
+		return d.sum()
+	}
+	return digest.Bytes(d.Data), nil
+}
+
+// FilesKey is the same whichever line ends a checkout gave the files.
+func FilesKey(files []submission.File) string {
+	var parts []any
+	for _, f := range files {
+		parts = append(parts, f.Path, digest.Bytes(bytes.ReplaceAll(f.Data, []byte("\r\n"), []byte("\n"))))
+	}
+	return digest.Of(parts...)
+}
