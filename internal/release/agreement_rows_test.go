@@ -12,8 +12,8 @@ type agreement struct {
 	spec         string
 	right, wrong string // by default submissions/right.sh and submissions/minus.sh
 	needs        []string
-	// input is legal and new, for solve and case add. Empty leaves those out.
-	input string
+	// input is legal and new, for solve and case add. Empty leaves those out. The reference answers it, unless answer is set.
+	input, answer string
 	// Replacing from by to in the spec must make right fail, in a regrade as in a fresh run.
 	from, to string
 }
@@ -64,5 +64,30 @@ submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
 		},
 		right: "right.py", wrong: "wrong.py", needs: []string{"python3"},
 		input: "55 5", from: "include: include", to: "include: other",
+	},
+	{
+		name: "a group's comparison",
+		spec: programs + `groups: [{compare: {float: 1e-6}, cases: [{input: "1 2"}, {generate: "900"}]}]
+` + listed,
+		files: testkit.Files{
+			"solve.sh":             testkit.Script("read a b; echo $((a + b)).0000"),
+			"submissions/right.sh": testkit.Script("read a b; echo $((a + b)).0"),
+		},
+		input: "55 5", from: "{float: 1e-6}", to: "tokens",
+	},
+	{
+		name: "an answer that is data",
+		spec: programs + `compare: {checker: data.sh, protocol: testlib, answer_is_data: true}
+cases: [{input: "1 2", answer: "offset 0"}, {generate: "900", answer: "offset 0"}]
+` + listed,
+		files: testkit.Files{"data.sh": testkit.Script(`read a b <"$1"; read got <"$2"; read _ offset <"$3"; [ "$got" = $((a + b + ${offset:-0})) ]`)},
+		input: "55 5", answer: "offset 0", from: "offset 0", to: "offset 1",
+	},
+	{
+		name: "validator arguments",
+		spec: programs + `validator: validate.sh
+groups: [{validator_args: ["5000"], cases: [{input: "1 2", answer: "3"}, {generate: "900"}]}]
+` + listed,
+		input: "55 5", from: `answer: "3"`, to: `answer: "4"`,
 	},
 }

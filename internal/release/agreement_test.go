@@ -180,7 +180,11 @@ func (c *course) checkAuthoring() {
 	if c.dir.Read("copy/problem.yaml") != c.dir.Read("p/problem.yaml") {
 		c.t.Errorf("case refresh changed answers that verify accepts:\n%s", c.dir.Read("copy/problem.yaml"))
 	}
-	c.dir.Stdin(c.input).Grader("case", "add", "copy", "--name", "added").Want(0)
+	add := []string{"case", "add", "copy", "--name", "added"}
+	if c.answer != "" {
+		add = append(add, "--answer", c.answer)
+	}
+	c.dir.Stdin(c.input).Grader(add...).Want(0)
 	c.dir.Grader("run", "copy", "p/"+c.right).Want(0)
 	c.dir.Grader("run", "copy", "p/"+c.wrong, "--case", "added").Want(1, "WA")
 }
