@@ -2,12 +2,12 @@ package problems
 
 import (
 	"cmp"
-	"io"
 	"path"
 	"slices"
 	"strings"
 	"time"
 
+	"grader/internal/fspath"
 	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
@@ -182,12 +182,7 @@ func (f *folder) head(file string, size int64) []byte {
 	if f.fault(file, aFile) != "" {
 		return nil
 	}
-	r, err := f.fsys.Open(file)
-	if err != nil {
-		return nil
-	}
-	defer r.Close() //nolint:errcheck // only read
-	data, _ := io.ReadAll(io.LimitReader(r, size))
+	data, _ := fspath.ReadAtMost(f.fsys.Open, file, size)
 	return data
 }
 

@@ -30,7 +30,7 @@ func Write(path string, data []byte, perm fs.FileMode) error {
 	default:
 		err = renameio.WriteFile(to.path, data, perm, renameio.WithTempDir(filepath.Dir(to.path)))
 	}
-	return explain(path, err)
+	return CannotWrite(path, err)
 }
 
 // Check reports why Write would fail, and leaves nothing behind.
@@ -42,7 +42,7 @@ func Check(path string) error {
 			err = probe.Cleanup()
 		}
 	}
-	return explain(path, err)
+	return CannotWrite(path, err)
 }
 
 // Target returns the absolute path, free of links, that Write would replace.
@@ -150,8 +150,8 @@ func (d destination) open() (*os.File, error) {
 	return os.NewFile(uintptr(fd), d.path), nil
 }
 
-// explain names the user's path, never the temporary file.
-func explain(path string, err error) error {
+// CannotWrite words an error, if there is one, with the user's path, never that of a temporary file.
+func CannotWrite(path string, err error) error {
 	if err == nil {
 		return nil
 	}

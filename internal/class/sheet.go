@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync"
 
+	"grader/internal/atomicfile"
 	"grader/internal/class/outdir"
 	"grader/internal/report/page"
 	"grader/internal/results"
@@ -72,7 +73,7 @@ func (s *sheet) add(student *results.Student) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if _, err := s.spool.WriteAt(line, s.size); err != nil {
-		return outdir.CannotWrite(s.dir.Path(outdir.Results), err)
+		return atomicfile.CannotWrite(s.dir.Path(outdir.Results), err)
 	}
 	r.offset, s.size, s.rows = s.size, s.size+int64(len(line)), append(s.rows, r)
 	for i, result := range student.Results {

@@ -3,7 +3,6 @@ package cli
 import (
 	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
+	"grader/internal/fspath"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
 )
@@ -136,12 +136,7 @@ func (a *app) readData(c *cli.Context, name string) ([]byte, error) {
 	if name == "-" {
 		return a.readStdin(c.Context)
 	}
-	var data []byte
-	file, err := os.Open(name)
-	if err == nil {
-		defer a.release(file)
-		data, err = io.ReadAll(io.LimitReader(file, maxStdin+1))
-	}
+	data, err := fspath.ReadAtMost(os.Open, name, maxStdin+1)
 	switch {
 	case is[*fs.PathError](err):
 		return nil, usagef("%s %s", name, yamlfile.Cause(err))

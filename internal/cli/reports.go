@@ -11,7 +11,9 @@ import (
 	"strings"
 
 	"grader/internal/atomicfile"
+	"grader/internal/fspath"
 	"grader/internal/report"
+	"grader/internal/spec"
 	"grader/internal/submission"
 	"grader/problems"
 	"grader/runner"
@@ -102,27 +104,8 @@ func within(target, folder string) bool {
 
 // problemFiles lists the files and folders that a problem names. Some are empty.
 func problemFiles(p *problems.Problem) []string {
-	names := []string{cmp.Or(p.Spec, "problem.yaml"), p.Statement}
-	for _, one := range []*problems.Program{p.Reference, p.Generator, p.Interactor} {
-		if one != nil {
-			names = append(names, one.Path)
-		}
-	}
-	for _, one := range slices.Concat(p.Validators, p.Compare.Checkers) {
-		names = append(names, one.Path)
-	}
-	for _, language := range p.Languages {
-		names = append(names, language.Driver, language.Include)
-	}
-	for _, submission := range p.Submissions {
-		names = append(names, submission.Path)
-	}
-	for _, group := range p.Groups {
-		for _, c := range group.Cases {
-			names = append(names, c.Input.File, c.Answer.File)
-		}
-	}
-	return names
+	programs, others := spec.NamedPaths(p)
+	return slices.Concat([]string{cmp.Or(p.Spec, "problem.yaml"), p.Statement}, programs, others)
 }
 
 // tellGitHub adds annotations and a step summary. The annotations go to standard
@@ -150,7 +133,7 @@ func (a *app) tellGitHub(result *runner.Result, options report.Options, files []
 // repositoryPaths names a submission's files as annotations must: from the top of the checkout.
 func repositoryPaths(submission string, source *submission.Source) []string {
 	candidates := []string{submission}
-	if info, err := os.Stat(submission); err == nil && info.IsDir() {
+	if fspath.IsFolder(submission) {
 		candidates = nil
 		for _, file := range source.Files {
 			// The files may have been taken out of a folder that only wraps them.

@@ -76,6 +76,14 @@ func TestABadReportPathFailsBeforeJudgingAndChangesNothing(t *testing.T) {
 	}
 }
 
+func TestAReportNeverReplacesTheCheckerOfOneCase(t *testing.T) {
+	t.Parallel()
+	dir := sumProblem(t)
+	dir.Write(testkit.Files{"own/check.py": "pass\n",
+		"own/problem.yaml": "cases: [{input: '1 2', compare: {checker: check.py, protocol: testlib}}]\n"})
+	dir.Grader("run", "own", "right", "--report", "json=own/check.py").WantError(2, "a file of the problem")
+}
+
 func TestReportsBesideTheInputsAreReplacedByTheNextRun(t *testing.T) {
 	t.Parallel()
 	dir := sumProblem(t)

@@ -3,6 +3,7 @@ package fspath
 
 import (
 	"errors"
+	"io"
 	"io/fs"
 	"os"
 	"path"
@@ -21,6 +22,16 @@ func Within(file, folder string) bool {
 func IsFolder(name string) bool {
 	info, err := os.Stat(name)
 	return err == nil && info.IsDir()
+}
+
+// ReadAtMost returns the start of a file. open is os.Open, or the Open of a file system.
+func ReadAtMost[F io.ReadCloser](open func(string) (F, error), name string, size int64) ([]byte, error) {
+	f, err := open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close() //nolint:errcheck // only read
+	return io.ReadAll(io.LimitReader(f, size))
 }
 
 // Cause takes the operation and the path off an error of the system, for a message that names the file itself.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"grader/internal/text"
 	"grader/runner"
 )
 
@@ -64,14 +65,11 @@ func wasRun(c *runner.CaseResult) bool {
 }
 
 func encodeJSON(value any) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
+	data, err := text.JSON(value, "  ")
+	if err != nil {
 		return nil, err
 	}
-	return inertJSON(out.Bytes()), nil
+	return inertJSON(append(data, '\n')), nil
 }
 
 // inertJSON is Inert for JSON, in which an escape leaves the string the same.

@@ -8,23 +8,16 @@ import (
 	"fmt"
 	"io"
 	"os"
+
+	"grader/internal/text"
 )
 
 // Encode returns a student as the one line that results.json gives them.
-func Encode(student *Student) ([]byte, error) { return encode(student, "") }
-
-func encode(value any, indent string) ([]byte, error) {
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", indent)
-	err := encoder.Encode(value)
-	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
-}
+func Encode(student *Student) ([]byte, error) { return text.JSON(student, "") }
 
 // Write writes results.json. The students come last, each from line, which returns what Encode gave.
 func Write(w io.Writer, class *Class, line func(i int) ([]byte, error)) error {
-	head, err := encode(class, "  ")
+	head, err := text.JSON(class, "  ")
 	if err != nil {
 		return err
 	}

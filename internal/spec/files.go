@@ -20,34 +20,44 @@ type fileSet struct {
 	err   error // the first
 }
 
-func filesOf(p *problems.Problem) (map[string]fs.FileMode, error) {
-	s := &fileSet{fsys: p.FS, paths: map[string]fs.FileMode{}}
-	s.addStatement(p.Statement)
-	for _, own := range []*problems.Program{p.Reference, p.Generator, p.Interactor} {
-		if own != nil {
-			s.addProgram(own.Path)
+// NamedPaths lists the paths that a problem names besides its statement: those of its own programs, and the rest.
+// A path is empty for what is absent or built in.
+func NamedPaths(p *problems.Problem) (programs, others []string) {
+	own := slices.Concat(p.Validators, p.Compare.Checkers)
+	for _, single := range []*problems.Program{p.Reference, p.Generator, p.Interactor} {
+		if single != nil {
+			own = append(own, *single)
 		}
 	}
-	for _, own := range slices.Concat(p.Validators, p.Compare.Checkers) {
-		s.addProgram(own.Path)
-	}
 	for _, l := range p.Languages {
-		s.add(l.Driver)
-		s.add(l.Include)
+		others = append(others, l.Driver, l.Include)
 	}
-	for _, submission := range p.Submissions {
-		s.add(submission.Path)
+	for _, listed := range p.Submissions {
+		others = append(others, listed.Path)
 	}
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
-			s.add(c.Input.File)
-			s.add(c.Answer.File)
+			others = append(others, c.Input.File, c.Answer.File)
 			if c.Compare != nil {
-				for _, checker := range c.Compare.Checkers {
-					s.addProgram(checker.Path)
-				}
+				own = append(own, c.Compare.Checkers...)
 			}
 		}
+	}
+	for _, program := range own {
+		programs = append(programs, program.Path)
+	}
+	return programs, others
+}
+
+func filesOf(p *problems.Problem) (map[string]fs.FileMode, error) {
+	s := &fileSet{fsys: p.FS, paths: map[string]fs.FileMode{}}
+	s.addStatement(p.Statement)
+	programs, others := NamedPaths(p)
+	for _, file := range programs {
+		s.addProgram(file)
+	}
+	for _, file := range others {
+		s.add(file)
 	}
 	return s.paths, s.err
 }

@@ -15,6 +15,7 @@ import (
 
 	"gopkg.in/yaml.v3"
 
+	"grader/internal/fspath"
 	"grader/internal/text"
 )
 
@@ -58,12 +59,7 @@ func readBounded(fsys fs.FS, path string) ([]byte, error) {
 	} else if !info.Mode().IsRegular() {
 		return nil, errors.New("is not a regular file")
 	}
-	f, err := fsys.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	return io.ReadAll(io.LimitReader(f, MaxSize+1))
+	return fspath.ReadAtMost(fsys.Open, path, MaxSize+1)
 }
 
 // Cause words a file error as the end of a sentence that begins with the file's name.

@@ -55,7 +55,7 @@ func (d *Dir) Stage(name string, data []byte) error {
 	if digestOf(d.Path(name)) != file.digest {
 		file.temporary = d.temporary()
 		if err := os.WriteFile(file.temporary, data, 0o666); err != nil {
-			return CannotWrite(d.Path(name), err)
+			return atomicfile.CannotWrite(d.Path(name), err)
 		}
 	}
 	d.add(file)
@@ -67,7 +67,7 @@ func (d *Dir) StageFrom(name string, write func(io.Writer) error) (changes bool,
 	file := staged{name: name, temporary: d.temporary()}
 	out, err := os.Create(file.temporary)
 	if err != nil {
-		return false, CannotWrite(d.Path(name), err)
+		return false, atomicfile.CannotWrite(d.Path(name), err)
 	}
 	buffer := bufio.NewWriterSize(out, 64<<10)
 	if err = write(buffer); err == nil {
@@ -82,7 +82,7 @@ func (d *Dir) StageFrom(name string, write func(io.Writer) error) (changes bool,
 		}
 	}
 	if err = errors.Join(err, out.Close()); err != nil {
-		return false, CannotWrite(d.Path(name), err)
+		return false, atomicfile.CannotWrite(d.Path(name), err)
 	}
 	d.add(file)
 	return changes, nil
@@ -107,7 +107,7 @@ func (d *Dir) Commit() (moved []string, err error) {
 				return moved, err
 			}
 			if err := os.Remove(d.Path(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
-				return moved, CannotWrite(d.Path(name), err)
+				return moved, atomicfile.CannotWrite(d.Path(name), err)
 			}
 		}
 	}
@@ -122,7 +122,7 @@ func (d *Dir) Commit() (moved []string, err error) {
 			return moved, err
 		}
 		if err := os.Rename(file.temporary, d.Path(file.name)); err != nil {
-			return moved, CannotWrite(d.Path(file.name), err)
+			return moved, atomicfile.CannotWrite(d.Path(file.name), err)
 		}
 	}
 	return moved, d.saveManifest(now)
@@ -159,7 +159,7 @@ func (d *Dir) moveIfEdited(name string, moved []string) ([]string, error) {
 		err = os.Rename(path, to)
 	}
 	if err != nil {
-		return moved, CannotWrite(to, err)
+		return moved, atomicfile.CannotWrite(to, err)
 	}
 	return append(moved, to), nil
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"grader/internal/atomicfile"
-	"grader/internal/fspath"
 	"grader/internal/results"
 )
 
@@ -70,7 +69,7 @@ func Open(ctx context.Context, path string, waiting func()) (*Dir, error) {
 		err = os.MkdirAll(d.Path(private), 0o700)
 	}
 	if err != nil {
-		return nil, CannotWrite(path, err)
+		return nil, atomicfile.CannotWrite(path, err)
 	}
 	d.lock = flock.New(d.Path(private+"/lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR)) // NFS locks only what is open for writing
 	locked, err := d.lock.TryLock()
@@ -106,10 +105,10 @@ func (d *Dir) prepare() error {
 		d.written = map[string][]string{}
 	}
 	if err := errors.Join(os.RemoveAll(d.Path(staging)), os.Mkdir(d.Path(staging), 0o700)); err != nil {
-		return CannotWrite(d.path, err)
+		return atomicfile.CannotWrite(d.path, err)
 	}
 	if err := os.MkdirAll(d.Path(Feedback), 0o777); err != nil {
-		return CannotWrite(d.Path(Feedback), err)
+		return atomicfile.CannotWrite(d.Path(Feedback), err)
 	}
 	return errors.Join(atomicfile.Check(d.Path("probe")), atomicfile.Check(d.Path(Feedback+"/probe")))
 }
@@ -123,19 +122,11 @@ func (d *Dir) StorePath() string { return d.Path(private + "/store.db") }
 // Scratch creates a file that lasts until Close.
 func (d *Dir) Scratch() (*os.File, error) {
 	file, err := os.CreateTemp(d.Path(staging), "scratch-")
-	return file, CannotWrite(d.path, err)
+	return file, atomicfile.CannotWrite(d.path, err)
 }
 
 // Close drops what was not committed, and unlocks the folder.
 func (d *Dir) Close() error {
 	_ = syscall.Rmdir(d.Path(Feedback)) // if nothing was ever put in it
 	return errors.Join(os.RemoveAll(d.Path(staging)), d.lock.Close())
-}
-
-// CannotWrite names the user's path, never a temporary one.
-func CannotWrite(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("cannot write %s: %w", path, fspath.Cause(err))
 }

@@ -7,7 +7,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"slices"
 	"strings"
@@ -54,20 +53,11 @@ type Student struct {
 
 // Read reads a roster from a CSV file.
 func Read(path string) (*Roster, error) {
-	data, err := readFile(path)
+	data, err := fspath.ReadAtMost(os.Open, path, maxSize+1)
 	if err != nil {
 		return nil, fmt.Errorf("roster %s: %w", path, fspath.Cause(err))
 	}
 	return Parse(path, data)
-}
-
-func readFile(path string) ([]byte, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	return io.ReadAll(io.LimitReader(f, maxSize+1))
 }
 
 // Parse is Read for a file's content. The name is for messages.
