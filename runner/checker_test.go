@@ -3,6 +3,8 @@ package runner
 import (
 	"strings"
 	"testing"
+
+	"grader/internal/testkit"
 )
 
 func checked(protocol string) string {
@@ -71,6 +73,7 @@ func interactive(protocol string, count int) string {
 }
 
 func TestInteractiveVerdictsAreTheSameOnEveryRun(t *testing.T) {
+	testkit.Slow(t)
 	for protocol, script := range interactors {
 		suite := openSuite(t, 4, interactive(protocol, 100), "talk", script)
 		for student, verdict := range map[string]Verdict{
@@ -90,6 +93,7 @@ func TestInteractiveVerdictsAreTheSameOnEveryRun(t *testing.T) {
 }
 
 func TestInteractiveFailures(t *testing.T) {
+	testkit.Slow(t)
 	suite := openSuite(t, 1, interactive("kattis", 1), "talk", interactors["kattis"])
 	want(t, judge(t, suite, "student", "read q; exit 5"), "RE", 0)
 	want(t, judge(t, suite, "student", "read q; echo 7; read a; exit 5"), "RE", 0)
@@ -112,6 +116,7 @@ func TestPartialCreditIsLostByALaterCrash(t *testing.T) {
 }
 
 func TestInteractorsThinkingIsNotTheStudentsDelay(t *testing.T) {
+	testkit.Slow(t)
 	need(t, "gcc")
 	thinker := "#include <stdio.h>\n#include <time.h>\nint main(void) { while (clock() < CLOCKS_PER_SEC) {} puts(\"go\"); return 42; }"
 	suite := openSuite(t, 1, `{limits: {time: 200ms, wall: 500ms}, interactor: {path: talk.c, protocol: kattis}, cases: [{input: "1"}]}`, "talk.c", thinker)

@@ -5,6 +5,8 @@ import (
 	"runtime"
 	"strings"
 	"testing"
+
+	"grader/internal/testkit"
 )
 
 // burner uses as many milliseconds of CPU time as its input says.
@@ -26,6 +28,7 @@ func burnSpec(limit string, millis ...int) string {
 }
 
 func TestFairUnderLoad(t *testing.T) {
+	testkit.Slow(t)
 	need(t, "gcc")
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux tells how long a program waited for a core")

@@ -173,6 +173,7 @@ func TestSetupFailsWhenACheckerDoesNotBuild(t *testing.T) {
 }
 
 func TestAZipReplacesOnlyAnUnchangedExport(t *testing.T) {
+	testkit.Slow(t)
 	needPlatform(t)
 	dir := course(t)
 	export := func(flags ...string) testkit.Outcome {

@@ -197,6 +197,7 @@ func TestEachRecipeGivesTheGradesOfOneRun(t *testing.T) {
 }
 
 func TestTheClassroom50ScriptPassesFailedTestsOn(t *testing.T) {
+	testkit.Slow(t)
 	needPlatform(t)
 	testkit.Need(t, "python3")
 	dir := course(t)
