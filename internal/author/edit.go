@@ -17,6 +17,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/atomicfile"
+	"grader/internal/fspath"
 	"grader/internal/hint"
 	"grader/internal/spec/splice"
 	"grader/internal/yamlfile"
@@ -44,15 +45,10 @@ func Editable(p *problems.Problem) error {
 		return misuse("%[1]s is built into grader and cannot be edited; make your own copy with: grader new DIR --from %[1]s", p.Name)
 	case p.Spec == "" && !isPlainFolder(p):
 		return misuse("%s is a package, which grader reads but does not edit; convert it with: grader new DIR --from %s", p.Name, p.Path)
-	case !isFolder(p.Path):
+	case !fspath.IsFolder(p.Path):
 		return misuse("%s is inside an archive and cannot be edited; unpack it with: grader new DIR --from %s", p.Name, p.Path)
 	}
 	return nil
-}
-
-func isFolder(name string) bool {
-	info, err := os.Stat(name)
-	return err == nil && info.IsDir()
 }
 
 // isPlainFolder tells loose NAME.in files from a package, whose cases are all under data/.

@@ -84,7 +84,7 @@ func (a *app) additions(c *cli.Context, s *session) ([]author.Addition, error) {
 			return nil, err
 		}
 		if file != "-" {
-			add.Origin, add.Stem = file, strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+			add.Origin, add.Stem = file, fspath.Stem(file)
 		} else if len(add.Input) == 0 {
 			return nil, withStatus(statusFailed, errors.New("standard input is empty, so nothing was added; to add an empty input, name an empty file"))
 		}

@@ -5,6 +5,8 @@ import (
 	"debug/elf"
 	"os"
 	"slices"
+
+	"grader/internal/fspath"
 )
 
 // platformBinary returns the grader that a pipeline or an autograder will run.
@@ -19,7 +21,7 @@ func platformBinary(file string) ([]byte, error) {
 	}
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return nil, refuse("cannot read %s: %w", shown, cause(err))
+		return nil, refuse("cannot read %s: %w", shown, fspath.Cause(err))
 	}
 	if fault := binaryFault(data); fault != "" {
 		return nil, refuse("%s %s, and the export needs a static grader for Linux on amd64\n"+

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"grader/cases"
+	"grader/internal/fspath"
 	"grader/internal/report"
 	"grader/internal/text"
 	"grader/problems"
@@ -94,7 +95,7 @@ func (p Pipeline) job(problem *problems.Problem, copyDir, out string) (job, comm
 	if !inside {
 		return "", "", nil, refuse("--staff verifies the problem where it is, and %s is not in %s; give the top of its repository as --out", problem.Name, out)
 	}
-	if info, err := os.Stat(problem.Path); err == nil && info.IsDir() && problem.Spec != "" && problem.Spec != "problem.yaml" {
+	if fspath.IsFolder(problem.Path) && problem.Spec != "" && problem.Spec != "problem.yaml" {
 		location = path.Join(location, problem.Spec)
 	}
 	location, err = argument("the problem's path", location)

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"grader/internal/atomicfile"
+	"grader/internal/fspath"
 )
 
 // ledger maps each file that exports wrote in a folder to the digest of what they wrote.
@@ -28,11 +29,11 @@ func (d draft) place(out, ledgerFile, scope string) error {
 		return err
 	}
 	if err := os.MkdirAll(out, 0o777); err != nil {
-		return refuse("cannot make the folder %s: %w", out, cause(err))
+		return refuse("cannot make the folder %s: %w", out, fspath.Cause(err))
 	}
 	root, err := os.OpenRoot(out) // neither a link nor a line of the ledger can lead out of it
 	if err != nil {
-		return refuse("cannot open %s: %w", out, cause(err))
+		return refuse("cannot open %s: %w", out, fspath.Cause(err))
 	}
 	defer root.Close() //nolint:errcheck // holds nothing to flush
 	var earlier ledger
@@ -98,7 +99,7 @@ func checkOurs(root *os.Root, name, written, wanted string) error {
 	}
 	switch {
 	case err != nil:
-		return refuse("cannot write %s: %w", shown, cause(err))
+		return refuse("cannot write %s: %w", shown, fspath.Cause(err))
 	case found == written, found == wanted:
 		return nil
 	case written != "":
@@ -124,12 +125,4 @@ func (d draft) copyTo(root *os.Root, name string) error {
 		return err
 	}
 	return atomicfile.Write(filepath.Join(root.Name(), name), data, info.Mode().Perm())
-}
-
-// cause drops the path, which the message names in its own way.
-func cause(err error) error {
-	if failure, ok := errors.AsType[*fs.PathError](err); ok {
-		return failure.Err
-	}
-	return err
 }

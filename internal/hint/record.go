@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -14,6 +13,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/atomicfile"
+	"grader/internal/fspath"
 	"grader/internal/parallel"
 	"grader/internal/text"
 	"grader/problems"
@@ -114,7 +114,7 @@ func Record(ctx context.Context, suite *cases.Suite) (changed bool, err error) {
 	if bytes.Equal(data, t.record.encode()) {
 		return false, nil
 	}
-	if info, err := os.Stat(p.Path); err != nil || !info.IsDir() {
+	if !fspath.IsFolder(p.Path) {
 		return false, fmt.Errorf("recording hints: %s is not a folder that can be edited", p.Name)
 	}
 	err = atomicfile.Write(filepath.Join(p.Path, filepath.FromSlash(File(p))), data, 0o666)
