@@ -17,19 +17,17 @@ import (
 // logLimit is the most bytes of a compiler's messages that are kept.
 const logLimit = 16 << 10
 
-func buildLimits() sandbox.Limits {
-	return sandbox.Limits{CPU: time.Minute, Wall: 10 * time.Minute, Memory: 2 << 30, Output: 8 << 20, Scratch: 512 << 20, Tasks: 256}
-}
+var buildLimits = sandbox.Limits{CPU: time.Minute, Wall: 10 * time.Minute, Memory: 2 << 30, Output: 8 << 20, Scratch: 512 << 20, Tasks: 256}
 
 // Build compiles a plan, or takes it from the cache.
 func (h *Host) Build(ctx context.Context, plan *Plan) (*Program, error) {
 	program, err := h.build(ctx, plan)
 	if _, refused := errors.AsType[*CompileError](err); refused && plan.fallback != nil {
 		second, secondErr := h.Build(ctx, plan.fallback)
+		if secondErr == nil {
+			second.Key = plan.Key
+		}
 		if _, refusedAgain := errors.AsType[*CompileError](secondErr); !refusedAgain {
-			if secondErr == nil {
-				second.Key = plan.Key
-			}
 			return second, secondErr
 		}
 	}
@@ -113,10 +111,7 @@ func (d *draft) holds(plan *Plan) bool {
 
 // commands returns the build's steps. One that names {source} runs for each file, and one that names {package} for each package.
 func (p *Plan) commands(dir string, warm []string) [][]string {
-	v := values{}
-	if p.tool != nil {
-		v = p.tool.values()
-	}
+	v := p.tool.values()
 	v.set("dir", dir).set("out", outFolder).set("main", p.Main).set("warm", warm...).set("include", p.Include...)
 	v.set("flags", p.language.Flags...)
 	var commands [][]string
@@ -141,14 +136,10 @@ func (p *Plan) commands(dir string, warm []string) [][]string {
 
 // compile runs the build's steps in the draft. A compiler's refusal is an entry that Failed.
 func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *prebuilt) (entry, error) {
-	command := sandbox.Command{Dir: d.dir, Write: []string{d.dir}, Limits: buildLimits()}
-	if plan.tool != nil {
-		command.Read = slices.Clone(plan.tool.Read)
-		command.Env = plan.buildEnv()
-	}
-	var warm, hidden []string
+	command := sandbox.Command{Dir: d.dir, Env: plan.buildEnv(), Read: slices.Clone(plan.tool.Read), Write: []string{d.dir}, Limits: buildLimits}
+	var warm, hidden []string // hidden: pairs of a path and what the log shows in its place
 	if pre != nil {
-		command.Read, warm, hidden = append(command.Read, pre.dir), pre.flags, []string{pre.dir + "/", ""}
+		command.Read, warm, hidden = append(command.Read, pre.dir), pre.flags(pre.dir), []string{pre.dir + "/", ""}
 	}
 	var log []byte
 	result := func(failed bool, last string) entry {
@@ -184,7 +175,7 @@ func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *prebuilt)
 	if plan.Missing != "" {
 		return result(true, "\n"+plan.Missing), nil
 	}
-	if info, err := os.Lstat(filepath.Join(d.dir, plan.Main)); plan.tool == nil && (err != nil || !info.Mode().IsRegular()) {
+	if info, err := os.Lstat(filepath.Join(d.dir, plan.Main)); plan.Language == Executable && (err != nil || !info.Mode().IsRegular()) {
 		return result(true, "\nthe build script left no file called run"), nil
 	}
 	return result(false, ""), nil

@@ -22,7 +22,7 @@ const (
 	trimInterval = time.Hour
 	touchAfter   = 10 * time.Minute // an entry's time of last use is this coarse
 	abandonedAge = 24 * time.Hour   // of a folder that a killed run left
-	passable     = 0o711            // lets a program that runs as another user reach its own build, and list none
+	enterOnly    = 0o711            // lets a program that runs as another user reach its own build, and list none
 )
 
 // cache keeps finished builds, one folder each:
@@ -76,7 +76,7 @@ func (c *cache) prepare() error {
 			continue
 		}
 		// The root may have been deleted. Its mode alone decides who can reach the rest.
-		if err := errors.Join(os.MkdirAll(c.root, 0o700), os.MkdirAll(c.path(name), passable)); err != nil {
+		if err := errors.Join(os.MkdirAll(c.root, 0o700), os.MkdirAll(c.path(name), enterOnly)); err != nil {
 			return err
 		}
 		if err := unix.Access(c.path(name), unix.W_OK); err != nil {
@@ -86,7 +86,7 @@ func (c *cache) prepare() error {
 	return nil
 }
 
-// Notes only save time, so a failure to read or write one is no error.
+// readNote reads a small file that only saves time, so a failure to read or write one is no error.
 func (c *cache) readNote(name string) []byte {
 	data, _ := os.ReadFile(c.path(name))
 	return data
@@ -132,14 +132,10 @@ func (c *cache) draft(files []submission.File) (*draft, error) {
 		return nil, err
 	}
 	d := &draft{folder, filepath.Join(folder, "files")}
-	err = errors.Join(os.Chmod(folder, passable), os.MkdirAll(filepath.Join(d.dir, outFolder), 0o755))
+	err = errors.Join(os.Chmod(folder, enterOnly), os.MkdirAll(filepath.Join(d.dir, outFolder), 0o755))
 	for _, f := range files {
-		file := filepath.Join(d.dir, f.Path)
 		if err == nil {
-			err = os.MkdirAll(filepath.Dir(file), 0o755)
-		}
-		if err == nil {
-			err = os.WriteFile(file, f.Data, 0o755)
+			err = writeFile(filepath.Join(d.dir, f.Path), f.Data)
 		}
 	}
 	if err != nil {
@@ -147,6 +143,14 @@ func (c *cache) draft(files []submission.File) (*draft, error) {
 		return nil, err
 	}
 	return d, nil
+}
+
+// writeFile also makes the file's folder, and gives both the mode that publish will.
+func writeFile(file string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(file, data, 0o755)
 }
 
 func (d *draft) discard() {

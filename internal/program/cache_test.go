@@ -176,7 +176,7 @@ func TestHeaderIsPrecompiledOnceItPays(t *testing.T) {
 	need(t, "cpp")
 	// -H lists the headers read, and marks a precompiled one with "!".
 	h := openHost(t, t.TempDir(), "cpp: {flags: [-H, -std=gnu++11]}")
-	if tool, err := h.toolchain(t.Context(), h.table().byID("cpp")); err != nil || strings.Contains(tool.Banner, "clang") {
+	if tool, err := h.toolchain(t.Context(), h.languages.byID("cpp")); err != nil || strings.Contains(tool.Banner, "clang") {
 		t.Skip("the listing is GCC's")
 	}
 	driver := Settings{Drivers: map[string]submission.File{"cpp": {Path: "d.cpp", Data: []byte("int first;\n#include \"{{file}}\"\nint main() { solution(); }")}}}

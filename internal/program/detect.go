@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"grader/internal/fspath"
 	"grader/internal/submission"
@@ -20,7 +21,7 @@ type unit struct {
 	notes    []string // its repairs
 	header   bool     // it is only included
 	given    bool     // the problem supplied it
-	needs    []*unit
+	needs    []*unit  // what it includes, imports or mentions
 }
 
 // workspace is a submission seen as one language.
@@ -90,14 +91,11 @@ func (t table) workspaces(s *submission.Source, settings Settings) ([]*workspace
 
 // force keeps the files of one language. When there are none, any source file is taken for it.
 func (t table) force(l *language, s *submission.Source, languages []*language) {
-	fits := func(i int) bool { return languages[i] == l || t.byExtension(s.Files[i].Path) == l }
-	found := false
-	for i := range s.Files {
-		found = found || fits(i)
-	}
+	named := func(f submission.File) bool { return t.byExtension(f.Path) == l }
+	found := slices.Contains(languages, l) || slices.ContainsFunc(s.Files, named)
 	for i, f := range s.Files {
 		only := len(s.Files) == 1 || f.Path == s.Entry
-		if fits(i) || !found && (languages[i] != nil || only && submission.IsText(f.Data)) {
+		if languages[i] == l || named(f) || !found && (languages[i] != nil || only && submission.IsText(f.Data)) {
 			languages[i] = l
 		} else {
 			languages[i] = nil
@@ -210,3 +208,28 @@ func closure(units ...*unit) []*unit {
 
 // clashesWith reports whether both files define solution, and so cannot be linked together.
 func (u *unit) clashesWith(other *unit) bool { return u.Solution && other.Solution }
+
+func isBlank(data []byte) bool { return len(bytes.TrimSpace(data)) == 0 }
+
+// safePath changes the characters that a compiler's command line, a quoted
+// string or a module loader would take for something else.
+func safePath(name string) string {
+	const longest = 200 // bytes of one name, leaving room for what compilers append
+	parts := strings.Split(name, "/")
+	for i, part := range parts {
+		part = strings.Map(func(r rune) rune {
+			if unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune(" ._-+()", r) {
+				return r
+			}
+			return '_'
+		}, part)
+		if len(part) > longest {
+			part = strings.ToValidUTF8(part[len(part)-longest:], "")
+		}
+		if part == "" || strings.ContainsAny(part[:1], "-+. ") {
+			part = "_" + part[min(1, len(part)):]
+		}
+		parts[i] = part
+	}
+	return strings.Join(parts, "/")
+}

@@ -150,11 +150,17 @@ func filter[T any](items []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !keep(item) })
 }
 
-func namesOf(starts []start) string {
-	var names []string
-	for _, st := range starts {
-		names = append(names, st.original)
+// wordsOf returns one word for each item.
+func wordsOf[T any](items []T, word func(T) string) []string {
+	words := make([]string, len(items))
+	for i, item := range items {
+		words[i] = word(item)
 	}
+	return words
+}
+
+func namesOf(starts []start) string {
+	names := wordsOf(starts, func(st start) string { return st.original })
 	slices.Sort(names)
 	return text.List(slices.Compact(names))
 }

@@ -52,7 +52,7 @@ func hasScripts(s *submission.Source) bool {
 // planExecutable plans files that are in no language of the table.
 func planExecutable(s *submission.Source, settings Settings, t table) (*Plan, error) {
 	l := &language{ID: Executable, Name: Executable, Run: []string{"{main}"}}
-	p := &Plan{Language: Executable, language: l}
+	p := &Plan{Language: Executable, language: l, tool: &toolchain{}}
 	programs := filter(s.Files, func(f submission.File) bool { return binaryKind(f.Data) != "" || isScript(f) && !isPython2(f) })
 	switch {
 	case settings.Language != "" && settings.Language != Executable:
@@ -69,10 +69,7 @@ func planExecutable(s *submission.Source, settings Settings, t table) (*Plan, er
 			p.compile()
 		}
 	case len(programs) > 1:
-		var names []string
-		for _, f := range programs {
-			names = append(names, f.Path)
-		}
+		names := wordsOf(programs, func(f submission.File) string { return f.Path })
 		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, text.List(names))
 	default:
 		p.Main = safePath(programs[0].Path)
@@ -139,13 +136,25 @@ func whyUnusable(s *submission.Source, t table) error {
 		unknown = unknown || submission.MayBeSource(f) && !isHeader(f.Path)
 		names = append(names, f.Path)
 	}
-	var extensions []string
-	for _, l := range t {
-		extensions = append(extensions, l.Extensions[0])
-	}
+	extensions := wordsOf(t, func(l *language) string { return l.Extensions[0] })
 	subject := text.List([]string{s.Name}) + " is not executable, and not"
 	if len(names) > 1 || names[0] != s.Name {
 		subject = text.List([]string{s.Name}) + " holds " + text.List(names) + ": nothing executable, and no"
 	}
 	return &submission.UnusableError{Reason: subject + " source code in a known language (" + strings.Join(extensions, " ") + ")", UnknownLanguage: unknown}
+}
+
+// interpreterOf returns the program that a script's #! line names, looking through env.
+func interpreterOf(data []byte) string {
+	line, _, _ := bytes.Cut(bytes.TrimPrefix(data[:min(len(data), 256)], []byte(text.BOM)), []byte("\n"))
+	rest, ok := bytes.CutPrefix(line, []byte("#!"))
+	if !ok {
+		return ""
+	}
+	for word := range strings.FieldsSeq(string(rest)) {
+		if path.Base(word) != "env" && word[0] != '-' && !strings.Contains(word, "=") {
+			return word
+		}
+	}
+	return ""
 }

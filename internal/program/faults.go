@@ -41,7 +41,7 @@ func (h *Host) machineFault(ctx context.Context, plan *Plan, log string) error {
 // checkRuntime makes sure, once for each toolchain and set of flags, that an interpreter or
 // virtual machine starts. One that refuses a flag would otherwise look like every student's crash.
 func (h *Host) checkRuntime(ctx context.Context, p *Plan) error {
-	if p.tool == nil || len(p.language.Run) == 1 {
+	if len(p.language.Run) == 1 {
 		return nil
 	}
 	note := "toolchains/" + digest.Of(p.language, p.tool)
@@ -57,7 +57,7 @@ func (h *Host) checkRuntime(ctx context.Context, p *Plan) error {
 
 // trySample builds and runs the language's sample, which is known to be right.
 func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) error {
-	if tool == nil || l.Sample == "" {
+	if l.Sample == "" {
 		return nil
 	}
 	_, err := h.checked.Get(ctx, l.ID, func() (bool, error) {

@@ -44,7 +44,7 @@ type Host struct {
 	CacheDir string // a temporary folder when the usual one cannot be written
 
 	cache      *cache
-	course     table // nil without a language file
+	languages  table
 	toolchains memo.Map[*toolchain]
 	checked    memo.Map[bool] // languages whose sample works
 	building   sync.Map       // see lockOf
@@ -58,10 +58,8 @@ func Open(options Options) (*Host, error) {
 	h := &Host{wanted: map[string]int{}}
 	h.toolchains.Retry, h.checked.Retry = true, true // a passing fault of the machine must not fail a whole class
 	var err error
-	if options.LanguageFile != "" {
-		if h.course, err = loadLanguages(options.LanguageFile); err != nil {
-			return nil, err
-		}
+	if h.languages, err = loadLanguages(options.LanguageFile); err != nil {
+		return nil, &LanguageFileError{err}
 	}
 	if h.cache, err = openCache(); err != nil {
 		return nil, err
@@ -84,13 +82,6 @@ func Open(options Options) (*Host, error) {
 // Close ends the sandbox and brings the cache back under its size.
 func (h *Host) Close() error { return errors.Join(h.Pool.Close(), h.cache.close()) }
 
-func (h *Host) table() table {
-	if h.course != nil {
-		return h.course
-	}
-	return builtinLanguages()
-}
-
 // LanguageInfo describes a language's toolchain on this machine.
 type LanguageInfo struct {
 	ID, Name, Version, Path string
@@ -98,13 +89,13 @@ type LanguageInfo struct {
 }
 
 // LanguageIDs lists the languages of the table, installed or not.
-func (h *Host) LanguageIDs() []string { return h.table().ids() }
+func (h *Host) LanguageIDs() []string { return h.languages.ids() }
 
 // Languages looks for every language's toolchain.
 func (h *Host) Languages(ctx context.Context) []LanguageInfo {
-	infos := make([]LanguageInfo, len(h.table()))
+	infos := make([]LanguageInfo, len(h.languages))
 	var all sync.WaitGroup
-	for i, l := range h.table() {
+	for i, l := range h.languages {
 		all.Go(func() {
 			t, err := h.toolchain(ctx, l)
 			infos[i] = LanguageInfo{ID: l.ID, Name: l.Name, Err: err}
@@ -119,7 +110,7 @@ func (h *Host) Languages(ctx context.Context) []LanguageInfo {
 
 // Installed reports whether a language's toolchain is here.
 func (h *Host) Installed(ctx context.Context, id string) bool {
-	l := h.table().byID(id)
+	l := h.languages.byID(id)
 	if l == nil {
 		return id == Executable
 	}

@@ -157,10 +157,8 @@ func precompiledHeader(p *Plan) *prebuiltSpec {
 		return nil
 	}
 	return &prebuiltSpec{
-		key: digest.Of("header", p.tool, p.language.Flags, p.Header),
-		files: func() []submission.File {
-			return []submission.File{{Path: "precompiled.h", Data: []byte("#include <" + p.Header + ">\n")}}
-		},
+		key:   digest.Of("header", p.tool, p.language.Flags, p.Header),
+		files: []submission.File{{Path: "precompiled.h", Data: []byte("#include <" + p.Header + ">\n")}},
 		make: func(ctx context.Context, h *Host, dir string) error {
 			return h.runSteps(ctx, p.tool, dir,
 				slices.Concat([]string{p.tool.Path}, p.language.Flags, []string{"-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))

@@ -120,7 +120,6 @@ func standardLibrary(p *Plan) *prebuiltSpec {
 	return &prebuiltSpec{
 		key:      digest.Of("std", p.tool, packages),
 		required: true,
-		files:    func() []submission.File { return nil },
 		make: func(ctx context.Context, _ *Host, dir string) error {
 			return exportPackages(ctx, p.tool, packages, dir)
 		},
@@ -146,13 +145,9 @@ func exportPackages(ctx context.Context, tool *toolchain, packages []string, dir
 		if len(words) < 3 || words[0] != "package" {
 			continue
 		}
-		target := filepath.Join(dir, words[1]+".a")
 		data, err := os.ReadFile(words[2])
 		if err == nil {
-			err = os.MkdirAll(filepath.Dir(target), 0o755)
-		}
-		if err == nil {
-			err = os.WriteFile(target, data, 0o644)
+			err = writeFile(filepath.Join(dir, words[1]+".a"), data)
 		}
 		if err != nil {
 			return err

@@ -60,15 +60,16 @@ var builtinLanguages = sync.OnceValue(func() table {
 	return t
 })
 
+// loadLanguages returns the built-in table, changed by a course's file if there is one.
 func loadLanguages(file string) (table, error) {
-	data, err := os.ReadFile(file)
-	if err == nil {
-		var t table
-		if t, err = builtinLanguages().with(file, data); err == nil {
-			return t, nil
-		}
+	if file == "" {
+		return builtinLanguages(), nil
 	}
-	return nil, &LanguageFileError{err}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return builtinLanguages().with(file, data)
 }
 
 func (t table) byID(id string) *language {
@@ -97,13 +98,7 @@ func (t table) courseExtensions() (extensions []string) {
 	return extensions
 }
 
-func (t table) ids() []string {
-	ids := make([]string, len(t))
-	for i, l := range t {
-		ids[i] = l.ID
-	}
-	return ids
-}
+func (t table) ids() []string { return wordsOf(t, func(l *language) string { return l.ID }) }
 
 // with returns the table changed and extended by a YAML file.
 func (t table) with(file string, data []byte) (table, error) {

@@ -89,7 +89,7 @@ func (v values) setMemory(limit int64) {
 	memory := max(limit>>20, 16)
 	heap := max(memory-runtimeMiB, memory/2)
 	young := min(max(heap/8, 2), 256)
-	stack := min(heap, 1024) << 20 // the JVM's greatest
+	stack := min(heap, 1024) << 20 // the largest stack that the JVM accepts
 	for name, n := range map[string]int64{
 		"memory_mib": memory, "heap_mib": heap, "young_mib": young, "semi_mib": max(young/3, 1),
 		"start_mib": min(young*3, heap), "stack_kib": stack >> 10, "stack_bytes": stack, "depth": max(memory, 128) << 10,

@@ -38,7 +38,7 @@ type Plan struct {
 	Notes    []string // repairs and choices, beyond the submission.Source's own notes
 
 	language *language
-	tool     *toolchain
+	tool     *toolchain // empty for an Executable
 	recipe
 	fallback  *Plan  // built when this one does not compile
 	undecided string // why one file has no single entry point
@@ -66,7 +66,7 @@ type sources struct {
 
 // Plan returns the ways to run a Source, own entry point first. It builds nothing.
 func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings) ([]*Plan, error) {
-	t := h.table()
+	t := h.languages
 	if id := settings.Language; id != "" && id != Executable && t.byID(id) == nil {
 		e := submission.Unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), suggest.Suffix(id, t.ids()))
 		e.UnknownLanguage = true
@@ -126,14 +126,11 @@ func (h *Host) keyedByIsolation(p *Plan) *Plan {
 
 // withKey sets the key of a finished plan.
 func (p *Plan) withKey() *Plan {
-	var fallback, tool string
+	var fallback string
 	if p.fallback != nil {
 		fallback = p.fallback.Key
 	}
-	if p.tool != nil {
-		tool = p.tool.Stamp + p.tool.Banner
-	}
-	p.Key = digest.Of(recipeVersion, p.language, tool, p.recipe, submission.Digest(p.files), fallback)
+	p.Key = digest.Of(recipeVersion, p.language, p.tool.Stamp+p.tool.Banner, p.recipe, submission.Digest(p.files), fallback)
 	return p
 }
 
@@ -150,14 +147,10 @@ func (st start) plan(tool *toolchain) *Plan {
 	if st.Solution && !st.Entry && st.driver == nil {
 		p.Notes = append(p.Notes, "nothing calls solution, and this problem has no driver for "+st.Name+": a whole program is needed")
 	}
-	var unused []string
-	for _, u := range st.units {
-		if !u.header && !u.given && !isBlank(u.Data) && !slices.Contains(used, u) {
-			unused = append(unused, u.original)
-		}
-	}
+	unused := filter(st.units, func(u *unit) bool { return !u.header && !u.given && !isBlank(u.Data) && !slices.Contains(used, u) })
 	if len(unused) > 0 {
-		p.Notes = append(p.Notes, "started from "+text.List([]string{st.original})+", which does not use "+text.List(unused))
+		names := wordsOf(unused, func(u *unit) string { return u.original })
+		p.Notes = append(p.Notes, "started from "+text.List([]string{st.original})+", which does not use "+text.List(names))
 	}
 	return p
 }
@@ -201,10 +194,4 @@ func (st start) filledDriver(pairs ...string) []byte {
 
 func (p *Plan) compile(files ...string) { p.Packages = append(p.Packages, sources{"main", files}) }
 
-func pathsOf(units []*unit) []string {
-	paths := make([]string, len(units))
-	for i, u := range units {
-		paths[i] = u.Path
-	}
-	return paths
-}
+func pathsOf(units []*unit) []string { return wordsOf(units, func(u *unit) string { return u.Path }) }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ import (
 type prebuiltSpec struct {
 	key      string
 	required bool // no build works without it
-	files    func() []submission.File
+	files    []submission.File
 	make     func(ctx context.Context, h *Host, dir string) error
 	flags    func(dir string) []string // what {warm} becomes
 	home     string                    // a folder of the prebuilt that stands in for {home} in a run
@@ -25,11 +24,11 @@ type prebuiltSpec struct {
 
 // prebuilt is a prebuiltSpec that has been made.
 type prebuilt struct {
+	*prebuiltSpec
 	*entry
-	flags []string
-	home  string
 }
 
+// usesWarm reports whether a command has {warm}, the place for a prebuilt's flags.
 func usesWarm(commands ...[]string) bool {
 	return slices.Contains(slices.Concat(commands...), "{warm}")
 }
@@ -51,18 +50,10 @@ func (h *Host) runPrebuilt(p *Plan) (*prebuiltSpec, *prebuilt) {
 		if e := h.cache.find(spec.key); e == nil {
 			return spec, nil
 		} else if !e.Failed {
-			return spec, spec.ready(e)
+			return spec, &prebuilt{spec, e}
 		}
 	}
 	return nil, nil
-}
-
-func (spec *prebuiltSpec) ready(e *entry) *prebuilt {
-	r := &prebuilt{entry: e, flags: spec.flags(e.dir)}
-	if spec.home != "" {
-		r.home = filepath.Join(e.dir, spec.home)
-	}
-	return r
 }
 
 func (h *Host) findPrebuilt(spec *prebuiltSpec) *prebuilt {
@@ -73,7 +64,7 @@ func (h *Host) findPrebuilt(spec *prebuiltSpec) *prebuilt {
 	if e == nil || e.Failed {
 		return nil
 	}
-	return spec.ready(e)
+	return &prebuilt{spec, e}
 }
 
 // makePrebuilts makes what a plan requires or what is now worth making, and returns the one for its build.
@@ -119,7 +110,7 @@ func (h *Host) makePrebuilt(ctx context.Context, spec *prebuiltSpec) error {
 	if h.cache.find(spec.key) != nil {
 		return nil
 	}
-	d, err := h.cache.draft(spec.files())
+	d, err := h.cache.draft(spec.files)
 	if err != nil {
 		return err
 	}
@@ -137,7 +128,7 @@ func (h *Host) makePrebuilt(ctx context.Context, spec *prebuiltSpec) error {
 // runSteps runs commands that make a prebuilt. They run in the sandbox so that they see what later builds see.
 func (h *Host) runSteps(ctx context.Context, tool *toolchain, dir string, steps ...[]string) error {
 	for _, args := range steps {
-		command := sandbox.Command{Args: args, Dir: dir, Read: tool.Read, Write: []string{dir}, Limits: buildLimits()}
+		command := sandbox.Command{Args: args, Dir: dir, Read: tool.Read, Write: []string{dir}, Limits: buildLimits}
 		usage, err := h.Pool.Run(ctx, command)
 		switch output := string(usage.Stdout) + string(usage.Stderr.Head); {
 		case err != nil:

@@ -2,6 +2,7 @@ package program
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"crypto/rand"
 	"path/filepath"
@@ -38,26 +39,18 @@ func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command
 }
 
 func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []string) sandbox.Command {
-	l, v := p.language, values{}
-	read := []string{dir}
-	if tool := p.tool; tool != nil {
-		v, read = tool.values(), append(read, tool.Read...)
-	}
+	l, v := p.language, p.tool.values()
+	read := append([]string{dir}, p.tool.Read...)
 	if pre != nil {
-		v.set("warm", pre.flags...)
+		v.set("warm", pre.flags(pre.dir)...)
 		read = append(read, pre.dir)
 		if pre.home != "" {
-			v.set("home", pre.home)
+			v.set("home", filepath.Join(pre.dir, pre.home))
 		}
 	}
-	main := p.Class
-	if main == "" {
-		main = filepath.Join(dir, p.Main)
-	}
+	main := cmp.Or(p.Class, filepath.Join(dir, p.Main))
 	v.set("dir", dir).set("out", filepath.Join(dir, outFolder)).set("main", main).set("run_flags", l.RunFlags...)
-	if p.tool != nil {
-		v.setMemory(limits.Memory)
-	}
+	v.setMemory(limits.Memory)
 	words := append(v.expand(l.Run), args...)
 	if len(words) == 0 {
 		words = []string{main}

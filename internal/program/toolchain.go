@@ -30,7 +30,7 @@ func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 	return h.toolchains.Get(ctx, l.ID, func() (*toolchain, error) {
 		found := findTool(l.Tool)
 		if found == "" {
-			return nil, fmt.Errorf("%s needs %s, which is not on the PATH%s", l.Name, l.Tool[0], l.advice())
+			return nil, fmt.Errorf("%s needs %s, which is not on the PATH%s", l.Name, l.Tool[0], l.installHint())
 		}
 		record := "toolchains/" + digest.Of(l.Tool, l.Locate, l.Version, l.Read, found, stampOf(found), versionChoices())
 		t := new(toolchain)
@@ -42,7 +42,7 @@ func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 			return nil, ctx.Err()
 		}
 		if err != nil {
-			return nil, fmt.Errorf("%s does not work here: %w%s", l.Name, err, l.advice())
+			return nil, fmt.Errorf("%s does not work here: %w%s", l.Name, err, l.installHint())
 		}
 		data, _ := json.Marshal(t) // strings only
 		h.cache.writeNote(record, data)
@@ -50,7 +50,7 @@ func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 	})
 }
 
-func (l *language) advice() string {
+func (l *language) installHint() string {
 	if l.Install == "" {
 		return ""
 	}

@@ -47,7 +47,7 @@ type Source struct {
 	Own   bool   // it belongs to a problem, so the Kattis conventions apply
 	Entry string // the file that was asked for, when others came along
 
-	unopened error // of an archive that was kept packed; it counts unless a course's source file lies beside it
+	unopened error // why an archive could not be opened; InCourse returns it unless the archive is not needed
 }
 
 // UnusableError says that there is nothing to grade.

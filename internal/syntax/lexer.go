@@ -23,7 +23,7 @@ type lexer struct {
 	dialect
 	src           string
 	out, comments Tokens
-	line, counted int // the line of the offset counted
+	line, counted int // line ends are counted up to the offset counted, which lies on line
 	nesting       int // of template literals
 }
 
@@ -294,6 +294,7 @@ func (l *lexer) expectsValue() bool {
 	return last.Kind == End || last.Is("return", "typeof", "case", "in", "of", "else", "yield", "await")
 }
 
+// pattern passes a JavaScript regular expression.
 func (l *lexer) pattern(i int) int {
 	inClass := false
 	for i++; i < len(l.src) && l.src[i] != '\n'; i++ {

@@ -31,9 +31,7 @@ func Python(src string) Outline {
 			inDefinition = t.Is("def", "class", "async", "@")
 		}
 		switch {
-		case ts.Are(i, "def", "solution"):
-			o.Solution = true
-		case atMargin && ts.Are(i, "solution", "="):
+		case ts.Are(i, "def", "solution"), atMargin && ts.Are(i, "solution", "="):
 			o.Solution = true
 		case t.Text == "import":
 			for _, module := range ts.pythonImports(i) {
