@@ -26,7 +26,8 @@ func (l *loader) cases(list yamlfile.Value, shared Case) []Case {
 		before := len(cases)
 		v.Name = "a case"
 		cases = l.appendEntry(cases, v, shared)
-		if l.count += len(cases) - before; l.count > maxCases {
+		l.count += len(cases) - before
+		if l.count > maxCases {
 			v.Fail("split the problem, or lower a count", "the problem has more than %d cases", maxCases)
 		}
 		l.claimNames(v, cases[before:])
@@ -56,7 +57,7 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	c.Name, c.Line = name(m.Get("name")), v.Line
 	c.Input = l.data(m.Get("input"), m.Get("input_file"))
 	c.Answer = l.data(m.Get("answer"), m.Get("answer_file"))
-	// A mistyped key is reported already; what seems missing because of it is not.
+	// A mistyped key is reported already; a key that seems missing because of it needs no second report.
 	mistyped := slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return !slices.Contains(caseKeys, entry.Name) })
 
 	source := onlyOne(m, "input", "input_file", "generate", "files")

@@ -67,7 +67,7 @@ func (f *folder) isDir(file string) bool {
 	return err == nil && info.IsDir()
 }
 
-// list returns the paths in dir, in lexicographic order and without litter. A missing folder is empty.
+// list returns the paths in dir, in lexicographic order and without junk. A missing folder is empty.
 func (f *folder) list(dir string) []string {
 	entries, err := fs.ReadDir(f.fsys, dir)
 	if err != nil && f.has(dir) {
@@ -141,7 +141,8 @@ func (f *folder) check(v yamlfile.Value, file string, want kind) {
 		return
 	}
 	hint := ""
-	if f.hints++; f.hints <= mostHints && !f.has(file) {
+	f.hints++
+	if f.hints <= mostHints && !f.has(file) {
 		hint = cmp.Or(f.similar(file), "paths start from the folder of this file")
 	}
 	v.Fail(hint, "%s: %s %s", v.Name, yamlfile.Quote(file), fault)

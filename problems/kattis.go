@@ -208,13 +208,12 @@ func (k *kattis) statement() {
 		names := append(name.Entries(), yamlfile.Value{})
 		name = names.Get("en").Or(names[0])
 	}
-	title := name.String()
-	if title == "" && k.p.Statement != "" {
+	k.p.Title = name.String()
+	if k.p.Title == "" && k.p.Statement != "" {
 		_, rest, _ := strings.Cut(k.headText(k.p.Statement, 4096), `\problemname{`)
 		line, _, _ := strings.Cut(rest, "\n")
-		title = line[:max(0, strings.LastIndex(line, "}"))]
+		k.p.Title = line[:max(0, strings.LastIndex(line, "}"))]
 	}
-	k.p.Title = title
 }
 
 func (k *kattis) limits() {

@@ -85,7 +85,8 @@ func (k *kattis) configure(n, parent *dataNode, files ...string) {
 func (k *kattis) readData(name string, parent *dataNode) *dataNode {
 	n := &dataNode{name: name}
 	dir := n.dir()
-	if k.dirs++; k.dirs > mostDirs || k.cases > maxCases {
+	k.dirs++
+	if k.dirs > mostDirs || k.cases > maxCases {
 		k.fail("data", "look for a link that loops", "holds more than %d cases or %d folders", maxCases, mostDirs)
 		return n
 	}
@@ -150,7 +151,8 @@ func (k *kattis) readCase(stem string, parent *dataNode, listed func(string) boo
 		k.fail(c.Input.File, "restore or generate the answer", "has no .ans file beside it")
 	}
 
-	if v := n.setting("output_validator_args", "output_validator_flags"); k.custom {
+	v := n.setting("output_validator_args", "output_validator_flags")
+	if k.custom {
 		c.CheckerArgs = words(v)
 	} else if flags := words(v); len(flags) > 0 {
 		c.Compare = k.defaultRule(v, slices.Concat(k.flags, flags))

@@ -71,9 +71,7 @@ func (k *kattis) whyUnusable(program string) string {
 	reason := otherLanguage
 	for _, file := range k.filesOf(program) {
 		switch extension := path.Ext(file); {
-		case extension == ".py2":
-			return python2
-		case extension == ".py" && k.legacy && k.asksForPython2(file):
+		case extension == ".py2", extension == ".py" && k.legacy && k.asksForPython2(file):
 			return python2
 		case slices.Contains(sourceExtensions, extension):
 			reason = ""
@@ -203,7 +201,8 @@ func parseDefaultFlags(flags []string, strict bool) (*Compare, error) {
 		default:
 			return c, fmt.Errorf("the default output validator has no flag %s", yamlfile.Quote(flags[i]))
 		}
-		if i++; i == len(flags) {
+		i++
+		if i == len(flags) {
 			return c, fmt.Errorf("%s needs a number after it", flags[i-1])
 		}
 		n, ok := yamlfile.Number(flags[i])

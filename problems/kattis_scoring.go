@@ -266,7 +266,8 @@ func (k *kattis) legacyParts(n *dataNode, grader legacyGrader) []legacyFolder {
 		run := *n
 		run.children, rest = rest[:length], rest[length:]
 		g := k.legacyCases(&run, grader)
-		if runs++; runs > 1 {
+		runs++
+		if runs > 1 {
 			g.Name = fmt.Sprintf("%s (%d)", g.Name, runs)
 		}
 		parts = append(parts, legacyFolder{groups: []Group{g}, mustPass: []string{g.Name}})

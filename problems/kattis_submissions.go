@@ -84,13 +84,8 @@ func (k *kattis) submissionRules() []submissionRule {
 	return rules
 }
 
-func verdictList(v yamlfile.Value) []string {
-	list := []string{}
-	for _, item := range v.OneOrMore() {
-		list = append(list, item.Choice(kattisVerdicts...))
-	}
-	return list
-}
+// verdictList is never nil, which would stand for all verdicts.
+func verdictList(v yamlfile.Value) []string { return append([]string{}, choices(v, kattisVerdicts)...) }
 
 func (r submissionRule) matches(program string) bool {
 	name := strings.TrimPrefix(program, "submissions/")

@@ -181,17 +181,21 @@ func (l *loader) submission(v yamlfile.Value) Submission {
 		Path:     l.path(m.Get("path"), aProgram),
 		Language: m.Get("language").String(),
 		Hint:     m.Get("hint").String(),
-	}
-	for _, item := range m.Get("expect").OneOrMore() {
-		s.Expect = append(s.Expect, item.Choice(verdicts...))
-	}
-	for _, item := range m.Get("permit").OneOrMore() {
-		s.Permit = append(s.Permit, item.Choice(verdicts...))
+		Expect:   choices(m.Get("expect"), verdicts),
+		Permit:   choices(m.Get("permit"), verdicts),
 	}
 	if v.IsMap() && (!m.Get("path").Present() || len(s.Expect) == 0) {
 		v.Fail("write {path: submissions/ok.py, expect: AC}", "a submission needs path and expect")
 	}
 	return s
+}
+
+// choices reads one or more of names.
+func choices(v yamlfile.Value, names []string) (chosen []string) {
+	for _, item := range v.OneOrMore() {
+		chosen = append(chosen, item.Choice(names...))
+	}
+	return chosen
 }
 
 func isAccepted(s Submission) bool {

@@ -9,7 +9,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
-	"grader/internal/report"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
 )
@@ -83,17 +82,6 @@ func placement(c *cli.Context) (author.Placement, error) {
 	return where, nil
 }
 
-// editError gives the errors of the author package their statuses.
-func editError(err error) error {
-	switch {
-	case is[*author.UsageError](err):
-		return usage(err)
-	case is[*author.RefusedError](err):
-		return withStatus(statusFailed, err)
-	}
-	return err
-}
-
 // editing opens the first argument as a problem that can be edited.
 func (a *app) editing(action func(*cli.Context, *session) error) cli.ActionFunc {
 	return func(c *cli.Context) error {
@@ -103,15 +91,14 @@ func (a *app) editing(action func(*cli.Context, *session) error) cli.ActionFunc 
 		}
 		defer s.close()
 		if err := author.Editable(s.Problem); err != nil {
-			return usage(err)
+			return err
 		}
-		return editError(action(c, s))
+		err = action(c, s)
+		if is[*author.RefusedError](err) {
+			return statusError{statusFailed, err}
+		}
+		return err
 	}
-}
-
-// tell writes a line of an edit's outcome. It may quote any bytes.
-func (a *app) tell(format string, args ...any) {
-	fmt.Fprintln(a.stdout, report.Inert(text.Visible(fmt.Sprintf(format, args...))))
 }
 
 func groupOf(added author.Added) string {
@@ -181,7 +168,8 @@ func (a *app) caseRefresh(c *cli.Context, s *session) error {
 // lineOf returns a line by its number from 1, clipped.
 func lineOf(data []byte, number int) string {
 	for line := range strings.Lines(string(data)) {
-		if number--; number > 0 {
+		number--
+		if number > 0 {
 			continue
 		}
 		line = strings.TrimSuffix(line, "\n")

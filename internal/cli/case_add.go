@@ -86,7 +86,7 @@ func (a *app) additions(c *cli.Context, s *session) ([]author.Addition, error) {
 		if file != "-" {
 			add.Origin, add.Stem = file, fspath.Stem(file)
 		} else if len(add.Input) == 0 {
-			return nil, withStatus(statusFailed, errors.New("standard input is empty, so nothing was added; to add an empty input, name an empty file"))
+			return nil, statusError{statusFailed, errors.New("standard input is empty, so nothing was added; to add an empty input, name an empty file")}
 		}
 		if add.Answer, err = a.givenAnswer(c, file, s.Problem.Reference == nil); err != nil {
 			return nil, err
@@ -96,7 +96,7 @@ func (a *app) additions(c *cli.Context, s *session) ([]author.Addition, error) {
 	return additions, nil
 }
 
-// givenAnswer reads --answer, or else, if asked to look, the file beside the input. It may find neither.
+// givenAnswer reads --answer. Without that flag, lookBeside takes the input's .ans or .out file. No answer is nil.
 func (a *app) givenAnswer(c *cli.Context, input string, lookBeside bool) (*[]byte, error) {
 	source := c.String("answer")
 	if !c.IsSet("answer") {
@@ -163,7 +163,8 @@ func (a *app) tellCatches(c *cli.Context, s *session, added []author.Added) {
 	defer done()
 	_, finish := a.progress("trying the wrong submissions", "")
 	trials, err := author.Catches(c.Context, fresh, names)
-	if finish(); err != nil {
+	finish()
+	if err != nil {
 		return
 	}
 	var caught []string
@@ -173,7 +174,8 @@ func (a *app) tellCatches(c *cli.Context, s *session, added []author.Added) {
 			a.warn(t.Path + " could not be tried: " + t.Message)
 			continue
 		}
-		switch tried++; {
+		tried++
+		switch {
 		case len(t.CaughtBy) == 0:
 		case len(names) == 1:
 			caught = append(caught, "\n  "+t.Path)

@@ -17,7 +17,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/report"
 	"grader/internal/text"
 )
 
@@ -61,7 +60,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	err := a.dispatch(ctx, args[1:])
 	switch {
 	case ctx.Err() != nil:
-		err = withStatus(statusInterrupted, errors.New("interrupted"))
+		err = statusError{statusInterrupted, errors.New("interrupted")}
 	case a.stdout.err != nil:
 		err = fmt.Errorf("cannot write to standard output: %w", a.stdout.err)
 	}
@@ -79,11 +78,13 @@ func selfCommand(name string) []string {
 	return []string{name}
 }
 
-// say writes a message to standard error. It may quote any bytes.
+// say writes a message to standard error.
 func (a *app) say(format string, args ...any) {
-	message := strings.TrimRight(fmt.Sprintf(format, args...), "\n")
-	fmt.Fprintln(a.stderr, report.Inert("grader: "+text.Visible(message)))
+	a.stderr.printf("grader: %s\n", strings.TrimRight(fmt.Sprintf(format, args...), "\n"))
 }
+
+// tell writes a line of the result to standard output.
+func (a *app) tell(format string, args ...any) { a.stdout.printf(format+"\n", args...) }
 
 // warn says each warning once.
 func (a *app) warn(warnings ...string) {

@@ -120,7 +120,7 @@ func (c *call) takeFlag(word string, rest []string) ([]string, error) {
 		return nil, c.misuse("unknown flag "+typed, hint)
 	}
 	name := "--" + flag.Names()[0]
-	if !hasValue && takesValue(flag) {
+	if !hasValue && flag.(cli.DocGenerationFlag).TakesValue() {
 		if len(rest) == 0 || strings.HasPrefix(rest[0], "--") && findFlag(c.command(), rest[0]) != nil {
 			return nil, c.misuse(name+" needs a value", "")
 		}
@@ -133,7 +133,7 @@ func (c *call) takeFlag(word string, rest []string) ([]string, error) {
 	return rest, nil
 }
 
-// checkArguments holds the call to its ArgsUsage, where [X] is optional and X... repeats, and to its required flags.
+// checkArguments checks the required flags, and the arguments against ArgsUsage, where [X] is optional and X... repeats.
 func (c *call) checkArguments() error {
 	wanted := strings.Fields(c.command().ArgsUsage)
 	for i, name := range wanted {
@@ -169,15 +169,7 @@ func findFlag(command *cli.Command, typed string) cli.Flag {
 	return nil
 }
 
-func takesValue(flag cli.Flag) bool {
-	documented, ok := flag.(cli.DocGenerationFlag)
-	return ok && documented.TakesValue()
-}
-
-func isRequired(flag cli.Flag) bool {
-	required, ok := flag.(cli.RequiredFlag)
-	return ok && required.IsRequired()
-}
+func isRequired(flag cli.Flag) bool { return flag.(cli.RequiredFlag).IsRequired() }
 
 func flagNames(command *cli.Command) (names []string) {
 	for _, flag := range command.VisibleFlags() {

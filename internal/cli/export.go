@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -44,12 +45,8 @@ func (a *app) exportStudentCommand() *cli.Command {
 		Description: describe("Hidden cases, the reference, generator, validators and listed submissions are left out.",
 			"grader export student two-cart --out handout",
 			"grader run handout solution.py"),
-		Flags: withHostFlags(&cli.StringFlag{Name: "out", Required: true, Usage: "write to the folder `DIR`"}, publishFlag()),
-		Action: func(c *cli.Context) error {
-			return a.export(c, func(suite *cases.Suite, options export.Options) error {
-				return export.Student(c.Context, suite, options)
-			})
-		},
+		Flags:  withHostFlags(&cli.StringFlag{Name: "out", Required: true, Usage: "write to the folder `DIR`"}, publishFlag()),
+		Action: func(c *cli.Context) error { return a.export(c, export.Student) },
 	}
 }
 
@@ -71,9 +68,7 @@ func (a *app) exportPipelineCommand(platform export.Platform, what string) *cli.
 			if pipeline.Staff && (c.IsSet("submission") || c.IsSet("publish")) {
 				return usagef("--submission and --publish are for a student's repository, and do not go with --staff")
 			}
-			return a.export(c, func(suite *cases.Suite, options export.Options) error {
-				return pipeline.Write(c.Context, suite, options)
-			})
+			return a.export(c, pipeline.Write)
 		},
 	}
 }
@@ -92,8 +87,8 @@ func (a *app) exportGradescopeCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return a.export(c, func(suite *cases.Suite, options export.Options) error {
-				return export.Gradescope(c.Context, suite, budget, options)
+			return a.export(c, func(ctx context.Context, suite *cases.Suite, options export.Options) error {
+				return export.Gradescope(ctx, suite, budget, options)
 			})
 		},
 	}
@@ -111,7 +106,7 @@ func readBudget(c *cli.Context) (time.Duration, error) {
 	return budget, nil
 }
 
-func (a *app) export(c *cli.Context, write func(*cases.Suite, export.Options) error) error {
+func (a *app) export(c *cli.Context, write func(context.Context, *cases.Suite, export.Options) error) error {
 	if c.String("out") == "" {
 		return usagef("--out is empty")
 	}
@@ -120,8 +115,8 @@ func (a *app) export(c *cli.Context, write func(*cases.Suite, export.Options) er
 		return err
 	}
 	defer s.close()
-	var notes []string // they describe an export that was made
-	err = write(s.Suite, export.Options{
+	var notes []string // held back until the export succeeds
+	err = write(c.Context, s.Suite, export.Options{
 		Out: c.String("out"), Publish: c.StringSlice("publish"), Binary: c.String("binary"), LanguageFile: c.String("languages"),
 		Tell: func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) },
 	})

@@ -79,11 +79,12 @@ func (a *app) grade(c *cli.Context) error {
 	if err != nil && c.Err() != nil {
 		a.say("the earlier reports stand, and what was judged is kept: run the command again, without --fresh, to carry on")
 	}
-	return a.closeClass(summary, err)
+	return a.finishClass(summary, err)
 }
 
-// closeClass ends grade and merge. A class in which everyone has a grade is a success, however low the grades.
-func (a *app) closeClass(summary *class.Summary, err error) error {
+// finishClass prints the summary of grade or merge, and chooses the status.
+// A class in which everyone has a grade is a success, however low the grades.
+func (a *app) finishClass(summary *class.Summary, err error) error {
 	if is[class.InputError](err) {
 		return usage(err)
 	}
@@ -92,7 +93,7 @@ func (a *app) closeClass(summary *class.Summary, err error) error {
 	}
 	switch {
 	case err != nil:
-		return withStatus(statusBroken, err)
+		return statusError{statusBroken, err}
 	case summary.Counts.Held > 0:
 		return errBroken
 	case summary.Counts.NeedsLook > 0 && summary.Shard == nil: // a shard has done its part, and must not hold up the merge

@@ -6,7 +6,6 @@ import (
 
 	"grader/internal/class"
 	"grader/internal/class/roster"
-	"grader/internal/report"
 	"grader/internal/results"
 	"grader/internal/text"
 )
@@ -17,7 +16,7 @@ const mostListed = 20
 // printClass puts the totals last, where a terminal leaves the reader.
 func (a *app) printClass(s *class.Summary) {
 	line := func(format string, args ...any) {
-		fmt.Fprintln(a.stdout, report.Inert(text.OneLine(fmt.Sprintf(format, args...))))
+		a.tell("%s", text.OneLine(fmt.Sprintf(format, args...)))
 	}
 	section := func(heading string, items []string, most int) {
 		if len(items) == 0 {

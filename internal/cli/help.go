@@ -74,10 +74,7 @@ func explainFlag(flag cli.Flag) (form, about string) {
 	for _, alias := range flag.Names()[1:] {
 		form = strings.Repeat("-", min(2, len(alias))) + alias + ", " + form
 	}
-	documented, ok := flag.(cli.DocGenerationFlag)
-	if !ok {
-		return form, ""
-	}
+	documented := flag.(cli.DocGenerationFlag) // as is every flag type of the library
 	about = documented.GetUsage()
 	if documented.TakesValue() {
 		value := "VALUE"

@@ -15,7 +15,7 @@ func (a *app) mergeCommand() *cli.Command {
 			"grader merge part-1 part-2 part-3 --out hw1-grades"),
 		Flags: []cli.Flag{reportsFolderFlag()},
 		Action: func(c *cli.Context) error {
-			return a.closeClass(class.Merge(c.Context, c.Args().Slice(), a.classOutput(c)))
+			return a.finishClass(class.Merge(c.Context, c.Args().Slice(), a.classOutput(c)))
 		},
 	}
 }

@@ -36,7 +36,7 @@ func (a *app) newProblem(c *cli.Context) error {
 		defer a.release(from)
 	}
 	if err := author.New(dir, from); err != nil {
-		return editError(err)
+		return err
 	}
 	if from == nil {
 		a.readyStarter(c, dir)

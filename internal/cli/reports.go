@@ -58,8 +58,8 @@ func (f reportFile) write(result *runner.Result, options report.Options) error {
 	return atomicfile.Write(f.path, data, 0o666)
 }
 
-// spare refuses a report that would replace something the run reads.
-func (f reportFile) spare(problem *problems.Problem, handedIn string, source *submission.Source, languageFile string) error {
+// refuseOverwrite refuses a report that would replace something the run reads.
+func (f reportFile) refuseOverwrite(problem *problems.Problem, handedIn string, source *submission.Source, languageFile string) error {
 	existing, err := os.Stat(f.target)
 	if err != nil {
 		return nil // a new file, or a stream
@@ -102,7 +102,7 @@ func within(target, folder string) bool {
 	return false
 }
 
-// problemFiles lists the files and folders that a problem names. Some are empty.
+// problemFiles lists the files and folders that a problem names, with "" for one that it lacks.
 func problemFiles(p *problems.Problem) []string {
 	programs, others := spec.NamedPaths(p)
 	return slices.Concat([]string{cmp.Or(p.Spec, "problem.yaml"), p.Statement}, programs, others)
@@ -131,15 +131,15 @@ func (a *app) tellGitHub(result *runner.Result, options report.Options, files []
 }
 
 // repositoryPaths names a submission's files as annotations must: from the top of the checkout.
-func repositoryPaths(submission string, source *submission.Source) []string {
-	candidates := []string{submission}
-	if fspath.IsFolder(submission) {
+func repositoryPaths(handedIn string, source *submission.Source) []string {
+	candidates := []string{handedIn}
+	if fspath.IsFolder(handedIn) {
 		candidates = nil
 		for _, file := range source.Files {
 			// The files may have been taken out of a folder that only wraps them.
 			for _, wrapper := range []string{"", "*", "*/*", "*/*/*"} {
-				if found, _ := fs.Glob(os.DirFS(submission), filepath.Join(wrapper, file.Path)); len(found) > 0 {
-					candidates = append(candidates, filepath.Join(submission, found[0]))
+				if found, _ := fs.Glob(os.DirFS(handedIn), filepath.Join(wrapper, file.Path)); len(found) > 0 {
+					candidates = append(candidates, filepath.Join(handedIn, found[0]))
 					break
 				}
 			}

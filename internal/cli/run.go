@@ -94,7 +94,7 @@ func (a *app) judge(c *cli.Context, problem, path string, files []reportFile) (*
 		return nil, nil, err
 	}
 	for _, file := range files {
-		if err := file.spare(s.Problem, path, source, c.String("languages")); err != nil {
+		if err := file.refuseOverwrite(s.Problem, path, source, c.String("languages")); err != nil {
 			return nil, nil, err
 		}
 	}

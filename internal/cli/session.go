@@ -41,7 +41,7 @@ type session struct {
 }
 
 // open loads PROBLEM as the user typed it. Programs cannot see its folder, nor the private paths.
-// A command with several problems uses the three steps by themselves.
+// A command with several problems calls openHost and openSuite itself.
 func (a *app) open(c *cli.Context, arg string, private ...string) (*session, error) {
 	problem, err := a.openProblem(arg)
 	if err != nil {
@@ -95,7 +95,8 @@ func (a *app) openHost(c *cli.Context, all []*problems.Problem, private ...strin
 	if err != nil {
 		return nil, err
 	}
-	if options.Jobs = int(jobs); jobs == 0 {
+	options.Jobs = int(jobs)
+	if jobs == 0 {
 		options.Jobs = sandbox.DefaultJobs(memory)
 	}
 	host, err := program.Open(options)

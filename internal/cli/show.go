@@ -80,7 +80,7 @@ func (a *app) show(c *cli.Context) error {
 		byGroup[one.Group.Name] = append(byGroup[one.Group.Name], one)
 	}
 	for i, group := range s.Problem.Groups {
-		a.showf("\n%s\n", groupSummary(group))
+		a.tell("\n%s", groupSummary(group))
 		count := 1
 		if len(s.Cases()) <= fewCases {
 			count = fewCases
@@ -93,13 +93,9 @@ func (a *app) show(c *cli.Context) error {
 		}
 	}
 	if n := s.Problem.Withheld; n > 0 {
-		a.showf("\nThe full problem also has %s.\n", text.Count(n, "hidden case"))
+		a.tell("\nThe full problem also has %s.", text.Count(n, "hidden case"))
 	}
 	return err
-}
-
-func (a *app) showf(format string, args ...any) {
-	fmt.Fprint(a.stdout, report.Inert(text.Visible(fmt.Sprintf(format, args...))))
 }
 
 func (a *app) showWhole(c *cli.Context, s *session, name string, get caseData) error {
@@ -124,35 +120,36 @@ func (a *app) showWhole(c *cli.Context, s *session, name string, get caseData) e
 func (a *app) showStatement(p *problems.Problem) error {
 	title := cmp.Or(p.Title, p.Name)
 	if p.Statement == "" {
-		a.showf("# %s\n", title)
+		a.tell("# %s", title)
 		return nil
 	}
 	data, err := fs.ReadFile(p.FS, p.Statement)
 	if err != nil {
 		return usage(err)
 	}
-	switch data, err = text.Normalize(data); {
+	data, err = text.Normalize(data)
+	switch {
 	case err != nil || strings.EqualFold(path.Ext(p.Statement), ".pdf"):
-		a.showf("# %s\n\nThe statement is in %s.\n", title, p.Statement)
+		a.tell("# %s\n\nThe statement is in %s.", title, p.Statement)
 	case strings.HasPrefix(string(data), "# "):
-		a.showf("%s", data)
+		a.stdout.printf("%s", data)
 	default:
-		a.showf("# %s\n\n%s", title, data)
+		a.stdout.printf("# %s\n\n%s", title, data)
 	}
 	return nil
 }
 
 func (a *app) showRules(p *problems.Problem) {
-	a.showf("\n## Judging\n\nLimits: %s\n", limitsText(p, ""))
+	a.tell("\n## Judging\n\nLimits: %s", limitsText(p, ""))
 	for _, id := range slices.Sorted(maps.Keys(p.Languages)) {
 		if limits := limitsText(p, id); limits != limitsText(p, "") {
-			a.showf("Limits for %s: %s\n", id, limits)
+			a.tell("Limits for %s: %s", id, limits)
 		}
 	}
 	if len(p.Allow) > 0 {
-		a.showf("Languages: %s\n", strings.Join(p.Allow, ", "))
+		a.tell("Languages: %s", strings.Join(p.Allow, ", "))
 	}
-	a.showf("Output: %s\n", comparisonText(p))
+	a.tell("Output: %s", comparisonText(p))
 }
 
 func limitsText(p *problems.Problem, language string) string {
@@ -237,7 +234,7 @@ func (a *app) showCases(ctx context.Context, s *session, all []*cases.Case, coun
 	line := "  Also:"
 	for _, c := range rest[:min(len(rest), casesNamed)] {
 		if len(line)+len(c.Name) > 78 {
-			a.showf("%s\n", line)
+			a.tell("%s", line)
 			line = "       "
 		}
 		line += " " + report.ShellQuote(c.Name)
@@ -246,7 +243,7 @@ func (a *app) showCases(ctx context.Context, s *session, all []*cases.Case, coun
 		line += fmt.Sprintf(" and %d more", len(rest)-casesNamed)
 	}
 	if len(rest) > 0 {
-		a.showf("%s\n", line)
+		a.tell("%s", line)
 	}
 	return nil
 }
@@ -260,9 +257,9 @@ func (a *app) showHead(ctx context.Context, c *cases.Case, what string, get case
 	if head.More {
 		head.Lines = append(head.Lines[:min(len(head.Lines), cutLines)], fmt.Sprintf("… (%s in all; see --%s)", text.Size(int64(len(data))), what))
 	}
-	a.showf("  %s, %s\n", c.Name, what)
+	a.tell("  %s, %s", c.Name, what)
 	for _, line := range head.Lines {
-		a.showf("    %s\n", line)
+		a.tell("    %s", line)
 	}
 	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"grader/cases"
+	"grader/internal/author"
 	"grader/internal/program"
 	"grader/internal/submission"
 	"grader/runner"
@@ -33,15 +34,8 @@ var (
 	errBroken error = statusError{statusBroken, errors.New("")}
 )
 
-func withStatus(status int, err error) error {
-	if err == nil {
-		return nil
-	}
-	return statusError{status, err}
-}
-
-// usage marks an error, if there is one, as the user's.
-func usage(err error) error { return withStatus(statusUsage, err) }
+// usage marks an error as the user's.
+func usage(err error) error { return statusError{statusUsage, err} }
 
 func usagef(format string, args ...any) error { return usage(fmt.Errorf(format, args...)) }
 
@@ -63,6 +57,8 @@ func exitStatus(err error) int {
 	switch {
 	case err == nil:
 		return statusOK
+	case is[*author.UsageError](err):
+		return statusUsage
 	case is[*cases.IllegalError](err):
 		return statusFailed
 	case is[*submission.UnusableError](err), is[*program.LanguageFileError](err), is[*runner.SelectionError](err), errors.Is(err, cases.ErrNoReference):

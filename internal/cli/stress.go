@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"math"
@@ -53,15 +54,15 @@ func stressOptions(c *cli.Context) (options stress.Options, err error) {
 	for _, words := range c.StringSlice("args") {
 		options.Args = append(options.Args, strings.Fields(words))
 	}
-	var faults [5]error
-	options.Seed, faults[0] = integer(c, "seed", 1+rand.Int64N(999_999), math.MinInt64, math.MaxInt64)
-	options.Time, faults[1] = timeSpan(c, "time", stressTime)
-	options.ShrinkTime, faults[2] = timeSpan(c, "shrink-time", stressTime)
-	faults[3] = choice("format", c.String("format"), []string{"text", "json"})
+	var seedErr, timeErr, shrinkErr, groupErr error
+	options.Seed, seedErr = integer(c, "seed", 1+rand.Int64N(999_999), math.MinInt64, math.MaxInt64)
+	options.Time, timeErr = timeSpan(c, "time", stressTime)
+	options.ShrinkTime, shrinkErr = timeSpan(c, "shrink-time", stressTime)
+	formatErr := choice("format", c.String("format"), []string{"text", "json"})
 	if c.IsSet("group") && !c.Bool("save") {
-		faults[4] = usagef("--group says where to save a case, so it needs --save")
+		groupErr = usagef("--group says where to save a case, so it needs --save")
 	}
-	return options, errors.Join(faults[:]...)
+	return options, errors.Join(seedErr, timeErr, shrinkErr, formatErr, groupErr)
 }
 
 // timeSpan reads a flag such as 30s or 2m. A bare number is seconds.
@@ -122,9 +123,7 @@ func (a *app) stress(c *cli.Context) error {
 	// What was found is printed even when it cannot be saved.
 	var unsaved error
 	if c.Bool("save") {
-		if unsaved = found.Save(c.Context, s.Suite, c.String("group")); is[*author.UsageError](unsaved) {
-			unsaved = usage(unsaved)
-		}
+		unsaved = found.Save(c.Context, s.Suite, c.String("group"))
 	}
 	if c.String("format") == "json" {
 		encoder := json.NewEncoder(a.stdout)
@@ -132,21 +131,18 @@ func (a *app) stress(c *cli.Context) error {
 		encoder.SetIndent("", "  ")
 		_ = encoder.Encode(found) // the stream remembers a failure
 	} else {
-		page := stressPage{Report: found, color: a.stdout.styled(), again: a.stressAgain(c, found.Seed),
+		page := stressPage{Report: found, out: a.stdout, again: a.stressAgain(c, found.Seed),
 			saving: c.Bool("save"), editable: author.Editable(s.Problem) == nil}
-		_, _ = a.stdout.Write(page.text())
+		page.print()
 	}
 	a.warn(found.Warnings...)
-	if unsaved != nil {
-		return unsaved
-	}
-	return stressStatus(found)
+	return cmp.Or(unsaved, stressStatus(found))
 }
 
-// canSave wants a group that exists: a new one would be visible and worth nothing.
+// canSave refuses an unknown group, as a new one would be visible and worth nothing.
 func canSave(p *problems.Problem, group string) error {
 	if err := author.Editable(p); err != nil || group == "" {
-		return usage(err)
+		return err
 	}
 	var groups []string
 	for _, g := range p.Groups {
@@ -199,7 +195,7 @@ func (a *app) stressAgain(c *cli.Context, seed int64) []string {
 	return append(words, "--seed", strconv.FormatInt(seed, 10))
 }
 
-// stressStatus holds it against no class that some of it does not compile.
+// stressStatus counts a compile error as a failure, except in a class.
 func stressStatus(found *stress.Report) error {
 	switch {
 	case len(found.With(stress.Unjudged)) > 0:

@@ -15,9 +15,9 @@ import (
 // stressPage is a search's report for people.
 type stressPage struct {
 	*stress.Report
-	color, saving, editable bool
-	again                   []string
-	out                     bytes.Buffer
+	saving, editable bool
+	again            []string
+	out              *stream
 }
 
 // The most of an input that is shown whole, so that it can be copied.
@@ -27,11 +27,9 @@ const (
 	logLines        = 30
 )
 
-func (p *stressPage) line(format string, args ...any) {
-	p.out.WriteString(report.Inert(text.Visible(fmt.Sprintf(format, args...))) + "\n")
-}
+func (p *stressPage) line(format string, args ...any) { p.out.printf(format+"\n", args...) }
 
-func (p *stressPage) text() []byte {
+func (p *stressPage) print() {
 	for i, finding := range p.Findings {
 		if len(p.Findings) > 1 {
 			p.line("Input %d of %d catches %s", i+1, len(p.Findings), text.Count(len(finding.Failures), "submission"))
@@ -41,20 +39,19 @@ func (p *stressPage) text() []byte {
 		p.saved(finding)
 		if finding.Dissenters > 0 {
 			p.line("The reference may be the wrong one: %d of the %d submissions that pass the suite give the same other output here. Check this input by hand.",
-				finding.Dissenters, p.passingSuite())
+				finding.Dissenters, len(passingSuite(p.Submissions)))
 		}
 		p.line("")
 	}
 	p.unsearched()
 	p.summary()
-	return p.out.Bytes()
 }
 
 func (p *stressPage) failures(finding *stress.Finding) {
 	for i, failure := range finding.Failures {
 		result := failure.Result
 		if i > 0 {
-			p.out.WriteString(report.FailureLine(failure.Submission, &result, failure.Hint, p.color))
+			fmt.Fprint(p.out, report.FailureLine(failure.Submission, &result, failure.Hint, p.out.styled()))
 			continue
 		}
 		if result.Detail != nil && len(finding.Data) > 0 && fitsWhole(finding.Data) {
@@ -62,7 +59,7 @@ func (p *stressPage) failures(finding *stress.Finding) {
 			detail.Input = runner.Excerpt{FirstLine: 1, Lines: strings.Split(strings.TrimSuffix(string(finding.Data), "\n"), "\n")}
 			result.Detail = &detail
 		}
-		p.out.WriteString(report.Failure(failure.Submission, &result, failure.Hint, p.color))
+		fmt.Fprint(p.out, report.Failure(failure.Submission, &result, failure.Hint, p.out.styled()))
 	}
 }
 
@@ -101,13 +98,8 @@ func (p *stressPage) saved(finding *stress.Finding) {
 	}
 }
 
-func (p *stressPage) passingSuite() (count int) {
-	for _, s := range p.Submissions {
-		if s.PassesSuite != nil && *s.PassesSuite {
-			count++
-		}
-	}
-	return count
+func passingSuite(all []*stress.Submission) []*stress.Submission {
+	return slices.DeleteFunc(slices.Clone(all), func(s *stress.Submission) bool { return s.PassesSuite == nil || !*s.PassesSuite })
 }
 
 // unsearched explains the submissions that did not run. Of a class it gives a line each.
@@ -136,7 +128,7 @@ func (p *stressPage) unsearched() {
 func (p *stressPage) summary() {
 	failed, searched := p.With(stress.Failed), p.With(stress.Failed, stress.Passed)
 	if p.Class {
-		p.line("Of %s, %d got through the suite, and %d failed it.", text.Count(len(p.Submissions), "submission"), p.passingSuite(), len(p.With(stress.Caught)))
+		p.line("Of %s, %d got through the suite, and %d failed it.", text.Count(len(p.Submissions), "submission"), len(passingSuite(p.Submissions)), len(p.With(stress.Caught)))
 	}
 	if len(searched) == 0 {
 		return
@@ -156,7 +148,7 @@ func (p *stressPage) summary() {
 	default:
 		p.line("Found %d of %d wrong, in %s.", len(failed), len(searched), effort)
 	}
-	through := slices.DeleteFunc(slices.Clone(failed), func(s *stress.Submission) bool { return s.PassesSuite == nil || !*s.PassesSuite })
+	through := passingSuite(failed)
 	if len(through) > 0 && !p.saving {
 		advice := "."
 		if p.editable {

@@ -9,6 +9,9 @@ import (
 	"time"
 
 	"golang.org/x/term"
+
+	"grader/internal/report"
+	"grader/internal/text"
 )
 
 // stream is standard output or error. It remembers a failed write, so that commands need not check each.
@@ -23,6 +26,11 @@ func (s *stream) Write(data []byte) (int, error) {
 		s.err = err
 	}
 	return n, err
+}
+
+// printf may quote any bytes: it spells out all that a terminal or a CI log would obey.
+func (s *stream) printf(format string, args ...any) {
+	fmt.Fprint(s, report.Inert(text.Visible(fmt.Sprintf(format, args...))))
 }
 
 // styled reports whether colour and redrawing are welcome.

@@ -42,7 +42,7 @@ func (a *app) verify(c *cli.Context) error {
 	}
 	asText := c.String("format") == "text"
 	all := verification{Format: 1, GraderVersion: version.Version, Status: author.OK}
-	status, printed := statusOK, false
+	status, gap := statusOK, ""
 	var unsound []string
 	for _, arg := range c.Args().Slice() {
 		r, err := a.verifyOne(c, arg)
@@ -55,14 +55,13 @@ func (a *app) verify(c *cli.Context) error {
 				Checks: []author.Check{{Name: "load", Status: author.Broken, Summary: text.Visible(err.Error())}}}
 		default:
 			err = map[author.Status]error{author.Failed: errFailed, author.Broken: errBroken}[r.Status]
-			if asText && printed {
-				fmt.Fprintln(a.stdout)
-			}
-			if printed = true; asText {
-				fmt.Fprint(a.stdout, report.Inert(r.Text(a.paintStatus)))
+			if asText {
+				fmt.Fprint(a.stdout, gap, report.Inert(r.Text(a.paintStatus)))
+				gap = "\n"
 			}
 		}
-		if status = max(status, exitStatus(err)); err != nil {
+		status = max(status, exitStatus(err))
+		if err != nil {
 			unsound = append(unsound, r.Problem)
 		}
 		all.Status, all.Problems = author.Worst(all.Status, r.Status), append(all.Problems, r)
@@ -82,7 +81,7 @@ func (a *app) verify(c *cli.Context) error {
 	if status == statusOK {
 		return nil
 	}
-	return withStatus(status, errFailed)
+	return statusError{status, errFailed}
 }
 
 func (a *app) verifyOne(c *cli.Context, arg string) (*author.Report, error) {

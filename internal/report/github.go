@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -23,8 +24,8 @@ const (
 func StepSummary(result *runner.Result, options Options, used int64) []byte {
 	v := newView(result, options)
 	for _, summary := range []string{string(v.markdown()), v.markdownHeadline()} {
-		if summary = "\n" + summary; used+int64(len(summary)) <= summaryBytes {
-			return []byte(summary)
+		if data := []byte("\n" + summary); used+int64(len(data)) <= summaryBytes {
+			return data
 		}
 	}
 	return nil
@@ -113,12 +114,8 @@ func messageNear(lines []string, at int) string {
 }
 
 func isError(message string) bool {
-	for _, prefix := range []string{"warning", "note", "help", " "} {
-		if strings.HasPrefix(message, prefix) {
-			return false
-		}
-	}
-	return message != ""
+	starts := func(prefix string) bool { return strings.HasPrefix(message, prefix) }
+	return message != "" && !slices.ContainsFunc([]string{"warning", "note", "help", " "}, starts)
 }
 
 // source returns the submission's file that a compiler means: the one whose path ends most like it.

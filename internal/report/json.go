@@ -54,14 +54,9 @@ func (v *view) json() ([]byte, error) {
 	return inertJSON(out.Bytes()), nil
 }
 
+// wasRun is also false for a judge error that came before the run.
 func wasRun(c *runner.CaseResult) bool {
-	switch c.Verdict {
-	case runner.Skip, runner.CE, runner.Missing:
-		return false
-	case runner.JE:
-		return c.WallMillis > 0
-	}
-	return true
+	return !skipped(c) && (c.Verdict != runner.JE || c.WallMillis > 0)
 }
 
 func encodeJSON(value any) ([]byte, error) {

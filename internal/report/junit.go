@@ -93,10 +93,10 @@ func (v *view) junit() ([]byte, error) {
 
 // junitProblem explains a case in full, then in a line, then in a word, as room runs out.
 func (v *view) junitProblem(c *runner.CaseResult, room int) junitProblem {
-	switch c.Verdict {
-	case runner.AC:
+	switch {
+	case c.Verdict == runner.AC:
 		return junitProblem{Type: runner.AC}
-	case runner.Skip, runner.CE, runner.Missing:
+	case skipped(c):
 		return junitProblem{Type: runner.Skip, Message: meaning(c.Verdict)}
 	}
 	problem := junitProblem{c.Verdict, meaning(c.Verdict), meaning(c.Verdict)}

@@ -47,16 +47,11 @@ func (v *view) markdownHeadline() string {
 // escapeMarkdown makes one line of literal text, fit for a table cell too.
 func escapeMarkdown(s string) string {
 	var out strings.Builder
-	for _, r := range s {
-		switch {
-		case r == '\n':
-			out.WriteByte(' ')
-		case strings.ContainsRune("\\`*_[]<>|&~#$!@", r):
+	for _, r := range strings.ReplaceAll(s, "\n", " ") {
+		if strings.ContainsRune("\\`*_[]<>|&~#$!@", r) {
 			out.WriteByte('\\')
-			out.WriteRune(r)
-		default:
-			out.WriteRune(r)
 		}
+		out.WriteRune(r)
 	}
 	return out.String()
 }

@@ -126,14 +126,18 @@ func newView(result *runner.Result, options Options) *view {
 func (t *tally) add(c *runner.CaseResult) {
 	t.cases = append(t.cases, c)
 	t.slowest, t.memoryKiB = max(t.slowest, c.CPUMillis), max(t.memoryKiB, c.MemoryKiB)
-	switch c.Verdict {
-	case runner.AC:
+	switch {
+	case c.Verdict == runner.AC:
 		t.passed++
-	case runner.Skip, runner.CE, runner.Missing:
+	case skipped(c):
 		t.skipped++
 	default:
 		t.failures = append(t.failures, c)
 	}
+}
+
+func skipped(c *runner.CaseResult) bool {
+	return c.Verdict == runner.Skip || c.Verdict == runner.CE || c.Verdict == runner.Missing
 }
 
 func (t *tally) ran() int { return len(t.cases) - t.skipped }

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -10,32 +11,21 @@ import (
 	"grader/runner"
 )
 
-// meaning spells a verdict out.
-func meaning(v runner.Verdict) string {
-	switch v {
-	case runner.AC:
-		return "accepted"
-	case runner.WA:
-		return "wrong answer"
-	case runner.TLE:
-		return "time limit exceeded"
-	case runner.MLE:
-		return "memory limit exceeded"
-	case runner.OLE:
-		return "output limit exceeded"
-	case runner.RE:
-		return "run-time error"
-	case runner.CE:
-		return "compile error"
-	case runner.JE:
-		return "judge error"
-	case runner.Skip:
-		return "not run"
-	case runner.Missing:
-		return "no submission"
-	}
-	return "unknown verdict"
+var meanings = map[runner.Verdict]string{
+	runner.AC:      "accepted",
+	runner.WA:      "wrong answer",
+	runner.TLE:     "time limit exceeded",
+	runner.MLE:     "memory limit exceeded",
+	runner.OLE:     "output limit exceeded",
+	runner.RE:      "run-time error",
+	runner.CE:      "compile error",
+	runner.JE:      "judge error",
+	runner.Skip:    "not run",
+	runner.Missing: "no submission",
 }
+
+// meaning spells a verdict out.
+func meaning(v runner.Verdict) string { return cmp.Or(meanings[v], "unknown verdict") }
 
 // title names what was judged.
 func (v *view) title() string {
@@ -89,7 +79,8 @@ func (v *view) advice() []string {
 		if c.FirstRun == nil {
 			continue
 		}
-		if calls++; calls <= namesListed {
+		calls++
+		if calls <= namesListed {
 			lines = append(lines, fmt.Sprintf("Close call: %s took %s, then %s when run again alone.", caseName(c), timing(*c.FirstRun), timing(c.Timing)))
 		}
 	}

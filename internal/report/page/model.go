@@ -22,12 +22,12 @@ type outcome struct {
 	Verdict  runner.Verdict `json:"verdict"`
 	Points   *float64       `json:"points"` // in the assignment
 	Language string         `json:"language,omitempty"`
-	Cells    string         `json:"cells"` // a letter a case; empty when no case ran
+	Cells    string         `json:"cells"` // one letter for each case; empty when no case ran
 	Hints    []string       `json:"hints,omitempty"`
 	Record   ref            `json:"record"`
 }
 
-// record is the rest of a result. Its three lists have an item a case.
+// record is the rest of a result. Its three lists have one item for each case.
 type record struct {
 	Submission string               `json:"submission,omitempty"`
 	Message    string               `json:"message,omitempty"`

@@ -54,12 +54,13 @@ func (p *pool) add(value any) ref {
 	}
 	r := ref(p.chunk*chunkValues + p.values)
 	p.known[key] = r
-	if p.values++; p.values == 1 {
+	if p.values == 0 {
 		p.pending.WriteByte('[')
 	} else {
 		p.pending.WriteByte(',')
 	}
 	p.pending.Write(data)
+	p.values++
 	if p.values == chunkValues || p.pending.Len() >= chunkBytes {
 		p.flush()
 	}
