@@ -50,7 +50,9 @@ func (j *judge) failed(err error) *runner.Result {
 	return j.unjudged(runner.JE, err.Error())
 }
 
-func (j *judge) judge(ctx context.Context, name string, files []submission.File, t *studentRun) (result *runner.Result) {
+// judge also returns the files as they were judged, or as they came if they could not be cleaned.
+func (j *judge) judge(ctx context.Context, name string, files []submission.File, t *studentRun) (result *runner.Result, cleaned []submission.File) {
+	cleaned = files
 	defer func() { // one student's odd file must not stop the class
 		if cause := recover(); cause != nil {
 			result = j.failed(fmt.Errorf("the grader has a bug: %v", cause))
@@ -61,13 +63,14 @@ func (j *judge) judge(ctx context.Context, name string, files []submission.File,
 	}
 	source, err := submission.FromFiles(name, files)
 	if err == nil {
+		cleaned = source.Files
 		result, err = j.judgeOnce(ctx, source, t)
 	}
 	if err != nil {
 		result = j.failed(err)
 	}
 	result.Submission = text.OneLine(name)
-	return result
+	return result, cleaned
 }
 
 // judgeOnce runs only what the store does not know.

@@ -33,7 +33,7 @@ type sheet struct {
 
 // row is the small part of a student that stays in memory.
 type row struct {
-	results.Student // without Results and Notes
+	results.Student // without Results, Notes and sources
 	points          []*float64
 	verdicts        []runner.Verdict
 	offset          int64
@@ -65,7 +65,7 @@ func (s *sheet) add(student *results.Student) error {
 		return err
 	}
 	r := &row{Student: *student, length: len(line)}
-	r.Results, r.Notes = nil, nil
+	r.Results, r.Notes, r.Sources, r.OtherSources = nil, nil, nil, nil
 	for i, result := range student.Results {
 		r.points, r.verdicts = append(r.points, s.class.Problems[i].Scale(result)), append(r.verdicts, result.Verdict)
 	}

@@ -102,16 +102,23 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 	if err == nil && !slices.ContainsFunc(shares.Parts, func(files []submission.File) bool { return len(files) > 0 }) {
 		err = errors.New("no file belongs to any problem: " + pathsOf(files))
 	}
+	work := handedIn{student: s}
 	if err != nil {
+		if shares != nil {
+			files = slices.Concat(shares.Unclaimed, shares.Documents)
+		}
+		s.OtherSources = work.keep(files)
 		return each(func(j *judge) *runner.Result { return j.unjudged(runner.Skip, err.Error()) })
 	}
+	s.Sources, s.OtherSources = make([][]results.Source, len(r.judges)), work.keep(slices.Concat(shares.Unclaimed, shares.Documents))
 	if len(shares.Unclaimed) > 0 {
 		s.Notes = append(slices.Clip(s.Notes), "no problem matches "+pathsOf(shares.Unclaimed))
 	}
 	for i, j := range r.judges {
+		var cleaned []submission.File
 		switch own := shares.Parts[i]; {
 		case len(own) > 0:
-			all[i] = j.judge(ctx, m.submission.ID, own, t)
+			all[i], cleaned = j.judge(ctx, m.submission.ID, own, t)
 			if needed := neededBy(own, shares.Unclaimed); len(needed) > 0 && (all[i].Verdict == runner.CE || all[i].Verdict == runner.RE) {
 				all[i] = j.unjudged(runner.Skip, fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", j.problem.Name, pathsOf(needed)))
 			}
@@ -120,6 +127,7 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 		default:
 			all[i] = j.unjudged(runner.Missing, "")
 		}
+		s.Sources[i] = work.keep(cleaned)
 	}
 	return all
 }

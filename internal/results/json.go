@@ -82,7 +82,7 @@ func eachStudent(path string, visit func(*Student) bool) error {
 
 // fits checks what reports rely on.
 func (s *Student) fits(class *Class) error {
-	ok := len(s.Results) == len(class.Problems)
+	ok := len(s.Results) == len(class.Problems) && (len(s.Sources) == 0 || len(s.Sources) == len(s.Results))
 	for i, result := range s.Results {
 		ok = ok && result != nil && (len(result.Cases) == 0 || len(result.Cases) == len(class.Problems[i].Cases))
 	}

@@ -30,6 +30,8 @@ type Class struct {
 	Layout        string    `json:"layout"` // the kind of download
 	MaxScore      float64   `json:"max_score"`
 	Problems      []Problem `json:"problems"`
+	Manual        []Mark    `json:"manual,omitempty"`   // their maximums are part of MaxScore
+	Revealed      bool      `json:"revealed,omitempty"` // feedback shows the hidden cases
 	Inputs        Inputs    `json:"inputs"`
 	Shard         *Shard    `json:"shard,omitempty"`
 	Counts        Counts    `json:"counts"`
@@ -62,6 +64,7 @@ type Inputs struct {
 	Class     string `json:"class"`
 	Roster    string `json:"roster,omitempty"`
 	Decisions string `json:"decisions,omitempty"`
+	Marks     string `json:"marks,omitempty"`
 }
 
 // Shard says that only a part of the class is here.
@@ -85,6 +88,8 @@ type Counts struct {
 	Missing   int `json:"missing"`
 	NeedsLook int `json:"needs_a_look"`
 	Held      int `json:"judge_error"`
+	// Unmarked counts those of NeedsLook who wait only for manual marks. Looks does not list them.
+	Unmarked int `json:"unmarked,omitempty"`
 }
 
 // Look is something that a person must settle.
@@ -121,11 +126,12 @@ type Student struct {
 	ID     string `json:"student"`
 	Name   string `json:"name,omitempty"`
 	Status Status `json:"status"`
-	// Score is the grade, and Earned what it was before Adjustments. Each is nil when there is none.
+	// Score is the grade, and Earned what it was before Adjustments, with the marks given so far. Each is nil when there is none.
 	Score       *float64     `json:"score"`
 	MaxScore    float64      `json:"max_score"`
 	Earned      *float64     `json:"earned"`
 	Adjustments []Adjustment `json:"adjustments,omitempty"`
+	Marking
 
 	Late      bool      `json:"late,omitempty"`
 	Submitted time.Time `json:"submitted,omitzero"`
@@ -141,6 +147,11 @@ type Student struct {
 	// Results has one entry for each of Class.Problems, in order. Its Cases are the problem's, in order,
 	// or none: under MISSING, and under SKIP, which marks work that needs a look and has no score.
 	Results []*runner.Result `json:"results"`
+
+	// Sources has the files for each of Class.Problems, in order, or is empty: nothing could be read, or an
+	// earlier grader wrote the results. OtherSources are the files that belong to no problem. Both can be large.
+	Sources      [][]Source `json:"sources,omitempty"`
+	OtherSources []Source   `json:"other_sources,omitempty"`
 }
 
 // AdjustmentKind is a kind of staff decision.

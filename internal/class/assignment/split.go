@@ -26,6 +26,7 @@ const (
 type Shares struct {
 	Parts     [][]submission.File // for each part of the assignment
 	Unclaimed []submission.File   // those that could be code, and that no part matches
+	Documents []submission.File   // the others that no part matches
 }
 
 // Split gives each file to the parts that match it, and looks inside archives. An error says why one cannot be read.
@@ -62,7 +63,11 @@ func (s *splitter) add(file submission.File, depth int) error {
 	for _, i := range owners {
 		s.Parts[i] = append(s.Parts[i], file)
 	}
-	if len(owners) == 0 && !isDocument(file.Path) {
+	switch {
+	case len(owners) > 0:
+	case isDocument(file.Path):
+		s.Documents = append(s.Documents, file)
+	default:
 		s.Unclaimed = append(s.Unclaimed, file)
 	}
 	return nil
