@@ -150,7 +150,8 @@ func readWords(v yamlfile.Value, key, wanted string) []string {
 		v.Fail("", "%s must be %s", key, wanted)
 		return nil
 	}
-	words, known := append([]string{}, v.Words()...), placeholdersOf(key)
+	items := slices.DeleteFunc(v.List(), yamlfile.Value.IsNull) // a word that is commented out leaves a null
+	words, known := wordsOf(items, yamlfile.Value.String), placeholdersOf(key)
 	for _, word := range words {
 		if name := unknownPlaceholder(word, known); name != "" && known != nil {
 			v.Fail(suggest.Hint(name, known), "%s cannot use {%s}", key, name)

@@ -157,3 +157,11 @@ func TestTheTokeniserKnowsTheBuiltInExtensions(t *testing.T) {
 		}
 	}
 }
+
+func TestNullWordsOfALanguageFileAreLeftOut(t *testing.T) {
+	languages, err := builtinLanguages().with("course.yaml", []byte("c:\n  flags:\n    - -O2\n    - # -Wall\n    - ~\n    - -g\n"))
+	must(t, err)
+	if got := strings.Join(languages.byID("c").Flags, ","); got != "-O2,-g" {
+		t.Errorf("got the flags %q", got)
+	}
+}
