@@ -3,7 +3,6 @@
 package roster
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -51,7 +50,7 @@ type Student struct {
 	rows        []int // of the table; a student in two sections may have two
 }
 
-// Read reads a roster from a CSV file.
+// Read reads a roster from a CSV file or an .xlsx workbook.
 func Read(path string) (*Roster, error) {
 	data, err := fspath.ReadAtMost(os.Open, path, maxSize+1)
 	if err != nil {
@@ -70,21 +69,13 @@ func Parse(name string, data []byte) (*Roster, error) {
 	return r, nil
 }
 
-func (r *Roster) parse() error {
-	if len(r.Data) > maxSize {
-		return fmt.Errorf("it is larger than %s", text.Size(maxSize))
-	}
-	data, assumed, err := decode(r.Data)
-	if err != nil {
+func (r *Roster) parse() (err error) {
+	if r.table, err = readTable(r.Data); err != nil {
 		return err
 	}
-	if assumed != "" {
-		r.Warnings = append(r.Warnings, "the roster is not UTF-8, and was read as "+assumed+"; if names look wrong, save it as CSV UTF-8")
+	for _, warning := range r.table.warnings {
+		r.Warnings = append(r.Warnings, "the roster "+warning)
 	}
-	if r.table, err = readTable(data); err != nil {
-		return err
-	}
-	r.table.marked = bytes.HasPrefix(r.Data, []byte(text.BOM))
 	found := true
 	if r.table.header == nil {
 		r.Kind = Plain

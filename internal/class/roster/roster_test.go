@@ -96,7 +96,7 @@ func TestBadRostersAreExplained(t *testing.T) {
 	for content, want := range map[string]string{
 		"\n\n":                        "it is empty",
 		"id,name\n":                   "it lists no students",
-		"PK\x03\x04sheet":             "save the sheet as CSV",
+		"PK\x03\x04sheet":             "it is damaged, or was cut short",
 		"colour,size\nred,big\n":      "a column headed id, login, email or name",
 		"id,name\n1,A\n\n1,B\n":       "lines 2 and 4 both have 1",
 		"name\nA One\nA One\n":        "lines 2 and 3 both have A One",

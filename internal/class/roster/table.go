@@ -18,13 +18,15 @@ import (
 	"grader/internal/text"
 )
 
-// table is a CSV file from its header on.
+// table is a CSV file or a workbook's sheet, from its header on.
 type table struct {
-	header    []string // nil when the file has none
-	rows      []row    // none is empty, or shorter than the header
-	delimiter rune
-	marked    bool // it began with a byte-order mark
-	crlf      bool
+	header     []string // nil when the file has none
+	headerLine int
+	rows       []row // none is empty, or shorter than the header
+	delimiter  rune
+	marked     bool // it began with a byte-order mark
+	crlf       bool
+	warnings   []string // each follows the file's name
 }
 
 type row struct {
@@ -38,6 +40,14 @@ func (r row) at(column int) string {
 		return ""
 	}
 	return tidy(r.cells[column])
+}
+
+func (r *row) pad(width int) {
+	r.cells = append(r.cells, make([]string, max(0, width-len(r.cells)))...)
+}
+
+func (r row) isEmpty() bool {
+	return !slices.ContainsFunc(r.cells, func(cell string) bool { return squash(cell) != "" })
 }
 
 func tidy(cell string) string {
@@ -58,24 +68,45 @@ func tidy(cell string) string {
 	return cell
 }
 
-// decode returns the file as UTF-8, and the legacy encoding that it had to assume, if any.
-func decode(data []byte) (decoded []byte, assumed string, err error) {
-	if archive.Is(data) || bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")) {
-		return nil, "", errors.New("it is a workbook or an archive; save the sheet as CSV")
+// readTable reads a list of students, however a spreadsheet saved it.
+func readTable(data []byte) (*table, error) {
+	switch {
+	case len(data) > maxSize:
+		return nil, fmt.Errorf("it is larger than %s", text.Size(maxSize))
+	case archive.Is(data):
+		return readWorkbook(data)
+	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+		return nil, errors.New("it is an old .xls workbook, or has a password; save the sheet as .xlsx without one, or as CSV")
 	}
+	t := &table{delimiter: ',', marked: bytes.HasPrefix(data, []byte(text.BOM))}
 	data, _ = text.Decode(data)
 	data = bytes.TrimRight(data, "\x00\x1a")
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, "", errors.New("it is not text; save the sheet as CSV")
+		return nil, errors.New("it is not text; save the sheet as CSV")
 	}
-	decoded, assumed = text.Guess(data)
-	return decoded, assumed, nil
+	data, assumed := text.Guess(data)
+	if assumed != "" {
+		t.warnings = append(t.warnings, "is not UTF-8, and was read as "+assumed+"; if names look wrong, save it as CSV UTF-8")
+	}
+	return t, t.readCSV(data)
 }
 
-// readTable finds the delimiter and the header: those that give the most known headings.
-func readTable(data []byte) (*table, error) {
-	const headerWithin = 30
-	t := &table{crlf: bytes.Contains(data, []byte("\r\n")), delimiter: ','}
+const headerWithin = 30 // rows
+
+// bestHeader returns the first row with the most known headings, or -1.
+func bestHeader(rows []row) (header, known int) {
+	header = -1
+	for i, r := range rows[:min(len(rows), headerWithin)] {
+		if n := knownHeadings(r.cells); n > known {
+			header, known = i, n
+		}
+	}
+	return header, known
+}
+
+// readCSV finds the delimiter and the header: those that give the most known headings.
+func (t *table) readCSV(data []byte) error {
+	t.crlf = bytes.Contains(data, []byte("\r\n"))
 	data = text.LF(data)
 	if len(data) > 4 && bytes.EqualFold(data[:4], []byte("sep=")) { // Excel's hint; its line still counts
 		data = data[max(0, bytes.IndexByte(data, '\n')):]
@@ -83,10 +114,8 @@ func readTable(data []byte) (*table, error) {
 	header, known, widest := -1, 0, 0
 	for _, delimiter := range ",;\t|" {
 		rows, _ := split(data, delimiter, headerWithin)
-		for i, r := range rows {
-			if n := knownHeadings(r.cells); n > known {
-				t.delimiter, header, known = delimiter, i, n
-			}
+		if i, n := bestHeader(rows); n > known {
+			t.delimiter, header, known = delimiter, i, n
 		}
 		if known == 0 && len(rows) > 0 && len(rows[len(rows)-1].cells) > widest {
 			t.delimiter, widest = delimiter, len(rows[len(rows)-1].cells)
@@ -94,26 +123,31 @@ func readTable(data []byte) (*table, error) {
 	}
 	rows, err := split(data, t.delimiter, -1)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if len(rows) == 0 {
-		return nil, errors.New("it is empty")
+		return errors.New("it is empty")
 	}
+	return t.take(rows, header)
+}
+
+// take keeps the header, which may be -1, and the rows below it.
+func (t *table) take(rows []row, header int) error {
 	if header < 0 {
 		header = slices.IndexFunc(rows, func(r row) bool { return isWorksheetHeader(r.cells) })
 	}
 	t.rows = rows[header+1:]
 	if header >= 0 {
-		t.header = rows[header].cells
+		t.header, t.headerLine = rows[header].cells, rows[header].line
 	}
 	for i, r := range t.rows {
 		if t.header != nil && tidy(strings.Join(r.cells[min(len(r.cells), len(t.header)):], "")) != "" {
-			return nil, fmt.Errorf("line %d has %d cells, but the header has %d; put quotes round a cell that holds %q",
+			return fmt.Errorf("line %d has %d cells, but the header has %d; put quotes round a cell that holds %q",
 				r.line, len(r.cells), len(t.header), t.delimiter)
 		}
-		t.rows[i].cells = append(r.cells, make([]string, max(0, len(t.header)-len(r.cells)))...)
+		t.rows[i].pad(len(t.header))
 	}
-	return t, nil
+	return nil
 }
 
 // split returns the first rows that have a letter or digit; all of them if most is negative.
@@ -139,8 +173,8 @@ func split(data []byte, delimiter rune, most int) ([]row, error) {
 				return rows, fmt.Errorf("line %d opens a quote that is not closed", line)
 			}
 		}
-		if squash(strings.Join(cells, "")) != "" {
-			rows = append(rows, row{line, cells})
+		if r := (row{line, cells}); !r.isEmpty() {
+			rows = append(rows, r)
 		}
 	}
 	return rows, nil
