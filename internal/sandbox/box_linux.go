@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -119,14 +120,17 @@ func (b *box) close() error {
 }
 
 // run has the helper run a command, and reports whether the sandbox is fit for another.
-func (b *box) run(ctx context.Context, c Command, files []file) (usage Usage, reusable bool, err error) {
+func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (usage Usage, reusable bool, err error) {
 	if b.user != 0 && len(c.Write) > 0 {
 		defer func() { err = errors.Join(err, chownTrees(c.Write, os.Geteuid(), os.Getegid())) }()
 		if err := chownTrees(c.Write, b.user, b.user); err != nil {
 			return Usage{}, false, err
 		}
 	}
-	onDisk, err := b.request(c.Args, files)
+	if err := given.place(b.scratch, b.user); err != nil {
+		return Usage{}, false, err
+	}
+	onDisk, err := b.request(c.Args, files, given.size)
 	if err != nil {
 		return Usage{}, false, err
 	}
@@ -145,14 +149,15 @@ func (b *box) run(ctx context.Context, c Command, files []file) (usage Usage, re
 	// The rule that lets a program open a file on disk again would keep that file alive.
 	reusable = !onDisk
 	if r.Dirty {
-		usage.Collected, err = collect(b.scratch, c)
-		reusable = reusable && b.emptyScratch()
+		err = usage.collect(b.scratch, c, given)
+		budget := given.size.Files + 256
+		reusable = reusable && emptyFolder(b.scratch, &budget)
 	}
 	return usage, reusable, err
 }
 
-func (b *box) request(args []string, files []file) (onDisk bool, err error) {
-	message := []byte{runRequest, 0}
+func (b *box) request(args []string, files []file, given folderUse) (onDisk bool, err error) {
+	message := make([]byte, unsafe.Sizeof(request{}), 256)
 	for _, arg := range args {
 		if strings.IndexByte(arg, 0) >= 0 {
 			return false, fmt.Errorf("argument %q holds a NUL byte", arg)
@@ -165,14 +170,13 @@ func (b *box) request(args []string, files []file) (onDisk bool, err error) {
 	fds := make([]int, len(files))
 	for i, f := range files {
 		fds[i] = f.fd
-		if f.onDisk {
-			message[1] = 1
-		}
+		onDisk = onDisk || f.onDisk
 	}
+	*requestIn(message) = request{Kind: runRequest, OnDisk: onDisk, Given: given}
 	if err := send(b.control, message, fds...); err != nil {
 		return false, fmt.Errorf("%w: %w", errHelperDied, err)
 	}
-	return message[1] != 0, nil
+	return onDisk, nil
 }
 
 // await waits for the reply, and asks the helper to stop the program when ctx ends.
@@ -192,14 +196,39 @@ func (b *box) await(ctx context.Context) error {
 	return nil
 }
 
-// emptyScratch removes a few plain files. For anything more a new sandbox is the surer way.
-func (b *box) emptyScratch() bool {
-	removed := 0
-	complete := eachEntry(b.scratch, func(name []byte, _ uint64) bool {
-		removed++
-		return removed < 32 && unix.Unlinkat(b.scratch, string(name), 0) == nil
+// emptyFolder removes up to budget entries, and reports whether that was all. For more a new sandbox is the quicker way.
+func emptyFolder(dir int, budget *int64) bool {
+	complete := eachEntry(dir, func(name []byte, _ uint64) bool {
+		if *budget--; *budget < 0 {
+			return false
+		}
+		if unix.Unlinkat(dir, string(name), 0) == nil {
+			return true
+		}
+		fd, errno := openAt(dir, name, unix.O_RDONLY|unix.O_DIRECTORY)
+		if errno != 0 {
+			return false
+		}
+		defer closeRaw(fd)
+		return emptyFolder(fd, budget) && unix.Unlinkat(dir, string(name), unix.AT_REMOVEDIR) == nil
 	})
-	return complete && isEmpty(b.scratch)
+	return complete && isEmpty(dir)
+}
+
+// lastingFolder returns a temporary folder and the way to remove it. It is an idle helper's
+// scratch folder, so that it goes even when the grader is killed.
+func lastingFolder() (dir string, remove func() error, err error) {
+	b, err := startHelper(setup{Level: None})
+	if err != nil {
+		return "", nil, err
+	}
+	if err = b.configure(view{}); err == nil {
+		err = os.Chmod(b.tempDir, 0o711) // programs may run as other users
+	}
+	if err != nil {
+		return "", nil, errors.Join(err, b.close())
+	}
+	return b.tempDir, b.close, nil
 }
 
 func chownTrees(dirs []string, uid, gid int) error {

@@ -35,7 +35,7 @@ func (b *box) configure(v view) error {
 
 func (b *box) close() error { return nil }
 
-func (b *box) run(ctx context.Context, c Command, files []file) (usage Usage, reusable bool, err error) {
+func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (usage Usage, reusable bool, err error) {
 	if _, err := exec.LookPath(c.Args[0]); err != nil {
 		return Usage{}, false, &StartError{Path: c.Args[0], Err: errors.Unwrap(err)}
 	}
@@ -44,6 +44,14 @@ func (b *box) run(ctx context.Context, c Command, files []file) (usage Usage, re
 		return Usage{}, false, err
 	}
 	defer func() { err = errors.Join(err, removeTree(scratch)) }()
+	dir, err := unix.Open(scratch, unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return Usage{}, false, err
+	}
+	defer file{fd: dir}.close()
+	if err := given.place(dir, 0); err != nil {
+		return Usage{}, false, err
+	}
 
 	streams := make([]*os.File, len(files))
 	for i, f := range files {
@@ -66,13 +74,14 @@ func (b *box) run(ctx context.Context, c Command, files []file) (usage Usage, re
 		return Usage{}, false, err
 	}
 	usage.Stderr = stderr.ends()
-	dir, err := unix.Open(scratch, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil { // the program removed it
-		return usage, true, nil
-	}
-	defer file{fd: dir}.close()
-	usage.Collected, err = collect(dir, c)
+	err = usage.collect(dir, c, given)
 	return usage, true, err
+}
+
+// lastingFolder returns a temporary folder and the way to remove it.
+func lastingFolder() (dir string, remove func() error, err error) {
+	dir, err = os.MkdirTemp("", "grader-")
+	return dir, func() error { return removeTree(dir) }, err
 }
 
 func follow(ctx context.Context, cmd *exec.Cmd, limits Limits, stdout *os.File) (usage Usage, err error) {

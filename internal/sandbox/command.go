@@ -45,10 +45,21 @@ type Input struct {
 	Size int64
 }
 
+// Given is a file that a command finds in its scratch folder.
+//
+// The program may change it, unless it is over 1 MiB and not in Collect: then it is a
+// link to a read-only copy, which the commands that are given it share.
+type Given struct {
+	Name string // a slash path; its folders are made
+	Input
+	// Key stands for the content, as its digest does. Without one, a large file is read for each command to find its copy.
+	Key string
+}
+
 // Command is one run of a program.
 //
 // The program sees the system's programs and libraries, Read and Write, all at
-// their usual paths, and an empty scratch folder, which is its HOME and TMPDIR.
+// their usual paths, and a new scratch folder, which is its HOME and TMPDIR.
 // Commands that agree in Env, Dir, Read, Write and Limits share a warm sandbox.
 // Changes of a file's mode or times succeed and do nothing.
 type Command struct {
@@ -60,7 +71,8 @@ type Command struct {
 
 	Stdin   Input
 	Files   []Input  // readable at FilePath(0), FilePath(1), ...
-	Collect []string // names of files to bring back from the scratch folder
+	Given   []Given  // a later one wins; they do not count against Limits.Scratch
+	Collect []string // slash paths of regular files to bring back from the scratch folder; no link is followed
 
 	Limits Limits
 	Alone  bool // wait until no other command of the pool runs
@@ -97,7 +109,26 @@ type Usage struct {
 	Stdout    []byte // only its start, when it passed Limits.Output
 	Stderr    Ends
 	Collected map[string][]byte
+	// Left is the start of a list of what the program made in its scratch folder. It is filled only when a name in Collect is missing.
+	Left []Entry
 }
+
+// Entry is something in a scratch folder.
+type Entry struct {
+	Name string // a slash path
+	Kind EntryKind
+}
+
+// EntryKind is a word for what an Entry is.
+type EntryKind string
+
+// The kinds of Entry.
+const (
+	File    EntryKind = "file"
+	Folder  EntryKind = "folder"
+	Link    EntryKind = "link"
+	Special EntryKind = "special file"
+)
 
 // OK reports whether the command exited with status 0 within its limits.
 func (u Usage) OK() bool { return u.Stop == NotStopped && u.ExitCode == 0 && u.Signal == 0 }

@@ -56,7 +56,7 @@ const largestInMemory = 8 << 20
 
 // copyInput makes a regular file, so that a program may seek or map it, and cannot harm the original.
 func copyInput(input Input) (f file, err error) {
-	if max(input.Size, int64(len(input.Data))) > largestInMemory {
+	if input.length() > largestInMemory {
 		f, err = diskFile(os.O_RDONLY, input.writeTo)
 	} else {
 		f, err = sealedFile(input.writeTo)
@@ -66,6 +66,8 @@ func copyInput(input Input) (f file, err error) {
 	}
 	return f, nil
 }
+
+func (input Input) length() int64 { return max(input.Size, int64(len(input.Data))) }
 
 func (input Input) writeTo(w io.Writer) error {
 	if input.Open == nil {
@@ -92,27 +94,6 @@ func diskFile(access int, fill func(io.Writer) error) (file, error) {
 		_ = unix.Close(fd)
 	}
 	return file{fd: fd, onDisk: true}, err
-}
-
-// collect reads the command's files from its scratch folder. None can be larger than what is read.
-func collect(dir int, c Command) (map[string][]byte, error) {
-	found := map[string][]byte{}
-	for _, name := range c.Collect {
-		fd, err := unix.Openat(dir, name, unix.O_RDONLY|unix.O_NOFOLLOW|unix.O_NONBLOCK|unix.O_CLOEXEC, 0)
-		if errors.Is(err, unix.ENOENT) {
-			continue
-		}
-		if err != nil {
-			return nil, fmt.Errorf("opening %s: %w", name, err)
-		}
-		f := file{fd: fd}
-		found[name], err = f.read(c.Limits.largestFile())
-		f.close()
-		if err != nil {
-			return nil, err
-		}
-	}
-	return found, nil
 }
 
 // removeTree is os.RemoveAll for a folder in which a program may have made folders without permissions.

@@ -64,7 +64,7 @@ func (h *helper) serve() {
 		if err != nil {
 			return
 		}
-		h.run(message[2:], fds, message[1] != 0)
+		h.run(*requestIn(message), message[unsafe.Sizeof(request{}):], fds)
 		if _, errno := raw(unix.SYS_WRITE, controlFD, h.reply.usedBytes()); errno != 0 {
 			return
 		}
@@ -187,7 +187,7 @@ func (h *helper) prepareView(v *view) (err error) {
 	exposures := v.exposures()
 	scratch, root := innerScratch, newRoot
 	if h.Level == Namespaces {
-		err = errors.Join(mountView(exposures), mountScratch(v.Limits.Scratch))
+		err = errors.Join(mountView(exposures), mountScratch(v.Limits.Scratch, v.Room))
 	} else {
 		root = ""
 		scratch, err = h.makeTempDir()

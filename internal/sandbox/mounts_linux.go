@@ -56,8 +56,8 @@ func mountNew(kind, path, options string) error {
 }
 
 // mountScratch leaves room above the limit, so that passing it is seen and reported.
-func mountScratch(limit int64) error {
-	return mountNew("tmpfs", innerScratch, fmt.Sprintf("mode=777,size=%d,nr_inodes=%d", limit+1<<20, 2*maxScratchFiles))
+func mountScratch(limit, room int64) error {
+	return mountNew("tmpfs", innerScratch, fmt.Sprintf("mode=777,size=%d,nr_inodes=%d", limit+room+1<<20, 2*maxScratchFiles+room>>12))
 }
 
 // mountView makes the exposures, parents first, appear in the new root.

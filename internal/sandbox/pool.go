@@ -18,6 +18,7 @@ type Pool struct {
 	jobs   int
 	hidden []string
 	slots  *semaphore.Weighted
+	shared sharedFiles
 
 	mu      sync.Mutex
 	idle    []*box // least recently used first
@@ -93,7 +94,7 @@ func (p *Pool) Close() error {
 		p.closing.Go(func() { errs[i] = b.close() })
 	}
 	p.closing.Wait()
-	return errors.Join(errs...)
+	return errors.Join(append(errs, p.shared.close())...)
 }
 
 // Run runs a command to its end. An error is our failure, or the context's.
@@ -142,11 +143,16 @@ func (p *Pool) runOn(ctx context.Context, c Command, stdin, stdout file) (Usage,
 		defer f.close()
 		files = append(files, f)
 	}
-	b, err := p.take(view{Env: c.Env, Dir: c.Dir, Read: c.Read, Write: c.Write, Limits: c.Limits, Hidden: p.hidden})
+	given, err := p.shared.layOut(c)
 	if err != nil {
 		return Usage{}, err
 	}
-	usage, reusable, err := b.run(ctx, c, files)
+	read := append(slices.Clip(c.Read), given.links()...)
+	b, err := p.take(view{Env: c.Env, Dir: c.Dir, Read: read, Room: given.room(), Write: c.Write, Limits: c.Limits, Hidden: p.hidden})
+	if err != nil {
+		return Usage{}, err
+	}
+	usage, reusable, err := b.run(ctx, c, files, &given)
 	if reusable && err == nil && len(c.Write) == 0 {
 		p.keep(b)
 	} else {

@@ -36,11 +36,20 @@ type setup struct {
 const (
 	acknowledged = 'k'
 	refused      = 'e' // then the reason
-	runRequest   = 'r' // then 1 when a file is on disk or else 0, then NUL-ended arguments
+	runRequest   = 'r' // the start of a request
 	stopRequest  = 's'
 )
 
 const largestMessage = 128 << 10
+
+// request asks for a run. NUL-ended arguments follow it.
+type request struct {
+	Kind   byte
+	OnDisk bool      // one of its files is
+	Given  folderUse // what the scratch folder already holds
+}
+
+func requestIn(message []byte) *request { return (*request)(unsafe.Pointer(&message[0])) }
 
 type reply struct {
 	measures

@@ -58,9 +58,9 @@ func eachEntry(dir int, visit func(name []byte, inode uint64) bool) bool {
 
 func isEmpty(dir int) bool { return eachEntry(dir, func([]byte, uint64) bool { return false }) }
 
-// folderSize is the space that a folder's files take. One that cannot be measured is too large.
-func folderSize(dir int) int64 {
-	var size, files int64
+// folderSize is the space that a folder's files take beyond what was given. One that cannot be measured is too large.
+func folderSize(dir int, given folderUse) int64 {
+	size, files := -given.Bytes, -given.Files
 	if !addSizes(dir, 0, &size, &files) {
 		return math.MaxInt64
 	}

@@ -14,10 +14,11 @@ type view struct {
 	Read, Write []string
 	Hidden      []string
 	Limits      Limits
+	Room        int64 // bytes for given files, beside Limits.Scratch
 }
 
 func (v *view) equal(other *view) bool {
-	return v.Limits == other.Limits && v.Dir == other.Dir && slices.Equal(v.Read, other.Read) &&
+	return v.Limits == other.Limits && v.Room == other.Room && v.Dir == other.Dir && slices.Equal(v.Read, other.Read) &&
 		slices.Equal(v.Write, other.Write) && slices.Equal(v.Env, other.Env)
 }
 

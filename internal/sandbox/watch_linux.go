@@ -17,17 +17,18 @@ type watch struct {
 	*helper
 	pid, pidfd int
 	stdout     int
+	given      folderUse
 	start      time.Time
 	reapedCPU  time.Duration
 	ended      bool
 }
 
 // run starts a program on the received descriptors, follows it to its end, and fills in the reply.
-func (h *helper) run(args []byte, received []int32, onDisk bool) {
+func (h *helper) run(asked request, args []byte, received []int32) {
 	r := &h.reply
 	clear(r.bytes()[:unsafe.Offsetof(r.Stderr)])
 	r.Stderr.Total = 0
-	if onDisk && h.rules != nil {
+	if asked.OnDisk && h.rules != nil {
 		for _, fd := range received {
 			// Lets the program open /dev/stdin. Files in memory and pipes need no rule, and take none.
 			_ = h.rules.allowFD(int(fd), unix.LANDLOCK_ACCESS_FS_READ_FILE)
@@ -37,7 +38,7 @@ func (h *helper) run(args []byte, received []int32, onDisk bool) {
 	h.spent = append(h.spent, h.fds...)
 	h.spent = append(h.spent, h.stderr[0])
 
-	w := watch{helper: h, stdout: int(received[1]), start: time.Now()}
+	w := watch{helper: h, given: asked.Given, stdout: int(received[1]), start: time.Now()}
 	var failed failedCall
 	if w.pid, failed = h.spawner.start(args, h.fds); failed.errno != 0 {
 		r.Errno, r.FailedCall = failed.errno, failed.number
@@ -142,7 +143,7 @@ func (w *watch) measureFiles() {
 		r.Output = max(r.Output, stat.Size)
 	}
 	if r.Dirty = !isEmpty(w.scratch); r.Dirty {
-		r.Scratch = max(r.Scratch, folderSize(w.scratch))
+		r.Scratch = max(r.Scratch, folderSize(w.scratch, w.given))
 	}
 }
 
