@@ -93,7 +93,8 @@ func isTidy(d Data) bool {
 				continue
 			}
 		}
-		if data = data[:end]; bytes.IndexByte(data, '\r') >= 0 || !utf8.Valid(data) {
+		data = data[:end]
+		if bytes.IndexByte(data, '\r') >= 0 || !utf8.Valid(data) {
 			return false
 		}
 		last = data[end-1]

@@ -55,7 +55,7 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 			d.data(ctx, c, c.Input, s.Input)
 			d.data(ctx, c, c.Answer, s.Answer)
 		}
-		later, err := digest.Fields{Skip: digest.Names(slices.Concat(inFirstDigest, outsideDigest)...), Replace: d.content}.Set(p)
+		later, err := digest.Fields{Skip: slices.Concat(inFirstDigest, outsideDigest), Replace: d.content}.Set(p)
 		if later != nil {
 			d.add(later)
 		}
@@ -119,7 +119,7 @@ func (d *describer) data(ctx context.Context, c *Case, stored problems.Data, get
 	d.err = cmp.Or(d.err, err)
 }
 
-// content stands a file's content in for its name.
+// content replaces a file's name with the digest of its content.
 func (d *describer) content(v any) (any, bool, error) {
 	data, ok := v.(problems.Data)
 	if !ok || data.File == "" {

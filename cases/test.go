@@ -57,9 +57,13 @@ func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	if s.Problem.Reference == nil {
 		return nil, ErrNoReference
 	}
+	models := s.cases
+	if len(models) == 0 {
+		models = []*Case{Trial(problems.Case{})}
+	}
 	var refusal error
 	tried := map[string]bool{}
-	for _, model := range s.cases {
+	for _, model := range models {
 		rules := digest.Of(model.Raw, model.ValidatorArgs)
 		if tried[rules] {
 			continue

@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,19 +111,12 @@ func selectCases(suite *cases.Suite, options Options) ([]*cases.Case, error) {
 	}
 	check := func(kind string, asked, names []string) error {
 		for _, name := range asked {
-			if slices.Contains(names, name) {
-				continue
+			if !slices.Contains(names, name) {
+				hint := cmp.Or(suggest.Hint(name, slices.Compact(names)), "grader show lists them")
+				return &SelectionError{fmt.Sprintf("%s has no %s %q; %s", suite.Problem.Name, kind, name, hint)}
 			}
-			hint := suggest.Hint(name, slices.Compact(names))
-			if hint == "" {
-				hint = "grader show lists them"
-			}
-			return &SelectionError{fmt.Sprintf("%s has no %s %q; %s", suite.Problem.Name, kind, name, hint)}
 		}
 		return nil
 	}
-	if err := check("case", options.Cases, caseNames); err != nil {
-		return nil, err
-	}
-	return selected, check("group", options.Groups, groupNames)
+	return selected, cmp.Or(check("case", options.Cases, caseNames), check("group", options.Groups, groupNames))
 }

@@ -2,6 +2,7 @@ package runner
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"grader/cases"
@@ -86,12 +87,8 @@ func (r *reruns) note(verdict Verdict) {
 
 // cameClose reports whether a run that ended by itself took over half the time limit, or one was starved.
 func (s *Submission) cameClose(results []CaseResult) bool {
-	for _, r := range results {
-		if r.Verdict == JE || r.Verdict != TLE && 2*r.CPUMillis > millis(s.jury.Limits(s.language).Time) {
-			return true
-		}
-	}
-	return false
+	limit := millis(s.jury.Limits(s.language).Time)
+	return slices.ContainsFunc(results, func(r CaseResult) bool { return r.Verdict == JE || r.Verdict != TLE && 2*r.CPUMillis > limit })
 }
 
 // addTranscripts runs a few interactive cases again through a relay, which is too slow to judge by.

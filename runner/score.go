@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"cmp"
 	"math"
 
 	"grader/cases"
@@ -56,13 +57,11 @@ func (r *Result) score(selected []*cases.Case) {
 	}
 	r.Score = new(round(total, 2))
 	for _, c := range r.Cases {
-		if r.Verdict == "" && c.Verdict != AC {
-			r.Verdict = c.Verdict
+		if c.Verdict != AC {
+			r.Verdict = cmp.Or(r.Verdict, c.Verdict)
 		}
 	}
-	if r.Verdict == "" {
-		r.Verdict = AC
-	}
+	r.Verdict = cmp.Or(r.Verdict, AC)
 }
 
 func earn(g *problems.Group, outcomes []CaseResult) (earned, possible float64) {

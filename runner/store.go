@@ -46,14 +46,14 @@ func (s *Submission) caseKey(ctx context.Context, c *cases.Case) string {
 	if judges != "" { // only a score that is out of it depends on the case's worth
 		outOf = t.Worth
 	}
-	return digest.Of(rulesVersion, b.plan.Key, key, s.jury.Limits(b.language), judges, outOf)
+	return digest.Of(rulesVersion, b.plan.Key, key, s.jury.Limits(b.language), judges, outOf, t.Compare.AnswerIsData)
 }
 
 func (s *Submission) recall(ctx context.Context, c *cases.Case) (outcome CaseResult, known bool) {
-	if outcome, known = s.tried[c]; known || s.options.Store == nil {
-		return outcome, known
+	outcome, known = s.tried[c]
+	if !known && s.options.Store != nil {
+		known = s.load(s.caseKey(ctx, c), &outcome)
 	}
-	known = s.load(s.caseKey(ctx, c), &outcome)
 	return outcome, known
 }
 

@@ -18,7 +18,6 @@ import (
 type Submission struct {
 	*build
 	suite   *cases.Suite
-	jury    *jury.Jury
 	source  *submission.Source
 	options Options
 
@@ -58,7 +57,7 @@ func prepare(ctx context.Context, suite *cases.Suite, source *submission.Source,
 	options.Jobs = cmp.Or(options.Jobs, j.Jobs())
 	ways := make([]*Submission, len(plans))
 	for i, plan := range plans {
-		ways[i] = &Submission{suite: suite, jury: j, source: source, options: options,
+		ways[i] = &Submission{suite: suite, source: source, options: options,
 			build: &build{jury: j, plan: plan, language: plan.Language, notes: slices.Concat(source.Notes, plan.Notes)}}
 	}
 	if len(ways) == 1 {

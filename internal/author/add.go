@@ -92,9 +92,10 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	input := a.Input
 	c.Raw = c.Raw || a.Raw
 	if !c.Raw {
-		var isText bool
-		if input, isText = asText(input); !isText {
-			input, c.Raw = a.Input, true
+		if tidy, isText := asText(input); isText {
+			input = tidy
+		} else {
+			c.Raw = true
 			e.note("the input of %s is not UTF-8 text, so it is kept byte for byte; if it is text, remove the case and save the file as UTF-8", c.Name)
 		}
 	}
@@ -163,7 +164,7 @@ func (e *editor) nameFor(a Addition) (string, error) {
 
 // legalForm validates an input. When only trailing blanks, which nobody sees, make it illegal, it drops them.
 func (e *editor) legalForm(ctx context.Context, c problems.Case, input []byte) ([]byte, error) {
-	err := checkLegal(ctx, e.Suite, cases.Trial(c.WithInput(input)))
+	err := CheckLegal(ctx, e.Suite, cases.Trial(c.WithInput(input)))
 	if _, illegal := errors.AsType[*cases.IllegalError](err); !illegal || c.Raw {
 		return input, err
 	}
@@ -171,7 +172,7 @@ func (e *editor) legalForm(ctx context.Context, c problems.Case, input []byte) (
 	for line := range bytes.Lines(bytes.TrimRight(input, " \t\n")) {
 		trimmed = append(append(trimmed, bytes.TrimRight(line, " \t\n")...), '\n')
 	}
-	if len(trimmed) == len(input) || checkLegal(ctx, e.Suite, cases.Trial(c.WithInput(trimmed))) != nil {
+	if len(trimmed) == len(input) || CheckLegal(ctx, e.Suite, cases.Trial(c.WithInput(trimmed))) != nil {
 		return input, err
 	}
 	e.note("trailing blanks were dropped from the input of %s, as the validator refuses them", c.Name)

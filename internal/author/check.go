@@ -12,13 +12,8 @@ import (
 	"grader/problems"
 )
 
-// inParallel calls work for each index below count, and stops at the first error.
-func inParallel(ctx context.Context, suite *cases.Suite, count int, work func(ctx context.Context, i int) error) error {
-	return parallel.Try(ctx, suite.Jury.Jobs(), count, work)
-}
-
-// checkLegal has the validators pass a case's input.
-func checkLegal(ctx context.Context, suite *cases.Suite, c *cases.Case) error {
+// CheckLegal has the validators pass a case's input.
+func CheckLegal(ctx context.Context, suite *cases.Suite, c *cases.Case) error {
 	t, err := suite.Unanswered(ctx, c)
 	if err != nil {
 		return err
@@ -82,14 +77,13 @@ func objection(ctx context.Context, suite *cases.Suite, t *jury.Test) (string, e
 func questions(ctx context.Context, suite *cases.Suite) (map[string]string, error) {
 	list := suite.Cases()
 	asked := make([]string, len(list))
-	err := inParallel(ctx, suite, len(list), func(ctx context.Context, i int) error {
+	parallel.Each(ctx, suite.Jury.Jobs(), len(list), func(i int) {
 		// An input that cannot be made is verify's to report. It need not hold up another case.
 		asked[i], _ = question(ctx, suite, list[i])
-		return nil
 	})
 	names := map[string]string{}
 	for i, q := range asked {
 		names[q] = cmp.Or(names[q], list[i].Name)
 	}
-	return names, err
+	return names, ctx.Err()
 }

@@ -217,7 +217,7 @@ func (e *editor) mkdir(dir string) error {
 func (e *editor) save(ctx context.Context) error {
 	files := e.replaced
 	if e.doc != nil {
-		if _, err := e.preview(); err != nil {
+		if err := e.preview(); err != nil {
 			return err
 		}
 		if now, err := e.folder.ReadFile(e.Problem.Spec); err != nil || !bytes.Equal(now, e.original) {

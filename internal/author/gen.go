@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
+	"grader/internal/parallel"
 	"grader/internal/spec/splice"
 	"grader/problems"
 )
@@ -121,9 +122,9 @@ func (e *editor) checkGenerated(ctx context.Context, list []problems.Case) error
 		return err
 	}
 	digests := make([]string, len(list))
-	err = inParallel(ctx, e.Suite, len(list), func(ctx context.Context, i int) error {
+	err = parallel.Try(ctx, e.Jury.Jobs(), len(list), func(ctx context.Context, i int) error {
 		c := cases.Trial(list[i])
-		err := checkLegal(ctx, e.Suite, c)
+		err := CheckLegal(ctx, e.Suite, c)
 		if err == nil {
 			_, err = e.Test(ctx, c)
 		}

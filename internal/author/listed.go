@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"grader/cases"
+	"grader/internal/parallel"
 	"grader/internal/program"
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -32,12 +33,12 @@ func Catches(ctx context.Context, suite *cases.Suite, names []string) ([]Listed,
 
 func (v *verifier) submissions(ctx context.Context, full bool) {
 	listed := v.Problem.Submissions
-	if len(listed) == 0 || len(v.usable) == 0 {
-		why := "none are listed, so nothing shows that the cases catch mistakes"
-		if len(listed) > 0 {
-			why = "no case can be run"
-		}
-		v.report.skip("submissions", why)
+	if len(listed) == 0 {
+		v.report.skip("submissions", "none are listed, so nothing shows that the cases catch mistakes")
+		return
+	}
+	if len(v.usable) == 0 {
+		v.report.skip("submissions", "no case can be run")
 		return
 	}
 	if err := runner.SettleLimits(ctx, v.Suite); err != nil {
@@ -61,7 +62,7 @@ func (v *verifier) submissions(ctx context.Context, full bool) {
 // tryListed builds submissions side by side, and then runs them one after another.
 func tryListed(ctx context.Context, suite *cases.Suite, listed []problems.Submission, list []*cases.Case, full bool, step func()) []Listed {
 	all, ready := make([]Listed, len(listed)), make([]*runner.Submission, len(listed))
-	_ = inParallel(ctx, suite, len(listed), func(ctx context.Context, i int) error { // the callers return the context's error
+	parallel.Each(ctx, suite.Jury.Jobs(), len(listed), func(i int) {
 		s := listed[i]
 		all[i] = Listed{Path: text.OneLine(s.Path), Expect: s.Expect, Permit: s.Permit, Status: OK, Verdicts: map[runner.Verdict]int{}, CaughtBy: []string{}}
 		var err error
@@ -69,7 +70,6 @@ func tryListed(ctx context.Context, suite *cases.Suite, listed []problems.Submis
 			ready[i] = nil
 			all[i].didNotStart(err)
 		}
-		return nil
 	})
 	for i, submission := range ready {
 		if submission != nil {
@@ -124,12 +124,12 @@ func (t *Listed) run(ctx context.Context, suite *cases.Suite, submission *runner
 	results := make([]runner.CaseResult, len(list))
 	var mu sync.Mutex
 	timeouts, decided := 0, false
-	_ = inParallel(ctx, suite, len(list), func(ctx context.Context, i int) error { // the callers return the context's error
+	parallel.Each(ctx, suite.Jury.Jobs(), len(list), func(i int) {
 		mu.Lock()
 		enough := !full && decided && timeouts >= patience
 		mu.Unlock()
 		if enough {
-			return nil
+			return
 		}
 		r := submission.Try(ctx, list[i])
 		mu.Lock()
@@ -139,7 +139,6 @@ func (t *Listed) run(ctx context.Context, suite *cases.Suite, submission *runner
 			timeouts++
 		}
 		decided = decided || t.expects(r.Verdict) && r.Verdict != runner.AC || !t.permits(r.Verdict)
-		return nil
 	})
 	t.conclude(results)
 	if p := suite.Problem; t.Status == Failed && len(t.CaughtBy) == 0 && t.expects(runner.TLE) {

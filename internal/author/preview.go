@@ -16,12 +16,12 @@ import (
 )
 
 // preview loads the problem as the edit would leave it, and holds it to what was meant.
-func (e *editor) preview() (*problems.Problem, error) {
+func (e *editor) preview() error {
 	got, err := e.load(e.doc)
 	if err != nil {
-		return nil, misuse("nothing was changed, as the edit would leave a broken problem:\n%w", err)
+		return misuse("nothing was changed, as the edit would leave a broken problem:\n%w", err)
 	}
-	return got, e.spliced(e.holdsWhatWasMeant(got))
+	return e.spliced(e.holdsWhatWasMeant(got))
 }
 
 func (e *editor) load(doc *splice.Document) (*problems.Problem, error) {
@@ -31,11 +31,9 @@ func (e *editor) load(doc *splice.Document) (*problems.Problem, error) {
 func (e *editor) holdsWhatWasMeant(got *problems.Problem) error {
 	settings := func(p *problems.Problem) []any {
 		return []any{p.Statement, p.Limits, p.Reference, p.Generator, p.Validators,
-			p.Interactor, p.Compare, p.Allow, p.Languages, p.Submissions, len(p.Groups)}
+			p.Interactor, p.Compare, p.Allow, p.Languages, p.Submissions}
 	}
-	meant := *e.Problem
-	meant.Groups = e.want
-	if !reflect.DeepEqual(settings(&meant), settings(got)) {
+	if !reflect.DeepEqual(settings(e.Problem), settings(got)) || len(got.Groups) != len(e.want) {
 		return errors.New("the problem's settings would change too")
 	}
 	for g, group := range got.Groups {

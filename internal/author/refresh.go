@@ -11,6 +11,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/hint"
+	"grader/internal/parallel"
 	"grader/internal/spec/splice"
 	"grader/problems"
 )
@@ -40,7 +41,7 @@ func Refresh(ctx context.Context, suite *cases.Suite, names []string) (changes [
 			return c.Answer.Absent() || e.Rule(c).AnswerIsData || len(names) > 0 && !chosen[c.Name]
 		})
 		found := make([]*Change, len(list))
-		err = inParallel(ctx, e.Suite, len(list), func(ctx context.Context, i int) (err error) {
+		err = parallel.Try(ctx, e.Jury.Jobs(), len(list), func(ctx context.Context, i int) (err error) {
 			if found[i], err = e.change(ctx, list[i]); err != nil {
 				return fmt.Errorf("case %s: %w", list[i].Name, refusedIfIllegal(err))
 			}
@@ -63,7 +64,7 @@ func Refresh(ctx context.Context, suite *cases.Suite, names []string) (changes [
 
 // change is nil for an answer that is still right.
 func (e *editor) change(ctx context.Context, c *cases.Case) (*Change, error) {
-	if err := checkLegal(ctx, e.Suite, c); err != nil {
+	if err := CheckLegal(ctx, e.Suite, c); err != nil {
 		return nil, err
 	}
 	t, err := e.Test(ctx, c)

@@ -113,12 +113,12 @@ func (t Listed) outcome() string {
 
 // Brief lists as many names as fit part of a line, and counts the rest.
 func Brief(names []string) string {
-	shown, width := 0, 0
-	for _, name := range names {
-		if width += utf8.RuneCountInString(name) + 2; shown > 0 && width > listWidth {
+	width := 0
+	for shown, name := range names {
+		width += utf8.RuneCountInString(name) + 2
+		if shown > 0 && width > listWidth {
 			return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
 		}
-		shown++
 	}
 	return strings.Join(names, ", ")
 }

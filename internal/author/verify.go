@@ -9,6 +9,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/hint"
+	"grader/internal/parallel"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -57,10 +58,7 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 // each runs a check on the usable cases, side by side.
 func (v *verifier) each(ctx context.Context, check func(c *cases.Case) *Finding) []*Finding {
 	findings := make([]*Finding, len(v.usable))
-	_ = inParallel(ctx, v.Suite, len(v.usable), func(_ context.Context, i int) error { // Verify returns the context's error
-		findings[i] = check(v.usable[i])
-		return nil
-	})
+	parallel.Each(ctx, v.Jury.Jobs(), len(v.usable), func(i int) { findings[i] = check(v.usable[i]) })
 	return findings
 }
 
@@ -86,7 +84,7 @@ func (v *verifier) count(matches func(*cases.Case) bool) (n int) {
 func (v *verifier) inputs(ctx context.Context) {
 	findings := v.each(ctx, func(c *cases.Case) *Finding {
 		defer v.step()
-		if err := checkLegal(ctx, v.Suite, c); err != nil {
+		if err := CheckLegal(ctx, v.Suite, c); err != nil {
 			return fault(c, err)
 		}
 		return nil
@@ -101,17 +99,12 @@ func (v *verifier) inputs(ctx context.Context) {
 }
 
 func (v *verifier) duplicates(ctx context.Context) {
-	digests := map[*cases.Case]string{}
-	var mu sync.Mutex
-	findings := v.each(ctx, func(c *cases.Case) *Finding {
-		d, err := question(ctx, v.Suite, c)
-		if err != nil {
-			return fault(c, err)
+	digests, findings := make([]string, len(v.usable)), make([]*Finding, len(v.usable))
+	parallel.Each(ctx, v.Jury.Jobs(), len(v.usable), func(i int) {
+		var err error
+		if digests[i], err = question(ctx, v.Suite, v.usable[i]); err != nil {
+			findings[i] = fault(v.usable[i], err)
 		}
-		mu.Lock()
-		defer mu.Unlock()
-		digests[c] = d
-		return nil
 	})
 	// Groups that are scored as a whole share cases by design, and a sample is often scored again.
 	type key struct {
@@ -120,7 +113,7 @@ func (v *verifier) duplicates(ctx context.Context) {
 	}
 	first := map[key]*cases.Case{}
 	for i, c := range v.usable {
-		k := key{digests[c], nil}
+		k := key{digests[i], nil}
 		if c.Group.Scoring != problems.Each || c.Group.Points == 0 {
 			k.group = c.Group
 		}
@@ -135,9 +128,9 @@ func (v *verifier) duplicates(ctx context.Context) {
 
 func (v *verifier) answers(ctx context.Context) {
 	stored := v.count(func(c *cases.Case) bool { return !c.Answer.Absent() })
-	checked := v.Problem.Interactor == nil && v.count(func(c *cases.Case) bool {
+	checked := v.Problem.Interactor == nil && slices.ContainsFunc(v.usable, func(c *cases.Case) bool {
 		return v.Rule(c).Mode == problems.Checker && v.HasAnswer(c) && !v.Rule(c).AnswerIsData
-	}) > 0
+	})
 	findings := v.each(ctx, func(c *cases.Case) *Finding {
 		f, err := v.answer(ctx, c)
 		if err != nil {
@@ -195,7 +188,7 @@ func (v *verifier) generator(ctx context.Context) {
 			return nil
 		}
 		var digests [2]string
-		for i, made := range []*cases.Case{c, cases.Trial(*c.Case)} { // the second passes by the cache
+		for i, made := range []*cases.Case{c, cases.Trial(*c.Case)} { // the second is not taken from the cache
 			input, err := v.Input(ctx, made)
 			if err == nil {
 				digests[i], err = input.Digest()

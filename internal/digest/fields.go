@@ -3,13 +3,14 @@ package digest
 import (
 	"fmt"
 	"reflect"
+	"slices"
 )
 
 // Fields finds the fields of a value that are set, however deep they lie. A digest of those
 // needs no list of fields, and stays the same when a struct gains one that is not used.
 type Fields struct {
 	// Skip names the fields to leave out, as "Type.Field".
-	Skip map[string]bool
+	Skip []string
 	// Replace may give what stands for a struct, such as the digest of a file's content.
 	Replace func(v any) (with any, ok bool, err error)
 }
@@ -23,8 +24,8 @@ func (f Fields) walk(v reflect.Value) (any, error) {
 	}
 	set := map[string]any{}
 	var err error
-	add := func(name string, part reflect.Value) {
-		found, partErr := f.walk(part)
+	add := func(name string, part reflect.Value, read func(reflect.Value) (any, error)) {
+		found, partErr := read(part)
 		if partErr != nil {
 			err = partErr
 		} else if found != nil {
@@ -41,8 +42,8 @@ func (f Fields) walk(v reflect.Value) (any, error) {
 			return with, err
 		}
 		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.IsExported() && !f.Skip[v.Type().Name()+"."+field.Name] {
-				add(field.Name, v.Field(i))
+			if field := v.Type().Field(i); field.IsExported() && !slices.Contains(f.Skip, v.Type().Name()+"."+field.Name) {
+				add(field.Name, v.Field(i), f.walk)
 			}
 		}
 	case reflect.Slice:
@@ -50,16 +51,11 @@ func (f Fields) walk(v reflect.Value) (any, error) {
 			return v.Bytes(), nil
 		}
 		for i := range v.Len() {
-			found, itemErr := f.held(v.Index(i))
-			if itemErr != nil {
-				return nil, itemErr
-			} else if found != nil {
-				set[fmt.Sprint(i)] = found
-			}
+			add(fmt.Sprint(i), v.Index(i), f.held)
 		}
 	case reflect.Map:
 		for key, item := range v.Seq2() {
-			add(fmt.Sprint(key), item)
+			add(fmt.Sprint(key), item, f.held)
 		}
 	default:
 		return v.Interface(), nil
@@ -70,7 +66,7 @@ func (f Fields) walk(v reflect.Value) (any, error) {
 	return set, err
 }
 
-// held is walk for what a pointer or a list holds, where 0 and "" are values like any other.
+// held is walk for what a pointer, a list or a map holds, where 0 and "" are values like any other.
 func (f Fields) held(v reflect.Value) (any, error) {
 	if v.Kind() != reflect.Struct && v.IsZero() {
 		return "zero", nil
@@ -86,13 +82,4 @@ func (f Fields) replace(v reflect.Value) (with any, ok bool, err error) {
 		return nil, false, nil
 	}
 	return f.Replace(v.Interface())
-}
-
-// Names makes a set of the names in a list, for Skip.
-func Names(list ...string) map[string]bool {
-	set := map[string]bool{}
-	for _, name := range list {
-		set[name] = true
-	}
-	return set
 }

@@ -55,7 +55,8 @@ func (a *Autograder) Run(ctx context.Context) (*runner.Result, error) {
 		return result, err
 	}
 	// A hint may need programs to be run, so the grade does not wait for it.
-	if hint.New(a.Suite).Annotate(ctx, result); len(result.Hints) > 0 {
+	hint.New(a.Suite).Annotate(ctx, result)
+	if len(result.Hints) > 0 {
 		return result, a.writeFinal(result)
 	}
 	return result, nil

@@ -4,6 +4,7 @@
 package export
 
 import (
+	"bytes"
 	"embed"
 	"errors"
 	"fmt"
@@ -58,7 +59,7 @@ func (d draft) path(name string) string { return filepath.Join(string(d), filepa
 func (d draft) add(files map[string][]byte) error {
 	for name, data := range files {
 		mode := os.FileMode(0o666)
-		if strings.HasPrefix(string(data[:min(len(data), 2)]), "#!") {
+		if bytes.HasPrefix(data, []byte("#!")) {
 			mode = 0o777
 		}
 		if err := os.MkdirAll(filepath.Dir(d.path(name)), 0o777); err != nil {

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"hash/crc32"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -139,12 +138,7 @@ func (d draft) zipTo(target string) error {
 
 // zipFile returns a header with the file's name and checksum.
 func (d draft) zipFile(w *zip.Writer, name string) (*zip.FileHeader, error) {
-	f, err := os.Open(d.path(name))
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close() //nolint:errcheck // only read
-	info, err := f.Stat()
+	info, data, err := d.read(name)
 	if err != nil {
 		return nil, err
 	}
@@ -154,7 +148,6 @@ func (d draft) zipFile(w *zip.Writer, name string) (*zip.FileHeader, error) {
 	if err != nil {
 		return nil, err
 	}
-	sum := crc32.NewIEEE()
-	_, err = io.Copy(io.MultiWriter(to, sum), f)
-	return &zip.FileHeader{Name: name, CRC32: sum.Sum32()}, err
+	_, err = to.Write(data)
+	return &zip.FileHeader{Name: name, CRC32: crc32.ChecksumIEEE(data)}, err
 }

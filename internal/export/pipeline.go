@@ -110,7 +110,8 @@ func argument(what, file string) (string, error) {
 	case strings.Contains(file, "${{") || strings.Contains(file, "$[[") || text.OneLine(file) != file:
 		return "", refuse("%s is %q, which a pipeline would not take as written", what, file)
 	}
-	if file = path.Clean(file); strings.HasPrefix(file, "-") {
+	file = path.Clean(file)
+	if strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
 	return report.ShellQuote(file), nil

@@ -112,12 +112,17 @@ func notOurs(file string) error {
 	return refuse("%s exists and is not an earlier export, so nothing is written; move it away, or choose another --out", file)
 }
 
-func (d draft) copyTo(root *os.Root, name string) error {
+func (d draft) read(name string) (fs.FileInfo, []byte, error) {
 	info, err := os.Stat(d.path(name))
 	if err != nil {
-		return err
+		return nil, nil, err
 	}
 	data, err := os.ReadFile(d.path(name))
+	return info, data, err
+}
+
+func (d draft) copyTo(root *os.Root, name string) error {
+	info, data, err := d.read(name)
 	if err != nil {
 		return err
 	}

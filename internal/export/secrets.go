@@ -1,6 +1,7 @@
 package export
 
 import (
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -104,11 +105,12 @@ func checkNoSecrets(p *problems.Problem, dir string, made map[string]bool, publi
 			if one.imported && givenToSubmissions(p, name) {
 				continue
 			}
-			same, err := sameContent(copied, name, p.FS, one.path)
-			if err != nil {
+			copiedSum, copiedErr := digestOf(copied, name)
+			secretSum, err := digestOf(p.FS, one.path)
+			if err := cmp.Or(copiedErr, err); err != nil {
 				return err
 			}
-			if !same {
+			if copiedSum != secretSum {
 				continue
 			}
 			if one.path != name {
@@ -128,15 +130,6 @@ func givenToSubmissions(p *problems.Problem, name string) bool {
 		}
 	}
 	return false
-}
-
-func sameContent(a fs.FS, nameA string, b fs.FS, nameB string) (bool, error) {
-	first, err := digestOf(a, nameA)
-	if err != nil {
-		return false, err
-	}
-	second, err := digestOf(b, nameB)
-	return first == second, err
 }
 
 func digestOf(fsys fs.FS, name string) (string, error) {

@@ -77,7 +77,8 @@ func dropHidden(p *problems.Problem) {
 				}
 			}
 		}
-		if g.Requires = requires; g.Hidden {
+		g.Requires = requires
+		if g.Hidden {
 			standsFor[g.Name] = requires
 			p.Withheld += len(g.Cases)
 		} else {

@@ -17,20 +17,16 @@ import (
 type Finder struct {
 	suite  *cases.Suite
 	table  func() *table
-	byName func() map[string]*cases.Case
+	byName map[string]*cases.Case
 }
 
 // New returns the finder of a suite.
 func New(suite *cases.Suite) *Finder {
-	return &Finder{suite: suite,
-		table: sync.OnceValue(func() *table { return openTable(suite) }),
-		byName: sync.OnceValue(func() map[string]*cases.Case {
-			byName := map[string]*cases.Case{}
-			for _, c := range suite.Cases() {
-				byName[c.Name] = c
-			}
-			return byName
-		})}
+	f := &Finder{suite: suite, byName: map[string]*cases.Case{}, table: sync.OnceValue(func() *table { return openTable(suite) })}
+	for _, c := range suite.Cases() {
+		f.byName[c.Name] = c
+	}
+	return f
 }
 
 // Annotate sets the hints of a result, which must be the staff view. Whatever goes wrong costs only the hint.
@@ -54,7 +50,7 @@ func (f *Finder) Find(ctx context.Context, result *runner.Result, further ...Run
 	}
 	runs := slices.Clone(further)
 	for i := range result.Cases {
-		if c := f.byName()[result.Cases[i].Name]; c != nil {
+		if c := f.byName[result.Cases[i].Name]; c != nil {
 			runs = append(runs, Run{c, &result.Cases[i]})
 		}
 	}
@@ -78,7 +74,8 @@ func (f *Finder) choose(ctx context.Context, student []observed, total int) stri
 	matches := make([]match, len(t.samples))
 	var live sync.WaitGroup
 	for i, s := range t.samples {
-		if matches[i] = compare(student, func(c *cases.Case) mark { return t.recorded(ctx, s, c) }); matches[i].open > 0 {
+		matches[i] = compare(student, func(c *cases.Case) mark { return t.recorded(ctx, s, c) })
+		if matches[i].open > 0 {
 			live.Go(func() { matches[i] = compare(student, func(c *cases.Case) mark { return t.learn(ctx, s, c) }) })
 		}
 	}
@@ -103,10 +100,10 @@ func (f *Finder) choose(ctx context.Context, student []observed, total int) stri
 func (f *Finder) printsOneThing(ctx context.Context, student []observed) bool {
 	first := student[0]
 	for _, s := range student {
-		if s.mark != right && (s.mark != first.mark || !s.plain) {
-			return false
-		}
 		if s.mark != right {
+			if s.mark != first.mark || !s.plain {
+				return false
+			}
 			continue
 		}
 		answer, err := f.suite.Answer(ctx, s.c)

@@ -73,7 +73,7 @@ func Stale(ctx context.Context, suite *cases.Suite) (bool, error) {
 	}
 	t := openTable(suite)
 	rows, err := t.allRows(ctx)
-	return slices.ContainsFunc(rows, func(r row) bool {
+	return err == nil && slices.ContainsFunc(rows, func(r row) bool {
 		return slices.ContainsFunc(t.samples, func(s *sample) bool { return r.mark(s) == unknown })
 	}), err
 }
@@ -89,10 +89,7 @@ func (t *table) allRows(ctx context.Context) ([]row, error) {
 		rows[i], err = t.row(ctx, t.suite.Cases()[i])
 		return err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return rows, nil
+	return rows, err
 }
 
 // Record brings the record beside the specification up to date, running only what it lacks.

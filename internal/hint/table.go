@@ -30,8 +30,6 @@ type table struct {
 	suite   *cases.Suite
 	samples []*sample
 	record  record
-
-	rows memo.Map[row] // by name, for the suite's own cases
 }
 
 // sample is a hinted submission.
@@ -99,17 +97,11 @@ func (s *sample) read(suite *cases.Suite) (err error) {
 }
 
 func (t *table) row(ctx context.Context, c *cases.Case) (row, error) {
-	find := func() (row, error) {
-		key, err := t.suite.CaseDigest(ctx, c)
-		if err != nil {
-			return row{}, fmt.Errorf("case %s: %w", c.Name, err)
-		}
-		return row{key[:keyLength], t.record.marks(key[:keyLength])}, nil
+	key, err := t.suite.CaseDigest(ctx, c)
+	if err != nil {
+		return row{}, fmt.Errorf("case %s: %w", c.Name, err)
 	}
-	if c.Name == "" { // not one of the suite's
-		return find()
-	}
-	return t.rows.Get(ctx, c.Name, find)
+	return row{key[:keyLength], t.record.marks(key[:keyLength])}, nil
 }
 
 func (r row) mark(s *sample) mark {

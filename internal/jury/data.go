@@ -1,6 +1,7 @@
 package jury
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -101,8 +102,12 @@ func (j *Jury) produce(ctx context.Context, r role, call Call) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	o, err := batch{j}.run(ctx, p, &Test{Call: call}, RunOptions{})
-	if err != nil {
+	var o Outcome
+	lost := p.persist(func() bool {
+		o, err = batch{j}.run(ctx, p, &Test{Call: call}, RunOptions{})
+		return err != nil || !o.OK()
+	})
+	if err := cmp.Or(lost, err); err != nil {
 		return nil, fmt.Errorf("running %s: %w", r, err)
 	}
 	if fellOver(o.Usage) || o.ExitCode != 0 {

@@ -35,7 +35,7 @@ func (p *Player) command() *sandbox.Command {
 	return c
 }
 
-// persist makes a run again when it failed because the program was deleted from the cache, which is always allowed.
+// persist repeats a run when it failed because the program was deleted from the cache, which is always allowed.
 func (p *Player) persist(run func() (failed bool)) error {
 	for range 2 {
 		used := p.command()

@@ -120,8 +120,7 @@ func credit(written string, outOf float64) (*float64, error) {
 	score, err := strconv.ParseFloat(first, 64)
 	const rounding = 1e-6 // of a score printed with few digits
 	if share := score / outOf; err == nil && share >= 0 && share <= 1+rounding {
-		share = min(share, 1)
-		return &share, nil
+		return new(min(share, 1)), nil
 	}
 	return nil, fmt.Errorf("it gave the score %.40q, which is no number from 0 to %g", first, outOf)
 }

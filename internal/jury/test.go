@@ -2,12 +2,12 @@ package jury
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 	"sync"
 
 	"grader/internal/digest"
+	"grader/internal/fspath"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
 	"grader/problems"
@@ -91,7 +91,7 @@ func contentKey(v any, skip ...string) (string, error) {
 }
 
 func fields(skip []string) digest.Fields {
-	return digest.Fields{Skip: digest.Names(skip...), Replace: func(v any) (any, bool, error) {
+	return digest.Fields{Skip: skip, Replace: func(v any) (any, bool, error) {
 		data, ok := v.(Data)
 		if !ok {
 			return nil, false, nil
@@ -138,12 +138,7 @@ func (d Data) Head(n int) ([]byte, error) {
 	if d.Open == nil {
 		return d.Data[:min(n, len(d.Data))], nil
 	}
-	r, err := d.Open()
-	if err != nil {
-		return nil, err
-	}
-	head, err := io.ReadAll(io.LimitReader(r, int64(n)))
-	return head, errors.Join(err, r.Close())
+	return fspath.ReadAtMost(func(string) (io.ReadCloser, error) { return d.Open() }, "", int64(n))
 }
 
 // Digest names the content.

@@ -91,14 +91,13 @@ func (s *session) widest(ctx context.Context, left []*subject) (best *input, tar
 }
 
 func (s *session) tryAll(ctx context.Context, subjects []*subject, pool []*input) {
-	parallel.UntilFirst(ctx, s.jobs, len(subjects), func(i int) bool {
+	parallel.Each(ctx, s.jobs, len(subjects), func(i int) {
 		sub := subjects[i]
 		for _, in := range pool {
 			if _, known := sub.outcomes[in]; !known && !slow(sub.outcomes[sub.failed].Verdict) {
 				sub.outcomes[in] = sub.program.Try(ctx, in.trial)
 			}
 		}
-		return false
 	})
 }
 

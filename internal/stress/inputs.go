@@ -1,7 +1,6 @@
 package stress
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"grader/cases"
+	"grader/internal/author"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -57,24 +57,18 @@ func lastModel(suite *cases.Suite) *cases.Case {
 func newInputs(ctx context.Context, suite *cases.Suite, options Options) (*inputs, error) {
 	in := &inputs{suite: suite, seed: options.Seed, exact: len(options.Args) > 0}
 	model := lastModel(suite)
-	known := func(args []string) int {
-		return slices.IndexFunc(in.calls, func(c call) bool { return slices.Equal(c.Args, args) })
-	}
 	for _, args := range options.Args {
-		in.calls = append(in.calls, call{Generate: problems.Generate{Args: args}})
+		in.calls = append(in.calls, call{Generate: problems.Generate{Args: args}, model: model})
 	}
 	for _, c := range suite.Cases() {
 		if c.Generate == nil {
 			continue
 		}
-		if i := known(c.Generate.Args); i >= 0 {
+		if i := slices.IndexFunc(in.calls, func(known call) bool { return slices.Equal(known.Args, c.Generate.Args) }); i >= 0 {
 			in.calls[i].model = c
 		} else if !in.exact {
 			in.calls = append(in.calls, call{Generate: problems.Generate{Args: c.Generate.Args, Seed: 1}, model: c})
 		}
-	}
-	for i := range in.calls {
-		in.calls[i].model = cmp.Or(in.calls[i].model, model)
 	}
 	if in.exact {
 		return in, nil
@@ -135,17 +129,14 @@ func scale(words []string, ceiling int64, r *rand.Rand) []string {
 	scaled := slices.Clone(words)
 	first := true
 	for i, word := range words {
-		name, digits := "", word
-		if at := strings.IndexByte(word, '='); at >= 0 {
-			name, digits = word[:at+1], word[at+1:]
-		}
-		n, err := strconv.ParseInt(digits, 10, 64)
+		start := strings.IndexByte(word, '=') + 1 // of the number, in NAME=NUMBER or NUMBER
+		n, err := strconv.ParseInt(word[start:], 10, 64)
 		if err != nil || n < 2 {
 			continue
 		}
 		if first && r.IntN(16) > 0 || !first && r.IntN(2) > 0 {
 			top := min(n, ceiling)
-			scaled[i] = name + strconv.FormatInt(1+max(r.Int64N(top), r.Int64N(top)), 10)
+			scaled[i] = word[:start] + strconv.FormatInt(1+max(r.Int64N(top), r.Int64N(top)), 10)
 		}
 		first = false
 	}
@@ -174,19 +165,11 @@ func (c call) caseOf(data []byte) *cases.Case {
 	return made
 }
 
-func (in *inputs) validate(ctx context.Context, c call, data []byte) error {
-	t, err := in.suite.Unanswered(ctx, c.caseOf(data))
-	if err != nil {
-		return err
-	}
-	return in.suite.Jury.Validate(ctx, t)
-}
-
 // generate returns a legal input. An illegal one is the generator's fault, so its error is no longer an *IllegalError.
 func (in *inputs) generate(ctx context.Context, c call) ([]byte, error) {
 	data, err := in.print(ctx, c)
 	if err == nil {
-		err = in.validate(ctx, c, data)
+		err = author.CheckLegal(ctx, in.suite, c.caseOf(data))
 	}
 	if illegal, ok := errors.AsType[*cases.IllegalError](err); ok {
 		err = fmt.Errorf("the validator refuses the generator's input: %s", illegal.Reason)

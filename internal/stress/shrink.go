@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"grader/internal/author"
 	"grader/internal/digest"
 	"grader/internal/stress/shrink"
 	"grader/problems"
@@ -59,7 +60,7 @@ func (s *session) keeping(targets []*subject, original witness, witnesses *sync.
 	return shrink.Options{Jobs: s.jobs,
 		Leaps: slices.ContainsFunc(original.outcomes, func(c runner.CaseResult) bool { return c.Verdict != runner.WA && c.Verdict != runner.RE }),
 		Legal: func(ctx context.Context, data []byte) bool {
-			return s.inputs.validate(ctx, original.in.call, data) == nil
+			return author.CheckLegal(ctx, s.suite, original.in.call.caseOf(data)) == nil
 		},
 		Fails: func(ctx context.Context, data []byte) bool {
 			w, same := s.failsAlike(ctx, data, targets, original)
