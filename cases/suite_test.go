@@ -3,6 +3,7 @@ package cases
 import (
 	"bytes"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -112,5 +113,25 @@ func TestMistypedLanguageIsRefused(t *testing.T) {
 	_, err := open(t, map[string]string{"problem.yaml": `{allow: [pyton], cases: [{input: a, answer: a}]}`})
 	if err == nil || !strings.Contains(err.Error(), `did you mean "python"`) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestSolveNeedsNoCase(t *testing.T) {
+	s := get(open(t, map[string]string{"problem.yaml": `{reference: solve, cases: [{input: x}]}`, "solve": "#!/bin/sh\ntr a-z A-Z\n"}))
+	s.cases = nil
+	if got := get(s.Solve(t.Context(), []byte("abc"))); string(got) != "ABC\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestReferenceOutlivesItsCache(t *testing.T) {
+	s := get(open(t, map[string]string{"problem.yaml": `{reference: solve, cases: [{input: x}]}`, "solve": "#!/bin/sh\ntr a-z A-Z\n"}))
+	for range 2 {
+		if got, err := s.Solve(t.Context(), []byte("abc")); string(got) != "ABC\n" {
+			t.Fatalf("got %q, %v", got, err)
+		}
+		if err := os.RemoveAll(s.Host.CacheDir); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

@@ -110,6 +110,18 @@ func TestStoreRunsOnlyWhatChanged(t *testing.T) {
 	}
 }
 
+func TestStoreKnowsWhetherAnAnswerMustPass(t *testing.T) {
+	store := new(mapStore)
+	for _, isData := range []bool{true, false} {
+		suite := openSuite(t, 1, `{compare: {checker: one, protocol: kattis}, cases: [{input: "1", answer: x}]}`, "one", "grep -q 1 && exit 42; exit 43")
+		suite.Problem.Compare.AnswerIsData = isData
+		r := judgeWith(t, suite, source(t, "right", "cat"), Options{Store: store})
+		if wanted := map[bool]Verdict{true: AC, false: JE}[isData]; r.Verdict != wanted {
+			t.Errorf("AnswerIsData %v: %s, want %s", isData, r.Verdict, wanted)
+		}
+	}
+}
+
 func TestTheBetterWayToRunIsKept(t *testing.T) {
 	need(t, "python3")
 	suite := openSuite(t, 2, `{languages: {python: {driver: driver.py}}, cases: `+echoCases+`}`, "driver.py",

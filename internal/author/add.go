@@ -197,9 +197,8 @@ func (e *editor) answerFor(ctx context.Context, c *problems.Case, given *[]byte)
 	default:
 		return nil, nil
 	}
-	if _, isText := asText(answer); !isText {
-		c.Raw = true
-	}
+	_, isText := asText(answer)
+	c.Raw = c.Raw || !isText
 	c.Answer = problems.Data{Inline: true, Text: string(answer)}
 	trial := cases.Trial(*c)
 	trial.Group.Points = 0 // the case's worth is not known yet, so no score can be over it

@@ -101,7 +101,7 @@ func (e *editor) replaceInline(answers map[string][]byte) error {
 			return misuse("the new answer of %s is not text; keep it in an answer_file", c.Name)
 		}
 		answer := string(data)
-		if line, _ := strings.CutSuffix(answer, "\n"); !strings.Contains(c.Answer.Text+line, "\n") && !c.Raw && !countsSpace(*cmp.Or(c.Compare, &e.Problem.Compare)) {
+		if line := strings.TrimSuffix(answer, "\n"); !strings.Contains(c.Answer.Text+line, "\n") && !c.Raw && !countsSpace(*cmp.Or(c.Compare, &e.Problem.Compare)) {
 			answer = line // it was written on one line, and stays so
 		}
 		c.Answer.Text = answer

@@ -11,6 +11,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/cases"
+	"grader/internal/spec"
 	"grader/internal/spec/splice"
 	"grader/internal/suggest"
 	"grader/problems"
@@ -87,40 +88,27 @@ func (e *editor) named(names []string) (map[string]bool, error) {
 
 // unusedFiles lists the data files of the doomed cases that nothing else reads, even through a link.
 func (e *editor) unusedFiles(doomed map[string]bool) []string {
-	p := e.Problem
-	kept := []string{p.Statement, p.Spec}
-	var candidates []string
-	for _, c := range e.Cases() {
-		if doomed[c.Name] {
-			candidates = append(candidates, filesOf(*c.Case)...)
-		} else {
-			kept = append(kept, filesOf(*c.Case)...)
-		}
-	}
-	for _, own := range []*problems.Program{p.Reference, p.Generator, p.Interactor} {
-		if own != nil {
-			kept = append(kept, own.Path)
-		}
-	}
-	for _, s := range p.Submissions {
-		kept = append(kept, s.Path)
-	}
+	left := *e.Problem
+	left.Groups = e.want
+	programs, others := spec.NamedPaths(&left)
 	reached := map[string]bool{}
-	for _, name := range append(kept, e.neighboursFiles()...) {
+	for _, name := range slices.Concat(programs, others, []string{left.Statement, left.Spec}, e.neighboursFiles()) {
 		for _, hop := range e.hops(name) {
 			reached[hop] = true
 		}
 	}
 	var unused []string
-	for _, name := range candidates {
-		if own := e.hops(name)[0]; !reached[own] {
-			unused, reached[own] = append(unused, name), true
+	for _, c := range e.Cases() {
+		for _, name := range filesOf(*c.Case) {
+			if own := e.hops(name)[0]; doomed[c.Name] && !reached[own] {
+				unused, reached[own] = append(unused, name), true
+			}
 		}
 	}
 	return unused
 }
 
-// neighboursFiles lists the data files of the other problems in this one's folder.
+// neighboursFiles lists the files, other than their own programs, that the other problems in this one's folder name.
 func (e *editor) neighboursFiles() (files []string) {
 	names, _ := doublestar.Glob(e.Problem.FS, "*.{yaml,yml,json}") // the pattern is valid
 	for _, name := range names {
@@ -128,11 +116,8 @@ func (e *editor) neighboursFiles() (files []string) {
 			continue
 		}
 		if other, err := problems.Load(e.Problem.FS, name); err == nil {
-			for _, g := range other.Groups {
-				for _, c := range g.Cases {
-					files = append(files, filesOf(c)...)
-				}
-			}
+			_, named := spec.NamedPaths(other)
+			files = append(files, named...)
 		}
 	}
 	return files

@@ -112,39 +112,14 @@ func (o overlay) Open(name string) (fs.File, error) {
 	return o.FS.Open(name)
 }
 
-// judges lists the checkers and the interactor of a problem.
-func judges(p *problems.Problem) []problems.Program {
-	list := slices.Clone(p.Compare.Checkers)
-	if p.Interactor != nil {
-		list = append(list, *p.Interactor)
-	}
-	for _, g := range p.Groups {
-		for _, c := range g.Cases {
-			if c.Compare != nil {
-				list = append(list, c.Compare.Checkers...)
-			}
-		}
-	}
-	return list
-}
-
-// pathsOf lists each program's file or folder once.
-func pathsOf(programs []problems.Program) []string {
-	var paths []string
-	for _, p := range programs {
-		if p.Path != "" {
-			paths = append(paths, p.Path)
-		}
-	}
+// programPaths lists the file or folder of each of a problem's own programs, once.
+func programPaths(p *problems.Problem) []string {
+	paths, _ := spec.NamedPaths(p)
 	slices.Sort(paths)
-	return slices.Compact(paths)
+	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" }) // a built-in one has none
 }
 
-func present(programs ...*problems.Program) (list []problems.Program) {
-	for _, p := range programs {
-		if p != nil {
-			list = append(list, *p)
-		}
-	}
-	return list
+// judgePaths is programPaths for the checkers and the interactor alone.
+func judgePaths(p *problems.Problem) []string {
+	return programPaths(&problems.Problem{Compare: p.Compare, Interactor: p.Interactor, Groups: p.Groups})
 }

@@ -52,7 +52,7 @@ func Gradescope(ctx context.Context, suite *cases.Suite, budget time.Duration, o
 	if err != nil {
 		return err
 	}
-	languages := languagesNeeded(ctx, suite, judges(p))
+	languages := languagesNeeded(ctx, suite, judgePaths(p))
 	files["setup.sh"] = fill("setup.sh", "@LANGUAGES@", toolchainArguments(languages, options),
 		"@FLAGS@", " --warm "+report.ShellQuote(strings.Join(languages, ","))+languageFlag)
 	files["run_autograder"] = fill("run_autograder", "@BUDGET@", budget.String(), "@FLAGS@", languageFlag)

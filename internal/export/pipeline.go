@@ -8,7 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"grader/cases"
@@ -85,11 +84,11 @@ func (p Pipeline) Write(ctx context.Context, suite *cases.Suite, options Options
 	return err
 }
 
-// job returns the kind of job, its command, and the problem's own programs that it runs.
-func (p Pipeline) job(problem *problems.Problem, copyDir, out string) (job, command string, own []problems.Program, err error) {
+// job returns the kind of job, its command, and the paths of the problem's own programs that it runs.
+func (p Pipeline) job(problem *problems.Problem, copyDir, out string) (job, command string, own []string, err error) {
 	if !p.Staff {
 		submission, err := argument("--submission", p.Submission)
-		return "grade", "grader run " + copyDir + " " + submission, judges(problem), errors.Join(err, checkApart(problem, out))
+		return "grade", "grader run " + copyDir + " " + submission, judgePaths(problem), errors.Join(err, checkApart(problem, out))
 	}
 	location, inside := pathWithin(out, problem.Path)
 	if !inside {
@@ -99,7 +98,7 @@ func (p Pipeline) job(problem *problems.Problem, copyDir, out string) (job, comm
 		location = path.Join(location, problem.Spec)
 	}
 	location, err = argument("the problem's path", location)
-	return "verify", "grader verify " + location, slices.Concat(judges(problem), problem.Validators, present(problem.Reference, problem.Generator)), err
+	return "verify", "grader verify " + location, programPaths(problem), err
 }
 
 // argument quotes a path for a script in a pipeline.

@@ -57,7 +57,7 @@ func writeStudentCopy(ctx context.Context, suite *cases.Suite, dir string, optio
 	if err := checkNoSecrets(suite.Problem, dir, data, options.Publish); err != nil {
 		return err
 	}
-	if paths := pathsOf(judges(p)); len(paths) > 0 {
+	if paths := judgePaths(p); len(paths) > 0 {
 		options.Tell("warning: students get %s, without which no case can be judged; check that it gives no solution away", strings.Join(paths, ", "))
 	}
 	options.Tell("the students' copy has %s, and leaves out %s", text.Count(visible, "case"), text.Count(p.Withheld, "hidden case"))

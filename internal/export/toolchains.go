@@ -9,20 +9,19 @@ import (
 	"grader/cases"
 	"grader/internal/program"
 	"grader/internal/submission"
-	"grader/problems"
 )
 
 // installable are the languages that templates/toolchains.sh knows.
 var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust"}
 
 // languagesNeeded lists the languages that submissions may be in, and those of some of the problem's own programs.
-func languagesNeeded(ctx context.Context, suite *cases.Suite, own []problems.Program) []string {
+func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []string {
 	known := suite.Host.LanguageIDs()
 	if len(suite.Problem.Allow) == 0 {
 		return known
 	}
 	needed := slices.Clone(suite.Problem.Allow)
-	for _, path := range pathsOf(own) {
+	for _, path := range own {
 		var plans []*program.Plan
 		source, err := submission.ReadProgram(suite.Problem.FS, path)
 		if err == nil {

@@ -47,7 +47,7 @@ func Warm(ctx context.Context, host *program.Host, p *problems.Problem, language
 			}
 		}
 	}
-	for _, path := range pathsOf(judges(p)) {
+	for _, path := range judgePaths(p) {
 		source, err := submission.ReadProgram(p.FS, path)
 		if err == nil {
 			err = build(ctx, host, source)
