@@ -2,9 +2,8 @@ package runner
 
 import (
 	"cmp"
-	"math"
-
 	"grader/cases"
+	"grader/internal/rounding"
 	"grader/problems"
 )
 
@@ -31,7 +30,8 @@ func (r *Result) score(selected []*cases.Case) {
 			end++
 		}
 		earned, possible := earn(g, r.Cases[start:end])
-		group := GroupResult{Name: g.Name, MaxScore: round(possible, 9), Hidden: g.Hidden}
+		// Nine places only remove the noise of binary fractions.
+		group := GroupResult{Name: g.Name, MaxScore: rounding.To(9, possible), Hidden: g.Hidden}
 		held[g.Name] = r.Verdict == JE
 		for _, required := range g.Requires {
 			if held[required] {
@@ -45,17 +45,17 @@ func (r *Result) score(selected []*cases.Case) {
 			failed[g.Name] = failed[g.Name] || c.Verdict != AC
 		}
 		if !held[g.Name] {
-			group.Score = new(round(earned, 9))
+			group.Score = new(rounding.To(9, earned))
 		}
 		r.Groups = append(r.Groups, group)
 		total, most, unjudged = total+earned, most+possible, unjudged || held[g.Name]
 	}
-	r.MaxScore = round(most, 2)
+	r.MaxScore = rounding.To(2, most)
 	if unjudged {
 		r.Verdict = JE
 		return
 	}
-	r.Score = new(round(total, 2))
+	r.Score = new(rounding.Score(total, most))
 	for _, c := range r.Cases {
 		if c.Verdict != AC {
 			r.Verdict = cmp.Or(r.Verdict, c.Verdict)
@@ -81,10 +81,4 @@ func earn(g *problems.Group, outcomes []CaseResult) (earned, possible float64) {
 	}
 	count := float64(len(g.Cases))
 	return g.Points * sum / count, g.Points * float64(len(outcomes)) / count
-}
-
-// round goes half up. Nine places only remove the noise of binary fractions, as does the nudge.
-func round(points float64, places int) float64 {
-	scale := math.Pow10(places)
-	return math.Round(points*scale*(1+1e-14)) / scale
 }

@@ -1,14 +1,14 @@
 package results
 
 import (
-	"math"
 	"strconv"
 
+	"grader/internal/rounding"
 	"grader/runner"
 )
 
-// Round gives points to two places, half up. The nudge removes the noise of binary fractions.
-func Round(points float64) float64 { return math.Round(points*100*(1+1e-14)) / 100 }
+// Round gives points to two places, half up.
+func Round(points float64) float64 { return rounding.To(2, points) }
 
 // Number writes points as every report of a class does: "7.5".
 func Number(points float64) string {
@@ -19,6 +19,7 @@ func Number(points float64) string {
 }
 
 // Scale returns what a result is worth in the assignment, unrounded, or nil when it has no score.
+// Work that lost any points is worth so little that rounding cannot give it full marks.
 func (p *Problem) Scale(result *runner.Result) *float64 {
 	switch {
 	case result.Score == nil || p.Points == p.MaxScore:
@@ -37,5 +38,9 @@ func (p *Problem) Scale(result *runner.Result) *float64 {
 	if possible == 0 {
 		earned, possible = *result.Score, p.MaxScore
 	}
-	return new(earned / possible * p.Points)
+	worth := earned / possible * p.Points
+	if rounding.ReachesFull(worth, p.Points) {
+		worth = rounding.Score(worth, p.Points)
+	}
+	return &worth
 }
