@@ -24,9 +24,9 @@ var inFirstDigest = []string{"Problem.Allow", "Problem.Withheld", "DerivedTime.M
 	"Group.Name", "Group.Points", "Group.Hidden", "Group.Scoring", "Group.Requires",
 	"Case.Name", "Case.Raw", "Case.CheckerArgs", "Case.Input", "Case.Answer"}
 
-// outsideDigest lists the fields that cannot change a grade.
+// outsideDigest lists the fields that cannot change a result. Manual marks are added to a class's grades afterwards.
 var outsideDigest = []string{"Problem.Name", "Problem.Title", "Problem.Statement", "Problem.FS", "Problem.Path", "Problem.Spec",
-	"Problem.Validators", "Problem.Submissions", "Problem.Warnings", "Case.Line", "Case.ValidatorArgs"}
+	"Problem.Validators", "Problem.Submissions", "Problem.Manual", "Problem.Warnings", "Case.Line", "Case.ValidatorArgs"}
 
 // Digest names the problem's version: all that can change a grade. It is the same on every
 // machine, whatever the line ends of the problem's files, and runs no program.

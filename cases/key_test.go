@@ -125,5 +125,5 @@ func TestEveryFieldOfAProblemChangesItsDigest(t *testing.T) {
 		}
 		return get(fresh.Digest(t.Context()))
 	}, "Problem.Name", "Problem.Title", "Problem.Statement", "Problem.FS", "Problem.Path", "Problem.Spec", "Problem.Warnings",
-		"Problem.Validators", "Problem.Submissions", "Case.Line", "Case.ValidatorArgs")
+		"Problem.Validators", "Problem.Submissions", "Problem.Manual", "Case.Line", "Case.ValidatorArgs")
 }

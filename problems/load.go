@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"grader/internal/fspath"
+	"grader/internal/manual"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
 )
@@ -23,7 +24,7 @@ const (
 // The keys of each mapping. A test checks that problem.schema.json lists the same.
 var (
 	problemKeys = []string{"format", "name", "title", "statement", "limits", "derive_time", "reference", "validator", "generator",
-		"interactor", "compare", "allow", "languages", "raw", "groups", "cases", "submissions", "withheld"}
+		"interactor", "compare", "allow", "languages", "raw", "groups", "cases", "submissions", "manual", "withheld"}
 	limitKeys      = []string{"time", "wall", "memory", "output"}
 	deriveKeys     = []string{"multiplier", "resolution"}
 	programKeys    = []string{"path", "protocol", "args"}
@@ -108,6 +109,9 @@ func (l *loader) problem(root yamlfile.Value) {
 	l.groups(root)
 	for _, v := range top.Get("submissions").List() {
 		p.Submissions = append(p.Submissions, l.submission(v))
+	}
+	for _, m := range manual.Read(top.Get("manual")) {
+		p.Manual = append(p.Manual, Mark(m))
 	}
 	l.deriveTime(top.Get("derive_time"))
 }

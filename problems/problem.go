@@ -31,6 +31,8 @@ type Problem struct {
 
 	Groups      []Group
 	Submissions []Submission
+	// Manual lists the points that staff give when a class is graded. No result counts them.
+	Manual []Mark
 
 	// Withheld counts hidden cases that were left out of this copy of the problem.
 	Withheld int
@@ -191,6 +193,12 @@ func (d Data) Absent() bool { return !d.Inline && d.File == "" }
 type Generate struct {
 	Args []string
 	Seed int64
+}
+
+// Mark is a part of a grade that staff give, such as for style.
+type Mark struct {
+	Name   string
+	Points float64
 }
 
 // Submission is a program whose verdicts are known.

@@ -76,6 +76,11 @@ func render(p *problems.Problem, folder string) string {
 	if len(p.Languages) > 0 {
 		f = append(f, "languages:\n  "+Block(languages(p), 2))
 	}
+	var marks fields
+	for _, m := range p.Manual {
+		marks.add(Word(m.Name), number(m.Points))
+	}
+	f.addIf(len(marks) > 0, "manual", FlowMap(marks))
 	f.addIf(p.Withheld > 0, "withheld", strconv.Itoa(p.Withheld))
 	f = append(f, groups(p.Groups)...)
 	if len(p.Submissions) > 0 {

@@ -130,6 +130,7 @@ func randomProblem(r *rand.Rand) *problems.Problem {
 		Validators: pick(r, nil, []problems.Program{randomProgram(r)}, []problems.Program{{Builtin: "maze-path"}, {Path: "tools/run"}, randomProgram(r)}),
 		Compare:    randomCompare(r), Allow: pick(r, nil, []string{"c", "no"}), Withheld: r.IntN(3),
 		Languages: pick(r, nil, map[string]problems.Language{"java": {Driver: "tools/run", Limits: randomLimits(r)}, "c": {Include: "folder", Limits: randomLimits(r)}}),
+		Manual:    pick(r, nil, []problems.Mark{{Name: "style", Points: 7.5}, {Name: "no", Points: 1}, {Name: "010", Points: 2}}),
 		Submissions: []problems.Submission{
 			{Path: "tools/run", Expect: []string{"AC"}},
 			{Path: "folder", Language: "python", Expect: []string{"RE", "MLE"}, Permit: []string{"WA"}, Hint: awkward(r)},
