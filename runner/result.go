@@ -43,6 +43,8 @@ type Result struct {
 	Message      string   `json:"message,omitempty"`
 	StaffMessage string   `json:"staff_message,omitempty"`
 	Hints        []string `json:"hints"`
+	// Advice never changes a verdict. It comes from the source and the visible cases alone.
+	Advice []Advice `json:"advice,omitempty"`
 	// Notes list repairs made to the working copy and choices made for the student.
 	Notes []string `json:"notes,omitempty"`
 	// Withheld counts hidden cases that this copy of the problem lacks.
@@ -50,6 +52,14 @@ type Result struct {
 
 	Groups []GroupResult `json:"groups"`
 	Cases  []CaseResult  `json:"cases"`
+}
+
+// Advice explains a likely cause of failure. File and Line are there when they are known.
+type Advice struct {
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+	File    string `json:"file,omitempty"`
+	Line    int    `json:"line,omitempty"` // from 1
 }
 
 // GroupResult is the score of one group.
@@ -104,6 +114,15 @@ type Detail struct {
 	Stderr string `json:"stderr,omitempty"`
 	// Transcript is an interaction: "> " starts the submission's lines and "< " the interactor's.
 	Transcript string `json:"transcript,omitempty"`
+	// Places are where the source breaks a rule.
+	Places []Place `json:"places,omitempty"`
+}
+
+// Place is a line of the submission's source, and what is wrong there.
+type Place struct {
+	File    string `json:"file"`
+	Line    int    `json:"line"` // from 1
+	Message string `json:"message"`
 }
 
 // Excerpt is consecutive lines of a text. A clipped line shows "…" at the cut.
@@ -119,7 +138,7 @@ func (r *Result) ForStudent() *Result {
 	view := Result{Format: r.Format, GraderVersion: r.GraderVersion, Problem: r.Problem, ProblemDigest: r.ProblemDigest,
 		Submission: r.Submission, SubmissionDigest: r.SubmissionDigest, Language: r.Language, BuildLog: r.BuildLog,
 		Verdict: r.Verdict, Score: r.Score, MaxScore: r.MaxScore, Partial: r.Partial, Isolation: r.Isolation,
-		Message: r.Message, Hints: r.Hints, Notes: r.Notes, Withheld: r.Withheld, Groups: r.Groups,
+		Message: r.Message, Hints: r.Hints, Advice: r.Advice, Notes: r.Notes, Withheld: r.Withheld, Groups: r.Groups,
 		Cases: make([]CaseResult, len(r.Cases))}
 	for i, c := range r.Cases {
 		view.Cases[i] = c.forStudent()
