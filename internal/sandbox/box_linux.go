@@ -68,7 +68,6 @@ func helperAttributes(s setup) *syscall.SysProcAttr {
 	}
 	attributes.Cloneflags = unix.CLONE_NEWNS | unix.CLONE_NEWPID | unix.CLONE_NEWNET | unix.CLONE_NEWIPC | unix.CLONE_NEWUTS
 	if s.User == 0 {
-		const nobody = 65534
 		attributes.Cloneflags |= unix.CLONE_NEWUSER
 		attributes.UidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Geteuid(), Size: 1}}
 		attributes.GidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Getegid(), Size: 1}}
@@ -76,8 +75,6 @@ func helperAttributes(s setup) *syscall.SysProcAttr {
 	}
 	return attributes
 }
-
-var errHelperDied = errors.New("the sandbox helper ended unexpectedly")
 
 // ask sends a set-up message and returns the acknowledgement's text and descriptors.
 func (b *box) ask(question any) (string, []int32, error) {
@@ -130,9 +127,12 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	if err := given.place(b.scratch, b.user); err != nil {
 		return Usage{}, false, err
 	}
-	onDisk, err := b.request(c.Args, files, given.size)
+	onDisk, err := b.request(c.Args, files, request{Kind: runRequest, LetGo: c.letGo != nil, Given: given.size})
 	if err != nil {
 		return Usage{}, false, err
+	}
+	if c.letGo != nil {
+		c.letGo()
 	}
 	if err := b.await(ctx); err != nil {
 		return Usage{}, false, err
@@ -144,19 +144,19 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	case r.Errno != 0:
 		return Usage{}, false, fmt.Errorf("starting a program: system call %d: %w", r.FailedCall, r.Errno)
 	}
-	usage = Usage{Stop: r.Stop, Killed: r.Killed, CPU: r.CPU, Wall: r.Wall, Waited: r.Waited, Memory: r.Memory, Stderr: r.Stderr.ends()}
+	usage = Usage{Stop: r.Stop, Killed: r.Killed, CPU: r.CPU, Wall: r.Wall, Waited: r.Waited, Memory: r.Memory, Stderr: r.Stderr.ends(), paused: r.Paused}
 	usage.setStatus(r.Status)
 	// The rule that lets a program open a file on disk again would keep that file alive.
-	reusable = !onDisk
+	reusable = !onDisk && !r.Spoilt
 	if r.Dirty {
 		err = usage.collect(b.scratch, c, given)
-		budget := given.size.Files + 256
-		reusable = reusable && emptyFolder(b.scratch, &budget)
+		budget := given.size.Files + mostRemoved
+		reusable = reusable && emptyFolder(b.scratch, nil, &budget) && isEmpty(b.scratch)
 	}
 	return usage, reusable, err
 }
 
-func (b *box) request(args []string, files []file, given folderUse) (onDisk bool, err error) {
+func (b *box) request(args []string, files []file, asked request) (onDisk bool, err error) {
 	message := make([]byte, unsafe.Sizeof(request{}), 256)
 	for _, arg := range args {
 		if strings.IndexByte(arg, 0) >= 0 {
@@ -172,7 +172,8 @@ func (b *box) request(args []string, files []file, given folderUse) (onDisk bool
 		fds[i] = f.fd
 		onDisk = onDisk || f.onDisk
 	}
-	*requestIn(message) = request{Kind: runRequest, OnDisk: onDisk, Given: given}
+	asked.OnDisk = onDisk
+	*requestIn(message) = asked
 	if err := send(b.control, message, fds...); err != nil {
 		return false, fmt.Errorf("%w: %w", errHelperDied, err)
 	}
@@ -194,25 +195,6 @@ func (b *box) await(ctx context.Context) error {
 		return fmt.Errorf("%w: %w", errHelperDied, err)
 	}
 	return nil
-}
-
-// emptyFolder removes up to budget entries, and reports whether that was all. For more a new sandbox is the quicker way.
-func emptyFolder(dir int, budget *int64) bool {
-	complete := eachEntry(dir, func(name []byte, _ uint64) bool {
-		if *budget--; *budget < 0 {
-			return false
-		}
-		if unix.Unlinkat(dir, string(name), 0) == nil {
-			return true
-		}
-		fd, errno := openAt(dir, name, unix.O_RDONLY|unix.O_DIRECTORY)
-		if errno != 0 {
-			return false
-		}
-		defer closeRaw(fd)
-		return emptyFolder(fd, budget) && unix.Unlinkat(dir, string(name), unix.AT_REMOVEDIR) == nil
-	})
-	return complete && isEmpty(dir)
 }
 
 // lastingFolder returns a temporary folder and the way to remove it. It is an idle helper's

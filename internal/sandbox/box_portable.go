@@ -70,7 +70,7 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = streams[0], streams[1], &stderr, streams[2:]
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.WaitDelay = 100 * time.Millisecond // a child may hold standard error open
-	if usage, err = follow(ctx, cmd, c.Limits, streams[1]); err != nil {
+	if usage, err = follow(ctx, cmd, c, streams[1]); err != nil {
 		return Usage{}, false, err
 	}
 	usage.Stderr = stderr.ends()
@@ -84,10 +84,15 @@ func lastingFolder() (dir string, remove func() error, err error) {
 	return dir, func() error { return removeTree(dir) }, err
 }
 
-func follow(ctx context.Context, cmd *exec.Cmd, limits Limits, stdout *os.File) (usage Usage, err error) {
-	start := time.Now()
+func follow(ctx context.Context, cmd *exec.Cmd, c Command, stdout *os.File) (usage Usage, err error) {
+	limits, start, paused := c.Limits, time.Now(), watchForPause()
+	defer func() { usage.paused = paused() }()
 	if err := cmd.Start(); err != nil {
 		return Usage{}, err
+	}
+	if c.letGo != nil {
+		c.letGo()
+		_ = stdout.Close()
 	}
 	killGroup := func() { _ = unix.Kill(-cmd.Process.Pid, unix.SIGKILL) }
 	defer killGroup()
@@ -116,11 +121,15 @@ func follow(ctx context.Context, cmd *exec.Cmd, limits Limits, stdout *os.File) 
 		usage.Memory <<= 10
 	}
 	usage.setStatus(state.Sys().(syscall.WaitStatus))
-	info, err := stdout.Stat()
-	if err != nil {
-		return Usage{}, err
+	used := measures{CPU: usage.CPU, Memory: usage.Memory}
+	if c.letGo == nil {
+		info, err := stdout.Stat()
+		if err != nil {
+			return Usage{}, err
+		}
+		used.Output = info.Size()
 	}
-	usage.Stop = cmp.Or(limits.passed(&measures{CPU: usage.CPU, Memory: usage.Memory, Output: info.Size()}), usage.Stop)
+	usage.Stop = cmp.Or(limits.passed(&used), usage.Stop)
 	return usage, nil
 }
 

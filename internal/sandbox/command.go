@@ -33,7 +33,7 @@ type Limits struct {
 	Wall    time.Duration
 	Memory  int64 // resident bytes
 	Output  int64 // bytes of standard output; default 8 MiB
-	Scratch int64 // bytes of files in the scratch folder, and of any one file; default 64 MiB
+	Scratch int64 // bytes of files in the scratch and temporary folders, and of any one file; default 64 MiB
 	Tasks   int   // processes and threads; default 128
 }
 
@@ -64,7 +64,7 @@ type Given struct {
 // Changes of a file's mode or times succeed and do nothing.
 type Command struct {
 	Args  []string // Args[0] is an absolute path
-	Env   []string // replaces or adds to PATH, LANG, HOME and TMPDIR
+	Env   []string // replaces or adds to PATH, LANG, HOME, TMPDIR, USER and LOGNAME
 	Dir   string   // in Read or Write; default the scratch folder
 	Read  []string // absolute paths to read and run; missing ones are skipped
 	Write []string // absolute folders, private to this command, to write in
@@ -76,6 +76,9 @@ type Command struct {
 
 	Limits Limits
 	Alone  bool // wait until no other command of the pool runs
+
+	// letGo, when set, closes our hold on standard output, so that its reader sees the program close it.
+	letGo func()
 }
 
 // Stop names the limit that a command passed.
@@ -111,6 +114,8 @@ type Usage struct {
 	Collected map[string][]byte
 	// Left is the start of a list of what the program made in its scratch folder. It is filled only when a name in Collect is missing.
 	Left []Entry
+
+	paused bool // it, or what watched it, stood still for a time
 }
 
 // Entry is something in a scratch folder.

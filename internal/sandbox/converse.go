@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"sync"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -36,14 +37,24 @@ const lastWord = 300 * time.Millisecond
 
 // Converse runs a dialogue in one slot.
 //
-// Neither side learns of the other's end until we have noted it, since we hold both
-// ends of both pipes. Which ended first therefore never depends on the scheduler.
+// The peer does not learn of the program's end until we have noted it, since we hold both ends
+// of that pipe. The program's input ends as soon as the peer closes its output, so a program
+// that then fails waits for the peer. Which ended first therefore never depends on the scheduler.
 func (p *Pool) Converse(ctx context.Context, d Dialogue) (c Conversation, err error) {
 	release, err := p.acquire(ctx, d.Program.Alone)
 	if err != nil {
 		return c, err
 	}
-	defer func() { c.Program.Shared = release() }()
+	err = p.undisturbed(ctx, func() (disturbed, killed bool, err error) {
+		paused := watchForPause() // each side waits for us to pass on the other's end
+		c, err = p.converse(ctx, d)
+		return paused() || c.Program.disturbed() || c.Peer.disturbed(), c.Program.endedBy(syscall.SIGKILL), err
+	})
+	c.Program.Shared = release()
+	return c, err
+}
+
+func (p *Pool) converse(ctx context.Context, d Dialogue) (c Conversation, err error) {
 	var log *transcript
 	if d.Record {
 		log = new(transcript)
@@ -60,6 +71,7 @@ func (p *Pool) Converse(ctx context.Context, d Dialogue) (c Conversation, err er
 	}
 	defer down.close()
 
+	d.Peer.letGo = down.hangUp
 	peerTime := d.Peer.Limits.Wall
 	d.Peer.Limits.Wall += patience * d.Program.Limits.Wall // it may wait as long as the program may run
 	program, peer := p.begin(ctx, d.Program, down.out, up.in), p.begin(ctx, d.Peer, up.out, down.in)
@@ -79,7 +91,11 @@ func (p *Pool) Converse(ctx context.Context, d Dialogue) (c Conversation, err er
 		defer timer.Stop()
 		down.drain()
 		if program.err == nil && !program.usage.OK() {
-			c.PeerFirst = peer.endsUnprompted(up.out)
+			wait := lastWord
+			if down.out.poll(0)&unix.POLLHUP != 0 { // the peer may be on its way out
+				wait *= patience
+			}
+			c.PeerFirst = peer.endsUnprompted(up.out, wait)
 		}
 		up.hangUp()
 	}
@@ -112,9 +128,9 @@ func (p *Pool) begin(ctx context.Context, c Command, stdin, stdout file) *party 
 
 // endsUnprompted reports whether the party ends on what it was already sent. A program
 // that sends a wrong move and then crashes is thus always judged on the move.
-func (s *party) endsUnprompted(stdin file) bool {
+func (s *party) endsUnprompted(stdin file, thinking time.Duration) bool {
 	for {
-		wait, unread := lastWord, stdin.readable(0)
+		wait, unread := thinking, stdin.poll(0) != 0
 		if unread {
 			wait = time.Millisecond
 		}
@@ -169,9 +185,11 @@ func (l *line) close() {
 	l.out.close()
 }
 
-func (f file) readable(timeoutMillis int) bool {
-	n, _ := unix.Poll([]unix.PollFd{{Fd: int32(f.fd), Events: unix.POLLIN}}, timeoutMillis)
-	return n > 0
+// poll returns the events of a pipe's read end.
+func (f file) poll(timeoutMillis int) int16 {
+	fds := []unix.PollFd{{Fd: int32(f.fd), Events: unix.POLLIN}}
+	_, _ = unix.Poll(fds, timeoutMillis)
+	return fds[0].Revents
 }
 
 // copyTo copies a pipe to its end. A program may have made the pipe non-blocking.
@@ -181,7 +199,7 @@ func (f file) copyTo(w io.Writer) {
 		n, err := unix.Read(f.fd, buffer)
 		switch {
 		case errors.Is(err, unix.EAGAIN), errors.Is(err, unix.EINTR):
-			f.readable(-1)
+			f.poll(-1)
 		case err != nil || n == 0:
 			return
 		default:

@@ -30,6 +30,14 @@ func TestConversations(t *testing.T) {
 		if c := talk("exit 0", "head -c 300000 /dev/zero; exit 43", false); c.Peer.ExitCode != 43 {
 			t.Errorf("the peer could not write to a program that had ended: %+v", c)
 		}
+		for _, record := range []bool{false, true} {
+			if c := talk("cat", `echo 7; exec >&-; read n; exit $n`, record); !c.Program.OK() || c.Peer.ExitCode != 7 {
+				t.Errorf("the program did not see the peer close its output: %+v", c)
+			}
+		}
+		if c := talk("read a || exit 1", "exec >&-; sleep 0.4; exit 43", false); !c.PeerFirst {
+			t.Error("a crash at the end of the input hid the peer's rejection")
+		}
 		if c := talk("read a", "read b; exit 43", false); c.Program.Stop != WallLimit || c.PeerFirst {
 			t.Errorf("a deadlock gave %+v", c)
 		}

@@ -4,10 +4,12 @@ package sandbox
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"unsafe"
@@ -40,6 +42,7 @@ type helper struct {
 	weight   ownWeight
 	scratch  int
 	tempDir  string
+	temps    []tempFolder
 
 	mailbox mailbox
 	buffer  []byte
@@ -99,12 +102,18 @@ func (h *helper) prepareHost() (err error) {
 		return err
 	}
 	h.weight.open()
+	fixAddresses()
 	if h.Level != None {
 		if h.abi, err = landlockABI(); err != nil {
 			return err
 		}
 		h.abi = min(h.abi, cmp.Or(h.MaxABI, h.abi))
-		if h.rules, err = newRuleset(h.abi); err != nil {
+		h.rules, err = newRuleset(h.abi, h.FalseScope)
+		if err != nil && h.abi >= signalScopeABI { // some vendors' kernels claim the version and lack its scopes
+			h.abi = signalScopeABI - 1
+			h.rules, err = newRuleset(h.abi, 0)
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -177,7 +186,7 @@ func (h *helper) confine(s *spawner, dir string) {
 	}
 	s.add(unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(h.rules.fd))
 	if h.abi < signalScopeABI {
-		old := oldKernelFilter(h.User == 0 && h.Level != Namespaces, os.Getpid(), os.Getppid())
+		old := oldKernelFilter(h.abi, h.User == 0 && h.Level != Namespaces, os.Getpid(), os.Getppid())
 		s.add(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, pin(s, old.program()))
 	}
 }
@@ -185,9 +194,9 @@ func (h *helper) confine(s *spawner, dir string) {
 func (h *helper) prepareView(v *view) (err error) {
 	h.limits = v.Limits
 	exposures := v.exposures()
-	scratch, root := innerScratch, newRoot
+	scratch, root := innerScratch(exposures), newRoot
 	if h.Level == Namespaces {
-		err = errors.Join(mountView(exposures), mountScratch(v.Limits.Scratch, v.Room))
+		err = h.mountAll(v, scratch, exposures)
 	} else {
 		root = ""
 		scratch, err = h.makeTempDir()
@@ -215,9 +224,25 @@ func (h *helper) prepareView(v *view) (err error) {
 	return nil
 }
 
+func (h *helper) mountAll(v *view, scratch string, exposures []exposure) (err error) {
+	if h.temps, err = mountScratch(scratch, v.Limits.Scratch, v.Room); err != nil {
+		return err
+	}
+	err = errors.Join(writeAccounts(cmp.Or(h.User, nobody), scratch), mountView(exposures))
+	for i := range h.temps {
+		h.temps[i].noteFixtures()
+	}
+	return err
+}
+
 func (h *helper) makeTempDir() (dir string, err error) {
 	offThread(func() {
-		if h.tempDir, err = os.MkdirTemp("", "grader-"); err == nil && h.User != 0 {
+		// The name is in programs' environment, and its length moves their stack.
+		dir = filepath.Join(os.TempDir(), "grader-"+rand.Text()[:12])
+		if err = os.Mkdir(dir, 0o700); err != nil {
+			return
+		}
+		if h.tempDir = dir; h.User != 0 {
 			err = os.Chown(h.tempDir, h.User, h.User)
 		}
 	})
@@ -246,6 +271,9 @@ func (h *helper) addRules(root string, exposures []exposure) error {
 		errs = append(errs, h.rules.allow(root, readRights))
 	} else {
 		errs = append(errs, h.rules.allow("/proc", readRights))
+	}
+	for _, t := range h.temps {
+		errs = append(errs, h.rules.allowFD(t.fd, allRights))
 	}
 	for _, device := range devices {
 		errs = append(errs, h.rules.allow(root+device, fileRights))

@@ -2,17 +2,11 @@ package sandbox
 
 import (
 	"bytes"
-	"fmt"
-	"math"
 	"os"
 	"path"
 	"runtime"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sys/unix"
-
-	"grader/internal/text"
 )
 
 // DefaultJobs is how many commands fit at once in this machine's or container's cores and memory.
@@ -68,14 +62,4 @@ func jobsWithin(read func(name string) []byte, cores int, memoryPerJob int64) in
 		}
 	}
 	return int(max(jobs, 1))
-}
-
-// stackWarning tells of a hard limit that keeps the stack from growing to a usual memory limit.
-func stackWarning() []string {
-	var stack unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_STACK, &stack) != nil || stack.Max >= 256<<20 {
-		return nil
-	}
-	return []string{fmt.Sprintf("this host limits the stack to %s, so deep recursion may crash correct programs; raise it with ulimit -Hs",
-		text.Size(int64(min(stack.Max, math.MaxInt64))))}
 }

@@ -16,15 +16,24 @@ import (
 // has this folder, and no toolchain lives in it, so nothing is made on disk and nothing is lost.
 const newRoot = "/sys"
 
-// innerScratch is not /tmp, where a cache or a toolchain may have to be exposed.
-const innerScratch = "/scratch"
+// nobody is the programs' id in a user namespace.
+const nobody = 65534
+
+// innerScratch returns a path for the scratch folder under which nothing has to be exposed.
+func innerScratch(list []exposure) string {
+	path := "/scratch"
+	for slices.ContainsFunc(list, func(e exposure) bool { return within(e.path, path) }) {
+		path += "_"
+	}
+	return path
+}
 
 // mountBase builds the part of the root that all programs have. Each step is one that some host refuses.
 func mountBase() error {
 	if err := unix.Mount("", "/", "", unix.MS_REC|unix.MS_PRIVATE, ""); err != nil {
 		return fmt.Errorf("making mounts private: %w", err)
 	}
-	if err := mountNew("tmpfs", "", "mode=755,size=1m"); err != nil {
+	if err := mountEmpty(""); err != nil {
 		return err
 	}
 	for _, device := range devices {
@@ -55,21 +64,30 @@ func mountNew(kind, path, options string) error {
 	return nil
 }
 
-// mountScratch leaves room above the limit, so that passing it is seen and reported.
-func mountScratch(limit, room int64) error {
-	return mountNew("tmpfs", innerScratch, fmt.Sprintf("mode=777,size=%d,nr_inodes=%d", limit+room+1<<20, 2*maxScratchFiles+room>>12))
+// writeAccounts gives the programs' user a name. The host's own accounts stay unseen.
+func writeAccounts(user int, home string) error {
+	return errors.Join(os.MkdirAll(newRoot+"/etc", 0o755),
+		os.WriteFile(newRoot+"/etc/passwd", fmt.Appendf(nil, "%s:x:%d:%[2]d::%s:/bin/sh\n", userName, user, home), 0o644),
+		os.WriteFile(newRoot+"/etc/group", fmt.Appendf(nil, "%s:x:%d:\n", userName, user), 0o644))
 }
 
 // mountView makes the exposures, parents first, appear in the new root.
 func mountView(list []exposure) error {
 	var made []exposure
 	for _, e := range list {
-		above := hidden // what lies beneath nothing that was made is absent
+		above, covered := hidden, false // what lies beneath nothing that was made is absent
 		for _, parent := range slices.Backward(made) {
 			if within(e.path, parent.path) {
-				above = parent.access
+				above, covered = parent.access, true
 				break
 			}
+		}
+		// The way through a temporary folder is a mount, which a program can neither change nor remove.
+		if branch := tempBranch(e.path); branch != "" && !covered && e.access != hidden {
+			if err := mountEmpty(branch); err != nil {
+				return err
+			}
+			made = append(made, exposure{path: branch, access: hidden})
 		}
 		var err error
 		switch {
@@ -89,8 +107,18 @@ func mountView(list []exposure) error {
 		}
 		made = append(made, e)
 	}
+	for _, e := range made {
+		if e.access != hidden {
+			continue
+		}
+		if err := unix.MountSetattr(unix.AT_FDCWD, newRoot+e.path, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
+			return fmt.Errorf("hiding %s: %w", e.path, err)
+		}
+	}
 	return nil
 }
+
+func mountEmpty(path string) error { return mountNew("tmpfs", path, "mode=755,size=1m") }
 
 func bind(path string, write bool) error {
 	info, err := os.Stat(path)
@@ -124,7 +152,7 @@ func mask(path string) error {
 		return err
 	}
 	if info.IsDir() {
-		return mountNew("tmpfs", path, "mode=755,size=1m")
+		return mountEmpty(path)
 	}
 	if err := unix.Mount("/dev/null", newRoot+path, "", unix.MS_BIND, ""); err != nil {
 		return fmt.Errorf("hiding %s: %w", path, err)

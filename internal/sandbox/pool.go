@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"sync"
+	"syscall"
 
 	"golang.org/x/sync/semaphore"
 )
@@ -45,6 +47,7 @@ func Open(options Options) (*Pool, error) {
 		}
 		levels = []Level{options.Level}
 	}
+	raiseLimits()
 	jobs := max(options.Jobs, 1)
 	var failure error
 	for _, level := range levels {
@@ -74,15 +77,6 @@ func (p *Pool) Level() Level { return p.level }
 // Jobs is how many commands run at once.
 func (p *Pool) Jobs() int { return p.jobs }
 
-// Warnings say what staff should know about this host before grading.
-func (p *Pool) Warnings() []string {
-	var warnings []string
-	if p.level == None {
-		warnings = append(warnings, "no isolation: programs can read and change your files, answers included, and use the network")
-	}
-	return append(warnings, stackWarning()...)
-}
-
 // Close ends every sandbox. No command may be running.
 func (p *Pool) Close() error {
 	p.mu.Lock()
@@ -98,13 +92,24 @@ func (p *Pool) Close() error {
 }
 
 // Run runs a command to its end. An error is our failure, or the context's.
+//
+// A run that was signalled or paused is made once more. One that has folders to write
+// may have left them half made, so a signal gives ErrDisturbed instead.
 func (p *Pool) Run(ctx context.Context, c Command) (Usage, error) {
 	c.Limits = c.Limits.withDefaults()
 	release, err := p.acquire(ctx, c.Alone)
 	if err != nil {
 		return Usage{}, err
 	}
-	usage, err := p.runCaptured(ctx, c)
+	var usage Usage
+	if len(c.Write) == 0 {
+		err = p.undisturbed(ctx, func() (disturbed, killed bool, err error) {
+			usage, err = p.runCaptured(ctx, c)
+			return usage.disturbed(), usage.endedBy(syscall.SIGKILL), err
+		})
+	} else if usage, err = p.runCaptured(ctx, c); err == nil && usage.signalled() {
+		err = fmt.Errorf("%w: %s: %s", ErrDisturbed, filepath.Base(c.Args[0]), usage.Failure(c.Limits))
+	}
 	usage.Shared = release()
 	return usage, cmp.Or(ctx.Err(), err)
 }
@@ -129,7 +134,7 @@ func (p *Pool) runCaptured(ctx context.Context, c Command) (Usage, error) {
 		wanted = min(wanted, 64<<10)
 	}
 	usage.Stdout, err = stdout.read(wanted)
-	return usage, err
+	return usage, cmp.Or(err, checkWhole(stdout, len(usage.Stdout)))
 }
 
 // runOn runs a command on the given streams. When ctx ends, the command is Stopped.
@@ -225,6 +230,15 @@ func (p *Pool) keep(b *box) {
 		p.discard(p.idle[0])
 		p.idle = slices.Delete(p.idle, 0, 1)
 	}
+}
+
+func (p *Pool) discardIdle() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, b := range p.idle {
+		p.discard(b)
+	}
+	p.idle = nil
 }
 
 // discard does not wait, as taking namespaces down is slow. The command's outcome is already known.

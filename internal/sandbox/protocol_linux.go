@@ -30,6 +30,8 @@ type setup struct {
 	RespectModes bool
 	// MaxABI lowers the Landlock version that is used, to test what older kernels get.
 	MaxABI int
+	// FalseScope is added to the scopes, to test a kernel that rejects them.
+	FalseScope uint64
 }
 
 // The first byte of a message.
@@ -46,6 +48,7 @@ const largestMessage = 128 << 10
 type request struct {
 	Kind   byte
 	OnDisk bool      // one of its files is
+	LetGo  bool      // close standard output once the program has it
 	Given  folderUse // what the scratch folder already holds
 }
 
@@ -58,6 +61,8 @@ type reply struct {
 	Stop         Stop
 	Killed       bool
 	Dirty        bool // the scratch folder is not empty
+	Spoilt       bool // a temporary folder could not be emptied
+	Paused       bool // the program or the helper stood still
 	// Errno is set when the program could not be started, by system call number FailedCall.
 	Errno      syscall.Errno
 	FailedCall uintptr

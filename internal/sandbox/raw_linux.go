@@ -6,7 +6,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
-	"math"
+	"slices"
 	"sync"
 	"unsafe"
 
@@ -58,18 +58,37 @@ func eachEntry(dir int, visit func(name []byte, inode uint64) bool) bool {
 
 func isEmpty(dir int) bool { return eachEntry(dir, func([]byte, uint64) bool { return false }) }
 
-// folderSize is the space that a folder's files take beyond what was given. One that cannot be measured is too large.
-func folderSize(dir int, given folderUse) int64 {
-	size, files := -given.Bytes, -given.Files
-	if !addSizes(dir, 0, &size, &files) {
-		return math.MaxInt64
-	}
-	return size
+// mostRemoved is how many of a program's files are worth removing. For more a new sandbox is the quicker way.
+const mostRemoved = 256
+
+// emptyFolder removes all entries but those with the kept inodes, and reports whether the budget was enough.
+func emptyFolder(dir int, kept []uint64, budget *int64) bool {
+	return eachEntry(dir, func(name []byte, inode uint64) bool {
+		if slices.Contains(kept, inode) {
+			return true
+		}
+		if *budget--; *budget < 0 {
+			return false
+		}
+		if unix.Unlinkat(dir, string(name), 0) == nil {
+			return true
+		}
+		fd, errno := openAt(dir, name, unix.O_RDONLY|unix.O_DIRECTORY)
+		if errno != 0 {
+			return false
+		}
+		defer closeRaw(fd)
+		return emptyFolder(fd, nil, budget) && unix.Unlinkat(dir, string(name), unix.AT_REMOVEDIR) == nil
+	})
 }
 
-func addSizes(dir, depth int, size, files *int64) bool {
+// add counts what lies beneath a folder, but for the skipped inodes. It reports whether all could be measured.
+func (u *folderUse) add(dir, depth int, skipped []uint64) bool {
 	const deepest = 64
-	return depth < deepest && eachEntry(dir, func(name []byte, _ uint64) bool {
+	return depth < deepest && eachEntry(dir, func(name []byte, inode uint64) bool {
+		if slices.Contains(skipped, inode) {
+			return true
+		}
 		fd, errno := openAt(dir, name, unix.O_PATH)
 		if errno != 0 {
 			return errno == unix.ENOENT
@@ -77,15 +96,15 @@ func addSizes(dir, depth int, size, files *int64) bool {
 		var stat unix.Stat_t
 		fstat(fd, &stat)
 		closeRaw(fd)
-		*size += stat.Size
-		if *files++; *files > maxScratchFiles || stat.Mode&unix.S_IFMT != unix.S_IFDIR {
-			return *files <= maxScratchFiles
+		u.Bytes += stat.Size
+		if u.Files++; u.Files > maxScratchFiles || stat.Mode&unix.S_IFMT != unix.S_IFDIR {
+			return u.Files <= maxScratchFiles
 		}
 		if fd, errno = openAt(dir, name, unix.O_RDONLY|unix.O_DIRECTORY); errno != 0 {
 			return errno != unix.EACCES
 		}
 		defer closeRaw(fd)
 		// A folder that is removed while we read it is no offence.
-		return addSizes(fd, depth+1, size, files) || fstat(fd, &stat) && stat.Nlink == 0
+		return u.add(fd, depth+1, nil) || fstat(fd, &stat) && stat.Nlink == 0
 	})
 }

@@ -54,6 +54,16 @@ func (f *filter) denyIf(number, argument uint32, test uint16, value uint32, want
 		unix.SockFilter{Code: load, K: 16 + 8*argument}, check, fail(unix.EPERM), unix.SockFilter{Code: load})
 }
 
+// denyTruncatingRead refuses to empty a file that is not opened for writing, which is all that Landlock would check.
+func (f *filter) denyTruncatingRead(number, flagsArgument uint32) {
+	*f = append(*f, unix.SockFilter{Code: equal, K: number, Jf: 6},
+		unix.SockFilter{Code: load, K: 16 + 8*flagsArgument},
+		unix.SockFilter{Code: unix.BPF_ALU | unix.BPF_AND | unix.BPF_K, K: unix.O_TRUNC | unix.O_ACCMODE},
+		unix.SockFilter{Code: equal, K: unix.O_TRUNC | unix.O_RDONLY, Jt: 1},
+		unix.SockFilter{Code: equal, K: unix.O_TRUNC | unix.O_ACCMODE, Jf: 1}, // a mode that neither reads nor writes
+		fail(unix.EACCES), unix.SockFilter{Code: load})
+}
+
 func (f filter) program() *unix.SockFprog {
 	f = append(f, unix.SockFilter{Code: answer, K: unix.SECCOMP_RET_ALLOW})
 	return &unix.SockFprog{Len: uint16(len(f)), Filter: &f[0]}
@@ -98,9 +108,16 @@ func baseFilter() filter {
 
 // oldKernelFilter stands in for what Landlock lacks before its sixth version: a scope for signals,
 // and at first a right to truncate. A program can still signal its own threads, as abort does.
-func oldKernelFilter(signalsOpen bool, protected ...int) filter {
+func oldKernelFilter(abi int, signalsOpen bool, protected ...int) filter {
 	f := newFilter()
 	f.deny(unix.EPERM, unix.SYS_TRUNCATE)
+	if abi < truncateABI {
+		f.deny(unix.ENOSYS, unix.SYS_OPENAT2) // a filter cannot read its flags
+		f.denyTruncatingRead(unix.SYS_OPENAT, 2)
+		for _, number := range legacyOpenCalls {
+			f.denyTruncatingRead(number, 1)
+		}
+	}
 	if !signalsOpen {
 		return f
 	}

@@ -2,4 +2,4 @@
 
 package sandbox
 
-var legacyAttributeCalls []uint32
+var legacyAttributeCalls, legacyOpenCalls []uint32

@@ -106,3 +106,12 @@ func (s *spawner) fork(last call) (pid int, failed failedCall) {
 	}
 	return pid, s.failed
 }
+
+// fixAddresses turns address randomisation off for this thread's children, so that a program that
+// depends on its addresses behaves alike each time. Where a container refuses, we do without.
+func fixAddresses() {
+	const query, noRandomize = 0xffffffff, 0x40000
+	if current, _, errno := unix.RawSyscall(unix.SYS_PERSONALITY, query, 0, 0); errno == 0 {
+		_, _, _ = unix.RawSyscall(unix.SYS_PERSONALITY, current|noRandomize, 0, 0)
+	}
+}

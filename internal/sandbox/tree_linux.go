@@ -19,11 +19,12 @@ type processTree struct {
 	self int
 	user int
 
-	members   []member       // parents before their children
-	strangers map[int]uint64 // pid to its inode in /proc, which a new process of that pid does not share
-	goneCPU   time.Duration
-	lastPID   int64
-	looks     int
+	members    []member       // parents before their children
+	strangers  map[int]uint64 // pid to its inode in /proc, which a new process of that pid does not share
+	goneCPU    time.Duration
+	lastPID    int64
+	looks      int
+	sawStopped bool
 
 	lastShare int64
 	nextShare time.Time
@@ -52,6 +53,7 @@ func (t *processTree) open(proc string, user int) (err error) {
 
 func (t *processTree) reset() {
 	t.members, t.goneCPU, t.lastPID, t.looks, t.lastShare = t.members[:0], 0, 0, 0, 0
+	t.sawStopped = false
 }
 
 // read returns a file of /proc/PID, or of /proc when pid is 0. It is valid until the next read.
@@ -74,6 +76,7 @@ func (t *processTree) read(pid int, name string) []byte {
 
 // Fields of /proc/PID/stat, counted from the one after the name.
 const (
+	statState             = 0 // a letter
 	statParent, statGroup = 1, 2
 	statTicks             = 11 // user, system, then the same of children waited for
 	statThreads, statRSS  = 17, 21
@@ -85,7 +88,10 @@ type statFields [statRSS + 1]int64
 
 func (t *processTree) stat(pid int) (fields statFields, ok bool) {
 	data := t.read(pid, "stat")
-	parseNumbers(data[bytes.LastIndexByte(data, ')')+1:], fields[:])
+	rest := data[bytes.LastIndexByte(data, ')')+1:]
+	if parseNumbers(rest, fields[:]); len(rest) > 1 {
+		fields[statState] = int64(rest[1])
+	}
 	return fields, len(data) > 0
 }
 
@@ -177,6 +183,7 @@ func (t *processTree) measure(peak, limit int64) (now measures) {
 	t.each(func(m *member, stat statFields) {
 		m.cpu = max(m.cpu, cpuClock(m.pid), time.Duration(stat[statTicks]+stat[statTicks+1])*clockTick)
 		now.CPU += m.cpu + time.Duration(stat[statTicks+2]+stat[statTicks+3])*clockTick
+		t.sawStopped = t.sawStopped || stat[statState] == 'T'
 		now.Tasks += int(stat[statThreads])
 		size := stat[statRSS] * int64(os.Getpagesize())
 		resident, now.Memory = resident+size, max(now.Memory, size)

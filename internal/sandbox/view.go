@@ -22,10 +22,14 @@ func (v *view) equal(other *view) bool {
 		slices.Equal(v.Write, other.Write) && slices.Equal(v.Env, other.Env)
 }
 
+// userName is what programs are told that their user is called.
+const userName = "student"
+
 // environment holds nothing of the grader's own.
 func (v *view) environment(scratch string) []string {
 	env := slices.Clone(v.Env)
-	for _, standard := range []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8", "HOME=" + scratch, "TMPDIR=" + scratch} {
+	for _, standard := range []string{"PATH=/usr/local/bin:/usr/bin:/bin", "LANG=C.UTF-8", "HOME=" + scratch, "TMPDIR=" + scratch,
+		"USER=" + userName, "LOGNAME=" + userName} {
 		name := standard[:strings.IndexByte(standard, '=')+1]
 		if !slices.ContainsFunc(v.Env, func(set string) bool { return strings.HasPrefix(set, name) }) {
 			env = append(env, standard)

@@ -3,6 +3,8 @@
 package sandbox
 
 import (
+	"math"
+	"slices"
 	"syscall"
 	"time"
 	"unsafe"
@@ -20,6 +22,7 @@ type watch struct {
 	given      folderUse
 	start      time.Time
 	reapedCPU  time.Duration
+	gaps       int
 	ended      bool
 }
 
@@ -43,6 +46,11 @@ func (h *helper) run(asked request, args []byte, received []int32) {
 	if w.pid, failed = h.spawner.start(args, h.fds); failed.errno != 0 {
 		r.Errno, r.FailedCall = failed.errno, failed.number
 		return
+	}
+	if asked.LetGo {
+		h.spent = slices.DeleteFunc(h.spent, func(fd int32) bool { return fd == received[1] })
+		closeRaw(w.stdout)
+		w.stdout = -1
 	}
 	w.pidfd = -1
 	if fd, _, errno := unix.RawSyscall(unix.SYS_PIDFD_OPEN, uintptr(w.pid), 0, 0); errno == 0 {
@@ -81,7 +89,7 @@ func (w *watch) follow() {
 		}
 		timeout := unix.NsecToTimespec(int64(wait))
 		_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&events)), uintptr(len(events)), uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
-		r.Wall = time.Since(w.start)
+		w.readClock()
 		due := r.Wall >= nextLook
 		if events[0].Revents != 0 || w.pidfd < 0 || due {
 			if childless := w.reap(); w.ended {
@@ -98,7 +106,8 @@ func (w *watch) follow() {
 			r.Stop = Stopped
 		} else if due {
 			r.Stop = w.look()
-			nextLook = time.Since(w.start) + w.pause()
+			w.readClock()
+			nextLook = r.Wall + w.pause()
 		}
 		if r.Stop != NotStopped {
 			r.Killed = true
@@ -106,6 +115,17 @@ func (w *watch) follow() {
 			return
 		}
 	}
+}
+
+// readClock leaves out the time for which the helper stood still, as under docker pause.
+// A program might find a way to cause such gaps, so their number is bounded.
+func (w *watch) readClock() {
+	r := &w.reply
+	if gap := time.Since(w.start) - r.Wall; gap > longPause/5 && w.gaps < 100 {
+		w.start, w.gaps = w.start.Add(gap), w.gaps+1
+		r.Paused = r.Paused || gap > longPause
+	}
+	r.Wall = time.Since(w.start)
 }
 
 // pause is the time to the next look: shorter when the program could pass its limit sooner.
@@ -120,6 +140,7 @@ func (w *watch) look() Stop {
 	now := w.tree.measure(r.Memory, w.limits.Memory)
 	r.CPU = max(r.CPU, now.CPU+w.reapedCPU, w.tree.everSeenCPU())
 	r.Memory, r.Tasks = max(r.Memory, now.Memory), max(r.Tasks, now.Tasks)
+	r.Paused = r.Paused || w.tree.sawStopped
 	w.measureFiles()
 	if stop := w.limits.passed(&r.measures); stop != NotStopped {
 		return stop
@@ -142,8 +163,14 @@ func (w *watch) measureFiles() {
 	if fstat(w.stdout, &stat) {
 		r.Output = max(r.Output, stat.Size)
 	}
-	if r.Dirty = !isEmpty(w.scratch); r.Dirty {
-		r.Scratch = max(r.Scratch, folderSize(w.scratch, w.given))
+	used := folderUse{-w.given.Bytes, -w.given.Files}
+	r.Dirty = !isEmpty(w.scratch)
+	measured := !r.Dirty || used.add(w.scratch, 0, nil)
+	for _, t := range w.temps {
+		measured = measured && used.add(t.fd, 0, t.fixtures)
+	}
+	if r.Scratch = max(r.Scratch, used.Bytes); !measured {
+		r.Scratch = math.MaxInt64
 	}
 }
 
@@ -193,6 +220,9 @@ func (w *watch) finish() {
 		continue
 	}
 	w.measureFiles()
+	for i := range w.temps {
+		r.Spoilt = r.Spoilt || !w.temps[i].empty()
+	}
 	if !r.Killed { // else the total would include taking its memory apart
 		r.CPU = max(r.CPU, w.reapedCPU)
 	}

@@ -65,6 +65,18 @@ int main(int argc, char **argv) {
 	if IS("env") for (char **e = environ; *e; e++) puts(*e);
 	if IS("write") return report(write(open(arg, O_WRONLY | O_CREAT, 0644), "x", 1));
 	if IS("truncate") return report(truncate(arg, 0));
+	if IS("empty") { // every way to empty a file without opening it for writing
+		for (int mode = 0; mode < 4; mode += 3) {
+			unsigned long long how[3] = {mode | O_TRUNC};
+			syscall(SYS_openat, AT_FDCWD, arg, mode | O_TRUNC);
+			syscall(437, AT_FDCWD, arg, how, sizeof how); // openat2
+#ifdef SYS_open
+			syscall(SYS_open, arg, mode | O_TRUNC);
+#endif
+		}
+	}
+	if IS("tmpfile") return report(tmpfile() ? 0 : -1);
+	if IS("addresses") printf("%p %p %p\n", (void *)&argc, malloc(1), (void *)block);
 	if IS("chmod") return report(chmod(arg, 0));
 	if IS("mkdir") return report(mkdir(arg, 0));
 	if IS("memfd") return report(memfd_create("hoard", 0));

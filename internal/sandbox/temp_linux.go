@@ -1,0 +1,79 @@
+//go:build linux && (amd64 || arm64) && !portable
+
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+// tempPaths are the folders that programs expect to write in, whatever TMPDIR says.
+var tempPaths = []string{"/tmp", "/dev/shm"}
+
+// tempFolder is a sandbox's own /tmp or /dev/shm.
+type tempFolder struct {
+	fd int
+	// fixtures are the inodes of the entries that lead to what is exposed beneath it, such as a cache.
+	fixtures []uint64
+}
+
+// mountScratch makes the scratch folder and the temporary folders in one file system. It
+// leaves room above the limit, so that passing it is seen and reported.
+func mountScratch(scratch string, limit, room int64) (temps []tempFolder, err error) {
+	if err := mountNew("tmpfs", scratch, fmt.Sprintf("size=%d,nr_inodes=%d", limit+room+1<<20, 2*maxScratchFiles+room>>12)); err != nil {
+		return nil, err
+	}
+	unix.Umask(0)
+	defer unix.Umask(0o022)
+	for i, path := range append(slices.Clone(tempPaths), scratch) { // the last covers the others' source
+		part := fmt.Sprintf("%s%s/%d", newRoot, scratch, i)
+		err := errors.Join(os.Mkdir(part, 0o777), os.MkdirAll(newRoot+path, 0o755), unix.Mount(part, newRoot+path, "", unix.MS_BIND, ""))
+		if err == nil && path != scratch {
+			var fd int
+			fd, err = unix.Open(newRoot+path, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
+			temps = append(temps, tempFolder{fd: fd})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("making %s: %w", path, err)
+		}
+	}
+	return temps, nil
+}
+
+// tempBranch returns the entry of a temporary folder that a path lies beneath, or "".
+func tempBranch(path string) string {
+	for _, temp := range tempPaths {
+		rest, inside := strings.CutPrefix(path, temp+"/")
+		if first, _, deeper := strings.Cut(rest, "/"); inside && deeper {
+			return temp + "/" + first
+		}
+	}
+	return ""
+}
+
+func (t *tempFolder) noteFixtures() {
+	eachEntry(t.fd, func(_ []byte, inode uint64) bool {
+		t.fixtures = append(t.fixtures, inode)
+		return true
+	})
+}
+
+// unchanged reports whether the folder holds its fixtures and nothing else.
+func (t *tempFolder) unchanged() bool {
+	seen := 0
+	return eachEntry(t.fd, func(_ []byte, inode uint64) bool {
+		seen++
+		return slices.Contains(t.fixtures, inode)
+	}) && seen == len(t.fixtures)
+}
+
+// empty reports whether the folder is as new again.
+func (t *tempFolder) empty() bool {
+	budget := int64(mostRemoved)
+	return t.unchanged() || emptyFolder(t.fd, t.fixtures, &budget) && t.unchanged()
+}
