@@ -70,7 +70,10 @@ func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) 
 		}
 		return err != nil || ruling.Verdict != AC
 	})
-	return o, ruling, cmp.Or(lost, err)
+	if err = cmp.Or(lost, err); err == nil && ruling.Verdict != AC {
+		err = p.Excuse(*p.command(), o.Usage)
+	}
+	return o, ruling, err
 }
 
 // Evaluate is the one place that says whether an outcome meets a test.

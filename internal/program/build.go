@@ -54,7 +54,7 @@ func (h *Host) entryFor(ctx context.Context, plan *Plan, key string) (*entry, er
 		return e, nil
 	}
 	e, err := h.compileAndStore(ctx, plan, key)
-	if errors.Is(err, errCacheDeleted) {
+	if errors.Is(err, errCacheDeleted) || errors.Is(err, sandbox.ErrDisturbed) {
 		e, err = h.compileAndStore(ctx, plan, key)
 	}
 	if _, refused := errors.AsType[*CompileError](err); err != nil && !refused && ctx.Err() == nil {
@@ -150,7 +150,7 @@ func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *prebuilt)
 			continue
 		}
 		command.Args[0] = absoluteProgram(command.Args[0], d.dir)
-		usage, err := h.Pool.Run(ctx, command)
+		usage, err := h.runTool(ctx, command)
 		if err != nil {
 			return entry{}, err
 		}

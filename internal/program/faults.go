@@ -104,7 +104,7 @@ func (h *Host) runDraft(ctx context.Context, plan *Plan, d *draft) error {
 		return err
 	}
 	limits := sandbox.Limits{CPU: time.Minute, Wall: 10 * time.Minute, Memory: 1 << 30}
-	usage, err := h.Pool.Run(ctx, plan.command(d.dir, nil, limits, nil))
+	usage, err := h.runTool(ctx, plan.command(d.dir, nil, limits, nil))
 	if err == nil && !usage.OK() {
 		err = &CompileError{Log: clipLog(usage.Failure(limits) + "\n" + string(plan.tidy(append(usage.Stdout, usage.Stderr.Head...), d.dir)))}
 	}

@@ -129,7 +129,7 @@ func (h *Host) makePrebuilt(ctx context.Context, spec *prebuiltSpec) error {
 func (h *Host) runSteps(ctx context.Context, tool *toolchain, dir string, steps ...[]string) error {
 	for _, args := range steps {
 		command := sandbox.Command{Args: args, Dir: dir, Read: tool.Read, Write: []string{dir}, Limits: buildLimits}
-		usage, err := h.Pool.Run(ctx, command)
+		usage, err := h.runTool(ctx, command)
 		switch output := string(usage.Stdout) + string(usage.Stderr.Head); {
 		case err != nil:
 			return err

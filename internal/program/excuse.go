@@ -1,0 +1,65 @@
+package program
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"grader/internal/sandbox"
+	"grader/internal/syntax"
+)
+
+// closedAtLandlock is what works in a student's shell and at the level namespaces, but
+// cannot be given without a root of the program's own. A program is known to want it by
+// its code, with blanks and comments left out, or by its runtime's complaint.
+var closedAtLandlock = []struct {
+	what             string
+	inCode, inStderr []string
+}{
+	{"/tmp", []string{"tmpfile()", "tmpnam(", `"/tmp/`, `'/tmp/`, `"/tmp"`, `'/tmp'`}, nil},
+	{"/dev/shm", []string{"shm_open(", "sem_open(", `"/dev/shm`, `'/dev/shm`}, []string{"_multiprocessing.SemLock", "shm_open("}},
+	{"the list of users", []string{"getpwuid(", "user.Current()"}, []string{"uv_os_get_passwd"}},
+}
+
+// Excuse returns an error when the host or the sandbox may be why a run of the program failed.
+func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
+	if err := p.host.Pool.Shortage(c, u); err != nil || p.host.Pool.Level() != sandbox.Landlock || u.Stop != sandbox.NotStopped {
+		return err
+	}
+	code, stderr := p.plan.bareCode(), u.Stderr.Text()
+	for _, closed := range closedAtLandlock {
+		if holdsAny(code, closed.inCode) || holdsAny(stderr, closed.inStderr) {
+			return fmt.Errorf("the program uses %s, which the sandbox cannot offer at the isolation level landlock; "+
+				"grade it where grader doctor shows the level namespaces", closed.what)
+		}
+	}
+	return nil
+}
+
+func holdsAny(data []byte, signs []string) bool {
+	return slices.ContainsFunc(signs, func(sign string) bool { return bytes.Contains(data, []byte(sign)) })
+}
+
+// bareCode joins the tokens of the sources, but for those that we add.
+func (p *Plan) bareCode() (code []byte) {
+	for _, f := range p.files {
+		if l := syntax.ByExtension(f.Path); l != nil && !strings.HasPrefix(f.Path, outFolder+"/") {
+			tokens, _ := l.Tokenize(string(f.Data))
+			for _, token := range tokens {
+				code = append(code, token.Text...)
+			}
+		}
+	}
+	return code
+}
+
+// runTool runs a compiler or the like. A failure that the host may have caused is an error, so that it is never cached.
+func (h *Host) runTool(ctx context.Context, c sandbox.Command) (sandbox.Usage, error) {
+	usage, err := h.Pool.Run(ctx, c)
+	if err == nil && !usage.OK() {
+		err = h.Pool.Shortage(c, usage)
+	}
+	return usage, err
+}
