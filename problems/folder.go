@@ -11,6 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"grader/internal/fspath"
 	"grader/internal/junk"
 	"grader/internal/suggest"
 	"grader/internal/text"
@@ -112,16 +113,10 @@ func (f *folder) fault(file string, want kind) string {
 }
 
 func (f *folder) faultWithin(dir string) string {
-	err := fs.WalkDir(f.fsys, dir, func(file string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.Type()&fs.ModeSymlink != 0 && !junk.Hidden(entry.Name()) {
-			_, err = fs.Stat(f.fsys, file)
-		}
-		if err != nil {
-			return fmt.Errorf("holds %s, which %s", yamlfile.Quote(file), yamlfile.Cause(err))
-		}
-		return nil
-	})
-	if err != nil {
+	err := fspath.EachFile(f.fsys, dir, junk.Hidden, func(string) error { return nil })
+	if failure, ok := errors.AsType[*fs.PathError](err); ok {
+		return fmt.Sprintf("holds %s, which %s", yamlfile.Quote(failure.Path), yamlfile.Cause(err))
+	} else if err != nil {
 		return err.Error()
 	}
 	return ""

@@ -1,7 +1,7 @@
 package problems
 
 import (
-	"cmp"
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -61,6 +61,7 @@ type kattis struct {
 	*folder
 	p   *Problem
 	top yamlfile.Map
+	ini map[string]string // from domjudge-problem.ini
 
 	legacy                           bool
 	scored, interactive, customScore bool
@@ -91,6 +92,7 @@ func (f *folder) loadKattis(root yamlfile.Value) (*Problem, error) {
 	for _, constant := range k.top.Get("constants").Entries() {
 		k.constants = append(k.constants, constant.Name)
 	}
+	k.ini = k.readDOMjudge()
 	k.kind()
 	k.statement()
 	k.outputValidators()
@@ -99,6 +101,7 @@ func (f *folder) loadKattis(root yamlfile.Value) (*Problem, error) {
 	k.limits()
 	k.groups()
 	k.submissions()
+	k.nameUnusedFiles()
 	k.warnOfSkipped()
 	if k.p.DeriveTime != nil && !slices.ContainsFunc(k.p.Submissions, isAccepted) && !k.errs.Any() {
 		k.fail(".", "write the limit, in seconds, in a file named .timelimit",
@@ -167,8 +170,12 @@ func (k *kattis) kind() {
 	if v := k.top.Get("validator"); v.Present() {
 		v.Fail("use validation and validator_flags", "not supported: the validator key of packages older than the legacy format")
 	}
-	if scoring := k.top.Get("scoring").Or(k.top.Get("grading")); scoring.IsMap() {
-		if objective := scoring.Entries().Get("objective"); objective.Choice("max", "min") == "min" {
+	for _, scoring := range []yamlfile.Value{k.top.Get("scoring"), k.top.Get("grading")} {
+		if !scoring.IsMap() {
+			continue
+		}
+		m := k.mapping(scoring, specFile, []string{"objective"}, []string{"show_test_data_groups"})
+		if objective := m.Get("objective"); objective.Choice("max", "min") == "min" {
 			unsupported(objective, "scores where lower is better")
 		}
 	}
@@ -218,11 +225,11 @@ func (k *kattis) statement() {
 
 func (k *kattis) limits() {
 	m := k.mapping(k.top.Get("limits"), specFile, kattisLimitKeys, kattisOtherLimitKeys)
-	const mostMiB = largestSize / mebibyte
+	k.nameUnusedKeys(m)
 	l := Limits{
-		Time:   cmp.Or(seconds(m.Get("time_limit"), 0), k.timeLimitFile(m.Get("time_limit"))),
-		Memory: m.Get("memory").Int(kattisMemory, 1, mostMiB) * mebibyte,
-		Output: m.Get("output").Int(kattisOutput, 1, mostMiB) * mebibyte,
+		Time:   k.timeLimit(m.Get("time_limit")),
+		Memory: k.sizeLimit(m.Get("memory"), "memlimit", kattisMemory),
+		Output: k.sizeLimit(m.Get("output"), "outputlimit", kattisOutput),
 	}
 	if code := m.Get("code"); code.Int(kattisCode, 1, largestSize) < kattisCode {
 		unsupported(code, "a limit on the size of the source code")
@@ -232,7 +239,12 @@ func (k *kattis) limits() {
 		if k.legacy {
 			multiplier = 5
 		}
-		stated := m.Get("time_multipliers").Entries().Get("ac_to_time_limit").Or(m.Get("time_multiplier"))
+		multipliers := k.mapping(m.Get("time_multipliers"), specFile, []string{"ac_to_time_limit"}, []string{"time_limit_to_tle"})
+		older := m.Get("time_multiplier")
+		stated := multipliers.Get("ac_to_time_limit").Or(older)
+		if older.Present() && older.Float(0, 1, 1000) != stated.Float(0, 1, 1000) {
+			k.disagree("ac_to_time_limit in "+specFile, "time_multiplier")
+		}
 		k.p.DeriveTime = &DerivedTime{Multiplier: stated.Float(multiplier, 1, 1000), Resolution: seconds(m.Get("time_resolution"), time.Second)}
 		l.Time = derivedTimeCeiling
 	}
@@ -252,29 +264,28 @@ func fromSeconds(n float64) time.Duration {
 	return time.Duration(n * float64(time.Second)).Round(time.Microsecond)
 }
 
-// timeLimitFile reads the limit from where problemtools and DOMjudge keep it, unless it is stated. It is 0 when there is none.
-func (k *kattis) timeLimitFile(stated yamlfile.Value) time.Duration {
-	if stated.Present() {
-		return 0
-	}
-	file, found := ".timelimit", k.has(".timelimit")
-	s := k.headText(file, 100)
-	if !found {
-		file = "domjudge-problem.ini"
-		for line := range strings.Lines(k.headText(file, 4096)) {
-			if key, value, _ := strings.Cut(line, "="); strings.TrimSpace(key) == "timelimit" {
-				s, found = value, true
-			}
+// timeLimit returns the stated limit, or else one from where problemtools and DOMjudge keep it. It is 0 when there is none.
+func (k *kattis) timeLimit(stated yamlfile.Value) time.Duration {
+	limit, from := seconds(stated, 0), "limits.time_limit in "+specFile
+	consider := func(file, s string) {
+		s = strings.Trim(s, " \t\r\n'\"")
+		n, ok := yamlfile.Number(s)
+		switch valid := ok && n >= 0.001 && n <= longestTime.Seconds(); {
+		case limit != 0 && (!valid || fromSeconds(n) != limit):
+			k.disagree(fmt.Sprintf("%s (%g s)", from, limit.Seconds()), fmt.Sprintf("the time limit in %s (%.20s s)", file, s))
+		case !valid:
+			k.fail(file, "write it as 2 or 1.5", "the time limit must be a number of seconds, not %s", yamlfile.Quote(s))
+			limit = time.Second
+		case limit == 0:
+			limit, from = fromSeconds(n), file
 		}
 	}
-	if !found {
-		return 0
+	if k.has(".timelimit") {
+		k.require(".timelimit", aFile)
+		consider(".timelimit", k.headText(".timelimit", 100))
 	}
-	s = strings.Trim(s, " \t\r\n'\"")
-	n, ok := yamlfile.Number(s)
-	if !ok || n < 0.001 || n > longestTime.Seconds() {
-		k.fail(file, "write it as 2 or 1.5", "the time limit must be a number of seconds, not %s", yamlfile.Quote(s))
-		return time.Second
+	if s, found := k.ini["timelimit"]; found {
+		consider(domjudgeFile, s)
 	}
-	return fromSeconds(n)
+	return limit
 }

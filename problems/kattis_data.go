@@ -58,11 +58,15 @@ func (k *kattis) configure(n, parent *dataNode, files ...string) {
 		return
 	}
 	n.file = files[i]
+	if other := files[len(files)-1]; other != n.file && k.has(other) && k.headText(other, yamlfile.MaxSize) != k.headText(n.file, yamlfile.MaxSize) {
+		k.disagree(n.file, other)
+	}
 	if k.refuseConstants(n.file) {
 		return
 	}
 	n.own = k.mapping(k.yaml(n.file), n.file, dataKeys, otherDataKeys)
 	n.settings = slices.Concat(n.own, parent.settings)
+	k.nameUnusedSettings(n)
 	for _, v := range n.own {
 		switch {
 		case v.Name == "args" && len(v.Words()) > 0:
@@ -99,6 +103,8 @@ func (k *kattis) readData(name string, parent *dataNode) *dataNode {
 	for _, file := range files {
 		base, extension, child := path.Base(file), path.Ext(file), strings.TrimPrefix(file, "data/")
 		switch stem := strings.TrimSuffix(file, extension); {
+		case isStray(file, listed):
+			k.skip("neither a case nor settings that the format knows", file)
 		case name == "" && base != sampleGroup && base != secretGroup:
 			if extension == ".in" || k.isDir(file) {
 				k.skip("not under data/sample or data/secret", file)
@@ -194,6 +200,7 @@ func (k *kattis) isBinary(data Data) bool {
 		return false
 	}
 	head := k.head(data.File, sniffSize)
+	k.refuseStandIn(data.File, head)
 	if _, found := text.Decode(head); found == "UTF-16" {
 		return false
 	}

@@ -3,12 +3,12 @@ package problems
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"path"
 	"slices"
 	"strings"
 
+	"grader/internal/fspath"
 	"grader/internal/junk"
 	"grader/internal/yamlfile"
 )
@@ -41,17 +41,19 @@ const (
 // programsIn returns the programs of a folder that holds one in each entry.
 func (k *kattis) programsIn(dir string) []string {
 	return slices.DeleteFunc(k.list(dir), func(file string) bool {
-		return slices.Contains(companionExtensions, path.Ext(file)) || junk.Leftover(path.Base(file), false)
+		isCompanion := slices.Contains(companionExtensions, path.Ext(file))
+		if isCompanion && k.fault(file, aProgram) != "" {
+			k.skip(k.whyUnusable(file), file)
+		}
+		return isCompanion || junk.Leftover(path.Base(file), false)
 	})
 }
 
 // filesOf returns a file, or the files below a folder.
 func (k *kattis) filesOf(program string) []string {
 	var files []string
-	_ = fs.WalkDir(k.fsys, program, func(file string, entry fs.DirEntry, err error) error { // fault reports what cannot be read
-		if err == nil && !entry.IsDir() && !junk.Hidden(file) {
-			files = append(files, file)
-		}
+	_ = fspath.EachFile(k.fsys, program, junk.Hidden, func(file string) error { // fault reports what cannot be read
+		files = append(files, file)
 		return nil
 	})
 	return files
@@ -59,8 +61,8 @@ func (k *kattis) filesOf(program string) []string {
 
 // whyUnusable says why a program cannot be used, or returns "".
 func (k *kattis) whyUnusable(program string) string {
-	if k.fault(program, aProgram) != "" {
-		return "unreadable"
+	if fault := k.fault(program, aProgram); fault != "" {
+		return "as it " + fault
 	}
 	if k.hasConstants(program) {
 		return usesConstants
@@ -134,14 +136,17 @@ func (k *kattis) outputValidators() {
 	} else if len(inside) > 0 {
 		programs = []string{"output_validator"}
 	}
-	flags := k.top.Get("validator_flags")
-	k.flags = words(flags)
+	if k.has("output_validators") && len(programs) > 0 && !fspath.Within(programs[0], "output_validators") {
+		k.disagree("output_validator/", "output_validators/")
+	}
 	k.custom = k.custom || k.interactive || k.customScore || !k.legacy && len(programs) > 0
+	k.flags = k.validatorFlags()
+	k.domjudgePrograms()
 	if !k.custom {
 		if len(programs) > 0 {
 			k.warn("%s is not used, as problem.yaml does not say validation: custom", programs[0])
 		}
-		k.p.Compare = *k.defaultRule(flags, k.flags)
+		k.p.Compare = *k.defaultRule(k.top.Get("validator_flags"), k.flags)
 		return
 	}
 	var checkers []Program

@@ -66,6 +66,9 @@ func (f *folder) loadSpec(file string) (*Problem, error) {
 		f.fail(file, `the least that works is: cases: [{input: "1 2", answer: "3"}]`, "is empty")
 		return nil, f.errs.Err()
 	}
+	if foreignName(file) != "" && root.IsMap() && !root.Entries().Get("cases").Or(root.Entries().Get("groups")).Present() {
+		return nil, foreignProblem(f.show(file), foreignName(file), file)
+	}
 	l := &loader{folder: f, p: &Problem{Name: f.name, FS: f.fsys, Spec: file}, names: map[string]int{}}
 	if stem := fspath.Stem(file); stem != "problem" {
 		l.p.Name = stem

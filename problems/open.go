@@ -7,10 +7,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"grader/internal/linkfs"
 	"grader/internal/suggest"
 	"grader/internal/yamlfile"
 )
@@ -77,6 +79,9 @@ func openPath(arg string) (*Problem, error) {
 			return f.loadSpec(filepath.Base(arg))
 		})
 	}
+	if name := foreignName(filepath.Base(arg)); name != "" {
+		return nil, foreignProblem(arg, name, filepath.Base(arg))
+	}
 	return nil, notAProblem(arg, "this file is not a problem", whatIsAProblem+"; it comes before the submission")
 }
 
@@ -96,13 +101,13 @@ func missingHint(arg string) string {
 		fmt.Sprintf("%s (%s)", whatIsAProblem, strings.Join(Bundled(), ", ")))
 }
 
-// openFolder confines all reading to dir, so that no path or link can leave it.
+// openFolder confines all reading to dir, and to what its links share with the same repository.
 func openFolder(dir, shown string, load func(*folder) (*Problem, error)) (*Problem, error) {
-	root, err := os.OpenRoot(dir)
+	root, err := linkfs.Open(dir)
 	if err != nil {
 		return nil, &yamlfile.Error{File: shown, Msg: yamlfile.Cause(err)}
 	}
-	p, err := load(&folder{fsys: root.FS(), name: filepath.Base(dir), shown: filepath.ToSlash(shown)})
+	p, err := load(&folder{fsys: root, name: filepath.Base(dir), shown: filepath.ToSlash(shown)})
 	if err != nil {
 		_ = root.Close()
 		return nil, err
@@ -115,6 +120,9 @@ func openFolder(dir, shown string, load func(*folder) (*Problem, error)) (*Probl
 func (f *folder) load() (*Problem, error) {
 	for _, file := range []string{specFile, "problem.yml"} {
 		if f.has(file) {
+			if file == specFile && f.has("problem.yml") {
+				f.warn("problem.yml is not read, as there is a %s", specFile)
+			}
 			return f.loadSpec(file)
 		}
 	}
@@ -129,11 +137,15 @@ func (f *folder) load() (*Problem, error) {
 		f.warn("there is no problem.yaml, so the defaults of a legacy Kattis package apply")
 		return f.loadKattis(yamlfile.Value{})
 	}
-	if plain := f.plainFiles(); plain != nil {
+	name, mark := f.foreignFormat()
+	if plain := f.plainFiles(); plain != nil && (name == "" || f.holdsCases(path.Dir(plain[0]))) {
 		return f.loadPlain(plain)
 	}
 	if f.errs.Any() {
 		return nil, f.errs.Err()
+	}
+	if name != "" {
+		return nil, foreignProblem(f.shown, name, mark)
 	}
 	hint := whatIsAProblem
 	if i := slices.IndexFunc(files, func(dir string) bool { return f.isDir(dir) && f.has(dir+"/"+specFile) }); i >= 0 {

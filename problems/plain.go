@@ -1,11 +1,13 @@
 package problems
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
 
 	"grader/internal/fspath"
+	"grader/internal/junk"
 )
 
 // plainFolders are where loose NAME.in files are looked for, in order. oj downloads to test/.
@@ -21,7 +23,7 @@ func (f *folder) plainFiles() []string {
 			continue
 		}
 		files := f.list(dir)
-		if slices.ContainsFunc(files, func(file string) bool { return isInputFile(file) && f.answerBeside(file) != "" }) {
+		if f.holdsCases(dir) {
 			return files
 		}
 		if unanswered == nil && slices.ContainsFunc(files, isInputFile) {
@@ -31,8 +33,16 @@ func (f *folder) plainFiles() []string {
 	return unanswered
 }
 
+func (f *folder) holdsCases(dir string) bool {
+	entries, _ := fs.ReadDir(f.fsys, dir) // list reports a folder that is needed and cannot be read
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
+		return isInputFile(entry.Name()) && !junk.Hidden(entry.Name()) && f.answerBeside(path.Join(dir, entry.Name())) != ""
+	})
+}
+
 // loadPlain makes a problem of NAME.in files with NAME.ans or NAME.out.
 func (f *folder) loadPlain(files []string) (*Problem, error) {
+	f.namePassedOver(path.Dir(files[0]))
 	slices.SortFunc(files, compareNumerically)
 	g := Group{Name: soleGroup, Scoring: Each}
 	names := map[string]bool{}

@@ -97,21 +97,41 @@ func (z *Zip) Open(name string) (fs.File, error) {
 	if err != nil {
 		return nil, &fs.PathError{Op: "open", Path: name, Err: err}
 	}
-	return z.files.Open(path.Join(z.root, resolved))
+	return z.files.Open(resolved)
 }
 
+// Lstat implements fs.ReadLinkFS, so that a broken link is not taken for a missing file.
+func (z *Zip) Lstat(name string) (fs.FileInfo, error) {
+	dir, err := z.resolve(path.Dir(name))
+	if err != nil {
+		return nil, &fs.PathError{Op: "lstat", Path: name, Err: err}
+	}
+	return fs.Stat(z.files, path.Join(dir, path.Base(name)))
+}
+
+// ReadLink implements fs.ReadLinkFS.
+func (z *Zip) ReadLink(name string) (string, error) {
+	dir, err := z.resolve(path.Dir(name))
+	target, isLink := z.links[path.Join(dir, path.Base(name))]
+	if err != nil || !isLink {
+		return "", &fs.PathError{Op: "readlink", Path: name, Err: fs.ErrInvalid}
+	}
+	return target, nil
+}
+
+// resolve returns the path from the top of the zip. A link may pass above the root, but must end within it.
 func (z *Zip) resolve(name string) (string, error) {
 	if !fs.ValidPath(name) {
 		return "", fs.ErrInvalid
 	}
-	done, rest := ".", strings.Split(name, "/")
+	done, rest := path.Clean(z.root), strings.Split(name, "/")
 	for followed := 0; len(rest) > 0; {
 		next := path.Join(done, rest[0])
 		rest = rest[1:]
-		target, isLink := z.links[path.Join(z.root, next)]
+		target, isLink := z.links[next]
 		switch {
 		case next == ".." || path.IsAbs(target):
-			return "", errors.New("path escapes from the archive")
+			return "", fspath.ErrEscapes
 		case !isLink:
 			done = next
 		case followed == mostLinks:
@@ -120,6 +140,9 @@ func (z *Zip) resolve(name string) (string, error) {
 			followed++
 			rest = append(strings.Split(target, "/"), rest...)
 		}
+	}
+	if z.root != "" && !fspath.Within(done, z.root) {
+		return "", fspath.ErrEscapes
 	}
 	return done, nil
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/urfave/cli/v2"
 
@@ -111,6 +112,9 @@ func parse(root *cli.Command, words []string) (*call, error) {
 func (c *call) takeFlag(word string, rest []string) ([]string, error) {
 	typed, value, hasValue := strings.Cut(word, "=")
 	flag := findFlag(c.command(), typed)
+	if short := findFlag(c.command(), word[:2]); flag == nil && short != nil && isJoinedValue(short, word[2:]) {
+		flag, value, hasValue = short, word[2:], true
+	}
 	if flag == nil {
 		known := append(flagNames(c.command()), "help", "version")
 		hint := strings.Replace(suggest.Hint(strings.TrimLeft(typed, "-"), known), `"`, `"--`, 1)
@@ -131,6 +135,11 @@ func (c *call) takeFlag(word string, rest []string) ([]string, error) {
 	}
 	c.flags = append(c.flags, name)
 	return rest, nil
+}
+
+// isJoinedValue reports whether what follows a one-letter flag is its value, as in -j4. A word is more likely a mistyped flag, as in -json.
+func isJoinedValue(flag cli.Flag, rest string) bool {
+	return flag.(cli.DocGenerationFlag).TakesValue() && strings.ContainsFunc(rest, unicode.IsDigit) && !strings.Contains(rest, "=")
 }
 
 // checkArguments checks the required flags, and the arguments against ArgsUsage, where [X] is optional and X... repeats.

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/cases"
+	"grader/internal/linkfs"
 	"grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/problems"
@@ -81,6 +82,9 @@ func (a *app) openHost(c *cli.Context, all []*problems.Problem, private ...strin
 	private = slices.Clone(private)
 	for _, problem := range all {
 		private = append(private, problem.Path)
+		if folder, ok := problem.FS.(*linkfs.FS); ok {
+			private = append(private, folder.Shared()...)
+		}
 		memory = max(memory, problem.Limits.Memory)
 		for _, language := range problem.Languages {
 			memory = max(memory, language.Limits.Memory)

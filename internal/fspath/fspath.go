@@ -44,3 +44,36 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// ErrEscapes is a link that leads out of a confined file system.
+var ErrEscapes = errors.New("path escapes from parent")
+
+// Escapes reports ErrEscapes, or the error of os.Root, which has the same words and is not exported.
+func Escapes(err error) bool { return err != nil && Cause(err).Error() == ErrEscapes.Error() }
+
+// EachFile visits a file, or each file below a folder, in order. Unlike fs.WalkDir it follows links.
+// It stops at the first error, which is how a link that loops ends.
+func EachFile(fsys fs.FS, name string, skip func(name string) bool, visit func(name string) error) error {
+	left := 200_000 // links to folders of links multiply
+	var walk func(name string) error
+	walk = func(name string) error {
+		info, err := fs.Stat(fsys, name)
+		left--
+		switch {
+		case err != nil:
+			return &fs.PathError{Op: "stat", Path: name, Err: Cause(err)}
+		case left < 0:
+			return errors.New("holds too many files")
+		case !info.IsDir():
+			return visit(name)
+		}
+		entries, err := fs.ReadDir(fsys, name)
+		for _, entry := range entries {
+			if err == nil && !skip(entry.Name()) {
+				err = walk(path.Join(name, entry.Name()))
+			}
+		}
+		return err
+	}
+	return walk(name)
+}

@@ -68,8 +68,8 @@ func Cause(err error) string {
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			return "does not exist"
-		case strings.Contains(pathErr.Err.Error(), "escapes"): // os.Root does not export this error
-			return "is a link that is absolute or leaves the problem's folder"
+		case fspath.Escapes(err):
+			return "is a link that is absolute or leaves the problem's folder (put a copy in its place; or, within one Git repository, git add the link and its target)"
 		}
 		return "cannot be read: " + pathErr.Err.Error()
 	}
