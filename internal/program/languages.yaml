@@ -68,7 +68,7 @@ java:
         "-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-XX:ActiveProcessorCount=1", "-XX:-UseContainerSupport",
         "-XX:Tier3InvocationThreshold=2000", "-XX:Tier3MinInvocationThreshold=1000", "-XX:Tier3CompileThreshold=10000",
         "-Xmx{heap_mib}m", "-Xmn{young_mib}m", "-Xms{start_mib}m", "-Xss{stack_kib}k",
-        -Dfile.encoding=UTF-8, -Djava.io.tmpdir=., "{warm}", "{run_flags}", -cp, "{out}", "{main}"]
+        -Dfile.encoding=UTF-8, -Djava.io.tmpdir=., -Duser.name=student, "{warm}", "{run_flags}", -cp, "{out}", "{main}"]
   out_of_memory: [java.lang.OutOfMemoryError]
   sample: |
     class Sample { public static void main(String[] args) {} }
