@@ -99,6 +99,7 @@ func whyChanged(before, after *results.Class, was, now *results.Student) string 
 			reasons = append(reasons, old.Name+" was removed")
 		}
 	}
+	reasons = append(reasons, marksMoved(before, after, was, now)...)
 	lacks := func(s *results.Student, a results.Adjustment) bool {
 		return !slices.ContainsFunc(s.Adjustments, func(b results.Adjustment) bool { return a.Summary == b.Summary })
 	}
@@ -126,6 +127,8 @@ func whyInProblem(before, after *results.Problem, was, now *runner.Result) strin
 		return "the submission is gone"
 	case was.Verdict == runner.Missing:
 		return "a submission arrived"
+	case was.Score == nil && now.Score == nil:
+		return ""
 	case was.Score == nil && now.Score != nil:
 		return "it could be judged this time"
 	case was.SubmissionDigest != now.SubmissionDigest:

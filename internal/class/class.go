@@ -1,6 +1,6 @@
 // Package class grades a whole class, and merges the shards of one:
 //
-//	download + roster -> members -> judge, through the store -> decisions -> sheet -> reports
+//	download + roster -> members -> judge, through the store -> marks and decisions -> sheet -> reports
 //
 // Only the students who are being judged are in memory. The others wait in a file until the reports are written.
 package class
@@ -24,9 +24,11 @@ import (
 	"grader/internal/version"
 )
 
-// Output says where reports go, and whom to tell what happens meanwhile.
+// Output says where reports go, what grading and merging alike add to them, and whom to tell what happens meanwhile.
 type Output struct {
 	Folder string
+	Marks  []string // files; optional
+	Reveal bool     // feedback shows the hidden cases
 	// Notify is given warnings and the like. It is never called while students are being judged.
 	Notify func(message string)
 }
@@ -46,14 +48,23 @@ type Options struct {
 // Summary is what a run has to tell.
 type Summary struct {
 	*results.Class
-	Mean, Median *float64 // of the students who have a score and handed something in
-	Unmatched    int      // submissions that are nobody's on the roster
+	Mean, Median *float64    // of the students who have a score and handed something in
+	Marked       []MarkTotal // for each of Manual
+	Unmarked     []string    // the IDs of those who lack a mark
+	Commented    int         // students who have a comment
+	Unmatched    int         // submissions that are nobody's on the roster
 	Faults       []Fault
 	Changes      []Change
 	Files        []string // that were written
 	Column       string   // of the gradebook, if one was filled in
 	// Ran counts the programs that were built or run, and Reused those that the store knew.
 	Ran, Reused int
+}
+
+// MarkTotal is how many students have one manual mark, and its sum over them.
+type MarkTotal struct {
+	Students int
+	Points   float64
 }
 
 // Fault is a cause of judge errors, with the students whose grades it holds.
@@ -118,6 +129,9 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if err := r.enrol(download); err != nil {
 		return nil, asInputError(err)
 	}
+	if err := r.attachMarks(r.class, r.members); err != nil {
+		return nil, asInputError(err)
+	}
 	dir, err := r.open(ctx)
 	if err != nil {
 		return nil, err
@@ -126,6 +140,10 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if err := r.checkDecisionsGiven(dir); err != nil {
 		return nil, err
 	}
+	if err := r.checkMarksGiven(dir); err != nil {
+		return nil, err
+	}
+	r.recallMarks(ctx, dir, r.members)
 	sheet, err := newSheet(dir, r.class)
 	if err != nil {
 		return nil, err
@@ -138,6 +156,9 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	r.class.Inputs.Class = r.classDigest()
 	if r.Shard != nil {
 		r.class.Shard = &results.Shard{Index: r.Shard.Index, Count: r.Shard.Count, Gradebook: r.gradebook}
+		if r.class.Shard.Terms, err = r.terms(); err != nil {
+			return nil, err
+		}
 		r.gradebook = nil // a part of one is not for uploading
 	}
 	if summary, err = sheet.publish(ctx, r.gradebook, r.Output); err == nil {
@@ -148,7 +169,8 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 
 // startResults starts the head of results.json.
 func (r *run) startResults(ctx context.Context, suites []*cases.Suite) error {
-	r.class = &results.Class{Format: results.Format, GraderVersion: version.Version, Title: text.OneLine(r.assignment.Title)}
+	r.class = &results.Class{Format: results.Format, GraderVersion: version.Version, Title: text.OneLine(r.assignment.Title),
+		Manual: r.assignment.Manual, Revealed: r.Reveal}
 	for i, suite := range suites {
 		p, part := suite.Problem, r.assignment.Parts[i]
 		sum, err := suite.Digest(ctx)
@@ -175,6 +197,9 @@ func (r *run) startResults(ctx context.Context, suites []*cases.Suite) error {
 		}
 		r.class.Problems, r.class.MaxScore = append(r.class.Problems, problem), r.class.MaxScore+problem.Points
 		r.judges = append(r.judges, newJudge(suite, problem))
+	}
+	for _, mark := range r.class.Manual {
+		r.class.MaxScore += mark.Max
 	}
 	r.class.MaxScore = results.Round(r.class.MaxScore)
 	return nil

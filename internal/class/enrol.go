@@ -5,18 +5,15 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 	"time"
 
-	"golang.org/x/text/unicode/norm"
-
 	"grader/internal/class/decisions"
+	"grader/internal/class/marks"
 	"grader/internal/digest"
 	"grader/internal/intake"
 	"grader/internal/results"
-	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
 )
@@ -29,6 +26,9 @@ type member struct {
 	submission *intake.Submission // nil when nothing was handed in
 	doubt      string             // why it is unsure whose work this is, or whether there is any
 	decision   *decisions.Entry
+	handedIn   bool // merge knows this much of the submission
+	marks      marks.Entry
+	earlier    *results.Marking // in the last run
 	feedback   string
 	files      string // their digest, once read
 }
@@ -40,7 +40,7 @@ func memberOf(s *intake.Submission) *member {
 }
 
 func (m *member) take(s *intake.Submission) {
-	m.submission, m.name = s, cmp.Or(m.name, s.Name)
+	m.submission, m.handedIn, m.name = s, true, cmp.Or(m.name, s.Name)
 	m.keys = slices.Concat(m.keys, []string{s.ID}, s.Aliases)
 }
 
@@ -172,45 +172,13 @@ func (r *run) claims(submissions []*intake.Submission) map[*intake.Submission][]
 	return claims
 }
 
-func fold(s string) string {
-	return strings.ToLower(norm.NFC.String(strings.Join(strings.Fields(s), " ")))
-}
-
-// directory finds members by their ID, then by another key, then by name.
-type directory [3]map[string][]*member
-
-func newDirectory(members []*member) directory {
-	d := directory{{}, {}, {}}
-	for _, m := range members {
-		for rank, keys := range [][]string{{m.id}, m.keys, {m.name}} {
-			for _, key := range keys {
-				if key = fold(key); key != "" && !slices.Contains(d[rank][key], m) {
-					d[rank][key] = append(d[rank][key], m)
-				}
-			}
-		}
-	}
-	return d
-}
-
 // find returns the member whom a decision is about. A mistyped name is a fault, or an extension would silently be lost.
 func (r *run) find(d directory, e *decisions.Entry) *member {
-	for _, byKey := range d {
-		switch found := byKey[fold(e.Student)]; len(found) {
-		case 0:
-		case 1:
-			return found[0]
-		default:
-			r.decisions.Fail(e, "use the ID of one", "%s fits both %s and %s", yamlfile.Quote(e.Student), found[0].id, found[1].id)
-			return nil
-		}
+	m, fault, hint := d.find(e.Student, r.roster != nil)
+	if m == nil {
+		r.decisions.Fail(e, hint, "%s", fault)
 	}
-	hint := "use an ID from grades.csv"
-	if r.roster == nil {
-		hint += "; a student who handed in nothing is known only with --roster"
-	}
-	r.decisions.Fail(e, cmp.Or(suggest.Hint(fold(e.Student), slices.Sorted(maps.Keys(d[0]))), hint), "the class has no student %s", yamlfile.Quote(e.Student))
-	return nil
+	return m
 }
 
 func (r *run) attachDecisions() {
@@ -227,9 +195,8 @@ func (r *run) attachDecisions() {
 			r.decisions.Fail(e, "add --roster", "submission says whose a submission is on the roster, and there is none")
 		default:
 			m.decision = e
-			if e.Score != nil && *e.Score > r.class.MaxScore {
-				r.warn(fmt.Sprintf("%s gives %s a score of %s, and full marks are %s", r.Decisions, m.id, results.Number(*e.Score), results.Number(r.class.MaxScore)))
-			}
+			r.checkOverrides(m)
+			r.checkFiles(m)
 		}
 	}
 }

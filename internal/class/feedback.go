@@ -19,51 +19,135 @@ import (
 // feedbackFor is what one student may read. It leaves out the staff's reasons and
 // why a grade is held, which may name other students or quote a hidden case.
 func feedbackFor(class *results.Class, s *results.Student) ([]byte, error) {
-	var out bytes.Buffer
-	line := func(format string, args ...any) {
-		fmt.Fprintln(&out, report.Inert(text.OneLine(fmt.Sprintf(format, args...))))
-	}
-	line("%s: feedback for %s", class.Title, roster.Label(s.ID, s.Name))
-	if s.Score == nil {
-		line("Grade: none yet. Staff need to look at this first; it is not a zero.")
-	} else {
-		line("Grade: %s/%s", results.Number(*s.Score), results.Number(s.MaxScore))
-	}
-	if s.Score != nil && len(s.Adjustments) > 0 {
-		if s.Earned != nil {
-			line("  earned %s", results.Number(*s.Earned))
-		}
-		for _, a := range s.Adjustments {
-			line("  %s", a.Summary)
-		}
-	} else if s.Late {
-		line("Handed in late.")
-	}
+	out := &letter{class: class, student: s}
+	out.line("%s: feedback for %s", class.Title, roster.Label(s.ID, s.Name))
+	out.grade()
 	for _, note := range s.Notes {
-		line("Note: %s", note)
+		out.line("Note: %s", note)
+	}
+	if s.Comment != "" {
+		out.line("")
+		out.line("Comment from staff:")
+		for line := range strings.SplitSeq(s.Comment, "\n") {
+			fmt.Fprintln(out, report.Inert(strings.TrimRight("  "+line, " ")))
+		}
 	}
 	for i, result := range s.Results {
-		p := &class.Problems[i]
-		line("")
-		switch {
-		case result.Verdict == runner.Missing:
-			line("%s: nothing was handed in.", p.Name)
-		case len(result.Cases) == 0 && result.Verdict == runner.Skip && result.Message != "":
-			line("%s was not judged: %s", p.Name, result.Message)
-		case len(result.Cases) == 0:
-			line("%s was not judged.", p.Name)
-		default:
-			body, err := report.Render(report.Text, result, report.Options{})
-			if err != nil {
-				return nil, err
-			}
-			out.Write(body)
-			if points := p.Scale(result); points != nil && p.Points != p.MaxScore {
-				line("In this assignment that is worth %s/%s.", results.Number(*points), results.Number(p.Points))
-			}
+		out.line("")
+		if err := out.problem(&class.Problems[i], result); err != nil {
+			return nil, err
 		}
 	}
 	return out.Bytes(), nil
+}
+
+// letter is a student's feedback being written.
+type letter struct {
+	bytes.Buffer
+	class   *results.Class
+	student *results.Student
+}
+
+func (l *letter) line(format string, args ...any) {
+	fmt.Fprintln(l, report.Inert(text.OneLine(fmt.Sprintf(format, args...))))
+}
+
+func (l *letter) handedIn() bool {
+	return slices.ContainsFunc(l.student.Results, func(r *runner.Result) bool { return r.Verdict != runner.Missing })
+}
+
+// grade gives the grade, and the steps that lead to it.
+func (l *letter) grade() {
+	s := l.student
+	switch {
+	case waitsOnlyForMarks(s):
+		l.line("Grade: none yet. Staff have not finished marking; it is not a zero.")
+	case s.Score == nil:
+		l.line("Grade: none yet. Staff need to look at this first; it is not a zero.")
+	default:
+		l.line("Grade: %s", outOf(*s.Score, s.MaxScore))
+	}
+	// Under a score that staff set, parts that do not add up to anything would only confuse.
+	whole := s.Earned != nil && l.handedIn() && len(s.Marks) == len(l.class.Manual)
+	if s.Override("") == nil || whole {
+		l.marks()
+	}
+	if s.Score == nil || len(s.Adjustments) == 0 {
+		if s.Late {
+			l.line("Handed in late.")
+		}
+		return
+	}
+	if whole {
+		l.line("  earned %s", results.Number(*s.Earned))
+	}
+	for _, a := range s.Adjustments {
+		l.line("  %s", a.Summary)
+	}
+}
+
+// marks lists the manual marks below what the tests gave.
+func (l *letter) marks() {
+	s := l.student
+	if len(l.class.Manual) == 0 || !l.handedIn() && len(s.Marks) == 0 {
+		return
+	}
+	for i, result := range s.Results {
+		p := &l.class.Problems[i]
+		if points := p.Scale(result); points != nil {
+			l.line("  %s, tests: %s", p.Name, outOf(*points, p.Points))
+		}
+	}
+	for _, mark := range l.class.Manual {
+		switch points, given := s.Marks[mark.Name]; {
+		case !given:
+			l.line("  %s: not marked", mark.Name)
+		case slices.Contains(s.Outdated, mark.Name):
+			l.line("  %s: %s, given for an earlier version", mark.Name, outOf(points, mark.Max))
+		default:
+			l.line("  %s: %s", mark.Name, outOf(points, mark.Max))
+		}
+	}
+}
+
+func (l *letter) problem(p *results.Problem, result *runner.Result) error {
+	set, final := l.student.Override(p.Name), l.student.Override("")
+	untested := result.Score == nil || result.Verdict == runner.Missing
+	switch {
+	case untested && set != nil:
+		l.line("%s: staff gave %s, in place of the tests.", p.Name, outOf(*set, p.Points))
+	case untested && final != nil:
+		l.line("%s: the grade that staff set takes the place of its tests.", p.Name)
+	case result.Verdict == runner.Missing:
+		l.line("%s: nothing was handed in.", p.Name)
+	case len(result.Cases) == 0 && result.Verdict == runner.Skip && result.Message != "":
+		l.line("%s was not judged: %s", p.Name, result.Message)
+	case len(result.Cases) == 0:
+		l.line("%s was not judged.", p.Name)
+	default:
+		body, err := report.Render(report.Text, withoutStaffMessages(result), report.Options{Reveal: l.class.Revealed})
+		if err != nil {
+			return err
+		}
+		_, _ = l.Write(body) // into memory
+		if points := p.Scale(result); points != nil && p.Points != p.MaxScore {
+			l.line("In this assignment that is worth %s.", outOf(*points, p.Points))
+		}
+		if set != nil {
+			l.line("In its place, staff gave %s.", outOf(*set, p.Points))
+		}
+	}
+	return nil
+}
+
+// withoutStaffMessages drops what stays with staff even when the hidden cases are released.
+func withoutStaffMessages(result *runner.Result) *runner.Result {
+	shown := *result
+	shown.StaffMessage, shown.Cases = "", slices.Clone(result.Cases)
+	for i := range shown.Cases {
+		shown.Cases[i].StaffMessage = ""
+	}
+	return &shown
 }
 
 // nameFeedback gives each member a distinct file name, even on a file system that ignores case.

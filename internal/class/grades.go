@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"grader/internal/class/roster"
@@ -20,14 +21,36 @@ func cell(points *float64) string {
 	return results.Number(*points)
 }
 
+func markCell(marks map[string]float64, name string) string {
+	if points, given := marks[name]; given {
+		return results.Number(points)
+	}
+	return ""
+}
+
+// commentCell keeps a comment's lines, so that a copy of grades.csv is a file of marks.
+func commentCell(comment string) string {
+	if flat := strings.Join(strings.Fields(comment), " "); roster.Cell(flat) == "'"+flat {
+		return "'" + comment
+	}
+	return comment
+}
+
 func (s *sheet) writeGrades(w io.Writer) error {
 	header := []string{"student", "name", "score", "max_score", "status", "earned", "late", "notes"}
 	for _, p := range s.class.Problems {
 		header = append(header, roster.Cell(text.OneLine(p.Name)+" points"), roster.Cell(text.OneLine(p.Name)+" verdict"))
 	}
+	for _, mark := range s.class.Manual {
+		header = append(header, roster.Cell(mark.Name))
+	}
+	commented := len(s.class.Manual) > 0 || s.class.Inputs.Marks != ""
+	if commented {
+		header = append(header, results.CommentColumn)
+	}
 	records := [][]string{header}
 	for _, r := range s.rows {
-		late, notes := "", []string{r.Reason}
+		late, notes := "", []string{r.Reason, outdatedNote(&r.Student)}
 		if r.Late {
 			late = "late"
 		}
@@ -38,6 +61,12 @@ func (s *sheet) writeGrades(w io.Writer) error {
 			cell(r.Earned), late, roster.Cell(joinReasons(notes...))}
 		for i, points := range r.points {
 			record = append(record, cell(points), roster.Cell(string(r.verdicts[i])))
+		}
+		for _, mark := range s.class.Manual {
+			record = append(record, markCell(r.Marks, mark.Name))
+		}
+		if commented {
+			record = append(record, commentCell(r.Comment))
 		}
 		records = append(records, record)
 	}

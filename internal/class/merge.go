@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/class/decisions"
 	"grader/internal/class/outdir"
 	"grader/internal/results"
 	"grader/internal/text"
@@ -37,6 +39,10 @@ type shard struct {
 	name string // as the user gave it
 	*results.Class
 	students results.Students
+
+	// These come from its terms, when merge is given marks.
+	decisions *decisions.File
+	members   map[string]*member
 }
 
 // Merge joins the output folders of all shards of a class into what one run would have written.
@@ -53,12 +59,23 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 	whole := *shards[0].Class
 	whole.Shard = nil
 	whole.Looks = slices.DeleteFunc(slices.Clone(whole.Looks), func(look results.Look) bool { return look.Student != "" })
+	whole.Revealed = out.Reveal || !slices.ContainsFunc(shards, func(s shard) bool { return !s.Revealed })
+	members, err := markShards(shards, &whole, out)
+	if err != nil {
+		return nil, asInputError(err)
+	}
 
 	dir, err := out.open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, dir.Close()) }()
+	if whole.Inputs.Marks == "" {
+		if err := out.checkMarksGiven(dir); err != nil {
+			return nil, err
+		}
+	}
+	out.recallMarks(ctx, dir, members)
 	sheet, err := newSheet(dir, &whole)
 	if err != nil {
 		return nil, err
@@ -71,7 +88,8 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 				return nil, asInputError(err)
 			}
 			name := student.Feedback
-			if !covers(s.Class, student.ID) || files[name] || name != outdir.Feedback+"/"+path.Base(name) || path.Ext(name) != ".txt" {
+			known := s.members == nil || s.settle(&whole, student)
+			if !known || !covers(s.Class, student.ID) || files[name] || name != outdir.Feedback+"/"+path.Base(name) || path.Ext(name) != ".txt" {
 				return nil, inputf("%s is not as grader grade wrote it: the entry of %q does not belong in it", s.name, student.ID)
 			}
 			files[name] = true
@@ -81,6 +99,26 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 		}
 	}
 	return sheet.publish(ctx, shards[0].Shard.Gradebook, out)
+}
+
+// markShards gives the shards' members the marks that merge was given, in place of any that the shards had.
+func markShards(shards []shard, whole *results.Class, out Output) (members []*member, err error) {
+	for i := range shards {
+		switch s := &shards[i]; {
+		case len(out.Marks) > 0:
+			if err := s.readTerms(); err != nil {
+				return nil, err
+			}
+			members = slices.AppendSeq(members, maps.Values(s.members))
+		case s.Inputs.Marks != whole.Inputs.Marks:
+			return nil, fmt.Errorf("%s and %s cannot be merged: they were graded with different marks; give merge the right ones with --marks", shards[0].name, s.name)
+		}
+	}
+	if len(out.Marks) == 0 {
+		return nil, nil
+	}
+	slices.SortFunc(members, func(a, b *member) int { return strings.Compare(a.id, b.id) })
+	return members, out.attachMarks(whole, members)
 }
 
 // readShard takes an output folder, or its results.json, which is all that it needs.
@@ -104,7 +142,7 @@ func readShard(name, out string) (shard, error) {
 	case class.Shard.Index < 1 || class.Shard.Index > class.Shard.Count || class.Shard.Count > MaxShards:
 		err = fmt.Errorf("%s is not as grader grade wrote it: there is no shard %d/%d", name, class.Shard.Index, class.Shard.Count)
 	}
-	return shard{name, class, students}, err
+	return shard{name: name, Class: class, students: students}, err
 }
 
 func checkShards(shards []shard) error {
@@ -142,7 +180,7 @@ func (s shard) differsFrom(other shard) string {
 		return fmt.Sprintf("one is of %d shards, and the other of %d", s.Shard.Count, other.Shard.Count)
 	case s.GraderVersion != other.GraderVersion:
 		return fmt.Sprintf("one is from grader %s, and the other from grader %s", s.GraderVersion, other.GraderVersion)
-	case s.Title != other.Title || !reflect.DeepEqual(s.Problems, other.Problems):
+	case s.Title != other.Title || !reflect.DeepEqual(s.Problems, other.Problems) || !slices.Equal(s.Manual, other.Manual):
 		return "they were graded with different problems or assignments"
 	case s.Inputs.Roster != other.Inputs.Roster:
 		return "they were graded with different rosters or --column"

@@ -15,6 +15,7 @@ import (
 	"grader/internal/class/outdir"
 	"grader/internal/report/page"
 	"grader/internal/results"
+	"grader/internal/rounding"
 	"grader/internal/text"
 	"grader/runner"
 )
@@ -67,7 +68,7 @@ func (s *sheet) add(student *results.Student) error {
 	r := &row{Student: *student, length: len(line)}
 	r.Results, r.Notes, r.Sources, r.OtherSources = nil, nil, nil, nil
 	for i, result := range student.Results {
-		r.points, r.verdicts = append(r.points, s.class.Problems[i].Scale(result)), append(r.verdicts, result.Verdict)
+		r.points, r.verdicts = append(r.points, student.Points(s.class, i)), append(r.verdicts, result.Verdict)
 	}
 
 	s.mu.Lock()
@@ -162,7 +163,7 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 
 // summarize completes the head of results.json. Until now its Looks list only the files that belong to no student.
 func (s *sheet) summarize() (*Summary, error) {
-	summary, counts := &Summary{Class: s.class}, results.Counts{Students: len(s.rows)}
+	summary, counts := &Summary{Class: s.class, Marked: make([]MarkTotal, len(s.class.Manual))}, results.Counts{Students: len(s.rows)}
 	looks, faults := []results.Look{}, map[string]int{}
 	var scores []float64
 	for _, r := range s.rows {
@@ -176,7 +177,11 @@ func (s *sheet) summarize() (*Summary, error) {
 			counts.Missing++
 		case results.NeedsLook:
 			counts.NeedsLook++
-			looks = append(looks, results.Look{Student: r.ID, Reason: r.Reason})
+			if waitsOnlyForMarks(&r.Student) {
+				counts.Unmarked++
+			} else {
+				looks = append(looks, results.Look{Student: r.ID, Reason: r.Reason})
+			}
 		case results.Held:
 			counts.Held++
 			if _, seen := faults[r.Reason]; !seen {
@@ -184,6 +189,10 @@ func (s *sheet) summarize() (*Summary, error) {
 			}
 			fault := &summary.Faults[faults[r.Reason]]
 			fault.Students = append(fault.Students, r.ID)
+		}
+		summary.addMarks(&r.Student)
+		if note := outdatedNote(&r.Student); note != "" {
+			looks = append(looks, results.Look{Student: r.ID, Reason: note + "; " + howToConfirm(&r.Student)})
 		}
 		if s.class.Inputs.Roster != "" && r.RosterRow == 0 {
 			summary.Unmatched++
@@ -195,7 +204,7 @@ func (s *sheet) summarize() (*Summary, error) {
 		for _, score := range scores {
 			sum += score
 		}
-		summary.Mean, summary.Median = new(sum/float64(n)), new((scores[(n-1)/2]+scores[n/2])/2)
+		summary.Mean, summary.Median = new(rounding.Score(sum/float64(n), s.class.MaxScore)), new(rounding.Score((scores[(n-1)/2]+scores[n/2])/2, s.class.MaxScore))
 	}
 	var err error
 	s.class.Counts, s.class.Looks = counts, append(looks, s.class.Looks...)

@@ -1,12 +1,10 @@
 package class
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"grader/internal/fspath"
 	"grader/internal/results"
@@ -25,58 +23,24 @@ func (m *member) read() ([]submission.File, error) {
 	return files, err
 }
 
-// grade judges one member on every problem, and applies the staff's decisions.
+// grade judges one member on every problem, and applies the staff's marks and decisions.
 func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Student {
-	s := &results.Student{ID: m.id, Name: m.name, Status: results.Missing, MaxScore: r.class.MaxScore, Feedback: m.feedback, RosterRow: m.rosterRow}
+	s := &results.Student{ID: m.id, Name: m.name, MaxScore: r.class.MaxScore, Feedback: m.feedback, RosterRow: m.rosterRow}
 	if m.submission != nil {
-		s.Status, s.Late, s.Submitted, s.Notes = results.Graded, m.submission.Late, m.submitted(), m.submission.Notes
+		s.Late, s.Submitted, s.Notes = m.submission.Late, m.submitted(), m.submission.Notes
 	}
 	s.Results = r.judgeParts(ctx, m, s, t)
 	t.advance(t.progress.casesEach - t.counted)
-	doubts := []string{m.doubt, r.decisions.Apply(s, r.class.Problems, m.decision)}
-	if m.decision != nil && (m.decision.Score != nil || len(m.decision.Scores) == len(s.Results)) && s.Score != nil {
-		s.Status = results.Graded
-		return s
-	}
-	if s.Status == results.Missing && len(s.Adjustments) > 0 { // staff gave points for some problem
-		s.Status = results.Graded
-	}
-	failed := false
-	for _, result := range s.Results {
-		if result.Score == nil && !m.overrides(result.Problem) && m.submission != nil {
-			failed = failed || result.Verdict == runner.JE
-			if doubt := r.whyNoScore(result); !slices.Contains(doubts, doubt) {
-				doubts = append(doubts, doubt)
-			}
-		}
-	}
-	if s.Reason = joinReasons(doubts...); s.Reason != "" {
-		s.Status, s.Score = results.NeedsLook, nil
-		if failed {
-			s.Status = results.Held
-		}
-	}
+	m.settle(r.class, r.decisions, s)
 	return s
 }
 
-func (m *member) overrides(problem string) bool {
+// chosenFiles returns, by problem, the files that staff have named for it.
+func (m *member) chosenFiles() map[string][]string {
 	if m.decision == nil {
-		return false
+		return nil
 	}
-	_, found := m.decision.Scores[problem]
-	return found
-}
-
-func (r *run) whyNoScore(result *runner.Result) string {
-	why := result.Message
-	if i := slices.IndexFunc(result.Cases, func(c runner.CaseResult) bool { return c.Verdict == runner.JE }); i >= 0 {
-		why = "case " + result.Cases[i].Name + ": " + result.Cases[i].Message
-	}
-	why, _, _ = strings.Cut(strings.TrimSpace(why), "\n")
-	if len(r.judges) > 1 && result.Submission != "" {
-		return result.Problem + ": " + why
-	}
-	return cmp.Or(why, "it could not be judged")
+	return m.decision.Files
 }
 
 // judgeParts returns a result for each problem.
@@ -98,8 +62,8 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 	if err != nil {
 		return each(func(j *judge) *runner.Result { return j.failed(err) })
 	}
-	shares, err := r.assignment.Split(files)
-	if err == nil && !slices.ContainsFunc(shares.Parts, func(files []submission.File) bool { return len(files) > 0 }) {
+	shares, err := r.assignment.WithFiles(m.chosenFiles()).Split(files)
+	if err == nil && len(m.chosenFiles()) == 0 && !slices.ContainsFunc(shares.Parts, func(files []submission.File) bool { return len(files) > 0 }) {
 		err = errors.New("no file belongs to any problem: " + pathsOf(files))
 	}
 	work := handedIn{student: s}
@@ -116,13 +80,17 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 	}
 	for i, j := range r.judges {
 		var cleaned []submission.File
+		_, chosen := m.chosenFiles()[j.problem.Name]
+		if chosen && len(shares.Parts[i]) > 0 {
+			s.Notes = append(slices.Clip(s.Notes), text.OneLine("staff chose "+pathsOf(shares.Parts[i])+" for "+j.problem.Name))
+		}
 		switch own := shares.Parts[i]; {
 		case len(own) > 0:
 			all[i], cleaned = j.judge(ctx, m.submission.ID, own, t)
 			if needed := neededBy(own, shares.Unclaimed); len(needed) > 0 && (all[i].Verdict == runner.CE || all[i].Verdict == runner.RE) {
 				all[i] = j.unjudged(runner.Skip, fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", j.problem.Name, pathsOf(needed)))
 			}
-		case len(shares.Unclaimed) > 0: // the work may be under a wrong name, so the grade is held
+		case len(shares.Unclaimed) > 0 && !chosen: // the work may be under a wrong name, so the grade is held
 			all[i] = j.unjudged(runner.Skip, fmt.Sprintf("no file matches %s, but there is %s", j.problem.Name, pathsOf(shares.Unclaimed)))
 		default:
 			all[i] = j.unjudged(runner.Missing, "")

@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"grader/cases"
@@ -18,12 +20,14 @@ func (a *app) gradeCommand() *cli.Command {
 			"Canvas, Moodle, Blackboard or Gradescope. PROBLEM may be an assignment.yaml.\nRunning it again judges only what has changed.",
 			"grader grade hw1/ submissions.zip --out hw1-grades",
 			"grader grade hw1/ submissions.zip --out hw1-grades --roster gradebook.csv --decisions decisions.yaml",
+			"grader grade hw1/ submissions.zip --out hw1-grades --marks marks.csv --reveal",
 			"grader grade assignment.yaml repos/ --out part-2 --shard 2/4"),
 		Flags: withHostFlags(
 			reportsFolderFlag(),
 			&cli.StringFlag{Name: "roster", Usage: "account for everyone in a CSV `FILE`, and fill it in if it is Canvas's or Moodle's"},
 			&cli.StringFlag{Name: "column", Usage: "put the grades in the roster's column `NAME`"},
 			&cli.StringFlag{Name: "decisions", Usage: "apply the late penalty, extensions and overrides in a YAML `FILE`"},
+			marksFlag(), revealInFeedbackFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "judge only part `I/N` of the class, counting from 1"},
 			&cli.BoolFlag{Name: "fresh", Usage: "forget earlier outcomes, and judge everything again"}),
 		Action: a.grade,
@@ -34,8 +38,21 @@ func reportsFolderFlag() cli.Flag {
 	return &cli.StringFlag{Name: "out", Required: true, Usage: "write the reports in the folder `DIR`"}
 }
 
-func (a *app) classOutput(c *cli.Context) class.Output {
-	return class.Output{Folder: c.String("out"), Notify: func(message string) { a.say("%s", message) }}
+func marksFlag() cli.Flag {
+	return &cli.StringSliceFlag{Name: "marks", KeepSpace: true, Usage: "add the manual marks and comments in a CSV or .xlsx `FILE` (repeatable)"}
+}
+
+func revealInFeedbackFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "reveal", Usage: "show the hidden cases in the students' feedback"}
+}
+
+// classOutput reads the flags that grade and merge share.
+func (a *app) classOutput(c *cli.Context) (class.Output, error) {
+	if slices.Contains(c.StringSlice("marks"), "") {
+		return class.Output{}, usagef("--marks is empty")
+	}
+	return class.Output{Folder: c.String("out"), Marks: c.StringSlice("marks"), Reveal: c.Bool("reveal"),
+		Notify: func(message string) { a.say("%s", message) }}, nil
 }
 
 func (a *app) grade(c *cli.Context) error {
@@ -45,9 +62,12 @@ func (a *app) grade(c *cli.Context) error {
 			return usagef("--%s is empty", flag)
 		}
 	}
-	options := class.Options{Output: a.classOutput(c), Class: c.Args().Get(1), Roster: c.String("roster"), Column: c.String("column"),
+	output, err := a.classOutput(c)
+	if err != nil {
+		return err
+	}
+	options := class.Options{Output: output, Class: c.Args().Get(1), Roster: c.String("roster"), Column: c.String("column"),
 		Decisions: c.String("decisions"), Fresh: c.Bool("fresh"), Watch: a.watchClass}
-	var err error
 	if c.IsSet("shard") {
 		if options.Shard, err = class.ParseShard(c.String("shard")); err != nil {
 			return usage(err)
@@ -63,7 +83,8 @@ func (a *app) grade(c *cli.Context) error {
 		a.warn(part.Problem.Warnings...)
 		all = append(all, part.Problem)
 	}
-	host, err := a.openHost(c, all, options.Class, options.Folder, options.Roster, options.Decisions, work.Path)
+	private := append([]string{options.Class, options.Folder, options.Roster, options.Decisions, work.Path}, options.Marks...)
+	host, err := a.openHost(c, all, private...)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 	"grader/internal/class"
 	"grader/internal/class/roster"
 	"grader/internal/results"
+	"grader/internal/rounding"
 	"grader/internal/text"
 )
 
@@ -58,6 +59,9 @@ func (a *app) printClass(s *class.Summary) {
 	if s.Mean != nil {
 		line("Mean %s, median %s, out of %s.", results.Number(*s.Mean), results.Number(*s.Median), results.Number(s.MaxScore))
 	}
+	for _, words := range markingLines(s) {
+		line("%s", words)
+	}
 	if s.Unmatched > 0 && s.Counts.Missing > 0 {
 		line("The roster has nobody for %s, and a missing student scores 0: settle that before uploading.", text.Count(s.Unmatched, "submission"))
 	}
@@ -70,6 +74,26 @@ func (a *app) printClass(s *class.Summary) {
 	}
 }
 
+// markingLines say how far marking has come, and what the feedback gives away.
+func markingLines(s *class.Summary) (lines []string) {
+	for i, mark := range s.Manual {
+		if total := s.Marked[i]; total.Students > 0 {
+			lines = append(lines, fmt.Sprintf("Marked for %s: %s, mean %s out of %s.", mark.Name, text.Count(total.Students, "student"),
+				results.Number(rounding.Score(total.Points/float64(total.Students), mark.Max)), results.Number(mark.Max)))
+		}
+	}
+	if s.Commented > 0 {
+		lines = append(lines, "Comments for "+text.Count(s.Commented, "student")+" are in their feedback.")
+	}
+	if len(s.Unmarked) > 0 {
+		lines = append(lines, "Still to mark: "+text.List(s.Unmarked)+". Mark them in report.html, and run this again with --marks marks.csv.")
+	}
+	if s.Revealed {
+		lines = append(lines, "The feedback shows the hidden cases.")
+	}
+	return lines
+}
+
 func classTotals(s *class.Summary) string {
 	title := s.Title
 	if s.Shard != nil {
@@ -79,7 +103,8 @@ func classTotals(s *class.Summary) string {
 	for _, rest := range []struct {
 		count int
 		words string
-	}{{s.Counts.Missing, "missing"}, {s.Counts.NeedsLook, "held for a look"}, {s.Counts.Held, "held by a judge error"}} {
+	}{{s.Counts.Missing, "missing"}, {s.Counts.Unmarked, "held until marked"},
+		{s.Counts.NeedsLook - s.Counts.Unmarked, "held for a look"}, {s.Counts.Held, "held by a judge error"}} {
 		if rest.count > 0 {
 			totals += fmt.Sprintf(", %d %s", rest.count, rest.words)
 		}

@@ -12,10 +12,15 @@ func (a *app) mergeCommand() *cli.Command {
 		Usage:     "join the shards of a class, and write its grades",
 		ArgsUsage: "DIR...",
 		Description: describe("Each DIR is the output of grader grade --shard, or only its results.json.\nThe reports are those that one run would have written.",
-			"grader merge part-1 part-2 part-3 --out hw1-grades"),
-		Flags: []cli.Flag{reportsFolderFlag()},
+			"grader merge part-1 part-2 part-3 --out hw1-grades",
+			"grader merge part-1 part-2 part-3 --out hw1-grades --marks marks.csv"),
+		Flags: []cli.Flag{reportsFolderFlag(), marksFlag(), revealInFeedbackFlag()},
 		Action: func(c *cli.Context) error {
-			return a.finishClass(class.Merge(c.Context, c.Args().Slice(), a.classOutput(c)))
+			output, err := a.classOutput(c)
+			if err != nil {
+				return err
+			}
+			return a.finishClass(class.Merge(c.Context, c.Args().Slice(), output))
 		},
 	}
 }

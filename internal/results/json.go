@@ -3,6 +3,7 @@ package results
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -50,6 +51,27 @@ func Read(path string) (*Class, Students, error) {
 			yield(nil, err)
 		}
 	}, file.Close()
+}
+
+// ReadMarkings reads only each student's Marking, by ID, which is far quicker than all of them.
+func ReadMarkings(ctx context.Context, path string) (map[string]*Marking, error) {
+	file, _, decoder, err := open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close() //nolint:errcheck // only read
+	markings := map[string]*Marking{}
+	for decoder.More() && ctx.Err() == nil {
+		var student struct {
+			ID string `json:"student"`
+			Marking
+		}
+		if err := decoder.Decode(&student); err != nil {
+			return markings, damaged(path, err)
+		}
+		markings[student.ID] = &student.Marking
+	}
+	return markings, ctx.Err()
 }
 
 func eachStudent(path string, visit func(*Student) bool) error {

@@ -24,9 +24,14 @@ type Marking struct {
 	Comment string             `json:"comment,omitempty"` // for the student; it may have several lines
 	// MarkedWork is the Work that the marks were given for, when that is no longer the student's. They still count.
 	MarkedWork string `json:"marked_work,omitempty"`
+	// Outdated names those marks, and CommentColumn for the comment.
+	Outdated []string `json:"outdated,omitempty"`
 	// Unmarked names the marks that the grade is held for.
 	Unmarked []string `json:"unmarked,omitempty"`
 }
+
+// NoWork stands for Work where that must be named though nothing was handed in.
+const NoWork = "none"
 
 // The most text that is kept of what a student handed in.
 const (

@@ -1,6 +1,7 @@
 package results
 
 import (
+	"slices"
 	"strconv"
 
 	"grader/internal/rounding"
@@ -43,4 +44,28 @@ func (p *Problem) Scale(result *runner.Result) *float64 {
 		worth = rounding.Score(worth, p.Points)
 	}
 	return &worth
+}
+
+// Override returns the points that staff set for a problem, or for "" the whole score. It is nil if they set none.
+func (s *Student) Override(problem string) *float64 {
+	for _, a := range s.Adjustments {
+		if a.Kind == Override && a.Problem == problem {
+			return a.Points
+		}
+	}
+	return nil
+}
+
+// Points returns what to show as a student's points for problem i, or nil for none. They are what the tests gave.
+// Where no test ran, they are what staff set: so a grade that staff gave never stands beside a row of zeros.
+func (s *Student) Points(class *Class, i int) *float64 {
+	p, result := &class.Problems[i], s.Results[i]
+	tested := func(r *runner.Result) bool { return r.Score != nil && r.Verdict != runner.Missing }
+	switch set := s.Override(p.Name); {
+	case set != nil && !tested(result):
+		return set
+	case s.Override("") != nil && !slices.ContainsFunc(s.Results, tested):
+		return nil
+	}
+	return p.Scale(result)
 }

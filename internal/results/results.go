@@ -10,6 +10,7 @@
 package results
 
 import (
+	"encoding/json"
 	"iter"
 	"time"
 
@@ -73,6 +74,8 @@ type Shard struct {
 	Count int `json:"count"`
 	// Gradebook is what merging will fill in, if the roster is a platform's.
 	Gradebook *Gradebook `json:"gradebook,omitempty"`
+	// Terms is what merging needs to apply marks and decisions again. Only package class reads it.
+	Terms json.RawMessage `json:"terms,omitempty"`
 }
 
 // Gradebook is a Canvas gradebook or a Moodle worksheet as it was given, and the column that was asked for.
@@ -168,6 +171,7 @@ const (
 type Adjustment struct {
 	Kind    AdjustmentKind `json:"kind"`
 	Problem string         `json:"problem,omitempty"` // of an override of one problem's points
+	Points  *float64       `json:"points,omitempty"`  // that an override sets
 	// Change is the points gained or lost. An override of no score gains all of its points.
 	Change float64 `json:"change"`
 	// Summary is the decision in words, such as "2 days late: -20%". Reason is the staff's own.

@@ -10,8 +10,9 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
-	"golang.org/x/text/unicode/norm"
 
+	"grader/internal/manual"
+	"grader/internal/results"
 	"grader/internal/yamlfile"
 	"grader/problems"
 )
@@ -24,16 +25,17 @@ const (
 
 // Assignment is one or more problems that are graded together.
 type Assignment struct {
-	Title string
-	Path  string // of its file; empty for a problem by itself
-	Parts []Part
+	Title  string
+	Path   string // of its file; empty for a problem by itself
+	Parts  []Part
+	Manual []results.Mark // those of each problem in turn, and then the assignment's own
 }
 
 // Part is one problem of an assignment.
 type Part struct {
 	Problem *problems.Problem
 	Points  *float64 // nil for the problem's own total
-	Match   []string // patterns in lower case; without any, the problem's name
+	Match   []string // patterns in lower case; when nil, the problem's name
 }
 
 // Open loads what a user named: an assignment's file or folder, or any problem. The caller must Close it.
@@ -55,7 +57,9 @@ func Open(arg string) (*Assignment, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Assignment{Title: problem.Title, Parts: []Part{{Problem: problem}}}, nil
+	a := &Assignment{Title: problem.Title, Parts: []Part{{Problem: problem}}}
+	a.addOwnMarks(a.Parts[0])
+	return a, nil
 }
 
 func exists(path string) bool {
@@ -64,7 +68,7 @@ func exists(path string) bool {
 }
 
 func load(path string, root yamlfile.Value, errs *yamlfile.Errors) (*Assignment, error) {
-	top := root.Map("format", "title", "problems")
+	top := root.Map("format", "title", "problems", "manual")
 	if found := top.Get("format").Int(format, 1, 1<<30); found > format {
 		return nil, &yamlfile.Error{File: path, Line: top.Get("format").Line, Msg: fmt.Sprintf("format %d is from a newer grader", found)}
 	}
@@ -77,6 +81,8 @@ func load(path string, root yamlfile.Value, errs *yamlfile.Errors) (*Assignment,
 	for _, item := range items {
 		faults = append(faults, a.add(item))
 	}
+	a.addMarks("", manual.Read(top.Get("manual")))
+	a.nameMarks(top.Get("manual").Or(top.Get("problems")))
 	if err := errors.Join(errs.Err(), errors.Join(faults...)); err != nil {
 		return nil, errors.Join(err, a.Close())
 	}
@@ -93,9 +99,11 @@ func load(path string, root yamlfile.Value, errs *yamlfile.Errors) (*Assignment,
 // add records the faults of the item itself, and returns those of its problem.
 func (a *Assignment) add(item yamlfile.Value) error {
 	var part Part
+	var marks yamlfile.Value
 	where := item
 	if item.IsMap() {
-		fields := item.Map("problem", "match", "points")
+		fields := item.Map("problem", "match", "points", "manual")
+		marks = fields.Get("manual")
 		if where = fields.Get("problem"); !where.Present() {
 			item.Fail("add problem: with its folder, or a bundled name", "this item names no problem")
 		}
@@ -127,16 +135,21 @@ func (a *Assignment) add(item yamlfile.Value) error {
 		where.Fail("list each once, and give different problems different folder names", "two problems are named %s", yamlfile.Quote(part.Problem.Name))
 	}
 	a.Parts = append(a.Parts, part)
+	if marks.Present() {
+		a.addMarks(part.Problem.Name, manual.Read(marks))
+	} else {
+		a.addOwnMarks(part)
+	}
 	return nil
 }
 
 func readPattern(value yamlfile.Value) string {
 	written, ok := value.Text()
-	pattern := strings.Trim(strings.TrimPrefix(strings.ReplaceAll(strings.TrimSpace(written), `\`, "/"), "./"), "/")
+	pattern := tidyPattern(written)
 	if ok && (pattern == "" || !doublestar.ValidatePattern(pattern)) {
 		value.Fail(`write a file or folder name, in which * stands for any text: "maze*"`, "%s is not a pattern", yamlfile.Quote(written))
 	}
-	return strings.ToLower(norm.NFC.String(pattern))
+	return pattern
 }
 
 // Patterns lists the patterns of all parts.

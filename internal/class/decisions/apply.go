@@ -2,15 +2,17 @@ package decisions
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"time"
 
 	"grader/internal/results"
+	"grader/internal/rounding"
 	"grader/internal/text"
 )
 
-// Apply sets a student's Earned, Score and Adjustments from their results. The entry may be nil.
+// Apply sets a student's Earned, Score and Adjustments from their results and marks. The entry may be nil.
 // When the penalty depends on a time that nobody gave, there is no score, and it returns why.
 func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (doubt string) {
 	if e == nil {
@@ -20,7 +22,7 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 	for i := range problems {
 		points[i] = problems[i].Scale(s.Results[i])
 	}
-	s.Earned = total(points)
+	s.Earned = total(points, s)
 	adjust := func(kind results.AdjustmentKind, change float64, summary string) *results.Adjustment {
 		s.Adjustments = append(s.Adjustments, results.Adjustment{Kind: kind, Change: results.Round(change), Summary: text.OneLine(summary)})
 		a := &s.Adjustments[len(s.Adjustments)-1]
@@ -31,11 +33,11 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 	}
 	for i, p := range problems {
 		if score, ok := e.Scores[p.Name]; ok {
-			adjust(results.Override, score-orZero(points[i]), fmt.Sprintf("%s set to %s by staff", p.Name, results.Number(score))).Problem = p.Name
-			points[i] = &score
+			a := adjust(results.Override, score-orZero(points[i]), fmt.Sprintf("%s set to %s by staff", p.Name, results.Number(score)))
+			a.Problem, a.Points, points[i] = p.Name, &score, &score
 		}
 	}
-	s.Score = total(points)
+	s.Score = total(points, s)
 
 	late := f.lateness(s, e)
 	s.Late = late.is
@@ -45,8 +47,9 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 	}
 	switch {
 	case e.Score != nil:
-		adjust(results.Override, *e.Score-orZero(s.Score), "score set to "+results.Number(*e.Score)+" by staff")
-		s.Score = new(results.Round(*e.Score))
+		score := rounding.Score(*e.Score, s.MaxScore)
+		adjust(results.Override, score-orZero(s.Score), "score set to "+results.Number(score)+" by staff").Points = &score
+		s.Score = new(score)
 	case f.Penalty == nil || !late.is || s.Score == nil || late.known && late.by <= f.Penalty.Grace:
 	case !late.known && (f.Penalty.Per != "" || e.Extension != nil):
 		s.Score = nil
@@ -66,8 +69,8 @@ func orZero(points *float64) float64 {
 	return *points
 }
 
-// total is nil if any part is.
-func total(points []*float64) *float64 {
+// total adds the problems' points and the student's marks. It is nil if the points of any problem are.
+func total(points []*float64, s *results.Student) *float64 {
 	if slices.Contains(points, nil) {
 		return nil
 	}
@@ -75,7 +78,10 @@ func total(points []*float64) *float64 {
 	for _, p := range points {
 		sum += *p
 	}
-	return new(results.Round(sum))
+	for _, name := range slices.Sorted(maps.Keys(s.Marks)) {
+		sum += s.Marks[name]
+	}
+	return new(rounding.Score(sum, s.MaxScore))
 }
 
 type lateness struct {

@@ -4,6 +4,7 @@ package decisions
 
 import (
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"time"
@@ -23,6 +24,10 @@ type File struct {
 	Due     *Moment
 	Penalty *Penalty
 	Entries []*Entry
+
+	// Data and Zoned are what Parse was given.
+	Data  []byte `json:"-"`
+	Zoned bool   `json:"-"`
 
 	path string
 	errs yamlfile.Errors
@@ -44,7 +49,8 @@ type Entry struct {
 	Late       *time.Duration
 	Extension  *Extension
 	Score      *float64
-	Scores     map[string]float64 // by problem
+	Scores     map[string]float64  // by problem
+	Files      map[string][]string `json:",omitempty"` // by problem: its files, in place of those that it matches
 	Reason     string
 
 	line int
@@ -58,8 +64,21 @@ type Extension struct {
 
 // Read reads a file of decisions about the given problems. If the download's times have a zone, those in the file must too.
 func Read(path string, problems []results.Problem, zoned bool) (*File, error) {
-	f := &File{path: path}
-	root, ok := yamlfile.ReadFile(path, &f.errs)
+	var errs yamlfile.Errors
+	if _, ok := yamlfile.ReadFile(path, &errs); !ok { // it says why, and refuses what is no small regular file
+		return nil, errs.Err()
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, data, problems, zoned)
+}
+
+// Parse is Read for a file's content.
+func Parse(path string, data []byte, problems []results.Problem, zoned bool) (*File, error) {
+	f := &File{path: path, Data: data, Zoned: zoned}
+	root, ok := yamlfile.Parse(data, path, &f.errs)
 	if !ok {
 		return nil, f.Err()
 	}
@@ -117,7 +136,7 @@ func readPenalty(v yamlfile.Value) *Penalty {
 }
 
 func (r reader) entry(v yamlfile.Value) *Entry {
-	fields := v.Map("score", "scores", "extension", "late", "submission", "reason")
+	fields := v.Map("score", "scores", "extension", "late", "submission", "files", "reason")
 	e := &Entry{Student: strings.TrimSpace(v.Name), Submission: strings.TrimSpace(fields.Get("submission").String()),
 		Reason: strings.TrimSpace(fields.Get("reason").String()), line: v.Line}
 	if score := fields.Get("score"); score.Present() {
@@ -129,6 +148,9 @@ func (r reader) entry(v yamlfile.Value) *Entry {
 			scores.Fail("keep one of them", "score sets the whole grade, so scores would have no effect")
 		}
 	}
+	if files := fields.Get("files"); files.Present() {
+		e.Files = r.files(files)
+	}
 	if late := fields.Get("late"); late.Present() {
 		e.Late = new(readSpan(late))
 	}
@@ -139,18 +161,41 @@ func (r reader) entry(v yamlfile.Value) *Entry {
 	case (e.Score != nil || e.Scores != nil) && e.Reason == "":
 		v.Fail("add reason: and a few words", "the score of %s is overridden with no reason", yamlfile.Quote(e.Student))
 	case v.IsMap() && !slices.ContainsFunc(fields, func(field yamlfile.Value) bool { return field.Name != "reason" }):
-		v.Fail("add score, scores, extension, late or submission", "nothing is decided about %s", yamlfile.Quote(e.Student))
+		v.Fail("add score, scores, extension, late, submission or files", "nothing is decided about %s", yamlfile.Quote(e.Student))
 	}
 	return e
 }
 
-func (r reader) scores(v yamlfile.Value) map[string]float64 {
+// byProblem reads a mapping whose keys are problems.
+func (r reader) byProblem(v yamlfile.Value) yamlfile.Map {
 	var names []string
 	for _, p := range r.problems {
 		names = append(names, p.Name)
 	}
+	return v.Map(names...)
+}
+
+func (r reader) files(v yamlfile.Value) map[string][]string {
+	files := map[string][]string{}
+	if !v.IsMap() {
+		v.Fail("write files: {"+r.problems[0].Name+": FILE}", "files must give a file, or a list of them, for a problem")
+		return nil
+	}
+	for _, problem := range r.byProblem(v) {
+		files[problem.Name] = []string{}
+		for _, file := range problem.OneOrMore() {
+			if strings.Trim(file.String(), " ./") == "" {
+				file.Fail("name a file or folder, or write [] if there is none", "the file for %s has no name", problem.Name)
+			}
+			files[problem.Name] = append(files[problem.Name], file.String())
+		}
+	}
+	return files
+}
+
+func (r reader) scores(v yamlfile.Value) map[string]float64 {
 	scores := map[string]float64{}
-	for _, score := range v.Map(names...) {
+	for _, score := range r.byProblem(v) {
 		scores[score.Name] = score.Float(0, 0, maxPoints)
 	}
 	return scores

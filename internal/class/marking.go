@@ -1,0 +1,151 @@
+package class
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"grader/internal/class/marks"
+	"grader/internal/class/outdir"
+	"grader/internal/digest"
+	"grader/internal/results"
+	"grader/internal/text"
+)
+
+// attachMarks gives each member the marks and the comment that the files of --marks have for them.
+func (o Output) attachMarks(class *results.Class, members []*member) error {
+	files, students := marks.Read(o.Marks, class.Manual), newDirectory(members)
+	for _, row := range files.Rows {
+		m, fault, hint := students.find(row.Student, class.Inputs.Roster != "")
+		if m != nil {
+			files.Add(&m.marks, row)
+		} else if !row.IsTotal() {
+			files.Fail(row, hint, "%s", fault)
+		}
+	}
+	if err := files.Err(); err != nil {
+		return err
+	}
+	o.warn(files.Warnings...)
+	given := map[string]marks.Entry{}
+	for _, m := range members {
+		if m.isMarked() {
+			given[m.id] = m.marks
+		}
+	}
+	class.Inputs.Marks = ""
+	if len(o.Marks) > 0 && !files.AllBlank {
+		class.Inputs.Marks = digest.Of(given)
+	}
+	return nil
+}
+
+func (m *member) isMarked() bool { return len(m.marks.Marks) > 0 || m.marks.Comment != "" }
+
+// checkMarksGiven stops a run that would drop every mark because a flag was forgotten.
+func (o Output) checkMarksGiven(dir *outdir.Dir) error {
+	if earlier, _, err := results.Read(dir.Path(outdir.Results)); err == nil && earlier.Inputs.Marks != "" && len(o.Marks) == 0 {
+		return inputf("the grades in %s include marks or comments; give their files again with --marks, or an empty file to drop them", o.Folder)
+	}
+	return nil
+}
+
+// recallMarks tells each member what the last run knew of their work and marks. That dates a mark whose row names no work.
+func (o Output) recallMarks(ctx context.Context, dir *outdir.Dir, members []*member) {
+	if len(o.Marks) == 0 {
+		return
+	}
+	earlier, err := results.ReadMarkings(ctx, dir.Path(outdir.Results))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) && ctx.Err() == nil {
+		o.warn("cannot tell whose work has changed since it was marked: " + err.Error())
+	}
+	var dropped []string
+	for _, m := range members {
+		m.earlier = earlier[m.id]
+		if m.earlier != nil && (len(m.earlier.Marks) > len(m.marks.Marks) || m.earlier.Comment != "" && m.marks.Comment == "") {
+			dropped = append(dropped, m.id)
+		}
+	}
+	if len(dropped) > 0 {
+		o.warn(fmt.Sprintf("a mark or comment of the last run is gone for %s (%s); give --marks once for each marker's file",
+			text.Count(len(dropped), "student"), text.List(dropped)))
+	}
+}
+
+// unmarked names the marks that a student does not have.
+func unmarked(class *results.Class, s *results.Student) (names []string) {
+	for _, mark := range class.Manual {
+		if _, given := s.Marks[mark.Name]; !given {
+			names = append(names, mark.Name)
+		}
+	}
+	return names
+}
+
+// waitsFor is the reason for holding a grade that lacks marks, or "".
+func waitsFor(s *results.Student) string {
+	if len(s.Unmarked) == 0 {
+		return ""
+	}
+	return "not marked yet: " + strings.Join(s.Unmarked, ", ")
+}
+
+// waitsOnlyForMarks reports whether nothing but marking stands between a student and a grade.
+func waitsOnlyForMarks(s *results.Student) bool {
+	return len(s.Unmarked) > 0 && s.Reason == waitsFor(s)
+}
+
+// outdatedNote flags marks that were given for other work, or is "".
+func outdatedNote(s *results.Student) string {
+	if len(s.Outdated) == 0 {
+		return ""
+	}
+	return "the work has changed since it was marked (" + strings.Join(s.Outdated, ", ") + ")"
+}
+
+func howToConfirm(s *results.Student) string {
+	return "the marks still count: mark it again, or confirm them with " + cmp.Or(s.Work, results.NoWork) + " in the column " + results.WorkColumn
+}
+
+func (s *Summary) addMarks(student *results.Student) {
+	for i, mark := range s.Manual {
+		if points, given := student.Marks[mark.Name]; given {
+			s.Marked[i].Students++
+			s.Marked[i].Points += points
+		}
+	}
+	if len(student.Unmarked) > 0 {
+		s.Unmarked = append(s.Unmarked, student.ID)
+	}
+	if student.Comment != "" {
+		s.Commented++
+	}
+}
+
+// marksMoved says how a student's marks differ from those of the last run.
+func marksMoved(before, after *results.Class, was, now *results.Student) (reasons []string) {
+	for _, mark := range after.Manual {
+		old, had := was.Marks[mark.Name]
+		points, has := now.Marks[mark.Name]
+		switch {
+		case had && has && old != points:
+			reasons = append(reasons, fmt.Sprintf("%s went from %s to %s", mark.Name, results.Number(old), results.Number(points)))
+		case has && !had:
+			reasons = append(reasons, fmt.Sprintf("%s was marked %s", mark.Name, outOf(points, mark.Max)))
+		case had && !has:
+			reasons = append(reasons, mark.Name+" is no longer marked")
+		}
+	}
+	for _, old := range before.Manual {
+		if !slices.ContainsFunc(after.Manual, func(mark results.Mark) bool { return mark.Name == old.Name }) {
+			reasons = append(reasons, old.Name+" was removed")
+		}
+	}
+	return reasons
+}
+
+func outOf(points, most float64) string { return results.Number(points) + "/" + results.Number(most) }

@@ -1,0 +1,68 @@
+package class
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"grader/internal/class/decisions"
+	"grader/internal/results"
+	"grader/runner"
+)
+
+// settle gives a student who has been judged their marks, the staff's decisions, and so a grade or a reason
+// for having none. It can be called again on its own outcome, as merge does to add marks.
+func (m *member) settle(class *results.Class, decided *decisions.File, s *results.Student) {
+	s.Status, s.Adjustments, s.Reason = results.Missing, nil, ""
+	if m.handedIn {
+		s.Status = results.Graded
+	}
+	m.marks.Apply(&s.Marking, m.earlier)
+	doubts := []string{m.doubt, decided.Apply(s, class.Problems, m.decision)}
+	if m.decision != nil && m.decision.Score != nil {
+		s.Status = results.Graded
+		return
+	}
+	if m.decision != nil && len(m.decision.Scores) == len(s.Results) && s.Score != nil {
+		doubts = nil
+	}
+	if s.Status == results.Missing && (len(s.Adjustments) > 0 || s.Score != nil && *s.Score > 0) { // staff gave points all the same
+		s.Status = results.Graded
+	}
+	failed := false
+	for _, result := range s.Results {
+		if result.Score == nil && s.Override(result.Problem) == nil && m.handedIn {
+			failed = failed || result.Verdict == runner.JE
+			if doubt := whyNoScore(class, result); !slices.Contains(doubts, doubt) {
+				doubts = append(doubts, doubt)
+			}
+		}
+	}
+	if m.handedIn {
+		s.Unmarked = unmarked(class, s)
+	}
+	if len(s.Unmarked) > 0 { // the size of a penalty is not known yet
+		s.Adjustments = slices.DeleteFunc(s.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.LatePenalty })
+	}
+	if !failed { // the summary groups judge errors by their reason
+		doubts = append(doubts, waitsFor(s))
+	}
+	if s.Reason = joinReasons(doubts...); s.Reason != "" {
+		s.Status, s.Score = results.NeedsLook, nil
+		if failed {
+			s.Status = results.Held
+		}
+	}
+}
+
+func whyNoScore(class *results.Class, result *runner.Result) string {
+	why := result.Message
+	if i := slices.IndexFunc(result.Cases, func(c runner.CaseResult) bool { return c.Verdict == runner.JE }); i >= 0 {
+		why = "case " + result.Cases[i].Name + ": " + result.Cases[i].Message
+	}
+	why, _, _ = strings.Cut(strings.TrimSpace(why), "\n")
+	if len(class.Problems) > 1 && result.Submission != "" {
+		return result.Problem + ": " + why
+	}
+	return cmp.Or(why, "it could not be judged")
+}
