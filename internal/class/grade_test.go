@@ -120,7 +120,7 @@ func TestCanvasDownloadToGradebook(t *testing.T) {
 	dir.Grader(append(command, "Homework 4")...).WantError(2, "Homework 3")
 	dir.Grader(append(command, "Homework 3")...).Want(1, "canvas-gradebook.csv", "Homework 3 (77120)", "48216: ")
 	wantGrades(t, dir, "out", "48213=90 48214=20 48215=missing 48216=needs_a_look")
-	wantText(t, dir, "out/canvas-gradebook.csv", "48213,mp,A,5,36", "48214,al,A,4,8", "48215,dr,A,3,0", "!jk,A,2,0")
+	wantText(t, dir, "out/canvas-gradebook.csv", "48213,mp,A,36", "48214,al,A,8", "48215,dr,A,0", "!jk", "!Quiz")
 	wantText(t, dir, "out/feedback/48213.txt", "late: penalty of 10", "util-2.h")
 }
 

@@ -10,7 +10,6 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/fspath"
 	"grader/internal/hint"
 	"grader/internal/program"
 	"grader/internal/results"
@@ -116,7 +115,8 @@ const neutralStem = "submitted_file"
 // program, and neither student is shown the other's name. restore puts the name back into messages.
 func anonymous(given *submission.Source, settings program.Settings) (source *submission.Source, restore func(*runner.Result)) {
 	file := given.Files[0]
-	own := fspath.Stem(file.Path)
+	extension := submission.Extension(file.Path)
+	own := strings.TrimSuffix(path.Base(file.Path), extension)
 	named := func(f submission.File) bool {
 		return mentions(string(f.Data), own) || mentions(string(f.Data), neutralStem)
 	}
@@ -128,7 +128,7 @@ func anonymous(given *submission.Source, settings program.Settings) (source *sub
 	if matters {
 		return given, func(*runner.Result) {}
 	}
-	file.Path = neutralStem + path.Ext(file.Path)
+	file.Path = neutralStem + extension
 	source = &submission.Source{Name: given.Name, Files: []submission.File{file}, Notes: given.Notes}
 	return source, func(result *runner.Result) {
 		texts := []*string{&result.BuildLog, &result.Message}

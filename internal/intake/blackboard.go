@@ -88,7 +88,7 @@ func latestAttempt(owner string, attempts map[time.Time]attempt) *Submission {
 	s := &Submission{source: owner}
 	s.Time = slices.MaxFunc(slices.Collect(maps.Keys(attempts)), time.Time.Compare)
 	if len(attempts) > 1 {
-		s.note("took the latest of %d attempts, of %s", len(attempts), s.Time.Format(time.DateTime))
+		s.noteLatest(len(attempts))
 	}
 	latest := attempts[s.Time]
 	var r receipt

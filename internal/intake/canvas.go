@@ -12,55 +12,13 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 )
 
-// canvasName is <name>[_LATE]_<user>_<file id>_<file>, or its anonymous or text form.
-type canvasName struct {
-	name, user, fileID string
-	file               string // empty for a text or link entry
-	entry              string // "text" or "link"
-	late               bool
-}
-
-var canvasPatterns = sync.OnceValues(func() (anonymous, named *regexp.Regexp) {
-	const rest = `_(?:(text|link)\.html|(\d+)_(.+))$`
-	return regexp.MustCompile(`(?s)^()(LATE_|late_)?anon_([A-Za-z0-9]{5})` + rest),
-		regexp.MustCompile(`(?s)^(.*?)(_LATE|_late)?_(\d+)` + rest)
-})
-
-func parseCanvas(name string) (canvasName, bool) {
-	anonymous, named := canvasPatterns()
-	m := anonymous.FindStringSubmatch(name)
-	if m == nil {
-		m = named.FindStringSubmatch(name)
-	}
-	if m == nil {
-		return canvasName{}, false
-	}
-	return canvasName{name: m[1], late: m[2] != "", user: m[3], entry: m[4], fileID: m[5], file: m[6]}, true
-}
-
-// isLikelyCanvas tells Canvas's names from a course's own, such as cs_101_20231234_x.py. In
-// Canvas's, every file has a number of its own, and one student has only a few, with different names.
-func isLikelyCanvas(entries []*node) bool {
-	const mostOfOneStudent = 8
-	owners, numbers, files, total := map[string]bool{}, map[string]bool{}, map[string]bool{}, 0
-	for _, n := range entries {
-		if name, ok := parseCanvas(n.name); ok && name.entry == "" {
-			owners[cmp.Or(name.name, name.user)], numbers[name.fileID], files[name.user+"/"+name.file] = true, true, true
-			total++
-		}
-	}
-	if len(owners) == 1 && (total > mostOfOneStudent || len(files) < total) {
-		return false
-	}
-	return total == 0 || 2*len(numbers) > total
-}
-
 func (c *Class) readCanvas(entries []*node, patterns []string) {
 	students := map[string]*Submission{}
 	typed := map[*Submission]string{}
+	parsed := canvasNames(entries)
 	for _, n := range entries {
-		name, ok := parseCanvas(n.name)
-		if !ok || n.isFolder() {
+		name, ok := parsed[n]
+		if !ok {
 			c.addMisnamed(n, "Canvas", "name_123_456_file")
 			continue
 		}
@@ -75,9 +33,12 @@ func (c *Class) readCanvas(entries []*node, patterns []string) {
 		s.Late = s.Late || name.late
 		if name.entry != "" {
 			typed[s] = name.entry
-		} else {
-			s.add(n, name.file)
+			continue
 		}
+		if s.ReturnAs == "" || opensAsText(name.file) && !slices.ContainsFunc(s.files, func(f file) bool { return opensAsText(f.path) }) {
+			s.ReturnAs = name.returnAs()
+		}
+		s.add(n, name.file)
 	}
 	names := newRenames(c.Submissions, patterns)
 	for _, s := range c.Submissions {

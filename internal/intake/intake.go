@@ -27,6 +27,8 @@ const (
 	Moodle       = "moodle"
 	Blackboard   = "blackboard"
 	Gradescope   = "gradescope"
+	Brightspace  = "brightspace"
+	Autolab      = "autolab"
 )
 
 // Class is all that was handed in.
@@ -47,14 +49,17 @@ type Stray struct {
 // Submission is one student's work. All its text is valid UTF-8 without control
 // characters, but it comes from students: an ID is not safe as a file's name.
 type Submission struct {
-	ID      string    // unique in the class, whatever the case of its letters
-	Name    string    // as far as the layout tells it
-	Aliases []string  // other things that a roster may know the student by
-	Layout  string    // Canvas and Moodle IDs are the platform's own numbers, not student numbers
-	Late    bool      // the platform marked it so
-	Time    time.Time // zero when the layout does not tell
-	Notes   []string  // what was done to the files
-	Problem string    // why it cannot be graded without a look; then Files fails
+	ID      string        // unique in the class, whatever the case of its letters
+	Name    string        // as far as the layout tells it
+	Aliases []string      // other things that a roster may know the student by
+	Layout  string        // Canvas, Moodle and Brightspace IDs are the platform's own numbers, not student numbers
+	Late    bool          // the platform marked it so
+	LateBy  time.Duration // when its mark says how late
+	Time    time.Time     // zero when the layout does not tell
+	Notes   []string      // what was done to the files
+	Problem string        // why it cannot be graded without a look; then Files fails
+	// ReturnAs is the name under which the platform takes feedback on it from a zip, if it does. It is safe as a path.
+	ReturnAs string
 
 	source string // where it was found, for messages
 	files  []file
@@ -89,6 +94,10 @@ func Open(path string, patterns ...string) (*Class, error) {
 		c.readBlackboard(entries)
 	case Gradescope:
 		c.readGradescope(entries)
+	case Brightspace:
+		c.readBrightspace(entries)
+	case Autolab:
+		c.readAutolab(entries)
 	default:
 		c.readPlain(entries)
 	}
@@ -127,6 +136,10 @@ func isMachineFault(err error) bool {
 
 func (s *Submission) note(format string, args ...any) {
 	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+func (s *Submission) noteLatest(attempts int) {
+	s.note("took the latest of %d attempts, of %s", attempts, s.Time.Format(time.DateTime))
 }
 
 // hold records the first reason why the submission needs a look.

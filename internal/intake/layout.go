@@ -7,6 +7,7 @@ import (
 
 	"grader/internal/archive"
 	"grader/internal/junk"
+	"grader/internal/submission"
 )
 
 // top returns the students' entries. It looks inside any folder or archive that only wraps them.
@@ -110,7 +111,7 @@ func recognise(entries []*node) string {
 			voters++
 		}
 	}
-	for _, layout := range []string{Moodle, Blackboard, Canvas, Repositories} {
+	for _, layout := range []string{Moodle, Brightspace, Blackboard, Autolab, Canvas, Repositories} {
 		if votes[layout] > 0 && 2*votes[layout] >= voters && (layout != Canvas || isLikelyCanvas(entries)) {
 			return layout
 		}
@@ -122,6 +123,9 @@ func layoutOf(n *node) string {
 	if _, ok := parseMoodle(n.name); ok {
 		return Moodle
 	}
+	if _, ok := parseBrightspace(n.name); ok {
+		return Brightspace
+	}
 	if holds(n, ".git") {
 		return Repositories
 	}
@@ -131,15 +135,18 @@ func layoutOf(n *node) string {
 	if _, ok := parseBlackboard(n.name); ok {
 		return Blackboard
 	}
-	if _, ok := parseCanvas(n.name); ok {
+	if name, ok := parseCanvas(n.name); ok && !strings.Contains(name.name, "@") {
 		return Canvas
+	}
+	if _, ok := parseAutolab(n.name); ok {
+		return Autolab
 	}
 	return Plain
 }
 
-// splitName splits off a file's extension. It counts .tar.gz as one.
+// splitName splits off a file's extension. It counts .tar.gz and .py.txt as one.
 func splitName(name string) (stem, extension string) {
-	extension = path.Ext(name)
+	extension = submission.Extension(name)
 	if rest := strings.TrimSuffix(name, extension); strings.EqualFold(path.Ext(rest), ".tar") {
 		extension = path.Ext(rest) + extension
 	}

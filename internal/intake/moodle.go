@@ -63,6 +63,7 @@ func (n moodleName) student() *Submission {
 		at = max(0, slices.IndexFunc(parts, func(part string) bool { return !strings.ContainsAny(part, "@0123456789") }))
 	}
 	s.Name = strings.TrimSpace(parts[at])
+	s.ReturnAs = MoodleReturn(s.Name, n.participant)
 	s.alias(strings.Join(parts[:at], "_"), strings.Join(parts[at+1:], "_"))
 	return s
 }

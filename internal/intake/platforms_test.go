@@ -140,6 +140,8 @@ func accountsFor(t *testing.T, name, content string) {
 		{"good_1000_2000_a.py": "mine", "other_1001_2001_a.py": "a"},
 		{"Good_1000_assignsubmission_file/a.py": "mine", "Other_1001_assignsubmission_file/a.py": "a"},
 		{"Lab_good_attempt_2026-01-01-00-00-00_a.py": "mine", "Lab_other_attempt_2026-01-01-00-00-00.txt": content},
+		{"1-9 - Good - Sep 1, 2026 905 AM/a.py": "mine", "2-9 - Other - Sep 1, 2026 905 AM - a.py": "a"},
+		{"good@example.edu_1_a.py": "mine", "other@example.edu_1_a.py": "a"},
 		{"submission_metadata.yml": "good:\n  :submitters:\n  - :sid: good\n" + "other:\n" + content, "good/a.py": "mine"},
 	} {
 		if _, taken := good[name]; !taken && !strings.HasSuffix(name, "/") && len(name) < 1000 {
@@ -210,7 +212,7 @@ func roundTrip(t *testing.T, name string, number uint32, file string) {
 
 func TestRandomNames(t *testing.T) {
 	pieces := []string{"_", "_", "-1", "12", "_34_", "_LATE", "anon", "a", "홍", ".py", ".txt", "..", "/", " ", "\n", "\xc8\xab",
-		"_text.html", "_assignsubmission_file", "_attempt_2026-01-01-00-00-00", "good"}
+		"_text.html", "_assignsubmission_file", "_attempt_2026-01-01-00-00-00", "good", "3-9 - ", " - Sep 1, 2026 905 AM", "@example.edu_2_"}
 	random := rand.New(rand.NewPCG(6, 11))
 	word := func() (s string) {
 		for range 1 + random.IntN(7) {

@@ -1,10 +1,8 @@
 package roster
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -69,10 +67,10 @@ func squash(s string) string {
 
 // columns says where a student's details are. A missing column is -1.
 type columns struct {
-	ids, logins                      []int // the first ID is the one shown
-	email, name, given, family       int
-	group                            int
-	status, grade, maximum, editable int // of a Moodle worksheet
+	ids, logins                                []int // the first ID is the one shown
+	email, name, given, family                 int
+	group                                      int
+	status, grade, maximum, editable, comments int // of a Moodle worksheet
 }
 
 // named returns the first column with this heading, or -1.
@@ -101,7 +99,10 @@ func (t *table) recognise() (Kind, columns) {
 		c.ids = withFirst(c.ids, canvasID)
 		return Canvas, c
 	case t.findWorksheet(&c):
+		c.comments = t.commentsColumn(c.grade)
 		return Moodle, c
+	case t.named("OrgDefinedId") >= 0, t.named("Username") >= 0 && t.named(endOfLine) >= 0:
+		return Brightspace, c
 	}
 	return Plain, c
 }
@@ -118,7 +119,7 @@ func (t *table) isGradebook(id int) bool {
 }
 
 func (t *table) byHeading() columns {
-	c := columns{email: -1, name: -1, given: -1, family: -1, group: -1, status: -1, grade: -1, maximum: -1, editable: -1}
+	c := columns{email: -1, name: -1, given: -1, family: -1, group: -1, status: -1, grade: -1, maximum: -1, editable: -1, comments: -1}
 	single := map[role]*int{email: &c.email, fullName: &c.name, givenName: &c.given, familyName: &c.family, group: &c.group}
 	var vague []int
 	for i, heading := range t.header {
@@ -153,11 +154,18 @@ func (t *table) byHeading() columns {
 func (t *table) byContent() (c columns, ok bool) {
 	c = t.byHeading()
 	for i := range t.rows[0].cells {
+		if t.all(i, isAddress) {
+			c.email = i
+		}
+	}
+	for i := range t.rows[0].cells {
 		switch {
 		case t.all(i, isAddress):
-			c.email = i
 		case len(c.ids) == 0 && t.all(i, looksLikeID):
-			c.ids = []int{i}
+			// Beside addresses, numbers that repeat are a term or a section, as in Autolab's roster.
+			if c.email < 0 || t.distinct(i) >= t.distinct(c.email) {
+				c.ids = []int{i}
+			}
 		case c.name < 0:
 			c.name = i
 		}
@@ -165,60 +173,16 @@ func (t *table) byContent() (c columns, ok bool) {
 	return c, len(c.ids) > 0 || c.email >= 0
 }
 
+func (t *table) distinct(column int) int {
+	seen := map[string]bool{}
+	for _, r := range t.rows {
+		seen[r.at(column)] = true
+	}
+	return len(seen)
+}
+
 func isAddress(s string) bool { return strings.Contains(s, "@") }
 
 func looksLikeID(s string) bool {
 	return strings.ContainsAny(s, "0123456789") && !strings.Contains(s, " ")
-}
-
-var participantPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\D+(\d+)$`) })
-
-// isWorksheetHeader knows Moodle's header in any language by its two "Last modified (...)" columns.
-func isWorksheetHeader(cells []string) bool {
-	for i := 1; i < len(cells); i++ {
-		if endsInParentheses(cells[i-1]) && endsInParentheses(cells[i]) {
-			return true
-		}
-	}
-	return false
-}
-
-func endsInParentheses(heading string) bool {
-	heading = tidy(heading)
-	return strings.HasSuffix(heading, ")") && !assignmentPattern().MatchString(heading)
-}
-
-// findWorksheet recognises a Moodle grading worksheet. Its headings are in the
-// teacher's language, so other than English ones are found by what lies under them.
-func (t *table) findWorksheet(c *columns) bool {
-	if identifier := t.named("Identifier"); identifier >= 0 && t.named("Grade") >= 0 && t.named("Last modified (grade)") >= 0 {
-		c.ids = withFirst(c.ids, identifier)
-		c.status, c.grade = t.named("Status"), t.named("Grade")
-		c.maximum, c.editable = t.named("Maximum Grade"), t.named("Grade can be changed")
-		return true
-	}
-	if !t.all(0, participantPattern().MatchString) || !slices.ContainsFunc(t.header, endsInParentheses) {
-		return false
-	}
-	maximum := -1
-	for i := 2; i+2 < len(t.header) && maximum < 0; i++ {
-		first := t.rows[0].at(i)
-		if _, ok := number(first); ok && endsInParentheses(t.header[i+2]) && t.all(i, func(s string) bool { return s == first }) {
-			maximum = i
-		}
-	}
-	if maximum < 0 {
-		return false
-	}
-	c.ids = withFirst(c.ids, 0)
-	c.grade, c.maximum = maximum-1, maximum
-	if anonymous := c.grade <= 2; !anonymous {
-		c.name = 1
-	}
-	for i := range c.grade {
-		if t.all(i, isAddress) {
-			c.email = i
-		}
-	}
-	return true
 }

@@ -7,7 +7,7 @@ import (
 )
 
 // Complete adds what only the roster knows, and is called before Match. A Moodle
-// team's submission becomes one for each member, and Moodle's late marks are set.
+// team's submission becomes one for each member, and Moodle's late marks and drafts are noted.
 // When Canvas has filed the work by group, a student whom no file names gets a
 // submission that needs a look, not a zero. The given submissions are not changed.
 func (r *Roster) Complete(submissions []*intake.Submission) []*intake.Submission {
@@ -26,10 +26,8 @@ func (r *Roster) Complete(submissions []*intake.Submission) []*intake.Submission
 			if s.Layout == intake.Canvas && !r.mayBeCalled(found[0], s.Name) {
 				s = noted(s, "filed under "+s.Name+", which may be a group; the download does not name its other members")
 				byGroup++
-			} else if r.Students[found[0]].Late {
-				late := *s
-				late.Late = true
-				s = &late
+			} else {
+				s = r.Students[found[0]].applyTo(s)
 			}
 		}
 		all = append(all, s)
@@ -37,7 +35,7 @@ func (r *Roster) Complete(submissions []*intake.Submission) []*intake.Submission
 	// A few names that differ are more likely students who have changed theirs.
 	if 2*byGroup > len(submissions) {
 		for i, student := range r.Students {
-			if !named[i] {
+			if !named[i] && !student.Unassigned {
 				all = append(all, &intake.Submission{ID: student.ID, Name: student.Name, Layout: intake.Canvas,
 					Problem: "the work is filed by group, and the download does not say which group this student is in"})
 			}
@@ -47,8 +45,8 @@ func (r *Roster) Complete(submissions []*intake.Submission) []*intake.Submission
 }
 
 func (r *Roster) shareOf(team *intake.Submission, member Student) *intake.Submission {
-	own := noted(team, "handed in by the team "+team.Name)
-	own.ID, own.Name, own.Aliases, own.Late = member.ID, member.Name, nil, member.Late
+	own := member.applyTo(noted(team, "handed in by the team "+team.Name))
+	own.ID, own.Name, own.Aliases = member.ID, member.Name, nil
 	if r.Kind != Moodle {
 		own.Layout = intake.Plain // its ID is now the roster's
 	}

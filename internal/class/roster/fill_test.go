@@ -23,15 +23,17 @@ func expectFilled(t *testing.T, got *Filled, data string, warnings ...string) {
 }
 
 func TestFillCanvas(t *testing.T) {
+	// Canvas takes every cell as a change, so the other assignments and the students without a new grade are left out.
+	const head = "Student,ID,SIS User ID,SIS Login ID,Section,HW 2 (702)\n\"    Points Possible\",,,,,40.00\n"
 	a := Assignment{Title: "hw 2", MaxScore: 30}
 	expectFilled(t, fill(t, gradebook, a, Grade{Student: 0, Score: 10}, Grade{Student: 1, Held: true}, Grade{Student: 2, Score: 30}, Grade{Student: 3, Missing: true}),
-		strings.Replace(gradebook, "9.50,,", "9.50,13.33,", 1),
+		head+"\"One, A\",11,0071,a1,S1,13.33\n",
 		`the scores were scaled from 30 points to the 40 of "HW 2 (702)"`,
 		"nothing was handed in, so the earlier grade was kept for 14", "the excused mark was kept for 13")
 
 	a.MaxScore = 40
 	expectFilled(t, fill(t, gradebook, a, Grade{Student: 0, Missing: true}, Grade{Student: 1, Score: 12}, Grade{Student: 3, Score: 0}),
-		strings.NewReplacer("9.50,,", "9.50,0,", "30.00", "0").Replace(gradebook), "an earlier grade was replaced for 14")
+		head+"\"One, A\",11,0071,a1,S1,0\n\"Two, B\",12,0072,b2,S1,12.00\n\"Four, D\",14,0074,d4,S2,0\n", "an earlier grade was replaced for 14")
 }
 
 func TestCanvasColumn(t *testing.T) {
@@ -64,7 +66,7 @@ func TestCanvasColumn(t *testing.T) {
 
 func TestNewCanvasColumn(t *testing.T) {
 	got := fill(t, "Exported today\r\nStudent;ID;Section;Lab (5)\r\nPoints Possible;;;10,00\r\nA;1;;7,5\r\n", Assignment{Title: "Mazes", MaxScore: 20}, Grade{Score: 2.5})
-	expectFilled(t, got, "Student;ID;Section;Lab (5);Mazes\r\nPoints Possible;;;10,00;20\r\nA;1;;7,5;2.5\r\n",
+	expectFilled(t, got, "Student;ID;Section;Mazes\r\nPoints Possible;;;20\r\nA;1;;2.5\r\n",
 		`the grades went into a new column "Mazes", for which Canvas will offer a new assignment; to fill an existing one, name its column: "Lab (5)"`)
 }
 

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"grader/internal/intake"
+	"grader/internal/text"
 )
 
 // ErrUnknown is wrapped by Match's error when a submission is nobody's on the roster.
@@ -43,7 +44,7 @@ func newIndex(students []Student, kind Kind) index {
 	for i, s := range students {
 		x.primary.add(fold(s.ID), i)
 		for place, id := range s.ids {
-			if kind == Plain || place > 0 {
+			if kind == Plain || kind == Brightspace || place > 0 {
 				x.numbers.add(fold(id), i)
 			}
 			x.ids.add(fold(id), i)
@@ -112,6 +113,10 @@ func (r *Roster) candidates(s *intake.Submission) []int {
 			return found
 		}
 		keys = s.Aliases
+	case s.Layout == intake.Brightspace:
+		return r.byBrightspaceName(s)
+	case s.Layout == intake.Autolab:
+		return r.byAddress(s.ID)
 	case s.Name == "":
 		names = keys
 	}
@@ -155,6 +160,67 @@ func (r *Roster) byIDAndAddress(s *intake.Submission) []int {
 		student := r.Students[i]
 		return len(s.Aliases) > 0 && student.Email != "" && len(x.numbers[fold(student.ID)]) > 0
 	})
+}
+
+// byBrightspaceName goes by what the site puts beside the name, and then by the name. The submission's own ID is Brightspace's, which no export has.
+func (r *Roster) byBrightspaceName(s *intake.Submission) []int {
+	x, names := r.index, []string{s.Name}
+	for _, alias := range s.Aliases {
+		rest, inName := strings.CutPrefix(s.Name, alias+" ")
+		for _, l := range []lookup{x.numbers, x.logins, x.mailboxes} {
+			found := slices.DeleteFunc(l.find(fold, alias), func(i int) bool { return inName && !r.mayBeCalled(i, rest) })
+			if len(found) > 0 {
+				return found
+			}
+		}
+		names = append(names, rest)
+	}
+	for _, name := range names {
+		if found := x.names.find(squash, name); len(found) > 0 {
+			return found
+		}
+	}
+	return nil
+}
+
+// byAddress takes the part before the @ for a login or an ID, but only of a student who has no address to say otherwise.
+func (r *Roster) byAddress(address string) []int {
+	x := r.index
+	mailbox, _, _ := strings.Cut(address, "@")
+	for _, l := range []lookup{x.logins, x.numbers} {
+		if found := l.find(fold, address); len(found) > 0 {
+			return found
+		}
+	}
+	found := slices.Concat(x.logins.find(fold, mailbox), x.numbers.find(fold, mailbox))
+	slices.Sort(found)
+	return slices.DeleteFunc(slices.Compact(found), func(i int) bool { return r.Students[i].Email != "" })
+}
+
+// Lacks returns the heading of an empty cell of a student's, if a submission of this layout might have been matched by it.
+func (r *Roster) Lacks(student int, layout string) string {
+	c, row := r.columns, r.table.rows[r.Students[student].rows[0]]
+	var telling []int
+	switch {
+	case r.table.header == nil, layout == string(r.Kind) && r.Kind != Plain && r.Kind != Brightspace:
+	case layout == intake.Canvas, layout == intake.Moodle:
+		telling = []int{c.name, c.family}
+	case layout == intake.Repositories && len(c.logins) > 0:
+		telling = c.logins
+	default:
+		telling = slices.Concat(c.logins, c.ids, []int{c.email})
+	}
+	for _, column := range telling {
+		filled := func(s Student) bool { return !isPlaceholder(r.table.rows[s.rows[0]].at(column)) }
+		if isPlaceholder(row.at(column)) && slices.ContainsFunc(r.Students, filled) {
+			return text.OneLine(tidy(r.table.header[column]))
+		}
+	}
+	return ""
+}
+
+func isPlaceholder(cell string) bool {
+	return slices.Contains([]string{"", "na", "none", "null", "tbd", "unknown"}, squash(cell))
 }
 
 // longParts finds the student number in 20231234_name. A short part is more likely a problem's number.

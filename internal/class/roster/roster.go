@@ -1,5 +1,5 @@
 // Package roster reads a class list as people save it, finds whose a submission
-// is, and fills grades into a Canvas gradebook or a Moodle grading worksheet.
+// is, and fills grades into the gradebook of Canvas, Moodle or Brightspace.
 package roster
 
 import (
@@ -16,15 +16,21 @@ import (
 
 const maxSize = 64 << 20
 
+var errNoStudents = errors.New("it lists no students")
+
 // Kind is where a roster came from.
 type Kind string
 
-// The kinds of roster. Fill takes the last two.
+// The kinds of roster. Fill takes all but the first.
 const (
-	Plain  Kind = "plain"
-	Canvas Kind = "canvas"
-	Moodle Kind = "moodle"
+	Plain       Kind = "plain"
+	Canvas      Kind = "canvas"
+	Moodle      Kind = "moodle"
+	Brightspace Kind = "brightspace"
 )
+
+// Name is the platform's, for messages.
+func (k Kind) Name() string { return strings.ToUpper(string(k[:1])) + string(k[1:]) }
 
 // Roster is a class list. It is safe for concurrent use.
 type Roster struct {
@@ -40,11 +46,13 @@ type Roster struct {
 
 // Student is one row of a roster. Its text is free of control characters.
 type Student struct {
-	ID    string // never empty, and unique: the ID column, else the login, the address or the name
-	Name  string
-	Email string
-	Group string
-	Late  bool // a Moodle worksheet says so
+	ID     string // never empty, and unique: the ID column, else the login, the address or the name
+	Name   string
+	Email  string
+	Group  string
+	Status // as a Moodle worksheet gives it
+	// Unassigned is set by Choose when the gradebook says that the assignment is not theirs.
+	Unassigned bool
 
 	ids, logins []string
 	rows        []int // of the table; a student in two sections may have two
@@ -76,7 +84,11 @@ func (r *Roster) parse() (err error) {
 	for _, warning := range r.table.warnings {
 		r.Warnings = append(r.Warnings, "the roster "+warning)
 	}
+	r.dropTotals()
 	found := true
+	if len(r.table.rows) == 0 {
+		return errNoStudents
+	}
 	if r.table.header == nil {
 		r.Kind = Plain
 		r.columns, found = r.table.byContent()
@@ -118,20 +130,42 @@ func (r *Roster) readStudents() error {
 		}
 	}
 	if len(r.Students) == 0 {
-		return errors.New("it lists no students")
+		return errNoStudents
 	}
 	return nil
 }
 
-// namesNoStudent recognises the rows that are nobody: Canvas's own, a repeated header, a comment or a total.
+// namesNoStudent recognises the rows that are nobody: Canvas's own, a repeated header or a comment.
 func (r *Roster) namesNoStudent(row row) bool {
 	if r.Kind == Canvas {
 		return row.at(r.columns.ids[0]) == "" && (row.at(r.columns.name)+row.at(r.columns.family) == "" || isPointsRow(row)) ||
 			row.at(r.columns.name) == "Student, Test"
 	}
-	first := row.at(0)
-	return isPointsRow(row) || slices.Equal(row.cells, r.table.header) || strings.HasPrefix(first, "# ") ||
-		slices.Contains([]string{"total", "totals", "average", "합계"}, squash(first))
+	return isPointsRow(row) || slices.Equal(row.cells, r.table.header) || strings.HasPrefix(row.at(0), "# ")
+}
+
+// dropTotals removes the sums that people add to a list, and names them.
+func (r *Roster) dropTotals() {
+	c := r.table.byHeading()
+	r.table.rows = slices.DeleteFunc(r.table.rows, func(row row) bool {
+		first := slices.IndexFunc(row.cells, func(cell string) bool { return squash(cell) != "" })
+		identified := slices.ContainsFunc(slices.Concat(c.ids, c.logins), func(i int) bool { return i != first && row.at(i) != "" })
+		label := row.at(first)
+		switch strings.TrimRight(squash(label), "0123456789") {
+		case "total", "totals", "grandtotal", "subtotal", "totalstudents", "average", "classaverage", "합계", "총계", "평균", "合計", "合计", "gesamt", "durchschnitt", "moyenne":
+		case "sum", "mean", "median", "count", "summe": // these are people's names too
+			if identified || slices.Contains(c.logins, first) || len(c.ids) == 0 {
+				return false
+			}
+		default:
+			return false
+		}
+		if first == c.group || looksLikeID(label) || slices.ContainsFunc(row.cells, isAddress) {
+			return false
+		}
+		r.Warnings = append(r.Warnings, fmt.Sprintf("line %d of the roster, %q, is no student, and was left out", row.line, label))
+		return true
+	})
 }
 
 func (r *Roster) student(row row) Student {
@@ -142,13 +176,13 @@ func (r *Roster) student(row row) Student {
 		s.ids = append(s.ids, plainID(cell(column)))
 	}
 	for _, column := range c.logins {
-		s.logins = append(s.logins, cell(column))
+		s.logins = append(s.logins, strings.TrimPrefix(cell(column), "#")) // as Brightspace writes them
 	}
 	if r.Kind == Moodle {
 		if m := participantPattern().FindStringSubmatch(s.ids[0]); m != nil {
 			s.ids[0] = m[1]
 		}
-		s.Late = slices.Contains(strings.Fields(cell(c.status)), "late")
+		s.Status = readStatus(cell(c.status))
 	}
 	s.ID = cmp.Or(slices.Concat(s.ids, s.logins, []string{s.Email, s.Name})...)
 	return s

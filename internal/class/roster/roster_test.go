@@ -137,9 +137,9 @@ func TestCell(t *testing.T) {
 	}
 }
 
-// FuzzParse wants any roster that is accepted to come back from Fill with the same students.
+// FuzzParse wants any roster that is accepted to come back from Fill with the same rows, or with only the graded one's.
 func FuzzParse(f *testing.F) {
-	for _, seed := range []string{gradebook, worksheet, germanWorksheet, "id,name\n1,A\n", "1;a@b\n", "a (b),c (d)\n"} {
+	for _, seed := range []string{gradebook, worksheet, germanWorksheet, brightspace, "id,name\n1,A\n", "1;a@b\n", "a (b),c (d)\n"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
@@ -154,9 +154,9 @@ func FuzzParse(f *testing.F) {
 			}
 			ids[s.ID] = true
 		}
-		if filled, err := r.Fill(Assignment{Title: "HW 2", MaxScore: 7}, []Grade{{Score: 3}}); err == nil {
+		if filled, err := r.Fill(Assignment{Title: "HW 2", MaxScore: 7}, []Grade{{Score: 3, Feedback: content}}); err == nil {
 			rows, err := split(filled.Data, r.uploadDelimiter(), -1)
-			if err == nil && len(rows) != len(r.table.rows)+1 {
+			if err == nil && (r.Kind == Moodle && len(rows) != len(r.table.rows)+1 || r.Kind != Moodle && len(rows) > len(r.Students[0].rows)+2) {
 				err = fmt.Errorf("%d rows", len(rows))
 			}
 			if err != nil {

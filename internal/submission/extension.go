@@ -1,0 +1,18 @@
+package submission
+
+import (
+	"path"
+	"strings"
+
+	"grader/internal/syntax"
+)
+
+// Extension is path.Ext, but takes the .java.txt that Notepad gives to Main.java as one.
+func Extension(name string) string {
+	last := path.Ext(name)
+	rest := strings.TrimSuffix(name, last)
+	if strings.EqualFold(last, ".txt") && (syntax.ByExtension(rest) != nil || path.Ext(rest) == ".sh") {
+		return path.Ext(rest) + last
+	}
+	return last
+}
