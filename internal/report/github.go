@@ -2,12 +2,9 @@ package report
 
 import (
 	"fmt"
-	"path"
-	"regexp"
-	"slices"
 	"strings"
-	"sync"
 
+	"grader/internal/diagnostic"
 	"grader/internal/text"
 	"grader/runner"
 )
@@ -65,67 +62,18 @@ func escapeProperty(s string) string {
 	return strings.NewReplacer(":", "%3A", ",", "%2C").Replace(escapeMessage(s))
 }
 
-// positionPatterns match a file, a line and perhaps a column, and then the message if it is on the same line.
-var positionPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{
-		regexp.MustCompile(`^\s*--> (.+?):(\d+):(\d+)()$`),                // rustc
-		regexp.MustCompile(`^\s*File "(.+?)", line (\d+)()()`),            // Python
-		regexp.MustCompile(`^([^\s:][^:]*):(\d+)(?::(\d+))?(?:: (.+))?$`), // gcc, javac, go, node
-	}
-})
-
 func (v *view) compileErrors() []string {
 	var found []string
-	lines := strings.Split(v.BuildLog, "\n")
-	for i := 0; i < len(lines) && len(found) < annotationCount; i++ {
-		for _, pattern := range positionPatterns() {
-			m := pattern.FindStringSubmatch(lines[i])
-			if m == nil {
-				continue
-			}
-			file, message := v.source(m[1]), m[4]
-			if message == "" {
-				message = messageNear(lines, i)
-			}
-			if file != "" && isError(message) {
-				position := "file=" + escapeProperty(file) + ",line=" + m[2] + ","
-				if m[3] != "" {
-					position += "col=" + m[3] + ","
-				}
-				found = append(found, annotation("error", position, "Compile error", message))
-			}
-			break
+	for _, m := range diagnostic.Messages(v.BuildLog) {
+		file := diagnostic.Source(m.File, v.Sources)
+		if file == "" || m.Warning {
+			continue
 		}
+		position := fmt.Sprintf("file=%s,line=%d,", escapeProperty(file), m.Line)
+		if m.Column > 0 {
+			position += fmt.Sprintf("col=%d,", m.Column)
+		}
+		found = append(found, annotation("error", position, "Compile error", m.Text))
 	}
 	return found
-}
-
-// messageNear finds the message of a position that has a line to itself: rustc puts it above, the others below.
-func messageNear(lines []string, at int) string {
-	if at > 0 && strings.Contains(lines[at], "--> ") {
-		return lines[at-1]
-	}
-	for _, line := range lines[at+1 : min(len(lines), at+8)] {
-		if strings.Contains(line, "Error: ") {
-			return line
-		}
-	}
-	return ""
-}
-
-func isError(message string) bool {
-	starts := func(prefix string) bool { return strings.HasPrefix(message, prefix) }
-	return message != "" && !slices.ContainsFunc([]string{"warning", "note", "help", " "}, starts)
-}
-
-// source returns the submission's file that a compiler means: the one whose path ends most like it.
-func (v *view) source(named string) string {
-	for rest, more := path.Clean(named), true; more; _, rest, more = strings.Cut(rest, "/") {
-		for _, file := range v.Sources {
-			if file == rest || strings.HasSuffix(file, "/"+rest) {
-				return file
-			}
-		}
-	}
-	return ""
 }

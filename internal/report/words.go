@@ -76,7 +76,7 @@ func (v *view) advice() []string {
 	}
 	calls := 0
 	for _, c := range v.all.cases {
-		if c.FirstRun == nil {
+		if c.FirstRun == nil || c.Verdict == runner.TLE { // over the limit twice is not close
 			continue
 		}
 		calls++
