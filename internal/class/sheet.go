@@ -26,10 +26,11 @@ type sheet struct {
 	class *results.Class
 	spool *os.File // each student's line of results.json
 
-	mu      sync.Mutex
-	size    int64
-	rows    []*row
-	tallies [][]tally // by problem and case
+	mu       sync.Mutex
+	size     int64
+	rows     []*row
+	tallies  [][]tally // by problem and case
+	failures results.FailureGroups
 }
 
 // row is the small part of a student that stays in memory.
@@ -77,6 +78,7 @@ func (s *sheet) add(student *results.Student) error {
 		return atomicfile.CannotWrite(s.dir.Path(outdir.Results), err)
 	}
 	r.offset, s.size, s.rows = s.size, s.size+int64(len(line)), append(s.rows, r)
+	s.failures.Add(s.class, student)
 	for i, result := range student.Results {
 		for k := range result.Cases {
 			s.tallies[i][k].add(r, &result.Cases[k])
@@ -208,6 +210,7 @@ func (s *sheet) summarize() (*Summary, error) {
 	}
 	var err error
 	s.class.Counts, s.class.Looks = counts, append(looks, s.class.Looks...)
+	s.class.SameFailures = s.failures.Shared()
 	s.class.Suspects, err = s.suspects()
 	return summary, err
 }

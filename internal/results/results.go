@@ -38,6 +38,8 @@ type Class struct {
 	Counts        Counts    `json:"counts"`
 	Looks         []Look    `json:"needs_a_look"`
 	Suspects      []Suspect `json:"suspect_cases"`
+
+	SameFailures []SameFailure `json:"same_failures"`
 }
 
 // Problem is one problem of the assignment. Names are unique.

@@ -93,6 +93,7 @@ type params = map[string]any
 type tab struct {
 	testing.TB
 	session string
+	file    string
 }
 
 func (p tab) call(method string, arguments params, result any) {
@@ -148,7 +149,7 @@ func openFile(t testing.TB, content []byte) tab {
 		}
 		chromium.errors = nil
 	})
-	p := tab{t, target.SessionID}
+	p := tab{t, target.SessionID, file}
 	p.call("Runtime.enable", params{}, nil)
 	p.call("Log.enable", params{}, nil)
 	p.call("Emulation.setFocusEmulationEnabled", params{"enabled": true}, nil)
@@ -157,6 +158,32 @@ func openFile(t testing.TB, content []byte) tab {
 	p.expect(`location.protocol + document.readyState`, "file:complete")
 	return p
 }
+
+func (p tab) reload() {
+	p.Helper()
+	p.eval(`window.isOld = true`)
+	p.call("Page.reload", params{}, nil)
+	p.expect(`!window.isOld && document.readyState`, "complete")
+}
+
+// replace reloads the page after a regrade has written it again.
+func (p tab) replace(content []byte) {
+	p.Helper()
+	must(0, os.WriteFile(p.file, content, 0o600))
+	p.reload()
+}
+
+// inSight waits until the start of an element is on the screen and uncovered, or until it is not.
+func (p tab) inSight(selector string, want bool) {
+	p.Helper()
+	p.expect(fmt.Sprintf(`{
+		const e = document.querySelector(%q), box = e?.getBoundingClientRect();
+		e && e.contains(document.elementFromPoint(box.x + 5, box.y + box.height / 2));
+	}`, selector), want)
+}
+
+// write enters text as an input method does.
+func (p tab) write(text string) { p.call("Input.insertText", params{"text": text}, nil) }
 
 func (p tab) resize(width, height int) {
 	p.call("Emulation.setDeviceMetricsOverride", params{"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}, nil)
@@ -213,7 +240,7 @@ func (p tab) click(selector string) {
 // press presses keys, each a character or a name such as "Enter" or "Control+End".
 func (p tab) press(keys ...string) {
 	p.Helper()
-	codes := map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27}
+	codes := map[string]int{"Backspace": 8, "Tab": 9, "Enter": 13, "Escape": 27, "End": 35}
 	for _, key := range keys {
 		key, control := strings.CutPrefix(key, "Control+")
 		event := params{"type": "keyDown", "key": key, "windowsVirtualKeyCode": codes[key]}

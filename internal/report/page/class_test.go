@@ -25,6 +25,11 @@ func (c *class) each(yield func(*results.Student, error) bool) {
 
 func (c *class) page() []byte {
 	var out bytes.Buffer
+	var groups results.FailureGroups
+	for _, s := range c.students {
+		groups.Add(&c.Class, s)
+	}
+	c.Counts.Students, c.SameFailures = len(c.students), groups.Shared()
 	must(0, Write(&out, &c.Class, c.each))
 	return out.Bytes()
 }
@@ -84,7 +89,7 @@ func newResult(p results.Problem, outcome string) *runner.Result {
 		case runner.AC:
 			*r.Score++
 		case runner.WA:
-			c.Message = "line 2: expected 3, got 2"
+			c.Message, c.OutputDigest = "line 2: expected 3, got 2", "321"
 			c.Detail = &runner.Detail{Input: input, Line: 2,
 				Expected: &runner.Excerpt{FirstLine: 1, Lines: []string{"YES", "3 3 1", "1 3 3"}},
 				Got:      &runner.Excerpt{FirstLine: 1, Lines: []string{"YES", "3 2 1", "1 3 3"}}}
@@ -117,6 +122,15 @@ func smallClass() *class {
 	c.Looks = []results.Look{{Student: "s6", Reason: "two entries"}, {File: "notes.txt", Reason: "it is nobody's"}}
 	c.Suspects = []results.Suspect{{Problem: "p1", Case: "case-2", Same: 2, Ran: 4, Message: "line 2: expected 3, got 2"}}
 	return c
+}
+
+// program is about 40 bytes a line, and unlike any other.
+func program(random *rand.Rand, lines int) results.Source {
+	var text strings.Builder
+	for range lines {
+		fmt.Fprintf(&text, "    if v%x > %d: print(\"%x\")  # why\n", random.IntN(4096), random.IntN(1000), random.IntN(1<<20))
+	}
+	return results.Source{Path: "main.py", Text: text.String()}
 }
 
 // largeClass fails a fifth of its cases, each with an output of its own.

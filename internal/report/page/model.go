@@ -14,7 +14,12 @@ import (
 // row is all that the page needs of a student before a click.
 type row struct {
 	*results.Student
-	Results []outcome `json:"results"` // hides the Student's
+	OtherFiles ref `json:"other_files,omitempty"`
+
+	// These hide the Student's.
+	Results      []outcome `json:"results"`
+	Sources      ref       `json:"sources,omitempty"`
+	OtherSources ref       `json:"other_sources,omitempty"`
 }
 
 // outcome is a result in brief.
@@ -25,15 +30,18 @@ type outcome struct {
 	Cells    string         `json:"cells"` // one letter for each case; empty when no case ran
 	Hints    []string       `json:"hints,omitempty"`
 	Record   ref            `json:"record"`
+	Files    ref            `json:"files,omitempty"`
 }
 
-// record is the rest of a result. Its three lists have one item for each case.
+// record is the rest of a result. Its last three lists have one item for each case.
 type record struct {
 	Submission string               `json:"submission,omitempty"`
 	Message    string               `json:"message,omitempty"`
 	BuildLog   string               `json:"build_log,omitempty"`
 	Notes      []string             `json:"notes,omitempty"`
 	Groups     []runner.GroupResult `json:"groups,omitempty"`
+	Score      *float64             `json:"score"` // before scaling
+	Remarks    []remark             `json:"remarks,omitempty"`
 	CPUMillis  []float64            `json:"cpu_ms"`
 	MemoryKiB  []int64              `json:"memory_kib"`
 	Evidence   []ref                `json:"evidence"`
@@ -54,7 +62,8 @@ type evidence struct {
 	Omitted      bool            `json:"omitted,omitempty"` // the page had no room for its detail
 }
 
-func newRow(class *results.Class, student *results.Student, details *pool) row {
+func newRow(class *results.Class, student *results.Student, details *pool, room *sourceRoom) row {
+	sources := room.fit(student)
 	r := row{Student: student, Results: make([]outcome, len(student.Results))}
 	for i, result := range student.Results {
 		r.Results[i] = outcome{
@@ -63,9 +72,11 @@ func newRow(class *results.Class, student *results.Student, details *pool) row {
 			Language: result.Language,
 			Cells:    cells(result),
 			Hints:    result.Hints,
-			Record:   details.add(newRecord(result, details)),
+			Record:   details.add(newRecord(result, sources[i], details)),
+			Files:    addFiles(sources[i], details),
 		}
 	}
+	r.OtherFiles = addFiles(sources[len(student.Results)], details)
 	return r
 }
 
@@ -86,8 +97,9 @@ func cells(result *runner.Result) string {
 	return string(letters)
 }
 
-func newRecord(result *runner.Result, details *pool) record {
-	r := record{Submission: result.Submission, Message: shown(result.Message), BuildLog: shown(result.BuildLog), Notes: result.Notes, Groups: result.Groups}
+func newRecord(result *runner.Result, sources []results.Source, details *pool) record {
+	r := record{Submission: result.Submission, Message: shown(result.Message), BuildLog: shown(result.BuildLog), Notes: result.Notes,
+		Groups: result.Groups, Score: result.Score, Remarks: remarksOn(result, sources)}
 	for i := range result.Cases {
 		c := &result.Cases[i]
 		r.CPUMillis = append(r.CPUMillis, math.Round(c.CPUMillis*10)/10)

@@ -23,17 +23,29 @@ import (
 //go:embed assets
 var assets embed.FS
 
-// evidenceBudget bounds the bytes of inputs, outputs and logs in a page. Past it a failure keeps only its message.
-const evidenceBudget = 64 << 20
+// limits keep the page quick to open.
+type limits struct {
+	details int // bytes of the page; past them a failure keeps only its message
+	source  int // bytes of the students' files, before they are packed
+}
+
+var pageLimits = limits{details: 64 << 20, source: 64 << 20}
+
+// The scripts are joined in this order. One may call any function, but at its top level it may read only the values of those before it.
+var (
+	styles  = []string{"page.css", "grid.css", "detail.css", "source.css", "marking.css"}
+	scripts = []string{"base.js", "address.js", "filters.js", "search.js", "overview.js", "failures.js", "drafts.js", "marks.js", "marking.js",
+		"grid.js", "gridhead.js", "diff.js", "source.js", "detail.js", "panel.js", "main.js"}
+)
 
 // Write writes the page. The same class always gives the same bytes.
 func Write(w io.Writer, class *results.Class, students results.Students) error {
-	return write(w, class, students, evidenceBudget)
+	return write(w, class, students, pageLimits)
 }
 
-func write(w io.Writer, class *results.Class, students results.Students, budget int) error {
-	style := asset("page.css", "grid.css", "detail.css")
-	script := "'use strict';\n" + asset("base.js", "overview.js", "grid.js", "diff.js", "detail.js", "main.js")
+func write(w io.Writer, class *results.Class, students results.Students, most limits) error {
+	style := asset(styles...)
+	script := "'use strict';\n" + asset(scripts...)
 	out := bufio.NewWriter(w) // it keeps its first error for Flush
 	fmt.Fprintf(out, `<!DOCTYPE html>
 <html lang="en">
@@ -47,13 +59,14 @@ func write(w io.Writer, class *results.Class, students results.Students, budget 
 <body>
 %s`, allow(script), allow(style), html.EscapeString(text.OneLine(class.Title)), style, asset("body.html"))
 
-	details := newPool(out, budget)
+	details := newPool(out, most.details)
+	room := &sourceRoom{bytes: most.source, students: class.Counts.Students}
 	rows := []json.RawMessage{}
 	for student, err := range students {
 		if err != nil {
 			return err
 		}
-		row, err := json.Marshal(newRow(class, student, details))
+		row, err := json.Marshal(newRow(class, student, details, room))
 		if err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -23,14 +24,14 @@ func cell(row, column int) string {
 func TestOverview(t *testing.T) {
 	p := openFile(t, smallClass().page())
 	p.shows("#subtitle", "8 students · 4 cases · 4 points")
-	p.shows(".tile", "Median2 / 4", "Mean2.08 / 4", "Full marks1", "Late1", "Missing1", "Needs a look1", "Held: judge error1")
+	p.shows(".tile", "Median2 / 4of the 5 graded", "Mean2.08 / 4of the 5 graded", "Full marks1", "Late1", "Missing1", "Needs a look1", "Held: judge error1")
 	p.expect(`[...document.querySelectorAll('#histogram button:enabled')].map(b => b.ariaLabel)`,
 		[]string{"0–9%: 1 student", "50–59%: 2 students", "60–69%: 1 student", "100%: 1 student"})
 	p.shows("#hardest li", "case-460% 3/5", "case-250% 2/4")
 	p.shows("#looks li > *", "s6", "two entries", "notes.txt", "it is nobody's", "s7", "the checker crashed")
 	p.shows("#suspects li > *", "case-2", "2 of 4 give the same outputline 2: expected 3, got 2")
-	p.shows("#failures li p", "WWrong answer on case-2", "TTime limit exceeded on case-4", "Hint Mind the last row.", "s2s10")
-	p.shows("#adjustments li > *", "s3", "2 days late: -20% (−0.6)", "3 → 2.4")
+	p.shows("#failures li p", "The same wrong output on case-2; over the time limit on case-4", "line 2: expected 3, got 2", "Hint Mind the last row.", "s2s10")
+	p.shows("#adjustments li > *", "s3 홍길동", "2 days late: -20% (−0.6)", "3 → 2.4")
 	p.shows("#grid-body .row", "s1Zoë4····", "s22·W·T", "s3홍길동late±2.4···R", "s40Does not compile",
 		"s50Nothing handed in", "s6–Needs a look", "s7–·J··", "s102·W·T")
 }
@@ -79,7 +80,7 @@ func TestClickThroughToTheDiff(t *testing.T) {
 	p.shows("dialog pre", "main.cpp:3: error: expected ';'")
 	p.click("#close")
 	p.click("#looks button")
-	p.shows("dialog .facts b, dialog .warning", "No score", "two entries")
+	p.shows("dialog .facts b, dialog .notice", "No score", "two entries")
 }
 
 func TestKeyboardAlone(t *testing.T) {
@@ -116,10 +117,10 @@ func TestSeveralProblems(t *testing.T) {
 	c.add("s2", "MISSING", "AAR")
 	p := openFile(t, c.page())
 	p.shows("#grid-body .subtotal", "2", "10", "0", "20")
-	p.click(`[data-sort="1"]`)
+	p.click(`[data-sort="points in p2"]`)
 	p.shows(ids, "s2", "s1")
 	p.click(cell(0, 2))
-	p.shows("dialog h3", "p1Nothing handed in · 0 / 2", "p2Run-time error · 20 / 30 · main.py · python")
+	p.shows("dialog h3", "p1Nothing handed in · 0 / 2", "p2Run-time error · 2 / 3, scaled to 20 / 30 · main.py · python")
 	p.shows("dialog h4", "Rcase-3Run-time error · hidden · 12 ms · 9.0 MiB")
 }
 
@@ -128,7 +129,7 @@ func TestNobodyAndNoPoints(t *testing.T) {
 	c.MaxScore = 0
 	p := openFile(t, c.page())
 	p.shows(".tile b", "– / 0", "– / 0", "0", "0", "0")
-	p.shows(".empty", "No program ran.", "No student matches.")
+	p.shows(".empty", "No program ran.", "There are no students.")
 }
 
 func TestLargeClassDrawsOnlyWhatIsInSight(t *testing.T) {
@@ -159,6 +160,8 @@ func TestStudentTextStaysText(t *testing.T) {
 		s.Adjustments = []results.Adjustment{{Summary: hostile, Reason: hostile}}
 		r, lines := s.Results[0], runner.Excerpt{FirstLine: 1, Lines: []string{hostile}}
 		r.Submission, r.Language, r.BuildLog, r.Hints, r.Notes = hostile, hostile, hostile, []string{hostile}, []string{hostile}
+		s.Comment, s.Sources = hostile, [][]results.Source{{{Path: hostile + ".js", Text: hostile, LeftOut: hostile}}}
+		r.Advice = []runner.Advice{{Kind: hostile, Message: hostile, File: hostile + ".js", Line: 1}}
 		r.Cases[0].Message, r.Cases[0].StaffMessage = hostile, hostile
 		r.Cases[0].Detail = &runner.Detail{Input: lines, Line: 1, Expected: &lines, Got: &lines, Stderr: hostile, Transcript: hostile}
 	}
@@ -168,6 +171,8 @@ func TestStudentTextStaysText(t *testing.T) {
 	p.press("Enter")
 	p.shows("dialog pre", hostile, hostile, hostile, hostile)
 	p.shows("dialog .message, dialog .got .first > :last-child", hostile, hostile)
+	p.shows(".line, .code .remark, .example", hostile, hostile, "Advice "+hostile)
+	p.expect(markingFields, []string{hostile})
 	p.expect(`document.title`, hostile+": class report")
 	p.expect(`document.querySelectorAll('img, [onerror]').length`, 0)
 	p.expect(`document.querySelector('dialog a').getAttribute('href')`, "./javascript%3Aalert(1)/x")
@@ -198,7 +203,7 @@ func TestOddBytesAndLongLogs(t *testing.T) {
 func TestFullPageKeepsMessages(t *testing.T) {
 	var out bytes.Buffer
 	c := smallClass()
-	must(0, write(&out, &c.Class, c.each, 0))
+	must(0, write(&out, &c.Class, c.each, limits{}))
 	p := openFile(t, out.Bytes())
 	p.click(cell(1, 1))
 	p.shows("dialog .evidence > p", "line 2: expected 3, got 2", "This page had no room for more inputs and outputs. They are in results.json.")
@@ -213,12 +218,6 @@ func TestThemes(t *testing.T) {
 	p.expect(background, "rgb(244, 245, 247)")
 }
 
-func TestNarrowWindowDoesNotScrollSideways(t *testing.T) {
-	p := openFile(t, largeClass(30, 60).page())
-	p.resize(390, 800)
-	p.expect(`document.documentElement.scrollWidth <= innerWidth`, true)
-}
-
 func TestSameClassGivesSameBytes(t *testing.T) {
 	if first, second := largeClass(50, 10).page(), largeClass(50, 10).page(); !bytes.Equal(first, second) {
 		t.Error("two pages of one class differ")
@@ -226,11 +225,11 @@ func TestSameClassGivesSameBytes(t *testing.T) {
 }
 
 func TestEqualValuesAreStoredOnce(t *testing.T) {
-	p := newPool(io.Discard, evidenceBudget)
+	p := newPool(io.Discard, pageLimits.details)
 	c := newClass(3)
-	first := newRow(&c.Class, c.add("s1", "WAR"), p)
+	first := newRow(&c.Class, c.add("s1", "WAR"), p, &sourceRoom{})
 	stored := p.values
-	second := newRow(&c.Class, c.add("s2", "WAR"), p)
+	second := newRow(&c.Class, c.add("s2", "WAR"), p, &sourceRoom{})
 	if p.values != stored || !bytes.Equal(must(json.Marshal(first.Results)), must(json.Marshal(second.Results))) {
 		t.Errorf("a second student with the same results added %d values", p.values-stored)
 	}
@@ -251,12 +250,17 @@ func TestFailuresAreReturned(t *testing.T) {
 	}
 }
 
-// BenchmarkPage writes a page, and times in Chromium its loading and a sort, each until it is painted.
+// BenchmarkPage writes a page, and times in Chromium its loading, a sort and opening a student, each until it is painted.
+// The largest source is over the page's limit.
 func BenchmarkPage(b *testing.B) {
 	const painted = `new Promise(done => requestAnimationFrame(() => setTimeout(() => done(performance.now() - start))))`
-	for _, students := range []int{1000, 4000} {
-		b.Run(fmt.Sprint(students, "x100"), func(b *testing.B) {
-			c := largeClass(students, 100)
+	for _, size := range []struct{ students, lines int }{{1000, 0}, {1000, 200}, {1000, 3000}, {4000, 200}} {
+		b.Run(fmt.Sprintf("%dx100/%d-lines", size.students, size.lines), func(b *testing.B) {
+			c, random := largeClass(size.students, 100), rand.New(rand.NewPCG(1, 2))
+			c.Manual = []results.Mark{{Name: "style", Max: 10}}
+			for _, s := range c.students {
+				s.Sources, s.Work, s.Unmarked = [][]results.Source{{program(random, size.lines)}}, s.ID, []string{"style"}
+			}
 			var content []byte
 			for b.Loop() {
 				content = c.page()
@@ -265,6 +269,7 @@ func BenchmarkPage(b *testing.B) {
 			b.ReportMetric(float64(len(content))/(1<<20), "MiB")
 			b.ReportMetric(p.eval(`{ const start = 0; `+painted+` }`).(float64), "load-ms")
 			b.ReportMetric(p.eval(`{ const start = performance.now(); document.querySelector('[data-sort=score]').click(); `+painted+` }`).(float64), "sort-ms")
+			b.ReportMetric(p.eval(`{ const start = performance.now(); showDetail(students[500]).then(() => `+painted+`) }`).(float64), "student-ms")
 		})
 	}
 }

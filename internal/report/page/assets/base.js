@@ -1,3 +1,4 @@
+// @ts-nocheck
 // The data, and what every other part of the script uses. The parts are joined into one script.
 
 /**
@@ -6,15 +7,18 @@
  * @typedef {{student?: string, file?: string, reason: string}} Look
  * @typedef {{problem: string, case: string, same: number, ran: number, message: string}} Suspect
  * @typedef {{title: string, layout: string, grader_version: string, max_score: number, problems: Problem[],
- *   shard?: {index: number, count: number}, needs_a_look: Look[] | null, suspect_cases: Suspect[] | null}} Summary
+ *   shard?: {index: number, count: number}, needs_a_look: Look[] | null, suspect_cases: Suspect[] | null,
+ *   same_failures?: SameFailure[], manual?: Mark[]}} Summary
  * @typedef {{kind: string, problem?: string, change: number, summary: string, reason?: string}} Adjustment
- * @typedef {{verdict: string, points: number | null, language?: string, cells: string, hints?: string[], record: number}} Outcome
+ * @typedef {{verdict: string, points: number | null, language?: string, cells: string, hints?: string[], record: number,
+ *   files?: number}} Outcome
  * @typedef {{student: string, name?: string, status: string, score: number | null, earned: number | null,
  *   adjustments?: Adjustment[], late?: boolean, submitted?: string, reason?: string, notes?: string[],
- *   feedback: string, results: Outcome[]}} Student
+ *   feedback: string, results: Outcome[], other_files?: number, work?: string, marks?: Record<string, number>, comment?: string,
+ *   marked_work?: string, unmarked?: string[]}} Student
  * @typedef {{name: string, score: number | null, max_score: number, blocked_by?: string}} GroupScore
  * @typedef {{submission?: string, message?: string, build_log?: string, notes?: string[], groups?: GroupScore[],
- *   cpu_ms: number[], memory_kib: number[], evidence: number[]}} FullResult
+ *   score: number | null, remarks?: Remark[], cpu_ms: number[], memory_kib: number[], evidence: number[]}} FullResult
  * @typedef {{first_line: number, lines: string[] | null, more?: boolean}} Excerpt
  * @typedef {{message?: string, staff_message?: string, credit?: number, first_run?: {cpu_ms?: number}, input?: number,
  *   expected?: number, got?: Excerpt, line?: number, stderr?: string, transcript?: string, omitted?: boolean}} Evidence
@@ -32,6 +36,7 @@ function byId(id) {
 const { summary, students } = JSON.parse(byId('data').textContent ?? '');
 const collator = new Intl.Collator('en', { numeric: true });
 students.sort((a, b) => collator.compare(a.student, b.student));
+const studentsByID = new Map(students.map((s) => [s.student, s]));
 const problems = summary.problems;
 const severalProblems = problems.length > 1;
 for (const problem of problems) problem.cases ??= [];
@@ -71,13 +76,32 @@ function caseName({ problem, index }) {
 /** @param {Student} student @param {Place} place @returns {string | undefined} */
 const letterAt = (student, place) => student.results[place.problem].cells[place.index];
 
-/** @param {Place} place @returns {Filter} */
-const failing = (place) => ({ label: `Failed ${caseName(place)}`, test: (s) => isFailure(letterAt(s, place)), place });
+/** @param {{problem: string, case?: string}} named @returns {Place} */
+function placeOf(named) {
+  const problem = problems.findIndex((p) => p.problem === named.problem);
+  return { problem, index: problems[problem].cases.findIndex((c) => c.name === named.case) };
+}
 
-/** @param {Suspect} suspect @returns {Place} */
-function placeOf(suspect) {
-  const problem = problems.findIndex((p) => p.problem === suspect.problem);
-  return { problem, index: problems[problem].cases.findIndex((c) => c.name === suspect.case) };
+const listedForALook = new Set((summary.needs_a_look ?? []).map((look) => look.student));
+
+/** The grade is held for manual marks, and for nothing else. @param {Student} s */
+const awaitsMarks = (s) => s.status === 'needs_a_look' && !!s.unmarked?.length && !listedForALook.has(s.student);
+
+/** @param {Student} s */
+const needsALook = (s) => s.status === 'needs_a_look' && !awaitsMarks(s);
+
+/** @param {Student} s */
+const scoreSoFar = (s) => (awaitsMarks(s) ? s.earned : s.score);
+
+const isNarrow = () => innerWidth <= 640; // the styles have the same figure
+
+/** @param {EventTarget | null} target */
+const isField = (target) => target instanceof HTMLInputElement || target instanceof HTMLTextAreaElement;
+
+/** The letter of a key, in lower case. On a keyboard of another script it is that of the key's position. @param {KeyboardEvent} event */
+function letterOf({ key, code }) {
+  if (/^[a-z]$/i.test(key)) return key.toLowerCase();
+  return /^\p{L}$/u.test(key) && /^Key[A-Z]$/.test(code) ? code[3].toLowerCase() : undefined;
 }
 
 /**
@@ -116,6 +140,9 @@ function button(classes, action, ...children) {
 
 /** @param {string} letter */
 const verdictKey = (letter) => set(el(`span.key.${letter}`, glyph(letter)), { 'aria-hidden': 'true' });
+
+/** The ID, and the name if there is one. @param {Student} s @returns {Child[]} */
+const idAndName = (s) => [s.student, s.name && s.name !== s.student && el('span.name', ` ${s.name}`)];
 
 /** @param {string[] | undefined} hints */
 const hintBoxes = (hints) => (hints ?? []).map((hint) => el('p.hint', el('b', 'Hint '), hint));

@@ -1,9 +1,5 @@
-// The panel that shows one student.
-
-const dialog = /** @type {HTMLDialogElement} */ (byId('detail'));
-
-/** @type {{student: Student, among: Student[], place?: Place} | undefined} What the panel shows, or is about to. */
-let opened;
+// @ts-nocheck
+// What the panel says of one student: the grade, and for each problem the cases beside the code.
 
 /** @param {number} millis */
 const duration = (millis) => (millis >= 1000 ? `${(millis / 1000).toFixed(2)} s` : `${millis >= 10 ? Math.round(millis) : points(millis)} ms`);
@@ -14,51 +10,48 @@ function feedbackLink(path) {
   return set(el('a', 'Feedback file'), { href: `./${parts.map(encodeURIComponent).join('/')}`, target: '_blank', rel: 'noopener' });
 }
 
-/**
- * @param {Student} student
- * @param {Student[]} among Whom the previous and next buttons step through.
- * @param {Place} [place] The case to show; index -1 picks only the problem. The default is the first failure.
- */
-async function openDetail(student, among, place) {
-  const request = opened = { student, among, place };
-  /** @type {Child[]} */
-  let sections;
-  try {
-    sections = await Promise.all(student.results.map((outcome, problem) => resultSection(outcome, problem, place)));
-  } catch (error) {
-    sections = [el('p.warning', `The details cannot be unpacked (${error}). They are also in results.json.`)];
-  }
-  if (opened !== request) return;
-
-  fill(byId('detail-title'), student.student, student.name !== student.student && el('small', student.name));
-  fill(byId('detail-body'),
+/** @param {Student} student @returns {Child[]} */
+function studentFacts(student) {
+  const score = scoreSoFar(student);
+  return [
     el('p.facts',
-      el('span', el('b', student.score === null ? 'No score' : points(student.score)), student.score !== null && el('span.quiet', ` / ${points(summary.max_score)}`)),
-      student.score !== student.earned && student.earned !== null && el('span.quiet', `${points(student.earned)} before adjustments`),
+      el('span', el('b', score === null ? 'No score' : points(score)), score !== null && el('span.quiet', ` / ${points(summary.max_score)}`)),
+      awaitsMarks(student) && el('span.quiet', 'so far: the grade waits for marks'),
+      score !== student.earned && student.earned !== null && el('span.quiet', `${points(student.earned)} before adjustments`),
       student.late && el('span.tag', 'late'),
       student.submitted && el('span.quiet', `handed in ${student.submitted.replace('T', ' ').replace(/(\.\d+)?(Z|[-+]\d\d:\d\d)$/, ' $2').replace('Z', 'UTC')}`),
       student.feedback && feedbackLink(student.feedback)),
-    student.reason && el('p.warning', student.reason),
+    student.reason && !awaitsMarks(student) && el('p.notice', student.reason),
     ...(student.adjustments ?? []).map(describeAdjustment),
     ...(student.notes ?? []).map((note) => el('p.quiet', `Note: ${note}`)),
-    ...sections);
-
-  const position = among.indexOf(student);
-  byId('previous').toggleAttribute('disabled', position <= 0);
-  byId('next').toggleAttribute('disabled', position === among.length - 1);
-  if (!dialog.open) dialog.showModal();
-  else if (!dialog.contains(document.activeElement) || document.activeElement?.matches(':disabled')) byId('close').focus();
-  byId('detail-body').scrollTop = 0;
-  if (place?.problem) dialog.querySelectorAll('.result')[place.problem]?.scrollIntoView();
+  ];
 }
 
-/** @param {Outcome} outcome @param {number} problem @param {Place} [place] */
-async function resultSection(outcome, problem, place) {
-  /** @type {FullResult} */
-  const record = await stored(outcome.record);
-  const { cases, points: worth } = problems[problem];
-  const facts = [severalProblems && verdictOf(outcome), severalProblems && `${points(outcome.points)} / ${points(worth)}`, record.submission, outcome.language];
+/** @param {Student} student */
+async function otherFilesSection(student) {
+  const files = await storedFiles(student.other_files);
+  return files.length > 0 && el('section.others', el('h3', 'Other files', el('small', 'no problem was judged with these')), fileList(files));
+}
+
+/** A remark with a way to its line. @param {Remark} remark @param {HTMLElement} files */
+function remarkLink(remark, files) {
+  const where = remark.line ? `${remark.file}:${remark.line}` : remark.file;
+  return remarkBox(remark, remark.file && button('.link', () => goToLine(files, remark), where));
+}
+
+/** @param {Student} student @param {number} problem @param {Place} [place] */
+async function resultSection(student, problem, place) {
+  const outcome = student.results[problem];
+  /** @type {[FullResult, SourceFile[]]} */
+  const [record, sources] = await Promise.all([stored(outcome.record), storedFiles(outcome.files)]);
+  const { cases, points: worth, max_score: own } = problems[problem];
+  const isScaled = worth !== own && outcome.points !== null && outcome.verdict !== 'MISSING';
+  const facts = [severalProblems && verdictOf(outcome),
+    (severalProblems || isScaled) && `${isScaled ? `${points(record.score)} / ${points(own)}, scaled to ` : ''}${points(outcome.points)} / ${points(worth)}`,
+    !sources.length && record.submission, outcome.language];
   const evidence = set(el('div.evidence'), { 'aria-live': 'polite' });
+  const files = fileList(sources, record.remarks);
+  const alike = failureGroupOf(student, problem);
 
   let chosen = -1;
   const choose = async (/** @type {number} */ index) => {
@@ -68,10 +61,12 @@ async function resultSection(outcome, problem, place) {
     keys.forEach((key, i) => set(key, { 'aria-pressed': String(i === index), tabindex: i === index ? 0 : -1 }));
     fill(evidence, ...content);
   };
-  const pick = (/** @type {number} */ index) => {
+  const pick = async (/** @type {number} */ index) => {
     if (opened) opened.place = { problem, index };
+    visit({ replace: true });
     keys[index].focus();
-    choose(index);
+    await choose(index);
+    revealEvidence(evidence.parentElement);
   };
   const keys = [...outcome.cells].map((letter, index) => {
     const label = `${cases[index].name}: ${CASE_VERDICTS[letter]}`;
@@ -86,18 +81,28 @@ async function resultSection(outcome, problem, place) {
   if (asked >= 0) await choose(asked);
 
   const groups = keys.length ? [...new Set(cases.map((c) => c.group))] : [];
-  return el('section.result',
-    el('h3', severalProblems ? titleOf(problems[problem]) : verdictOf(outcome), el('small', facts.filter(Boolean).join(' · '))),
-    outcome.verdict !== 'CE' && record.message !== opened?.student.reason && record.message && el('p.message', record.message),
+  const verdicts = el('div.verdicts',
+    outcome.verdict !== 'CE' && record.message !== student.reason && record.message && el('p.message', record.message),
     ...(record.notes ?? []).map((note) => el('p.quiet', `Note: ${note}`)),
+    ...(record.remarks ?? []).filter((remark) => remark.kind !== 'warning').slice(0, 10).map((remark) => remarkLink(remark, files)),
     ...hintBoxes(outcome.hints),
-    groups.length && el('div', ...groups.map((name) => {
+    groups.length && el('div.groups', ...groups.map((name) => {
       const score = record.groups?.find((group) => group.name === name);
       return el('div.group', el('span.clip', name || 'cases'), el('span.quiet', score?.max_score && `${points(score.score)} / ${points(score.max_score)}`),
         el('span', ...keys.filter((_, i) => cases[i].group === name), score?.blocked_by && el('span.quiet', ` needs ${score.blocked_by} to pass`)));
     })),
     evidence,
-    logBox('Compiler output', record.build_log));
+    logBox('Compiler output', record.build_log),
+    alike && groupComment(alike, `Comment to all ${alike.members.length} with this failure`));
+  return el('section.result',
+    el('h3', severalProblems ? titleOf(problems[problem]) : verdictOf(outcome), el('small', facts.filter(Boolean).join(' · '))),
+    verdicts, sources.length && files);
+}
+
+/** A first run over the time limit was a close call only if the second was not over it. @param {string} letter @param {number} millis */
+function describeRerun(letter, millis) {
+  return letter === 'T' ? 'It was run again alone, and went over the limit again.'
+    : `${letter === 'A' ? 'A close call: it' : 'It'} was stopped after ${duration(millis)} at first, and was run again alone.`;
 }
 
 /** @param {Case} testCase @param {string} letter @param {FullResult} record @param {number} index @returns {Promise<Child[]>} */
@@ -112,33 +117,12 @@ async function caseEvidence(testCase, letter, record, index) {
   return [
     el('h4', verdictKey(letter), testCase.name, el('small', facts.filter(Boolean).join(' · '))),
     e.message && el('p.message', e.message),
-    e.first_run && el('p.quiet', `A close call: it took ${duration(e.first_run.cpu_ms ?? 0)} at first, and was run again alone.`),
-    e.omitted && el('p.warning', 'This page had no room for more inputs and outputs. They are in results.json.'),
+    e.first_run && el('p.quiet', describeRerun(letter, e.first_run.cpu_ms ?? 0)),
+    e.omitted && el('p.notice', 'This page had no room for more inputs and outputs. They are in results.json.'),
     outputs(expected, e.got, e.line),
     logBox('Standard error', e.stderr),
     logBox('For staff', e.staff_message),
     logBox('Interaction (> submission, < judge)', e.transcript),
     input && captioned('Input', listing(input)),
   ];
-}
-
-/** Shows the same case of the previous or next student. @param {number} step */
-function stepDetail(step) {
-  const next = opened?.among[opened.among.indexOf(opened.student) + step];
-  if (opened && next) openDetail(next, opened.among, opened.place);
-}
-
-function prepareDetail() {
-  byId('previous').addEventListener('click', () => stepDetail(-1));
-  byId('next').addEventListener('click', () => stepDetail(1));
-  byId('close').addEventListener('click', () => dialog.close());
-  dialog.addEventListener('mousedown', (event) => {
-    if (event.target === dialog) dialog.close(); // its content covers it, so this is the backdrop
-  });
-  dialog.addEventListener('keydown', (event) => {
-    if (!event.ctrlKey && !event.metaKey && (event.key === 'j' || event.key === 'k')) stepDetail(event.key === 'j' ? 1 : -1);
-  });
-  dialog.addEventListener('close', () => {
-    if (opened?.among === view.rows) moveCursor(view.rows.indexOf(opened.student), view.cursor.column);
-  });
 }

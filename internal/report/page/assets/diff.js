@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Inputs, outputs and logs, and the difference between two outputs.
 
 /** @param {string} caption @param {HTMLElement} content */

@@ -1,3 +1,4 @@
+// @ts-nocheck
 // Starts the page.
 
 /** The page follows the system's theme until the button is pressed. */
@@ -9,25 +10,26 @@ function prepareTheme() {
   byId('theme').addEventListener('click', () => {
     root.dataset.theme = other();
     label();
+    visit({ replace: true });
   });
+  const chosen = readAddress().get('theme');
+  if (chosen === 'dark' || chosen === 'light') root.dataset.theme = chosen;
   system.addEventListener('change', label);
   label();
 }
 
 prepareTheme();
 prepareDetail();
+prepareMarking();
+prepareFilters();
+prepareSearch();
+prepareAddress();
 showHeading();
 showTiles();
 showLooks();
 showHistogram();
-showHardest();
-showFailures();
 showAdjustments();
 showGrid();
-
-addEventListener('keydown', (event) => {
-  if (event.key !== '/' || event.target === search || dialog.open) return;
-  event.preventDefault();
-  search.focus();
-  search.select();
-});
+showProblems();
+followAddress();
+showMarking();

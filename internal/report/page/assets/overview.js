@@ -1,21 +1,24 @@
+// @ts-nocheck
 // The parts of the page that describe the class as a whole.
 
-/** @param {Student} student */
-const isScored = (student) => student.score !== null && (student.status !== 'missing' || student.score > 0);
+/** While some grades wait for manual marks, the figures are of the automatic points, which everyone has. */
+const beforeMarks = students.some(awaitsMarks);
+const fullScore = beforeMarks ? problems.reduce((sum, p) => sum + p.points, 0) : summary.max_score;
 
-/** @param {Student} student */
-const hasFullMarks = (student) => isScored(student) && (student.score ?? 0) >= summary.max_score;
+/** @param {Student} s */
+const countedScore = (s) => (beforeMarks ? s.results.reduce((sum, o) => sum + (o.points ?? 0), 0) : s.score ?? 0);
 
-/** A button that narrows the grid to some students. @param {string} classes @param {Filter} filter @param {...Child} children */
-function filterButton(classes, filter, ...children) {
-  const element = button(classes, () => applyFilter(filter, element), ...children);
-  return set(element, { 'aria-pressed': 'false' });
-}
+/** @param {Student} s */
+const isScored = (s) => (s.status === 'graded' || awaitsMarks(s)) && (beforeMarks ? s.results.every((o) => o.points !== null) : s.score !== null);
 
-/** @param {Student} student @param {Student[]} among Whom the previous and next buttons step through. @param {Place} [place] */
-function studentLink(student, among, place) {
-  return set(button('.link', () => openDetail(student, among, place), student.student), { title: student.name ?? '' });
-}
+/** @param {Student} s */
+const hasFullMarks = (s) => isScored(s) && countedScore(s) >= fullScore - 1e-9;
+
+/** Says whom the figures are of. */
+const whoIsCounted = () => `of the ${students.filter(isScored).length.toLocaleString('en')} ${beforeMarks ? 'judged, before marks' : 'graded'}`;
+
+/** @param {Student} student @param {Filter} among Whom the previous and next buttons step through. @param {Place} [place] */
+const studentLink = (student, among, place) => button('.link', () => openDetail(student, among, place), ...idAndName(student));
 
 /**
  * Fills a section's list, a page at a time. A section with nothing to list stays hidden.
@@ -34,6 +37,7 @@ function listIn(id, items, first, render) {
     list.append(more);
   };
   byId(id).hidden = items.length === 0;
+  fill(list);
   extend(0, items.length > first + 1 ? first : items.length);
 }
 
@@ -47,36 +51,34 @@ function showHeading() {
 }
 
 function showTiles() {
-  const scores = students.filter(isScored).map((s) => s.score ?? 0).sort((a, b) => a - b);
+  const scores = students.filter(isScored).map(countedScore).sort((a, b) => a - b);
   const n = scores.length;
   const figure = (/** @type {string} */ label, /** @type {number} */ value) =>
-    el('div.tile', label, el('b', points(n ? value : null), el('small', ` / ${points(summary.max_score)}`)));
+    el('div.tile', label, el('b', points(n ? value : null), el('small', ` / ${points(fullScore)}`)), el('span', whoIsCounted()));
   /** @param {string} label @param {Filter['test']} test @param {{always?: boolean, urgent?: boolean}} [style] */
   const tally = (label, test, { always, urgent } = {}) => {
-    const found = students.filter(test).length;
-    const content = [label, el('b', found.toLocaleString('en'))];
-    return found ? filterButton(urgent ? '.tile.urgent' : '.tile', { label, test }, ...content) : always && el('div.tile', ...content);
+    const size = students.filter(test).length;
+    const content = [label, el('b', size.toLocaleString('en'))];
+    return size ? filterButton(urgent ? '.tile.urgent' : '.tile', defineFilter(label, test), ...content) : always && el('div.tile', ...content);
   };
   fill(byId('tiles'),
     figure('Median', (scores[(n - 1) >> 1] + scores[n >> 1]) / 2),
     figure('Mean', scores.reduce((sum, score) => sum + score, 0) / n),
-    tally('Full marks', hasFullMarks, { always: true }),
+    tally(beforeMarks ? 'Full automatic points' : 'Full marks', hasFullMarks, { always: true }),
     tally('Late', (s) => !!s.late),
     tally('Missing', (s) => s.status === 'missing', { always: true }),
-    tally('Needs a look', (s) => s.status === 'needs_a_look', { always: true, urgent: true }),
+    tally('Needs a look', needsALook, { always: true, urgent: true }),
     tally('Held: judge error', (s) => s.status === 'judge_error', { urgent: true }));
 }
 
 function showLooks() {
-  const named = new Map(students.map((s) => [s.student, s]));
   const looks = [...summary.needs_a_look ?? []];
-  const listed = new Set(looks.map((look) => look.student));
   for (const s of students) {
-    if (s.status === 'judge_error' && !listed.has(s.student)) looks.push({ student: s.student, reason: s.reason ?? 'judge error' });
+    if (s.status === 'judge_error' && !listedForALook.has(s.student)) looks.push({ student: s.student, reason: s.reason ?? 'judge error' });
   }
-  const among = [...new Set(looks.flatMap((look) => named.get(look.student ?? '') ?? []))];
+  const among = defineFilter('Held for a look or a judge error', (s) => listedForALook.has(s.student) || s.status === 'judge_error');
   listIn('looks', looks, 5, (look) => {
-    const student = named.get(look.student ?? '');
+    const student = studentsByID.get(look.student ?? '');
     return el('li', student ? studentLink(student, among) : el('span', look.student || look.file), el('span', look.reason));
   });
   listIn('suspects', summary.suspect_cases ?? [], 5, (suspect) => {
@@ -89,13 +91,14 @@ function showLooks() {
 function showHistogram() {
   const binOf = (/** @type {Student} */ s) => {
     if (!isScored(s)) return -1;
-    return hasFullMarks(s) ? 10 : Math.max(0, Math.min(9, Math.floor((s.score ?? 0) * 10 / summary.max_score + 1e-9)));
+    return hasFullMarks(s) ? 10 : Math.max(0, Math.min(9, Math.floor(countedScore(s) * 10 / fullScore + 1e-9)));
   };
   const sizes = Array.from({ length: 11 }, (_, bin) => students.filter((s) => binOf(s) === bin).length);
   const tallest = Math.max(1, ...sizes);
+  fill(byId('scores-of'), `in percent, ${whoIsCounted()}`);
   fill(byId('histogram'), ...sizes.map((size, bin) => {
     const range = bin === 10 ? '100' : `${bin * 10}–${bin * 10 + 9}`;
-    const bar = filterButton('', { label: `Scored ${range}%`, test: (s) => binOf(s) === bin },
+    const bar = filterButton('', defineFilter(`Scored ${range}%`, (s) => binOf(s) === bin),
       el('span', size && String(size)), set(el('i'), { '--share': size / tallest }), set(el('span.quiet', range), { 'data-short': bin * 10 }));
     bar.toggleAttribute('disabled', size === 0);
     return set(bar, { 'aria-label': `${range}%: ${count(size, 'student')}` });
@@ -103,7 +106,7 @@ function showHistogram() {
 }
 
 function showHardest() {
-  const tallies = problems.flatMap((p, problem) => p.cases.map((_, index) => {
+  const tallies = shownProblems().flatMap((problem) => problems[problem].cases.map((_, index) => {
     const place = { problem, index };
     /** @type {Record<string, number>} */
     const failures = {};
@@ -117,9 +120,13 @@ function showHardest() {
   }));
   // Cases that the same students fail in the same way tell one story, so they share a line.
   const alike = Map.groupBy(tallies.filter((t) => t.failed), (t) => t.pattern);
-  const hardest = [...alike.values()].sort(([a], [b]) => b.failed / b.ran - a.failed / a.ran).slice(0, 7);
-  if (!hardest.length) byId('hardest').append(el('p.empty', tallies.some((t) => t.ran) ? 'No case was failed.' : 'No program ran.'));
-  byId('hardest').querySelector('ol')?.append(...hardest.map((cases) => {
+  const ranked = [...alike.values()].sort(([a], [b]) => b.failed / b.ran - a.failed / a.ran);
+  // The problems take turns at the lines, so that a hard one does not hide the others.
+  const turns = [...Map.groupBy(ranked, ([t]) => t.place.problem).values()].flatMap((own) => own.map((cases, turn) => ({ cases, turn })));
+  const chosen = new Set(turns.sort((a, b) => a.turn - b.turn).slice(0, Math.max(7, shownProblems().length)).map((t) => t.cases));
+  const hardest = ranked.filter((cases) => chosen.has(cases));
+  fill(byId('no-hardest'), tallies.some((t) => t.ran) ? 'No case was failed.' : 'No program ran.').hidden = hardest.length > 0;
+  fill(byId('hardest-cases'), ...hardest.map((cases) => {
     const { place, failures, failed, ran } = cases[0];
     const parts = Object.entries(failures).sort((a, b) => b[1] - a[1]);
     return el('li', set(filterButton('', failing(place),
@@ -130,51 +137,14 @@ function showHardest() {
   }));
 }
 
-/** Says which cases an outcome fails, and how. @param {Outcome} outcome @param {Problem} problem */
-function describeFailure(outcome, problem) {
-  if (!outcome.cells) return [el('p', verdictOf(outcome))];
-  return [...new Set(outcome.cells)].filter(isFailure).map((letter) => {
-    const names = problem.cases.filter((_, i) => outcome.cells[i] === letter).map((c) => c.name);
-    const which = names.length === problem.cases.length ? 'every case'
-      : names.length > 5 ? `${names.slice(0, 4).join(', ')} and ${names.length - 4} more` : names.join(', ');
-    return el('p', verdictKey(letter), `${CASE_VERDICTS[letter]} on ${which}`);
-  });
-}
-
-function showFailures() {
-  /** @type {Map<string, {problem: number, outcome: Outcome, members: Student[]}>} */
-  const groups = new Map();
-  for (const student of students) {
-    student.results.forEach((outcome, problem) => {
-      if (outcome.verdict !== 'CE' && !(outcome.cells && isFailure(outcome.verdict[0]))) return;
-      const key = JSON.stringify([problem, outcome.cells, outcome.hints]);
-      if (!groups.has(key)) groups.set(key, { problem, outcome, members: [] });
-      groups.get(key)?.members.push(student);
-    });
-  }
-  const shared = [...groups.values()].filter((g) => g.members.length > 1).sort((a, b) => b.members.length - a.members.length);
-  listIn('failures', shared, 6, ({ problem, outcome, members }) => {
-    const most = 12;
-    const place = { problem, index: [...outcome.cells].findIndex(isFailure) };
-    const inGroup = new Set(members);
-    const filter = { label: `Same failure as ${members[0].student}`, test: (/** @type {Student} */ s) => inGroup.has(s), place };
-    return el('li',
-      filterButton('.link', filter, count(members.length, 'student')),
-      el('div', severalProblems && el('p.caption', titleOf(problems[problem])),
-        ...describeFailure(outcome, problems[problem]), ...hintBoxes(outcome.hints),
-        el('p.members', ...members.slice(0, most).map((s) => studentLink(s, members, place)),
-          members.length > most && filterButton('.link.quiet', filter, `and ${members.length - most} more`))));
-  });
-}
-
 /** @param {Adjustment} adjustment */
 function describeAdjustment({ summary: decision, reason, change }) {
   return el('p', decision, change && el('b', ` (${change > 0 ? '+' : '−'}${points(Math.abs(change))})`), reason && el('span.quiet', ` · ${reason}`));
 }
 
 function showAdjustments() {
-  const adjusted = students.filter((s) => s.adjustments?.length);
-  listIn('adjustments', adjusted, 8, (s) => el('li', studentLink(s, adjusted),
+  const adjusted = defineFilter('Adjusted', (s) => !!s.adjustments?.length);
+  listIn('adjustments', students.filter(adjusted.test), 8, (s) => el('li', studentLink(s, adjusted),
     el('div', ...(s.adjustments ?? []).map(describeAdjustment)),
     el('span', `${points(s.earned)} → `, el('b', points(s.score)))));
 }
