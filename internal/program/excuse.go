@@ -18,7 +18,7 @@ var closedAtLandlock = []struct {
 	what             string
 	inCode, inStderr []string
 }{
-	{"/tmp", []string{"tmpfile()", "tmpnam(", `"/tmp/`, `'/tmp/`, `"/tmp"`, `'/tmp'`}, nil},
+	{"/tmp", []string{"tmpfile()", "tmpnam(", `"/tmp/`, `'/tmp/`, `"/tmp"`, `'/tmp'`}, []string{"cannot create /tmp/"}},
 	{"/dev/shm", []string{"shm_open(", "sem_open(", `"/dev/shm`, `'/dev/shm`}, []string{"_multiprocessing.SemLock", "shm_open("}},
 	{"the list of users", []string{"getpwuid(", "user.Current()"}, []string{"uv_os_get_passwd"}},
 }
