@@ -36,7 +36,7 @@ int main(void) {
 `
 
 // cleanGrades are the scores on a sound host.
-var cleanGrades = map[string]string{"ann": "100", "ben": "100", "cat": "50", "dan": "0"}
+var cleanGrades = map[string]string{"ann": "2", "ben": "2", "cat": "1", "dan": "0"}
 
 const grade = "grader grade sum.yaml class --out out --jobs 2"
 

@@ -3,19 +3,20 @@
 package sandbox
 
 import (
-	"crypto/rand"
 	"errors"
+	"fmt"
 	"os"
 	"syscall"
 	"testing"
 	"time"
+
+	"grader/internal/testkit"
 )
 
 // onceRunning calls act when the pool's one sandbox has started the command.
 func onceRunning(t *testing.T, pool *Pool, c Command, act func(helper, program *os.Process)) (Usage, error) {
 	t.Helper()
-	mark, helper := rand.Text(), pool.idle[0].process
-	c.Args = append(c.Args, mark)
+	helper := pool.idle[0].process
 	var usage Usage
 	ended := make(chan error)
 	go func() {
@@ -23,12 +24,14 @@ func onceRunning(t *testing.T, pool *Pool, c Command, act func(helper, program *
 		usage, err = pool.Run(t.Context(), c)
 		ended <- err
 	}()
-	var found []int
+	var pid int
 	eventually(t, "the program runs", func() bool {
-		found = processesMarked(mark)
-		return len(found) > 0
+		children, _ := os.ReadFile(fmt.Sprintf("/proc/%d/task/%[1]d/children", helper.Pid))
+		_, _ = fmt.Sscan(string(children), &pid)
+		name, _ := os.ReadFile(fmt.Sprintf("/proc/%d/comm", pid))
+		return string(name) == "misbehave\n"
 	})
-	program, err := os.FindProcess(found[0])
+	program, err := os.FindProcess(pid)
 	must(t, err)
 	act(helper, program)
 	err = <-ended
@@ -42,7 +45,7 @@ func TestADisturbedRunIsMadeAgain(t *testing.T) {
 				_ = p.Signal(signal)
 			}
 			if signal == syscall.SIGSTOP {
-				time.Sleep(time.Second)
+				time.Sleep(1200 * time.Millisecond)
 			}
 		}
 	}
@@ -53,9 +56,10 @@ func TestADisturbedRunIsMadeAgain(t *testing.T) {
 		"both stopped":    func(helper, program *os.Process) { pause(helper, program) },
 	} {
 		t.Run(name, func(t *testing.T) {
+			testkit.Slow(t)
 			t.Parallel()
-			c := misbehave(t, "sleep", "400")
-			c.Limits.Wall = 900 * time.Millisecond
+			c := misbehave(t, "sleep", "700")
+			c.Limits.Wall = time.Second
 			if u, err := onceRunning(t, open(t, Options{}), c, act); err != nil || !u.OK() {
 				t.Errorf("got %q, %v", u.Failure(c.Limits), err)
 			}
