@@ -125,7 +125,7 @@ func (l *letter) problem(p *results.Problem, result *runner.Result) error {
 	case len(result.Cases) == 0:
 		l.line("%s was not judged.", p.Name)
 	default:
-		body, err := report.Render(report.Text, withoutStaffMessages(result), report.Options{Reveal: l.class.Revealed})
+		body, err := report.Render(report.Text, withoutStaffMessages(result), report.Options{Reveal: l.class.Revealed, Release: l.class.Revealed})
 		if err != nil {
 			return err
 		}

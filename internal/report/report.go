@@ -42,6 +42,8 @@ func ParseFormat(name string) (Format, error) {
 type Options struct {
 	// Reveal shows hidden cases and staff messages.
 	Reveal bool
+	// Release, beside Reveal, explains hidden failures apart from the visible ones, so that those cannot crowd them out.
+	Release bool
 	// Color adds terminal colours to Text.
 	Color bool
 	// Rerun is the command that judged the submission, as words. A failure

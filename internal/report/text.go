@@ -15,6 +15,7 @@ import (
 // How much a report for people shows, however many cases fail.
 const (
 	failuresExplained = 3
+	releasedExplained = 20 // a student cannot run these to see more
 	failuresListed    = 10
 	namesListed       = 5
 	adviceListed      = 40
@@ -124,20 +125,30 @@ func (p *page) failures(failures []*runner.CaseResult) {
 	if i := slices.IndexFunc(shown, func(c *runner.CaseResult) bool { return c.Verdict == runner.JE }); i >= failuresExplained {
 		shown = slices.Concat(shown[i:i+1], shown[:i], shown[i+1:])
 	}
-	explained := min(len(shown), failuresExplained)
-	for _, c := range shown[:explained] {
-		p.line()
-		p.heading(c)
-		p.evidence("  ", c)
-	}
-	if rest := shown[explained:]; len(rest) > 0 {
-		p.line()
-		p.list(rest)
+	if p.Release {
+		p.explain(slices.DeleteFunc(slices.Clone(shown), func(c *runner.CaseResult) bool { return c.Hidden }), failuresExplained)
+		p.explain(slices.DeleteFunc(shown, func(c *runner.CaseResult) bool { return !c.Hidden }), releasedExplained)
+	} else {
+		p.explain(shown, failuresExplained)
 	}
 	if len(hidden) > 0 {
 		p.line()
 		p.line(p.paint(red, hiddenFailures(hidden)))
 		p.line("The input and output of a hidden case are not shown.")
+	}
+}
+
+// explain gives the first failures in full, and lists the rest.
+func (p *page) explain(failures []*runner.CaseResult, most int) {
+	explained := min(len(failures), most)
+	for _, c := range failures[:explained] {
+		p.line()
+		p.heading(c)
+		p.evidence("  ", c)
+	}
+	if rest := failures[explained:]; len(rest) > 0 {
+		p.line()
+		p.list(rest)
 	}
 }
 

@@ -43,9 +43,16 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"problem: [two-cart]":                 `"problems"`,
 		"problems:\n- {points: 1}":            ":2: this item names no problem",
 		"problems:\n- two-cart\n- two-cart\n": ":3: two problems are named",
-		"problems:\n- {problem: two-cart, points: -1}":  ":2: points must be",
-		"problems:\n- {problem: two-cart, match: '[a'}": "is not a pattern",
-		"problems:\n- assignment.yaml":                  `unknown key "problems"`,
+		"problems:\n- {problem: two-cart, points: -1}":                    ":2: points must be",
+		"problems:\n- {problem: two-cart, match: '[a'}":                   "is not a pattern",
+		"problems: [two-cart]\nmanual: [style]":                           ":2: manual must give each mark a name",
+		"problems: [two-cart]\nmanual: {style: 0}":                        ":2: style must be a number",
+		"problems: [two-cart]\nmanual: {style: 1.234}":                    "at most two decimals",
+		"problems: [two-cart]\nmanual: {Comment: 1}":                      `cannot be named "Comment"`,
+		"problems: [two-cart]\nmanual: {=a: 1}":                           "cannot be the name of a mark",
+		"problems: [two-cart]\nmanual: {a b: 1, A_B: 2}":                  "too like the name",
+		"problems: [{problem: two-cart, manual: {a: 1}}]\nmanual: {a: 2}": ":2: two marks have the column",
+		"problems:\n- assignment.yaml":                                    `unknown key "problems"`,
 	} {
 		if _, err := open(t, content); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", content, err, want)

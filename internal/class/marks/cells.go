@@ -78,5 +78,10 @@ func comment(cell string) string {
 	if rest, found := strings.CutPrefix(cell, "'"); found && strings.IndexAny(rest, "=+-@＝＋－＠") == 0 {
 		cell = rest
 	}
-	return text.Visible(strings.ReplaceAll(cell, "\u00a0", " "))
+	return joiners().Replace(text.Visible(strings.ReplaceAll(cell, "\u00a0", " ")))
 }
+
+// joiners puts back the invisible characters that emoji and some scripts are written with.
+var joiners = sync.OnceValue(func() *strings.Replacer {
+	return strings.NewReplacer(text.Visible("\u200c"), "\u200c", text.Visible("\u200d"), "\u200d", text.Visible("\ufe0f"), "\ufe0f")
+})

@@ -96,7 +96,7 @@ func listFault(path string, err error) yamlfile.Error {
 	return fault
 }
 
-// columns finds each column by its name. An unknown one is a fault, or a mistyped heading would lose its marks.
+// columns finds each column by its name. An unknown one that could hold marks is a fault, or they would be lost.
 func (f *Files) columns(path string, list *roster.List, marks []results.Mark) (columns map[string]int, ok bool) {
 	names := []string{results.StudentColumn}
 	for _, m := range marks {
@@ -120,7 +120,9 @@ func (f *Files) columns(path string, list *roster.List, marks []results.Mark) (c
 		case isForStaff(heading) || !slices.ContainsFunc(list.Rows, func(r roster.Row) bool { return r.At(i) != "" }):
 		case heading == "":
 			f.Warnings = append(f.Warnings, fmt.Sprintf("column %d of %s has no heading, and was not read", i+1, path))
-		case len(marks) == 0:
+		case suggest.Hint(heading, names) == "" && !holdsNumbers(list, i):
+			f.Warnings = append(f.Warnings, fmt.Sprintf("the column %s of %s was not read; %s", yamlfile.Quote(heading), path, expected))
+		case len(marks) == 0 && holdsNumbers(list, i):
 			fail("add manual: {"+heading+": POINTS} to the assignment or the problem", "there is a column %s, but the assignment has no manual marks", yamlfile.Quote(heading))
 		default:
 			fail(cmp.Or(suggest.Hint(heading, names), expected+"; start the heading of any other with #"), "the assignment has no mark %s", yamlfile.Quote(heading))
@@ -135,6 +137,13 @@ func (f *Files) columns(path string, list *roster.List, marks []results.Mark) (c
 		fail(expected, "no column holds a mark or a comment")
 	}
 	return columns, ok
+}
+
+func holdsNumbers(list *roster.List, column int) bool {
+	return slices.ContainsFunc(list.Rows, func(r roster.Row) bool {
+		_, ok := number(r.At(column))
+		return ok
+	})
 }
 
 // columnName returns the one of names that a heading stands for, or "". It may end in a note, as "Style (10)" does.
