@@ -10,42 +10,136 @@ import (
 	"grader/cases"
 	"grader/internal/jury"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/text"
 )
 
 // decidingCases is more than a scratch main is likely to match by printing its examples.
 const decidingCases = 5
 
-// choose keeps the way that passes more of the first visible cases; the file's own entry point on a tie.
-func choose(ctx context.Context, own, driven *Submission) (*Submission, error) {
-	all := own.suite.Cases()
+// choose keeps the way that passes most of the first visible cases, and the likelier one on a tie.
+// The outcomes go through the store, so that choosing again runs nothing.
+func choose(ctx context.Context, ways []*Submission) (*Submission, error) {
+	all := ways[0].suite.Cases()
 	first := slices.DeleteFunc(slices.Clone(all), func(c *cases.Case) bool { return c.Group.Hidden })
 	if len(first) == 0 {
 		first = all
 	}
 	first = first[:min(len(first), decidingCases)]
 
-	ownPassed, ownErr := own.tryOn(ctx, first)
-	if ownErr != nil && ownPassed != doesNotCompile {
-		return own, ownErr
+	var tried []*Submission
+	var best *Submission
+	var refusal error // of the best, if it does not compile
+	for _, way := range ways {
+		// Once a way passes, another matters only if nothing but the cases could tell the two apart.
+		if best != nil && best.passed == len(first) && (way.way.Minor || way.way.SameWork(best.way) || best.byConvention()) {
+			continue
+		}
+		way, err := way.tryWithAndWithoutData(ctx, first)
+		if err != nil && way.passed != doesNotCompile {
+			return way, err
+		}
+		tried = append(tried, way)
+		if best == nil || way.merit() > best.merit() {
+			best, refusal = way, err
+		}
 	}
-	if ownPassed == len(first) {
-		own.notes = append(own.notes, "ran as a program, not through the driver: it passes the first cases that way")
-		return own, nil
+	for _, other := range tried {
+		tied := max(other.passed, 0) == max(best.passed, 0) && (best.passed <= 0 || !best.byConvention())
+		if other != best && !other.way.Minor && (tied || best.way.Minor) && !other.way.SameWork(best.way) {
+			best.rivals = append(best.rivals, other.way.File)
+		}
 	}
-	drivenPassed, err := driven.tryOn(ctx, first)
-	if err != nil && drivenPassed != doesNotCompile {
-		return driven, err
+	best.noteChoice(ways, tried, len(first))
+	return best, refusal
+}
+
+// byConvention reports whether the rules for entry points single this way out.
+func (s *Submission) byConvention() bool { return s.way.Favoured && !s.choice.Ambiguous }
+
+// merit puts a tool or an editor's sample below real work that passes as many cases, and below any if it passes none.
+func (s *Submission) merit() int {
+	switch {
+	case !s.way.Minor:
+		return 2 * s.passed
+	case s.passed > 0:
+		return 2*s.passed - 1
 	}
-	tally := fmt.Sprintf("as a program it %s, and through the driver it %s", passes(ownPassed, len(first)), passes(drivenPassed, len(first)))
-	if drivenPassed > ownPassed {
-		driven.notes = append(driven.notes, "ran as a function: "+tally)
-		return driven, nil
+	return 2*doesNotCompile - 1
+}
+
+func (s *Submission) noteChoice(ways, tried []*Submission, of int) {
+	others := slices.DeleteFunc(slices.Clone(tried), func(other *Submission) bool { return other == s })
+	ownAndDriven := len(ways) > 1 && s.byConvention() && ways[1].byConvention() && !ways[0].plan.Driver
+	switch {
+	case ownAndDriven && len(tried) == 1:
+		s.notes = append(s.notes, "ran as a program, not through the driver: it passes the first cases that way")
+	case ownAndDriven && len(tried) == 2 && s.passed != doesNotCompile:
+		how := "program"
+		if s.plan.Driver {
+			how = "function"
+		}
+		s.notes = append(s.notes, fmt.Sprintf("ran as a %s: as a program it %s, and through the driver it %s", how, passes(tried[0].passed, of), passes(tried[1].passed, of)))
+	case len(others) > 0 && !(ownAndDriven && len(tried) == 2), s.choice.Ambiguous:
+		note := fmt.Sprintf("graded %s, which %s", s.title(), passes(s.passed, of))
+		for _, other := range others {
+			note += fmt.Sprintf("; %s %s", other.title(), passes(other.passed, of))
+		}
+		s.notes = append(s.notes, note)
 	}
-	if ownErr == nil {
-		own.notes = append(own.notes, "ran as a program: "+tally)
+}
+
+func (s *Submission) title() string {
+	if s.plan.Driver {
+		return "the function in " + s.way.File
 	}
-	return own, ownErr
+	return s.way.File
+}
+
+// tryWithAndWithoutData leaves out the student's data files if they are in the way, as an
+// input.txt is that the program reads in place of its input whenever it finds it.
+func (s *Submission) tryWithAndWithoutData(ctx context.Context, first []*cases.Case) (_ *Submission, err error) {
+	s.passed, err = s.tryOn(ctx, first)
+	plan, names := s.plan.WithoutOwnData()
+	if err != nil || plan == nil {
+		return s, err
+	}
+	// A copy of the only visible input passes that case, and no other.
+	stale := slices.ContainsFunc(first, func(c *cases.Case) bool {
+		t, err := s.suite.Test(ctx, c)
+		if err != nil {
+			return false
+		}
+		input, err := t.Call.Input.Head(shownBytes)
+		return err == nil && s.plan.HasCopyOf(input)
+	})
+	if s.passed == len(first) && !stale {
+		return s, nil
+	}
+	bare := s.with(plan)
+	if bare.passed, err = bare.tryOn(ctx, first); err != nil {
+		return bare, err
+	}
+	if bare.passed < s.passed || bare.passed == s.passed && (!stale || s.passed < len(first)) {
+		return s, nil
+	}
+	bare.notes = append(bare.notes, fmt.Sprintf("ran without %s in the working folder: it %s that way, and %d with them",
+		names, passes(bare.passed, len(first)), s.passed))
+	return bare, nil
+}
+
+// doubt holds the grade of a submission that failed, if its real work may lie in a file that was passed over.
+func (s *Submission) doubt(result *Result) error {
+	if s == nil || result.Verdict == AC || result.Verdict == JE {
+		return nil
+	}
+	names := slices.Concat(s.rivals, s.choice.Untried())
+	if len(names) == 0 {
+		return nil
+	}
+	slices.Sort(names)
+	return submission.Unusable("%s has more than one possible entry point: %s fails (%s), and the work may be in %s; keep one of them",
+		s.source.Name, text.OneLine(s.way.File), result.Verdict, text.List(slices.Compact(names)))
 }
 
 const doesNotCompile = -1

@@ -33,7 +33,8 @@ type SelectionError struct{ message string }
 func (e *SelectionError) Error() string { return e.message }
 
 // Judge runs a submission on a suite. A compile error and a failure on our side are
-// results. The errors are a *SelectionError, the context's, and a submission with nothing to grade.
+// results. The errors are a *SelectionError, the context's, and a submission with nothing to grade,
+// or one that fails while its work may lie in a file that was passed over.
 func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Result, error) {
 	selected, err := selectCases(suite, options)
 	if err != nil {
@@ -66,6 +67,9 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 		result.skipAll(selected, err)
 	}
 	result.score(selected)
+	if err := prepared.doubt(result); err != nil {
+		return nil, err
+	}
 	return result, nil
 }
 

@@ -21,6 +21,11 @@ type Submission struct {
 	source  *submission.Source
 	options Options
 
+	way    program.Way
+	choice *program.Choice
+	rivals []string // files that were tried, and could as well be the work
+	passed int      // of the first cases, while choosing
+
 	others memo.Map[*build]           // the builds that tests ask for
 	tried  map[*cases.Case]CaseResult // while choosing how to run it
 }
@@ -39,7 +44,7 @@ func (b *build) player(ctx context.Context) (*jury.Player, error) {
 	return b.built.Get(ctx, func() (*jury.Player, error) { return b.jury.Build(ctx, b.plan) })
 }
 
-// Prepare builds a submission, and chooses how to run one that could run two ways.
+// Prepare builds a submission, and chooses how to run one that could run several ways.
 // With a compile error it returns the submission too.
 func Prepare(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Submission, error) {
 	if err := SettleLimits(ctx, suite); err != nil {
@@ -50,20 +55,25 @@ func Prepare(ctx context.Context, suite *cases.Suite, source *submission.Source,
 
 func prepare(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Submission, error) {
 	j := suite.Jury
-	plans, err := j.Plan(ctx, source, options.Language, nil)
+	choice, err := j.Ways(ctx, source, options.Language, nil)
 	if err != nil {
 		return nil, err
 	}
 	options.Jobs = cmp.Or(options.Jobs, j.Jobs())
-	ways := make([]*Submission, len(plans))
-	for i, plan := range plans {
-		ways[i] = &Submission{suite: suite, source: source, options: options,
-			build: &build{jury: j, plan: plan, language: plan.Language, notes: slices.Concat(source.Notes, plan.Notes)}}
+	ways := make([]*Submission, len(choice.Ways))
+	for i, way := range choice.Ways {
+		ways[i] = (&Submission{suite: suite, source: source, options: options, choice: choice, way: way}).with(way.Plan)
 	}
-	if len(ways) == 1 {
+	if bare, _ := ways[0].plan.WithoutOwnData(); len(ways) == 1 && bare == nil {
 		return ways[0], ways[0].compile(ctx, ways[0].build)
 	}
-	return choose(ctx, ways[0], ways[1])
+	return choose(ctx, ways)
+}
+
+// with returns the submission as a plan builds it.
+func (s *Submission) with(plan *program.Plan) *Submission {
+	return &Submission{suite: s.suite, source: s.source, options: s.options, choice: s.choice, way: s.way,
+		build: &build{jury: s.suite.Jury, plan: plan, language: plan.Language, notes: slices.Concat(s.source.Notes, plan.Notes)}}
 }
 
 // testAndBuild returns a case's test, and the build of the submission that it runs.
@@ -77,12 +87,15 @@ func (s *Submission) testAndBuild(ctx context.Context, c *cases.Case) (*jury.Tes
 		return nil, nil, err
 	}
 	b, err := s.others.Get(ctx, key, func() (*build, error) {
-		plans, err := s.jury.Plan(ctx, s.source, s.language, t.Call.Build)
+		choice, err := s.jury.Ways(ctx, s.source, s.language, t.Call.Build)
 		if err != nil {
 			return nil, err
 		}
-		chosen := max(0, slices.IndexFunc(plans, func(p *program.Plan) bool { return p.Driver == s.plan.Driver }))
-		b := &build{jury: s.jury, plan: plans[chosen], language: s.language}
+		chosen := max(0, slices.IndexFunc(choice.Ways, func(w program.Way) bool { return w.File == s.way.File && w.Driver == s.plan.Driver }))
+		b := &build{jury: s.jury, plan: choice.Ways[chosen].Plan, language: s.language}
+		if bare, _ := b.plan.WithoutOwnData(); bare != nil && s.plan != s.way.Plan {
+			b.plan = bare
+		}
 		return b, s.compile(ctx, b)
 	})
 	return t, b, err

@@ -18,6 +18,7 @@ type unit struct {
 	submission.File
 	syntax.Outline
 	original string   // the path that it was handed in under
+	handedIn []byte   // its content, before any repair
 	notes    []string // its repairs
 	header   bool     // it is only included
 	given    bool     // the problem supplied it
@@ -36,6 +37,9 @@ type workspace struct {
 // languageOf returns the language of a file, or nil. When some file has a source
 // extension (anySource), no file is judged by its #! line or a .txt ending alone.
 func (t table) languageOf(f submission.File, s *submission.Source, anySource bool, settings Settings) *language {
+	if submission.IsNotebook(f.Path) && t.byExtension(f.Path) == nil {
+		return t.notebookLanguage(f)
+	}
 	interpreter := path.Base(interpreterOf(f.Data))
 	name := f.Path
 	if strings.EqualFold(path.Ext(name), ".txt") && !anySource { // as Notepad saves Main.java
@@ -114,11 +118,15 @@ func newWorkspace(l *language, s *submission.Source, languages []*language, sett
 	for _, f := range slices.Concat(s.Files, includes) {
 		taken[f.Path] = true
 	}
+	var displaced []submission.File
 	for i, f := range s.Files {
 		switch {
 		case slices.ContainsFunc(includes, func(given submission.File) bool {
 			return fspath.Within(f.Path, given.Path) || fspath.Within(given.Path, f.Path)
 		}):
+			if languages[i] == l {
+				displaced = append(displaced, f)
+			}
 		case languages[i] == l:
 			w.add(f, taken, false)
 		case w.traits.headers && isHeader(f.Path):
@@ -138,8 +146,10 @@ func newWorkspace(l *language, s *submission.Source, languages []*language, sett
 		}
 	}
 	w.units = slices.DeleteFunc(w.units, func(u *unit) bool { return !u.given && !s.Own && isDriver(u.Data) })
+	w.fitToIncluded(displaced, taken)
 	if len(w.units) > 1 && w.traits.link != nil {
 		w.traits.link(w)
+		w.linkByName()
 	}
 	return w
 }
@@ -152,12 +162,17 @@ func isDriver(data []byte) bool {
 
 // add puts a repaired copy of a file in the workspace. A header keeps its extension.
 func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *unit {
-	u := &unit{File: f, original: f.Path, header: header}
+	u := &unit{File: f, original: f.Path, handedIn: f.Data, header: header}
 	shown := text.List([]string{f.Path})
 	var found []string
 	u.Data, found = submission.RepairText(f.Data)
 	if len(found) > 0 {
 		u.notes = append(u.notes, shown+" was saved with "+strings.Join(found, " and ")+"; the copy is plain UTF-8")
+	}
+	notebook := submission.IsNotebook(f.Path) && w.traits.python3
+	if notebook {
+		u.Data, _ = submission.NotebookCode(f) // languageOf has read it
+		u.notes = []string{"the code cells of " + shown + " were taken as one Python program"}
 	}
 	if w.traits.repair != nil {
 		u.Data = w.traits.repair(u.Data)
@@ -174,7 +189,7 @@ func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *
 		if !slices.Contains(w.Extensions, extension) || w.traits.oneExtension {
 			extension = w.Extensions[0]
 		}
-		if extension != path.Ext(f.Path) {
+		if extension != path.Ext(f.Path) && !notebook {
 			u.notes = append(u.notes, shown+" was taken as "+w.Name)
 		}
 	}

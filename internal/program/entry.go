@@ -17,8 +17,8 @@ type start struct {
 	driver *submission.File
 }
 
-// starts finds the ways to run a submission, own entry point first.
-func starts(s *submission.Source, spaces []*workspace, settings Settings) ([]start, error) {
+// starts finds the ways to run a submission that its source favours, own entry points first, and the rest.
+func starts(s *submission.Source, spaces []*workspace, settings Settings) (favoured, rest []start, err error) {
 	var all, mains, functions []start
 	for _, w := range spaces {
 		for _, u := range w.units {
@@ -35,7 +35,7 @@ func starts(s *submission.Source, spaces []*workspace, settings Settings) ([]sta
 		}
 	}
 	if len(all) == 0 {
-		return nil, submission.Unusable("%s is empty", s.Name)
+		return nil, nil, submission.Unusable("%s is empty", s.Name)
 	}
 	// The problem's own files may bring the entry point. A script of the problem's counts
 	// only if it is called main or imports a file of the student's.
@@ -48,6 +48,7 @@ func starts(s *submission.Source, spaces []*workspace, settings Settings) ([]sta
 	} else if slices.ContainsFunc(all, handedIn) {
 		all, mains, functions = filter(all, handedIn), filter(mains, handedIn), filter(functions, handedIn)
 	}
+	rest = slices.Concat(mains, functions)
 	if isWork := func(st start) bool { return !st.isTestOrTool() }; slices.ContainsFunc(slices.Concat(mains, functions), isWork) {
 		mains, functions = filter(mains, isWork), filter(functions, isWork)
 	}
@@ -55,9 +56,9 @@ func starts(s *submission.Source, spaces []*workspace, settings Settings) ([]sta
 		// The compiler will say what is missing, or what mistake hid the entry point.
 		all = narrow(s, all)
 		if len(all) > 1 && (all[0].traits.script || all[0].workspace != all[len(all)-1].workspace) {
-			return nil, submission.Unusable("%s has no entry point, in any of %s", s.Name, namesOf(all))
+			return nil, nil, submission.Unusable("%s has no entry point, in any of %s", s.Name, namesOf(all))
 		}
-		return all[:1], nil
+		return all[:1], nil, nil
 	}
 	mains, functions = narrow(s, mains), narrow(s, functions)
 	if len(functions) == 1 && len(mains) > 1 && !slices.ContainsFunc(mains, func(m start) bool { return !m.uses(functions[0]) }) {
@@ -68,15 +69,21 @@ func starts(s *submission.Source, spaces []*workspace, settings Settings) ([]sta
 			functions = used[:1]
 		}
 	}
-	ways := slices.Concat(mains, functions)
-	if len(mains) > 1 || len(functions) > 1 || ways[0].workspace != ways[len(ways)-1].workspace {
-		advice := "keep one of them"
-		if slices.ContainsFunc(ways, func(st start) bool { return st.workspace != ways[0].workspace }) {
-			advice += ", or name the language"
-		}
-		return nil, submission.Unusable("%s has more than one possible entry point: %s; %s", s.Name, namesOf(ways), advice)
+	favoured = slices.Concat(mains, functions)
+	return favoured, filter(rest, func(st start) bool { return !slices.Contains(favoured, st) }), nil
+}
+
+// ambiguity is nil for one way, or for a program and a function in one language.
+func ambiguity(s *submission.Source, ways []start) error {
+	mixed := slices.ContainsFunc(ways, func(st start) bool { return st.workspace != ways[0].workspace })
+	if len(ways) == 1 || len(ways) == 2 && !mixed && ways[0].driver == nil && ways[1].driver != nil {
+		return nil
 	}
-	return ways, nil
+	advice := "keep one of them"
+	if mixed {
+		advice += ", or name the language"
+	}
+	return submission.Unusable("%s has more than one possible entry point: %s; %s", s.Name, namesOf(ways), advice)
 }
 
 // narrow drops candidates only on evidence: that another one uses them, or by a convention of the language.
@@ -95,6 +102,7 @@ func narrow(s *submission.Source, candidates []start) []start {
 		func(st start) bool { return !st.isTestOrTool() },
 		func(st start) bool { return !strings.EqualFold(fspath.Stem(st.original), "test") },
 		func(st start) bool { return !used[st.unit] },
+		func(st start) bool { return !submission.IsNotebook(st.original) },
 		func(st start) bool { return oneLanguage() && fspath.Stem(st.original) == "__main__" },
 		func(st start) bool {
 			return oneLanguage() && (st.traits.script || s.Own) && strings.EqualFold(fspath.Stem(st.original), "main")

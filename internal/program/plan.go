@@ -1,7 +1,9 @@
 package program
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"path"
 	"slices"
 	"strings"
@@ -11,6 +13,7 @@ import (
 	"grader/internal/sandbox"
 	"grader/internal/submission"
 	"grader/internal/suggest"
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
@@ -42,6 +45,8 @@ type Plan struct {
 	recipe
 	fallback  *Plan  // built when this one does not compile
 	undecided string // why one file has no single entry point
+	data      dataFiles
+	builtAs   string // the key of the build, when Key covers data files too
 }
 
 // recipe is all that a build depends on besides its language and toolchain. Paths are those of the working copy.
@@ -66,6 +71,19 @@ type sources struct {
 
 // Plan returns the ways to run a Source, own entry point first. It builds nothing.
 func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings) ([]*Plan, error) {
+	choice, err := h.ways(ctx, s, settings, false)
+	if err != nil {
+		return nil, err
+	}
+	var plans []*Plan
+	for _, way := range choice.Ways {
+		plans = append(plans, way.Plan)
+	}
+	return plans, nil
+}
+
+// ways plans the favoured candidates, and the others too if they will be tried.
+func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings, willTry bool) (*Choice, error) {
 	t := h.languages
 	if id := settings.Language; id != "" && id != Executable && t.byID(id) == nil {
 		e := submission.Unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), suggest.Suffix(id, t.ids()))
@@ -82,37 +100,94 @@ func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings
 			return nil, err
 		}
 	}
+	choice := &Choice{source: s, spaces: spaces, settings: settings, languages: t}
 	if len(spaces) == 0 {
-		p, err := planExecutable(s, settings, t)
-		if err != nil {
-			return nil, err
-		}
-		return []*Plan{h.keyedByIsolation(p.withKey())}, nil
+		p, err := h.executablePlan(s, settings)
+		choice.Ways = []Way{{Plan: p, File: s.Name, Favoured: true}}
+		return choice, err
 	}
-	ways, err := starts(s, spaces, settings)
+	favoured, rest, err := starts(s, spaces, settings)
 	if err != nil {
 		return nil, err
 	}
-	var plans []*Plan
-	for _, st := range ways {
-		tool, err := h.toolchain(ctx, st.language)
-		if err != nil {
-			return nil, err
-		}
-		p := st.plan(tool)
-		if p.undecided != "" && len(plans) > 0 {
-			break // the program has its own main, so it needs no driver
-		}
-		if p.undecided != "" {
-			return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
-		}
-		if len(ignored) > 0 {
-			p.Notes = append(p.Notes, "ignored "+text.List(ignored))
-		}
-		h.addCPPFallback(ctx, p, st, s, settings)
-		plans = append(plans, h.keyedByIsolation(p.withKey()))
+	refusal := ambiguity(s, favoured)
+	choice.Ambiguous = refusal != nil
+	if choice.Ambiguous && (!willTry || len(favoured) > maxCandidates) {
+		return nil, refusal
 	}
-	return plans, nil
+	ways := []Way{}
+	if willTry {
+		ways = rank(favoured, rest)
+	} else {
+		for _, st := range favoured {
+			ways = append(ways, Way{Favoured: true, start: st})
+		}
+	}
+	for i, way := range ways {
+		if i < maxCandidates {
+			way.Plan, err = h.planOf(ctx, way.start, s, settings)
+		}
+		_, undecided := errors.AsType[*submission.UnusableError](err)
+		switch {
+		case way.Plan != nil:
+			if len(ignored) > 0 {
+				way.Notes = append(way.Notes, "ignored "+text.List(ignored))
+			}
+			choice.Ways = append(choice.Ways, way)
+		case i == 0:
+			return nil, err
+		case undecided && way.start.driver != nil: // the program has its own main, so it needs no driver
+		case !way.Minor:
+			choice.untried = append(choice.untried, way.File)
+		}
+	}
+	return choice, ctx.Err()
+}
+
+func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, settings Settings) (*Plan, error) {
+	tool, err := h.toolchain(ctx, st.language)
+	if err != nil {
+		return nil, err
+	}
+	p := st.plan(tool)
+	if p.undecided != "" {
+		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
+	}
+	own, tooMany := h.languages.ownData(s, st.units, syntax.ByID(st.Syntax))
+	if len(tooMany) > 0 {
+		p.Notes = append(p.Notes, "too large or too many for the working folder, and not named in the code: "+text.List(tooMany))
+	}
+	for _, f := range own { // a script may also look beside itself
+		clashes := func(other submission.File) bool {
+			return fspath.Within(f.Path, other.Path) || fspath.Within(other.Path, f.Path)
+		}
+		if st.traits.script && !slices.ContainsFunc(p.files, clashes) {
+			p.put(f.Path, f.Data)
+		}
+	}
+	h.addCPPFallback(ctx, p, st, s, settings)
+	h.languages.addData(h.keyedByIsolation(p.withKey()), st.original, own, settings)
+	return p, nil
+}
+
+func (h *Host) executablePlan(s *submission.Source, settings Settings) (*Plan, error) {
+	p, err := planExecutable(s, settings, h.languages)
+	if err != nil {
+		for _, f := range s.Files {
+			if submission.IsNotebook(f.Path) {
+				_, unreadable := submission.NotebookCode(f)
+				return nil, cmp.Or(unreadable, err)
+			}
+		}
+		return nil, err
+	}
+	var programs []*unit
+	for _, f := range filter(s.Files, func(f submission.File) bool { return isScript(f) || binaryKind(f.Data) != "" }) {
+		programs = append(programs, &unit{File: f, original: f.Path})
+	}
+	own, _ := h.languages.ownData(s, programs, nil)
+	h.languages.addData(h.keyedByIsolation(p.withKey()), p.Main, own, settings)
+	return p, nil
 }
 
 // keyedByIsolation gives a plan other keys when there is no isolation. Its compiler and its runs
@@ -148,7 +223,7 @@ func (st start) plan(tool *toolchain) *Plan {
 		p.Notes = append(p.Notes, "nothing calls solution, and this problem has no driver for "+st.Name+": a whole program is needed")
 	}
 	unused := filter(st.units, func(u *unit) bool { return !u.header && !u.given && !isBlank(u.Data) && !slices.Contains(used, u) })
-	if len(unused) > 0 {
+	if len(unused) > 0 && !slices.ContainsFunc(used, st.loadsByName) {
 		names := wordsOf(unused, func(u *unit) string { return u.original })
 		p.Notes = append(p.Notes, "started from "+text.List([]string{st.original})+", which does not use "+text.List(names))
 	}

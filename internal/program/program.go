@@ -32,7 +32,7 @@ type Program struct {
 	prebuilt *prebuilt
 }
 
-// Command returns the command that runs the program. The caller adds its input.
+// Command returns the command that runs the program. The caller adds its input, and may append to Given.
 func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command {
 	dir, pre := p.place()
 	return p.plan.command(dir, pre, limits, args)
@@ -61,7 +61,7 @@ func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []
 		// student's crash. This command cannot start, which is reported as our error.
 		words[0] = dir
 	}
-	return sandbox.Command{Args: words, Env: v.expand(l.Env), Read: read, Limits: limits}
+	return sandbox.Command{Args: words, Env: v.expand(l.Env), Read: read, Given: slices.Clip(p.data.given), Limits: limits}
 }
 
 // place returns where the program is, after building it again if the cache was deleted.
@@ -126,5 +126,5 @@ func (p *Plan) tidy(message []byte, dir string, pairs ...string) []byte {
 	if noise := p.language.traits().noise; noise != nil {
 		s = strings.Join(slices.DeleteFunc(strings.SplitAfter(s, "\n"), noise), "")
 	}
-	return []byte(strings.NewReplacer(p.Renames...).Replace(s))
+	return []byte(strings.NewReplacer(p.Renames...).Replace(p.withCells(s)))
 }

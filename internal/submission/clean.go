@@ -47,10 +47,13 @@ func fromFiles(name string, files []File, ignored []string) (*Source, error) {
 	if len(files) == 0 && len(c.ignored) > 0 {
 		return nil, Unusable("%s holds no program, only %s", name, text.List(c.ignored))
 	}
-	s := &Source{Name: name, unopened: c.unopened}
+	s := &Source{Name: name, unopened: c.unopened, Aside: c.aside}
 	var folder string
 	s.Files, folder = withoutCommonFolder(files)
 	sortFiles(s.Files)
+	for i, f := range s.Aside {
+		s.Aside[i].Path = strings.TrimPrefix(f.Path, folder+"/")
+	}
 	if err := s.check(); err != nil {
 		return nil, err
 	}
@@ -96,6 +99,7 @@ type cleaner struct {
 	sizeLeft          int64 // for all archives together
 	entries           int
 	ignored, unpacked []string
+	aside             []File
 	unopened          error    // see Source
 	course            []string // the extensions of a course's own languages, once they are known
 }
@@ -122,6 +126,7 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 		for _, a := range archives {
 			c.ignored = append(c.ignored, a.Path)
 		}
+		c.aside = append(c.aside, archives...)
 		return files, nil
 	}
 	alone := len(files) == 0 && len(archives) == 1

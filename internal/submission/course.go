@@ -22,7 +22,7 @@ func (s *Source) InCourse(extensions []string) (cleaned *Source, ignored []strin
 			holdsSource[archiveAround(f.Path)] = true
 		}
 	}
-	cleaned = &Source{Name: s.Name, Notes: s.Notes, Own: s.Own}
+	cleaned = &Source{Name: s.Name, Notes: s.Notes, Own: s.Own, Aside: slices.Clip(s.Aside)}
 	for _, f := range files {
 		beside := ""
 		for name := f.Path; name != "."; name = path.Dir(name) {
@@ -33,7 +33,7 @@ func (s *Source) InCourse(extensions []string) (cleaned *Source, ignored []strin
 		if beside == "" {
 			cleaned.Files = append(cleaned.Files, f)
 		} else {
-			c.ignored = append(c.ignored, beside)
+			c.ignored, cleaned.Aside = append(c.ignored, beside), append(cleaned.Aside, f)
 		}
 	}
 	cleaned.Files, _ = withoutCommonFolder(cleaned.Files)

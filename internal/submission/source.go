@@ -43,6 +43,7 @@ type Source struct {
 	Name  string
 	Files []File
 	Notes []string // what the clean-up did
+	Aside []File   // archives that lie beside source files, and so were not opened
 
 	Own   bool   // it belongs to a problem, so the Kattis conventions apply
 	Entry string // the file that was asked for, when others came along
