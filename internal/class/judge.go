@@ -79,14 +79,14 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *stud
 		return nil, err
 	}
 	source, restore := anonymous(given, settings)
-	plans, err := j.suite.Jury.Plan(ctx, source, "", nil)
+	choice, err := j.suite.Jury.Ways(ctx, source, "", nil)
 	if err != nil {
-		if _, own := j.suite.Jury.Plan(ctx, given, "", nil); own != nil { // this error names the student's file, not neutralStem
+		if _, own := j.suite.Jury.Ways(ctx, given, "", nil); own != nil { // this error names the student's file, not neutralStem
 			err = own
 		}
 		return nil, err
 	}
-	record, err := t.outcomes.Hold(ctx, plans[0].Key)
+	record, err := t.outcomes.Hold(ctx, choice.Ways[0].Key)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +120,7 @@ func anonymous(given *submission.Source, settings program.Settings) (source *sub
 	named := func(f submission.File) bool {
 		return mentions(string(f.Data), own) || mentions(string(f.Data), neutralStem)
 	}
-	matters := len(given.Files) > 1 || own == "" || len(settings.Includes) > 0 || named(file)
+	matters := len(given.Files)+len(given.Aside) > 1 || own == "" || len(settings.Includes) > 0 || named(file)
 	for _, driver := range settings.Drivers {
 		// A driver with a {{placeholder}} is given the file's name, so it works with any.
 		matters = matters || named(driver) && !strings.Contains(string(driver.Data), "{{")
