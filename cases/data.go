@@ -55,14 +55,31 @@ func (s *Suite) tidy(c *Case, what string, data []byte, isInput bool) (Data, err
 	if !c.Raw {
 		decoded, _ := text.Decode(data)
 		ended := bytes.HasSuffix(decoded, []byte("\n")) || bytes.HasSuffix(decoded, []byte("\r"))
-		var err error
-		if data, err = text.Normalize(data); err != nil {
-			return Data{}, fmt.Errorf("%s: %w; save it as UTF-8, or set raw: true", what, err)
+		normal, err := text.Normalize(data)
+		if err != nil {
+			err = fmt.Errorf("%s: %w; save it as UTF-8, or set raw: true", what, err)
+			if bytes.IndexByte(data, 0) >= 0 { // not text in a local encoding either
+				err = &binaryError{err, data}
+			}
+			return Data{}, err
 		}
+		data = normal
 		if !isInput && !ended {
 			data = bytes.TrimSuffix(data, []byte("\n"))
 		}
 	}
+	return s.keep(c, data)
+}
+
+// binaryError is the error of tidying data that is no text at all.
+type binaryError struct {
+	error
+	data []byte
+}
+
+func (e *binaryError) Unwrap() error { return e.error }
+
+func (s *Suite) keep(c *Case, data []byte) (Data, error) {
 	if c.temporary {
 		return jury.InMemory(data), nil
 	}

@@ -51,11 +51,12 @@ func (s *Suite) Digest(ctx context.Context) (string, error) {
 		}
 		for _, c := range s.cases {
 			d.add(c.Name, c.Raw, firstFields(c.Generate), c.CheckerArgs)
+			d.anyRaw = d.anyRaw || c.Raw
 			d.rule(c.Compare)
 			d.data(ctx, c, c.Input, s.Input)
 			d.data(ctx, c, c.Answer, s.Answer)
 		}
-		later, err := digest.Fields{Skip: slices.Concat(inFirstDigest, outsideDigest), Replace: d.content}.Set(p)
+		later, err := digest.Fields{Skip: slices.Concat(inFirstDigest, outsideDigest), Replace: d.content(ctx)}.Set(p)
 		if later != nil {
 			d.add(later)
 		}
@@ -68,6 +69,7 @@ type describer struct {
 	suite    *Suite
 	parts    []any
 	programs map[string]string
+	anyRaw   bool // line ends may matter
 	err      error
 }
 
@@ -119,14 +121,20 @@ func (d *describer) data(ctx context.Context, c *Case, stored problems.Data, get
 	d.err = cmp.Or(d.err, err)
 }
 
-// content replaces a file's name with the digest of its content.
-func (d *describer) content(v any) (any, bool, error) {
-	data, ok := v.(problems.Data)
-	if !ok || data.File == "" {
-		return nil, false, nil
+// content stands a file's content in for its name, whichever line ends a checkout gave it.
+func (d *describer) content(ctx context.Context) func(any) (any, bool, error) {
+	return func(v any) (any, bool, error) {
+		stored, ok := v.(problems.Data)
+		if !ok || stored.File == "" {
+			return nil, false, nil
+		}
+		data, err := d.suite.given(ctx, &Case{Case: &problems.Case{Raw: d.anyRaw}}, stored)
+		if err != nil {
+			return nil, true, err
+		}
+		sum, err := data.Digest()
+		return sum, true, err
 	}
-	sum, err := d.suite.streamed(data.File, 0).Digest()
-	return sum, true, err
 }
 
 // firstFields is a struct as JSON, with only the fields that format 1 had.

@@ -30,6 +30,7 @@ type Suite struct {
 
 	cases  []*Case
 	store  dataStore
+	files  memo.Map[Data] // given ones
 	digest memo.Once[string]
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"grader/internal/digest"
 	"grader/internal/jury"
@@ -15,25 +16,80 @@ import (
 func (s *Suite) Test(ctx context.Context, c *Case) (*jury.Test, error) {
 	return c.test.Get(ctx, func() (*jury.Test, error) {
 		t, err := s.Unanswered(ctx, c)
-		if err != nil || !s.HasAnswer(c) {
-			return t, err
+		if err != nil {
+			return nil, err
 		}
-		answer, err := s.Answer(ctx, c)
-		t.Expect.Answer = &answer
+		var reply jury.Reply
+		if s.HasAnswer(c) && c.Answer.Absent() || slices.ContainsFunc(c.Writes, problems.Written.ByReference) {
+			solve := s.Jury.Answer
+			if c.temporary {
+				solve = s.Jury.Solve
+			}
+			if reply, err = solve(ctx, t); err != nil {
+				return nil, err
+			}
+		}
+		for i, w := range c.Writes {
+			e, err := s.expectation(c, w.Expectation)
+			if w.ByReference() {
+				e, err = s.expected(c, reply.Files[i], w.Match)
+			}
+			if err != nil {
+				return nil, err
+			}
+			t.Expect.Writes = append(t.Expect.Writes, e)
+		}
+		if s.HasAnswer(c) {
+			err = s.addAnswer(ctx, c, t, reply.Output)
+		}
 		return t, err
 	})
 }
 
-// Unanswered returns a case's test without what it expects, and so never runs the reference.
+// addAnswer takes the stored answer, or else the reference's. One that cannot be text is compared by its bytes.
+func (s *Suite) addAnswer(ctx context.Context, c *Case, t *jury.Test, solved []byte) (err error) {
+	var answer Data
+	if c.Answer.Absent() {
+		answer, err = s.tidy(c, "the reference's answer", solved, false)
+	} else {
+		answer, err = s.Answer(ctx, c)
+	}
+	if binary, ok := errors.AsType[*binaryError](err); ok && c.Match.Kind == "" && t.Compare.Mode != problems.Checker && t.Interactor == nil {
+		t.Expect.Match.Kind = jury.Bytes
+		answer, err = s.keep(c, binary.data)
+	}
+	t.Expect.Answer = &answer
+	return err
+}
+
+// Unanswered returns a case's test without its answer and written files, and so never runs the reference.
 func (s *Suite) Unanswered(ctx context.Context, c *Case) (*jury.Test, error) {
 	input, err := s.Input(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	t := &jury.Test{Call: jury.Call{Input: input}, Compare: s.Rule(c), Interactor: s.Problem.Interactor,
+	t := &jury.Test{Call: jury.Call{Input: input, Args: c.Args, Command: c.Command}, Expect: jury.Expect{Match: c.Match, Exit: c.Exit},
+		Compare: s.Rule(c), Interactor: s.Problem.Interactor,
 		CheckerArgs: c.CheckerArgs, ValidatorArgs: c.ValidatorArgs, Worth: c.Group.Points}
 	if c.Group.Scoring != problems.All {
 		t.Worth /= float64(len(c.Group.Cases))
+	}
+	for _, g := range c.Given {
+		data, err := s.given(ctx, c, g.Data)
+		if err != nil {
+			return nil, err
+		}
+		t.Call.Given = append(t.Call.Given, jury.File{Name: g.Name, Data: data})
+	}
+	for _, w := range c.Writes {
+		t.Call.Collect = append(t.Call.Collect, w.Name)
+	}
+	if c.Stderr != nil {
+		stderr, err := s.expectation(c, *c.Stderr)
+		if err != nil {
+			return nil, err
+		}
+		t.Expect.Stderr = &stderr
 	}
 	for _, judge := range t.Judges() {
 		t.JudgeSources = append(t.JudgeSources, s.Jury.SourceKey(ctx, judge.Path))
@@ -57,7 +113,8 @@ func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	if s.Problem.Reference == nil {
 		return nil, ErrNoReference
 	}
-	models := s.cases
+	// A case that reads nothing, or expects a failure, says little about how to call the reference.
+	models := slices.DeleteFunc(slices.Clone(s.cases), func(c *Case) bool { return c.Exit != "" || c.Input.Absent() && c.Generate == nil })
 	if len(models) == 0 {
 		models = []*Case{Trial(problems.Case{})}
 	}
@@ -76,7 +133,8 @@ func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
 			err = s.Jury.Validate(ctx, t)
 		}
 		if err == nil {
-			return s.Jury.Solve(ctx, t.Call)
+			reply, err := s.Jury.Solve(ctx, t)
+			return reply.Output, err
 		} else if _, illegal := errors.AsType[*IllegalError](err); !illegal {
 			return nil, err
 		}
@@ -88,7 +146,9 @@ func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
 // Input returns a case's input as programs get it.
 func (s *Suite) Input(ctx context.Context, c *Case) (Data, error) {
 	return c.input.Get(ctx, func() (Data, error) {
-		if c.Generate == nil {
+		if c.Generate == nil && c.Input.Absent() {
+			return Data{}, nil
+		} else if c.Generate == nil {
 			return s.stored(c, c.Input, true)
 		}
 		generate := s.Jury.Generated
@@ -103,36 +163,25 @@ func (s *Suite) Input(ctx context.Context, c *Case) (Data, error) {
 	})
 }
 
-// Answer returns the stored answer, or else the reference's. A case that a checker or
-// an interactor judges may have neither, and its answer is empty.
+// Answer returns the stored answer, or else the reference's. It is empty for a case that has neither.
 func (s *Suite) Answer(ctx context.Context, c *Case) (Data, error) {
-	return c.answer.Get(ctx, func() (Data, error) {
-		if !c.Answer.Absent() {
-			return s.stored(c, c.Answer, false)
-		}
-		if !s.HasAnswer(c) {
-			return Data{}, nil
-		}
-		t, err := s.Unanswered(ctx, c)
-		if err != nil {
-			return Data{}, err
-		}
-		solve := s.Jury.Answer
-		if c.temporary {
-			solve = s.Jury.Solve
-		}
-		data, err := solve(ctx, t.Call)
-		if err != nil {
-			return Data{}, err
-		}
-		return s.tidy(c, "the reference's answer", data, false)
-	})
+	if !c.Answer.Absent() {
+		return c.answer.Get(ctx, func() (Data, error) { return s.stored(c, c.Answer, false) })
+	}
+	if !s.HasAnswer(c) {
+		return Data{}, nil
+	}
+	t, err := s.Test(ctx, c)
+	if err != nil {
+		return Data{}, err
+	}
+	return *t.Expect.Answer, nil
 }
 
-// HasAnswer is false for a case that a checker or an interactor judges from its input alone.
+// HasAnswer is false for a case whose output is not checked, or that a checker or an interactor judges from its input alone.
 func (s *Suite) HasAnswer(c *Case) bool {
 	p := s.Problem
-	return !c.Answer.Absent() || p.Interactor == nil && (p.Reference != nil || s.Rule(c).Mode != problems.Checker)
+	return !c.Answer.Absent() || c.Match.Kind != problems.Any && p.Interactor == nil && (p.Reference != nil || s.Rule(c).Mode != problems.Checker)
 }
 
 // Rule says how a case's output is compared.

@@ -56,12 +56,24 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	c := l.settings(m, shared)
 	c.Name, c.Line = name(m.Get("name")), v.Line
 	c.Input = l.data(m.Get("input"), m.Get("input_file"))
-	c.Answer = l.data(m.Get("answer"), m.Get("answer_file"))
+	c.Answer = Data{File: l.path(m.Get("answer_file"), aFile)}
+	if stated := m.Get("answer"); stated.Present() {
+		e := l.expectation(stated)
+		c.Answer, c.Match = e.Data, e.Match
+		if c.Match.Kind != "" && l.p.Interactor != nil {
+			stated.Fail("write the answer as text", "an interactor alone judges the run, so the answer cannot be matched")
+		}
+	}
+	l.call(m, &c)
 	// A mistyped key is reported already; a key that seems missing because of it needs no second report.
 	mistyped := slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return !slices.Contains(caseKeys, entry.Name) })
 
 	source := onlyOne(m, "input", "input_file", "generate", "files")
 	answer := onlyOne(m, "answer", "answer_file")
+	if !answer.Present() && m.Get("exit").Or(m.Get("stderr")).Or(m.Get("writes")).Present() {
+		c.Match.Kind = Any
+	}
+	called := len(c.Given) > 0 || slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return slices.Contains(callKeys, entry.Name) })
 	if source.Name != "generate" && !mistyped {
 		refuseKeys(m, "%s is only for a case with generate", "seed", "count")
 	}
@@ -70,7 +82,7 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 		refuseKeys(m, "%s cannot go with files, whose answers are the .ans or .out files beside them", "answer", "answer_file")
 		return l.appendFiles(cases, source, c)
 	case mistyped:
-	case !source.Present():
+	case !source.Present() && !called:
 		v.Fail(`add input, input_file, generate or files; write input: "" for none`, "this case has no input")
 	case !answer.Present() && l.needsAnswer(c):
 		v.Fail("add answer or answer_file, or give the problem a reference", "this case has no answer")
@@ -103,7 +115,7 @@ func (l *loader) data(inline, file yamlfile.Value) Data {
 }
 
 func (l *loader) needsAnswer(c Case) bool {
-	return l.p.Reference == nil && l.p.Interactor == nil && cmp.Or(c.Compare, &l.p.Compare).Mode != Checker
+	return c.Match.Kind != Any && l.p.Reference == nil && l.p.Interactor == nil && cmp.Or(c.Compare, &l.p.Compare).Mode != Checker
 }
 
 func (l *loader) appendGenerated(cases []Case, m yamlfile.Map, c Case) []Case {
@@ -116,7 +128,7 @@ func (l *loader) appendGenerated(cases []Case, m yamlfile.Map, c Case) []Case {
 	if seed > math.MaxInt64-(count-1) {
 		m.Get("seed").Fail("use a smaller seed", "seed plus count does not fit in 64 bits")
 	}
-	if count > 1 {
+	if count > 1 && c.Match.Kind == "" {
 		refuseKeys(m, "one %s cannot serve several generated cases", "answer", "answer_file")
 	}
 	stem, numbered := c.Name, c.Name != "" && m.Get("count").Present()
@@ -160,6 +172,7 @@ func (l *loader) appendFiles(cases []Case, v yamlfile.Value, c Case) []Case {
 	if prefix != "" {
 		prefix += "-"
 	}
+	unanswered := c.Match
 	for _, input := range inputs {
 		if isAnswerFile(input) {
 			v.Fail(`match only inputs, as in "data/*.in"`, "files matches the answer file %s", yamlfile.Quote(input))
@@ -174,7 +187,9 @@ func (l *loader) appendFiles(cases []Case, v yamlfile.Value, c Case) []Case {
 			v.Fail("rename the file", "the case name %s %s", yamlfile.Quote(c.Name), fault)
 		}
 		l.check(v, input, aFile)
+		c.Match = unanswered
 		if !c.Answer.Absent() {
+			c.Match = Match{}
 			l.check(v, c.Answer.File, aFile)
 		} else if l.needsAnswer(c) {
 			v.Fail("add it, or give the problem a reference", "%s has no .ans or .out file beside it", yamlfile.Quote(input))

@@ -17,7 +17,7 @@ const (
 
 func (l *loader) groups(root yamlfile.Value) {
 	groups, cases := l.top.Get("groups"), l.top.Get("cases")
-	shared := Case{Raw: l.top.Get("raw").Bool(false)}
+	shared := Case{Raw: l.top.Get("raw").Bool(false), Given: l.given(l.top.Get("given"), nil)}
 	if groups.Present() && cases.Present() {
 		cases.Fail("move these cases into a group", "a problem has groups or cases, not both")
 	}
@@ -101,6 +101,7 @@ func (l *loader) groupNames() []string {
 func (l *loader) settings(m yamlfile.Map, c Case) Case {
 	c.Raw = m.Get("raw").Bool(c.Raw)
 	c.Compare = cmp.Or(l.compare(m.Get("compare")), c.Compare)
+	c.Given = l.given(m.Get("given"), c.Given)
 	if v := m.Get("validator_args"); v.Present() {
 		c.ValidatorArgs = words(v)
 	}

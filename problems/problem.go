@@ -4,6 +4,7 @@ package problems
 import (
 	"io"
 	"io/fs"
+	"slices"
 	"time"
 )
 
@@ -123,6 +124,8 @@ const (
 	Exact   Mode = "exact"
 	Float   Mode = "float"
 	Checker Mode = "checker"
+	// Contains wants the answer's words somewhere in the output.
+	Contains Mode = "contains"
 )
 
 // Compare says when an output is right.
@@ -161,7 +164,7 @@ type Group struct {
 // Case is one test. Globs and counts are already expanded.
 type Case struct {
 	Name     string
-	Input    Data // absent when Generate is set
+	Input    Data // absent when Generate is set, or the program reads nothing
 	Answer   Data // absent when the reference answers
 	Generate *Generate
 	Raw      bool // the bytes are used as they are
@@ -170,13 +173,93 @@ type Case struct {
 	Compare       *Compare // replaces the problem's
 	ValidatorArgs []string // follow each validator's own
 	CheckerArgs   []string // follow each checker's and the interactor's own
+
+	Args    []string
+	Command string // a line of sh that is run in place of the program
+	Given   []Given
+
+	Match  Match // how the output must agree with Answer
+	Exit   Exit
+	Stderr *Expectation // nil when it is not checked
+	Writes []Written
 }
+
+// Given is a file in the working folder.
+type Given struct {
+	Name string
+	Data Data
+}
+
+// Written is a file that the program must leave. With no data and no match, the reference writes it.
+type Written struct {
+	Name string
+	Expectation
+}
+
+// Expectation is what a stream or a file must hold.
+type Expectation struct {
+	Data  Data
+	Match Match
+}
+
+// ByReference reports whether nothing is stated, so that the reference must say.
+func (e Expectation) ByReference() bool { return e.Data.Absent() && e.Match.Kind == "" }
+
+// Match says how a text must agree with what is expected. The zero value compares all of it, by the case's rule.
+type Match struct {
+	Kind  MatchKind
+	Shown string // what students read in place of a pattern
+}
+
+// MatchKind is a looser way to compare.
+type MatchKind string
+
+// The kinds of match.
+const (
+	Contained MatchKind = "contains"
+	Regex     MatchKind = "regex"
+	Any       MatchKind = "any"
+)
+
+// Exit is the exit status that is expected: a number, or one of the words below. The zero value is status 0.
+type Exit string
+
+// The words for several exit statuses.
+const (
+	Nonzero Exit = "nonzero"
+	AnyExit Exit = "any"
+)
 
 // WithInput returns an unnamed case like this one, which has another input for the reference to answer.
 func (c Case) WithInput(input []byte) Case {
 	c.Name, c.Line, c.Generate = "", 0, nil
 	c.Input, c.Answer = Data{Inline: true, Text: string(input)}, Data{}
+	if c.Match.Kind != Any {
+		c.Match = Match{}
+	}
+	c.Stderr, c.Writes = nil, slices.Clone(c.Writes)
+	for i, w := range c.Writes {
+		c.Writes[i].Expectation = Expectation{}
+		if w.Match.Kind != "" { // what the reference writes would be stricter
+			c.Writes[i].Match.Kind = Any
+		}
+	}
 	return c
+}
+
+// AllData lists the places in a case that hold data, absent or not.
+func (c *Case) AllData() []*Data {
+	all := []*Data{&c.Input, &c.Answer}
+	for i := range c.Given {
+		all = append(all, &c.Given[i].Data)
+	}
+	for i := range c.Writes {
+		all = append(all, &c.Writes[i].Data)
+	}
+	if c.Stderr != nil {
+		all = append(all, &c.Stderr.Data)
+	}
+	return all
 }
 
 // Data is test data, written in the specification or kept in a file.

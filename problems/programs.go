@@ -89,7 +89,7 @@ func (l *loader) compare(v yamlfile.Value) *Compare {
 		m = v.Map(compareKeys...)
 		mode = m.Get("mode")
 	}
-	c := &Compare{Mode: Mode(mode.Choice(string(Lines), string(Tokens), string(Exact), string(Float), string(Checker)))}
+	c := &Compare{Mode: Mode(mode.Choice(string(Lines), string(Tokens), string(Exact), string(Float), string(Checker), string(Contains)))}
 	if m.Get("checker").Present() {
 		return l.checkers(m, c.Mode)
 	}
@@ -103,6 +103,8 @@ func (l *loader) compare(v yamlfile.Value) *Compare {
 	switch {
 	case c.Mode == Lines || c.Mode == Exact:
 		refuseKeys(m, "%s needs mode tokens or float", "float", "absolute", "relative", "ignore_case", "exact_space", "keep_bom")
+	case c.Mode == Contains:
+		refuseKeys(m, "%s needs mode tokens or float", "float", "absolute", "relative", "exact_space", "keep_bom")
 	case c.Mode == Checker:
 		v.Fail("write compare: {checker: FILE, protocol: testlib}", "compare names no checker")
 	case c.Absolute != nil || c.Relative != nil:

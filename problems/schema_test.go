@@ -25,7 +25,7 @@ func TestSchemaHasTheLoadersKeys(t *testing.T) {
 	wantEqual(t, slices.Sorted(maps.Keys(compileSchema(t, "").Properties)), slices.Sorted(slices.Values(problemKeys)))
 	for definition, keys := range map[string][]string{
 		"limits": limitKeys, "derive_time": deriveKeys, "program": programKeys, "compare_settings": compareKeys,
-		"language": languageKeys, "group": groupKeys, "case": caseKeys, "submission": submissionKeys,
+		"language": languageKeys, "group": groupKeys, "case": caseKeys, "submission": submissionKeys, "match": expectationKeys,
 	} {
 		schema := compileSchema(t, "#/definitions/"+definition)
 		wantEqual(t, slices.Sorted(maps.Keys(schema.Properties)), slices.Sorted(slices.Values(keys)))

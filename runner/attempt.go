@@ -1,18 +1,14 @@
 package runner
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"time"
 
 	"grader/cases"
-	"grader/internal/compare"
-	"grader/internal/digest"
 	"grader/internal/jury"
 	"grader/internal/program"
 	"grader/internal/sandbox"
-	"grader/internal/text"
 )
 
 // attempt runs a case once. It is doubtful when a run alone might turn out otherwise.
@@ -33,7 +29,7 @@ func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.Ru
 	}
 	result = CaseResult{Verdict: Verdict(ruling.Verdict), Credit: ruling.Credit, Message: ruling.Message, StaffMessage: ruling.StaffMessage,
 		Timing: Timing{millis(o.CPU), millis(o.Wall)}, MemoryKiB: o.Memory >> 10}
-	if result.Verdict != AC && result.Verdict != WA {
+	if result.Verdict != AC && (result.Verdict != WA || t.Expect.Exit != "") {
 		result.ExitCode, result.Signal = o.ExitCode, o.SignalName()
 	}
 	if result.Verdict != AC || options.Record {
@@ -46,34 +42,3 @@ func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.Ru
 }
 
 func millis(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
-
-// shownBytes is more than an excerpt shows.
-const shownBytes = 64 << 10
-
-// addEvidence keeps what a report needs of a failure, so that the output itself can be dropped.
-func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outcome, ruling jury.Ruling) error {
-	head, err := t.Call.Input.Head(shownBytes)
-	if err != nil {
-		return err
-	}
-	r.Detail = &Detail{Input: Excerpt(compare.Head(head)), Stderr: text.Visible(player.Tidy(o.Stderr.Text())), Transcript: text.Visible(o.Transcript)}
-	r.Detail.Input.More = r.Detail.Input.More || t.Call.Input.Len() > shownBytes
-	if r.Verdict != WA || t.Interactor != nil {
-		return nil
-	}
-	r.OutputDigest = wordsDigest(o.Stdout)
-	if d := ruling.Difference; d != nil {
-		r.Detail.Line, r.Detail.Column, r.Detail.Expected, r.Detail.Got = d.Line, d.Column, new(Excerpt(d.Expected)), new(Excerpt(d.Got))
-	} else {
-		r.Detail.Got = new(Excerpt(compare.Head(o.Stdout)))
-	}
-	return nil
-}
-
-func wordsDigest(output []byte) string {
-	words := make([]byte, 0, len(output)+1)
-	for word := range bytes.FieldsSeq(output) {
-		words = append(append(words, word...), ' ')
-	}
-	return digest.Bytes(words)[:16]
-}

@@ -104,6 +104,15 @@ type Timing struct {
 // Detail is the evidence of a failure, clipped to a few kilobytes.
 type Detail struct {
 	Input Excerpt `json:"input"`
+	// Command is how the program was started, when it got arguments or the case has a command. $PROGRAM stands for it.
+	Command string `json:"command,omitempty"`
+	// Given is the first few files that the case put in the working folder, and MoreGiven counts the rest.
+	Given     []GivenFile `json:"given,omitempty"`
+	MoreGiven int         `json:"more_given,omitempty"`
+	// Subject names what Expected and Got show, when that is not standard output: "standard error" or a file.
+	Subject string `json:"subject,omitempty"`
+	// Lacks is text of several lines that had to be contained.
+	Lacks *Excerpt `json:"lacks,omitempty"`
 	// Line and Column, from 1, locate the first difference in the output.
 	Line   int `json:"line,omitempty"`
 	Column int `json:"column,omitempty"`
@@ -123,6 +132,13 @@ type Place struct {
 	File    string `json:"file"`
 	Line    int    `json:"line"` // from 1
 	Message string `json:"message"`
+}
+
+// GivenFile is a file in the working folder. Text is its start, unless it is binary.
+type GivenFile struct {
+	Name string   `json:"name"`
+	Size int64    `json:"size"`
+	Text *Excerpt `json:"text,omitempty"`
 }
 
 // Excerpt is consecutive lines of a text. A clipped line shows "…" at the cut.

@@ -92,7 +92,7 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	input := a.Input
 	c.Raw = c.Raw || a.Raw
 	if !c.Raw {
-		if tidy, isText := asText(input); isText {
+		if tidy, isText := text.AsText(input); isText {
 			input = tidy
 		} else {
 			c.Raw = true
@@ -128,13 +128,6 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	}
 	added.Name, added.Files = c.Name, filesOf(c)
 	return added, e.append(t, item, c)
-}
-
-// asText tidies data, unless it is binary. That may pass for UTF-8 or UTF-16, but seldom without a NUL or a broken character.
-func asText(data []byte) (tidy []byte, isText bool) {
-	tidy, err := text.Normalize(data)
-	broken := !utf8.Valid(data) && bytes.Contains(tidy, []byte(string(utf8.RuneError)))
-	return tidy, err == nil && !broken && bytes.IndexByte(tidy, 0) < 0
 }
 
 func filesOf(c problems.Case) []string {
@@ -197,7 +190,7 @@ func (e *editor) answerFor(ctx context.Context, c *problems.Case, given *[]byte)
 	default:
 		return nil, nil
 	}
-	_, isText := asText(answer)
+	_, isText := text.AsText(answer)
 	c.Raw = c.Raw || !isText
 	c.Answer = problems.Data{Inline: true, Text: string(answer)}
 	trial := cases.Trial(*c)

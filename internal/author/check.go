@@ -15,7 +15,7 @@ import (
 // CheckLegal has the validators pass a case's input.
 func CheckLegal(ctx context.Context, suite *cases.Suite, c *cases.Case) error {
 	t, err := suite.Unanswered(ctx, c)
-	if err != nil {
+	if err != nil || c.Input.Absent() && c.Generate == nil {
 		return err
 	}
 	return suite.Jury.Validate(ctx, t)
@@ -47,17 +47,17 @@ func solve(ctx context.Context, suite *cases.Suite, c *cases.Case) ([]byte, erro
 // printed is the outcome of a program that printed an output and ended well.
 func printed(output []byte) jury.Outcome { return jury.Outcome{Usage: sandbox.Usage{Stdout: output}} }
 
-// disagreement says why the reference would fail a case that stores its answer, or returns "".
+// disagreement says why the reference would fail a case, or returns "".
 func disagreement(ctx context.Context, suite *cases.Suite, c *cases.Case) (string, error) {
 	t, err := suite.Test(ctx, c)
 	if err != nil {
 		return "", err
 	}
-	solved, err := solve(ctx, suite, c)
+	outcome, err := suite.Jury.RunReference(ctx, t)
 	if err != nil {
 		return "", err
 	}
-	ruling, err := suite.Jury.Evaluate(ctx, t, printed(solved))
+	ruling, err := suite.Jury.Evaluate(ctx, t, outcome)
 	if err != nil || ruling.Verdict == jury.AC {
 		return "", err
 	}

@@ -127,7 +127,7 @@ func (v *verifier) duplicates(ctx context.Context) {
 }
 
 func (v *verifier) answers(ctx context.Context) {
-	stored := v.count(func(c *cases.Case) bool { return !c.Answer.Absent() })
+	stored := v.count(statesOutcome)
 	checked := v.Problem.Interactor == nil && slices.ContainsFunc(v.usable, func(c *cases.Case) bool {
 		return v.Rule(c).Mode == problems.Checker && v.HasAnswer(c) && !v.Rule(c).AnswerIsData
 	})
@@ -148,7 +148,10 @@ func (v *verifier) answers(ctx context.Context) {
 		v.report.skip("answers", "there is no reference to compare them with")
 		return
 	}
-	faulty := "some cannot be used"
+	faulty := "some check too little"
+	if len(v.usable) < len(findings) {
+		faulty = "some cannot be used"
+	}
 	if slices.ContainsFunc(findings, func(f *Finding) bool { return f != nil && f.Status == Failed }) {
 		faulty = "the reference disagrees; if it is right, grader case refresh stores its answers"
 	}
@@ -157,10 +160,10 @@ func (v *verifier) answers(ctx context.Context) {
 
 func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) {
 	t, err := v.Test(ctx, c)
-	if err != nil || t.Interactor != nil || t.Expect.Answer == nil {
+	if err != nil || t.Interactor != nil {
 		return nil, err
 	}
-	if t.Expect.Answer.Len() > v.Problem.Limits.Output && t.Compare.Mode != problems.Checker {
+	if t.Expect.Answer != nil && t.Expect.Answer.Len() > v.Problem.Limits.Output && t.Compare.Mode != problems.Checker {
 		return finding(Failed, c, "its answer is over the output limit of "+text.Size(v.Problem.Limits.Output)), nil
 	}
 	if why, err := objection(ctx, v.Suite, t); err != nil {
@@ -168,14 +171,25 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 	} else if why != "" {
 		return finding(Broken, c, "the checker rejects the case's own answer: "+why), nil
 	}
-	if c.Answer.Absent() || !hasReference(v.Problem) {
-		return nil, nil
+	if statesOutcome(c) && hasReference(v.Problem) {
+		if why, err := disagreement(ctx, v.Suite, c); err != nil {
+			return nil, err
+		} else if why != "" {
+			return finding(Failed, c, "the reference's output does not match the stored answer: "+why), nil
+		}
 	}
-	why, err := disagreement(ctx, v.Suite, c)
-	if why == "" {
-		return nil, err
+	if what := t.MetByNothing(); what != "" {
+		return finding(Warning, c, what+" is met by empty output"), nil
 	}
-	return finding(Failed, c, "the reference's output does not match the stored answer: "+why), nil
+	if t.Expect.Match.Kind == problems.Any && t.Expect.Stderr == nil && len(c.Writes) == 0 && (c.Exit == "" || c.Exit == problems.AnyExit) && c.Command == "" {
+		return finding(Warning, c, "a program that does nothing passes it"), nil
+	}
+	return nil, nil
+}
+
+// statesOutcome reports whether a case expects anything that the reference did not give.
+func statesOutcome(c *cases.Case) bool {
+	return !c.Answer.Absent() || c.Match.Kind != "" || slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
 }
 
 func (v *verifier) generator(ctx context.Context) {

@@ -7,7 +7,7 @@ import (
 
 	"grader/internal/author"
 	"grader/internal/hint"
-	"grader/internal/report"
+	"grader/internal/text"
 	"grader/problems"
 )
 
@@ -41,7 +41,7 @@ func (a *app) newProblem(c *cli.Context) error {
 	if from == nil {
 		a.readyStarter(c, dir)
 	}
-	fmt.Fprintf(a.stdout, "Made %s. Edit its problem.yaml, and check it with:\n  %s\n", report.ShellQuote(dir), report.ShellQuote(a.again(c, "verify", dir)...))
+	fmt.Fprintf(a.stdout, "Made %s. Edit its problem.yaml, and check it with:\n  %s\n", text.ShellQuote(dir), text.ShellQuote(a.again(c, "verify", dir)...))
 	return nil
 }
 

@@ -14,7 +14,6 @@ import (
 
 	"grader/cases"
 	"grader/internal/compare"
-	"grader/internal/report"
 	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/problems"
@@ -237,7 +236,7 @@ func (a *app) showCases(ctx context.Context, s *session, all []*cases.Case, coun
 			a.tell("%s", line)
 			line = "       "
 		}
-		line += " " + report.ShellQuote(c.Name)
+		line += " " + text.ShellQuote(c.Name)
 	}
 	if len(rest) > casesNamed {
 		line += fmt.Sprintf(" and %d more", len(rest)-casesNamed)

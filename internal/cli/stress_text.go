@@ -160,5 +160,5 @@ func (p *stressPage) summary() {
 		}
 		p.line("The suite lets %s through%s", who, advice)
 	}
-	p.line("Repeat: %s", text.OneLine(report.ShellQuote(p.again...)))
+	p.line("Repeat: %s", text.OneLine(text.ShellQuote(p.again...)))
 }

@@ -17,7 +17,7 @@ type tokenRule struct {
 	absolute, relative  float64
 }
 
-func checkTokens(rule problems.Compare, a, b []byte) *Difference {
+func newTokenRule(rule problems.Compare) tokenRule {
 	tokens := tokenRule{ignoreCase: rule.IgnoreCase, numeric: rule.Mode == problems.Float}
 	if rule.Absolute != nil {
 		tokens.absolute = *rule.Absolute
@@ -25,6 +25,11 @@ func checkTokens(rule problems.Compare, a, b []byte) *Difference {
 	if rule.Relative != nil {
 		tokens.relative = *rule.Relative
 	}
+	return tokens
+}
+
+func checkTokens(rule problems.Compare, a, b []byte) *Difference {
+	tokens := newTokenRule(rule)
 	for i, j := 0, 0; ; { // neither is ever inside a token here
 		n := tokens.commonPrefix(a[i:], b[j:])
 		if !endsToken(a, i+n) || !endsToken(b, j+n) {

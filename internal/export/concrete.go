@@ -2,6 +2,7 @@ package export
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -79,12 +80,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 		}
 		for i, c := range list {
 			stem := fmt.Sprintf("cases/%0*d-%s", len(fmt.Sprint(len(list))), i+1, slug(c.Name))
-			stored := *c.Case
-			stored.Generate, stored.ValidatorArgs = nil, nil
-			stored.Input, err = store(stem+".in", tests[i].Call.Input)
-			if answer := tests[i].Expect.Answer; err == nil && answer != nil {
-				stored.Answer, err = store(stem+".ans", *answer)
-			}
+			stored, err := concrete(*c.Case, tests[i], func(suffix string, d cases.Data) (problems.Data, error) { return store(stem+suffix, d) })
 			if err != nil {
 				return err
 			}
@@ -96,6 +92,28 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 		p.FS = overlay{FS: p.FS, top: os.DirFS(string(files)), names: made}
 		return spec.Write(p, dir)
 	})
+}
+
+// concrete returns a case with all that its generator and the reference made stored.
+func concrete(c problems.Case, t *jury.Test, store func(suffix string, d cases.Data) (problems.Data, error)) (problems.Case, error) {
+	var errs []error
+	put := func(into *problems.Data, suffix string, d cases.Data) {
+		stored, err := store(suffix, d)
+		*into, errs = stored, append(errs, err)
+	}
+	if c.Generate != nil || !c.Input.Absent() {
+		put(&c.Input, ".in", t.Call.Input)
+	}
+	if t.Expect.Answer != nil && c.Match.Kind == "" {
+		put(&c.Answer, ".ans", *t.Expect.Answer)
+	}
+	c.Generate, c.ValidatorArgs, c.Writes = nil, nil, slices.Clone(c.Writes)
+	for i, w := range c.Writes {
+		if w.Match.Kind == "" {
+			put(&c.Writes[i].Data, fmt.Sprintf(".%d.out", i+1), t.Expect.Writes[i].Data)
+		}
+	}
+	return c, errors.Join(errs...)
 }
 
 // overlay takes the named files from top.

@@ -18,7 +18,6 @@ import (
 	"grader/internal/atomicfile"
 	"grader/internal/digest"
 	"grader/internal/hint"
-	"grader/internal/report"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -54,7 +53,7 @@ func Gradescope(ctx context.Context, suite *cases.Suite, budget time.Duration, o
 	}
 	languages := languagesNeeded(ctx, suite, judgePaths(p))
 	files["setup.sh"] = fill("setup.sh", "@LANGUAGES@", toolchainArguments(languages, options),
-		"@FLAGS@", " --warm "+report.ShellQuote(strings.Join(languages, ","))+languageFlag)
+		"@FLAGS@", " --warm "+text.ShellQuote(strings.Join(languages, ","))+languageFlag)
 	files["run_autograder"] = fill("run_autograder", "@BUDGET@", budget.String(), "@FLAGS@", languageFlag)
 
 	memory := p.Limits.Memory

@@ -12,7 +12,6 @@ import (
 
 	"grader/cases"
 	"grader/internal/fspath"
-	"grader/internal/report"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -113,7 +112,7 @@ func argument(what, file string) (string, error) {
 	if strings.HasPrefix(file, "-") {
 		file = "./" + file
 	}
-	return report.ShellQuote(file), nil
+	return text.ShellQuote(file), nil
 }
 
 // sharedFiles are the same for every problem. The binary is compressed, which makes it

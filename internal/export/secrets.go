@@ -20,6 +20,8 @@ type secret struct {
 	path, role string
 	// imported marks what a secret program only uses. The problem may well give it to submissions too.
 	imported bool
+	// ofCase marks a given or expected file, which a visible case may share.
+	ofCase bool
 }
 
 // secrets are indexed by size, so that few need to be read.
@@ -27,10 +29,11 @@ type secrets struct {
 	fsys   fs.FS
 	bySize map[int64][]secret
 	seen   map[secret]bool
+	shown  map[string]bool // the files that visible cases are given or expect
 }
 
 func secretsOf(p *problems.Problem) *secrets {
-	s := &secrets{fsys: p.FS, bySize: map[int64][]secret{}, seen: map[secret]bool{}}
+	s := &secrets{fsys: p.FS, bySize: map[int64][]secret{}, seen: map[secret]bool{}, shown: map[string]bool{}}
 	s.add(secret{path: p.Spec, role: "the full specification"})
 	if p.Spec != "" {
 		s.add(secret{path: hint.File(p), role: "the record of hints"})
@@ -46,9 +49,16 @@ func secretsOf(p *problems.Problem) *secrets {
 	}
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
-			if g.Hidden {
-				s.add(secret{path: c.Input.File, role: "the input of a hidden case"})
-				s.add(secret{path: c.Answer.File, role: "the answer of a hidden case"})
+			if !g.Hidden {
+				for _, d := range c.AllData()[2:] {
+					s.shown[d.File] = true
+				}
+				continue
+			}
+			s.add(secret{path: c.Input.File, role: "the input of a hidden case"})
+			s.add(secret{path: c.Answer.File, role: "the answer of a hidden case"})
+			for _, d := range c.AllData()[2:] {
+				s.add(secret{path: d.File, role: "a file of a hidden case", ofCase: true})
 			}
 		}
 	}
@@ -67,7 +77,7 @@ func (s *secrets) add(one secret) {
 	case info.IsDir():
 		entries, _ := fs.ReadDir(s.fsys, one.path)
 		for _, entry := range entries {
-			s.add(secret{path.Join(one.path, entry.Name()), one.role, one.imported})
+			s.add(secret{path: path.Join(one.path, entry.Name()), role: one.role, imported: one.imported})
 		}
 	case info.Size() > 0:
 		s.bySize[info.Size()] = append(s.bySize[info.Size()], one)
@@ -84,7 +94,7 @@ func (i imports) Stat(name string) (fs.FileInfo, error) { return fs.Stat(i.fsys,
 
 func (i imports) Open(name string) (fs.File, error) {
 	if name != i.main {
-		i.add(secret{name, "used by " + i.role, true})
+		i.add(secret{path: name, role: "used by " + i.role, imported: true})
 	}
 	return i.fsys.Open(name)
 }
@@ -102,7 +112,7 @@ func checkNoSecrets(p *problems.Problem, dir string, made map[string]bool, publi
 			return err
 		}
 		for _, one := range all.bySize[info.Size()] {
-			if one.imported && givenToSubmissions(p, name) {
+			if one.imported && givenToSubmissions(p, name) || (one.imported || one.ofCase) && all.shown[name] {
 				continue
 			}
 			copiedSum, copiedErr := digestOf(copied, name)

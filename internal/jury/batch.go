@@ -3,8 +3,8 @@ package jury
 import (
 	"context"
 	"fmt"
+	"strconv"
 
-	"grader/internal/compare"
 	"grader/internal/sandbox"
 	"grader/internal/text"
 	"grader/problems"
@@ -14,27 +14,61 @@ import (
 type batch struct{ *Jury }
 
 func (j batch) run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
-	c := *p.command()
+	c, err := p.commandFor(t.Call)
+	if err != nil {
+		return Outcome{}, err
+	}
 	c.Alone, c.Stdin = options.Alone, t.Call.Input.Input
 	usage, err := j.host.Pool.Run(ctx, c)
-	return Outcome{Usage: usage}, err
+	o := Outcome{Usage: usage}
+	if err == nil && t.Call.Command != "" {
+		err = o.readCommandEnds()
+	}
+	return o, err
 }
 
 func (j batch) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
 	switch {
 	case o.Stop == sandbox.OutputLimit && t.answer().Len() > o.Limits.Output:
 		return Ruling{}, fmt.Errorf("the answer is itself over the output limit of %s; raise limits.output", text.Size(o.Limits.Output))
-	case !o.OK():
+	case o.crashed() || t.Expect.Exit == "" && o.ExitCode != 0:
 		return failure(o), nil
-	case t.Compare.Mode == problems.Checker:
-		return j.checkOutput(ctx, t, o.Stdout)
 	}
-	answer, err := t.answer().Bytes()
-	if err != nil {
-		return Ruling{}, err
+	if wrong := t.Expect.wrongExit(o.ExitCode); wrong != "" {
+		return Ruling{Verdict: WA, Message: wrong, Got: o.Stdout}, nil
 	}
-	if difference := compare.Check(t.Compare, answer, o.Stdout); difference != nil {
-		return Ruling{Verdict: WA, Message: difference.Message, Difference: difference}, nil
+	ruling, err := j.evaluateOutput(ctx, t, o.Stdout)
+	if err != nil || ruling.Verdict != AC && ruling.Credit == nil {
+		return ruling, err
 	}
-	return Ruling{Verdict: AC}, nil
+	if rest, err := evaluateRest(t, o); err != nil || rest.Verdict != AC {
+		return rest, err
+	}
+	return ruling, nil
+}
+
+func (j batch) evaluateOutput(ctx context.Context, t *Test, output []byte) (Ruling, error) {
+	if t.usesChecker() {
+		ruling, err := j.checkOutput(ctx, t, output)
+		ruling.Got = output
+		return ruling, err
+	}
+	want := Expectation{t.answer(), t.Expect.Match}
+	if want.Match.Kind == "" && t.Compare.Mode == problems.Contains {
+		want.Match.Kind = problems.Contained
+	}
+	return want.meets("", output, t.Compare)
+}
+
+// wrongExit says what is wrong with an exit status, or returns "".
+func (e Expect) wrongExit(status int) string {
+	switch {
+	case e.Exit == problems.AnyExit, e.Exit == problems.Nonzero && status != 0, e.Exit == "" && status == 0, string(e.Exit) == strconv.Itoa(status):
+		return ""
+	case e.Exit == problems.Nonzero:
+		return "exited with status 0, expected any other status"
+	case e.Exit == "":
+		return fmt.Sprintf("exited with status %d", status)
+	}
+	return fmt.Sprintf("exited with status %d, expected %s", status, e.Exit)
 }

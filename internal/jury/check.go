@@ -60,7 +60,7 @@ func (j *Jury) check(ctx context.Context, t *Test, output sandbox.Input) (Ruling
 }
 
 func (t *Test) answerMustPass() bool {
-	return t.Compare.Mode == problems.Checker && t.Expect.Answer != nil && !t.Compare.AnswerIsData && t.Interactor == nil
+	return t.usesChecker() && t.Expect.Answer != nil && !t.Compare.AnswerIsData && t.Interactor == nil
 }
 
 // ConfirmAnswer fails with ErrOwnAnswer when the checkers reject an answer that they should accept.

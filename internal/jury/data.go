@@ -1,10 +1,8 @@
 package jury
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
 
@@ -25,24 +23,6 @@ type IllegalError struct{ Reason string }
 
 func (e *IllegalError) Error() string { return "illegal input: " + e.Reason }
 
-const referenceTitle = "reference"
-
-// Solve calls the reference as a submission is called, and returns what is then expected of one.
-func (j *Jury) Solve(ctx context.Context, call Call) ([]byte, error) {
-	if j.problem.Reference == nil {
-		return nil, ErrNoReference
-	}
-	r := role{referenceTitle, *j.problem.Reference}
-	if task, ok := reference.Lookup(r.Builtin); ok {
-		input, err := call.Input.Bytes()
-		if err != nil {
-			return nil, err
-		}
-		return r.builtin(task.Solve(input))
-	}
-	return j.produce(ctx, r, call)
-}
-
 // Generate runs the generator.
 func (j *Jury) Generate(ctx context.Context, call problems.Generate) ([]byte, error) {
 	if j.problem.Generator == nil {
@@ -62,11 +42,6 @@ func (j *Jury) Generate(ctx context.Context, call problems.Generate) ([]byte, er
 		err = j.crashed(r, usage)
 	}
 	return usage.Stdout, err
-}
-
-// Answer is Solve, remembered across runs under the call's key.
-func (j *Jury) Answer(ctx context.Context, call Call) ([]byte, error) {
-	return j.remember(ctx, referenceTitle, j.problem.Reference, call.Key, func() ([]byte, error) { return j.Solve(ctx, call) })
 }
 
 // Generated is Generate, remembered across runs.
@@ -95,25 +70,6 @@ func (r role) builtin(output []byte, err error) ([]byte, error) {
 		return nil, r.failed(err.Error(), nil)
 	}
 	return output, nil
-}
-
-func (j *Jury) produce(ctx context.Context, r role, call Call) ([]byte, error) {
-	p, err := j.build(ctx, r)
-	if err != nil {
-		return nil, err
-	}
-	var o Outcome
-	lost := p.persist(func() bool {
-		o, err = batch{j}.run(ctx, p, &Test{Call: call}, RunOptions{})
-		return err != nil || !o.OK()
-	})
-	if err := cmp.Or(lost, err); err != nil {
-		return nil, fmt.Errorf("running %s: %w", r, err)
-	}
-	if fellOver(o.Usage) || o.ExitCode != 0 {
-		return nil, j.crashed(r, o.Usage)
-	}
-	return o.Stdout, nil
 }
 
 // Validate returns an *IllegalError when a validator refuses a test's input.

@@ -40,6 +40,11 @@ type Ruling struct {
 	Message      string
 	StaffMessage string
 	Difference   *compare.Difference // of a built-in comparison
+
+	// Under WA: what was wrong, when that is not standard output; what it held; and the text that it lacked.
+	Subject   string
+	Got, Want []byte
+	Binary    bool
 }
 
 // RunOptions say how to make one run.

@@ -33,7 +33,11 @@ func (j interactive) run(ctx context.Context, p *Player, t *Test, options RunOpt
 		return Outcome{}, err
 	}
 	peer.Files, peer.Collect = []sandbox.Input{t.Call.Input.Input, t.answer().Input}, append([]string{interactorOutput}, kattisFeedback...)
-	dialogue := sandbox.Dialogue{Program: *p.command(), Peer: peer, Record: options.Record,
+	own, err := p.commandFor(t.Call)
+	if err != nil {
+		return Outcome{}, err
+	}
+	dialogue := sandbox.Dialogue{Program: own, Peer: peer, Record: options.Record,
 		Final: func(usage sandbox.Usage) bool {
 			ruling, err := j.ruling(r, usage, t.Worth)
 			return err != nil || ruling.earnsNothing()

@@ -69,9 +69,6 @@ func kattisRuling(usage sandbox.Usage, worth float64) (ruling Ruling, err error)
 	return ruling, err
 }
 
-// crashMarks are what runtimes print as they exit with 1 or 2, the statuses of a testlib rejection.
-var crashMarks = []string{"Traceback (most recent call last)", "Exception in thread ", "\ngoroutine ", "\nNode.js v", "Error: Could not find or load"}
-
 func testlibRuling(status int, stderr string) (Ruling, error) {
 	ruling := Ruling{Verdict: WA, Message: message([]byte(stderr))}
 	scored := func(number string, outOf float64) (Ruling, error) {
@@ -89,7 +86,7 @@ func testlibRuling(status int, stderr string) (Ruling, error) {
 	case 0:
 		return Ruling{Verdict: AC}, nil
 	case 1, 2, 4, 8:
-		crashed := slices.ContainsFunc(crashMarks, func(mark string) bool { return strings.Contains(stderr, mark) })
+		crashed := isCrashReport([]byte(stderr))
 		if _, ruled := lineAfter(stderr, "wrong "); crashed && !ruled { // testlib may quote the student's words
 			return Ruling{}, fmt.Errorf("crashed with status %d", status)
 		}

@@ -31,8 +31,18 @@ type Test struct {
 
 // Call is all that a program gets.
 type Call struct {
-	Input Data
-	Build *Build // nil for the submission as it is
+	Input   Data
+	Args    []string
+	Command string // a line of sh that is run in place of the program
+	Given   []File
+	Collect []string // the files that it must leave
+	Build   *Build   // nil for the submission as it is
+}
+
+// File is a file in the working folder.
+type File struct {
+	Name string
+	Data Data
 }
 
 // Build is a build of the submission that some tests need for themselves.
@@ -42,7 +52,11 @@ type Build struct {
 
 // Expect is what a program must give.
 type Expect struct {
-	Answer *Data // nil when the checker or the interactor needs none
+	Answer *Data // nil when the output is not checked, or the checker or the interactor needs none
+	Match  problems.Match
+	Exit   problems.Exit
+	Stderr *Expectation
+	Writes []Expectation // for each of Call.Collect
 }
 
 // outsideKey lists the fields that cannot make an output right or wrong. Worth only scales a score.
@@ -79,9 +93,6 @@ func (t *Test) Question() (string, error) {
 	return contentKey(t, append([]string{"Test.Expect", "Test.Compare", "Test.JudgeSources"}, outsideKey...)...)
 }
 
-// Key names the call by its content.
-func (c Call) Key() (string, error) { return contentKey(c) }
-
 // Key names the build by its content.
 func (b *Build) Key() (string, error) { return contentKey(b) }
 
@@ -107,6 +118,10 @@ func (t *Test) Judges() []problems.Program {
 		return t.Compare.Checkers
 	}
 	return append(slices.Clip(t.Compare.Checkers), *t.Interactor)
+}
+
+func (t *Test) usesChecker() bool {
+	return t.Compare.Mode == problems.Checker && t.Expect.Match.Kind == ""
 }
 
 func (t *Test) answer() Data {

@@ -84,6 +84,22 @@ cases: [{input: "1 2", answer: "offset 0"}, {generate: "900", answer: "offset 0"
 		input: "55 5", answer: "offset 0", from: "offset 0", to: "offset 1",
 	},
 	{
+		name: "arguments and files",
+		spec: programs + `given: {offset: "0"}
+groups:
+  - cases:
+      - {input: "1 2", args: [out], writes: [out], answer: {contains: "3"}}
+      - {args: [], exit: 2, stderr: {regex: '^usage', shown: usage}}
+      - {input: "2 2", command: '$PROGRAM out >/dev/null; cat out'}
+  - cases: [{generate: "900", args: [out]}]
+` + listed,
+		files: testkit.Files{
+			"solve.sh":             testkit.Script(`[ $# = 1 ] || { echo usage >&2; exit 2; }; read a b; echo $((a + b)) | tee "$1"`),
+			"submissions/right.sh": testkit.Script(`[ $# = 1 ] || { echo usage >&2; exit 2; }; read a b; echo $((a + b + $(cat offset))) | tee "$1"`),
+		},
+		from: `offset: "0"`, to: `offset: "1"`,
+	},
+	{
 		name: "validator arguments",
 		spec: programs + `validator: validate.sh
 groups: [{validator_args: ["5000"], cases: [{input: "1 2", answer: "3"}, {generate: "900"}]}]

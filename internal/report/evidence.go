@@ -27,18 +27,19 @@ func (p *page) evidence(indent string, c *runner.CaseResult) {
 		p.line(indent, "Partial credit: ", decimal(*c.Credit*100, 1), "%")
 	}
 	if d := c.Detail; d != nil {
-		p.excerpt(indent, "Input", &d.Input)
+		p.call(indent, d)
 		if d.Line > 0 && d.Expected != nil && d.Got != nil {
 			p.diff(indent, d)
 		} else {
-			p.excerpt(indent, "Output", d.Got)
+			p.excerpt(indent, "Must contain", d.Lacks)
+			p.excerpt(indent, subject(d), d.Got)
 			p.excerpt(indent, "An accepted answer", d.Expected)
 		}
 		if d.Transcript != "" {
 			p.log(indent, "Interaction (> submission, < judge)", d.Transcript, 6, 10)
 		}
 		switch {
-		case strings.TrimSpace(d.Stderr) == "":
+		case strings.TrimSpace(d.Stderr) == "" || subject(d) == "Standard error":
 		case d.Stderr == p.lastStderr:
 			p.line(indent, p.paint(dim, "Standard error: as above"))
 		default:
@@ -52,6 +53,37 @@ func (p *page) evidence(indent string, c *runner.CaseResult) {
 	p.command(indent, "Rerun:", p.Rerun, "--case", c)
 }
 
+// call shows what the program got.
+func (p *page) call(indent string, d *runner.Detail) {
+	if d.Command != "" {
+		p.log(indent, "Command", d.Command, 6, 2)
+	}
+	for _, f := range d.Given {
+		if label := "Given " + text.OneLine(f.Name); f.Text != nil {
+			p.excerpt(indent, label, f.Text)
+		} else {
+			p.line(indent, p.paint(dim, label+": binary, "+text.Size(f.Size)))
+		}
+	}
+	if d.MoreGiven > 0 {
+		p.line(indent, p.paint(dim, "Given "+text.Count(d.MoreGiven, "more file")))
+	}
+	if len(d.Input.Lines) > 0 || d.Command == "" && len(d.Given) == 0 {
+		p.excerpt(indent, "Input", &d.Input)
+	}
+}
+
+// subject is the heading of what a case got.
+func subject(d *runner.Detail) string {
+	switch d.Subject {
+	case "":
+		return "Output"
+	case "standard error":
+		return "Standard error"
+	}
+	return "Written " + text.OneLine(d.Subject)
+}
+
 // command shows a command that picks one case with flag.
 func (p *page) command(indent, label string, start []string, flag string, c *runner.CaseResult) {
 	if len(start) == 0 {
@@ -61,7 +93,7 @@ func (p *page) command(indent, label string, start []string, flag string, c *run
 	if c.Hidden {
 		words = append(words, "--reveal")
 	}
-	p.line(indent, p.paint(dim, label), " ", p.paint(cyan, text.OneLine(ShellQuote(words...))))
+	p.line(indent, p.paint(dim, label), " ", p.paint(cyan, text.OneLine(text.ShellQuote(words...))))
 }
 
 func (p *page) excerpt(indent, label string, e *runner.Excerpt) {
@@ -98,7 +130,7 @@ func (p *page) diff(indent string, d *runner.Detail) {
 		}
 	}
 
-	p.line(indent, p.paint(dim, "Output"))
+	p.line(indent, p.paint(dim, subject(d)))
 	for i := range first {
 		side(dim, "", got, i)
 	}

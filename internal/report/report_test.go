@@ -342,7 +342,7 @@ func TestAlmostFullMarksDoNotLookFull(t *testing.T) {
 
 func TestShellQuoteSurvivesAShell(t *testing.T) {
 	words := []string{"plain", "", "two words", "it's", "$HOME", "*", "~", "a;b", "#1", "과제"}
-	out, err := exec.Command("sh", "-c", `printf '%s|' `+ShellQuote(words...)).Output()
+	out, err := exec.Command("sh", "-c", `printf '%s|' `+text.ShellQuote(words...)).Output()
 	if want := strings.Join(words, "|") + "|"; err != nil || string(out) != want {
 		t.Errorf("got %q (%v), want %q", out, err, want)
 	}

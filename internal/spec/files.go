@@ -37,7 +37,9 @@ func NamedPaths(p *problems.Problem) (programs, others []string) {
 	}
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
-			others = append(others, c.Input.File, c.Answer.File)
+			for _, d := range c.AllData() {
+				others = append(others, d.File)
+			}
 			if c.Compare != nil {
 				own = append(own, c.Compare.Checkers...)
 			}

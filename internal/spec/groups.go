@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"grader/problems"
 )
@@ -42,7 +43,60 @@ func settings(c problems.Case) fields {
 	}
 	f.words("validator_args", c.ValidatorArgs)
 	f.words("checker_args", c.CheckerArgs)
+	var given fields
+	for _, g := range c.Given {
+		given.add(Word(g.Name), expectation(problems.Expectation{Data: g.Data}))
+	}
+	f.addIf(len(given) > 0, "given", FlowMap(given))
 	return f
+}
+
+// calling returns the entries that say how a case starts the program, and what it expects besides a whole answer.
+func calling(c problems.Case) fields {
+	var f, stated fields
+	silent := c.Input.Absent() && c.Generate == nil // it needs a key that excuses the input
+	f.addIf(len(c.Args) > 0 || silent && c.Command == "", "args", wordList(c.Args))
+	f.word("command", c.Command)
+	f.addIf(c.Exit != "", "exit", string(c.Exit))
+	if c.Stderr != nil {
+		f.add("stderr", expectation(*c.Stderr))
+	}
+	var listed []string
+	for _, w := range c.Writes {
+		if w.ByReference() {
+			listed = append(listed, w.Name)
+		} else {
+			stated.add(Word(w.Name), expectation(w.Expectation))
+		}
+	}
+	f.words("writes", listed)
+	f.addIf(len(stated) > 0, "writes", FlowMap(stated))
+	f.addIf(c.Match.Kind != "", "answer", expectation(problems.Expectation{Data: c.Answer, Match: c.Match}))
+	return f
+}
+
+// expectation renders one on a single line.
+func expectation(e problems.Expectation) string {
+	var f fields
+	switch {
+	case e.Match.Kind == problems.Any:
+		f.add("any", "true")
+	case e.Match.Kind != "":
+		f.add(string(e.Match.Kind), oneLine(e.Data.Text))
+		f.word("shown", e.Match.Shown)
+	case e.Data.File != "":
+		f.word("file", e.Data.File)
+	default:
+		return oneLine(e.Data.Text)
+	}
+	return FlowMap(f)
+}
+
+func oneLine(data string) string {
+	if utf8.ValidString(data) {
+		return strconv.Quote(data)
+	}
+	return Scalar(data, 0)
 }
 
 func sharedSettings(list []problems.Case) fields {
@@ -82,7 +136,10 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 			}
 		}
 		data("input", c.Input)
-		data("answer", c.Answer)
+		if c.Match.Kind == "" {
+			data("answer", c.Answer)
+		}
+		f = append(f, calling(c)...)
 		if c.Input.Inline || c.Answer.Inline {
 			items = append(items, Block(f, indent))
 		} else {
@@ -109,7 +166,7 @@ func seriesLength(list []problems.Case) int {
 	for i, c := range list {
 		if c.Generate == nil || !c.Answer.Absent() || c.Name != stem+"-"+strconv.Itoa(i+1) ||
 			c.Generate.Seed < first.Generate.Seed || c.Generate.Seed != first.Generate.Seed+int64(i) ||
-			!slices.Equal(c.Generate.Args, first.Generate.Args) || !slices.Equal(settings(c), settings(first)) {
+			!slices.Equal(c.Generate.Args, first.Generate.Args) || !slices.Equal(settings(c), settings(first)) || !slices.Equal(calling(c), calling(first)) {
 			return max(i, 1)
 		}
 	}

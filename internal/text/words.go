@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 )
 
 // Size writes a byte count as people read it: "512 B", "1.5 KiB", "256 MiB".
@@ -44,4 +45,19 @@ func List(names []string) string {
 		return fmt.Sprintf("%s and %d more", List(names[:most-1]), len(names)-most+1)
 	}
 	return OneLine(strings.Join(names, ", "))
+}
+
+// ShellQuote joins words into a command for a POSIX shell.
+func ShellQuote(words ...string) string {
+	special := func(r rune) bool {
+		return r < utf8.RuneSelf && !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@%", r)
+	}
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = word
+		if word == "" || strings.ContainsFunc(word, special) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
 }

@@ -1,0 +1,104 @@
+package jury
+
+import (
+	"bytes"
+	_ "embed"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"grader/internal/sandbox"
+	"grader/internal/text"
+)
+
+// commandFor returns the command that makes a call, but for its input.
+func (p *Player) commandFor(call Call) (sandbox.Command, error) {
+	c := *p.command()
+	if len(call.Args)+len(call.Given)+len(call.Collect)+len(call.Command) == 0 {
+		return c, nil
+	}
+	// A file that the student handed in must not pass for one that the program wrote.
+	c.Given = slices.DeleteFunc(slices.Clone(c.Given), func(g sandbox.Given) bool { return slices.Contains(call.Collect, g.Name) })
+	for _, f := range call.Given {
+		given := sandbox.Given{Name: f.Name, Input: f.Data.Input}
+		if f.Data.Open != nil {
+			var err error
+			if given.Key, err = f.Data.Digest(); err != nil {
+				return c, fmt.Errorf("reading the given file %s: %w", f.Name, err)
+			}
+		}
+		c.Given = append(c.Given, given)
+	}
+	c.Args, c.Collect = slices.Concat(c.Args, call.Args), call.Collect
+	if call.Command != "" {
+		starter := strings.Replace(starterScript, "@PROGRAM@", text.ShellQuote(c.Args...), 1)
+		c.Given = append(c.Given, sandbox.Given{Name: commandFolder + "program", Input: sandbox.Input{Data: []byte(starter)}},
+			sandbox.Given{Name: commandEnds})
+		const start = `export PROGRAM="$PWD/` + commandFolder + `program" SOURCE="$1"; shift; `
+		c.Args = []string{"/bin/sh", "-c", start + call.Command, shellName, c.Read[0]}
+		c.Collect = append(slices.Clip(c.Collect), commandEnds)
+	}
+	return c, nil
+}
+
+// A case's command may hide how the program ended, as a pipe does. So $PROGRAM is a script that keeps a record.
+const (
+	commandFolder = ".grader/"
+	commandEnds   = commandFolder + "ends"
+	shellName     = "case-command"
+)
+
+//go:embed starter.sh
+var starterScript string
+
+// crashSignals are those that a program brings on itself. A shell shows each as 128 more.
+var crashSignals = []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGFPE, syscall.SIGILL, syscall.SIGTRAP, syscall.SIGSYS}
+
+var shellFault = regexp.MustCompile(`(?m)^` + shellName + `: .*?(?:: [^/: ]+: (?:command )?not found|[sS]yntax error.*)$`)
+
+// readCommandEnds makes a crash inside a command the outcome. A command that the shell cannot run is the problem's fault.
+func (o *Outcome) readCommandEnds() error {
+	if fault := shellFault.Find(o.Stderr.Text()); fault != nil {
+		return &Error{Summary: "the case's command cannot be run on this machine", Log: message(fault)}
+	}
+	for record := range bytes.SplitSeq(o.Collected[commandEnds], []byte{0}) {
+		first, words, _ := bytes.Cut(record, []byte("\n"))
+		status, _ := strconv.Atoi(string(first))
+		switch {
+		case o.Stop != sandbox.NotStopped || status == 0:
+			continue
+		case slices.Contains(crashSignals, syscall.Signal(status-128)):
+			o.ExitCode, o.Signal = 0, status-128
+		case isCrashReport(words):
+			o.ExitCode, o.Stderr = status, sandbox.Ends{Head: words}
+		default:
+			continue
+		}
+		break
+	}
+	return nil
+}
+
+// crashMarks are what runtimes print for an uncaught exception or a panic, when they exit as a program might by itself.
+var crashMarks = []string{"Traceback (most recent call last)", "Exception in thread ", "\ngoroutine ", "\nNode.js v",
+	"Error: Could not find or load", " panicked at ", "Terminating due to java.lang."}
+
+func isCrashReport(stderr []byte) bool {
+	return slices.ContainsFunc(crashMarks, func(mark string) bool { return bytes.Contains(stderr, []byte(mark)) })
+}
+
+// crashed reports an end that no expected exit status excuses.
+func (o Outcome) crashed() bool {
+	return o.Stop != sandbox.NotStopped || o.Signal != 0 || o.ExitCode != 0 && (o.OutOfMemory || isCrashReport(o.Stderr.Text()))
+}
+
+// Line is the call as a user would type it, or "" for a program that is only started.
+func (c Call) Line() string {
+	if len(c.Args) > 0 {
+		return "$PROGRAM " + text.ShellQuote(c.Args...)
+	}
+	return c.Command
+}
