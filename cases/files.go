@@ -15,7 +15,7 @@ import (
 // given reads a file for the working folder once, however many cases get it. Unless the case
 // is raw, a text file loses the CR line ends and the byte-order mark that an editor gave it.
 func (s *Suite) given(ctx context.Context, c *Case, d problems.Data) (Data, error) {
-	if d.Inline {
+	if d.File == "" {
 		return jury.InMemory([]byte(d.Text)), nil
 	}
 	return s.files.Get(ctx, fmt.Sprint(c.Raw, d.File), func() (Data, error) {
