@@ -197,21 +197,6 @@ func clip(s string, limit int) string {
 	return string(runes[:limit/2]) + "…" + string(runes[len(runes)-(limit-1)/2:])
 }
 
-// ShellQuote joins words into a command for a POSIX shell.
-func ShellQuote(words ...string) string {
-	special := func(r rune) bool {
-		return r < utf8.RuneSelf && !strings.ContainsRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+.,/:@%", r)
-	}
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = word
-		if word == "" || strings.ContainsFunc(word, special) {
-			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-		}
-	}
-	return strings.Join(quoted, " ")
-}
-
 // Inert defuses the two forms of command that GitHub Actions obeys in a log:
 // "::" at the start of a line, even indented, and "##[" anywhere.
 func Inert(s string) string {

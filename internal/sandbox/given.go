@@ -116,7 +116,7 @@ func (p placed) place(dir, user int) error {
 	if p.link != "" {
 		return unix.Symlinkat(p.link, dir, p.Name)
 	}
-	fd, err := unix.Openat(dir, p.Name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o644)
+	fd, err := unix.Openat(dir, p.Name, unix.O_WRONLY|unix.O_CREAT|unix.O_EXCL|unix.O_CLOEXEC, 0o755)
 	if err != nil {
 		return err
 	}
