@@ -90,7 +90,7 @@ groups:
   - cases:
       - {input: "1 2", args: [out], writes: [out], answer: {contains: "3"}}
       - {args: [], exit: 2, stderr: {regex: '^usage', shown: usage}}
-      - {input: "2 2", command: '$PROGRAM out >/dev/null; cat out'}
+      - {input: "2 2", command: '$PROGRAM out >/dev/null; cat out || true'}
   - cases: [{generate: "900", args: [out]}]
 ` + listed,
 		files: testkit.Files{
