@@ -56,7 +56,7 @@ type Summary struct {
 	Faults       []Fault
 	Changes      []Change
 	Files        []string // that were written
-	Column       string   // of the gradebook, if one was filled in
+	Uploads      []Upload // those of them that go to a course platform
 	// Ran counts the programs that were built or run, and Reused those that the store knew.
 	Ran, Reused int
 }
@@ -214,7 +214,7 @@ func (r *run) readStaffFiles(download *intake.Class) (err error) {
 		r.class.Inputs.Roster = digest.Of(r.roster.Data, r.Column)
 		if r.roster.Kind != roster.Plain || r.Column != "" {
 			r.gradebook = &results.Gradebook{Data: r.roster.Data, Column: r.Column}
-			if _, err := r.roster.Fill(gradebookColumn(r.class, r.gradebook), nil); err != nil {
+			if err := r.roster.Choose(gradebookColumn(r.class, r.gradebook)); err != nil {
 				return fmt.Errorf("%s: %w", r.Roster, err)
 			}
 		}

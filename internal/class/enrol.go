@@ -30,6 +30,7 @@ type member struct {
 	marks      marks.Entry
 	earlier    *results.Marking // in the last run
 	feedback   string
+	returnAs   string
 	files      string // their digest, once read
 }
 
@@ -88,7 +89,10 @@ func (r *run) enrol(download *intake.Class) error {
 	if err := r.decisions.Err(); err != nil {
 		return err
 	}
+	r.dropUnassigned()
+	r.addressFeedback()
 	r.checkDeadline()
+	r.checkLateMarks()
 	return nil
 }
 
@@ -132,12 +136,12 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 			m.doubt = "more than one submission fits this student: " + strings.Join(ids, ", ")
 		}
 	}
-	holdPossibleOwners(enrolled, unmatched, len(submissions))
+	r.holdPossibleOwners(enrolled, unmatched, len(submissions))
 	r.members = append(r.members, unmatched...)
 }
 
 // holdPossibleOwners holds the grade of a student with no submission, in place of a zero, when an unmatched one may be theirs.
-func holdPossibleOwners(enrolled, unmatched []*member, submissions int) {
+func (r *run) holdPossibleOwners(enrolled, unmatched []*member, submissions int) {
 	for _, m := range enrolled {
 		if m.submission != nil || m.doubt != "" {
 			continue
@@ -152,6 +156,26 @@ func holdPossibleOwners(enrolled, unmatched []*member, submissions int) {
 				break
 			}
 		}
+		if m.doubt == "" && len(unmatched) > 0 {
+			if column := r.roster.Lacks(m.rosterRow-1, r.class.Layout); column != "" {
+				m.doubt = fmt.Sprintf("the roster has no %q for this student, so the unmatched submission %s may be theirs", column, unmatched[0].id)
+			}
+		}
+	}
+}
+
+// dropUnassigned removes the students whom the assignment was not given to, unless there is work or a decision to grade.
+func (r *run) dropUnassigned() {
+	var dropped []string
+	r.members = slices.DeleteFunc(r.members, func(m *member) bool {
+		drop := m.rosterRow > 0 && r.roster.Students[m.rosterRow-1].Unassigned && m.submission == nil && m.decision == nil
+		if drop {
+			dropped = append(dropped, m.id)
+		}
+		return drop
+	})
+	if len(dropped) > 0 {
+		r.Notify("not counted, as the gradebook says N/A (not assigned): " + text.List(dropped))
 	}
 }
 
@@ -198,19 +222,6 @@ func (r *run) attachDecisions() {
 			r.checkOverrides(m)
 			r.checkFiles(m)
 		}
-	}
-}
-
-// checkDeadline warns when the decisions file, its deadline or its late penalty will have no effect.
-func (r *run) checkDeadline() {
-	timed := slices.ContainsFunc(r.members, func(m *member) bool { return m.submission != nil && !m.submission.Time.IsZero() })
-	switch {
-	case r.Decisions != "" && r.decisions.Due == nil && r.decisions.Penalty == nil && len(r.decisions.Entries) == 0:
-		r.warn(r.Decisions + " decides nothing")
-	case r.decisions.Due != nil && !timed:
-		r.warn("this download does not say when work was handed in, so only its late marks and the late: entries of " + r.Decisions + " make anyone late")
-	case r.decisions.Due == nil && r.decisions.Penalty != nil && timed:
-		r.warn(r.Decisions + " has a late penalty but no due: time, so no submission's time makes it late")
 	}
 }
 

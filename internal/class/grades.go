@@ -90,31 +90,3 @@ func explained(a results.Adjustment) string {
 	}
 	return a.Summary + " (" + a.Reason + ")"
 }
-
-func gradebookColumn(class *results.Class, gradebook *results.Gradebook) roster.Assignment {
-	return roster.Assignment{Title: class.Title, MaxScore: class.MaxScore, Column: gradebook.Column}
-}
-
-// fill returns the platform's file with the grades in it, and the name to give it.
-func (s *sheet) fill(gradebook *results.Gradebook) (string, *roster.Filled, error) {
-	list, err := roster.Parse("the roster", gradebook.Data)
-	if err != nil {
-		return "", nil, err
-	}
-	var grades []roster.Grade
-	for _, r := range s.rows {
-		if r.RosterRow < 1 || r.RosterRow > len(list.Students) {
-			continue
-		}
-		grade := roster.Grade{Student: r.RosterRow - 1, Held: r.Score == nil, Missing: r.Status == results.Missing}
-		if !grade.Held {
-			grade.Score = *r.Score
-		}
-		grades = append(grades, grade)
-	}
-	filled, err := list.Fill(gradebookColumn(s.class, gradebook), grades)
-	if list.Kind == roster.Moodle {
-		return "moodle-worksheet.csv", filled, err
-	}
-	return "canvas-gradebook.csv", filled, err
-}

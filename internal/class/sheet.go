@@ -131,15 +131,11 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		return changes
 	}
 	stage(outdir.Grades, s.writeGrades)
-	if gradebook != nil {
-		name, filled, err := s.fill(gradebook)
-		if err != nil {
-			return nil, err
-		}
-		out.warn(filled.Warnings...)
-		summary.Column = filled.Column
-		stage(name, func(w io.Writer) error { _, err := w.Write(filled.Data); return err })
+	uploads, failure := s.stageUploads(ctx, gradebook, out, stage)
+	if failure != nil {
+		return nil, failure
 	}
+	summary.Uploads = uploads
 	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx)) })
 	// results.json is replaced last, so if a run is killed before then, the next one reports the same changes.
 	resultsChanged := stage(outdir.Results, func(w io.Writer) error {

@@ -17,14 +17,14 @@ func (a *app) gradeCommand() *cli.Command {
 		Usage:     "judge a whole class, and write its grades",
 		ArgsUsage: "PROBLEM CLASS",
 		Description: describe("CLASS is a folder or zip with a file, folder or zip for each student, or a download from\n"+
-			"Canvas, Moodle, Blackboard or Gradescope. PROBLEM may be an assignment.yaml.\nRunning it again judges only what has changed.",
+			"Canvas, Moodle, Brightspace, Blackboard, Gradescope or Autolab.\nPROBLEM may be an assignment.yaml. Running it again judges only what has changed.",
 			"grader grade hw1/ submissions.zip --out hw1-grades",
 			"grader grade hw1/ submissions.zip --out hw1-grades --roster gradebook.csv --decisions decisions.yaml",
 			"grader grade hw1/ submissions.zip --out hw1-grades --marks marks.csv --reveal",
 			"grader grade assignment.yaml repos/ --out part-2 --shard 2/4"),
 		Flags: withHostFlags(
 			reportsFolderFlag(),
-			&cli.StringFlag{Name: "roster", Usage: "account for everyone in a CSV `FILE`, and fill it in if it is Canvas's or Moodle's"},
+			&cli.StringFlag{Name: "roster", Usage: "account for everyone in a CSV or .xlsx `FILE`, and fill it in if it is a platform's gradebook"},
 			&cli.StringFlag{Name: "column", Usage: "put the grades in the roster's column `NAME`"},
 			&cli.StringFlag{Name: "decisions", Usage: "apply the late penalty, extensions and overrides in a YAML `FILE`"},
 			marksFlag(), revealInFeedbackFlag(),

@@ -69,8 +69,12 @@ func (a *app) printClass(s *class.Summary) {
 		line("Ran %s; %d needed no run.", text.Count(s.Ran, "program"), s.Reused)
 	}
 	line("Wrote %s", strings.Join(s.Files, ", "))
-	if s.Column != "" {
-		line("The grades to upload are in the column %q.", s.Column)
+	for _, upload := range s.Uploads {
+		line("")
+		line("Upload %s to %s.", upload.File, upload.Where)
+		for _, note := range upload.Notes {
+			line("  %s", note)
+		}
 	}
 }
 

@@ -80,7 +80,7 @@ type Shard struct {
 	Terms json.RawMessage `json:"terms,omitempty"`
 }
 
-// Gradebook is a Canvas gradebook or a Moodle worksheet as it was given, and the column that was asked for.
+// Gradebook is a platform's gradebook or worksheet as it was given, and the column that was asked for.
 type Gradebook struct {
 	Data   []byte `json:"data"`
 	Column string `json:"column,omitempty"`
@@ -138,14 +138,17 @@ type Student struct {
 	Adjustments []Adjustment `json:"adjustments,omitempty"`
 	Marking
 
-	Late      bool      `json:"late,omitempty"`
-	Submitted time.Time `json:"submitted,omitzero"`
+	Late        bool      `json:"late,omitempty"`
+	LateSeconds int       `json:"late_seconds,omitempty"` // if the platform's mark says how late
+	Submitted   time.Time `json:"submitted,omitzero"`
 	// Reason says why the status is NeedsLook or Held.
 	Reason string `json:"reason,omitempty"`
 	// Notes list what was done to the download: names restored, attempts passed over.
 	Notes []string `json:"notes,omitempty"`
 	// Feedback is the student's own file, as a path from results.json.
 	Feedback string `json:"feedback"`
+	// ReturnAs is the name of their feedback in the platform's zip. The members of a team share one.
+	ReturnAs string `json:"return_as,omitempty"`
 	// RosterRow is the student's place among the roster's students, from 1, or 0.
 	RosterRow int `json:"roster_row,omitempty"`
 

@@ -117,6 +117,9 @@ func (s *splitter) owners(file string) (owners []int) {
 }
 
 func (p Part) matches(name string) bool {
+	if extension := submission.Extension(name); extension != path.Ext(name) && p.matches(strings.TrimSuffix(name, path.Ext(name))) {
+		return true // sum.py.txt
+	}
 	if p.Match == nil {
 		return letters(path.Base(name)) == letters(p.Problem.Name) || letters(fspath.Stem(name)) == letters(p.Problem.Name)
 	}

@@ -43,7 +43,7 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 	s.Late = late.is
 	if e.Extension != nil && s.Status != results.Missing {
 		adjust(results.Extension, 0, e.Extension.words())
-		late = late.after(e.Extension, f.Due, s.Submitted)
+		late = f.extended(late, e, s.Submitted)
 	}
 	switch {
 	case e.Score != nil:
@@ -99,19 +99,33 @@ func (f *File) lateness(s *results.Student, e *Entry) lateness {
 	case e.Late != nil:
 		return lateBy(*e.Late)
 	case f.Due != nil && !s.Submitted.IsZero():
-		return lateBy(s.Submitted.Truncate(time.Second).Sub(f.Due.Last))
+		return f.lateAfter(f.Due.Last, s.Submitted)
+	case s.LateSeconds > 0:
+		return lateBy(time.Duration(s.LateSeconds) * time.Second)
 	}
 	return lateness{is: s.Late}
 }
 
-func (l lateness) after(x *Extension, due *Moment, submitted time.Time) lateness {
-	switch {
+// lateAfter counts days as the calendar does, unless the penalty goes by the hour.
+func (f *File) lateAfter(deadline, submitted time.Time) lateness {
+	submitted = submitted.Truncate(time.Second)
+	if f.Penalty != nil && f.Penalty.Per == "hour" {
+		return lateBy(submitted.Sub(deadline))
+	}
+	return lateBy(spanOnCalendar(deadline, submitted))
+}
+
+// extended is what is left of a lateness after the entry's extension.
+func (f *File) extended(l lateness, e *Entry, submitted time.Time) lateness {
+	switch x, due := e.Extension, f.Due; {
 	case !l.is, x.Until == nil && x.By == 0:
 		return lateness{}
 	case x.Until != nil && !submitted.IsZero():
-		return lateBy(submitted.Truncate(time.Second).Sub(x.Until.Last))
+		return f.lateAfter(x.Until.Last, submitted)
+	case x.Until == nil && e.Late == nil && due != nil && !submitted.IsZero():
+		return f.lateAfter(daysLater(due.Last, int(x.By/day)).Add(x.By%day), submitted)
 	case x.Until != nil && l.known && due != nil:
-		return lateBy(l.by - x.Until.Last.Sub(due.Last))
+		return lateBy(l.by - spanOnCalendar(due.Last, x.Until.Last))
 	case x.Until == nil && l.known:
 		return lateBy(l.by - x.By)
 	}

@@ -120,6 +120,7 @@ func (f *File) Err() error { return f.errs.Err() }
 type reader struct {
 	problems []results.Problem
 	zoned    bool
+	zone     *time.Location // that due names
 }
 
 func readPenalty(v yamlfile.Value) *Penalty {
@@ -135,7 +136,7 @@ func readPenalty(v yamlfile.Value) *Penalty {
 	return p
 }
 
-func (r reader) entry(v yamlfile.Value) *Entry {
+func (r *reader) entry(v yamlfile.Value) *Entry {
 	fields := v.Map("score", "scores", "extension", "late", "submission", "files", "reason")
 	e := &Entry{Student: strings.TrimSpace(v.Name), Submission: strings.TrimSpace(fields.Get("submission").String()),
 		Reason: strings.TrimSpace(fields.Get("reason").String()), line: v.Line}
@@ -167,7 +168,7 @@ func (r reader) entry(v yamlfile.Value) *Entry {
 }
 
 // byProblem reads a mapping whose keys are problems.
-func (r reader) byProblem(v yamlfile.Value) yamlfile.Map {
+func (r *reader) byProblem(v yamlfile.Value) yamlfile.Map {
 	var names []string
 	for _, p := range r.problems {
 		names = append(names, p.Name)
@@ -175,7 +176,7 @@ func (r reader) byProblem(v yamlfile.Value) yamlfile.Map {
 	return v.Map(names...)
 }
 
-func (r reader) files(v yamlfile.Value) map[string][]string {
+func (r *reader) files(v yamlfile.Value) map[string][]string {
 	files := map[string][]string{}
 	if !v.IsMap() {
 		v.Fail("write files: {"+r.problems[0].Name+": FILE}", "files must give a file, or a list of them, for a problem")
@@ -193,7 +194,7 @@ func (r reader) files(v yamlfile.Value) map[string][]string {
 	return files
 }
 
-func (r reader) scores(v yamlfile.Value) map[string]float64 {
+func (r *reader) scores(v yamlfile.Value) map[string]float64 {
 	scores := map[string]float64{}
 	for _, score := range r.byProblem(v) {
 		scores[score.Name] = score.Float(0, 0, maxPoints)
@@ -201,7 +202,7 @@ func (r reader) scores(v yamlfile.Value) map[string]float64 {
 	return scores
 }
 
-func (r reader) extension(v yamlfile.Value) *Extension {
+func (r *reader) extension(v yamlfile.Value) *Extension {
 	written, ok := v.Text()
 	if span, isSpan := parseSpan(written); isSpan && span > 0 {
 		return &Extension{By: span}

@@ -24,6 +24,9 @@ func parse(t *testing.T, content string) (*File, error) {
 func TestScoresAfterDecisions(t *testing.T) {
 	const due, marked = "due: 2027-03-01 23:59 +09:00\n", "marked"
 	const daily = due + "late: {penalty: 10%, per: day, most: 35%}\n"
+	// The clocks go back on the night after the first of these, and forward after the second.
+	const autumn = "due: 2026-10-31 20:00 America/New_York\nlate: {penalty: 10%, per: day}\n"
+	const spring = "due: 2027-03-13 20:00 America/New_York\nlate: {penalty: 10%, per: day}\n"
 	for _, c := range []struct{ file, entry, submitted, want string }{ // the student earned 80
 		{daily, "", "2027-03-01T14:59:59Z", "80"},
 		{daily, "", "2027-03-01T15:00:00Z", "70"},
@@ -43,6 +46,17 @@ func TestScoresAfterDecisions(t *testing.T) {
 		{daily, "late: 3 days, extension: 2027-03-03 23:59 +09:00", marked, "70"},
 		{daily, "extension: 48h", "2027-03-03T14:59:59Z", "80"},
 		{daily, "extension: 2027-03-03T15:00Z", "2027-03-04T00:00:00Z", "70"},
+		{autumn, "", "2026-10-31T20:00:59-04:00", "80"},
+		{autumn, "", "2026-11-01T19:30:00-05:00", "70"},
+		{autumn, "", "2026-11-01T20:01:00-05:00", "60"},
+		{autumn, "", "2026-11-10T20:00:59-05:00", "0"},
+		{autumn, "extension: 1d", "2026-11-01T19:30:00-05:00", "80"},
+		{autumn, "extension: 2026-11-02", "2026-11-02T23:59:59-05:00", "80"},
+		{autumn, "extension: 2026-11-01 01:30", "2026-11-01T01:30:00-05:00", "80"},
+		{autumn, "extension: 2026-11-02 09:00 Asia/Seoul", "2026-11-01T19:30:00-05:00", "70"},
+		{spring, "", "2027-03-14T20:00:00-04:00", "70"},
+		{spring, "", "2027-03-14T20:30:00-04:00", "60"},
+		{strings.Replace(autumn, "10%, per: day", "1, per: hour", 1), "", "2026-11-01T19:30:00-05:00", "55"},
 		{daily, "score: 99.5, reason: appeal", marked, "99.5"},
 		{daily, "scores: {sum: 90}, reason: appeal", "2027-03-01T15:00:00Z", "80"},
 	} {
@@ -73,6 +87,9 @@ func TestFaultsNameTheirLine(t *testing.T) {
 		"format: 2":                                         ":1: format 2 is from a newer grader",
 		"\ndue: 03/01/2027":                                 ":2: due cannot be",
 		"due: 2027-03-01 23:59":                             "has no time zone",
+		"due: 2027-03-01 23:59 America/Gotham":              "unknown time zone America/Gotham",
+		"due: 2027-03-14 02:30 America/New_York":            "the clocks go forward",
+		"due: 2027-03-01 23:59 +01:00 Asia/Seoul":           "due cannot be",
 		"late: {per: day}":                                  "has no penalty",
 		"late: {penalty: 0.1}":                              "10% or 0.1 points",
 		"late: {penalty: -10%}":                             "penalty cannot be",
