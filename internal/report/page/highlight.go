@@ -12,6 +12,7 @@ import (
 // The kinds of piece. source.css has a colour for each but the first.
 const (
 	plainPiece     = " "
+	keywordPiece   = "k"
 	literalPiece   = "s"
 	numberPiece    = "n"
 	directivePiece = "d"
@@ -49,7 +50,7 @@ func highlight(src string, language *syntax.Language) [][]string {
 		tokens := append(code, comments...)
 		slices.SortFunc(tokens, func(a, b syntax.Token) int { return cmp.Compare(a.Offset, b.Offset) })
 		for _, t := range tokens {
-			if kind := pieceKind(t); kind != plainPiece && t.Offset >= done {
+			if kind := pieceKind(t, language); kind != plainPiece && t.Offset >= done {
 				add(plainPiece, t.Offset)
 				add(kind, t.Offset+len(t.Text))
 			}
@@ -59,8 +60,10 @@ func highlight(src string, language *syntax.Language) [][]string {
 	return lines
 }
 
-func pieceKind(t syntax.Token) string {
+func pieceKind(t syntax.Token, language *syntax.Language) string {
 	switch {
+	case t.Kind == syntax.Word && language.Keywords()[t.Text]:
+		return keywordPiece
 	case t.Kind == syntax.Literal:
 		return literalPiece
 	case t.Kind == syntax.Number:

@@ -29,7 +29,7 @@ type limits struct {
 	source  int // bytes of the students' files, before they are packed
 }
 
-var pageLimits = limits{details: 64 << 20, source: 64 << 20}
+var pageLimits = limits{details: 64 << 20, source: 32 << 20}
 
 // The scripts are joined in this order. One may call any function, but at its top level it may read only the values of those before it.
 var (

@@ -13,7 +13,7 @@ import (
 
 func TestHighlight(t *testing.T) {
 	got := highlight("#include <a.h>\nint x = 42; /* 한\n\nif */ f(\"if\");\n", languageOf("a.H"))
-	want := [][]string{{"d#include <a.h>"}, {" int x = ", "n42", " ; ", "c/* 한"}, {}, {"cif */", "  f(", `s"if"`, " );"}}
+	want := [][]string{{"d#include <a.h>"}, {"kint", "  x = ", "n42", " ; ", "c/* 한"}, {}, {"cif */", "  f(", `s"if"`, " );"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -78,6 +78,7 @@ func TestRemarksStandAtTheirLines(t *testing.T) {
 	p.click(cell(0, 0))
 	p.expect(`[...document.querySelectorAll('.code .remark')].map(r => r.previousSibling.dataset.line + ' ' + r.textContent)`,
 		[]string{"1 Advice It crashed here.", "2 Warning unused x", "3 Broken rule qsort is forbidden", "204 Error expected '}'"})
+	p.shows(".token-k", "int", "int")
 	p.shows(".code > .quiet, .others .line", "Not shown: it is not text.", "홍길동")
 	p.shows(".verdicts .advice", "Advice No prompts.", "Advice It crashed here.src/main.c:1")
 	p.inSight(`[data-line="204"]`, false)

@@ -20,6 +20,7 @@ function filterButton(classes, filter, ...children) {
     if (!view.filter) return;
     byId('students').scrollIntoView({ block: 'nearest' });
     grid.focus({ preventScroll: true });
+    if (filter.place && isNarrow()) grid.scrollLeft = grid.scrollWidth; // the case then comes to rest beside the names
     moveCursor(0, columnOf(filter.place));
   }, ...children);
   return set(element, { 'data-filter': filter.label, 'aria-pressed': String(filter.label === view.filter?.label) });
@@ -57,6 +58,7 @@ function showProblems() {
   for (const tab of document.querySelectorAll('.tabs button')) {
     tab.setAttribute('aria-pressed', String(Number(tab.getAttribute('data-problem')) === view.problem));
   }
+  for (const note of document.querySelectorAll('.looked-at')) note.textContent = view.problem < 0 ? '' : `, in ${titleOf(problems[view.problem])}`;
   showHardest();
   showFailures();
   drawHead();

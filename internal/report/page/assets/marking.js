@@ -161,6 +161,7 @@ function prepareMarking() {
     if (opened) showMarkingForm(opened.student);
   });
   markingForm.open = manual.length > 0 && !isNarrow();
+  byId('marking-keys').hidden = !manual.length;
   fill(byId('marking-label'), manual.length ? 'Marks and comment' : 'Comment');
   for (const control of document.querySelectorAll('.save')) control.addEventListener('click', saveMarks);
   for (const control of document.querySelectorAll('.next-unmarked')) {

@@ -25,7 +25,9 @@ function parseMark(text) {
 const isValidMark = (mark, text) => parseMark(text) <= mark.max;
 
 /** The value as marks.csv has it. @param {string} column @param {string} text */
-const cellOf = (column, text) => (column === COMMENT || Number.isNaN(parseMark(text)) ? text.trim() : String(parseMark(text)));
+function cellOf(column, text) {
+  return column === COMMENT || Number.isNaN(parseMark(text)) ? text.replaceAll('\u00a0', ' ').trim() : points(parseMark(text));
+}
 
 /** @param {Student} s @param {string} column @param {string} text */
 const differsFromGrades = (s, column, text) => cellOf(column, text) !== gradedValue(s, column);
