@@ -28,6 +28,7 @@ type browser struct {
 	replies  *os.File
 	reader   *bufio.Reader
 	lastID   int
+	loads    int      // of pages, in any tab
 	errors   []string // uncaught exceptions, and what the page's policy refused
 }
 
@@ -121,6 +122,8 @@ func (p tab) call(method string, arguments params, result any) {
 			p.Fatalf("%s: %v %s", method, err, reply.Error)
 		case reply.Method == "Runtime.exceptionThrown", reply.Method == "Log.entryAdded" && bytes.Contains(reply.Params, []byte(`"level":"error"`)):
 			b.errors = append(b.errors, string(reply.Params))
+		case reply.Method == "Page.loadEventFired":
+			b.loads++
 		case reply.ID == b.lastID:
 			if result != nil {
 				must(0, json.Unmarshal(reply.Result, result))
@@ -151,6 +154,8 @@ func openFile(t testing.TB, content []byte) tab {
 	})
 	p := tab{t, target.SessionID, file}
 	p.call("Runtime.enable", params{}, nil)
+	p.call("Page.enable", params{}, nil)
+	p.call("Performance.enable", params{}, nil)
 	p.call("Log.enable", params{}, nil)
 	p.call("Emulation.setFocusEmulationEnabled", params{"enabled": true}, nil)
 	p.resize(1280, 900)
@@ -161,9 +166,32 @@ func openFile(t testing.TB, content []byte) tab {
 
 func (p tab) reload() {
 	p.Helper()
-	p.eval(`window.isOld = true`)
+	before := chromium.loads
 	p.call("Page.reload", params{}, nil)
-	p.expect(`!window.isOld && document.readyState`, "complete")
+	for deadline := time.Now().Add(patience); chromium.loads == before; time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			p.Fatal("the page did not load again")
+		}
+		tab{TB: p.TB}.call("Browser.getVersion", params{}, nil) // reads the events; the page cannot be asked while it is replaced
+	}
+}
+
+// cpuMillis is the CPU time of the tab's process so far.
+func (p tab) cpuMillis() float64 {
+	var reply struct {
+		Metrics []struct {
+			Name  string
+			Value float64
+		}
+	}
+	p.call("Performance.getMetrics", params{}, &reply)
+	for _, m := range reply.Metrics {
+		if m.Name == "ProcessTime" {
+			return m.Value * 1000
+		}
+	}
+	p.Fatal("Chromium gave no ProcessTime")
+	return 0
 }
 
 // replace reloads the page after a regrade has written it again.

@@ -268,6 +268,7 @@ func BenchmarkPage(b *testing.B) {
 			p := openFile(b, content)
 			b.ReportMetric(float64(len(content))/(1<<20), "MiB")
 			b.ReportMetric(p.eval(`{ const start = 0; `+painted+` }`).(float64), "load-ms")
+			b.ReportMetric(p.cpuMillis(), "load-cpu-ms")
 			b.ReportMetric(p.eval(`{ const start = performance.now(); document.querySelector('[data-sort=score]').click(); `+painted+` }`).(float64), "sort-ms")
 			b.ReportMetric(p.eval(`{ const start = performance.now(); showDetail(students[500]).then(() => `+painted+`) }`).(float64), "student-ms")
 		})
