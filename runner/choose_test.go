@@ -101,6 +101,7 @@ func TestTheWrongFileIsNeverGraded(t *testing.T) {
 		"sample and a slip":     {[]string{"main.c", helloC, "sum.c", sumC + "}"}, "CE", "sum.c:"},
 		"sample in C":           {[]string{"main.c", helloC, "sum.py", sumPy}, "AC", "graded sum.py"},
 		"named as a test":       {[]string{"main.py", pyCharm, "sum_test.py", sumPy}, "AC", "graded sum_test.py"},
+		"nothing to start":      {[]string{"main.py", pyCharm, "sum.py", "def main():\n    " + sumPy}, heldGrade, "may be in sum.py"},
 		"two wrong":             {[]string{"main.py", wrongPy, "sum.py", wrongPy + "#"}, heldGrade, "main.py fails (WA), and the work may be in sum.py"},
 		"told apart by hidden":  {[]string{"a.py", shownPy, "b.py", sumPy}, heldGrade, "may be in b.py"},
 		"main and a draft":      {[]string{"main.py", shownPy, "draft.py", sumPy}, "WA", "does not use draft.py"},

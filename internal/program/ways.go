@@ -90,7 +90,7 @@ func (st start) readsInput() bool {
 }
 
 func (st start) greets() bool {
-	return len(st.Data) < 2000 && containsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
+	return !st.given && len(st.Data) < 2000 && containsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
 }
 
 // hasToolName recognises what a course hands out beside the file to write.
@@ -126,6 +126,15 @@ func (c *Choice) Untried() []string {
 		return c.languages.byExtension(name) != nil || slices.Contains(otherLanguages, path.Ext(name)) || idle && isScript(f)
 	}
 	names := slices.Clone(c.untried)
+	if idle && !slices.ContainsFunc(c.Ways, func(w Way) bool { return !w.start.greets() }) {
+		// Only an editor's sample could be started, so the work may be a file that lacks an entry point.
+		for _, u := range units {
+			used := slices.ContainsFunc(c.Ways, func(w Way) bool { return slices.Contains(closure(w.start.unit), u) })
+			if !used && !u.given && !u.header && !isBlank(u.Data) && !u.isTestOrTool() && !hasToolName(u.original) {
+				names = append(names, u.original)
+			}
+		}
+	}
 	for _, f := range c.source.Files {
 		included := slices.ContainsFunc(c.settings.Includes[c.Ways[0].Language], func(given submission.File) bool { return given.Path == f.Path })
 		alone := !slices.ContainsFunc(units, func(u *unit) bool { return !u.given })
