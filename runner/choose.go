@@ -74,13 +74,14 @@ func (s *Submission) noteChoice(ways, tried []*Submission, of int) {
 	switch {
 	case ownAndDriven && len(tried) == 1:
 		s.notes = append(s.notes, "ran as a program, not through the driver: it passes the first cases that way")
-	case ownAndDriven && len(tried) == 2 && s.passed != doesNotCompile:
+	case ownAndDriven && len(tried) == 2 && s.passed == doesNotCompile: // the compiler's message says it all
+	case ownAndDriven && len(tried) == 2:
 		how := "program"
 		if s.plan.Driver {
 			how = "function"
 		}
 		s.notes = append(s.notes, fmt.Sprintf("ran as a %s: as a program it %s, and through the driver it %s", how, passes(tried[0].passed, of), passes(tried[1].passed, of)))
-	case len(others) > 0 && !(ownAndDriven && len(tried) == 2), s.choice.Ambiguous:
+	case len(others) > 0, s.choice.Ambiguous:
 		note := fmt.Sprintf("graded %s, which %s", s.title(), passes(s.passed, of))
 		for _, other := range others {
 			note += fmt.Sprintf("; %s %s", other.title(), passes(other.passed, of))

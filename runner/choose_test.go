@@ -73,9 +73,9 @@ func handInAll(t *testing.T, spec string, problemFiles []string, all map[string]
 			store := new(mapStore)
 			for _, again := range []bool{false, true} {
 				r, err := Judge(t.Context(), suite, folder(t, c.files...), Options{Store: store})
-				got, said := heldGrade, ""
+				var got, said string
 				if held, ok := errors.AsType[*submission.UnusableError](err); ok {
-					said = held.Reason
+					got, said = heldGrade, held.Reason
 				} else {
 					must(t, err)
 					got, said = string(r.Verdict), strings.Join(r.Notes, "\n")+r.BuildLog
