@@ -48,8 +48,11 @@ func gradeAndStrike(t *testing.T, dir testkit.Dir, moment int, strike func(newes
 	var output bytes.Buffer
 	command.Stdout, command.Stderr = &output, &output
 	testkit.Must(t, command.Start())
-	ended := make(chan error)
-	go func() { ended <- command.Wait() }()
+	ended := make(chan struct{})
+	go func() {
+		_ = command.Wait() // the status is in ProcessState
+		close(ended)
+	}()
 	for seen := map[int]bool{}; ; {
 		select {
 		case <-ended:
