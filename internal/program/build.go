@@ -22,7 +22,8 @@ var buildLimits = sandbox.Limits{CPU: time.Minute, Wall: 10 * time.Minute, Memor
 // Build compiles a plan, or takes it from the cache.
 func (h *Host) Build(ctx context.Context, plan *Plan) (*Program, error) {
 	program, err := h.build(ctx, plan)
-	if _, refused := errors.AsType[*CompileError](err); refused && plan.fallback != nil {
+	refusal, refused := errors.AsType[*CompileError](err)
+	if refused && plan.fallback != nil {
 		second, secondErr := h.Build(ctx, plan.fallback)
 		if secondErr == nil {
 			second.Key = plan.Key
@@ -30,6 +31,9 @@ func (h *Host) Build(ctx context.Context, plan *Plan) (*Program, error) {
 		if _, refusedAgain := errors.AsType[*CompileError](secondErr); !refusedAgain {
 			return second, secondErr
 		}
+	}
+	if refused {
+		return nil, plan.blame(refusal)
 	}
 	return program, err
 }
@@ -78,7 +82,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 		return nil, err
 	}
 	defer d.discard()
-	result, err := h.compile(ctx, plan, d, pre)
+	result, err := h.compileLeniently(ctx, plan, d, pre)
 	if (err != nil || result.Failed) && (!d.holds(plan) || pre != nil && !pre.intact()) {
 		return nil, errCacheDeleted
 	}
@@ -113,7 +117,6 @@ func (d *draft) holds(plan *Plan) bool {
 func (p *Plan) commands(dir string, warm []string) [][]string {
 	v := p.tool.values()
 	v.set("dir", dir).set("out", outFolder).set("main", p.Main).set("warm", warm...).set("include", p.Include...)
-	v.set("flags", p.language.Flags...)
 	var commands [][]string
 	for _, step := range p.language.Build {
 		packages := p.Packages[len(p.Packages)-1:]
@@ -121,7 +124,10 @@ func (p *Plan) commands(dir string, warm []string) [][]string {
 			packages = p.Packages
 		}
 		for _, pkg := range packages {
-			v.set("package", pkg.Package).set("sources", pkg.Files...)
+			v.set("package", pkg.Package).set("sources", pkg.Files...).set("flags", p.language.Flags...).set("package_flags", pkg.Flags...)
+			if slices.Contains(step, "{package_flags}") {
+				v.set("flags", notSetBy(pkg.Flags, p.language.Flags)...)
+			}
 			if !slices.Contains(step, "{source}") {
 				commands = append(commands, v.expand(step))
 				continue
@@ -187,7 +193,7 @@ func (p *Plan) buildEnv() []string {
 		return nil
 	}
 	env := filter(p.language.Env, func(variable string) bool { return unknownPlaceholder(variable, placeholdersOf("version")) == "" })
-	return p.tool.values().expand(env)
+	return append(p.tool.values().expand(env), p.Env...)
 }
 
 // absoluteProgram lets a course's command start with a bare name, such as sh, or with a file that the build made.

@@ -31,6 +31,7 @@ type workspace struct {
 	traits traits
 	units  []*unit
 	others []submission.File
+	assets []submission.File  // not text, so copied only for a build that asks for them
 	byName map[string][]*unit // C and C++: by file name in lower case
 }
 
@@ -136,6 +137,8 @@ func newWorkspace(l *language, s *submission.Source, languages []*language, sett
 			u.header = u.Entry // a second main is not compiled
 		case submission.IsText(f.Data) && safePath(f.Path) == f.Path:
 			w.others = append(w.others, f)
+		case safePath(f.Path) == f.Path:
+			w.assets = append(w.assets, f)
 		}
 	}
 	for _, f := range includes {
@@ -247,4 +250,13 @@ func safePath(name string) string {
 		parts[i] = part
 	}
 	return strings.Join(parts, "/")
+}
+
+// everything returns the files that were handed in or supplied, sources or not.
+func (w *workspace) everything() []submission.File {
+	files := slices.Concat(w.others, w.assets)
+	for _, u := range w.units {
+		files = append(files, u.File)
+	}
+	return files
 }

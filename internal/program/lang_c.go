@@ -8,14 +8,14 @@ import (
 	"strings"
 
 	"grader/internal/digest"
-	"grader/internal/fspath"
 	"grader/internal/submission"
 	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
-var cTraits = traits{link: linkC, arrange: arrangeC, headers: true}
-var cppTraits = traits{link: linkC, arrange: arrangeC, headers: true, callsInto: "c", forBuild: precompiledHeader}
+var cTraits = traits{link: linkC, arrange: arrangeC, headers: true, leniencies: cLeniencies, noise: isAboutPermissive, repair: withoutEndMark}
+var cppTraits = traits{link: linkC, arrange: arrangeC, headers: true, callsInto: "c", forBuild: precompiledHeader,
+	leniencies: cppLeniencies, repair: withoutEndMark}
 
 func isHeader(name string) bool {
 	return slices.Contains([]string{".h", ".hh", ".hpp", ".hxx", ".h++", ".inl", ".ipp", ".tpp"}, strings.ToLower(path.Ext(name)))
@@ -85,6 +85,8 @@ func arrangeC(st start, p *Plan) []*unit {
 	p.copyAll(st.workspace)
 	if st.driver != nil {
 		p.addDriver(st, st.Extensions[0])
+	} else {
+		p.wrapVoidMain(st)
 	}
 	helpers := filter(st.units, func(u *unit) bool {
 		return u != st.unit && !u.header && !u.Entry && !u.usesTestFramework() && (!u.inFolder(testFolders) || st.inFolder(testFolders)) &&
@@ -109,12 +111,13 @@ func arrangeC(st start, p *Plan) []*unit {
 			p.Include = append(p.Include, "-idirafter", folder) // for #include <testlib.h>
 		}
 	}
+	p.meetWindows(st.workspace, used)
 	if len(helpers) > 0 && !st.given {
 		// The other files may be drafts that do not compile, or that define the same names.
 		alone := *p
 		alone.Header, alone.Notes = commonHeader(st.unit), append(slices.Clone(st.notes), "built without "+text.List(pathsOf(helpers)))
 		if st.Path != st.original {
-			alone.Renames = []string{st.Path, st.original}
+			alone.Renames = append(slices.Clone(p.Renames), st.Path, st.original)
 		}
 		alone.compile(p.Main)
 		p.fallback = alone.withKey()
@@ -130,8 +133,7 @@ func (p *Plan) forwardIncludes(w *workspace, u *unit) {
 	for _, name := range u.Imports {
 		needed, exact := w.included(u, name)
 		stub := path.Join(path.Dir(u.Path), name)
-		clashes := func(f submission.File) bool { return fspath.Within(stub, f.Path) || fspath.Within(f.Path, stub) }
-		if needed == nil || exact || strings.HasPrefix(stub, ".") || len(p.files) > 2*submission.MaxFiles || slices.ContainsFunc(p.files, clashes) {
+		if needed == nil || exact || strings.HasPrefix(stub, ".") || len(p.files) > 2*submission.MaxFiles || p.clashes(stub) {
 			continue
 		}
 		p.put(stub, []byte(`#include "`+strings.Repeat("../", strings.Count(stub, "/"))+needed.Path+"\"\n"))

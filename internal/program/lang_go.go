@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"grader/internal/digest"
-	"grader/internal/submission"
+	"grader/internal/fspath"
 )
 
-var goTraits = traits{arrange: arrangeGo, forBuild: standardLibrary, envIsForRuns: true}
+var goTraits = traits{link: dropOtherPlatforms, arrange: arrangeGo, leniencies: goLeniencies, forBuild: standardLibrary, envIsForRuns: true}
 
 func arrangeGo(st start, p *Plan) []*unit {
 	inFolder := func(folder string) []*unit {
@@ -22,11 +22,13 @@ func arrangeGo(st start, p *Plan) []*unit {
 		})
 	}
 	var used []*unit
-	module, root := goModule(st.others)
+	modules := goModules(st.others)
 	seen := map[string]bool{}
 	// visit adds a package after those that it imports.
 	var visit func(name string, units []*unit)
 	visit = func(name string, units []*unit) {
+		// The order of the files is that of their init functions.
+		units = slices.SortedFunc(slices.Values(units), func(a, b *unit) int { return strings.Compare(a.Path, b.Path) })
 		for _, u := range units {
 			used = append(used, u)
 			p.put(u.Path, u.Data)
@@ -35,16 +37,28 @@ func arrangeGo(st start, p *Plan) []*unit {
 					continue
 				}
 				seen[imported] = true
-				rest, local := strings.CutPrefix(imported, module+"/")
-				if files := inFolder(path.Join(root, rest)); local && len(files) > 0 && safePath(imported) == imported {
+				if p.importGo(imported) {
+					continue
+				}
+				var files []*unit
+				for _, folder := range goFolders(modules, imported) {
+					if len(files) == 0 {
+						files = inFolder(folder)
+					}
+				}
+				if len(files) > 0 && imported != "main" && safePath(imported) == imported {
 					p.put(path.Join(outFolder, imported+".a"), nil) // makes the folder that the compiler writes in
 					visit(imported, files)
 				} else {
-					p.importGo(imported)
+					p.lackGo(modules, imported)
 				}
 			}
 		}
-		p.Packages = append(p.Packages, sources{name, pathsOf(units)})
+		flags := p.embedFlags(st.workspace, units)
+		if st.driver == nil {
+			flags = append(flags, goVersionFlag(modules, units[0].Path, p.tool)...)
+		}
+		p.Packages = append(p.Packages, sources{Package: name, Files: pathsOf(units), Flags: flags})
 	}
 	siblings := filter(inFolder(path.Dir(st.Path)), func(u *unit) bool { return u.Package == st.Package && !u.clashesWith(st.unit) })
 	own := append([]*unit{st.unit}, siblings...)
@@ -80,34 +94,32 @@ func arrangeGo(st start, p *Plan) []*unit {
 	return used
 }
 
-// importGo records an import if it is a standard package. The compiler reports any other.
-func (p *Plan) importGo(name string) {
+// lackGo records why an import cannot be had, unless it is a mistake, which the compiler reports.
+func (p *Plan) lackGo(modules []goModule, imported string) {
+	host, _, _ := strings.Cut(imported, "/")
+	own := slices.ContainsFunc(modules, func(m goModule) bool { return m.name != "" && fspath.Within(imported, m.name) })
+	if imported == "C" {
+		p.Obstacles = append(p.Obstacles, obstacle{"could not import C ", "the program uses cgo, which is not supported here"})
+	} else if !own && strings.Contains(host, ".") {
+		p.Obstacles = append(p.Obstacles, obstacle{"could not import " + imported + " ",
+			"the program imports " + imported + ", and nothing is downloaded here; go mod vendor would put it in the submission"})
+	}
+}
+
+// importGo records an import if it is a standard package, and reports whether it is.
+func (p *Plan) importGo(name string) bool {
 	parts := strings.Split(name, "/")
 	if strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789/") != "" || slices.ContainsFunc(parts, func(part string) bool {
 		return slices.Contains([]string{"", "cmd", "internal", "vendor", "testdata", "builtin", "unsafe"}, part)
 	}) {
-		return
+		return false
 	}
 	files, _ := os.ReadDir(filepath.Join(p.tool.Home, "src", name))
-	if slices.ContainsFunc(files, func(f os.DirEntry) bool { return path.Ext(f.Name()) == ".go" }) {
+	standard := slices.ContainsFunc(files, func(f os.DirEntry) bool { return path.Ext(f.Name()) == ".go" })
+	if standard {
 		p.Imports = append(p.Imports, name)
 	}
-}
-
-// goModule returns the name of the submission's module, and its folder.
-func goModule(files []submission.File) (name, folder string) {
-	for _, f := range files {
-		if path.Base(f.Path) != "go.mod" {
-			continue
-		}
-		data, _ := submission.RepairText(f.Data)
-		for line := range strings.Lines(string(data)) {
-			if words := strings.Fields(line); len(words) > 1 && words[0] == "module" {
-				return strings.Trim(words[1], `"`), path.Dir(f.Path)
-			}
-		}
-	}
-	return "", "."
+	return standard
 }
 
 // standardLibrary is the compiled standard packages that a Go program needs, in a

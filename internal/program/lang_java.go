@@ -28,6 +28,9 @@ func linkJava(w *workspace) {
 		}
 	}
 	for _, u := range w.units {
+		if u.Mentions["forName"] || u.Mentions["loadClass"] {
+			mentionQuotedNames(u)
+		}
 		for _, name := range slices.Sorted(maps.Keys(u.Mentions)) {
 			if declaring[name] == nil {
 				continue
@@ -91,6 +94,13 @@ func arrangeJava(st start, p *Plan) []*unit {
 	default:
 		p.Class = chooseClass(p, st.Mains, "main", st.Public, fspath.Stem(st.Path), "Main").Binary()
 	}
+	if st.driver == nil && st.Entry {
+		if starter := p.starterFor(st); starter != nil {
+			add("GraderStart", starter, "GraderStart.java")
+			p.Class = "GraderStart"
+		}
+	}
+	p.addResources(st.workspace, used)
 	p.compile(files...)
 	return used
 }

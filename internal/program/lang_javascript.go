@@ -1,6 +1,7 @@
 package program
 
 import (
+	"encoding/json"
 	"path"
 	"slices"
 	"strings"
@@ -19,13 +20,7 @@ func isNodeFrame(line string) bool {
 func arrangeJavaScript(st start, p *Plan) []*unit {
 	p.copyAll(st.workspace)
 	used := closure(st.unit)
-	// Node goes by the nearest package.json, which may be missing or say otherwise than the code does.
-	p.files = slices.DeleteFunc(p.files, func(f submission.File) bool { return path.Base(f.Path) == "package.json" })
-	kind := "commonjs"
-	if slices.ContainsFunc(used, func(u *unit) bool { return u.Module && path.Ext(u.Path) == ".js" }) {
-		kind = "module"
-	}
-	p.put("package.json", []byte(`{"type": "`+kind+`"}`))
+	p.settleModuleTypes(st, used)
 	if st.driver != nil {
 		extension := ".cjs"
 		if syntax.JavaScript(string(st.driver.Data)).Module {
@@ -35,4 +30,54 @@ func arrangeJavaScript(st start, p *Plan) []*unit {
 	}
 	p.compile(pathsOf(used)...)
 	return used
+}
+
+// settleModuleTypes writes each package.json's type. Node goes by the nearest, which may be
+// missing or say otherwise than the code does.
+func (p *Plan) settleModuleTypes(st start, used []*unit) {
+	if p.index("package.json") < 0 {
+		p.put("package.json", nil)
+	}
+	manifests := filter(p.files, func(f submission.File) bool { return path.Base(f.Path) == "package.json" })
+	nearest := func(file string) string {
+		for folder := path.Dir(file); ; folder = path.Dir(folder) {
+			if name := path.Join(folder, "package.json"); p.index(name) >= 0 {
+				return name
+			}
+		}
+	}
+	for _, f := range manifests {
+		var manifest map[string]any
+		if data, _ := submission.RepairText(f.Data); json.Unmarshal(data, &manifest) != nil || manifest == nil {
+			manifest = map[string]any{}
+		}
+		governed := filter(used, func(u *unit) bool { return path.Ext(u.Path) == ".js" && nearest(u.Path) == f.Path })
+		switch {
+		case slices.ContainsFunc(governed, func(u *unit) bool { return u.Module }):
+			manifest["type"] = "module"
+		case len(governed) == 0 && manifest["type"] == "module":
+		case st.driver == nil && slices.ContainsFunc(governed, needsModule) && !slices.ContainsFunc(governed, isCommonJS):
+			manifest["type"] = "module"
+		default:
+			manifest["type"] = "commonjs"
+		}
+		data, _ := json.Marshal(manifest) // it was read as JSON
+		p.put(f.Path, data)
+	}
+}
+
+func isCommonJS(u *unit) bool {
+	return holdsAny(u.Data, []string{"require(", "module.exports", "__dirname"})
+}
+
+// needsModule reports whether a file has import.meta, or an await outside any async function.
+func needsModule(u *unit) bool {
+	tokens, _ := syntax.ByID("javascript").Tokenize(string(u.Data))
+	hasAsync := slices.ContainsFunc(tokens, func(t syntax.Token) bool { return t.Is("async") })
+	for i, t := range tokens {
+		if tokens.Are(i, "import", ".", "meta") || t.Is("await") && (t.Depth == 0 && !tokens.Are(i-1, "=>") || !hasAsync) {
+			return true
+		}
+	}
+	return false
 }

@@ -3,9 +3,11 @@ package program
 import (
 	"bytes"
 	"path"
+	"slices"
 	"strings"
 
 	"grader/internal/submission"
+	"grader/internal/syntax"
 )
 
 var pythonTraits = traits{
@@ -23,8 +25,17 @@ func arrangePython(st start, p *Plan) []*unit {
 	}
 	p.compile(files...)
 	launcher := embeddedFile("support/launch.py")
-	if len(used) == 1 {
-		launcher = bytes.Replace(launcher, []byte("STANDARD_FIRST: bool = False"), []byte("STANDARD_FIRST: bool = True"), 1)
+	set := func(name, kind, from, to string) {
+		launcher = bytes.Replace(launcher, []byte(name+": "+kind+" = "+from), []byte(name+": "+kind+" = "+to), 1)
+	}
+	if len(used) == 1 && (len(st.units) == 1 || !holdsAny(st.Data, []string{"importlib", "__import__"})) {
+		set("STANDARD_FIRST", "bool", "False", "True")
+	}
+	if slices.ContainsFunc(used, needsSite) {
+		set("WHOLE_SITE", "bool", "False", "True")
+	}
+	if name := packageOf(st); name != "" {
+		set("PACKAGE", "str", `""`, `"`+name+`"`)
 	}
 	p.put(outFolder+"/launch.py", launcher)
 	p.put(outFolder+"/check.py", embeddedFile("support/check.py"))
@@ -51,4 +62,36 @@ func pythonException(stderr []byte) []byte {
 	stderr = bytes.TrimSpace(stderr)
 	name, _, _ := bytes.Cut(stderr[bytes.LastIndexByte(stderr, '\n')+1:], []byte(":"))
 	return name
+}
+
+// packageOf names the package that a __main__.py starts, or is empty. When the package's
+// folder was all that was handed in, its name is gone, and only the imports tell it.
+func packageOf(st start) string {
+	folder := path.Dir(st.Path)
+	if path.Base(st.Path) != "__main__.py" || st.driver != nil {
+		return ""
+	}
+	has := func(module string) bool {
+		module = path.Join(folder, module)
+		return slices.ContainsFunc(st.units, func(u *unit) bool { return u.Path == module+".py" || strings.HasPrefix(u.Path, module+"/") })
+	}
+	if name := path.Base(folder); folder != "." && !has(name) && !strings.Contains(name, ".") {
+		return name
+	}
+	for _, imported := range st.Imports {
+		if parts := strings.Split(imported, "."); len(parts) > 1 && parts[0] != "" && !has(parts[0]) && has(parts[1]) {
+			return parts[0]
+		}
+	}
+	return "_package"
+}
+
+// needsSite reports whether a file may use the site module's built-in names, or look through the installed packages.
+func needsSite(u *unit) bool {
+	names := []string{"help", "copyright", "credits", "license", "metadata", "pkgutil"}
+	if !holdsAny(u.Data, names) {
+		return false
+	}
+	tokens, _ := syntax.ByID("python").Tokenize(string(u.Data))
+	return slices.ContainsFunc(tokens, func(t syntax.Token) bool { return t.Is(names...) })
 }

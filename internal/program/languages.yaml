@@ -7,10 +7,13 @@ c:
   tool: [gcc, cc, clang]
   install: "install GCC (Debian and Ubuntu: apt install gcc)"
   version: ["{tool}", --version]
-  flags: [-O2, -std=gnu17, -pipe]
+  # GCC 14 and Clang 16 made errors of these warnings.
+  flags: [-O2, -std=gnu17, -pipe, -fpermissive, -Wno-error=implicit-function-declaration, -Wno-error=implicit-int,
+          -Wno-error=int-conversion, -Wno-error=incompatible-pointer-types]
   build:
-    - ["{tool}", "{flags}", "{include}", "{sources}", -o, "{out}/program", -lm, -pthread]
+    - ["{tool}", -DONLINE_JUDGE, "{flags}", "{include}", "{sources}", -o, "{out}/program", -lm, -pthread]
   run: ["{out}/program"]
+  env: [ONLINE_JUDGE=true]
   sample: |
     #include <stdio.h>
     int main(void) { return puts("ok") < 0; }
@@ -24,8 +27,9 @@ cpp:
   version: ["{tool}", --version]
   flags: [-O2, -std=gnu++20, -pipe, -pthread]
   build:
-    - ["{tool}", "{flags}", "{warm}", "{include}", "{sources}", -o, "{out}/program"]
+    - ["{tool}", -DONLINE_JUDGE, "{flags}", "{warm}", "{include}", "{sources}", -o, "{out}/program"]
   run: ["{out}/program"]
+  env: [ONLINE_JUDGE=true]
   out_of_memory: ["std::bad_alloc"]
   sample: |
     #include <cstdio>
@@ -40,11 +44,11 @@ go:
   locate: ["{tool}", env, GOROOT]
   version: ["{tool}", version]
   build:
-    - ["{home}/pkg/tool/{platform}/compile", "{flags}", -I, "{warm}", -I, "{out}", -p, "{package}", -trimpath, "{dir}",
+    - ["{home}/pkg/tool/{platform}/compile", "{flags}", "{package_flags}", -I, "{warm}", -I, "{out}", -p, "{package}", -trimpath, "{dir}",
        -complete, -dwarf=false, -pack, -o, "{out}/{package}.a", "{sources}"]
     - ["{home}/pkg/tool/{platform}/link", -L, "{warm}", -L, "{out}", -s, -w, -buildmode=exe, -o, "{out}/program", "{out}/main.a"]
   run: ["{out}/program"]
-  env: [GOMAXPROCS=1, "GOMEMLIMIT={heap_mib}MiB", "GRADER_MEMORY_MIB={memory_mib}"]
+  env: [ONLINE_JUDGE=true, GOMAXPROCS=1, "GOMEMLIMIT={heap_mib}MiB", "GRADER_MEMORY_MIB={memory_mib}"]
   out_of_memory: ["fatal error: runtime: out of memory", "fatal error: out of memory"]
   sample: |
     package main
@@ -68,14 +72,15 @@ java:
         "-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-XX:ActiveProcessorCount=1", "-XX:-UseContainerSupport",
         "-XX:Tier3InvocationThreshold=2000", "-XX:Tier3MinInvocationThreshold=1000", "-XX:Tier3CompileThreshold=10000",
         "-Xmx{heap_mib}m", "-Xmn{young_mib}m", "-Xms{start_mib}m", "-Xss{stack_kib}k",
-        -Dfile.encoding=UTF-8, -Djava.io.tmpdir=., -Duser.name=student, "{warm}", "{run_flags}", -cp, "{out}", "{main}"]
+        -DONLINE_JUDGE=true, -Dfile.encoding=UTF-8, -Djava.io.tmpdir=., -Duser.name=student, "{warm}", "{run_flags}", -cp, "{out}", "{main}"]
+  env: [ONLINE_JUDGE=true]
   out_of_memory: [java.lang.OutOfMemoryError]
   sample: |
     class Sample { public static void main(String[] args) {} }
 
 python:
   name: Python
-  extensions: [.py, .py3]
+  extensions: [.py, .py3, .pyw]
   interpreters: [python, pypy]
   syntax: python
   tool: [python3]
@@ -85,7 +90,7 @@ python:
   build:
     - ["{tool}", -I, -S, -B, "{out}/check.py", "{sources}"]
   run: ["{tool}", -S, -s, -B, "{run_flags}", "{out}/launch.pyc", "{depth}", "{main}"]
-  env: [PYTHONHASHSEED=0, PYTHONUTF8=1, PYTHONINTMAXSTRDIGITS=0, OPENBLAS_NUM_THREADS=1]
+  env: [ONLINE_JUDGE=true, PYTHONHASHSEED=0, PYTHONUTF8=1, PYTHONINTMAXSTRDIGITS=0, OPENBLAS_NUM_THREADS=1]
   out_of_memory: [MemoryError]
   sample: |
     print("ok")
@@ -105,7 +110,7 @@ javascript:
   run: ["{tool}", "--stack-size={stack_kib}", "--max-old-space-size={heap_mib}",
         "--min-semi-space-size={semi_mib}", "--max-semi-space-size={semi_mib}", --single-threaded-gc, --v8-pool-size=1,
         "{run_flags}", "{main}"]
-  env: [OPENSSL_CONF=/dev/null]
+  env: [ONLINE_JUDGE=true, OPENSSL_CONF=/dev/null]
   out_of_memory: [JavaScript heap out of memory, Fatal JavaScript out of memory, Fatal JavaScript OOM, Array buffer allocation failed]
   sample: |
     console.log("ok");
@@ -120,9 +125,9 @@ rust:
   version: ["{tool}", --version]
   flags: [-O, --edition=2021, -Cstrip=debuginfo, -Ccodegen-units=1]
   build:
-    - ["{tool}", "{flags}", --crate-name, main, -o, "{out}/program", "{main}"]
+    - ["{tool}", --cfg, ONLINE_JUDGE, --cfg, online_judge, "{flags}", "{package_flags}", --crate-name, "{package}", "{sources}"]
   run: ["{out}/program"]
-  env: ["RUST_MIN_STACK={stack_bytes}"]
+  env: [ONLINE_JUDGE=true, "RUST_MIN_STACK={stack_bytes}"]
   out_of_memory: [memory allocation of]
   sample: |
     fn main() {}

@@ -27,7 +27,7 @@ func placeholdersOf(key string) []string {
 	case "flags", "run_flags":
 		return []string{}
 	case "build":
-		return append(program, "flags", "sources", "source", "include", "package")
+		return append(program, "flags", "sources", "source", "include", "package", "package_flags")
 	case "run", "env":
 		return append(program, "run_flags", "memory_mib", "heap_mib", "young_mib", "semi_mib", "start_mib",
 			"stack_kib", "stack_bytes", "depth")

@@ -62,11 +62,15 @@ type recipe struct {
 	Renames  []string  // pairs: a name in the working copy, and the student's name for it
 	BaseOnly bool      // Java: nothing outside the module java.base is used
 	Missing  string    // the compile error to give when the compiler gives none
+
+	Env       []string   // Rust: the variables that Cargo gives the compiler
+	Obstacles []obstacle // what would explain a compile error, and is not the student's fault
 }
 
 type sources struct {
 	Package string
 	Files   []string
+	Flags   []string // what its go.mod or Cargo.toml asks of the compiler
 }
 
 // Plan returns the ways to run a Source, own entry point first. It builds nothing.
@@ -153,15 +157,15 @@ func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, setti
 	if p.undecided != "" {
 		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
 	}
+	if s.Own {
+		p.Obstacles = nil // staff read the compiler's own words
+	}
 	own, tooMany := h.languages.ownData(s, st.units, syntax.ByID(st.Syntax))
 	if len(tooMany) > 0 {
 		p.Notes = append(p.Notes, "too large or too many for the working folder, and not named in the code: "+text.List(tooMany))
 	}
 	for _, f := range own { // a script may also look beside itself
-		clashes := func(other submission.File) bool {
-			return fspath.Within(f.Path, other.Path) || fspath.Within(other.Path, f.Path)
-		}
-		if st.traits.script && !slices.ContainsFunc(p.files, clashes) {
+		if st.traits.script && !p.clashes(f.Path) {
 			p.put(f.Path, f.Data)
 		}
 	}
@@ -267,6 +271,13 @@ func (st start) filledDriver(pairs ...string) []byte {
 	return []byte(strings.NewReplacer(append(pairs, "{{file}}", path.Base(st.Path))...).Replace(string(data)))
 }
 
-func (p *Plan) compile(files ...string) { p.Packages = append(p.Packages, sources{"main", files}) }
+func (p *Plan) compile(files ...string) {
+	p.Packages = append(p.Packages, sources{Package: "main", Files: files})
+}
 
 func pathsOf(units []*unit) []string { return wordsOf(units, func(u *unit) string { return u.Path }) }
+
+// clashes reports whether a new file would take the place of a file or folder of the working copy.
+func (p *Plan) clashes(name string) bool {
+	return slices.ContainsFunc(p.files, func(f submission.File) bool { return fspath.Within(name, f.Path) || fspath.Within(f.Path, name) })
+}

@@ -23,6 +23,8 @@ type traits struct {
 	link    func(w *workspace)              // sets what each unit needs
 	arrange func(st start, p *Plan) []*unit // fills in the recipe, and returns the units that it uses
 
+	leniencies func(p *Plan) []leniency // to try when the compiler refuses
+
 	forBuild func(p *Plan) *prebuiltSpec
 	forRun   func(p *Plan) []*prebuiltSpec // best first
 

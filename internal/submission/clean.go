@@ -227,8 +227,8 @@ func (c *cleaner) withoutByProducts(files []File) []File {
 			cause = f.Path
 		}
 		for folder := path.Dir(f.Path); len(folder) > len(wrapping) && folder != "."; folder = path.Dir(folder) {
-			if slices.Contains([]string{"build", "out", "target", "dist", "obj", "Debug", "Release", "x64"}, path.Base(folder)) ||
-				problems[folder] {
+			if slices.Contains([]string{"build", "out", "target", "dist", "obj", "Debug", "Release", "x64"}, path.Base(folder)) &&
+				!declaresPackage(f, path.Base(folder)) || problems[folder] {
 				cause = folder
 			}
 		}
@@ -243,6 +243,12 @@ func (c *cleaner) withoutByProducts(files []File) []File {
 	}
 	c.ignored = append(c.ignored, dropped...)
 	return kept
+}
+
+// declaresPackage reports whether a Java or Go file is in a package of that name, so that its folder is no build's.
+func declaresPackage(f File, name string) bool {
+	l := syntax.ByExtension(f.Path)
+	return l != nil && slices.Contains(strings.Split(l.Outline(string(f.Data)).Package, "."), name)
 }
 
 func (c *cleaner) hasSource(files []File) bool {

@@ -27,7 +27,7 @@ var languages = []Language{
 	{"cpp", []string{".cpp", ".cc", ".cxx", ".c++"}, C, includeCandidates, dialectC},
 	{"go", []string{".go"}, Go, nil, dialectGo},
 	{"java", []string{".java"}, Java, nil, dialectJava},
-	{"python", []string{".py", ".py3"}, Python, pythonCandidates, dialectPython},
+	{"python", []string{".py", ".py3", ".pyw"}, Python, pythonCandidates, dialectPython},
 	{"javascript", []string{".js", ".mjs", ".cjs"}, JavaScript, nodeCandidates, dialectJavaScript},
 	{"rust", []string{".rs"}, Rust, rustCandidates, dialectRust},
 }

@@ -7,7 +7,7 @@ start-up. What that module provides is supplied here, when first needed.
 import builtins
 import marshal
 import sys
-from _frozen_importlib_external import PathFinder, cache_from_source
+from _frozen_importlib_external import PathFinder, SourceFileLoader, cache_from_source
 
 
 class InstalledPackages:
@@ -41,12 +41,28 @@ def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackT
     sys.__excepthook__(kind, error.with_traceback(trace), trace)
 
 
+def load_package(folder: str) -> None:
+    """Imports the program's own folder as PACKAGE, whatever the folder is called."""
+    import os
+
+    sys.modules[PACKAGE] = package = type(sys)(PACKAGE)
+    package.__path__, package.__package__, package.__file__ = [folder], PACKAGE, folder + "/__init__.py"
+    if os.path.isfile(package.__file__):
+        with open(package.__file__, "rb") as source:
+            exec(compile(source.read(), package.__file__, "exec"), package.__dict__)
+
+
 def main() -> None:
     allow_depth(int(sys.argv[1]))
     del sys.argv[:2]
     file = sys.argv[0]
     builtins.exit = builtins.quit = sys.exit
-    sys.meta_path.append(InstalledPackages)
+    if WHOLE_SITE:
+        import site
+
+        site.main()
+    else:
+        sys.meta_path.append(InstalledPackages)
     sys.excepthook = report
     del sys.path[0]
     sys.path.insert(len(sys.path) if STANDARD_FIRST else 0, file.rpartition("/")[0])
@@ -55,6 +71,12 @@ def main() -> None:
     program = type(sys)("__main__")
     program.__file__ = file
     program.__builtins__ = builtins
+    program.__annotations__ = {}
+    program.__cached__ = None
+    program.__loader__ = SourceFileLoader("__main__", file)
+    if PACKAGE:
+        program.__package__ = PACKAGE
+        load_package(file.rpartition("/")[0])
     sys.modules["_launch"], sys.modules["__main__"] = sys.modules["__main__"], program
     with open(cache_from_source(file, optimization=""), "rb") as compiled:
         code = marshal.loads(compiled.read()[16:])
@@ -63,4 +85,8 @@ def main() -> None:
 
 # Set when no file imports another, so that a program saved as queue.py still gets the standard queue.
 STANDARD_FIRST: bool = False
+# Set when the program may use what only the site module sets up.
+WHOLE_SITE: bool = False
+# The package whose __main__.py the program is, as in python -m.
+PACKAGE: str = ""
 main()
