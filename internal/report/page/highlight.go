@@ -1,7 +1,6 @@
 package page
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -33,36 +32,56 @@ func highlight(src string, language *syntax.Language) [][]string {
 		return nil
 	}
 	src = strings.TrimSuffix(src, "\n")
-	lines, done := [][]string{{}}, 0
-	add := func(kind string, end int) {
-		for i, part := range strings.Split(src[done:end], "\n") {
-			if i > 0 {
-				lines = append(lines, []string{})
-			}
-			if part != "" {
-				lines[len(lines)-1] = append(lines[len(lines)-1], kind+part)
-			}
-		}
-		done = end
-	}
+	h := highlighter{src: src}
 	if language != nil {
 		code, comments := language.Tokenize(src)
-		tokens := append(code, comments...)
-		slices.SortFunc(tokens, func(a, b syntax.Token) int { return cmp.Compare(a.Offset, b.Offset) })
-		for _, t := range tokens {
-			if kind := pieceKind(t, language); kind != plainPiece && t.Offset >= done {
-				add(plainPiece, t.Offset)
-				add(kind, t.Offset+len(t.Text))
+		keywords := language.Keywords()
+		for len(code)+len(comments) > 0 {
+			next := &code
+			if len(code) == 0 || len(comments) > 0 && comments[0].Offset < code[0].Offset {
+				next = &comments
+			}
+			t := &(*next)[0]
+			*next = (*next)[1:]
+			if kind := pieceKind(t, keywords); kind != plainPiece && t.Offset >= h.done {
+				h.add(plainPiece, t.Offset)
+				h.add(kind, t.Offset+len(t.Text))
 			}
 		}
 	}
-	add(plainPiece, len(src))
-	return lines
+	h.add(plainPiece, len(src))
+	h.endLine()
+	return h.lines
 }
 
-func pieceKind(t syntax.Token, language *syntax.Language) string {
+type highlighter struct {
+	src   string
+	done  int // bytes of src
+	lines [][]string
+	line  []string // the open one
+}
+
+// add gives one kind to the source up to end.
+func (h *highlighter) add(kind string, end int) {
+	for line := range strings.Lines(h.src[h.done:end]) {
+		part, isEnded := strings.CutSuffix(line, "\n")
+		if part != "" {
+			h.line = append(h.line, kind+part)
+		}
+		if isEnded {
+			h.endLine()
+		}
+	}
+	h.done = end
+}
+
+func (h *highlighter) endLine() {
+	h.lines, h.line = append(h.lines, append([]string{}, h.line...)), h.line[:0] // never nil, which would be null
+}
+
+func pieceKind(t *syntax.Token, keywords map[string]bool) string {
 	switch {
-	case t.Kind == syntax.Word && language.Keywords()[t.Text]:
+	case t.Kind == syntax.Word && keywords[t.Text]:
 		return keywordPiece
 	case t.Kind == syntax.Literal:
 		return literalPiece

@@ -54,12 +54,22 @@ type evidence struct {
 	Credit       *float64        `json:"credit,omitempty"`
 	FirstRun     *runner.Timing  `json:"first_run,omitempty"`
 	Input        ref             `json:"input,omitempty"`
+	Call         ref             `json:"call,omitempty"`
+	Subject      string          `json:"subject,omitempty"`
+	Lacks        ref             `json:"lacks,omitempty"`
 	Expected     ref             `json:"expected,omitempty"`
 	Got          *runner.Excerpt `json:"got,omitempty"`
 	Line         int             `json:"line,omitempty"`
 	Stderr       string          `json:"stderr,omitempty"`
 	Transcript   string          `json:"transcript,omitempty"`
 	Omitted      bool            `json:"omitted,omitempty"` // the page had no room for its detail
+}
+
+// call is what a case gave the program besides its input.
+type call struct {
+	Command   string             `json:"command,omitempty"`
+	Given     []runner.GivenFile `json:"given,omitempty"`
+	MoreGiven int                `json:"more_given,omitempty"`
 }
 
 func newRow(class *results.Class, student *results.Student, details *pool, room *sourceRoom) row {
@@ -117,6 +127,10 @@ func addEvidence(c *runner.CaseResult, details *pool) ref {
 		e.Omitted = true
 	default:
 		e.Input, e.Expected, e.Got, e.Line = details.add(d.Input), details.add(d.Expected), d.Got, d.Line
+		e.Subject, e.Lacks = d.Subject, details.add(d.Lacks)
+		if d.Command != "" || len(d.Given) > 0 {
+			e.Call = details.add(call{d.Command, d.Given, d.MoreGiven})
+		}
 		e.Stderr, e.Transcript = shown(d.Stderr), shown(d.Transcript)
 	}
 	if e == (evidence{}) {

@@ -110,6 +110,20 @@ func TestOutputThatEndsEarlyOrLate(t *testing.T) {
 	p.shows("dialog .first", "⟨end of output⟩", "23 2 1")
 }
 
+func TestArgumentsAndFilesAreShown(t *testing.T) {
+	c := newClass(2)
+	cases := c.add("s1", "WW").Results[0].Cases
+	d := cases[0].Detail
+	d.Input, d.Command, d.Subject, d.MoreGiven = runner.Excerpt{}, "$PROGRAM in.txt out.txt", "out.txt", 2
+	d.Given = []runner.GivenFile{{Name: "in.txt", Text: d.Expected}, {Name: "song.wav", Size: 44}}
+	cases[1].Detail = &runner.Detail{Subject: "standard error", Lacks: d.Expected, Got: d.Got, Stderr: "the same text"}
+	p := openFile(t, c.page())
+	p.click(cell(0, 0))
+	p.shows(".evidence :is(.caption, pre)", "Expected in out.txt", "Got in out.txt", "Command", d.Command, "Given in.txt", "Given song.wav: binary, 44 bytes", "Given 2 more files")
+	p.press("f")
+	p.shows(".evidence .caption", "Must contain", "Output in standard error", "Input")
+}
+
 func TestSeveralProblems(t *testing.T) {
 	c := newClass(2, 3)
 	c.Problems[1].Points, c.MaxScore = 30, 32

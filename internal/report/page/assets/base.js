@@ -21,7 +21,8 @@
  *   score: number | null, remarks?: Remark[], cpu_ms: number[], memory_kib: number[], evidence: number[]}} FullResult
  * @typedef {{first_line: number, lines: string[] | null, more?: boolean}} Excerpt
  * @typedef {{message?: string, staff_message?: string, credit?: number, first_run?: {cpu_ms?: number}, input?: number,
- *   expected?: number, got?: Excerpt, line?: number, stderr?: string, transcript?: string, omitted?: boolean}} Evidence
+ *   call?: number, subject?: string, lacks?: number, expected?: number, got?: Excerpt, line?: number, stderr?: string, transcript?: string, omitted?: boolean}} Evidence
+ * @typedef {{command?: string, given?: {name: string, size: number, text?: Excerpt}[], more_given?: number}} Call
  * @typedef {{problem: number, index: number}} Place A case, by its problem and its position there.
  * @typedef {{label: string, test: (student: Student) => boolean, place?: Place}} Filter
  * @typedef {Node | string | false | 0 | null | undefined} Child

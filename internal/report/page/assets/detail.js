@@ -109,8 +109,8 @@ function describeRerun(letter, millis) {
 async function caseEvidence(testCase, letter, record, index) {
   /** @type {Evidence} */
   const e = await stored(record.evidence[index]) ?? {};
-  /** @type {(Excerpt | undefined)[]} */
-  const [input, expected] = await Promise.all([stored(e.input), stored(e.expected)]);
+  /** @type {[Excerpt | undefined, Excerpt | undefined, Excerpt | undefined, Call | undefined]} */
+  const [input, expected, lacks, call] = await Promise.all([stored(e.input), stored(e.expected), stored(e.lacks), stored(e.call)]);
   const memory = record.memory_kib[index];
   const facts = [CASE_VERDICTS[letter], testCase.hidden && 'hidden', record.cpu_ms[index] && duration(record.cpu_ms[index]),
     memory && `${(memory / 1024).toFixed(1)} MiB`, e.credit && e.credit < 1 && `${points(e.credit * 100)}% credit`];
@@ -119,10 +119,15 @@ async function caseEvidence(testCase, letter, record, index) {
     e.message && el('p.message', e.message),
     e.first_run && el('p.quiet', describeRerun(letter, e.first_run.cpu_ms ?? 0)),
     e.omitted && el('p.notice', 'This page had no room for more inputs and outputs. They are in results.json.'),
-    outputs(expected, e.got, e.line),
-    logBox('Standard error', e.stderr),
+    lacks && captioned('Must contain', listing(lacks)),
+    outputs(expected, e.got, e.line, e.subject),
+    e.subject !== 'standard error' && logBox('Standard error', e.stderr),
     logBox('For staff', e.staff_message),
     logBox('Interaction (> submission, < judge)', e.transcript),
-    input && captioned('Input', listing(input)),
+    logBox('Command', call?.command),
+    ...(call?.given ?? []).map(({ name, size, text }) =>
+      (text ? captioned(`Given ${name}`, listing(text)) : el('p.caption', `Given ${name}: binary, ${count(size, 'byte')}`))),
+    call?.more_given && el('p.caption', `Given ${count(call.more_given, 'more file')}`),
+    input && (input.lines?.length || !call) && captioned('Input', listing(input)),
   ];
 }

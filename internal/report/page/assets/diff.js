@@ -47,13 +47,17 @@ function listing(excerpt, against) {
   return el('div.listing', ...rows);
 }
 
-/** @param {Excerpt | undefined} expected @param {Excerpt | undefined} got @param {number | undefined} line Of the first difference in got. */
-function outputs(expected, got, line) {
+/**
+ * @param {Excerpt | undefined} expected @param {Excerpt | undefined} got @param {number | undefined} line Of the first difference in got.
+ * @param {string} [subject] A file or standard error, where they are not of standard output.
+ */
+function outputs(expected, got, line, subject) {
+  const where = subject ? ` in ${subject}` : '';
   if (!expected || !got || !line) {
-    return (expected || got) && el('div.sides', expected && captioned('An accepted answer', listing(expected)), got && captioned('Output', listing(got)));
+    return (expected || got) && el('div.sides', expected && captioned('An accepted answer', listing(expected)), got && captioned(`Output${where}`, listing(got)));
   }
   const first = Math.max(0, Math.min(line - got.first_line, got.lines?.length ?? 0, expected.lines?.length ?? 0));
   return el('div.sides',
-    el('div.expected', captioned('Expected', listing(expected, { other: got, first }))),
-    el('div.got', captioned('Got', listing(got, { other: expected, first }))));
+    el('div.expected', captioned(`Expected${where}`, listing(expected, { other: got, first }))),
+    el('div.got', captioned(`Got${where}`, listing(got, { other: expected, first }))));
 }
