@@ -58,10 +58,15 @@ func (s *Submission) recall(ctx context.Context, c *cases.Case) (outcome CaseRes
 }
 
 func (s *Submission) record(ctx context.Context, c *cases.Case, outcome CaseResult) {
-	if s.options.Store != nil && outcome.Verdict != JE && ctx.Err() == nil {
+	if s.options.Store != nil && outcome.Verdict != JE && !outcome.lackedLibrary() && ctx.Err() == nil {
 		outcome.Name, outcome.Group, outcome.Hidden = "", "", false
 		s.save(s.caseKey(ctx, c), outcome)
 	}
+}
+
+// lackedLibrary reports a failure that installing a library would cure, which no key would notice.
+func (r CaseResult) lackedLibrary() bool {
+	return r.Verdict != AC && r.Detail != nil && program.MissingLibrary(r.Detail.Stderr) != ""
 }
 
 func (s *Submission) load(key string, into any) bool {

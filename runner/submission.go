@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"sync/atomic"
 
 	"grader/cases"
 	"grader/internal/jury"
@@ -25,6 +26,8 @@ type Submission struct {
 	choice *program.Choice
 	rivals []string // files that were tried, and could as well be the work
 	passed int      // of the first cases, while choosing
+
+	newlineMisses atomic.Int64 // see explainNewline
 
 	others memo.Map[*build]           // the builds that tests ask for
 	tried  map[*cases.Case]CaseResult // while choosing how to run it

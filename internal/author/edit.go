@@ -228,6 +228,9 @@ func (e *editor) save(ctx context.Context) error {
 		}
 	}
 	for _, f := range files {
+		if _, err := e.folder.Stat(f.name); fspath.Escapes(err) {
+			return misuse("%s is a link to a file that other problems may share, so nothing was saved; put a copy in its place", f.name)
+		}
 		if err := atomicfile.Check(e.onDisk(f.name)); err != nil {
 			return &UsageError{err}
 		}

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"grader/cases"
+	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/program"
 	"grader/internal/submission"
@@ -102,11 +103,21 @@ func (t *Listed) didNotStart(err error) {
 		if !slices.Contains(t.Expect, string(runner.CE)) {
 			t.Status, t.Message = Failed, t.expected()+", but it does not compile\n"+strings.TrimSpace(refused.Log)
 		}
+		t.checkLibraries(refused.Log)
+	} else if errors.Is(err, jury.ErrProvided) {
+		t.Status = Failed
 	} else if unusable, ok := errors.AsType[*submission.UnusableError](err); ok {
 		t.Status = Failed
 		if unusable.UnknownLanguage {
 			t.Status = Skipped
 		}
+	}
+}
+
+// checkLibraries fails a submission that lacks a library, even if that gave it the verdict that it expects.
+func (t *Listed) checkLibraries(log string) {
+	if name := program.MissingLibrary(log); name != "" && t.Status != Broken {
+		t.Status, t.Message = Failed, "it needs "+name+", which this machine lacks; install it, or add the file"
 	}
 }
 
@@ -165,6 +176,12 @@ func (t *Listed) conclude(results []runner.CaseResult) {
 			continue
 		case !t.permits(r.Verdict) && t.Status == OK:
 			t.Status, t.Message = Failed, fmt.Sprintf("%s, but got %s on %s: %s", t.expected(), r.Verdict, r.Name, r.Message)
+		}
+		if r.Verdict == runner.RE && r.Detail != nil {
+			t.checkLibraries(r.Detail.Stderr)
+		}
+		if r.StaffMessage == jury.NewlineCure && t.Status == Failed && !strings.Contains(t.Message, jury.NewlineCure) {
+			t.Message += "\n" + jury.NewlineCure
 		}
 		t.CaughtBy = append(t.CaughtBy, r.Name)
 	}

@@ -9,6 +9,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/hint"
+	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/text"
 	"grader/problems"
@@ -49,6 +50,8 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 	v.duplicates(ctx)
 	v.answers(ctx)
 	v.submissions(ctx, options.Full)
+	v.provided(ctx)
+	v.newlines(ctx)
 	v.limits()
 	v.generator(ctx) // late, so that a generator seeded by the clock has time to differ
 	v.hints(ctx)
@@ -175,6 +178,9 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 		if why, err := disagreement(ctx, v.Suite, c); err != nil {
 			return nil, err
 		} else if why != "" {
+			if v.agreesAsStored(ctx, c) {
+				why += "; " + jury.NewlineNote + "; " + jury.NewlineCure
+			}
 			return finding(Failed, c, "the reference's output does not match the stored answer: "+why), nil
 		}
 	}

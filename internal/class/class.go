@@ -140,6 +140,9 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if err := r.checkDecisionsGiven(dir); err != nil {
 		return nil, err
 	}
+	if err := r.checkLanguagesGiven(dir); err != nil {
+		return nil, err
+	}
 	if err := r.checkMarksGiven(dir); err != nil {
 		return nil, err
 	}
@@ -151,6 +154,9 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	defer sheet.close()
 	progress, err := r.judgeWithStore(ctx, dir.StorePath(), sheet)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.holdUnproven(ctx, sheet); err != nil {
 		return nil, err
 	}
 	r.class.Inputs.Class = r.classDigest()
@@ -247,6 +253,9 @@ func (r *run) judgeWithStore(ctx context.Context, path string, to *sheet) (*Prog
 		return nil, asInputError(err)
 	} else if err != nil {
 		return nil, err
+	}
+	if outcomes.Unavailable != nil {
+		r.warn(fmt.Sprintf("the file system of %s cannot hold a store (%v), so every run judges everyone again; a folder on a local disk avoids that", r.Folder, outcomes.Unavailable))
 	}
 	progress := r.judgeAll(ctx, fail, outcomes, to)
 	if ctx.Err() == nil {

@@ -97,7 +97,7 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *stud
 	if err != nil {
 		return nil, err
 	}
-	if added > 0 || result.Verdict == runner.JE {
+	if added > 0 || result.Verdict == runner.JE || missingLibrary(result) != "" {
 		t.progress.ran.Add(1)
 	} else {
 		t.progress.reused.Add(1)

@@ -186,6 +186,8 @@ func (s shard) differsFrom(other shard) string {
 		return "they were graded with different rosters or --column"
 	case s.Inputs.Decisions != other.Inputs.Decisions:
 		return "they were graded with different decisions"
+	case s.Inputs.Languages != other.Inputs.Languages:
+		return "they were graded with different language files"
 	case s.Inputs.Class != other.Inputs.Class:
 		return "they were graded from different submissions: give every shard the same whole class"
 	}

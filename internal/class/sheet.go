@@ -30,6 +30,7 @@ type sheet struct {
 	size     int64
 	rows     []*row
 	tallies  [][]tally // by problem and case
+	notices  notices
 	failures results.FailureGroups
 }
 
@@ -44,7 +45,7 @@ type row struct {
 
 func newSheet(dir *outdir.Dir, class *results.Class) (*sheet, error) {
 	spool, err := dir.Scratch()
-	s := &sheet{dir: dir, class: class, spool: spool}
+	s := &sheet{dir: dir, class: class, spool: spool, notices: notices{}}
 	for _, p := range class.Problems {
 		s.tallies = append(s.tallies, make([]tally, len(p.Cases)))
 	}
@@ -78,6 +79,9 @@ func (s *sheet) add(student *results.Student) error {
 		return atomicfile.CannotWrite(s.dir.Path(outdir.Results), err)
 	}
 	r.offset, s.size, s.rows = s.size, s.size+int64(len(line)), append(s.rows, r)
+	for _, n := range noticesOf(student) {
+		s.notices[n] = append(s.notices[n], student.ID)
+	}
 	s.failures.Add(s.class, student)
 	for i, result := range student.Results {
 		for k := range result.Cases {
@@ -123,6 +127,7 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	if err != nil {
 		return nil, err
 	}
+	out.warn(s.notices.warnings()...)
 	stage := func(name string, write func(io.Writer) error) (changes bool) {
 		if err == nil {
 			changes, err = s.dir.StageFrom(name, write)

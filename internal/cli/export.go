@@ -117,7 +117,7 @@ func (a *app) export(c *cli.Context, write func(context.Context, *cases.Suite, e
 	defer s.close()
 	var notes []string // held back until the export succeeds
 	err = write(c.Context, s.Suite, export.Options{
-		Out: c.String("out"), Publish: c.StringSlice("publish"), Binary: c.String("binary"), LanguageFile: c.String("languages"),
+		Out: c.String("out"), Publish: c.StringSlice("publish"), Binary: c.String("binary"), Languages: s.Host.Course,
 		Tell: func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) },
 	})
 	if is[export.RefusedError](err) {

@@ -78,6 +78,12 @@ func (a *app) openHost(c *cli.Context, all []*problems.Problem, private ...strin
 			return nil, err
 		}
 	}
+	if options.LanguageFile == "" {
+		var err error
+		if options.Carried, err = carriedLanguages(all); err != nil {
+			return nil, err
+		}
+	}
 	var memory int64
 	private = slices.Clone(private)
 	for _, problem := range all {

@@ -12,6 +12,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode"
+
+	"grader/internal/program"
 )
 
 // RefusedError is something that the user must change before the export can be made.
@@ -21,10 +23,10 @@ func refuse(format string, args ...any) error { return RefusedError{fmt.Errorf(f
 
 // Options are those of all the kinds.
 type Options struct {
-	Out          string
-	Publish      []string // files of the problem that students may have, though they look secret
-	Binary       string   // for the platform; by default the running one
-	LanguageFile string
+	Out       string
+	Publish   []string // files of the problem that students may have, though they look secret
+	Binary    string   // for the platform; by default the running one
+	Languages program.LanguageFile
 	// Tell gets what the user should know about the export.
 	Tell func(format string, args ...any)
 }

@@ -49,7 +49,7 @@ func (p Pipeline) Write(ctx context.Context, suite *cases.Suite, options Options
 	if err != nil {
 		return err
 	}
-	languageFlag, err := addLanguageFile(files, ".grader/languages.yaml", options)
+	languageFlag, err := addLanguageFile(files, ".grader/languages/"+name+".yaml", options)
 	if err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"grader/cases"
+	"grader/internal/program"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -56,6 +57,12 @@ func writeStudentCopy(ctx context.Context, suite *cases.Suite, dir string, optio
 	}
 	if err := checkNoSecrets(suite.Problem, dir, data, options.Publish); err != nil {
 		return err
+	}
+	if options.Languages.Digest() != "" {
+		if err := draft(dir).add(map[string][]byte{program.CarriedFile: options.Languages.Data}); err != nil {
+			return err
+		}
+		options.Tell("the students' copy carries the language file, as %s", program.CarriedFile)
 	}
 	if paths := judgePaths(p); len(paths) > 0 {
 		options.Tell("warning: students get %s, without which no case can be judged; check that it gives no solution away", strings.Join(paths, ", "))

@@ -2,7 +2,6 @@ package export
 
 import (
 	"context"
-	"os"
 	"slices"
 	"strings"
 
@@ -54,9 +53,9 @@ func toolchainArguments(languages []string, options Options) string {
 
 // addLanguageFile carries the course's language file along, if there is one, and returns the flag that names it.
 func addLanguageFile(files map[string][]byte, name string, options Options) (flag string, err error) {
-	if options.LanguageFile == "" {
+	if options.Languages.Name == "" {
 		return "", nil
 	}
-	files[name], err = os.ReadFile(options.LanguageFile)
-	return " --languages " + name, err
+	files[name] = options.Languages.Data
+	return " --languages " + name, nil
 }

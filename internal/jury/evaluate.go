@@ -67,7 +67,15 @@ func (j *Jury) kindOf(t *Test) kind {
 }
 
 // Try puts a test to a program, and evaluates the outcome. An error is the problem's failure, or ours.
-func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) (o Outcome, ruling Ruling, err error) {
+func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, Ruling, error) {
+	o, ruling, err := j.try(ctx, p, t, options)
+	if err == nil && ruling.Verdict == RE {
+		err = j.blameCrash(ctx, p, t, o)
+	}
+	return o, ruling, err
+}
+
+func (j *Jury) try(ctx context.Context, p *Player, t *Test, options RunOptions) (o Outcome, ruling Ruling, err error) {
 	lost := p.persist(func() bool {
 		if o, err = j.kindOf(t).run(ctx, p, t, options); err == nil {
 			o.Limits, o.OutOfMemory = p.Limits, p.OutOfMemory(o.Usage)

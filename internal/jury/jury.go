@@ -35,6 +35,9 @@ type Jury struct {
 	programs memo.Map[*Player]
 	sources  memo.Map[string]
 	settings memo.Once[program.Settings]
+
+	solutions memo.Once[[]solution]
+	crashes   memo.Map[*failing] // of the solutions, by plan and test
 }
 
 // New returns the jury of a problem.
@@ -114,6 +117,9 @@ func (r role) String() string {
 }
 
 func (r role) failed(what string, log []byte) error {
+	if name := program.MissingLibrary(string(log)); name != "" {
+		what += "; it needs " + text.OneLine(name) + ", which this machine lacks"
+	}
 	return &Error{Summary: fmt.Sprintf("%s failed: %s", r, what), Log: message(log)}
 }
 

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"sync/atomic"
 
+	"grader/internal/fspath"
 	"grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
@@ -59,6 +60,11 @@ func (j *Jury) Plan(ctx context.Context, source *submission.Source, language str
 
 // Build builds a submission's plan, and gives it the limits of its language.
 func (j *Jury) Build(ctx context.Context, plan *program.Plan) (*Player, error) {
+	p, err := j.player(ctx, plan)
+	return p, j.blameBuild(ctx, plan, err)
+}
+
+func (j *Jury) player(ctx context.Context, plan *program.Plan) (*Player, error) {
 	built, err := j.host.Build(ctx, plan)
 	if err != nil {
 		return nil, err
@@ -99,10 +105,7 @@ func readSettings(p *problems.Problem) (program.Settings, error) {
 		if language.Include == "" {
 			continue
 		}
-		err := fs.WalkDir(p.FS, language.Include, func(name string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() {
-				return err
-			}
+		err := fspath.EachFile(p.FS, language.Include, func(string) bool { return false }, func(name string) error {
 			data, err := fs.ReadFile(p.FS, name)
 			settings.Includes[id] = append(settings.Includes[id], submission.File{Path: strings.TrimPrefix(name, language.Include+"/"), Data: data})
 			return err

@@ -19,7 +19,7 @@ import (
 // CompileError says that the compiler refused a program.
 type CompileError struct {
 	Log       string
-	OverLimit bool // a faster machine might manage, so this must not be stored
+	OverLimit bool // a faster machine might manage, or one with a library, so this must not be stored
 }
 
 func (e *CompileError) Error() string { return "does not compile:\n" + e.Log }
@@ -36,12 +36,15 @@ type Options struct {
 	Jobs         int
 	Hidden       []string // kept from programs, besides the cache, the home folder and this binary
 	LanguageFile string   // a course's changes to the language table
+	// Carried came with the problem, so it is not trusted. LanguageFile replaces it.
+	Carried LanguageFile
 }
 
 // Host builds and runs programs on this machine. It is safe for concurrent use.
 type Host struct {
 	Pool     *sandbox.Pool
-	CacheDir string // a temporary folder when the usual one cannot be written
+	CacheDir string       // a temporary folder when the usual one cannot be written
+	Course   LanguageFile // the one in force, if any
 
 	cache      *cache
 	languages  table
@@ -58,7 +61,7 @@ func Open(options Options) (*Host, error) {
 	h := &Host{wanted: map[string]int{}}
 	h.toolchains.Retry, h.checked.Retry = true, true // a passing fault of the machine must not fail a whole class
 	var err error
-	if h.languages, err = loadLanguages(options.LanguageFile); err != nil {
+	if h.languages, h.Course, err = loadLanguages(options); err != nil {
 		return nil, &LanguageFileError{err}
 	}
 	if h.cache, err = openCache(); err != nil {

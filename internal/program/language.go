@@ -4,7 +4,6 @@ import (
 	"embed"
 	"fmt"
 	"maps"
-	"os"
 	"path"
 	"slices"
 	"strings"
@@ -59,18 +58,6 @@ var builtinLanguages = sync.OnceValue(func() table {
 	}
 	return t
 })
-
-// loadLanguages returns the built-in table, changed by a course's file if there is one.
-func loadLanguages(file string) (table, error) {
-	if file == "" {
-		return builtinLanguages(), nil
-	}
-	data, err := os.ReadFile(file)
-	if err != nil {
-		return nil, err
-	}
-	return builtinLanguages().with(file, data)
-}
 
 func (t table) byID(id string) *language {
 	if i := slices.IndexFunc(t, func(l *language) bool { return l.ID == id }); i >= 0 {

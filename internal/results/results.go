@@ -68,6 +68,7 @@ type Inputs struct {
 	Roster    string `json:"roster,omitempty"`
 	Decisions string `json:"decisions,omitempty"`
 	Marks     string `json:"marks,omitempty"`
+	Languages string `json:"languages,omitempty"`
 }
 
 // Shard says that only a part of the class is here.

@@ -112,9 +112,9 @@ func (root osFS) Stat(name string) (fs.FileInfo, error) {
 	return os.Stat(filepath.Join(string(root), name))
 }
 
-// ReadFS is Read for a path in fsys.
+// ReadFS is Read for a submission that a problem lists. Links are followed, as far as fsys lets them.
 func ReadFS(fsys fs.FS, name string) (*Source, error) {
-	r := reader{fsys: fsys, shown: name}
+	r := reader{fsys: fsys, shown: name, followLinks: true}
 	return r.read(path.Clean(name), path.Base(name))
 }
 

@@ -49,6 +49,13 @@ func (d *Dir) add(file staged) {
 	d.files = append(d.files, file)
 }
 
+// Unstage forgets what was prepared under a name, so that it can be prepared again.
+func (d *Dir) Unstage(name string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.files = slices.DeleteFunc(d.files, func(f staged) bool { return f.name == name })
+}
+
 // Stage prepares a small file for Commit. It is safe for concurrent use.
 func (d *Dir) Stage(name string, data []byte) error {
 	file := staged{name: name, digest: digest.Bytes(data)}

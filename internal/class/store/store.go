@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"syscall"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -55,6 +56,9 @@ type Options struct {
 
 // Store is safe for concurrent use. The caller keeps other processes out of its folder.
 type Store struct {
+	// Unavailable says why the file system cannot hold a store. Nothing is then kept.
+	Unavailable error
+
 	path    string
 	options Options
 	db      *bolt.DB
@@ -69,6 +73,8 @@ type Store struct {
 	broken  bool // the open file is past use
 	failure error
 }
+
+var openBolt = bolt.Open
 
 var errDamaged = errors.New("the store is damaged")
 
@@ -87,6 +93,8 @@ func Open(path string, options Options) (*Store, error) {
 	}
 	if _, newer := errors.AsType[*NewerError](err); newer {
 		return nil, err
+	} else if cannotMap(err) {
+		s.Unavailable = err
 	} else if err != nil {
 		return nil, fmt.Errorf("cannot open the store %s: %w", path, err)
 	}
@@ -107,7 +115,7 @@ func Open(path string, options Options) (*Store, error) {
 func (s *Store) openFile() error {
 	s.db = nil
 	err := guarded(func() (err error) {
-		if s.db, err = bolt.Open(s.path, 0o600, &bolt.Options{Timeout: 10 * time.Second, FreelistType: bolt.FreelistMapType}); err != nil {
+		if s.db, err = openBolt(s.path, 0o600, &bolt.Options{Timeout: 10 * time.Second, FreelistType: bolt.FreelistMapType}); err != nil {
 			return err
 		}
 		isNew := false
@@ -174,6 +182,12 @@ func isDamage(err error) bool {
 		err != nil && strings.Contains(err.Error(), "file size too small")
 }
 
+// cannotMap recognises a file system, such as 9p or a VirtualBox share, that lacks shared mappings or locks.
+func cannotMap(err error) bool {
+	signs := []error{syscall.EINVAL, syscall.ENODEV, syscall.ENOSYS, syscall.ENOTSUP, syscall.ENOLCK, syscall.ENOMEM}
+	return slices.ContainsFunc(signs, func(sign error) bool { return errors.Is(err, sign) })
+}
+
 // Damaged reports whether stored outcomes were found damaged, and dropped.
 func (s *Store) Damaged() bool {
 	s.mu.Lock()
@@ -184,7 +198,7 @@ func (s *Store) Damaged() bool {
 // use runs a transaction. Once the file proves damaged, the run goes on without it.
 func (s *Store) use(transact func(func(*bolt.Tx) error) error, work func(records *bolt.Bucket) error) {
 	s.mu.Lock()
-	unusable := s.broken || s.failure != nil
+	unusable := s.broken || s.failure != nil || s.Unavailable != nil
 	s.mu.Unlock()
 	if unusable {
 		return
@@ -269,6 +283,9 @@ func (s *Store) Close() error {
 	s.stop()
 	s.stopped.Wait()
 	s.commit()
+	if s.Unavailable != nil {
+		return nil
+	}
 	if s.broken { // a panic may have left bbolt's locks held, so Close could wait for ever
 		return os.Remove(s.path)
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 	"testing"
 
 	bolt "go.etcd.io/bbolt"
@@ -160,4 +161,18 @@ func TestDamageNeverGivesAWrongOutcome(t *testing.T) {
 	if noticed == 0 {
 		t.Error("no damage was noticed")
 	}
+}
+
+func TestAFileSystemWithoutMappingsKeepsNothing(t *testing.T) {
+	openBolt = func(string, os.FileMode, *bolt.Options) (*bolt.DB, error) { return nil, syscall.EINVAL }
+	defer func() { openBolt = bolt.Open }()
+	session(t, filepath.Join(t.TempDir(), "store"), func(s *Store) {
+		hold(t, s, "program", func(r *Record) {
+			r.Put("key", []byte("x"))
+			if string(r.Get("key")) != "x" || !errors.Is(s.Unavailable, syscall.EINVAL) {
+				t.Errorf("got %q and the cause %v", r.Get("key"), s.Unavailable)
+			}
+		})
+		s.Prune()
+	})
 }

@@ -1,0 +1,57 @@
+package class
+
+import (
+	"fmt"
+	"slices"
+
+	"grader/internal/jury"
+	"grader/internal/program"
+	"grader/internal/results"
+	"grader/internal/text"
+	"grader/runner"
+)
+
+// notice is a cause of lost points that staff may want to remove. It holds no grade.
+type notice struct{ cause, cure string }
+
+// notices maps each to the students whom it hit.
+type notices map[notice][]string
+
+func noticesOf(student *results.Student) (found []notice) {
+	add := func(n notice) {
+		if !slices.Contains(found, n) {
+			found = append(found, n)
+		}
+	}
+	for _, result := range student.Results {
+		if name := missingLibrary(result); name != "" {
+			add(notice{fmt.Sprintf("this machine lacks %s (%s)", text.OneLine(name), result.Language),
+				"if it is a library that students may use, and not a file that they left out, install it and run the command again"})
+		}
+		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == jury.NewlineCure }) {
+			add(notice{"the answers of " + result.Problem + " are for inputs without the final newline that programs get", jury.NewlineCure})
+		}
+	}
+	return found
+}
+
+func missingLibrary(result *runner.Result) (name string) {
+	if result.Verdict == runner.CE {
+		name = program.MissingLibrary(result.BuildLog)
+	}
+	for _, c := range result.Cases {
+		if name == "" && c.Verdict != runner.AC && c.Detail != nil {
+			name = program.MissingLibrary(c.Detail.Stderr)
+		}
+	}
+	return name
+}
+
+func (all notices) warnings() (lines []string) {
+	for n := range all {
+		students := slices.Sorted(slices.Values(all[n]))
+		lines = append(lines, fmt.Sprintf("%s, which hit %s (%s); %s", n.cause, text.Count(len(students), "student"), text.List(students), n.cure))
+	}
+	slices.Sort(lines)
+	return lines
+}
