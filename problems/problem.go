@@ -37,7 +37,7 @@ type Problem struct {
 
 	// Withheld counts hidden cases that were left out of this copy of the problem.
 	Withheld int
-	// Warnings name what was ignored while loading. None of it can change a grade.
+	// Warnings name what was ignored while loading.
 	Warnings []string
 
 	closer io.Closer
