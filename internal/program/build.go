@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -39,7 +40,7 @@ func (h *Host) Build(ctx context.Context, plan *Plan) (*Program, error) {
 }
 
 func (h *Host) build(ctx context.Context, plan *Plan) (*Program, error) {
-	e, err := h.entryFor(ctx, plan, plan.Key)
+	e, err := h.entryFor(ctx, plan, cmp.Or(plan.builtAs, plan.Key))
 	if err != nil {
 		return nil, err
 	}
