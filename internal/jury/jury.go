@@ -60,6 +60,9 @@ func (j *Jury) Isolation() sandbox.Level { return j.host.Pool.Level() }
 
 // Remember keeps what compute gave for later runs. The key is a digest.
 func (j *Jury) Remember(key string, compute func() ([]byte, error)) ([]byte, error) {
+	if j.host.Pool.Shortage(sandbox.Command{Limits: j.ownLimits}, sandbox.Usage{}) != nil {
+		key = digest.Of(key, "short") // it may be wrong, so a sound host must not find it
+	}
 	return j.disk.Get(key, compute)
 }
 
