@@ -33,10 +33,11 @@ func TestWhatBuildsAtHomeBuilds(t *testing.T) {
 		"c/void main": {tree{"a.c": stdio + "void main(int n, const char *v[]) { if (n) { printf(\"ok\\n\"); return; } }"}, "declared void"},
 		"c/bool, conio and Ctrl-Z": {tree{"a.c": "#include <conio.h>\n#ifdef ONLINE_JUDGE\nint main() { bool b = true; clrscr(); puts(\"ok\"); getch(); }\n#endif\n\x1a"},
 			"<stdbool.h>"},
-		"cpp/headers by the way": {tree{"a.cpp": cppOK("uint64_t u = INT_MAX; void f(int *p) { std::sort(p, p); }")}, "add the #include"},
-		"cpp/C++17":              {tree{"a.cpp": cppOK("#ifdef ONLINE_JUDGE\nvoid read(char *p) { std::cin >> p; }\n#endif")}, "built as C++17"},
-		"cpp/unused template":    {tree{"a.cpp": cppOK("template <class T> struct B { void f() { this->y = 1; } };")}, ""},
-		"cpp/void main":          {tree{"a.cpp": strings.Replace(cppOK(""), "int main", "void main", 1)}, "declared void"},
+		"cpp/headers by the way":      {tree{"a.cpp": cppOK("uint64_t u = INT_MAX; void f(int *p) { std::sort(p, p); }")}, "add the #include"},
+		"cpp/only the headers needed": {tree{"a.cpp": cppOK("int y1 = INT_MAX;")}, "<climits>"},
+		"cpp/C++17":                   {tree{"a.cpp": cppOK("#ifdef ONLINE_JUDGE\nvoid read(char *p) { std::cin >> p; }\n#endif")}, "built as C++17"},
+		"cpp/unused template":         {tree{"a.cpp": cppOK("template <class T> struct B { void f() { this->y = 1; } };")}, ""},
+		"cpp/void main":               {tree{"a.cpp": strings.Replace(cppOK(""), "int main", "void main", 1)}, "declared void"},
 
 		"go/constraints and order": {tree{"main.go": goOK("func init() { s += k }", "s"), "a.go": "package main\nvar s string\nfunc init() { s = \"o\" }",
 			"k.go": "//go:build unix\n\npackage main\nconst k = \"k\"", "k_windows.go": "package main\nconst k = 1", "_old.go": "package main\nconst k = 2",
@@ -89,6 +90,7 @@ func TestWhatCannotBeHadHereIsHeld(t *testing.T) {
 		"c/windows.h":  {tree{"a.c": "#include <windows.h>\n" + cOK}, "includes windows.h"},
 		"c/scanf_s":    {tree{"a.c": "int main() { scanf_s(\"\"); }"}, "calls scanf_s"},
 		"c/typo":       {tree{"a.c": "#include <studio.h>\n" + cOK}, ""},
+		"cpp/strrev":   {tree{"a.cpp": cppOK("char *p = strrev(0);")}, "calls strrev"},
 		"cpp/typo":     {tree{"a.cpp": cppOK("int n = m;")}, ""},
 		"go/module":    {tree{"a.go": goOK(`import "x.org/lib"`, "lib.OK")}, "imports x.org/lib"},
 		"go/typo":      {tree{"a.go": goOK(`import "string"`, "string.OK")}, ""},
@@ -115,5 +117,15 @@ func TestACoursesFlagsAreNotRelaxed(t *testing.T) {
 	for _, code := range []string{"int main(void) { bool b = 0; return b; }", "void main(void) {}"} {
 		_, err := buildOnly(t, h, tree{"a.c": code}.source(t), Settings{})
 		_ = wantError[*CompileError](t, err)
+	}
+}
+
+func TestADeclaredPackageThatIsAbsentExcusesACrash(t *testing.T) {
+	need(t, "javascript")
+	for module, excused := range map[string]bool{"prompt-sync": true, "promt-sync": false} {
+		p := build(t, shared, tree{"a.js": "require('" + module + "')();", "package.json": `{"dependencies": {"prompt-sync": "4"}}`})
+		if err := p.Excuse(p.Command(testLimits()), run(t, p, "")); (err != nil) != excused {
+			t.Errorf("%s: the excuse is %v", module, err)
+		}
 	}
 }

@@ -25,6 +25,9 @@ var closedAtLandlock = []struct {
 
 // Excuse returns an error when the host or the sandbox may be why a run of the program failed.
 func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
+	if name := p.plan.absentDependency(u.Stderr.Text()); name != "" {
+		return fmt.Errorf("package.json depends on %s, which is not installed here; node_modules is ignored", name)
+	}
 	if err := p.host.Pool.Shortage(c, u); err != nil || p.host.Pool.Level() != sandbox.Landlock || u.Stop != sandbox.NotStopped {
 		return err
 	}

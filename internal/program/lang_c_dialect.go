@@ -23,7 +23,7 @@ func cLeniencies(*Plan) []leniency {
 // cppLeniencies cover the ways in which versions of G++ differ. Each version's standard headers bring along fewer others.
 func cppLeniencies(*Plan) []leniency {
 	missing := []string{"not declared", "not been declared", "not a member of", "not name a", "incomplete type", "undeclared",
-		"no member named", "no matching function", "cannot convert", "no match for ‘operator<<", "unknown type name", "must ‘#include"}
+		"no member named", "no matching function", "cannot convert", "no match for 'operator<<", "unknown type name", "must '#include"}
 	including := func(headers string) []string {
 		return wordsOf(strings.Fields(headers), func(header string) string { return "-include" + header })
 	}
@@ -31,11 +31,11 @@ func cppLeniencies(*Plan) []leniency {
 		{signs: []string{"-Wtemplate-body"}, flags: []string{"-Wno-template-body"},
 			warning: "built without checking templates that are never used"},
 		// These come first, alone, since they declare no name that a program may have taken for itself.
-		{signs: []string{"int8_t", "int16_t", "int32_t", "int64_t", "_MAX’", "_MIN’", "‘assert’"}, flags: including("cassert climits cstdint"),
+		{signs: []string{"int8_t", "int16_t", "int32_t", "int64_t", "_MAX'", "_MIN'", "'assert'"}, flags: including("cassert climits cstdint"),
 			warning: "built with <cassert>, <climits> and <cstdint>; add the #include that is missing, as compilers differ in which they supply"},
 		{signs: missing, flags: including(incidentalHeaders),
 			warning: "built with more standard headers; add the #include that is missing, as compilers differ in which they supply"},
-		{unless: append([]string{"expected ‘;’", "expected ‘,’ or ‘;’", "expected ‘}’", "fatal error", "ld returned"}, missing...),
+		{unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned"}, missing...),
 			flags: []string{"-std=gnu++17"}, warning: "built as C++17, since it is not valid C++20"},
 	}
 }
@@ -104,7 +104,7 @@ func (p *Plan) meetWindows(w *workspace, used []*unit) {
 			"strcat_s", "strtok_s", "strrev", "strlwr", "strupr", "stricmp", "strcmpi", "itoa"} {
 			if strings.Contains(string(u.Data), name) {
 				reason := "the program calls " + name + ", which only compilers for Windows have"
-				p.Obstacles = append(p.Obstacles, obstacle{"reference to `" + name + "'", reason}, obstacle{"‘" + name + "’ was not declared", reason})
+				p.Obstacles = append(p.Obstacles, obstacle{"reference to `" + name + "'", reason}, obstacle{"'" + name + "' was not declared", reason})
 			}
 		}
 	}

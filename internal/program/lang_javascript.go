@@ -2,6 +2,7 @@ package program
 
 import (
 	"encoding/json"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -80,4 +81,22 @@ func needsModule(u *unit) bool {
 		}
 	}
 	return false
+}
+
+// absentDependency returns the package that Node could not find, if a package.json asks for it.
+func (p *Plan) absentDependency(stderr []byte) string {
+	for _, f := range p.files {
+		var manifest struct{ Dependencies, DevDependencies map[string]string }
+		if path.Base(f.Path) != "package.json" || json.Unmarshal(f.Data, &manifest) != nil {
+			continue
+		}
+		for _, declared := range []map[string]string{manifest.Dependencies, manifest.DevDependencies} {
+			for _, name := range slices.Sorted(maps.Keys(declared)) {
+				if containsAny(string(stderr), "Cannot find module '"+name+"'", "Cannot find module '"+name+"/", "Cannot find package '"+name+"'") {
+					return name
+				}
+			}
+		}
+	}
+	return ""
 }

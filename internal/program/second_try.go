@@ -17,8 +17,12 @@ type leniency struct {
 }
 
 func (l leniency) suits(complaint string) bool {
-	return (l.signs == nil || holdsAny([]byte(complaint), l.signs)) && !holdsAny([]byte(complaint), l.unless)
+	complaint = plainQuotes(complaint)
+	return (l.signs == nil || containsAny(complaint, l.signs...)) && !containsAny(complaint, l.unless...)
 }
+
+// plainQuotes evens out messages, since some builds of GCC use typographic quotes and others do not.
+func plainQuotes(log string) string { return strings.NewReplacer("‘", "'", "’", "'").Replace(log) }
 
 // lenient reports whether the built-in flags are in force. A course that states its own gets the compiler's own verdict.
 func (l *language) lenient() bool {
@@ -84,7 +88,7 @@ type obstacle struct {
 // blame turns a compile error that an obstacle explains into a reason to hold the work.
 func (p *Plan) blame(refused *CompileError) error {
 	for _, o := range p.Obstacles {
-		if strings.Contains(refused.Log, o.Sign) {
+		if strings.Contains(plainQuotes(refused.Log), o.Sign) {
 			return &submission.UnusableError{Reason: o.Reason, UnknownLanguage: true}
 		}
 	}
