@@ -26,6 +26,17 @@ func endsInParentheses(heading string) bool {
 	return strings.HasSuffix(heading, ")") && !assignmentPattern().MatchString(heading)
 }
 
+// resemblesWorksheet finds the two "Last modified (...)" columns wherever they are.
+func (t *table) resemblesWorksheet() bool {
+	seen := map[string]bool{}
+	return slices.ContainsFunc(t.header, func(heading string) bool {
+		start, _, _ := strings.Cut(tidy(heading), "(")
+		twin := seen[start]
+		seen[start] = endsInParentheses(heading) && len(strings.Fields(start)) > 1
+		return twin
+	})
+}
+
 // findWorksheet recognises a Moodle grading worksheet. Its headings are in the
 // teacher's language, so other than English ones are found by what lies under them.
 func (t *table) findWorksheet(c *columns) bool {
@@ -58,16 +69,26 @@ func (t *table) findWorksheet(c *columns) bool {
 			c.email = i
 		}
 	}
-	c.status = t.statusColumn(c)
+	c.status = t.statusColumn(c.grade)
 	return true
 }
 
-// statusColumn finds the column before the grade that tells of lateness or drafts.
-func (t *table) statusColumn(c *columns) int {
-	for i := c.grade - 1; i > 0; i-- {
-		telling := slices.ContainsFunc(t.rows, func(r row) bool { return readStatus(r.at(i)) != Status{} })
-		if i != c.name && i != c.group && (telling || squash(t.header[i]) == "status") {
-			return i
+// statusColumn goes by the heading, or else by the surest mark in a column: a group may be called "Lab - 3", and an address may hold "late".
+func (t *table) statusColumn(grade int) int {
+	if i := slices.IndexFunc(t.header[:grade], func(heading string) bool {
+		return slices.Contains([]string{"status", "statut", "estado", "estat", "stato", "durum", "ステータス", "상태", "状态"}, squash(heading))
+	}); i >= 0 {
+		return i
+	}
+	for _, tells := range []func(cell string) bool{
+		func(cell string) bool { return readStatus(cell).LateBy > 0 },
+		func(cell string) bool { return readStatus(cell).Draft && strings.Contains(cell, "(") },
+		func(cell string) bool { return readStatus(cell).Unread != "" },
+	} {
+		for i := 1; i < grade; i++ {
+			if slices.ContainsFunc(t.rows, func(r row) bool { return tells(r.at(i)) }) {
+				return i
+			}
 		}
 	}
 	return -1

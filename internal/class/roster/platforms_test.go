@@ -41,6 +41,17 @@ func TestTotalsAreNobody(t *testing.T) {
 	}
 }
 
+func TestEditedExportsAreNamed(t *testing.T) {
+	for content, want := range map[string]string{
+		gradebook + "Checked by me,,,,,,,\n": "line 9 of the roster names no student",
+		"Zuletzt geändert (Abgabe),Status,ID,Zuletzt geändert (Bewertung)\n-,,Teilnehmer/in5,-\n": "looks like a Moodle worksheet",
+	} {
+		if got := parse(t, content).Warnings; len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
 func TestMoodleStatus(t *testing.T) {
 	late := func(by time.Duration) Status { return Status{Late: true, LateBy: by} }
 	for cell, want := range map[string]Status{
@@ -60,6 +71,15 @@ func TestMoodleStatus(t *testing.T) {
 			if got := parse(t, content).Students[0].Status; got != want {
 				t.Errorf("%s: got %+v, want %+v", cell, got, want)
 			}
+		}
+	}
+}
+
+func TestStatusUnderAnUnknownHeading(t *testing.T) {
+	const head = "Tunniste,Nimi,Osoite,Tila,Ryhmä,Arvosana,Maksimi,Saa muuttaa,Muutettu (palautus),Muutettu (arvosana)\n"
+	for cell, want := range map[string]Status{"Lähetetty": {}, "Lähetetty - 2 päivää myöhässä": {Unread: "2 päivää myöhässä"}} {
+		if r := parse(t, head+"Osallistuja 5,A One,a.late@example.edu,"+cell+",Draft Kings,,20,Kyllä,-,-\n"); r.Kind != Moodle || r.Students[0].Status != want {
+			t.Errorf("%s: got %+v", cell, r.Students[0])
 		}
 	}
 }

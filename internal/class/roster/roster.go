@@ -101,11 +101,18 @@ func (r *Roster) parse() (err error) {
 	if r.Kind == Plain && slices.ContainsFunc(r.table.rows, isPointsRow) {
 		r.Warnings = append(r.Warnings, "the roster is not filled in for upload, as Canvas wants it to start with Student and ID, and to have a Section")
 	}
+	if r.Kind == Plain && r.table.resemblesWorksheet() {
+		r.Warnings = append(r.Warnings, "the roster looks like a Moodle worksheet whose columns were moved, so its late marks are not read and it is not filled in; use it as it was downloaded")
+	}
 	return r.readStudents()
 }
 
 func (r *Roster) readStudents() error {
 	seen := map[string]int{}
+	// A platform gives every student an ID, so a row without one was typed in.
+	numbered := r.Kind != Plain && slices.ContainsFunc(r.table.rows, func(row row) bool {
+		return slices.ContainsFunc(r.columns.ids, func(i int) bool { return row.at(i) != "" })
+	})
 	for i, row := range r.table.rows {
 		if r.namesNoStudent(row) {
 			continue
@@ -117,7 +124,7 @@ func (r *Roster) readStudents() error {
 		}
 		first, repeated := seen[fold(s.ID)]
 		switch {
-		case s.ID == "":
+		case s.ID == "", numbered && cmp.Or(slices.Concat(s.ids, s.logins)...) == "":
 			r.Warnings = append(r.Warnings, fmt.Sprintf("line %d of the roster names no student, and was left out", row.line))
 		case !repeated:
 			seen[fold(s.ID)] = len(r.Students)

@@ -58,7 +58,7 @@ func readWorkbook(data []byte) (*table, error) {
 			continue
 		}
 		header, _ := bestHeader(rows)
-		t := &table{delimiter: ',', marked: true}
+		t := &table{delimiter: ','}
 		if err := t.take(rows, header); err != nil {
 			return nil, err
 		}

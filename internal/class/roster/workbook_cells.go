@@ -5,6 +5,7 @@ import (
 	"encoding/xml"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -112,7 +113,9 @@ func shown(stored, format string) string {
 	format = strings.ToLower(formatLiteral().ReplaceAllString(format[:min(len(format), longestFormat)], ""))
 	switch {
 	case strings.ContainsAny(format, "dy") && value >= 0 && value <= lastDay:
-		return time.Date(1899, 12, 30+int(value), 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+		days, part := math.Modf(value)
+		when := time.Date(1899, 12, 30+int(days), 0, 0, int(math.Round(part*24*60*60)), 0, time.UTC)
+		return strings.TrimSuffix(when.Format(time.DateTime), " 00:00:00")
 	case strings.Contains(format, "%"):
 		value, suffix = value*100, "%"
 	}

@@ -74,6 +74,12 @@ func TestOtherWorkbooks(t *testing.T) {
 	}
 }
 
+func TestADateKeepsItsTime(t *testing.T) { // Moodle reads it back
+	if got := shown("46082.375", `dddd\, d mmmm yyyy\, h:mm AM/PM`); got != "2026-03-01 09:00:00" {
+		t.Errorf("got %s", got)
+	}
+}
+
 func FuzzWorkbook(f *testing.F) {
 	f.Add(`<row r="3"><c r="B3" t="s"><v>1</v></c><c s="1"><v>1e3</v></c><c r="A3" t="b"><v>1</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {
