@@ -126,7 +126,7 @@ function showMarking() {
   const unsaved = pending.filter(isUnsaved).length;
   const advice = storageFailed ? 'This browser does not keep what you type: save marks.csv before you leave the page.'
     : unsaved ? `Not in marks.csv yet: ${count(unsaved, 'student')}.`
-      : pending.length ? 'Saved. Run grade again with --marks marks.csv.' : '';
+      : pending.length ? 'Saved. Give the newest marks.csv to grade with --marks.' : '';
 
   byId('marking').hidden = !manual.length && !pending.length && !students.some(hasMarking);
   fill(byId('marking-progress'), progress);
