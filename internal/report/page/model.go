@@ -2,9 +2,11 @@ package page
 
 import (
 	"math"
+	"slices"
 	"unicode/utf8"
 
 	"grader/internal/results"
+	"grader/internal/rounding"
 	"grader/internal/text"
 	"grader/runner"
 )
@@ -78,7 +80,7 @@ func newRow(class *results.Class, student *results.Student, details *pool, room 
 	for i, result := range student.Results {
 		r.Results[i] = outcome{
 			Verdict:  result.Verdict,
-			Points:   class.Problems[i].Scale(result),
+			Points:   student.Points(class, i),
 			Language: result.Language,
 			Cells:    cells(result),
 			Hints:    result.Hints,
@@ -109,7 +111,7 @@ func cells(result *runner.Result) string {
 
 func newRecord(result *runner.Result, sources []results.Source, details *pool) record {
 	r := record{Submission: result.Submission, Message: shown(result.Message), BuildLog: shown(result.BuildLog), Notes: result.Notes,
-		Groups: result.Groups, Score: result.Score, Remarks: remarksOn(result, sources)}
+		Groups: roundedGroups(result), Score: result.Score, Remarks: remarksOn(result, sources)}
 	for i := range result.Cases {
 		c := &result.Cases[i]
 		r.CPUMillis = append(r.CPUMillis, math.Round(c.CPUMillis*10)/10)
@@ -117,6 +119,17 @@ func newRecord(result *runner.Result, sources []results.Source, details *pool) r
 		r.Evidence = append(r.Evidence, addEvidence(c, details))
 	}
 	return r
+}
+
+// roundedGroups rounds here, as the script would round a group that lost very little up to full marks.
+func roundedGroups(result *runner.Result) []runner.GroupResult {
+	groups := slices.Clone(result.Groups)
+	for i, g := range groups {
+		if g.Score != nil {
+			groups[i].Score = new(rounding.Score(*g.Score, g.MaxScore))
+		}
+	}
+	return groups
 }
 
 func addEvidence(c *runner.CaseResult, details *pool) ref {

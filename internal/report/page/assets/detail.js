@@ -45,7 +45,7 @@ async function resultSection(student, problem, place) {
   /** @type {[FullResult, SourceFile[]]} */
   const [record, sources] = await Promise.all([stored(outcome.record), storedFiles(outcome.files)]);
   const { cases, points: worth, max_score: own } = problems[problem];
-  const isScaled = worth !== own && outcome.points !== null && outcome.verdict !== 'MISSING';
+  const isScaled = worth !== own && record.score !== null && outcome.points !== null && outcome.verdict !== 'MISSING';
   const facts = [severalProblems && verdictOf(outcome),
     (severalProblems || isScaled) && `${isScaled ? `${points(record.score)} / ${points(own)}, scaled to ` : ''}${points(outcome.points)} / ${points(worth)}`,
     !sources.length && record.submission, outcome.language];
