@@ -92,7 +92,7 @@ func TestFaultsInMarksNameTheirLine(t *testing.T) {
 		"student,style\nanne,1\n":              "marks.csv:2: the class has no student \"anne\"",
 		"student,style\n,1\n":                  "marks.csv:2: this row names no student",
 		"student,style\nann,1,5\n":             "marks.csv:2: this line has 3 cells",
-		"student,styles\nann,1\n":               "marks.csv:1: the assignment has no mark \"styles\"",
+		"student,styles\nann,1\n":              "marks.csv:1: the assignment has no mark \"styles\"",
 		"student,style,bonus\nann,1,1\n":       "marks.csv:1: the assignment has no mark \"bonus\"",
 		"student,style,Style\nann,1,2\n":       "marks.csv:1: there are two columns for style",
 		"student,name\nann,Ann\n":              "marks.csv:1: no column holds a mark",

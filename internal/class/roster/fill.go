@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/rounding"
 	"grader/internal/text"
 )
 
@@ -150,7 +151,7 @@ func (r *Roster) write(s *sheet, a Assignment, grades []Grade) *Filled {
 	for _, g := range grades {
 		student := r.Students[g.Student]
 		row := r.table.rows[student.rows[0]]
-		old, score := row.at(s.column), g.Score*scale
+		old, score := row.at(s.column), rounding.Score(g.Score*scale, a.MaxScore*scale)
 		if known && !g.Held && (score < 0 || math.Round(score*100) > math.Round(maximum*100)) {
 			if r.Kind == Moodle {
 				score, capped = min(max(score, 0), maximum), append(capped, student.ID)

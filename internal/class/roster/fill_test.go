@@ -36,6 +36,14 @@ func TestFillCanvas(t *testing.T) {
 		head+"\"One, A\",11,0071,a1,S1,0\n\"Two, B\",12,0072,b2,S1,12.00\n\"Four, D\",14,0074,d4,S2,0\n", "an earlier grade was replaced for 14")
 }
 
+func TestScalingGivesNoFullMarksToFailingWork(t *testing.T) {
+	const head = "Student,ID,Section,Lab (5)\nPoints Possible,,,1\n"
+	got := fill(t, head+"A,1,S,\nB,2,S,\n", Assignment{Title: "Lab", MaxScore: 100}, Grade{Student: 0, Score: 99.6}, Grade{Student: 1, Score: 100})
+	if want := head + "A,1,S,0.99\nB,2,S,1\n"; string(got.Data) != want {
+		t.Errorf("got\n%swant\n%s", got.Data, want)
+	}
+}
+
 func TestCanvasColumn(t *testing.T) {
 	const head = "Student,ID,Section,"
 	for _, test := range []struct{ roster, column, want string }{
