@@ -7,6 +7,7 @@ package similar
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"runtime"
 	"slices"
@@ -27,11 +28,13 @@ type Work struct {
 // comparison holds one problem's submissions, ready to be compared.
 type comparison struct {
 	works    []Work // the students', then the known sources
+	shown    []Work // the same, or with names hidden
 	students int
 	given    *starter
 	indexes  [views]*index
 	clues    [][]*clue
-	sizes    []int      // in symbols, without starter code
+	sizes    []int // in symbols, without starter code
+	faults   []string
 	outlines []*outline // read again when passages are wanted
 }
 
@@ -52,7 +55,8 @@ var tunings = [views]tuning{
 
 func newComparison(ctx context.Context, class, known []Work, given []results.Source) (*comparison, error) {
 	works := slices.Concat(class, known)
-	c := &comparison{works: works, students: len(class), given: newStarter(given), sizes: make([]int, len(works)), outlines: make([]*outline, len(works))}
+	c := &comparison{works: works, shown: works, students: len(class), given: newStarter(given),
+		sizes: make([]int, len(works)), faults: make([]string, len(works)), outlines: make([]*outline, len(works))}
 	var features [views][][]feature
 	table := clueTable{}
 	const batch = 64
@@ -61,7 +65,7 @@ func newComparison(ctx context.Context, class, known []Work, given []results.Sou
 		var clues [batch][]clue
 		count := min(batch, len(works)-start)
 		parallel.Each(ctx, runtime.GOMAXPROCS(0), count, func(i int) {
-			r := read(works[start+i].Sources, c.given)
+			r := c.read(start + i)
 			found[i], clues[i], c.sizes[start+i] = r.features, r.clues(), len(r.symbols)
 			for _, output := range works[start+i].Wrong {
 				clues[i] = append(clues[i], output.clue())
@@ -77,6 +81,16 @@ func newComparison(ctx context.Context, class, known []Work, given []results.Sou
 	c.clues = table.rare(c.students, len(works))
 	parallel.Each(ctx, runtime.GOMAXPROCS(0), int(views), func(v int) { c.indexes[v] = newIndex(features[v], c.students, tunings[v]) })
 	return c, ctx.Err()
+}
+
+// read survives a fault of ours on one student's odd file, which must not cost a class its grades. The fuzz test fails on it.
+func (c *comparison) read(submission int) (r *reading) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			r, c.faults[submission] = &reading{code: &code{}}, fmt.Sprint("the grader has a bug: ", cause)
+		}
+	}()
+	return read(c.works[submission].Sources, c.given)
 }
 
 // edge is a pair of submissions, by number. a is below b, and so is never a known source.

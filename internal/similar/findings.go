@@ -93,6 +93,9 @@ func Find(ctx context.Context, in Input) (*Findings, error) {
 		if slight[i] && i < len(class) {
 			slightStudents++
 		}
+		if c.faults[i] != "" {
+			f.LeftOut = append(f.LeftOut, LeftOut{Student: c.works[i].ID, Reason: c.faults[i]})
+		}
 	}
 	// No class has more pairs than this, and a larger number could overflow.
 	f.ranking = &ranking{size: len(c.works), keep: min(in.Top, len(c.works)*len(c.works))}
@@ -168,7 +171,7 @@ func (f *Findings) summarize(tooSmall bool) {
 
 func (c *comparison) idsOf(submissions []int32) (ids []string) {
 	for _, i := range submissions {
-		ids = append(ids, c.works[i].ID)
+		ids = append(ids, c.shown[i].ID)
 	}
 	return ids
 }
@@ -183,7 +186,7 @@ func (c *comparison) sharesProse(e edge) bool {
 func (f *Findings) pair(i int) Pair {
 	const mostClues, longestClue = 20, 200
 	e := f.ranking.edges[i]
-	p := Pair{A: f.works[e.a].ID, B: f.works[e.b].ID, Score: round(e.score), Problem: f.Problem, Known: int(e.b) >= f.students,
+	p := Pair{A: f.shown[e.a].ID, B: f.shown[e.b].ID, Score: round(e.score), Problem: f.Problem, Known: int(e.b) >= f.students,
 		Rank: f.ranking.rank(i), Passages: f.passages(e)}
 	lists := [clueKinds]*[]string{sharedComment: &p.Comments, sharedWord: &p.Misspellings, sharedOutput: &p.WrongOutputs}
 	for _, c := range f.clues[e.a] {
@@ -225,4 +228,12 @@ func (f *Findings) Groups() []Group {
 }
 
 // Works returns all that was compared: the students' submissions, then the known sources.
-func (f *Findings) Works() (class, known []Work) { return f.works[:f.students], f.works[f.students:] }
+func (f *Findings) Works() []Work { return f.shown }
+
+// StandingOut counts the clusters and lone pairs that stand out. Groups lists them first.
+func (f *Findings) StandingOut() (count int) {
+	for count < len(f.groups) && round(f.ranking.edges[f.groups[count].links[0]].score) >= f.StandsOut {
+		count++
+	}
+	return count
+}

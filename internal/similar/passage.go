@@ -27,7 +27,7 @@ type outline struct {
 
 func (c *comparison) outline(submission int32) *outline {
 	if c.outlines[submission] == nil {
-		o := &outline{units: read(c.works[submission].Sources, c.given).units, byShape: map[uint64][]int{}}
+		o := &outline{units: c.read(int(submission)).units, byShape: map[uint64][]int{}}
 		for i, u := range o.units {
 			o.byShape[u.shape] = append(o.byShape[u.shape], i)
 			o.usual = append(o.usual, holds(c.indexes[byEffect].common, u.inPlace()) || holds(c.given.features[byEffect], u.inPlace()))
@@ -155,7 +155,7 @@ func (c *comparison) linesOf(submission int32, units []int) Lines {
 			last++
 		}
 	}
-	return Lines{c.works[submission].Sources[all[units[0]].file].Path, int(first), int(last)}
+	return Lines{c.shown[submission].Sources[all[units[0]].file].Path, int(first), int(last)}
 }
 
 // withoutInner sorts passages as the first program has them, and drops those that lie within another on both sides.

@@ -95,7 +95,7 @@ func read(sources []results.Source, given *starter) *reading {
 	var program []*statement
 	for i, source := range sources {
 		language := syntax.ForReading(source.Path)
-		if language == nil || whyLeftOut(source) != "" {
+		if language == nil || whyLeftOut(source) != "" || given != nil && given.files[source.Text] {
 			continue
 		}
 		raw, comments := language.Tokenize(source.Text)
@@ -208,16 +208,18 @@ func (u unit) inPlace() feature { return newFeature(mix(u.shape, u.around), u.id
 type starter struct {
 	features [views][]feature
 	runs     map[uint64]bool
+	files    map[string]bool // by text
 	clues    map[string]bool
 }
 
 func newStarter(sources []results.Source) *starter {
-	s := &starter{runs: map[uint64]bool{}, clues: map[string]bool{}}
-	for i, source := range sources {
+	s := &starter{runs: map[uint64]bool{}, files: map[string]bool{}, clues: map[string]bool{}}
+	for _, source := range sources {
 		language := syntax.ForReading(source.Path)
 		if language == nil {
 			continue
 		}
+		s.files[source.Text] = true
 		source.LeftOut = "" // the start of a large file is better than nothing
 		r := read([]results.Source{source}, nil)
 		for v := range views {
@@ -226,7 +228,7 @@ func newStarter(sources []results.Source) *starter {
 		for _, c := range r.clues() {
 			s.clues[c.key] = true
 		}
-		raw, _ := language.Tokenize(sources[i].Text)
+		raw, _ := language.Tokenize(source.Text)
 		w, add := newWritten(classify(raw, language)), func(_ int, hash uint64) { s.runs[hash] = true }
 		eachRun(w.exact, givenExactRun, add)
 		eachRun(w.masked, givenMaskedRun, add)

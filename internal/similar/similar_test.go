@@ -243,7 +243,12 @@ func FuzzCompare(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, source string) {
 		for _, name := range []string{"a.c", "a.cpp", "a.go", "a.java", "a.js", "a.py", "a.rs"} {
-			_, pairs := find(t, Input{Class: []Work{work("a", name, source), work("b", name, source)}})
+			read(work("a", name, source).Sources, nil) // Find would survive a panic
+			found, pairs := find(t, Input{Class: []Work{work("a", name, source), work("b", name, source)}})
+			Report{found}.HideNames()
+			if hidden := found.Works(); len(hidden) > 0 && strings.Count(textOf(hidden[0]), "\n") != strings.Count(source, "\n") {
+				t.Errorf("%s: hiding names moved the lines", name)
+			}
 			for _, p := range pairs {
 				outside := func(p Passage) bool {
 					return p.A.First < 1 || p.A.Last < p.A.First || p.A.Last > strings.Count(source, "\n")+1
