@@ -174,7 +174,7 @@ func shareOut(name string, files []submission.File, list []results.Problem) (kno
 		for _, p := range list {
 			a.Parts = append(a.Parts, assignment.Part{Problem: &problems.Problem{Name: p.Name}, Match: p.Match})
 		}
-		if shares, err := a.Split(files, nil); err == nil {
+		if shares, err := a.Split(files); err == nil {
 			for i, part := range shares.Parts {
 				add(list[i].Name, part)
 			}

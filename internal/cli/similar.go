@@ -148,7 +148,7 @@ func printGroups(f *similar.Findings, line func(format string, args ...any)) {
 	for i, g := range groups {
 		switch {
 		case i == standing:
-			line("Below %.2f, where chance is a likely cause:", f.StandsOut)
+			line("The next likeliest, which are below %.2f and may be chance:", f.StandsOut)
 		case i == 0:
 			line("These stand out:")
 		}

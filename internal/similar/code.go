@@ -22,6 +22,7 @@ type unit struct {
 	shape       uint64 // its symbols' shapes, in any order
 	around      uint64 // the shape of the head whose body holds it
 	idle        bool
+	skipped     int32 // how many statements of starter code come before it
 }
 
 // symbol is a token as hashes.
@@ -100,9 +101,9 @@ func flatten(program []*statement, own map[string]bool) *code {
 
 type flattener struct {
 	*code
-	own         map[string]bool
-	idle        bool // which statements are wanted
-	scope, file int32
+	own                  map[string]bool
+	idle                 bool // which statements are wanted
+	scope, file, skipped int32
 }
 
 func (f *flattener) add(list []*statement, around uint64) {
@@ -111,7 +112,11 @@ func (f *flattener) add(list []*statement, around uint64) {
 			f.scope, f.file = f.scope+1, s.file
 		}
 		var shape uint64
-		if s.live != f.idle && !s.isGiven() && !s.holdsFunctions() {
+		switch {
+		case len(s.tokens) == 0, s.holdsFunctions():
+		case s.isGiven():
+			f.skipped++
+		case s.live != f.idle:
 			shape = f.addUnit(s, around)
 		}
 		f.add(s.body, shape)
@@ -131,7 +136,7 @@ func (s *statement) holdsFunctions() bool {
 }
 
 func (f *flattener) addUnit(s *statement, around uint64) uint64 {
-	u := unit{from: int32(len(f.symbols)), file: s.file, first: math.MaxInt32, end: s.endLine, scope: f.scope, around: around, idle: f.idle}
+	u := unit{from: int32(len(f.symbols)), file: s.file, first: math.MaxInt32, end: s.endLine, scope: f.scope, around: around, idle: f.idle, skipped: f.skipped}
 	for i, t := range s.tokens {
 		u.first, u.last = min(u.first, t.line), max(u.last, t.line)
 		text := hashOf(t.text)

@@ -90,7 +90,7 @@ func (c *comparison) passages(e edge) []Passage {
 		var own *stretch
 		for _, s := range slices.Backward(stretches[max(0, len(stretches)-gap):]) {
 			last := s.units[len(s.units)-1]
-			if i-last <= gap && j >= s.low-gap && j <= s.high+gap && together(a.units[last], a.units[i]) && together(b.units[s.low], b.units[j]) {
+			if i-last <= gap && j >= s.low-gap && j <= s.high+gap && together(a.units[last], a.units[i]) && together(b.units[partners[last]], b.units[j]) {
 				own = s
 			}
 		}
@@ -102,7 +102,7 @@ func (c *comparison) passages(e edge) []Passage {
 	}
 	passages := []Passage{}
 	for _, s := range stretches {
-		if units := a.telling(s.units); units != nil {
+		for _, units := range a.telling(s.units) {
 			others := make([]int, len(units))
 			for n, i := range units {
 				others[n] = partners[i]
@@ -113,34 +113,38 @@ func (c *comparison) passages(e edge) []Passage {
 	return withoutInner(passages)
 }
 
-// together reports whether two statements that are near in the list are near in the source.
+// together reports whether two statements that are near in the list are near in the source, with no starter code between.
 func together(u, v unit) bool {
-	const lines = 12
-	return u.file == v.file && u.idle == v.idle && (u.scope == v.scope || !u.idle || distance(int(u.last), int(v.first)) <= lines)
+	const lines, given = 12, 2
+	return u.file == v.file && u.idle == v.idle && distance(int(u.skipped), int(v.skipped)) <= given &&
+		(u.scope == v.scope || distance(int(u.last), int(v.first)) <= lines)
 }
 
-// telling cuts long runs of usual statements off both ends of a stretch. It returns nil if too little else is there.
-func (o *outline) telling(units []int) []int {
-	const fewSymbols, longRun = 10, 4
-	first, last, symbols := -1, -1, int32(0)
-	for n, i := range units {
-		if !o.usual[i] {
-			last, symbols = n, symbols+o.units[i].to-o.units[i].from
-			if first < 0 {
-				first = n
-			}
+// telling cuts the long runs of usual statements out of a stretch, and returns the pieces that have enough else.
+func (o *outline) telling(units []int) (pieces [][]int) {
+	const fewSymbols, longRun = 10, 6
+	start, usual, symbols := 0, 0, int32(0)
+	finish := func(end int) {
+		if usual >= longRun {
+			end -= usual
+		}
+		if symbols >= fewSymbols {
+			pieces = append(pieces, units[start:end])
 		}
 	}
-	if symbols < fewSymbols {
-		return nil
+	for n, i := range units {
+		if o.usual[i] {
+			usual++
+			continue
+		}
+		if usual >= longRun {
+			finish(n)
+			start, symbols = n, 0
+		}
+		usual, symbols = 0, symbols+o.units[i].to-o.units[i].from
 	}
-	if len(units)-1-last >= longRun {
-		units = units[:last+1]
-	}
-	if first >= longRun {
-		units = units[first:]
-	}
-	return units
+	finish(len(units))
+	return pieces
 }
 
 func (c *comparison) linesOf(submission int32, units []int) Lines {

@@ -149,6 +149,18 @@ func TestGivenAndCommonCodeCountForNothing(t *testing.T) {
 	}
 }
 
+func TestAPassageStopsAtStarterCode(t *testing.T) {
+	class, given := madeUp(8, 1), seeded(9, "java").program(1)
+	own := textOf(class[0])
+	class[0].Sources[0].Text = own + given + seeded(8, "java").program(1)
+	class[1].Sources = class[0].Sources
+	_, pairs := find(t, Input{Class: class, Starter: []results.Source{{Path: "Given.java", Text: given}}, Top: 1})
+	inGiven := strings.Count(own, "\n") + strings.Count(given, "\n")/2
+	if p := pairs[0].Passages; len(p) != 2 || p[0].A.Last > inGiven || p[1].A.First < inGiven {
+		t.Errorf("got %+v, want a passage on each side of line %d", p, inGiven)
+	}
+}
+
 func TestKnownSourcesAreNotComparedWithEachOther(t *testing.T) {
 	all := madeUp(9, 3)
 	known := []Work{work("old 1", "A.java", textOf(all[8])), work("old 2", "A.java", textOf(all[8])), work("web", "A.java", textOf(all[3]))}

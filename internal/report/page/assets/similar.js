@@ -97,7 +97,7 @@ function findingsView(found, named) {
       !found.too_alike && scoreSpread(found)),
     ...rows(found.groups.slice(0, found.standing)),
     unlisted > 0 && el('p.quiet', `${unlisted} more stand out. grader similar --top 0 lists them all.`),
-    rest.length && folded(`${count(rest.length, 'pair')} below ${scoreText(found.stands_out_from)}, where chance is a likely cause`, () => rows(rest)),
+    rest.length && folded(`The next ${count(rest.length, 'pair')}, below ${scoreText(found.stands_out_from)}, which may be chance`, () => rows(rest)),
     found.left_out.length && folded(`Left out of the comparison: ${found.left_out.length}`,
       () => found.left_out.map(({ student, file, reason }) => el('p', el('b', student), `${file ? `, ${file}` : ''}: ${reason}.`))));
 }
