@@ -47,6 +47,10 @@ func match(a, b *outline) []int {
 		}
 		return n
 	}
+	alike := make([][]int, len(a.units))
+	for i := range a.units {
+		alike[i] = b.byShape[a.units[i].shape]
+	}
 	for _, least := range []int{8, 3, 2, 1} {
 		expected := 0
 		for i := range a.units {
@@ -54,7 +58,10 @@ func match(a, b *outline) []int {
 				expected = partners[i] + 1
 				continue
 			}
-			candidates := b.byShape[a.units[i].shape]
+			candidates, end := alike[i], i+least
+			if end > len(alike) || slices.ContainsFunc(alike[i:end], func(in []int) bool { return in == nil }) {
+				continue
+			}
 			near, _ := slices.BinarySearch(candidates, expected)
 			best, longest := -1, 0
 			for _, j := range candidates[max(0, near-mostTried/2):min(len(candidates), near+mostTried/2)] {
@@ -101,13 +108,18 @@ func (c *comparison) passages(e edge) []Passage {
 		own.units, own.low, own.high = append(own.units, i), min(own.low, j), max(own.high, j)
 	}
 	passages := []Passage{}
-	for _, s := range stretches {
-		for _, units := range a.telling(s.units) {
-			others := make([]int, len(units))
-			for n, i := range units {
-				others[n] = partners[i]
+	for _, least := range []int32{10, 4} { // short passages are shown only where there is no other
+		for _, s := range stretches {
+			for _, units := range a.telling(s.units, least) {
+				others := make([]int, len(units))
+				for n, i := range units {
+					others[n] = partners[i]
+				}
+				passages = append(passages, Passage{c.linesOf(e.a, units), c.linesOf(e.b, others)})
 			}
-			passages = append(passages, Passage{c.linesOf(e.a, units), c.linesOf(e.b, others)})
+		}
+		if len(passages) > 0 || e.score < linkScore {
+			break
 		}
 	}
 	return withoutInner(passages)
@@ -120,9 +132,9 @@ func together(u, v unit) bool {
 		(u.scope == v.scope || distance(int(u.last), int(v.first)) <= lines)
 }
 
-// telling cuts the long runs of usual statements out of a stretch, and returns the pieces that have enough else.
-func (o *outline) telling(units []int) (pieces [][]int) {
-	const fewSymbols, longRun = 10, 6
+// telling cuts the long runs of usual statements out of a stretch, and returns the pieces that have enough other symbols.
+func (o *outline) telling(units []int, fewSymbols int32) (pieces [][]int) {
+	const longRun = 6
 	start, usual, symbols := 0, 0, int32(0)
 	finish := func(end int) {
 		if usual >= longRun {
