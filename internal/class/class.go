@@ -20,15 +20,17 @@ import (
 	"grader/internal/digest"
 	"grader/internal/intake"
 	"grader/internal/results"
+	"grader/internal/similar"
 	"grader/internal/text"
 	"grader/internal/version"
 )
 
 // Output says where reports go, what grading and merging alike add to them, and whom to tell what happens meanwhile.
 type Output struct {
-	Folder string
-	Marks  []string // files; optional
-	Reveal bool     // feedback shows the hidden cases
+	Folder    string
+	Marks     []string // files; optional
+	Reveal    bool     // feedback shows the hidden cases
+	Comparing Comparing
 	// Notify is given warnings and the like. It is never called while students are being judged.
 	Notify func(message string)
 }
@@ -55,8 +57,9 @@ type Summary struct {
 	Unmatched    int         // submissions that are nobody's on the roster
 	Faults       []Fault
 	Changes      []Change
-	Files        []string // that were written
-	Uploads      []Upload // those of them that go to a course platform
+	Files        []string       // that were written
+	Uploads      []Upload       // those of them that go to a course platform
+	Alike        similar.Report // nil when the search is off
 	// Ran counts the programs that were built or run, and Reused those that the store knew.
 	Ran, Reused int
 }
@@ -131,6 +134,9 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	}
 	if err := r.attachMarks(r.class, r.members); err != nil {
 		return nil, asInputError(err)
+	}
+	if err := r.prepareSimilar(); err != nil {
+		return nil, err
 	}
 	dir, err := r.open(ctx)
 	if err != nil {

@@ -36,7 +36,7 @@ func (r *run) openDownload() (*intake.Class, error) {
 
 // dropStaffFiles removes the roster, the problems and earlier reports from what intake took for submissions.
 func (r *run) dropStaffFiles(download *intake.Class, root, out string) error {
-	own := append([]string{r.Folder, r.Roster, r.Decisions, r.assignment.Path}, r.Marks...)
+	own := slices.Concat([]string{r.Folder, r.Roster, r.Decisions, r.assignment.Path}, r.Marks, r.Comparing.Starter, r.Comparing.Known)
 	for _, part := range r.assignment.Parts {
 		own = append(own, part.Problem.Path)
 	}

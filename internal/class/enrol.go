@@ -30,6 +30,7 @@ type member struct {
 	marks      marks.Entry
 	earlier    *results.Marking // in the last run
 	feedback   string
+	team       string // see results.Student
 	returnAs   string
 	files      string // their digest, once read
 }

@@ -64,6 +64,9 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 	if err != nil {
 		return nil, asInputError(err)
 	}
+	if err := out.Comparing.mergeSimilar(&whole, shards); err != nil {
+		return nil, err
+	}
 
 	dir, err := out.open(ctx)
 	if err != nil {

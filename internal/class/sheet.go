@@ -128,6 +128,9 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		return nil, err
 	}
 	out.warn(s.notices.warnings()...)
+	if summary.Alike, err = s.findSimilar(ctx); err != nil {
+		return nil, err
+	}
 	stage := func(name string, write func(io.Writer) error) (changes bool) {
 		if err == nil {
 			changes, err = s.dir.StageFrom(name, write)
@@ -141,7 +144,7 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		return nil, failure
 	}
 	summary.Uploads = uploads
-	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx)) })
+	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx), summary.Alike) })
 	// results.json is replaced last, so if a run is killed before then, the next one reports the same changes.
 	resultsChanged := stage(outdir.Results, func(w io.Writer) error {
 		return results.Write(w, s.class, func(i int) ([]byte, error) { return s.line(s.rows[i]) })

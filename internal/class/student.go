@@ -25,7 +25,7 @@ func (m *member) read() ([]submission.File, error) {
 
 // grade judges one member on every problem, and applies the staff's marks and decisions.
 func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Student {
-	s := &results.Student{ID: m.id, Name: m.name, MaxScore: r.class.MaxScore, Feedback: m.feedback, RosterRow: m.rosterRow, ReturnAs: m.returnAs}
+	s := &results.Student{ID: m.id, Name: m.name, MaxScore: r.class.MaxScore, Feedback: m.feedback, RosterRow: m.rosterRow, Team: m.team, ReturnAs: m.returnAs}
 	if m.submission != nil {
 		s.Late, s.Submitted, s.Notes = m.submission.Late, m.submitted(), m.submission.Notes
 		s.LateSeconds = int(m.submission.LateBy.Seconds())

@@ -41,6 +41,7 @@ func (a *app) commands() []*cli.Command {
 		a.stressCommand(),
 		a.gradeCommand(),
 		a.mergeCommand(),
+		a.similarCommand(),
 		a.exportCommand(),
 		a.autograderCommand(),
 		a.doctorCommand(),

@@ -27,7 +27,7 @@ func (a *app) gradeCommand() *cli.Command {
 			&cli.StringFlag{Name: "roster", Usage: "account for everyone in a CSV or .xlsx `FILE`, and fill it in if it is a platform's gradebook"},
 			&cli.StringFlag{Name: "column", Usage: "put the grades in the roster's column `NAME`"},
 			&cli.StringFlag{Name: "decisions", Usage: "apply the late penalty, extensions and overrides in a YAML `FILE`"},
-			marksFlag(), revealInFeedbackFlag(),
+			marksFlag(), revealInFeedbackFlag(), starterFlag(), knownFlag(), noSimilarFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "judge only part `I/N` of the class, counting from 1"},
 			&cli.BoolFlag{Name: "fresh", Usage: "forget earlier outcomes, and judge everything again"}),
 		Action: a.grade,
@@ -51,8 +51,9 @@ func (a *app) classOutput(c *cli.Context) (class.Output, error) {
 	if slices.Contains(c.StringSlice("marks"), "") {
 		return class.Output{}, usagef("--marks is empty")
 	}
-	return class.Output{Folder: c.String("out"), Marks: c.StringSlice("marks"), Reveal: c.Bool("reveal"),
-		Notify: func(message string) { a.say("%s", message) }}, nil
+	asked, err := comparing(c)
+	return class.Output{Comparing: asked, Folder: c.String("out"), Marks: c.StringSlice("marks"), Reveal: c.Bool("reveal"),
+		Notify: func(message string) { a.say("%s", message) }}, err
 }
 
 func (a *app) grade(c *cli.Context) error {
@@ -83,7 +84,7 @@ func (a *app) grade(c *cli.Context) error {
 		a.warn(part.Problem.Warnings...)
 		all = append(all, part.Problem)
 	}
-	private := append([]string{options.Class, options.Folder, options.Roster, options.Decisions, work.Path}, options.Marks...)
+	private := slices.Concat([]string{options.Class, options.Folder, options.Roster, options.Decisions, work.Path}, options.Marks, options.Comparing.Known)
 	host, err := a.openHost(c, all, private...)
 	if err != nil {
 		return err

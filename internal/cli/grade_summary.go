@@ -65,6 +65,9 @@ func (a *app) printClass(s *class.Summary) {
 	if s.Unmatched > 0 && s.Counts.Missing > 0 {
 		line("The roster has nobody for %s, and a missing student scores 0: settle that before uploading.", text.Count(s.Unmatched, "submission"))
 	}
+	if words := similarLine(s.Alike); words != "" {
+		line("%s", words)
+	}
 	if s.Ran+s.Reused > 0 {
 		line("Ran %s; %d needed no run.", text.Count(s.Ran, "program"), s.Reused)
 	}

@@ -38,6 +38,7 @@ type Class struct {
 	Counts        Counts    `json:"counts"`
 	Looks         []Look    `json:"needs_a_look"`
 	Suspects      []Suspect `json:"suspect_cases"`
+	Similar       *Similar  `json:"similar,omitempty"`
 
 	SameFailures []SameFailure `json:"same_failures"`
 }
@@ -150,6 +151,8 @@ type Student struct {
 	Feedback string `json:"feedback"`
 	// ReturnAs is the name of their feedback in the platform's zip. The members of a team share one.
 	ReturnAs string `json:"return_as,omitempty"`
+	// Team is the ID of the first of the students who handed this work in together, if several did.
+	Team string `json:"team,omitempty"`
 	// RosterRow is the student's place among the roster's students, from 1, or 0.
 	RosterRow int `json:"roster_row,omitempty"`
 

@@ -30,7 +30,7 @@ func (c *class) page() []byte {
 		groups.Add(&c.Class, s)
 	}
 	c.Counts.Students, c.SameFailures = len(c.students), groups.Shared()
-	must(0, Write(&out, &c.Class, c.each))
+	must(0, Write(&out, &c.Class, c.each, nil))
 	return out.Bytes()
 }
 

@@ -1,8 +1,6 @@
 package page
 
 import (
-	"path"
-	"slices"
 	"strings"
 
 	"grader/internal/syntax"
@@ -17,14 +15,6 @@ const (
 	directivePiece = "d"
 	commentPiece   = "c"
 )
-
-// languageOf returns the language to colour a file as, or nil.
-func languageOf(name string) *syntax.Language {
-	if slices.Contains([]string{".h", ".hh", ".hpp", ".hxx"}, strings.ToLower(path.Ext(name))) {
-		return syntax.ByID("cpp")
-	}
-	return syntax.ByExtension(name)
-}
 
 // highlight splits a source into lines, and each line into pieces that start with their kind. Without a language all is plain.
 func highlight(src string, language *syntax.Language) [][]string {

@@ -17,6 +17,7 @@ import (
 	"strings"
 
 	"grader/internal/results"
+	"grader/internal/similar"
 	"grader/internal/text"
 )
 
@@ -33,32 +34,19 @@ var pageLimits = limits{details: 64 << 20, source: 32 << 20}
 
 // The scripts are joined in this order. One may call any function, but at its top level it may read only the values of those before it.
 var (
-	styles  = []string{"page.css", "grid.css", "detail.css", "source.css", "marking.css"}
+	styles  = []string{"page.css", "grid.css", "detail.css", "source.css", "marking.css", "similar.css"}
 	scripts = []string{"base.js", "address.js", "filters.js", "search.js", "overview.js", "failures.js", "drafts.js", "marks.js", "marking.js",
-		"grid.js", "gridhead.js", "diff.js", "source.js", "detail.js", "panel.js", "main.js"}
+		"grid.js", "gridhead.js", "diff.js", "source.js", "detail.js", "panel.js", "sides.js", "similar.js", "main.js"}
 )
 
-// Write writes the page. The same class always gives the same bytes.
-func Write(w io.Writer, class *results.Class, students results.Students) error {
-	return write(w, class, students, pageLimits)
+// Write writes the page. The same class always gives the same bytes. alike may be nil.
+func Write(w io.Writer, class *results.Class, students results.Students, alike similar.Report) error {
+	return write(w, class, students, alike, pageLimits)
 }
 
-func write(w io.Writer, class *results.Class, students results.Students, most limits) error {
-	style := asset(styles...)
-	script := "'use strict';\n" + asset(scripts...)
+func write(w io.Writer, class *results.Class, students results.Students, alike similar.Report, most limits) error {
 	out := bufio.NewWriter(w) // it keeps its first error for Flush
-	fmt.Fprintf(out, `<!DOCTYPE html>
-<html lang="en">
-<head>
-<meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>%s: class report</title>
-<style>%s</style>
-</head>
-<body>
-%s`, allow(script), allow(style), html.EscapeString(text.OneLine(class.Title)), style, asset("body.html"))
-
+	script := writeShell(out, class.Title+": class report", "body.html", styles, scripts)
 	details := newPool(out, most.details)
 	room := &sourceRoom{bytes: most.source, students: class.Counts.Students}
 	rows := []json.RawMessage{}
@@ -72,12 +60,36 @@ func write(w io.Writer, class *results.Class, students results.Students, most li
 		}
 		rows = append(rows, row)
 	}
+	summary := *class
+	summary.Similar = nil // of its sources, the page needs only those in a pair
+	return writeEnd(out, details, map[string]any{"summary": summary, "students": rows, "similar": addSimilar(alike, details)}, script)
+}
+
+// writeShell writes a page as far as its data, and returns the script that its policy allows.
+func writeShell(out *bufio.Writer, title, body string, styles, scripts []string) (script string) {
+	style := asset(styles...)
+	script = "'use strict';\n" + asset(scripts...)
+	fmt.Fprintf(out, `<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; script-src %s; style-src %s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>%s</title>
+<style>%s</style>
+</head>
+<body>
+%s`, allow(script), allow(style), html.EscapeString(text.OneLine(title)), style, asset(body))
+	return script
+}
+
+func writeEnd(out *bufio.Writer, details *pool, data map[string]any, script string) error {
 	if err := details.close(); err != nil {
 		return err
 	}
 	// The encoder escapes "<", so nothing in the data can end its element.
 	fmt.Fprint(out, `<script type="application/json" id="data">`)
-	if err := json.NewEncoder(out).Encode(map[string]any{"summary": class, "students": rows}); err != nil {
+	if err := json.NewEncoder(out).Encode(data); err != nil {
 		return err
 	}
 	fmt.Fprintf(out, "</script>\n<script>%s</script>\n</body>\n</html>\n", script)

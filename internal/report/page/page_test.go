@@ -217,7 +217,7 @@ func TestOddBytesAndLongLogs(t *testing.T) {
 func TestFullPageKeepsMessages(t *testing.T) {
 	var out bytes.Buffer
 	c := smallClass()
-	must(0, write(&out, &c.Class, c.each, limits{}))
+	must(0, write(&out, &c.Class, c.each, nil, limits{}))
 	p := openFile(t, out.Bytes())
 	p.click(cell(1, 1))
 	p.shows("dialog .evidence > p", "line 2: expected 3, got 2", "This page had no room for more inputs and outputs. They are in results.json.")
@@ -255,11 +255,11 @@ func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 
 func TestFailuresAreReturned(t *testing.T) {
 	c := smallClass()
-	if err := Write(fullDisk{}, &c.Class, c.each); !errors.Is(err, io.ErrShortWrite) {
+	if err := Write(fullDisk{}, &c.Class, c.each, nil); !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("got %v from a full disk", err)
 	}
 	unreadable := func(yield func(*results.Student, error) bool) { yield(nil, io.ErrUnexpectedEOF) }
-	if err := Write(io.Discard, &c.Class, unreadable); !errors.Is(err, io.ErrUnexpectedEOF) {
+	if err := Write(io.Discard, &c.Class, unreadable, nil); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("got %v from unreadable students", err)
 	}
 }

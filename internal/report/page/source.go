@@ -9,6 +9,7 @@ import (
 
 	"grader/internal/diagnostic"
 	"grader/internal/results"
+	"grader/internal/syntax"
 	"grader/internal/text"
 	"grader/runner"
 )
@@ -27,7 +28,7 @@ func addFiles(sources []results.Source, details *pool) ref {
 	}
 	refs := make([]ref, len(sources))
 	for i, s := range sources {
-		refs[i] = details.add(sourceFile{s.Path, highlight(s.Text, languageOf(s.Path)), s.LeftOut})
+		refs[i] = details.add(sourceFile{s.Path, highlight(s.Text, syntax.ForReading(s.Path)), s.LeftOut})
 	}
 	return details.add(refs)
 }
@@ -51,7 +52,7 @@ func (r *sourceRoom) fit(student *results.Student) [][]results.Source {
 		}
 	}
 	rank := func(s *results.Source) int {
-		if languageOf(s.Path) == nil {
+		if syntax.ForReading(s.Path) == nil {
 			return 1
 		}
 		return 0

@@ -8,11 +8,12 @@ import (
 	"testing"
 
 	"grader/internal/results"
+	"grader/internal/syntax"
 	"grader/runner"
 )
 
 func TestHighlight(t *testing.T) {
-	got := highlight("#include <a.h>\nint x = 42; /* 한\n\nif */ f(\"if\");\n", languageOf("a.H"))
+	got := highlight("#include <a.h>\nint x = 42; /* 한\n\nif */ f(\"if\");\n", syntax.ForReading("a.H"))
 	want := [][]string{{"d#include <a.h>"}, {"kint", "  x = ", "n42", " ; ", "c/* 한"}, {}, {"cif */", "  f(", `s"if"`, " );"}}
 	if !reflect.DeepEqual(got, want) {
 		t.Errorf("got %q, want %q", got, want)
@@ -29,7 +30,7 @@ func TestHighlightKeepsEveryCharacter(t *testing.T) {
 		}
 		for _, name := range []string{"a.c", "a.go", "a.java", "a.py", "a.js", "a.rs", "a.txt"} {
 			var lines []string
-			for _, pieces := range highlight(src, languageOf(name)) {
+			for _, pieces := range highlight(src, syntax.ForReading(name)) {
 				line := ""
 				for _, piece := range pieces {
 					line += piece[1:]

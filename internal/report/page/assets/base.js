@@ -33,8 +33,9 @@ function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
 }
 
-/** @type {{summary: Summary, students: Student[]}} */
-const { summary, students } = JSON.parse(byId('data').textContent ?? '');
+/** @type {{summary: Summary, students: Student[], similar: Findings[]}} */
+const pageData = JSON.parse(byId('data').textContent ?? '');
+const { summary, students } = pageData;
 const collator = new Intl.Collator('en', { numeric: true });
 students.sort((a, b) => collator.compare(a.student, b.student));
 const studentsByID = new Map(students.map((s) => [s.student, s]));

@@ -29,6 +29,7 @@ showTiles();
 showLooks();
 showHistogram();
 showAdjustments();
+showSimilar();
 showGrid();
 showProblems();
 followAddress();
