@@ -32,7 +32,7 @@ func (v *verifier) provided(ctx context.Context) {
 			continue
 		}
 		f := v.prove(ctx, id, language.Include, false)
-		if f != nil && f.Status == Warning {
+		if f != nil && f.Status == Skipped {
 			// The files can stand in for a submission, as they are laid over it anyway.
 			plans, _ := v.Jury.Plan(ctx, &submission.Source{Name: language.Include, Files: settings.Includes[id]}, id, nil)
 			for _, plan := range plans {
@@ -43,8 +43,12 @@ func (v *verifier) provided(ctx context.Context) {
 		}
 		findings = append(findings, f)
 	}
-	if len(findings) > 0 {
-		v.report.add("provided", "every driver and included file works with a solution", "some drivers or included files are not known to work", findings...)
+	if len(findings) == 0 {
+		return
+	}
+	v.report.add("provided", "every driver and included file works with a solution", "some drivers or included files are not known to work", findings...)
+	if check := &v.report.Checks[len(v.report.Checks)-1]; check.Status == OK && len(check.Findings) > 0 {
+		check.Status = Skipped
 	}
 }
 
@@ -61,5 +65,5 @@ func (v *verifier) prove(ctx context.Context, language, file string, isDriver bo
 	case err != nil:
 		return &Finding{Status: Failed, Message: text.Visible(file + ": " + err.Error())}
 	}
-	return &Finding{Status: Warning, Message: text.Visible(fmt.Sprintf("nothing proves %s: list a submission in %s that uses it, with expect: AC", file, language))}
+	return &Finding{Status: Skipped, Message: text.Visible(fmt.Sprintf("nothing proves %s: list a submission in %s that uses it, with expect: AC", file, language))}
 }

@@ -94,6 +94,9 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 		if err := h.machineFault(ctx, plan, result.Log); err != nil {
 			return nil, err
 		}
+		if MissingLibrary(result.Log) != "" {
+			return nil, &CompileError{Log: result.Log, OverLimit: true}
+		}
 	}
 	e, err := h.cache.commit(d, key, result)
 	if errors.Is(err, os.ErrNotExist) {

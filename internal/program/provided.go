@@ -66,6 +66,7 @@ func (h *Host) IsBroken(ctx context.Context, g Provided, c Complaint) bool {
 	says := func(words ...string) bool { return containsAny(c.Message, words...) }
 	source := string(g.named(c.File).Data)
 	switch language := g.plan.language.Syntax; {
+	case says(ownErrors[language]...) && g.isAmbiguous(c.File):
 	case says(ownErrors[language]...):
 		return !says("JSON") // which may be the student's result
 	case language == "python":
@@ -84,6 +85,12 @@ func (h *Host) IsBroken(ctx context.Context, g Provided, c Complaint) bool {
 	return ok && strings.Contains(refused.Log, c.File+":"+c.Line+":") && strings.Contains(refused.Log, c.Message)
 }
 
+// isAmbiguous reports whether messages give a student's file the same name as one of the problem's.
+func (g Provided) isAmbiguous(name string) bool {
+	names := strings.NewReplacer(g.plan.Renames...)
+	return len(filter(g.plan.files, func(f submission.File) bool { return names.Replace(f.Path) == name })) > 1
+}
+
 // includesOthers reports whether the files include one that is, or should be, the student's.
 func (g Provided) includesOthers() bool {
 	for _, f := range g.files {
@@ -100,13 +107,13 @@ func (g Provided) includesOthers() bool {
 	return false
 }
 
-// withoutStudent is the plan of a C or C++ program with the student's files emptied. It still reads the file in doubt.
+// withoutStudent is the plan with the student's files emptied. It still reads the file in doubt.
 func (g Provided) withoutStudent(doubted string) *Plan {
 	p := *g.plan
 	p.files, p.fallback = slices.Clone(p.files), nil
 	names := strings.NewReplacer(p.Renames...)
 	for i, f := range p.files {
-		if g.named(names.Replace(f.Path)) == nil {
+		if shown := names.Replace(f.Path); g.named(shown) == nil || shown != f.Path && g.isAmbiguous(shown) {
 			p.files[i].Data = nil
 		}
 	}
@@ -114,6 +121,7 @@ func (g Provided) withoutStudent(doubted string) *Plan {
 		p.put(p.Main, []byte("#include <"+path.Base(doubted)+">\n"))
 	}
 	p.Key = digest.Of(p.Key, "without the student's files", doubted)
+	p.builtAs = ""
 	return &p
 }
 
