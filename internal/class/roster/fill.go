@@ -153,9 +153,10 @@ func (r *Roster) write(s *sheet, a Assignment, grades []Grade) *Filled {
 		row := r.table.rows[student.rows[0]]
 		old, score := row.at(s.column), rounding.Score(g.Score*scale, a.MaxScore*scale)
 		if known && !g.Held && (score < 0 || math.Round(score*100) > math.Round(maximum*100)) {
-			if r.Kind == Moodle {
+			switch r.Kind {
+			case Moodle:
 				score, capped = min(max(score, 0), maximum), append(capped, student.ID)
-			} else if r.Kind == Brightspace {
+			case Brightspace:
 				above = append(above, student.ID)
 			}
 		}
