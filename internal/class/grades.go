@@ -5,7 +5,6 @@ import (
 	"encoding/csv"
 	"io"
 	"slices"
-	"strings"
 	"unicode/utf8"
 
 	"grader/internal/class/roster"
@@ -30,7 +29,7 @@ func markCell(marks map[string]float64, name string) string {
 
 // commentCell keeps a comment's lines, so that a copy of grades.csv is a file of marks.
 func commentCell(comment string) string {
-	if flat := strings.Join(strings.Fields(comment), " "); roster.Cell(flat) == "'"+flat {
+	if roster.Cell(comment) != text.OneLine(comment) { // it could be taken for a formula
 		return "'" + comment
 	}
 	return comment

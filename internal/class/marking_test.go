@@ -44,6 +44,15 @@ func TestAGradeIsHeldUntilItIsMarked(t *testing.T) {
 	grade(dir, "--roster", "roster.csv").Want(1)
 }
 
+func TestACommentIsNeverAFormula(t *testing.T) {
+	t.Parallel()
+	dir := markedClass(t)
+	const joined = "=A1 \U0001f468\u200d\U0001f527"
+	mark(dir, "student,comment\nann,"+joined+"\nbob,\"'@a\nb\"\ncy,'tis fine\n").Want(1)
+	wantText(t, dir, "out/grades.csv", ",'"+joined+"\n", ",\"'@a\nb\"\n", ",'tis fine\n")
+	wantText(t, dir, "out/feedback/ann.txt", "  "+joined+"\n")
+}
+
 func TestMarksComeBeforePenaltiesAndSurviveARegrade(t *testing.T) {
 	t.Parallel()
 	dir := markedClass(t)
