@@ -57,7 +57,7 @@ func (a *app) printClass(s *class.Summary) {
 
 	line("%s", classTotals(s))
 	if s.Mean != nil {
-		line("Mean %s, median %s, out of %s.", results.Number(*s.Mean), results.Number(*s.Median), results.Number(s.MaxScore))
+		line("Mean %s, median %s, out of %s, of the %d graded.", results.Number(*s.Mean), results.Number(*s.Median), results.Number(s.MaxScore), s.Counts.Graded)
 	}
 	for _, words := range markingLines(s) {
 		line("%s", words)
