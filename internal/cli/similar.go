@@ -146,10 +146,10 @@ func printGroups(f *similar.Findings, line func(format string, args ...any)) {
 		line("No pair stands out.")
 	}
 	for i, g := range groups {
-		switch {
-		case i == standing:
+		switch i {
+		case standing:
 			line("The next likeliest, which are below %.2f and may be chance:", f.StandsOut)
-		case i == 0:
+		case 0:
 			line("These stand out:")
 		}
 		if len(g.Members) == 2 {

@@ -130,8 +130,10 @@ func (t clueTable) rare(students, all int) [][]*clue {
 }
 
 // slips are parts of English words as they are often misspelt.
-const slips = "reciev retreiv acheiv beleiv seperat definat lenght widht heigth occured occurence neccess necesar succesful sucess " +
-	"begining untill wich calcualt paramter arguement initalis initaliz intializ intialis existan independant recursivly maximun minimun"
+//
+//nolint:misspell // on purpose
+const slips = "reciev retreiv acheiv beleiv seperat definat lenght widht heigth occured occurence neccess necesary succesful sucess " +
+	"begining untill calcualt paramter arguement initalis initaliz intializ intialis existance independant recursivly maximun minimun"
 
 // isMisspelt has no dictionary but the class: it looks for a commoner word that one slip of the fingers turns into this one.
 func (t clueTable) isMisspelt(word string) bool {

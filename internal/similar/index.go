@@ -17,9 +17,23 @@ func newFeature(hash uint64, idle bool) feature {
 	return f
 }
 
-// asSet sorts features, and keeps one of each.
+// asSet sorts features, and keeps one of each. It sorts a byte at a time, which is several times quicker than by comparing.
 func asSet(features []feature) []feature {
-	slices.Sort(features)
+	spare := make([]feature, len(features))
+	for shift := 0; shift < 32; shift += 8 {
+		var places [257]int
+		for _, f := range features {
+			places[f>>shift&255+1]++
+		}
+		for i := range 256 {
+			places[i+1] += places[i]
+		}
+		for _, f := range features {
+			spare[places[f>>shift&255]] = f
+			places[f>>shift&255]++
+		}
+		features, spare = spare, features
+	}
 	return slices.Clone(slices.CompactFunc(features, func(a, b feature) bool { return a>>1 == b>>1 }))
 }
 

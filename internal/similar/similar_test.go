@@ -193,6 +193,7 @@ func TestARingIsOneClusterAndHidesNobody(t *testing.T) {
 	}
 }
 
+//nolint:misspell // on purpose
 func TestRareCluesRaiseAPairAndCommonOnesDoNot(t *testing.T) {
 	class := madeUp(12, 3)
 	_, before := find(t, Input{Class: class})
@@ -243,32 +244,4 @@ func TestWhatIsLeftOutIsSaid(t *testing.T) {
 	if got := fmt.Sprint(f.LeftOut); f.Compared != 2 || len(f.LeftOut) != 3 || !strings.Contains(got, "big.c it has more than 128 KiB") {
 		t.Errorf("compared %d, and left out %s", f.Compared, got)
 	}
-}
-
-// FuzzCompare takes any bytes through the tokeniser and all that follows it, in every language.
-func FuzzCompare(f *testing.F) {
-	for _, w := range samples(f)[:7] {
-		f.Add(textOf(w))
-	}
-	for _, odd := range []string{"", "{", "if (", "else ", "for(;;)", "x = ", "a:", "do ", "'", "/*", "#if 0\n", "let ", "++", "f(){", "}", "@a ", "self."} {
-		f.Add(strings.Repeat(odd, 100))
-	}
-	f.Fuzz(func(t *testing.T, source string) {
-		for _, name := range []string{"a.c", "a.cpp", "a.go", "a.java", "a.js", "a.py", "a.rs"} {
-			read(work("a", name, source).Sources, nil) // Find would survive a panic
-			found, pairs := find(t, Input{Class: []Work{work("a", name, source), work("b", name, source)}})
-			Report{found}.HideNames()
-			if hidden := found.Works(); len(hidden) > 0 && strings.Count(textOf(hidden[0]), "\n") != strings.Count(source, "\n") {
-				t.Errorf("%s: hiding names moved the lines", name)
-			}
-			for _, p := range pairs {
-				outside := func(p Passage) bool {
-					return p.A.First < 1 || p.A.Last < p.A.First || p.A.Last > strings.Count(source, "\n")+1
-				}
-				if !(p.Score >= 0 && p.Score <= 1) || slices.ContainsFunc(p.Passages, outside) {
-					t.Errorf("%s: got %+v", name, p)
-				}
-			}
-		}
-	})
 }

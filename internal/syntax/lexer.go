@@ -28,7 +28,7 @@ type lexer struct {
 }
 
 func tokenize(src string, d dialect) (code, comments Tokens) {
-	l := lexer{dialect: d, src: src, line: 1, out: make(Tokens, 0, min(len(src)/2, 1<<14))}
+	l := lexer{dialect: d, src: src, line: 1, out: make(Tokens, 0, min(len(src)/3, 1<<14))}
 	var open []int
 	first := true
 	for i := 0; i < len(src) && len(l.out) < maxTokens; {
