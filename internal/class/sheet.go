@@ -16,6 +16,7 @@ import (
 	"grader/internal/report/page"
 	"grader/internal/results"
 	"grader/internal/rounding"
+	"grader/internal/similar"
 	"grader/internal/text"
 	"grader/runner"
 )
@@ -39,6 +40,7 @@ type row struct {
 	results.Student // without Results, Notes and sources
 	points          []*float64
 	verdicts        []runner.Verdict
+	code            similar.Student // unless the search for similar work is off
 	offset          int64
 	length          int
 }
@@ -69,6 +71,9 @@ func (s *sheet) add(student *results.Student) error {
 	}
 	r := &row{Student: *student, length: len(line)}
 	r.Results, r.Notes, r.Sources, r.OtherSources = nil, nil, nil, nil
+	if s.seeksSimilar() {
+		r.code = similar.NewStudent(student)
+	}
 	for i, result := range student.Results {
 		r.points, r.verdicts = append(r.points, student.Points(s.class, i)), append(r.verdicts, result.Verdict)
 	}

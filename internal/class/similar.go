@@ -53,12 +53,18 @@ func (c Comparing) mergeSimilar(whole *results.Class, shards []shard) error {
 	return c.addTo(whole, given...)
 }
 
+func (s *sheet) seeksSimilar() bool { return s.class.Similar == nil || !s.class.Similar.Off }
+
 // findSimilar returns nil when the search is off.
 func (s *sheet) findSimilar(ctx context.Context) (similar.Report, error) {
-	if s.class.Similar != nil && s.class.Similar.Off {
+	if !s.seeksSimilar() {
 		return nil, nil
 	}
-	return similar.OfClass(ctx, s.class, s.students(ctx), similar.DefaultTop)
+	students := make([]similar.Student, len(s.rows))
+	for i, r := range s.rows {
+		students[i] = r.code
+	}
+	return similar.OfClass(ctx, s.class, students, similar.DefaultTop)
 }
 
 // FindSimilar compares the submissions in a download, or in the output of grade or merge. It runs none of them.
@@ -66,7 +72,7 @@ func (s *sheet) findSimilar(ctx context.Context) (similar.Report, error) {
 func FindSimilar(ctx context.Context, name string, top int, out Output) (title string, report similar.Report, err error) {
 	class, students, done, err := openGraded(name)
 	if class == nil && err == nil {
-		class, students, done, err = openUngraded(ctx, name, out)
+		class, students, done, err = openUngraded(name, out)
 	}
 	if err != nil {
 		return "", nil, asInputError(err)
@@ -78,8 +84,15 @@ func FindSimilar(ctx context.Context, name string, top int, out Output) (title s
 	if err := out.Comparing.addTo(class); err != nil {
 		return "", nil, err
 	}
-	if report, err = similar.OfClass(ctx, class, students, top); err != nil {
-		return "", nil, asInputError(err)
+	var all []similar.Student
+	for s, err := range students {
+		if err = errors.Join(err, ctx.Err()); err != nil {
+			return "", nil, asInputError(err)
+		}
+		all = append(all, similar.NewStudent(s))
+	}
+	if report, err = similar.OfClass(ctx, class, all, top); err != nil {
+		return "", nil, err
 	}
 	if class.Counts.Graded > 0 && !slices.ContainsFunc(report, func(f *similar.Findings) bool { return f.Compared+len(f.LeftOut) > 0 }) {
 		return "", nil, inputf("%s has no source code, as an earlier grader wrote it; grade the class again, or name the download", name)
@@ -103,7 +116,7 @@ func openGraded(name string) (class *results.Class, students results.Students, d
 }
 
 // openUngraded reads a download as a class with one problem and no cases.
-func openUngraded(ctx context.Context, name string, out Output) (*results.Class, results.Students, func(), error) {
+func openUngraded(name string, out Output) (*results.Class, results.Students, func(), error) {
 	download, err := intake.Open(name)
 	if err != nil {
 		return nil, nil, nil, err
@@ -133,7 +146,7 @@ func openUngraded(ctx context.Context, name string, out Output) (*results.Class,
 				continue
 			}
 			s := &results.Student{ID: m.id, Name: m.name, Team: m.team, Results: []*runner.Result{{}}, Sources: [][]results.Source{sourcesOf(files)}}
-			if err = errors.Join(err, ctx.Err()); !yield(s, err) || err != nil {
+			if !yield(s, err) || err != nil {
 				return
 			}
 		}

@@ -2,44 +2,57 @@ package similar
 
 import (
 	"context"
-	"slices"
-	"unique"
 
 	"grader/internal/results"
 	"grader/internal/syntax"
 	"grader/runner"
 )
 
-// OfClass compares the students of a results.json, problem by problem.
-func OfClass(ctx context.Context, class *results.Class, students results.Students, top int) (Report, error) {
-	inputs := make([]Input, len(class.Problems))
-	teams := map[[2]string][]int{} // where each team's work is in each problem's list, or -1
-	for s, err := range students {
-		if err != nil {
-			return nil, err
+// Student is the little of a student that a comparison needs.
+type Student struct {
+	team  [2]string // the same for those who handed in one submission
+	works []*Work   // by problem; nil where nothing was handed in
+}
+
+// NewStudent keeps who a student is, their code, and their wrong outputs.
+func NewStudent(s *results.Student) Student {
+	student := Student{team: [2]string{s.Team, s.Work}, works: make([]*Work, len(s.Sources))}
+	for i, sources := range s.Sources {
+		if len(sources) == 0 {
+			continue
 		}
-		team := [2]string{s.Team, s.Work}
-		places, seen := teams[team]
-		for i, sources := range s.Sources {
-			list := &inputs[i].Class
-			switch {
-			case seen && i < len(places) && places[i] >= 0:
-				(*list)[places[i]].Team = append((*list)[places[i]].Team, s.ID)
-				continue
-			case len(sources) == 0:
-				places = append(places, -1)
+		w := &Work{ID: s.ID, Name: s.Name}
+		for _, source := range sources {
+			if syntax.ForReading(source.Path) != nil {
+				w.Sources = append(w.Sources, source)
+			}
+		}
+		for _, c := range s.Results[i].Cases {
+			if c.Verdict == runner.WA && c.OutputDigest != "" && w.Sources != nil {
+				w.Wrong = append(w.Wrong, WrongOutput{c.Name, c.OutputDigest})
+			}
+		}
+		student.works[i] = w
+	}
+	return student
+}
+
+// OfClass compares the students of a class, problem by problem.
+func OfClass(ctx context.Context, class *results.Class, students []Student, top int) (Report, error) {
+	var report Report
+	for i, problem := range class.Problems {
+		in := Input{Problem: problem.Name, Top: top}
+		teams := map[[2]string]int{} // their places in in.Class
+		for _, s := range students {
+			if i >= len(s.works) || s.works[i] == nil {
 				continue
 			}
-			places = append(places, len(*list))
-			*list = append(*list, Work{ID: s.ID, Name: s.Name, Sources: codeOf(sources), Wrong: wrongOutputs(s.Results[i])})
+			if place, found := teams[s.team]; found && s.team[0] != "" {
+				in.Class[place].Team = append(in.Class[place].Team, s.works[i].ID)
+				continue
+			}
+			teams[s.team], in.Class = len(in.Class), append(in.Class, *s.works[i])
 		}
-		if s.Team != "" && !seen {
-			teams[team] = places
-		}
-	}
-	var report Report
-	for i, in := range inputs {
-		in.Problem, in.Top = class.Problems[i].Name, top
 		if class.Similar != nil {
 			in.addGiven(class.Similar)
 		}
@@ -64,22 +77,4 @@ func (in *Input) addGiven(s *results.Similar) {
 			in.Known = append(in.Known, Work{ID: "known:" + g.Name, Sources: g.Sources})
 		}
 	}
-}
-
-// codeOf keeps the files that can be compared. Equal ones, as a starter's are, share their memory where they can.
-func codeOf(sources []results.Source) []results.Source {
-	code := slices.DeleteFunc(slices.Clone(sources), func(s results.Source) bool { return syntax.ForReading(s.Path) == nil })
-	for i := range code {
-		code[i].Text = unique.Make(code[i].Text).Value()
-	}
-	return code
-}
-
-func wrongOutputs(result *runner.Result) (outputs []WrongOutput) {
-	for _, c := range result.Cases {
-		if c.Verdict == runner.WA && c.OutputDigest != "" {
-			outputs = append(outputs, WrongOutput{c.Name, c.OutputDigest})
-		}
-	}
-	return outputs
 }

@@ -34,6 +34,7 @@ const ring = `def merge(left, right):
 
 func TestSimilarWorkOpensSideBySide(t *testing.T) {
 	c, random := newClass(2), rand.New(rand.NewPCG(1, 1))
+	var students []similar.Student
 	own := program(random, 200)
 	for _, s := range []struct {
 		id    string
@@ -46,9 +47,11 @@ func TestSimilarWorkOpensSideBySide(t *testing.T) {
 		{"eve", []results.Source{{Path: "m.py", Text: ring}}},
 		{"fay", []results.Source{own, {Path: "big.c", LeftOut: "it has 9 MiB"}}},
 	} {
-		c.add(s.id, "AA").Sources = [][]results.Source{s.files}
+		student := c.add(s.id, "AA")
+		student.Sources = [][]results.Source{s.files}
+		students = append(students, similar.NewStudent(student))
 	}
-	alike := must(similar.OfClass(t.Context(), &c.Class, c.each, similar.DefaultTop))
+	alike := must(similar.OfClass(t.Context(), &c.Class, students, similar.DefaultTop))
 	var whole, alone bytes.Buffer
 	must(0, Write(&whole, &c.Class, c.each, alike))
 	must(0, WriteSimilar(&alone, "Homework", alike))
