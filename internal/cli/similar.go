@@ -120,7 +120,10 @@ func (a *app) printSimilar(title string, report similar.Report, everyPair bool) 
 		if f.Known > 0 {
 			heading += " and " + text.Count(f.Known, "known source")
 		}
-		line("%s, %s. The middle pair scores %.2f of 1.", heading, text.Count(f.AllPairs, "pair"), f.Median)
+		if f.AllPairs > 0 {
+			heading += fmt.Sprintf(", %s. The middle pair scores %.2f of 1", text.Count(f.AllPairs, "pair"), f.Median)
+		}
+		line("%s.", heading)
 		for _, left := range f.LeftOut {
 			line("Left out: %s: %s.", strings.TrimSuffix(left.Student+", "+left.File, ", "), left.Reason)
 		}
