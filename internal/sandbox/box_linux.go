@@ -127,7 +127,10 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	if err := given.place(b.scratch, b.user); err != nil {
 		return Usage{}, false, err
 	}
-	onDisk, err := b.request(c.Args, files, request{Kind: runRequest, LetGo: c.letGo != nil, Given: given.size})
+	if c.Step != AllAtOnce {
+		files = append(files, c.waitLog)
+	}
+	onDisk, err := b.request(c.Args, files, request{Kind: runRequest, LetGo: c.letGo != nil, Step: c.Step, Given: given.size})
 	if err != nil {
 		return Usage{}, false, err
 	}
@@ -139,6 +142,8 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	}
 	r := &b.reply
 	switch {
+	case r.Blind:
+		return Usage{}, false, ErrCannotStep
 	case r.Errno != 0 && r.FailedCall == unix.SYS_EXECVE:
 		return Usage{}, false, &StartError{Path: c.Args[0], Err: r.Errno}
 	case r.Errno != 0:

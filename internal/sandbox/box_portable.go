@@ -36,6 +36,9 @@ func (b *box) configure(v view) error {
 func (b *box) close() error { return nil }
 
 func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (usage Usage, reusable bool, err error) {
+	if c.Step != AllAtOnce {
+		return Usage{}, true, ErrCannotStep
+	}
 	if _, err := exec.LookPath(c.Args[0]); err != nil {
 		return Usage{}, false, &StartError{Path: c.Args[0], Err: errors.Unwrap(err)}
 	}

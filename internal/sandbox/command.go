@@ -70,6 +70,7 @@ type Command struct {
 	Write []string // absolute folders, private to this command, to write in
 
 	Stdin   Input
+	Step    Step     // how Stdin is handed over
 	Files   []Input  // readable at FilePath(0), FilePath(1), ...
 	Given   []Given  // a later one wins; they do not count against Limits.Scratch
 	Collect []string // slash paths of regular files to bring back from the scratch folder; no link is followed
@@ -79,6 +80,8 @@ type Command struct {
 
 	// letGo, when set, closes our hold on standard output, so that its reader sees the program close it.
 	letGo func()
+	// waitLog, when Step is set, is where the helper writes each Wait.
+	waitLog file
 }
 
 // Stop names the limit that a command passed.
@@ -110,6 +113,7 @@ type Usage struct {
 	Shared    bool          // other commands of the pool ran at the same time
 
 	Stdout    []byte // only its start, when it passed Limits.Output
+	Waits     []Wait // of a command that got its input in steps
 	Stderr    Ends
 	Collected map[string][]byte
 	// Left is the start of a list of what the program made in its scratch folder. It is filled only when a name in Collect is missing.

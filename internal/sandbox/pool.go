@@ -125,7 +125,16 @@ func (p *Pool) runCaptured(ctx context.Context, c Command) (Usage, error) {
 		return Usage{}, err
 	}
 	defer stdout.close()
+	if c.Step != AllAtOnce {
+		if c.waitLog, err = newOutput(); err != nil {
+			return Usage{}, err
+		}
+		defer c.waitLog.close()
+	}
 	usage, err := p.runOn(ctx, c, stdin, stdout)
+	if err == nil && c.Step != AllAtOnce {
+		usage.Waits, err = readWaits(c.waitLog)
+	}
 	if err != nil {
 		return Usage{}, err
 	}

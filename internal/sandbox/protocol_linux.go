@@ -49,6 +49,7 @@ type request struct {
 	Kind   byte
 	OnDisk bool      // one of its files is
 	LetGo  bool      // close standard output once the program has it
+	Step   Step      // unless AllAtOnce, the last file is for the log of waits
 	Given  folderUse // what the scratch folder already holds
 }
 
@@ -63,6 +64,7 @@ type reply struct {
 	Dirty        bool // the scratch folder is not empty
 	Spoilt       bool // a temporary folder could not be emptied
 	Paused       bool // the program or the helper stood still
+	Blind        bool // the input could not be given in steps
 	// Errno is set when the program could not be started, by system call number FailedCall.
 	Errno      syscall.Errno
 	FailedCall uintptr

@@ -253,20 +253,27 @@ func cpuClock(pid int) time.Duration {
 
 // longestWait is the most time that any one thread has spent runnable without a core.
 func (t *processTree) longestWait() (longest time.Duration) {
+	t.eachThread(func(pid int, task string) {
+		var fields [2]int64
+		parseNumbers(t.read(pid, task+"/schedstat"), fields[:])
+		longest = max(longest, time.Duration(fields[1]))
+	})
+	return longest
+}
+
+// eachThread visits the folder of each thread, which is named from its process's.
+func (t *processTree) eachThread(visit func(pid int, task string)) {
 	for _, m := range t.members {
 		tasks, errno := openAt(t.proc, append(strconv.AppendInt(t.path[:0], int64(m.pid), 10), "/task\x00"...), unix.O_RDONLY)
 		if errno != 0 {
 			continue
 		}
 		eachEntry(tasks, func(name []byte, _ uint64) bool {
-			var fields [2]int64
-			parseNumbers(t.read(m.pid, "task/"+string(name)+"/schedstat"), fields[:])
-			longest = max(longest, time.Duration(fields[1]))
+			visit(m.pid, "task/"+string(name))
 			return true
 		})
 		closeRaw(tasks)
 	}
-	return longest
 }
 
 // kill sends SIGKILL to every descendant that can be found now.

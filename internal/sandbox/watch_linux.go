@@ -24,6 +24,7 @@ type watch struct {
 	reapedCPU  time.Duration
 	gaps       int
 	ended      bool
+	stepper    *stepper // nil when the program gets all its input at once
 }
 
 // run starts a program on the received descriptors, follows it to its end, and fills in the reply.
@@ -42,6 +43,16 @@ func (h *helper) run(asked request, args []byte, received []int32) {
 	h.spent = append(h.spent, h.stderr[0])
 
 	w := watch{helper: h, given: asked.Given, stdout: int(received[1]), start: time.Now()}
+	if asked.Step != AllAtOnce {
+		last := len(h.fds) - 1
+		var err error
+		if w.stepper, err = newStepper(&h.tree, asked.Step, received[0], received[1], h.fds[last]); err != nil {
+			r.Blind = true
+			return
+		}
+		defer w.stepper.close()
+		h.fds[0], h.fds = int32(w.stepper.pipe[0]), h.fds[:last]
+	}
 	var failed failedCall
 	if w.pid, failed = h.spawner.start(args, h.fds); failed.errno != 0 {
 		r.Errno, r.FailedCall = failed.errno, failed.number
@@ -87,6 +98,9 @@ func (w *watch) follow() {
 		if w.pidfd < 0 { // an old kernel does not wake us
 			wait = min(wait, tick/10)
 		}
+		if w.stepper != nil {
+			wait = min(wait, w.stepper.pause)
+		}
 		timeout := unix.NsecToTimespec(int64(wait))
 		_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&events)), uintptr(len(events)), uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
 		w.readClock()
@@ -102,7 +116,8 @@ func (w *watch) follow() {
 		if events[1].Revents != 0 {
 			w.readStderr()
 		}
-		if events[2].Revents != 0 { // a request to stop, or the grader is gone
+		r.Blind = w.stepper != nil && !w.stepper.advance()
+		if events[2].Revents != 0 || r.Blind { // a request to stop, or the grader is gone
 			r.Stop = Stopped
 		} else if due {
 			r.Stop = w.look()
