@@ -18,6 +18,10 @@ func (j batch) run(ctx context.Context, p *Player, t *Test, options RunOptions) 
 	if err != nil {
 		return Outcome{}, err
 	}
+	return j.runCommand(ctx, c, t, options)
+}
+
+func (j batch) runCommand(ctx context.Context, c sandbox.Command, t *Test, options RunOptions) (Outcome, error) {
 	c.Alone, c.Stdin = options.Alone, t.Call.Input.Input
 	usage, err := j.host.Pool.Run(ctx, c)
 	o := Outcome{Usage: usage}
@@ -53,11 +57,7 @@ func (j batch) evaluateOutput(ctx context.Context, t *Test, output []byte) (Ruli
 		ruling.Got = output
 		return ruling, err
 	}
-	want := Expectation{t.answer(), t.Expect.Match}
-	if want.Match.Kind == "" && t.Compare.Mode == problems.Contains {
-		want.Match.Kind = problems.Contained
-	}
-	return want.meets("", output, t.Compare)
+	return t.answerExpectation().meets("", output, t.Compare)
 }
 
 // wrongExit says what is wrong with an exit status, or returns "".

@@ -63,6 +63,9 @@ func (j *Jury) kindOf(t *Test) kind {
 	if t.Interactor != nil {
 		return interactive{j}
 	}
+	if t.Call.IgnorePrompts {
+		return prompted{batch{j}}
+	}
 	return batch{j}
 }
 

@@ -21,6 +21,19 @@ type Expectation struct {
 // Bytes is the match of data that is not text. No problem states it: it follows from the data.
 const Bytes problems.MatchKind = "bytes"
 
+func (t *Test) answerExpectation() Expectation {
+	answer := Expectation{t.answer(), t.Expect.Match}
+	if t.Compare.Mode == problems.Contains {
+		answer.Match.Kind = cmp.Or(answer.Match.Kind, problems.Contained)
+	}
+	return answer
+}
+
+// loose is true of an expectation that a part of the text can meet.
+func (e Expectation) loose() bool {
+	return e.Match.Kind == problems.Contained || e.Match.Kind == problems.Regex
+}
+
 // meets rules on one stream or file. An empty subject is standard output.
 func (e Expectation) meets(subject string, got []byte, rule problems.Compare) (Ruling, error) {
 	want, err := e.Data.Bytes()
@@ -127,16 +140,11 @@ func notWritten(name string, left []sandbox.Entry) string {
 // MetByNothing names an expectation that a program meets by printing or writing nothing, though it asks for some text.
 func (t *Test) MetByNothing() string {
 	met := func(e Expectation) bool {
-		loose := e.Match.Kind == problems.Contained || e.Match.Kind == problems.Regex
 		ruling, err := e.meets("", nil, t.textRule())
-		return loose && err == nil && ruling.Verdict == AC
-	}
-	answer := Expectation{t.answer(), t.Expect.Match}
-	if t.Compare.Mode == problems.Contains {
-		answer.Match.Kind = cmp.Or(answer.Match.Kind, problems.Contained)
+		return e.loose() && err == nil && ruling.Verdict == AC
 	}
 	switch i := slices.IndexFunc(t.Expect.Writes, met); {
-	case met(answer):
+	case met(t.answerExpectation()):
 		return "its answer"
 	case t.Expect.Stderr != nil && met(*t.Expect.Stderr):
 		return "its stderr"

@@ -21,8 +21,9 @@ func (j prompted) run(ctx context.Context, p *Player, t *Test, options RunOption
 	if err != nil || plain.Stop != sandbox.NotStopped || plain.Signal != 0 || p.OutOfMemory(plain.Usage) {
 		return plain, err
 	}
-	// A prompt could meet a loose expectation, so that is never judged on this run.
-	if t.Expect.Match.Kind == problems.Any || t.Expect.Answer != nil && !t.answerExpectation().loose() {
+	// A prompt could meet a loose expectation, and a test that the reference is to answer expects nothing yet.
+	answered := len(t.Expect.Writes) == len(t.Call.Collect) && (t.Expect.Answer != nil || t.Expect.Match.Kind == problems.Any)
+	if answered && !t.answerExpectation().loose() {
 		if ruling, err := j.batch.evaluate(ctx, t, plain); err != nil || ruling.Verdict == AC {
 			return plain, err
 		}

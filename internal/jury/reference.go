@@ -59,6 +59,9 @@ func (j *Jury) Solve(ctx context.Context, t *Test) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
+	if o.Stdout, err = t.withoutPrompts(o); err != nil {
+		return Reply{}, err
+	}
 	stderr, err := t.meetsStderr(o)
 	wrong, reply := cmp.Or(t.Expect.wrongExit(o.ExitCode), stderr.Message), Reply{Output: o.Stdout}
 	for _, name := range t.Call.Collect {

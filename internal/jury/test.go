@@ -37,6 +37,8 @@ type Call struct {
 	Given   []File
 	Collect []string // the files that it must leave
 	Build   *Build   // nil for the submission as it is
+
+	IgnorePrompts bool // its prompts are no part of its output
 }
 
 // File is a file in the working folder.

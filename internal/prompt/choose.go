@@ -108,6 +108,10 @@ func (o Output) Nearest(rule problems.Compare, answer []byte) []byte {
 			text, places, agreed, right = longer, moved, now, nowRight
 		}
 	}
+	// Parts that run into one word carry the agreement only together.
+	if likely := o.Answer(); !right && compare.Check(rule, answer, likely) == nil {
+		return likely
+	}
 	return text
 }
 

@@ -122,6 +122,9 @@ type finder struct {
 
 func (f *finder) classify(l line) kind {
 	k := f.later(l)
+	if k == doubtful && f.answers[shape(l.text)] {
+		k = answering
+	}
 	if l.first {
 		k = sure
 		if l.last && !endsAsPrompt(l.text, false) && !asks(l.text) { // it may only have paused before it ended
@@ -140,9 +143,9 @@ func (f *finder) later(l line) kind {
 	ending, prompted := endsAsPrompt(l.text, l.finished), f.first != ""
 	lastOf := func(s string) rune { r, _ := utf8.DecodeLastRuneInString(s); return r }
 	switch {
-	case f.answers[shape(l.text)], !ending && !hasLetter(l.text):
+	case !ending && !hasLetter(l.text):
 		return answering
-	case l.text == f.first:
+	case l.text == f.first && (ending || !strings.ContainsAny(l.text, "0123456789")):
 		return sure
 	case strings.EqualFold(l.text, l.input), strings.EqualFold(l.text, l.step), ending && lastOf(l.text) == lastOf(l.step):
 		return answering
