@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"grader/internal/langfile"
 	"grader/internal/sandbox"
 	"grader/internal/text"
 )
@@ -121,6 +122,7 @@ func (d *draft) holds(plan *Plan) bool {
 func (p *Plan) commands(dir string, warm []string) [][]string {
 	v := p.tool.values()
 	v.set("dir", dir).set("out", outFolder).set("main", p.Main).set("warm", warm...).set("include", p.Include...)
+	v.set("classpath", p.classpath(dir))
 	var commands [][]string
 	for _, step := range p.language.Build {
 		packages := p.Packages[len(p.Packages)-1:]
@@ -188,6 +190,9 @@ func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *prebuilt)
 	if info, err := os.Lstat(filepath.Join(d.dir, plan.Main)); plan.Language == Executable && (err != nil || !info.Mode().IsRegular()) {
 		return result(true, "\nthe build script left no file called run"), nil
 	}
+	if lack := plan.notMade(d.dir); lack != "" {
+		return result(true, "\n"+lack), nil
+	}
 	return result(false, ""), nil
 }
 
@@ -196,7 +201,7 @@ func (p *Plan) buildEnv() []string {
 	if p.language.traits().envIsForRuns {
 		return nil
 	}
-	env := filter(p.language.Env, func(variable string) bool { return unknownPlaceholder(variable, placeholdersOf("version")) == "" })
+	env := filter(p.language.Env, langfile.NeedsOnlyTool)
 	return append(p.tool.values().expand(env), p.Env...)
 }
 

@@ -75,6 +75,8 @@ func (l *language) confine(builtin *language) (key string) {
 		return "locate"
 	case !slices.Equal(l.Read, builtin.Read):
 		return "read"
+	case l.Syntax == "go" && builtin.Syntax != "go":
+		return "syntax" // Go's tool is run outside the sandbox, to list the standard packages
 	case !isNew && !slices.Equal(l.Tool, builtin.Tool):
 		return "tool"
 	case isNew && found != "" && !fspath.Within(filepath.Dir(realPath(found)), "/usr") && filepath.Dir(realPath(found)) != "/bin":

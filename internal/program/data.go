@@ -116,7 +116,7 @@ func (t table) addData(p *Plan, entry string, own []submission.File, settings Se
 	}
 	d.own = len(d.given)
 	for _, f := range settings.Includes[p.Language] {
-		if t.byExtension(f.Path) == nil && !isHeader(f.Path) && path.Ext(f.Path) != ".jar" {
+		if t.byExtension(f.Path) == nil && !isHeader(f.Path) && !p.language.links(f) {
 			add(f.Path, f.Data)
 		}
 	}

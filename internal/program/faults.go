@@ -32,6 +32,12 @@ func (h *Host) machineFault(ctx context.Context, plan *Plan, log string) error {
 			}
 		}
 	}
+	if m := plan.made; m != nil {
+		if err := m.fault(log); err != nil {
+			return err
+		}
+		return h.trySample(ctx, m.direct, plan.tool)
+	}
 	if plan.Missing != "" && strings.HasSuffix(log, plan.Missing) {
 		return nil
 	}
@@ -57,10 +63,10 @@ func (h *Host) checkRuntime(ctx context.Context, p *Plan) error {
 
 // trySample builds and runs the language's sample, which is known to be right.
 func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) error {
-	if l.Sample == "" {
+	if l.Sample == "" || len(l.Run) == 0 {
 		return nil
 	}
-	_, err := h.checked.Get(ctx, l.ID, func() (bool, error) {
+	_, err := h.checked.Get(ctx, digest.Of(l), func() (bool, error) {
 		s := &submission.Source{Files: []submission.File{{Path: "sample" + l.Extensions[0], Data: []byte(l.Sample)}}}
 		w := newWorkspace(l, s, []*language{l}, Settings{})
 		err := h.buildAndRun(ctx, start{workspace: w, unit: w.units[0]}.plan(tool))

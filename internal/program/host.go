@@ -46,8 +46,14 @@ type Host struct {
 	CacheDir string       // a temporary folder when the usual one cannot be written
 	Course   LanguageFile // the one in force, if any
 
+	languages table
+	plain     table // see Plain
+	*shared
+}
+
+// shared is what the hosts of all problems have in common.
+type shared struct {
 	cache      *cache
-	languages  table
 	toolchains memo.Map[*toolchain]
 	checked    memo.Map[bool] // languages whose sample works
 	building   sync.Map       // see lockOf
@@ -58,12 +64,13 @@ type Host struct {
 
 // Open prepares the cache and the sandbox. A bad language file gives a *LanguageFileError.
 func Open(options Options) (*Host, error) {
-	h := &Host{wanted: map[string]int{}}
+	h := &Host{shared: &shared{wanted: map[string]int{}}}
 	h.toolchains.Retry, h.checked.Retry = true, true // a passing fault of the machine must not fail a whole class
 	var err error
 	if h.languages, h.Course, err = loadLanguages(options); err != nil {
 		return nil, &LanguageFileError{err}
 	}
+	h.plain = h.languages
 	if h.cache, err = openCache(); err != nil {
 		return nil, err
 	}
@@ -101,6 +108,9 @@ func (h *Host) Languages(ctx context.Context) []LanguageInfo {
 	for i, l := range h.languages {
 		all.Go(func() {
 			t, err := h.toolchain(ctx, l)
+			if err == nil && l.Make {
+				_, err = findMake()
+			}
 			infos[i] = LanguageInfo{ID: l.ID, Name: l.Name, Err: err}
 			if err == nil {
 				infos[i].Version, infos[i].Path = t.Version, t.Path

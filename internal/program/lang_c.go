@@ -23,7 +23,7 @@ func isHeader(name string) bool {
 
 // correctToCPP returns C++ for a file that is C by its name alone, and otherwise l.
 func (t table) correctToCPP(l *language, name string, data []byte, s *submission.Source, settings Settings) *language {
-	if l.ID != "c" || !settings.allows("cpp") {
+	if l.ID != "c" || !settings.allows("cpp") || l.Make || l.ProblemFlags {
 		return l
 	}
 	data, _ = submission.RepairText(data)
@@ -37,7 +37,7 @@ func (t table) correctToCPP(l *language, name string, data []byte, s *submission
 // addCPPFallback lets MAIN.C be built as C++ when it is not C. The capital
 // may mean C++, or only that the whole name was typed in capitals.
 func (h *Host) addCPPFallback(ctx context.Context, p *Plan, st start, s *submission.Source, settings Settings) {
-	if st.ID != "c" || path.Ext(st.original) != ".C" || settings.Language != "" || !settings.allows("cpp") {
+	if st.ID != "c" || path.Ext(st.original) != ".C" || settings.Language != "" || !settings.allows("cpp") || st.ProblemFlags {
 		return
 	}
 	settings.Language = "cpp"

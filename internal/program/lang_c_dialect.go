@@ -49,7 +49,7 @@ const voidMain = "m4iN"
 
 // wrapVoidMain gives a void main the exit status 0, in place of whatever its last call left.
 func (p *Plan) wrapVoidMain(st start) {
-	strict := slices.Contains(st.Flags, "-pedantic-errors") || slices.Contains(st.Flags, "-Werror") && slices.Contains(st.Flags, "-Wall")
+	strict := slices.Contains(st.Flags, "-pedantic-errors") || slices.Contains(st.Flags, "-Werror") && (st.ProblemFlags || slices.Contains(st.Flags, "-Wall"))
 	if strict || st.Syntax == "cpp" && !st.lenient() || !st.Entry {
 		return
 	}

@@ -3,12 +3,12 @@ package program
 import (
 	"embed"
 	"fmt"
-	"maps"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"grader/internal/langfile"
 	"grader/internal/suggest"
 	"grader/internal/syntax"
 	"grader/internal/yamlfile"
@@ -37,11 +37,17 @@ type language struct {
 	Flags, RunFlags             []string
 	Build                       [][]string
 	Run, Env, OutOfMemory       []string
+
+	Make    bool   `json:",omitzero"` // a Makefile builds submissions, and Build only the sample and a lone reference
+	Program string `json:",omitzero"` // what the Makefile makes
+
+	// What a problem stated, and so is not trusted or not softened.
+	ProblemTool, ProblemVersion, ProblemFlags bool `json:",omitzero"`
 }
 
 func (l *language) fields() map[string]any {
 	return map[string]any{
-		"name": &l.Name, "syntax": &l.Syntax, "install": &l.Install, "sample": &l.Sample,
+		"name": &l.Name, "syntax": &l.Syntax, "install": &l.Install, "sample": &l.Sample, "program": &l.Program,
 		"extensions": &l.Extensions, "interpreters": &l.Interpreters, "tool": &l.Tool, "locate": &l.Locate,
 		"version": &l.Version, "read": &l.Read, "flags": &l.Flags, "run_flags": &l.RunFlags, "build": &l.Build,
 		"run": &l.Run, "env": &l.Env, "out_of_memory": &l.OutOfMemory,
@@ -94,65 +100,67 @@ func (t table) with(file string, data []byte) (table, error) {
 	if root.IsNull() {
 		return t, errs.Err()
 	}
-	t = slices.Clone(t)
 	for _, entry := range root.Entries() {
-		l, old, hint := language{ID: entry.Name, Name: entry.Name}, t.byID(entry.Name), ""
-		if old != nil {
-			l = *old
-			t[slices.Index(t, old)] = &l
-		} else {
-			hint = suggest.Hint(l.ID, t.ids())
-			t = append(t, &l)
-		}
-		l.read(entry)
+		var fault *KeysError
+		t, fault = t.changed(entry.Name, langfile.Read(entry.Map(slices.Concat(langfile.Portable, langfile.OfHost)...)))
 		// After a fault in a key, what seems to be missing may only be misspelt.
-		if err := l.check(); err != nil && !errs.Any() {
-			entry.Fail(hint, "%v", err)
+		if fault != nil && !errs.Any() {
+			entry.Fail(fault.Hint, "%v", fault)
 		}
 	}
 	return t, errs.Err()
 }
 
-// read applies the keys that an entry states.
-func (l *language) read(entry yamlfile.Value) {
+// KeysError says that the keys given for a language do not make a whole one.
+type KeysError struct {
+	error
+	Language, Hint string
+}
+
+// changed returns the table with a language changed or added, even if that leaves it faulty.
+func (t table) changed(id string, keys langfile.Keys) (table, *KeysError) {
+	t = slices.Clone(t)
+	l, old, hint := language{ID: id, Name: id}, t.byID(id), ""
+	if old != nil {
+		l = *old
+		t[slices.Index(t, old)] = &l
+	} else {
+		hint = suggest.Hint(id, t.ids())
+		t = append(t, &l)
+	}
 	fields := l.fields()
-	for _, v := range entry.Map(slices.Sorted(maps.Keys(fields))...) {
-		switch field := fields[v.Name].(type) {
+	for key, value := range keys {
+		switch field := fields[key].(type) {
 		case *string:
-			*field = v.String()
+			*field, _ = value.(string)
 		case *[]string:
-			*field = readWords(v, v.Name, `a list of words, such as [-O2, "{tool}"], with placeholders in quotes`)
+			*field, _ = value.([]string)
 		case *[][]string:
-			*field = [][]string{}
-			for _, command := range v.List() {
-				*field = append(*field, readWords(command, v.Name, `a list of commands, each a list of words, such as [["{tool}", "{sources}"]]`))
+			commands, listed := value.([][]string)
+			if l.Make = !listed; listed {
+				*field = commands
 			}
 		}
 	}
-}
-
-// readWords reads a list of words, and checks that key may use their placeholders.
-func readWords(v yamlfile.Value, key, wanted string) []string {
-	if !v.IsList() || slices.ContainsFunc(v.List(), yamlfile.Value.IsMap) { // {tool} without quotes is a mapping
-		v.Fail("", "%s must be %s", key, wanted)
-		return nil
+	if !l.Make && keys["program"] == nil {
+		l.Program = ""
 	}
-	items := slices.DeleteFunc(v.List(), yamlfile.Value.IsNull) // a word that is commented out leaves a null
-	words, known := wordsOf(items, yamlfile.Value.String), placeholdersOf(key)
-	for _, word := range words {
-		if name := unknownPlaceholder(word, known); name != "" && known != nil {
-			v.Fail(suggest.Hint(name, known), "%s cannot use {%s}", key, name)
-		}
+	if err := l.check(); err != nil {
+		return t, &KeysError{err, id, hint}
 	}
-	return words
+	return t, nil
 }
 
 func (l *language) check() error {
 	switch {
 	case l.ID == Executable || l.ID == "" || strings.Trim(l.ID, "abcdefghijklmnopqrstuvwxyz0123456789_+-") != "":
 		return fmt.Errorf("%q cannot be a language id: use lower-case letters and digits", l.ID)
-	case len(l.Extensions) == 0 || len(l.Tool) == 0 || len(l.Run) == 0:
+	case len(l.Extensions) == 0 || len(l.Tool) == 0 || len(l.Run) == 0 && !l.Make:
 		return fmt.Errorf("the new language %s needs extensions, tool and run", l.ID)
+	case l.Make && l.Program == "":
+		return fmt.Errorf("%s: build: make needs program, the file that the Makefile makes", l.ID)
+	case !l.Make && l.Program != "":
+		return fmt.Errorf("%s: program needs build: make", l.ID)
 	case l.Syntax != "" && syntax.ByID(l.Syntax) == nil:
 		return fmt.Errorf("%s: syntax is one of c, cpp, go, java, python, javascript and rust, or left out", l.ID)
 	case slices.ContainsFunc(l.Build, func(c []string) bool { return len(c) == 0 }):

@@ -2,9 +2,10 @@ package program
 
 import (
 	"runtime"
-	"slices"
 	"strconv"
 	"strings"
+
+	"grader/internal/langfile"
 )
 
 // values give each placeholder its words.
@@ -15,63 +16,18 @@ func (v values) set(name string, words ...string) values {
 	return v
 }
 
-// placeholdersOf returns the placeholders that a key of the language table may use, or nil when it is plain text.
-func placeholdersOf(key string) []string {
-	tool := []string{"tool", "home", "platform"}
-	program := append(tool[:3:3], "dir", "out", "main", "warm")
-	switch key {
-	case "locate":
-		return tool[:1]
-	case "version":
-		return tool
-	case "flags", "run_flags":
-		return []string{}
-	case "build":
-		return append(program, "flags", "sources", "source", "include", "package", "package_flags")
-	case "run", "env":
-		return append(program, "run_flags", "memory_mib", "heap_mib", "young_mib", "semi_mib", "start_mib",
-			"stack_kib", "stack_bytes", "depth")
-	}
-	return nil
-}
-
-// cutPlaceholder splits a word around its first {name}. A shell's ${name} is not one.
-func cutPlaceholder(word string) (before, name, after string) {
-	for i := range len(word) {
-		if word[i] != '{' || i > 0 && word[i-1] == '$' {
-			continue
-		}
-		name, after, closed := strings.Cut(word[i+1:], "}")
-		if closed && name != "" && strings.Trim(name, "abcdefghijklmnopqrstuvwxyz_") == "" {
-			return word[:i], name, after
-		}
-	}
-	return word, "", ""
-}
-
-func unknownPlaceholder(word string, known []string) string {
-	for word != "" {
-		var name string
-		_, name, word = cutPlaceholder(word)
-		if name != "" && !slices.Contains(known, name) {
-			return name
-		}
-	}
-	return ""
-}
-
 // expand fills in a command. A placeholder that is a whole word may become any number of words.
 func (v values) expand(command []string) []string {
 	out := make([]string, 0, len(command)+8)
 	for _, word := range command {
-		before, name, after := cutPlaceholder(word)
+		before, name, after := langfile.CutPlaceholder(word)
 		if before == "" && name != "" && after == "" {
 			out = append(out, v[name]...)
 			continue
 		}
 		for word = before; name != ""; word += before {
 			word += strings.Join(v[name], " ")
-			before, name, after = cutPlaceholder(after)
+			before, name, after = langfile.CutPlaceholder(after)
 		}
 		out = append(out, word)
 	}

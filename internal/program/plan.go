@@ -29,6 +29,7 @@ type Settings struct {
 	Allow    []string                     // empty allows all
 	Drivers  map[string]submission.File   // by language
 	Includes map[string][]submission.File // by language; laid over the submission
+	Jars     map[string][]submission.File // by language; on the class path
 }
 
 func (s Settings) allows(id string) bool { return len(s.Allow) == 0 || slices.Contains(s.Allow, id) }
@@ -46,7 +47,8 @@ type Plan struct {
 	fallback  *Plan  // built when this one does not compile
 	undecided string // why one file has no single entry point
 	data      dataFiles
-	builtAs   string // the key of the build, when Key covers data files too
+	made      *makefile // nil unless make builds it
+	builtAs   string    // the key of the build, when Key covers data files too
 }
 
 // recipe is all that a build depends on besides its language and toolchain. Paths are those of the working copy.
@@ -62,6 +64,8 @@ type recipe struct {
 	Renames  []string  // pairs: a name in the working copy, and the student's name for it
 	BaseOnly bool      // Java: nothing outside the module java.base is used
 	Missing  string    // the compile error to give when the compiler gives none
+
+	Jars []string `json:",omitzero"` // on the class path
 
 	Env       []string   // Rust: the variables that Cargo gives the compiler
 	Obstacles []obstacle // what would explain a compile error, and is not the student's fault
@@ -103,6 +107,16 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 		if spaces, err = t.workspaces(s, settings); err != nil {
 			return nil, err
 		}
+	}
+	if w, m := makefileFor(s, spaces, settings); m != nil {
+		p, err := h.makePlan(ctx, w, m, s, settings)
+		if err != nil {
+			return nil, err
+		}
+		if len(ignored) > 0 {
+			p.Notes = append(p.Notes, "ignored "+text.List(ignored))
+		}
+		return &Choice{Ways: []Way{{Plan: p, File: s.Name, Favoured: true}}}, nil
 	}
 	choice := &Choice{source: s, spaces: spaces, settings: settings, languages: t}
 	if len(spaces) == 0 {
@@ -169,6 +183,7 @@ func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, setti
 			p.put(f.Path, f.Data)
 		}
 	}
+	p.addJars(settings)
 	h.addCPPFallback(ctx, p, st, s, settings)
 	h.languages.addData(h.keyedByIsolation(p.withKey()), st.original, own, settings)
 	return p, nil

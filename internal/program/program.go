@@ -50,6 +50,7 @@ func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []
 	}
 	main := cmp.Or(p.Class, filepath.Join(dir, p.Main))
 	v.set("dir", dir).set("out", filepath.Join(dir, outFolder)).set("main", main).set("run_flags", l.RunFlags...)
+	v.set("classpath", p.classpath(dir))
 	v.setMemory(limits.Memory)
 	words := append(v.expand(l.Run), args...)
 	if len(words) == 0 {

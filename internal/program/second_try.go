@@ -27,7 +27,7 @@ func plainQuotes(log string) string { return strings.NewReplacer("â€˜", "'", "â€
 // lenient reports whether the built-in flags are in force. A course that states its own gets the compiler's own verdict.
 func (l *language) lenient() bool {
 	builtin := builtinLanguages().byID(l.ID)
-	return builtin != nil && !slices.Contains(l.Flags, "-Werror") && !slices.ContainsFunc(builtin.Flags, func(flag string) bool {
+	return builtin != nil && !l.ProblemFlags && !slices.Contains(l.Flags, "-Werror") && !slices.ContainsFunc(builtin.Flags, func(flag string) bool {
 		return !strings.HasPrefix(flag, "-O") && !slices.Contains(l.Flags, flag)
 	})
 }
@@ -45,7 +45,7 @@ func notSetBy(others, flags []string) []string {
 func (h *Host) compileLeniently(ctx context.Context, plan *Plan, d *draft, pre *prebuilt) (entry, error) {
 	first, err := h.compile(ctx, plan, d, pre)
 	offered := plan.language.traits().leniencies
-	if err != nil || !first.Failed || offered == nil || !plan.language.lenient() {
+	if err != nil || !first.Failed || offered == nil || plan.made != nil || !plan.language.lenient() {
 		return first, err
 	}
 	relaxed, l := *plan, *plan.language

@@ -27,8 +27,14 @@ type toolchain struct {
 }
 
 func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
-	return h.toolchains.Get(ctx, l.ID, func() (*toolchain, error) {
+	return h.toolchains.Get(ctx, fmt.Sprintf("%q %q %q", l.ID, l.Tool, l.Version), func() (*toolchain, error) {
 		found := findTool(l.Tool)
+		if l.ProblemTool {
+			if found = findSystemTool(l.Tool); found == "" {
+				return nil, fmt.Errorf("%s needs %s, which is not among this system's programs%s; for one that is installed elsewhere, name it in a file for --languages too",
+					l.Name, text.OneLine(l.Tool[0]), l.installHint())
+			}
+		}
 		if found == "" {
 			return nil, fmt.Errorf("%s needs %s, which is not on the PATH%s", l.Name, l.Tool[0], l.installHint())
 		}
@@ -37,7 +43,7 @@ func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 		if json.Unmarshal(h.cache.readNote(record), t) == nil && t.Stamp != "" && t.Stamp == stampOf(t.Path) {
 			return t, nil
 		}
-		t, err := probe(ctx, l, found)
+		t, err := h.probe(ctx, l, found)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
@@ -54,7 +60,7 @@ func (l *language) installHint() string {
 	if l.Install == "" {
 		return ""
 	}
-	return "; " + l.Install
+	return "; " + text.OneLine(l.Install)
 }
 
 // findTool returns the first of the names that is on the PATH. It passes over
@@ -141,7 +147,7 @@ func runTrusted(ctx context.Context, args []string, env ...string) (string, erro
 	return string(out), nil
 }
 
-func probe(ctx context.Context, l *language, found string) (*toolchain, error) {
+func (h *Host) probe(ctx context.Context, l *language, found string) (*toolchain, error) {
 	t := &toolchain{Path: found}
 	var others []string
 	if len(l.Locate) > 0 {
@@ -168,7 +174,9 @@ func probe(ctx context.Context, l *language, found string) (*toolchain, error) {
 	}
 	t.Home = realPath(t.Home)
 	for _, folder := range append(others, t.Home) {
-		t.Read = append(t.Read, installation(realPath(folder))...)
+		if !l.ProblemTool {
+			t.Read = append(t.Read, installation(realPath(folder))...)
+		}
 	}
 	t.Path = t.reachable(t.Path)
 	for _, pattern := range l.Read {
@@ -178,7 +186,7 @@ func probe(ctx context.Context, l *language, found string) (*toolchain, error) {
 	slices.Sort(t.Read)
 	t.Read, t.Stamp = slices.Compact(t.Read), stampOf(t.Path)
 	if len(l.Version) > 0 {
-		out, err := runTrusted(ctx, t.values().expand(l.Version))
+		out, err := h.askVersion(ctx, l, t)
 		if err != nil {
 			return nil, err
 		}

@@ -50,6 +50,7 @@ func fromFiles(name string, files []File, ignored []string) (*Source, error) {
 	s := &Source{Name: name, unopened: c.unopened, Aside: c.aside}
 	var folder string
 	s.Files, folder = withoutCommonFolder(files)
+	s.Folder = folder
 	sortFiles(s.Files)
 	for i, f := range s.Aside {
 		s.Aside[i].Path = strings.TrimPrefix(f.Path, folder+"/")

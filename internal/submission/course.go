@@ -36,7 +36,8 @@ func (s *Source) InCourse(extensions []string) (cleaned *Source, ignored []strin
 			c.ignored, cleaned.Aside = append(c.ignored, beside), append(cleaned.Aside, f)
 		}
 	}
-	cleaned.Files, _ = withoutCommonFolder(cleaned.Files)
+	cleaned.Files, cleaned.Folder = withoutCommonFolder(cleaned.Files)
+	cleaned.Folder = path.Join(s.Folder, cleaned.Folder)
 	slices.Sort(c.ignored)
 	return cleaned, slices.Compact(c.ignored), nil
 }

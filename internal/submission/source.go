@@ -43,7 +43,9 @@ type Source struct {
 	Name  string
 	Files []File
 	Notes []string // what the clean-up did
-	Aside []File   // archives that lie beside source files, and so were not opened
+	// Folder is the one that held all the files, and was taken off their paths.
+	Folder string
+	Aside  []File // archives that lie beside source files, and so were not opened
 
 	Own   bool   // it belongs to a problem, so the Kattis conventions apply
 	Entry string // the file that was asked for, when others came along
