@@ -59,6 +59,8 @@ func eachChange(v reflect.Value, name string, exempt []string, check func(name s
 		return
 	case reflect.String:
 		v.SetString(v.String() + name)
+	case reflect.Interface:
+		v.Set(reflect.ValueOf([]string{name}))
 	case reflect.Bool:
 		v.SetBool(!v.Bool())
 	case reflect.Float64:

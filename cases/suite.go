@@ -47,6 +47,10 @@ type Case struct {
 
 // Open returns a problem's suite. An error is a fault of the problem.
 func Open(host *program.Host, p *problems.Problem) (*Suite, error) {
+	host, err := hostFor(host, p)
+	if err != nil {
+		return nil, err
+	}
 	s := &Suite{Problem: p, Host: host, Jury: jury.New(host, p)}
 	if err := s.checkLanguages(); err != nil {
 		return nil, err

@@ -106,7 +106,7 @@ func TestPackageDataIsRawOnlyWhenItIsNotText(t *testing.T) {
 func TestPackageLanguages(t *testing.T) {
 	p := openPackage(t, files{specFile: modern + "languages: [python3, cpp, haskell]", "include/default/a.txt": "", "include/python3/b.py": ""})
 	wantEqual(t, p.Allow, []string{"python", "cpp"})
-	wantEqual(t, []Language{p.Languages["python"], p.Languages["cpp"]}, []Language{{"", "include/python3", p.Limits}, {"", "include/default", p.Limits}})
+	wantEqual(t, []Language{p.Languages["python"], p.Languages["cpp"]}, []Language{{Include: "include/python3", Limits: p.Limits}, {Include: "include/default", Limits: p.Limits}})
 }
 
 func expectations(p *Problem) string {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"grader/internal/fspath"
+	"grader/internal/langfile"
 	"grader/internal/manual"
 	"grader/internal/text"
 	"grader/internal/yamlfile"
@@ -29,7 +30,7 @@ var (
 	deriveKeys     = []string{"multiplier", "resolution"}
 	programKeys    = []string{"path", "protocol", "args"}
 	compareKeys    = []string{"mode", "float", "absolute", "relative", "ignore_case", "exact_space", "keep_bom", "checker", "protocol", "args", "answer_is_data"}
-	languageKeys   = []string{"driver", "include", "limits"}
+	languageKeys   = append([]string{"driver", "include", "limits", "classpath"}, langfile.Portable...)
 	groupKeys      = []string{"name", "points", "hidden", "scoring", "requires", "cases", "raw", "compare", "validator_args", "checker_args", "given"}
 	submissionKeys = []string{"path", "expect", "permit", "language", "hint"}
 	caseKeys       = []string{"name", "input", "input_file", "answer", "answer_file", "generate", "seed", "count", "files",
@@ -149,36 +150,6 @@ func nameFault(s string) string {
 		return "starts or ends with a space"
 	}
 	return ""
-}
-
-func (l *loader) languages(top yamlfile.Map) {
-	allow := top.Get("allow")
-	for _, v := range allow.OneOrMore() {
-		l.p.Allow = append(l.p.Allow, name(v))
-	}
-	if allow.Present() && len(l.p.Allow) == 0 {
-		allow.Fail("remove it to permit every language", "allow is empty")
-	}
-	languages := top.Get("languages")
-	if languages.IsList() {
-		languages.Fail("to restrict the languages, write allow: [java, python]", "languages holds settings by language, not a list")
-		return
-	}
-	statedWall := l.p.Limits.Wall
-	if statedWall == DefaultWall(l.p.Limits.Time) {
-		statedWall = 0
-	}
-	for _, v := range languages.Entries() {
-		m := v.Map(languageKeys...)
-		if l.p.Languages == nil {
-			l.p.Languages = map[string]Language{}
-		}
-		l.p.Languages[v.Name] = Language{
-			Driver:  l.path(m.Get("driver"), aFile),
-			Include: l.path(m.Get("include"), aFolder),
-			Limits:  limits(m.Get("limits"), l.p.Limits, statedWall),
-		}
-	}
 }
 
 func (l *loader) submission(v yamlfile.Value) Submission {

@@ -72,7 +72,7 @@ func TestEveryKey(t *testing.T) {
 		Compare: Compare{Mode: Checker, Checkers: []Program{
 			{Path: "check.cpp", Protocol: Testlib, Args: []string{"a b"}}, {Path: "ok.py", Protocol: Kattis, Args: []string{"a b"}}}},
 		Allow:     []string{"java", "kotlin"},
-		Languages: map[string]Language{"java": {"ok.py", "lib", Limits{2 * time.Second, 7 * time.Second, 1 << 30, 64 << 10}}},
+		Languages: map[string]Language{"java": {Driver: "ok.py", Include: "lib", Limits: Limits{2 * time.Second, 7 * time.Second, 1 << 30, 64 << 10}}},
 		Groups: []Group{
 			{Name: "samples", Scoring: Each, Cases: []Case{{Name: "small", Line: 22, Input: Data{Inline: true, Text: "1 2\n"}, Answer: Data{Inline: true}}}},
 			{Name: "large", Points: 99.5, Hidden: true, Scoring: Prefix, Requires: []string{"samples"}, Cases: []Case{

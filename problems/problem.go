@@ -74,6 +74,11 @@ type Language struct {
 	Driver  string // wraps a submission that is a bare function
 	Include string // a folder whose files are laid over the submission
 	Limits  Limits // complete: the problem's limits with this language's changes
+
+	Classpath []Data // jars; globs are already expanded
+	// Keys are the keys of a language file that the problem states, such as flags.
+	// A value is a string or a []string; that of build is a [][]string or "make".
+	Keys map[string]any
 }
 
 // LimitsFor returns the limits of submissions in a language.

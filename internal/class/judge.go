@@ -120,7 +120,7 @@ func anonymous(given *submission.Source, settings program.Settings) (source *sub
 	named := func(f submission.File) bool {
 		return mentions(string(f.Data), own) || mentions(string(f.Data), neutralStem)
 	}
-	matters := len(given.Files)+len(given.Aside) > 1 || own == "" || len(settings.Includes) > 0 || named(file)
+	matters := len(given.Files)+len(given.Aside) > 1 || own == "" || len(settings.Includes) > 0 || settings.OwnCommands || named(file)
 	for _, driver := range settings.Drivers {
 		// A driver with a {{placeholder}} is given the file's name, so it works with any.
 		matters = matters || named(driver) && !strings.Contains(string(driver.Data), "{{")

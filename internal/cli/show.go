@@ -144,6 +144,9 @@ func (a *app) showRules(p *problems.Problem) {
 		if limits := limitsText(p, id); limits != limitsText(p, "") {
 			a.tell("Limits for %s: %s", id, limits)
 		}
+		if build := buildText(p.Languages[id]); build != "" {
+			a.tell("Build for %s: %s", id, text.OneLine(build))
+		}
 	}
 	if len(p.Allow) > 0 {
 		a.tell("Languages: %s", strings.Join(p.Allow, ", "))

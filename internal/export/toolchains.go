@@ -10,11 +10,23 @@ import (
 	"grader/internal/submission"
 )
 
-// installable are the languages that templates/toolchains.sh knows.
-var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust"}
+// installable are the languages and tools that templates/toolchains.sh knows.
+var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang"}
 
-// languagesNeeded lists the languages that submissions may be in, and those of some of the problem's own programs.
+// languagesNeeded lists the languages in use, and then the tools that their builds call.
 func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []string {
+	languages := languagesUsed(ctx, suite, own)
+	settings, _ := suite.Jury.Settings(ctx) // copying the files reports one that cannot be read
+	var tools []string
+	for _, id := range languages {
+		tools = append(tools, suite.Host.Extras(id, settings.Includes[id])...)
+	}
+	slices.Sort(tools)
+	return append(languages, slices.Compact(tools)...)
+}
+
+// languagesUsed lists the languages that submissions may be in, and those of some of the problem's own programs.
+func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []string {
 	known := suite.Host.LanguageIDs()
 	if len(suite.Problem.Allow) == 0 {
 		return known
@@ -24,7 +36,7 @@ func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []st
 		var plans []*program.Plan
 		source, err := submission.ReadProgram(suite.Problem.FS, path)
 		if err == nil {
-			plans, err = suite.Host.Plan(ctx, source, program.Settings{})
+			plans, err = suite.Host.Plain().Plan(ctx, source, program.Settings{})
 		}
 		switch {
 		case err != nil: // its language is not on this machine, or it needs a driver

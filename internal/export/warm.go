@@ -60,7 +60,7 @@ func Warm(ctx context.Context, host *program.Host, p *problems.Problem, language
 }
 
 func build(ctx context.Context, host *program.Host, source *submission.Source) error {
-	plans, err := host.Plan(ctx, source, program.Settings{})
+	plans, err := host.Plain().Plan(ctx, source, program.Settings{})
 	if err == nil {
 		_, err = host.Build(ctx, plans[0])
 	}

@@ -92,6 +92,11 @@ func (s *sample) read(suite *cases.Suite) (err error) {
 	for id, files := range settings.Includes {
 		around[id] += jury.FilesKey(files)
 	}
+	for id, language := range suite.Problem.Languages {
+		if len(language.Keys)+len(language.Classpath) > 0 {
+			around[id] += digest.Of(language.Keys, jury.FilesKey(settings.Jars[id]))
+		}
+	}
 	s.key = digest.Of(jury.FilesKey(s.source.Files), s.Language, around)[:keyLength]
 	return nil
 }

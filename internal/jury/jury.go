@@ -132,14 +132,14 @@ func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {
 		if err != nil {
 			return nil, r.failed(err.Error(), nil)
 		}
-		var settings program.Settings
-		if r.title == referenceTitle { // like a submission, it may be a bare function
+		host, settings := j.host.Plain(), program.Settings{}
+		if r.title == referenceTitle { // like a submission, it may be a bare function, or need the problem's flags
 			if settings, err = j.Settings(ctx); err != nil {
 				return nil, err
 			}
-			settings.Allow = nil
+			host, settings.Allow = j.host, nil
 		}
-		plans, err := j.host.Plan(ctx, source, settings)
+		plans, err := host.Plan(ctx, source, settings)
 		if err != nil {
 			return nil, r.failed(err.Error(), nil)
 		}

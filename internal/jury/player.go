@@ -94,7 +94,16 @@ func (j *Jury) Settings(ctx context.Context) (program.Settings, error) {
 
 func readSettings(p *problems.Problem) (program.Settings, error) {
 	settings := program.Settings{Allow: p.Allow, Drivers: map[string]submission.File{}, Includes: map[string][]submission.File{}}
+	settings.Jars = map[string][]submission.File{}
 	for id, language := range p.Languages {
+		settings.OwnCommands = settings.OwnCommands || language.Keys["build"] != nil || language.Keys["run"] != nil
+		for _, jar := range language.Classpath {
+			data, err := fs.ReadFile(p.FS, jar.File)
+			if err != nil {
+				return settings, fmt.Errorf("reading the class path: %w", err)
+			}
+			settings.Jars[id] = append(settings.Jars[id], submission.File{Path: jar.File, Data: data})
+		}
 		if language.Driver != "" {
 			data, err := fs.ReadFile(p.FS, language.Driver)
 			if err != nil {

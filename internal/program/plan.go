@@ -30,6 +30,8 @@ type Settings struct {
 	Drivers  map[string]submission.File   // by language
 	Includes map[string][]submission.File // by language; laid over the submission
 	Jars     map[string][]submission.File // by language; on the class path
+
+	OwnCommands bool // the problem says how to build or run, so a file's name may matter
 }
 
 func (s Settings) allows(id string) bool { return len(s.Allow) == 0 || slices.Contains(s.Allow, id) }

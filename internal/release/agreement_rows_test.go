@@ -23,6 +23,10 @@ const (
 	listed   = "submissions: [{path: submissions/right.sh, expect: AC}, {path: submissions/minus.sh, expect: WA}]\n"
 )
 
+func cProgram(result string) string {
+	return "#include <stdio.h>\nint main(void) { long a, b; return scanf(\"%ld %ld\", &a, &b) != 2 || printf(\"%ld\\n\", " + result + ") < 0; }\n"
+}
+
 var agreements = []agreement{
 	{name: "every key", input: "55 5", from: `answer: "403.0"`, to: `answer: "403.1"`},
 	{
@@ -98,6 +102,34 @@ groups:
 			"submissions/right.sh": testkit.Script(`[ $# = 1 ] || { echo usage >&2; exit 2; }; read a b; echo $((a + b + $(cat offset))) | tee "$1"`),
 		},
 		from: `offset: "0"`, to: `offset: "1"`,
+	},
+	{
+		name: "make and flags",
+		spec: `limits: {time: 5s}
+reference: model.c
+generator: generate.sh
+languages: {c: {include: include, flags: [-DZERO=0], build: make, program: sum}}
+cases: [{input: "1 2"}, {generate: "900"}]
+submissions: [{path: sum.c, expect: AC}, {path: minus.c, expect: WA}]
+`,
+		files: testkit.Files{
+			"include/Makefile": "sum:\n\t$(CC) $(CFLAGS) -o sum *.c\n",
+			"model.c":          cProgram("a + b + 0 * ZERO"),
+			"sum.c":            cProgram("a + b + ZERO"),
+			"minus.c":          cProgram("a - b"),
+		},
+		right: "sum.c", wrong: "minus.c", needs: []string{"gcc", "make"},
+		input: "55 5", from: "-DZERO=0", to: "-DZERO=1",
+	},
+	{
+		name: "a language of the problem's",
+		spec: programs + `languages: {posix: {extensions: [.posix], tool: [sh], run: ["{tool}", "{main}"], env: [ZERO=0]}}
+cases: [{input: "1 2"}, {generate: "900"}]
+submissions: [{path: right.posix, expect: AC}, {path: wrong.posix, expect: WA}]
+`,
+		files: testkit.Files{"right.posix": "read a b; echo $((a + b + ${ZERO:?}))\n", "wrong.posix": "read a b; echo $((a - b))\n"},
+		right: "right.posix", wrong: "wrong.posix",
+		input: "55 5", from: "ZERO=0", to: "ZERO=1",
 	},
 	{
 		name: "validator arguments",

@@ -31,6 +31,9 @@ func NamedPaths(p *problems.Problem) (programs, others []string) {
 	}
 	for _, l := range p.Languages {
 		others = append(others, l.Driver, l.Include)
+		for _, jar := range l.Classpath {
+			others = append(others, jar.File)
+		}
 	}
 	for _, listed := range p.Submissions {
 		others = append(others, listed.Path)

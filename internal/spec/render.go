@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/langfile"
 	"grader/problems"
 )
 
@@ -123,6 +124,25 @@ func languages(p *problems.Problem) fields {
 		f.word("include", l.Include)
 		own := limits(l.Limits, p.Limits)
 		f.addIf(len(own) > 0, "limits", FlowMap(own))
+		var jars []string
+		for _, jar := range l.Classpath {
+			jars = append(jars, jar.File)
+		}
+		f.words("classpath", jars)
+		for _, key := range langfile.Portable {
+			switch value := l.Keys[key].(type) {
+			case string:
+				f.add(key, Word(value))
+			case []string:
+				f.add(key, wordList(value))
+			case [][]string:
+				commands := make([]string, len(value))
+				for i, command := range value {
+					commands[i] = wordList(command)
+				}
+				f.add(key, FlowList(commands))
+			}
+		}
 		all.add(Word(id), FlowMap(f))
 	}
 	return all

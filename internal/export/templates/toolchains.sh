@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the languages named as arguments, where they are missing. For Debian and Ubuntu on amd64.
+# Installs the languages and tools named as arguments, where they are missing. For Debian and Ubuntu on amd64.
 set -euo pipefail
 
 missing=()
@@ -12,6 +12,7 @@ for language in "$@"; do
     javascript) node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ;;
     python) python3 --version ;;
     rust) rustc --version && cc --version ;;
+    make | clang) "$language" --version ;;
     *) false ;;
     esac >/dev/null 2>&1 || missing+=("$language")
 done
@@ -71,6 +72,7 @@ for language in "${missing[@]}"; do
     javascript) install_node ;;
     python) apt_install python3 ;;
     rust) apt_install rustc gcc libc6-dev ;;
+    make | clang) apt_install "$language" ;;
     *)
         echo "this script cannot install $language" >&2
         exit 1
