@@ -48,11 +48,11 @@ type Host struct {
 
 	languages table
 	plain     table // see Plain
-	*shared
+	*common
 }
 
-// shared is what the hosts of all problems have in common.
-type shared struct {
+// common is what the hosts of all problems share.
+type common struct {
 	cache      *cache
 	toolchains memo.Map[*toolchain]
 	checked    memo.Map[bool] // languages whose sample works
@@ -64,7 +64,7 @@ type shared struct {
 
 // Open prepares the cache and the sandbox. A bad language file gives a *LanguageFileError.
 func Open(options Options) (*Host, error) {
-	h := &Host{shared: &shared{wanted: map[string]int{}}}
+	h := &Host{common: &common{wanted: map[string]int{}}}
 	h.toolchains.Retry, h.checked.Retry = true, true // a passing fault of the machine must not fail a whole class
 	var err error
 	if h.languages, h.Course, err = loadLanguages(options); err != nil {
