@@ -10,10 +10,11 @@ import (
 )
 
 const (
-	saysOK    = "cases: [{input: \"\", answer: ok}]\n"
-	printsOK  = "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }\n"
-	makesProg = "languages: {c: {build: make, program: prog}}\n"
-	includes  = "languages: {c: {build: make, program: prog, include: include}}\n"
+	saysOK     = "cases: [{input: \"\", answer: ok}]\n"
+	printsOK   = "#include <stdio.h>\nint main(void) { return puts(\"ok\") < 0; }\n"
+	makesProg  = "languages: {c: {build: make, program: prog}}\n"
+	runsScript = "languages: {c: {build: make, program: prog, run: [sh, \"{main}\"]}}\n"
+	includes   = "languages: {c: {build: make, program: prog, include: include}}\n"
 )
 
 // wantBuild runs s on p, and looks for a text anywhere in the result.
@@ -46,6 +47,11 @@ func TestTheProblemCarriesItsBuild(t *testing.T) {
 		{"own Makefile", makesProg, files{"s/Makefile": "prog: main.c\r\n\tgcc -o prog main.c\r\n", "s/main.c": printsOK, "s/other.c": "int main(void) { return 1; }"}, runner.AC, ""},
 		{"Makefile in a folder", makesProg, files{"s/README": "hi", "s/code/makefile": rule, "s/code/main.c": printsOK}, runner.AC, ""},
 		{"a later target, and a lost folder", makesProg, files{"s/Makefile": "clean:\n\trm -f prog\nprog:\n\tgcc -o obj/p main.c; ln -s obj/p prog\n"}, runner.AC, ""},
+		{"a stated run", runsScript, files{"s/Makefile": "all:\n\techo 'echo ok' >prog\n"}, runner.AC, ""},
+		{"a compile error with a stated run", runsScript, files{"s/Makefile": rule, "s/main.c": "oops"}, runner.CE, "main.c:1"},
+		{"a run that names its file", "languages: {c: {include: include, run: [sh, go.sh]}}\n", files{"p/include/go.sh": "echo ok\n"}, runner.AC, ""},
+		{"a library among the flags", "languages: {c: {flags: [\"-Wl,--as-needed\", -lm], build: [[gcc, \"{flags}\", \"{sources}\", -o, \"{out}/program\"]]}}\n",
+			files{"s/main.c": "#include <math.h>\ndouble f(double x) { return cbrt(x); }\n" + printsOK}, runner.AC, ""},
 		{"no Makefile", makesProg, nil, runner.CE, "there is no Makefile"},
 		{"no source for the rule", makesProg, files{"s/Makefile": rule, "s/mine.c": printsOK}, runner.CE, "No rule to make target"},
 		{"no program", makesProg, files{"s/Makefile": "all:\n\tgcc -o other main.c\n"}, runner.CE, "left no file called prog"},

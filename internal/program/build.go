@@ -135,7 +135,7 @@ func (p *Plan) commands(dir string, warm []string) [][]string {
 				v.set("flags", notSetBy(pkg.Flags, p.language.Flags)...)
 			}
 			if !slices.Contains(step, "{source}") {
-				commands = append(commands, v.expand(step))
+				commands = append(commands, p.language.librariesLast(v.expand(step)))
 				continue
 			}
 			for _, file := range pkg.Files {
@@ -144,6 +144,15 @@ func (p *Plan) commands(dir string, warm []string) [][]string {
 		}
 	}
 	return commands
+}
+
+// librariesLast moves a C compiler's -l flags behind the sources, since a linker takes from a library only what it already lacks.
+func (l *language) librariesLast(command []string) []string {
+	isLibrary := func(word string) bool {
+		return l.traits().headers && len(word) > 2 && strings.HasPrefix(word, "-l") && slices.Contains(l.Flags, word)
+	}
+	libraries := filter(command, isLibrary)
+	return append(slices.DeleteFunc(command, isLibrary), libraries...)
 }
 
 // compile runs the build's steps in the draft. A compiler's refusal is an entry that Failed.

@@ -54,7 +54,7 @@ func makefileFor(s *submission.Source, spaces []*workspace, settings Settings) (
 	}
 	w := slices.MaxFunc(spaces, func(a, b *workspace) int { return cmp.Compare(len(a.units), len(b.units)) })
 	given := makefileIn(settings.Includes[w.ID], ".")
-	m := &makefile{given: given != nil, direct: w.language}
+	m := &makefile{given: given != nil, direct: w.withoutMake()}
 	if f := cmp.Or(given, topMakefile(s.Files)); f != nil {
 		data, _ := submission.RepairText(f.Data)
 		m.path, m.text = f.Path, string(data)
@@ -66,9 +66,19 @@ func makefileFor(s *submission.Source, spaces []*workspace, settings Settings) (
 	// A reference need not be laid out as students are told to.
 	lone := s.Entry != "" || len(s.Files) == 1
 	if s.Own && len(w.Run) > 0 && (m.path == "" || lone && m.wanted == "" && !m.mayUse(cmp.Or(s.Entry, s.Files[0].Path))) {
+		w.language = m.direct
 		return nil, nil
 	}
 	return w, m
+}
+
+// withoutMake returns the language with its usual run, since a stated one is meant for what make leaves.
+func (l *language) withoutMake() *language {
+	direct := *l
+	if builtin := builtinLanguages().byID(l.ID); builtin != nil {
+		direct.Run = builtin.Run
+	}
+	return &direct
 }
 
 func (m *makefile) mayUse(file string) bool {

@@ -44,16 +44,19 @@ func (h *Host) For(byLanguage map[string]langfile.Keys) (*Host, *KeysError) {
 		if l.Syntax == "go" && (l.ProblemTool || before.Syntax != "go") {
 			return nil, &KeysError{fmt.Errorf("%s: a problem cannot choose the tool for Go, which is run outside the sandbox", id), id, "set it in a file for --languages"}
 		}
-		if commands, listed := keys["build"].([][]string); listed && keys["sample"] == nil && !buildsAnyFile(commands) {
+		if keys["sample"] == nil && !l.Make && spellsOutFiles(keys) {
 			l.Sample = ""
 		}
 	}
 	return &adapted, nil
 }
 
-// buildsAnyFile is false for commands that spell out their files, and so could not build a language's sample.
-func buildsAnyFile(commands [][]string) bool {
-	return containsAny(strings.Join(slices.Concat(commands...), " "), "{sources}", "{source}", "{main}")
+// spellsOutFiles reports whether build or run is made for one layout, and so would fail on a language's sample.
+func spellsOutFiles(keys langfile.Keys) bool {
+	build, listed := keys["build"].([][]string)
+	run, stated := keys["run"].([]string)
+	return listed && !containsAny(strings.Join(slices.Concat(build...), " "), "{sources}", "{source}", "{main}") ||
+		stated && !containsAny(strings.Join(run, " "), "{main}", "{out}/program")
 }
 
 // Plain returns the host for checkers, validators and generators. It knows a problem's new languages, but none of its changes to the others.
