@@ -18,6 +18,7 @@ const (
 func (l *loader) groups(root yamlfile.Value) {
 	groups, cases := l.top.Get("groups"), l.top.Get("cases")
 	shared := Case{Raw: l.top.Get("raw").Bool(false), Given: l.given(l.top.Get("given"), nil)}
+	shared.IgnorePrompts = l.ignoresPrompts(l.top.Get("prompts"), false)
 	if groups.Present() && cases.Present() {
 		cases.Fail("move these cases into a group", "a problem has groups or cases, not both")
 	}
@@ -101,6 +102,7 @@ func (l *loader) groupNames() []string {
 func (l *loader) settings(m yamlfile.Map, c Case) Case {
 	c.Raw = m.Get("raw").Bool(c.Raw)
 	c.Compare = cmp.Or(l.compare(m.Get("compare")), c.Compare)
+	c.IgnorePrompts = l.ignoresPrompts(m.Get("prompts"), c.IgnorePrompts)
 	c.Given = l.given(m.Get("given"), c.Given)
 	if v := m.Get("validator_args"); v.Present() {
 		c.ValidatorArgs = words(v)
@@ -109,6 +111,17 @@ func (l *loader) settings(m yamlfile.Map, c Case) Case {
 		c.CheckerArgs = words(v)
 	}
 	return c
+}
+
+func (l *loader) ignoresPrompts(v yamlfile.Value, inherited bool) bool {
+	if !v.Present() {
+		return inherited
+	}
+	ignores := v.Choice("ignore", "keep") == "ignore"
+	if ignores && l.p.Interactor != nil {
+		v.Fail("remove it", "prompts: ignore cannot go with an interactor, which reads all that a program prints")
+	}
+	return ignores
 }
 
 // numberUnnamed names a case by its place in the problem, or by the next number that is free.

@@ -183,6 +183,8 @@ type Case struct {
 	Command string // a line of sh that is run in place of the program
 	Given   []Given
 
+	IgnorePrompts bool // what a program prints to ask for input is no part of its output
+
 	Match  Match // how the output must agree with Answer
 	Exit   Exit
 	Stderr *Expectation // nil when it is not checked

@@ -60,7 +60,7 @@ func (o Output) Bare() []byte {
 // ToSearch is the text in which to look for words or a pattern, which met finds. A prompt counts only when it is all of
 // the wanted words. A line in doubt counts unless its numbers alone are enough, as they would be in "Give me 4 numbers".
 func (o Output) ToSearch(words []byte, met func([]byte) bool) []byte {
-	text, _ := o.without(func(i int, p part) bool {
+	text, _ := o.without(func(_ int, p part) bool {
 		line := o.data[p.start:p.end]
 		switch {
 		case p.kind == blank:

@@ -132,6 +132,17 @@ submissions: [{path: right.posix, expect: AC}, {path: wrong.posix, expect: WA}]
 		input: "55 5", from: "ZERO=0", to: "ZERO=1",
 	},
 	{
+		name: "prompts",
+		spec: programs + `prompts: ignore
+cases: [{input: "1 2", answer: "3"}, {generate: "900"}]
+` + listed,
+		files: testkit.Files{
+			"solve.sh":             testkit.Script("printf 'Numbers: '; read a b; echo $((a + b))"),
+			"submissions/right.sh": testkit.Script("echo Give me 2 numbers; read a b; echo $((a + b))"),
+		},
+		input: "55 5", from: "prompts: ignore", to: "prompts: keep",
+	},
+	{
 		name: "validator arguments",
 		spec: programs + `validator: validate.sh
 groups: [{validator_args: ["5000"], cases: [{input: "1 2", answer: "3"}, {generate: "900"}]}]

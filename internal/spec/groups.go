@@ -38,6 +38,7 @@ func groups(list []problems.Group) fields {
 func settings(c problems.Case) fields {
 	var f fields
 	f.addIf(c.Raw, "raw", "true")
+	f.addIf(c.IgnorePrompts, "prompts", "ignore")
 	if c.Compare != nil {
 		f.add("compare", compare(*c.Compare))
 	}
