@@ -68,7 +68,8 @@ func TestJudgeErrorHoldsTheGradeAndIsNotKept(t *testing.T) {
 	grade(dir, "--languages", "languages.yaml").Want(3, "1 held by a judge error", "no-such-python")
 	wantGrades(t, dir, "out", "ann=100 ben=judge_error")
 	wantText(t, dir, "out/grades.csv", "\nben,,,100,judge_error,,")
-	grade(dir).Want(0, "ben: held -> 100: it could be judged this time", "Ran 1 program; 1 needed no run")
+	dir.Write(testkit.Files{"languages.yaml": ""})
+	grade(dir, "--languages", "languages.yaml").Want(0, "ben: held -> 100: it could be judged this time", "Ran 1 program; 1 needed no run")
 
 	dir.Write(testkit.Files{"sum/problem.yaml": "compare: {checker: check.sh, protocol: testlib}\n" + sumProblem, "sum/check.sh": testkit.Script("kill -9 $$")})
 	for range 2 {

@@ -154,10 +154,13 @@ func TestADamagedStoreOnlyCostsTime(t *testing.T) {
 func TestFailedWritesLeaveTheEarlierReports(t *testing.T) {
 	t.Parallel()
 	dir := classroom(t, testkit.Files{"class/ann.sh": adds})
+	if dir.Shell("ulimit -f 16; ulimit -f 32 && echo raised").Stdout != "" {
+		t.Skip("this user can raise a hard limit, and so the grader does")
+	}
 	grade(dir).Want(0)
 	earlier := reports(dir, "out")
-	dir.Write(testkit.Files{"class/ann.sh": multiplies})
-	const limited = "ulimit -S -f 16; grader grade sum class --out out"
+	dir.Write(testkit.Files{"class/ann.sh": adds + "#\n"}) // under a low limit, only a pass is stored
+	const limited = "ulimit -f 16; grader grade sum class --out out"
 	dir.Shell(limited).WantError(3, "store.db", "The earlier reports stand")
 	wantSame(t, reports(dir, "out"), earlier)
 
