@@ -149,10 +149,9 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if err := r.checkLanguagesGiven(dir); err != nil {
 		return nil, err
 	}
-	if err := r.checkMarksGiven(dir); err != nil {
+	if err := r.recallMarks(ctx, dir, r.class, r.members); err != nil {
 		return nil, err
 	}
-	r.recallMarks(ctx, dir, r.members)
 	sheet, err := newSheet(dir, r.class)
 	if err != nil {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"grader/internal/class/marks"
 	"grader/internal/class/roster"
 	"grader/internal/results"
 	"grader/internal/text"
@@ -20,19 +21,11 @@ func cell(points *float64) string {
 	return results.Number(*points)
 }
 
-func markCell(marks map[string]float64, name string) string {
-	if points, given := marks[name]; given {
+func markCell(given map[string]float64, name string) string {
+	if points, found := given[name]; found {
 		return results.Number(points)
 	}
 	return ""
-}
-
-// commentCell keeps a comment's lines, so that a copy of grades.csv is a file of marks.
-func commentCell(comment string) string {
-	if roster.Cell(comment) != text.OneLine(comment) { // it could be taken for a formula
-		return "'" + comment
-	}
-	return comment
 }
 
 func (s *sheet) writeGrades(w io.Writer) error {
@@ -65,7 +58,7 @@ func (s *sheet) writeGrades(w io.Writer) error {
 			record = append(record, markCell(r.Marks, mark.Name))
 		}
 		if commented {
-			record = append(record, commentCell(r.Comment))
+			record = append(record, marks.Guarded(r.Comment)) // with its lines, so that a copy of grades.csv is a file of marks
 		}
 		records = append(records, record)
 	}

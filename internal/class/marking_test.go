@@ -53,6 +53,49 @@ func TestACommentIsNeverAFormula(t *testing.T) {
 	wantText(t, dir, "out/feedback/ann.txt", "  "+joined+"\n")
 }
 
+func TestACommentKeepsItsOwnApostrophe(t *testing.T) {
+	t.Parallel()
+	dir := markedClass(t)
+	dir.Write(testkit.Files{"class/@dee.sh": adds, "roster.csv": dir.Read("roster.csv") + "@dee,Dee D\n"})
+	content := "student,comment\nann,'==' compares\nbob,''= x\ncy,'- it's fine\n'@dee,''-1\n"
+	for range 2 { // the second time, from a copy of grades.csv
+		mark(dir, content).Want(1)
+		students := read(t, dir, "out").students
+		for id, want := range map[string]string{"ann": "'==' compares", "bob": "'= x", "cy": "- it's fine", "@dee": "'-1"} {
+			if got := students[id].Comment; got != want {
+				t.Errorf("the comment of %s is %q, want %q", id, got, want)
+			}
+		}
+		content = dir.Read("out/grades.csv")
+	}
+}
+
+func TestAForgottenFileOfMarksIsRefused(t *testing.T) {
+	t.Parallel()
+	dir := markedClass(t)
+	dir.Write(testkit.Files{"a/marks.csv": "student,style\nann,8\n", "b/marks.csv": "student,style\nbob,4\n", "words.csv": "student,comment\nann,Good\n",
+		"all.csv": "student,style,comment\nann,8,Good\nbob,4,\n", "empty.csv": ""})
+	with := func(files ...string) testkit.Outcome {
+		flags := []string{"--roster", "roster.csv"}
+		for _, file := range files {
+			flags = append(flags, "--marks", file)
+		}
+		return grade(dir, flags...)
+	}
+	with("a/marks.csv").Want(1)
+	with("b/marks.csv", "a/marks.csv", "words.csv").Want(0)
+	before := reports(dir, "out")
+	with("a/marks.csv", "words.csv").WantError(2, "include marks.csv", "1 student (bob)")
+	with("a/marks.csv", "b/marks.csv").WantError(2, "include words.csv", "1 student (ann)")
+	wantSame(t, reports(dir, "out"), before)
+
+	with("all.csv").Want(0) // nothing is lost
+	with("b/marks.csv").WantError(2, "include all.csv")
+	dir.Write(testkit.Files{"all.csv": "student,style\nann,8\nbob,4\n"})
+	wantSaid(t, with("all.csv").Want(0), "is gone for 1 student (ann)")
+	wantSaid(t, with("b/marks.csv", "empty.csv").Want(1), "is gone for 1 student (ann)")
+}
+
 func TestMarksComeBeforePenaltiesAndSurviveARegrade(t *testing.T) {
 	t.Parallel()
 	dir := markedClass(t)

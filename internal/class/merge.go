@@ -73,12 +73,9 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, dir.Close()) }()
-	if whole.Inputs.Marks == "" {
-		if err := out.checkMarksGiven(dir); err != nil {
-			return nil, err
-		}
+	if err := out.recallMarks(ctx, dir, &whole, members); err != nil {
+		return nil, err
 	}
-	out.recallMarks(ctx, dir, members)
 	sheet, err := newSheet(dir, &whole)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package class
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -11,7 +12,7 @@ import (
 	"grader/runner"
 )
 
-// notice is a cause of lost points that staff may want to remove. It holds no grade.
+// notice is a results.Warning without its students.
 type notice struct{ cause, cure string }
 
 // notices maps each to the students whom it hit.
@@ -47,11 +48,14 @@ func missingLibrary(result *runner.Result) (name string) {
 	return name
 }
 
-func (all notices) warnings() (lines []string) {
-	for n := range all {
-		students := slices.Sorted(slices.Values(all[n]))
-		lines = append(lines, fmt.Sprintf("%s, which hit %s (%s); %s", n.cause, text.Count(len(students), "student"), text.List(students), n.cure))
+func (all notices) warnings() (list []results.Warning) {
+	for n, students := range all {
+		list = append(list, results.Warning{Cause: n.cause, Cure: n.cure, Students: slices.Sorted(slices.Values(students))})
 	}
-	slices.Sort(lines)
-	return lines
+	slices.SortFunc(list, func(a, b results.Warning) int { return cmp.Compare(a.Cause, b.Cause) })
+	return list
+}
+
+func warningLine(w results.Warning) string {
+	return fmt.Sprintf("%s, which hit %s (%s); %s", w.Cause, text.Count(len(w.Students), "student"), text.List(w.Students), w.Cure)
 }

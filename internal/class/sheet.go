@@ -132,7 +132,9 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	if err != nil {
 		return nil, err
 	}
-	out.warn(s.notices.warnings()...)
+	for _, warning := range s.class.Warnings {
+		out.warn(warningLine(warning))
+	}
 	if summary.Alike, err = s.findSimilar(ctx); err != nil {
 		return nil, err
 	}
@@ -219,7 +221,7 @@ func (s *sheet) summarize() (*Summary, error) {
 	}
 	var err error
 	s.class.Counts, s.class.Looks = counts, append(looks, s.class.Looks...)
-	s.class.SameFailures = s.failures.Shared()
+	s.class.SameFailures, s.class.Warnings = s.failures.Shared(), s.notices.warnings()
 	s.class.Suspects, err = s.suspects()
 	return summary, err
 }

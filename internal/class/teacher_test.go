@@ -140,6 +140,7 @@ func TestAMissingLibraryIsNamedAndNotStored(t *testing.T) {
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": oneSum, "class/ann.py": "import absent_lib"})
 	gradeP(dir)
 	gradeP(dir).Want(0, "Ran 1 program")
+	wantText(t, dir, "out/report.html", "this machine lacks absent_lib")
 }
 
 func TestAnAddedNewlineIsNamedOnlyWhereItMatters(t *testing.T) {
@@ -148,6 +149,7 @@ func TestAnAddedNewlineIsNamedOnlyWhereItMatters(t *testing.T) {
 		"q/1.in": "1 2", "q/1.ans": "3\n", "r/problem.yaml": "reference: wc.sh\ncases: [{input: a, answer: '1'}]", "r/wc.sh": counter})
 	dir.Grader("run", "p", "class/ann.sh").Want(1, "a final newline was added")
 	wantSaid(t, gradeP(dir), "hit 1 student (ann)", "raw: true")
+	wantText(t, dir, "out/report.html", "without the final newline", `"students":["ann"]`)
 	dir.Grader("verify", "p").Want(0, "raw: true")
 	dir.Grader("verify", "r").Want(1, "a final newline was added")
 	for _, o := range []testkit.Outcome{dir.Grader("verify", "q"), dir.Grader("run", "q", "class/bob.sh")} {

@@ -66,7 +66,7 @@ func (s *sheet) stageUploads(ctx context.Context, gradebook *results.Gradebook, 
 	stage(name, func(w io.Writer) error { return s.writeReturns(ctx, w, plan) })
 	notes := append([]string{p.feedbackNote}, plan.leftOut()...)
 	if held := s.class.Counts.NeedsLook + s.class.Counts.Held; held > 0 {
-		notes = append(notes, fmt.Sprintf("The feedback of %s says that there is no grade yet.", text.Count(held, "student")))
+		notes = append(notes, fmt.Sprintf("The feedback of %s says that there is no grade yet, so you may want to upload it later.", text.Count(held, "student")))
 	}
 	if gradebook == nil {
 		notes = append(notes, "It sets no grades. For a file that does, export the platform's grades and give them as --roster.")

@@ -31,13 +31,15 @@ type Class struct {
 	Layout        string    `json:"layout"` // the kind of download
 	MaxScore      float64   `json:"max_score"`
 	Problems      []Problem `json:"problems"`
-	Manual        []Mark    `json:"manual,omitempty"`   // their maximums are part of MaxScore
-	Revealed      bool      `json:"revealed,omitempty"` // feedback shows the hidden cases
+	Manual        []Mark    `json:"manual,omitempty"`      // their maximums are part of MaxScore
+	MarkFiles     []string  `json:"marks_files,omitempty"` // the base names of the files that gave marks and comments
+	Revealed      bool      `json:"revealed,omitempty"`    // feedback shows the hidden cases
 	Inputs        Inputs    `json:"inputs"`
 	Shard         *Shard    `json:"shard,omitempty"`
 	Counts        Counts    `json:"counts"`
 	Looks         []Look    `json:"needs_a_look"`
 	Suspects      []Suspect `json:"suspect_cases"`
+	Warnings      []Warning `json:"warnings,omitempty"`
 	Similar       *Similar  `json:"similar,omitempty"`
 
 	SameFailures []SameFailure `json:"same_failures"`
@@ -115,6 +117,13 @@ type Suspect struct {
 	Ran          int    `json:"ran"`
 	OutputDigest string `json:"output_digest"`
 	Message      string `json:"message"` // how it differs from the answer
+}
+
+// Warning is a cause of lost points that staff may want to remove. It holds no grade.
+type Warning struct {
+	Cause    string   `json:"cause"`
+	Cure     string   `json:"cure"`
+	Students []string `json:"students"` // the IDs of those whom it hit
 }
 
 // Status says whether a student has a grade, and if not, why.

@@ -72,12 +72,32 @@ func (r *Row) IsTotal() bool {
 	return slices.Contains([]string{"total", "totals", "sum", "average", "mean", "median"}, strings.ToLower(strings.TrimSuffix(r.Student, ":")))
 }
 
-// comment keeps a cell's lines, without the apostrophe that stops a spreadsheet from reading a formula.
-func comment(cell string) string {
-	cell = strings.TrimSpace(string(text.LF([]byte(cell))))
-	if rest, found := strings.CutPrefix(cell, "'"); found && strings.IndexAny(rest, "=+-@＝＋－＠") == 0 {
-		cell = rest
+// formulaSigns are what a spreadsheet's formula can start with.
+const formulaSigns = "=+-@＝＋－＠"
+
+// Guarded puts an apostrophe before a cell that a spreadsheet would run, or whose own would be taken for that one.
+// csvCell in the page's marks.js does the same.
+func Guarded(cell string) string {
+	if strings.IndexAny(strings.TrimLeft(cell, "'"), formulaSigns) == 0 {
+		return "'" + cell
 	}
+	return cell
+}
+
+// unguarded undoes Guarded. It spares a quoted sign, with which a marker may begin in a spreadsheet: '=' assigns.
+func unguarded(cell string) string {
+	rest, found := strings.CutPrefix(cell, "'")
+	afterSigns := strings.TrimLeft(rest, formulaSigns)
+	quoted := afterSigns != rest && strings.HasPrefix(afterSigns, "'")
+	if found && Guarded(rest) == cell && !quoted {
+		return rest
+	}
+	return cell
+}
+
+// comment keeps a cell's lines.
+func comment(cell string) string {
+	cell = unguarded(strings.TrimSpace(string(text.LF([]byte(cell)))))
 	return joiners().Replace(text.Visible(strings.ReplaceAll(cell, "\u00a0", " ")))
 }
 

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -21,7 +22,7 @@ import (
 type Files struct {
 	Rows     []*Row // those that say something
 	Warnings []string
-	AllBlank bool // no file has so much as a header
+	Names    []string // the base names of the files that are not blank
 
 	errs yamlfile.Errors
 }
@@ -39,7 +40,7 @@ type Row struct {
 
 // Read reads files that give the marks of an assignment. Call Err after the rows have been given to their students.
 func Read(paths []string, marks []results.Mark) *Files {
-	f := &Files{AllBlank: true}
+	f := &Files{}
 	for _, path := range paths {
 		f.read(path, marks)
 	}
@@ -62,13 +63,13 @@ func (f *Files) read(path string, marks []results.Mark) {
 		}
 		return
 	}
-	f.AllBlank, f.Warnings = false, append(f.Warnings, list.Warnings...)
+	f.Names, f.Warnings = append(f.Names, text.OneLine(filepath.Base(path))), append(f.Warnings, list.Warnings...)
 	columns, ok := f.columns(path, list, marks)
 	if !ok {
 		return
 	}
 	for _, cells := range list.Rows {
-		row := &Row{Student: cells.At(columns[results.StudentColumn]), file: path, line: cells.Line, marks: map[string]float64{}}
+		row := &Row{Student: unguarded(cells.At(columns[results.StudentColumn])), file: path, line: cells.Line, marks: map[string]float64{}}
 		if strings.EqualFold(row.Student, results.StudentColumn) && cells.At(1) == (roster.Row{Cells: list.Header}).At(1) {
 			continue // the header again, where files were joined
 		}

@@ -70,6 +70,14 @@ func TestMarkingByKeyboard(t *testing.T) {
 	p.shows("#grid-body .marks", "9.5", "6", "0", "2", "")
 }
 
+func TestTheFileHasWhatWasTyped(t *testing.T) {
+	p := openFile(t, markedClass(t).page())
+	p.press("n", "7", ".", "9", "9", "9", "Enter", "2", ".", "0", "0", "1", "Enter", "'", "=", "x")
+	if got := p.savedMarks(); !strings.Contains(got, "s1,7.99,2.001,''=x,") {
+		t.Errorf("got %q, want no mark rounded to its maximum, and an apostrophe for --marks to take off", got)
+	}
+}
+
 func TestTypedMarksOutliveARegrade(t *testing.T) {
 	c := markedClass(t)
 	p := openFile(t, c.page())

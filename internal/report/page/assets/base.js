@@ -6,9 +6,10 @@
  * @typedef {{problem: string, title?: string, points: number, max_score: number, cases: Case[]}} Problem
  * @typedef {{student?: string, file?: string, reason: string}} Look
  * @typedef {{problem: string, case: string, same: number, ran: number, message: string}} Suspect
+ * @typedef {{cause: string, cure: string, students: string[]}} Warning
  * @typedef {{title: string, layout: string, grader_version: string, max_score: number, problems: Problem[],
  *   shard?: {index: number, count: number}, needs_a_look: Look[] | null, suspect_cases: Suspect[] | null,
- *   same_failures?: SameFailure[], manual?: Mark[]}} Summary
+ *   same_failures?: SameFailure[], manual?: Mark[], warnings?: Warning[]}} Summary
  * @typedef {{kind: string, problem?: string, change: number, summary: string, reason?: string}} Adjustment
  * @typedef {{verdict: string, points: number | null, language?: string, cells: string, hints?: string[], record: number,
  *   files?: number}} Outcome
@@ -63,6 +64,9 @@ const glyph = (letter) => (letter === 'A' ? '·' : letter === 'S' ? '–' : lett
 
 /** @param {number | null} value */
 const points = (value) => (value === null ? '–' : String(Math.round(value * 100 + 1e-9) / 100));
+
+/** Never rounds up to full marks, as package rounding does not. @param {number} value @param {number} most */
+const pointsOutOf = (value, most) => points(value < most * (1 - 1e-12) && points(value) === points(most) ? Math.max(0, most - 0.01) : value);
 
 /** @param {number} n @param {string} noun */
 const count = (n, noun) => `${n.toLocaleString('en')} ${noun}${n === 1 ? '' : 's'}`;

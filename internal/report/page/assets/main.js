@@ -27,6 +27,7 @@ prepareAddress();
 showHeading();
 showTiles();
 showLooks();
+showWarnings();
 showHistogram();
 showAdjustments();
 showSimilar();

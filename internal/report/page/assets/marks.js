@@ -26,7 +26,8 @@ const isValidMark = (mark, text) => parseMark(text) <= mark.max;
 
 /** The value as marks.csv has it. @param {string} column @param {string} text */
 function cellOf(column, text) {
-  return column === COMMENT || Number.isNaN(parseMark(text)) ? text.replaceAll('\u00a0', ' ').trim() : points(parseMark(text));
+  const mark = manual.find(({ name }) => name === column);
+  return mark && isValidMark(mark, text) ? pointsOutOf(parseMark(text), mark.max) : text.replaceAll('\u00a0', ' ').trim();
 }
 
 /** @param {Student} s @param {string} column @param {string} text */
@@ -66,7 +67,7 @@ const isNotInGrades = (s) => markedWork(s) !== gradedWork(s) || markColumns.some
 /** @param {Student} s @returns {number | null} */
 function marksTotal(s) {
   const given = manual.filter((mark) => isValidMark(mark, currentValue(s, mark.name)));
-  return given.length ? given.reduce((sum, mark) => sum + parseMark(currentValue(s, mark.name)), 0) : null;
+  return given.length ? given.reduce((sum, mark) => sum + Number(cellOf(mark.name, currentValue(s, mark.name))), 0) : null;
 }
 
 /** Words for the search. @param {Student} s @returns {string[]} */
@@ -80,9 +81,9 @@ function recordTyped(s, fields, seen) {
   keepDraft(s, { fields: { ...drafts.get(s)?.fields, ...fields }, work: seen ? presentWork(s) : markedWork(s), saved: false });
 }
 
-/** Quotes a cell. One that a spreadsheet would run gets an apostrophe, which --marks takes off. @param {string} text */
+/** Quotes a cell, and adds the apostrophe of marks.Guarded, which --marks takes off. @param {string} text */
 function csvCell(text) {
-  const safe = /^[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
+  const safe = /^'*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
 

@@ -54,7 +54,7 @@ function showTiles() {
   const scores = students.filter(isScored).map(countedScore).sort((a, b) => a - b);
   const n = scores.length;
   const figure = (/** @type {string} */ label, /** @type {number} */ value) =>
-    el('div.tile', label, el('b', points(n ? value : null), el('small', ` / ${points(fullScore)}`)), el('span', whoIsCounted()));
+    el('div.tile', label, el('b', n ? pointsOutOf(value, fullScore) : points(null), el('small', ` / ${points(fullScore)}`)), el('span', whoIsCounted()));
   /** @param {string} label @param {Filter['test']} test @param {{always?: boolean, urgent?: boolean}} [style] */
   const tally = (label, test, { always, urgent } = {}) => {
     const size = students.filter(test).length;
@@ -85,6 +85,14 @@ function showLooks() {
     const place = placeOf(suspect);
     return el('li', filterButton('.link', failing(place), caseName(place)),
       el('span', `${suspect.same} of ${suspect.ran} give the same output`, el('p.quiet', suspect.message)));
+  });
+}
+
+function showWarnings() {
+  listIn('warnings', summary.warnings ?? [], 5, ({ cause, cure, students: ids }) => {
+    const hit = new Set(ids);
+    return el('li', filterButton('.link', defineFilter(`Warning: ${cause}`, (s) => hit.has(s.student)), count(ids.length, 'student')),
+      el('span', cause, el('p.quiet', cure)));
   });
 }
 
