@@ -6,17 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
 	"slices"
 	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
-
-	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/cases"
-	"grader/internal/spec/splice"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -31,6 +24,9 @@ type Addition struct {
 	Raw    bool    // keep the bytes as they are
 	Group  string  // the last one by default; an unknown one is made
 
+	Call    Call // with a loose Match, Answer is the text or the pattern
+	NoInput bool // the program reads nothing
+
 	// These describe a new group, as in Placement.
 	NewGroup, Hidden bool
 	Points           *float64
@@ -43,6 +39,8 @@ type Added struct {
 	// Duplicate says that nothing was added, as the case Name has this input already.
 	Duplicate bool
 	Answer    []byte   // nil when the case needs none
+	Unchecked bool     // standard output is not checked
+	Writes    []string // the files that the program must leave
 	Files     []string // the data files written, within the problem
 }
 
@@ -80,15 +78,20 @@ func Add(ctx context.Context, suite *cases.Suite, additions []Addition) ([]Added
 }
 
 func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (Added, error) {
-	groups, notes := len(e.want), len(e.notes)
+	groups, notes, created := len(e.want), len(e.notes), len(e.created)
 	t, err := e.target(Placement{Group: a.Group, NewGroup: a.NewGroup, Hidden: a.Hidden, Points: a.Points})
 	if err != nil {
 		return Added{}, err
 	}
-	c := t.inherits
-	if c.Name, err = e.nameFor(a); err != nil {
+	name, err := e.nameFor(a)
+	if err != nil {
 		return Added{}, err
 	}
+	c, keys, err := e.called(t, name, a.Call, *cmp.Or(a.Answer, new([]byte)))
+	if err != nil {
+		return Added{}, err
+	}
+	c.Name = name
 	input := a.Input
 	c.Raw = c.Raw || a.Raw
 	if !c.Raw {
@@ -99,9 +102,15 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 			e.note("the input of %s is not UTF-8 text, so it is kept byte for byte; if it is text, remove the case and save the file as UTF-8", c.Name)
 		}
 	}
-	input, illegal := e.legalForm(ctx, c, input)
-	forget := func() { e.want, e.notes = e.want[:groups], e.notes[:notes] }
-	c.Input = problems.Data{Inline: true, Text: string(input)}
+	var illegal error
+	if !a.NoInput {
+		input, illegal = e.legalForm(ctx, c, input)
+		c.Input = problems.Data{Inline: true, Text: string(input)}
+	}
+	forget := func() {
+		e.want, e.notes = e.want[:groups], e.notes[:notes]
+		e.takeBack(created)
+	}
 	asked, err := question(ctx, e.Suite, cases.Trial(c))
 	if err != nil {
 		return Added{}, err
@@ -121,17 +130,25 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	}
 	known[asked] = c.Name
 	group := e.want[t.index]
-	added := Added{Name: c.Name, Group: group.Name, Hidden: group.Hidden, Answer: answer}
-	item, err := e.store(&c, t, input, answer)
+	added := Added{Name: c.Name, Group: group.Name, Hidden: group.Hidden, Answer: answer, Unchecked: c.Match.Kind == problems.Any}
+	for _, w := range c.Writes {
+		added.Writes = append(added.Writes, w.Name)
+	}
+	item, err := e.store(&c, t, keys, answer)
 	if err != nil {
 		return Added{}, err
 	}
-	added.Name, added.Files = c.Name, filesOf(c)
+	added.Name, added.Files = c.Name, slices.DeleteFunc(filesOf(c), func(file string) bool { return !slices.Contains(e.created[created:], file) })
 	return added, e.append(t, item, c)
 }
 
-func filesOf(c problems.Case) []string {
-	return slices.DeleteFunc([]string{c.Input.File, c.Answer.File}, func(name string) bool { return name == "" })
+func filesOf(c problems.Case) (files []string) {
+	for _, d := range c.AllData() {
+		if d.File != "" {
+			files = append(files, d.File)
+		}
+	}
+	return files
 }
 
 func (e *editor) nameFor(a Addition) (string, error) {
@@ -172,27 +189,33 @@ func (e *editor) legalForm(ctx context.Context, c problems.Case, input []byte) (
 	return trimmed, nil
 }
 
-// answerFor returns the answer to store, if any. An answer that is not text makes the case raw.
+// answerFor returns the whole answer to store, if any, and gives the case the files that the reference writes.
+// An answer that is not text makes the case raw.
 func (e *editor) answerFor(ctx context.Context, c *problems.Case, given *[]byte) ([]byte, error) {
 	var answer []byte
+	whole := c.Match.Kind == ""
+	if hasReference(e.Problem) && (whole && given == nil || slices.ContainsFunc(c.Writes, problems.Written.ByReference)) {
+		var err error
+		if answer, err = e.askReference(ctx, c); err != nil {
+			return nil, err
+		}
+	}
 	switch {
+	case !whole:
 	case given != nil:
 		answer = *given
 	case hasReference(e.Problem):
-		raw := *c
-		raw.Raw = true
-		var err error
-		if answer, err = solve(ctx, e.Suite, cases.Trial(raw)); err != nil {
-			return nil, err
-		}
 	case e.needsAnswer(*c):
 		return nil, misuse("%s has no reference to answer the case; give the answer with --answer", e.Problem.Name)
 	default:
 		return nil, nil
 	}
-	_, isText := text.AsText(answer)
-	c.Raw = c.Raw || !isText
-	c.Answer = problems.Data{Inline: true, Text: string(answer)}
+	wasRaw := c.Raw
+	if whole {
+		_, isText := text.AsText(answer)
+		c.Raw = c.Raw || !isText
+		c.Answer = problems.Data{Inline: true, Text: string(answer)}
+	}
 	trial := cases.Trial(*c)
 	trial.Group.Points = 0 // the case's worth is not known yet, so no score can be over it
 	t, err := e.Test(ctx, trial)
@@ -204,14 +227,33 @@ func (e *editor) answerFor(ctx context.Context, c *problems.Case, given *[]byte)
 	} else if why != "" {
 		return nil, refuse("the checker rejects its answer: %s", why)
 	}
-	if given != nil && hasReference(e.Problem) {
+	// Once raw, a case has its given files untidied, which the reference has not seen.
+	if (given != nil || !whole || c.Raw != wasRaw && len(c.Given) > 0) && hasReference(e.Problem) {
 		if why, err := disagreement(ctx, e.Suite, trial); err != nil {
 			return nil, err
 		} else if why != "" {
 			return nil, refuse("the reference disagrees with the answer given: %s", why)
 		}
 	}
+	if !whole {
+		return nil, nil
+	}
 	return append([]byte{}, t.Expect.Answer.Data...), nil
+}
+
+// askReference returns the reference's output as it is, and puts the files that it writes in the case.
+func (e *editor) askReference(ctx context.Context, c *problems.Case) ([]byte, error) {
+	t, err := e.Unanswered(ctx, cases.Trial(*c))
+	if err != nil {
+		return nil, err
+	}
+	reply, err := e.Jury.Solve(ctx, t)
+	for i, data := range reply.Files {
+		if c.Writes[i].ByReference() {
+			c.Writes[i].Data = problems.Data{Inline: true, Text: string(data)}
+		}
+	}
+	return reply.Output, err
 }
 
 // needsAnswer is true under a checker or an interactor too when other cases store answers, which it presumably reads.
@@ -224,72 +266,4 @@ func refusedIfIllegal(err error) error {
 		return &RefusedError{err}
 	}
 	return err
-}
-
-// fitsInline keeps the specification readable.
-func fitsInline(data []byte) bool {
-	return len(data) <= 2048 && bytes.Count(data, []byte{'\n'}) <= 40 && utf8.Valid(data) && bytes.IndexByte(data, 0) < 0
-}
-
-// store writes what must go to files, and returns the case's entry.
-func (e *editor) store(c *problems.Case, t target, input, answer []byte) (splice.Entry, error) {
-	if e.doc == nil && c.Raw {
-		return nil, misuse("a plain folder holds only text; give it a problem.yaml with: grader new DIR --from %s", e.Problem.Path)
-	}
-	stem, answerExtension := e.freeStem(c.Name)
-	item := splice.Entry{field("name", splice.Word(c.Name))}
-	if c.Raw && !t.inherits.Raw {
-		item = append(item, field("raw", splice.Literal("true")))
-	}
-	if e.doc == nil {
-		c.Name = path.Base(stem)
-	}
-	var files []dataFile
-	put := func(key, extension string, data []byte) problems.Data {
-		if e.doc != nil && fitsInline(data) {
-			item = append(item, field(key, splice.Data(data)))
-			return problems.Data{Inline: true, Text: string(data)}
-		}
-		files = append(files, dataFile{stem + extension, data})
-		item = append(item, field(key+"_file", splice.Word(stem+extension)))
-		return problems.Data{File: stem + extension}
-	}
-	c.Input = put("input", ".in", input)
-	if answer != nil {
-		c.Answer = put("answer", answerExtension, answer)
-	}
-	for _, f := range slices.Backward(files) { // in a plain folder, an input without its answer is a fault
-		if err := e.create(f.name, f.data); err != nil {
-			return nil, err
-		}
-	}
-	return item, nil
-}
-
-// freeStem returns a path, less its extension, that no file has and no files pattern would match.
-func (e *editor) freeStem(name string) (stem, answerExtension string) {
-	taken := func(stem string) bool { return e.exists(stem+".in") || e.exists(stem+".ans") || e.exists(stem+".out") }
-	if e.doc == nil {
-		model := e.Problem.Groups[0].Cases[0]
-		return firstFree(path.Join(path.Dir(model.Input.File), fileStem(name)), taken), strings.ToLower(path.Ext(model.Answer.File))
-	}
-	entries := e.entries()
-	for _, dir := range []string{"data", "data/added", "added"} {
-		stem = firstFree(dir+"/"+fileStem(name), taken)
-		if !slices.ContainsFunc(entries, func(n entry) bool {
-			return doublestar.MatchUnvalidated(n.pattern(), stem+".in") || doublestar.MatchUnvalidated(n.pattern(), stem+".ans")
-		}) {
-			return stem, ".ans"
-		}
-	}
-	return firstFree(".added/"+fileStem(name), taken), ".ans" // patterns pass over hidden folders
-}
-
-func fileStem(name string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' {
-			return r
-		}
-		return '-'
-	}, name)
 }

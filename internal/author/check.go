@@ -33,17 +33,6 @@ func question(ctx context.Context, suite *cases.Suite, c *cases.Case) (string, e
 // hasReference is false for an interactive problem, whose reference talks and does not answer.
 func hasReference(p *problems.Problem) bool { return p.Reference != nil && p.Interactor == nil }
 
-// solve returns the reference's answer to a case, whatever is stored.
-func solve(ctx context.Context, suite *cases.Suite, c *cases.Case) ([]byte, error) {
-	unanswered := *c.Case
-	unanswered.Answer = problems.Data{}
-	answer, err := suite.Answer(ctx, cases.Trial(unanswered))
-	if err != nil {
-		return nil, err
-	}
-	return answer.Bytes()
-}
-
 // printed is the outcome of a program that printed an output and ended well.
 func printed(output []byte) jury.Outcome { return jury.Outcome{Usage: sandbox.Usage{Stdout: output}} }
 

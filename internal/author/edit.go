@@ -124,22 +124,36 @@ func edit(ctx context.Context, suite *cases.Suite, change func(*editor) error) (
 		err = e.save(ctx)
 	}
 	if err != nil {
-		for _, name := range slices.Backward(e.created) {
-			_ = e.folder.Remove(name) // the error that led here is the one to report
-		}
+		e.takeBack(0)
 		return err
 	}
 	for _, name := range e.deleted {
 		if err := e.folder.Remove(name); err != nil {
 			return err
 		}
-		_ = e.folder.Remove(path.Dir(name)) // succeeds only on a folder left empty
+		for dir := path.Dir(name); dir != "." && e.removeIfEmpty(dir); {
+			dir = path.Dir(dir)
+		}
 	}
 	if err := recordHints(ctx, suite); err != nil && ctx.Err() == nil {
 		e.note("the edit is saved, but the record for hints is not up to date: %v", err)
 	}
 	suite.Warnings = append(suite.Warnings, e.notes...)
 	return nil
+}
+
+// removeIfEmpty reports whether it removed a folder. A link to one stays.
+func (e *editor) removeIfEmpty(dir string) bool {
+	info, err := e.folder.Lstat(dir)
+	return err == nil && info.IsDir() && e.folder.Remove(dir) == nil
+}
+
+// takeBack removes what was created, but for the first few.
+func (e *editor) takeBack(kept int) {
+	for _, name := range slices.Backward(e.created[kept:]) {
+		_ = e.folder.Remove(name) // the error that led here is the one to report
+	}
+	e.created = e.created[:kept]
 }
 
 func recordHints(ctx context.Context, suite *cases.Suite) error {

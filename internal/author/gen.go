@@ -22,6 +22,7 @@ type Generation struct {
 	Seed  *int64 // by default the one after those that the problem uses with these arguments
 	Count int    // at least 1
 	Name  string
+	Call  Call
 	Placement
 }
 
@@ -36,10 +37,10 @@ func Generate(ctx context.Context, suite *cases.Suite, g Generation) ([]Added, e
 		if err != nil {
 			return err
 		}
-		if !hasReference(e.Problem) && e.needsAnswer(t.inherits) {
+		if !hasReference(e.Problem) && g.Call.Match.Kind != problems.Any && e.needsAnswer(t.inherits) {
 			return misuse("%s has no reference to answer generated cases", e.Problem.Name)
 		}
-		item, list, err := e.generated(g, t.inherits)
+		item, list, err := e.generated(g, t)
 		if err != nil {
 			return err
 		}
@@ -58,7 +59,7 @@ func Generate(ctx context.Context, suite *cases.Suite, g Generation) ([]Added, e
 }
 
 // generated returns the entry, and the cases that it stands for.
-func (e *editor) generated(g Generation, c problems.Case) (splice.Entry, []problems.Case, error) {
+func (e *editor) generated(g Generation, t target) (splice.Entry, []problems.Case, error) {
 	names := func(stem string) []string {
 		if g.Count == 1 {
 			return []string{stem}
@@ -98,15 +99,23 @@ func (e *editor) generated(g Generation, c problems.Case) (splice.Entry, []probl
 
 	var words splice.Value = splice.Word(line)
 	if !slices.Equal(strings.Fields(line), args) {
-		list := splice.List{}
-		for _, arg := range args {
-			list = append(list, splice.Word(arg))
-		}
-		words = list
+		words = wordList(args)
 	}
 	item := splice.Entry{field("name", splice.Word(stem)), field("generate", words), field("seed", splice.Literal(strconv.FormatInt(seed, 10)))}
 	if g.Count > 1 {
 		item = append(item, field("count", splice.Literal(strconv.Itoa(g.Count))))
+	}
+	c, keys, err := e.called(t, stem, g.Call, nil)
+	if err != nil {
+		return nil, nil, err
+	}
+	item = append(item, keys...)
+	var written []string
+	for _, w := range c.Writes {
+		written = append(written, w.Name)
+	}
+	if written != nil {
+		item = append(item, field("writes", wordList(written)))
 	}
 	var list []problems.Case
 	for i, name := range names(stem) {

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"errors"
 	"math"
 	"path"
 	"slices"
@@ -119,22 +120,34 @@ func (e *editor) target(where Placement) (target, error) {
 
 // blankCase learns from the loader what a case inherits, by trying an entry that states nothing.
 // When that fails the real edit will too, and say why.
-func (e *editor) blankCase(t target) (c problems.Case) {
+func (e *editor) blankCase(t target) problems.Case {
 	if e.doc == nil {
-		return c
+		return problems.Case{}
 	}
-	doc, err := splice.Open(e.doc.Bytes())
-	if err != nil || e.appendTo(doc, t, splice.Entry{field("input", splice.Data("")), field("answer", splice.Data(""))}) != nil {
-		return c
-	}
-	p, err := e.load(doc)
-	if err != nil || t.index >= len(p.Groups) {
-		return c
-	}
-	list := p.Groups[t.index].Cases
-	c = list[len(list)-1].WithInput(nil)
+	c, _ := e.loadedAs(t, splice.Entry{field("input", splice.Data("")), field("answer", splice.Data(""))})
+	c = c.WithInput(nil)
 	c.Input = problems.Data{}
 	return c
+}
+
+// loadedAs returns the case that an entry would be.
+func (e *editor) loadedAs(t target, item splice.Entry) (c problems.Case, err error) {
+	doc, err := splice.Open(e.doc.Bytes())
+	if err == nil {
+		err = e.appendTo(doc, t, item)
+	}
+	if err != nil {
+		return c, err
+	}
+	p, err := e.load(doc)
+	if err != nil {
+		return c, err
+	}
+	if t.index >= len(p.Groups) {
+		return c, errors.New("the group would be missing")
+	}
+	list := p.Groups[t.index].Cases
+	return list[len(list)-1], nil
 }
 
 func field(key string, value splice.Value) splice.Field { return splice.Field{Key: key, Value: value} }

@@ -11,20 +11,25 @@ import (
 
 	"grader/cases"
 	"grader/internal/hint"
+	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/spec/splice"
 	"grader/problems"
 )
 
-// Change is a stored answer that Refresh replaced.
+// Change is a stored answer or written file that Refresh replaced.
 type Change struct {
 	Case     string
-	Line     int // of the first difference, from 1
+	File     string // the name of a written file; empty for the answer
+	Line     int    // of the first difference, from 1; 0 in binary data
 	Old, New []byte
 }
 
-// Refresh replaces the stored answers that the reference no longer gives, of the named cases or of all.
-// It also returns how many it checked, and is otherwise like Add.
+// place is where a case stores data: its answer, or with a file the content that it expects of that.
+type place struct{ name, file string }
+
+// Refresh replaces the stored answers and written files that the reference no longer gives, of the named cases or of all.
+// A loose expectation stays. It also returns how many it checked, and is otherwise like Add.
 func Refresh(ctx context.Context, suite *cases.Suite, names []string) (changes []Change, checked int, err error) {
 	err = edit(ctx, suite, func(e *editor) error {
 		if !hasReference(e.Problem) {
@@ -37,12 +42,15 @@ func Refresh(ctx context.Context, suite *cases.Suite, names []string) (changes [
 		if err != nil {
 			return err
 		}
-		list := slices.DeleteFunc(slices.Clone(e.Cases()), func(c *cases.Case) bool {
-			return c.Answer.Absent() || e.Rule(c).AnswerIsData || len(names) > 0 && !chosen[c.Name]
-		})
-		found := make([]*Change, len(list))
+		var list []*cases.Case
+		for _, c := range e.Cases() {
+			if count := len(e.replaceable(c.Case)); count > 0 && (len(names) == 0 || chosen[c.Name]) {
+				list, checked = append(list, c), checked+count
+			}
+		}
+		found := make([][]Change, len(list))
 		err = parallel.Try(ctx, e.Jury.Jobs(), len(list), func(ctx context.Context, i int) (err error) {
-			if found[i], err = e.change(ctx, list[i]); err != nil {
+			if found[i], err = e.changes(ctx, list[i]); err != nil {
 				return fmt.Errorf("case %s: %w", list[i].Name, refusedIfIllegal(err))
 			}
 			return nil
@@ -50,87 +58,166 @@ func Refresh(ctx context.Context, suite *cases.Suite, names []string) (changes [
 		if err != nil {
 			return err
 		}
-		answers := map[string][]byte{}
-		for _, change := range found {
-			if change != nil {
-				changes, answers[change.Case] = append(changes, *change), change.New
-			}
+		changes = slices.Concat(found...)
+		fresh := map[place][]byte{}
+		for _, change := range changes {
+			fresh[place{change.Case, change.File}] = change.New
 		}
-		checked = len(list)
-		return cmp.Or(e.replaceInline(answers), e.replaceFiles(answers))
+		return cmp.Or(e.replaceInline(fresh), e.replaceFiles(fresh))
 	})
 	return changes, checked, err
 }
 
-// change is nil for an answer that is still right.
-func (e *editor) change(ctx context.Context, c *cases.Case) (*Change, error) {
+// replaceable maps the data that stands for all that the reference prints, or writes to a file, to its place.
+func (e *editor) replaceable(c *problems.Case) map[*problems.Data]place {
+	places := map[*problems.Data]place{}
+	rule := cmp.Or(c.Compare, &e.Problem.Compare)
+	if !c.Answer.Absent() && c.Match.Kind == "" && rule.Mode != problems.Contains && !rule.AnswerIsData {
+		places[&c.Answer] = place{name: c.Name}
+	}
+	for i, w := range c.Writes {
+		if !w.Data.Absent() && w.Match.Kind == "" {
+			places[&c.Writes[i].Data] = place{c.Name, w.Name}
+		}
+	}
+	return places
+}
+
+// changes is empty for a case that is still right.
+func (e *editor) changes(ctx context.Context, c *cases.Case) (changes []Change, err error) {
 	if err := CheckLegal(ctx, e.Suite, c); err != nil {
 		return nil, err
 	}
-	t, err := e.Test(ctx, c)
+	stored, err := e.Test(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	change := &Change{Case: c.Name}
-	if change.Old, err = t.Expect.Answer.Bytes(); err != nil {
+	open := *c.Case
+	open.Writes = slices.Clone(c.Writes)
+	places := e.replaceable(&open)
+	for data := range places {
+		*data = problems.Data{}
+	}
+	fresh, err := e.Test(ctx, cases.Trial(open))
+	if err != nil {
 		return nil, err
 	}
-	if change.New, err = solve(ctx, e.Suite, c); err != nil {
-		return nil, err
-	}
-	stored := *t
-	if t.Compare.Mode == problems.Checker { // it trusts the stored answer, so it cannot tell that one is out of date
-		stored.Compare = problems.Compare{Mode: problems.Lines}
-	}
-	ruling, err := e.Jury.Evaluate(ctx, &stored, printed(change.New))
-	if err != nil || ruling.Difference == nil {
-		return nil, err
-	}
-	change.Line = max(ruling.Difference.Line, 1)
-	return change, nil
-}
-
-func (e *editor) replaceInline(answers map[string][]byte) error {
-	for _, n := range e.entries() {
-		c := &e.want[n.group].Cases[n.first]
-		data, changed := answers[c.Name]
-		if !changed || !c.Answer.Inline {
+	for i, data := range slices.Insert(writtenData(&open), 0, &open.Answer) {
+		at, ok := places[data]
+		if !ok {
 			continue
 		}
-		if !utf8.Valid(data) {
-			return misuse("the new answer of %s is not text; keep it in an answer_file", c.Name)
+		change, differs, err := e.difference(ctx, stored.Compare, expectations(stored)[i], expectations(fresh)[i].Data)
+		if err != nil {
+			return nil, err
 		}
-		answer := string(data)
-		if line := strings.TrimSuffix(answer, "\n"); !strings.Contains(c.Answer.Text+line, "\n") && !c.Raw && !countsSpace(*cmp.Or(c.Compare, &e.Problem.Compare)) {
-			answer = line // it was written on one line, and stays so
-		}
-		c.Answer.Text = answer
-		if err := e.doc.Set(append(e.listPath(n.group), n.index), field("answer", splice.Data(answer))); err != nil {
-			return e.spliced(err)
+		if differs {
+			change.Case, change.File = at.name, at.file
+			changes = append(changes, change)
 		}
 	}
-	return nil
+	return changes, nil
 }
 
-func (e *editor) replaceFiles(answers map[string][]byte) error {
-	target := func(name string) string {
-		hops := e.hops(name)
-		return hops[len(hops)-1]
+func writtenData(c *problems.Case) (all []*problems.Data) {
+	for i := range c.Writes {
+		all = append(all, &c.Writes[i].Data)
 	}
-	owners := map[string]string{}
-	for _, c := range e.Cases() {
-		if data, changed := answers[c.Name]; changed && !c.Answer.Inline {
-			owners[target(c.Answer.File)] = c.Name
-			e.replaced = append(e.replaced, dataFile{c.Answer.File, data})
-		}
+	return all
+}
+
+// expectations lists a test's answer, and then its written files.
+func expectations(t *jury.Test) []jury.Expectation {
+	answer := jury.Expectation{Data: *cmp.Or(t.Expect.Answer, &jury.Data{}), Match: t.Expect.Match}
+	return append([]jury.Expectation{answer}, t.Expect.Writes...)
+}
+
+func (e *editor) difference(ctx context.Context, rule problems.Compare, old jury.Expectation, now jury.Data) (change Change, differs bool, err error) {
+	if change.Old, err = old.Data.Bytes(); err != nil {
+		return change, false, err
 	}
-	for _, c := range e.Cases() {
-		for _, name := range filesOf(*c.Case) {
-			owner, replaced := owners[target(name)]
-			if data, changed := answers[c.Name]; replaced && (name == c.Input.File || !changed || !bytes.Equal(data, answers[owner])) {
-				return misuse("nothing was changed: %s needs a new answer in %s, which the case %s reads too; give each its own file", owner, name, c.Name)
+	if change.New, err = now.Bytes(); err != nil {
+		return change, false, err
+	}
+	// A checker trusts the stored answer, so it cannot tell that one is out of date. Neither rule is for written files.
+	if rule.Mode == problems.Checker || rule.Mode == problems.Contains {
+		rule = problems.Compare{Mode: problems.Lines}
+	}
+	ruling, err := e.Jury.Evaluate(ctx, &jury.Test{Expect: jury.Expect{Answer: &old.Data, Match: old.Match}, Compare: rule}, printed(change.New))
+	if ruling.Difference != nil {
+		change.Line = max(ruling.Difference.Line, 1)
+	}
+	return change, ruling.Verdict == jury.WA, err
+}
+
+func (e *editor) replaceInline(fresh map[place][]byte) error {
+	for _, n := range e.entries() {
+		for i := range n.count {
+			c := &e.want[n.group].Cases[n.first+i]
+			c.Writes = slices.Clone(c.Writes)
+			places, at := e.replaceable(c), append(e.listPath(n.group), n.index)
+			for j, stored := range slices.Insert(writtenData(c), 0, &c.Answer) {
+				data, changed := fresh[places[stored]]
+				if !changed || !stored.Inline {
+					continue
+				}
+				path, key := at, "answer"
+				if j > 0 {
+					path, key = append(slices.Clip(at), "writes"), n.keys.Get("writes").Entries()[j-1].Name
+				}
+				switch {
+				case n.count > 1:
+					return misuse("nothing was changed: %s needs a new %s, which it shares with other cases; list the name under writes, so that the reference writes each", c.Name, key)
+				case !utf8.Valid(data):
+					return misuse("the new %s of %s is not text; keep it in a file, as {file: PATH}", key, c.Name)
+				}
+				stored.Text = e.inlineForm(c, stored.Text, string(data))
+				if err := e.doc.Set(path, field(key, splice.Data(stored.Text))); err != nil {
+					return e.spliced(err)
+				}
 			}
 		}
 	}
 	return nil
+}
+
+// inlineForm keeps on one line what was written on one.
+func (e *editor) inlineForm(c *problems.Case, old, now string) string {
+	line := strings.TrimSuffix(now, "\n")
+	if strings.ContainsAny(old+line, "\n\x00") || c.Raw || countsSpace(*cmp.Or(c.Compare, &e.Problem.Compare)) {
+		return now
+	}
+	return line
+}
+
+func (e *editor) replaceFiles(fresh map[place][]byte) error {
+	target := func(name string) string {
+		hops := e.hops(name)
+		return hops[len(hops)-1]
+	}
+	eachFile := func(visit func(c *cases.Case, file string, at place) error) error {
+		for _, c := range e.Cases() {
+			places := e.replaceable(c.Case)
+			for _, d := range slices.DeleteFunc(c.AllData(), func(d *problems.Data) bool { return d.File == "" }) {
+				if err := visit(c, d.File, places[d]); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+	owners := map[string]place{}
+	_ = eachFile(func(_ *cases.Case, file string, at place) error {
+		if data, changed := fresh[at]; changed {
+			owners[target(file)], e.replaced = at, append(e.replaced, dataFile{file, data})
+		}
+		return nil
+	})
+	return eachFile(func(c *cases.Case, file string, at place) error {
+		owner, replaced := owners[target(file)]
+		if data, changed := fresh[at]; replaced && (!changed || !bytes.Equal(data, fresh[owner])) {
+			return misuse("nothing was changed: %s needs a new answer in %s, which the case %s reads too; give each its own file", owner.name, file, c.Name)
+		}
+		return nil
+	})
 }

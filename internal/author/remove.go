@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -91,7 +92,18 @@ func (e *editor) unusedFiles(doomed map[string]bool) []string {
 	left := *e.Problem
 	left.Groups = e.want
 	programs, others := spec.NamedPaths(&left)
+	for g := range e.want { // a group keeps what it gives, though no case is left to get it
+		others = append(others, filesOf(e.blankCase(target{index: g}))...)
+	}
 	reached := map[string]bool{}
+	inFolder := func(name string) bool {
+		for dir := path.Dir(name); dir != "."; dir = path.Dir(dir) {
+			if reached[e.hops(dir)[0]] {
+				return true
+			}
+		}
+		return false
+	}
 	for _, name := range slices.Concat(programs, others, []string{left.Statement, left.Spec}, e.neighboursFiles()) {
 		for _, hop := range e.hops(name) {
 			reached[hop] = true
@@ -100,7 +112,7 @@ func (e *editor) unusedFiles(doomed map[string]bool) []string {
 	var unused []string
 	for _, c := range e.Cases() {
 		for _, name := range filesOf(*c.Case) {
-			if own := e.hops(name)[0]; doomed[c.Name] && !reached[own] {
+			if own := e.hops(name)[0]; doomed[c.Name] && !reached[own] && !inFolder(name) {
 				unused, reached[own] = append(unused, name), true
 			}
 		}

@@ -31,9 +31,9 @@ func (a *app) caseCommand() *cli.Command {
 				Description: describe("The generator gets each ARG and then a seed. Only the call is stored, once each input is found legal.\nPut -- before an ARG that starts with a dash.",
 					"grader case gen hw1 1000 --count 10",
 					"grader case gen hw2 '4 4' --seed 7 --name large"),
-				Flags: withPlacementFlags(
+				Flags: withPlacementFlags(append(callFlags(),
 					&cli.StringFlag{Name: "count", Usage: "make `N` cases, with consecutive seeds (default: 1)"},
-					&cli.StringFlag{Name: "seed", Usage: "start at the seed `N` (default: the next unused)"}),
+					&cli.StringFlag{Name: "seed", Usage: "start at the seed `N` (default: the next unused)"})...),
 				Action: a.editing(a.caseGen),
 			},
 			{
@@ -50,7 +50,7 @@ func (a *app) caseCommand() *cli.Command {
 				Name:      "refresh",
 				Usage:     "replace stored answers with the reference's",
 				ArgsUsage: "PROBLEM [NAME...]",
-				Description: describe("Only answers that differ are rewritten, and each is shown. The record for hints is brought up to date too.",
+				Description: describe("Only answers and written files that differ are rewritten, and each is shown. A contains or a regex stays.\nThe record for hints is brought up to date too.",
 					"grader case refresh hw1"),
 				Flags:  withHostFlags(),
 				Action: a.editing(a.caseRefresh),
@@ -128,6 +128,9 @@ func (a *app) caseGen(c *cli.Context, s *session) error {
 	if g.Placement, err = placement(c); err != nil {
 		return err
 	}
+	if g.Call, err = a.call(c, s.Problem); err != nil {
+		return err
+	}
 	added, err := author.Generate(c.Context, s.Suite, g)
 	if err != nil {
 		return err
@@ -159,7 +162,12 @@ func (a *app) caseRefresh(c *cli.Context, s *session) error {
 		return err
 	}
 	for _, change := range changes {
-		a.tell("%s, line %d:\n  - %s\n  + %s", change.Case, change.Line, lineOf(change.Old, change.Line), lineOf(change.New, change.Line))
+		what := strings.TrimSuffix(change.Case+", "+change.File, ", ")
+		if change.Line == 0 {
+			a.tell("%s: binary, now %s", what, text.Size(int64(len(change.New))))
+			continue
+		}
+		a.tell("%s, line %d:\n  - %s\n  + %s", what, change.Line, lineOf(change.Old, change.Line), lineOf(change.New, change.Line))
 	}
 	a.tell("Changed %d of %s.", len(changes), text.Count(checked, "stored answer"))
 	return nil

@@ -22,13 +22,17 @@ func (a *app) caseAddCommand() *cli.Command {
 		Name:      "add",
 		Usage:     "validate an input, answer it by the reference, and append it",
 		ArgsUsage: "PROBLEM [FILE...]",
-		Description: describe("Each FILE is one input; without any, standard input is. An illegal input or a duplicate is refused with status 1.\nLarge or binary data goes to files under data/.",
+		Description: describe("Each FILE is one input; without any, standard input is. An illegal input or a duplicate is refused with status 1.\nLarge or binary data goes to files under data/. Beside a flag such as --args, the input is optional.",
 			"echo '5 7' | grader case add hw1 --name small-primes",
 			"grader case add hw1 new/*.in --group samples",
-			"grader case add hw1 7.in --answer 7.ans"),
-		Flags: withPlacementFlags(
+			"grader case add hw1 7.in --answer 7.ans",
+			"grader case add hw2 --args 'in.txt out.txt' --given in.txt --writes out.txt"),
+		Flags: withPlacementFlags(append(callFlags(),
 			&cli.StringFlag{Name: "answer", Usage: "take the answer from `FILE`, or give it as text"},
-			&cli.BoolFlag{Name: "raw", Usage: "keep line ends and encoding as they are"}),
+			&cli.StringFlag{Name: "contains", Usage: "expect only that the output contains `TEXT`"},
+			&cli.StringFlag{Name: "regex", Usage: "expect only that the output matches `PATTERN`"},
+			&cli.StringFlag{Name: "shown", Usage: "show students `TEXT` in place of the pattern"},
+			&cli.BoolFlag{Name: "raw", Usage: "keep line ends and encoding as they are"})...),
 		Action: a.editing(a.caseAdd),
 	}
 }
@@ -54,6 +58,12 @@ func (a *app) caseAdd(c *cli.Context, s *session) error {
 		} else if len(one.Answer) > 0 {
 			a.tell("  answer: %s", lineOf(one.Answer, 1))
 		}
+		if len(one.Writes) > 0 {
+			a.tell("  writes: %s", strings.Join(one.Writes, ", "))
+		}
+		if one.Unchecked {
+			a.tell("  standard output is not checked, as no --answer was given")
+		}
 		if len(one.Files) > 0 {
 			a.tell("  files: %s", strings.Join(one.Files, ", "))
 		}
@@ -76,20 +86,39 @@ func (a *app) additions(c *cli.Context, s *session) ([]author.Addition, error) {
 	case files[0] == "-" && c.String("answer") == "-":
 		return nil, usagef("the input and the answer cannot both come from standard input")
 	}
+	call, err := a.call(c, s.Problem)
+	if err != nil {
+		return nil, err
+	}
+	match, loose, err := looseAnswer(c)
+	if err != nil {
+		return nil, err
+	}
 	additions := make([]author.Addition, len(files))
 	for i, file := range files {
 		add := author.Addition{Name: c.String("name"), Origin: "standard input", Raw: c.Bool("raw"),
-			Group: where.Group, NewGroup: where.NewGroup, Hidden: where.Hidden, Points: where.Points}
-		if add.Input, err = a.readData(c, file); err != nil {
-			return nil, err
+			Group: where.Group, NewGroup: where.NewGroup, Hidden: where.Hidden, Points: where.Points, Call: call}
+		optional := call.IsSet() && c.Args().Len() == 1
+		if !optional || !isTerminal(a.stdin) {
+			if add.Input, err = a.readData(c, file); err != nil {
+				return nil, err
+			}
 		}
 		if file != "-" {
 			add.Origin, add.Stem = file, fspath.Stem(file)
+		} else if len(add.Input) == 0 && optional {
+			add.Origin, add.NoInput = "the call", true
 		} else if len(add.Input) == 0 {
 			return nil, statusError{statusFailed, errors.New("standard input is empty, so nothing was added; to add an empty input, name an empty file")}
 		}
 		if add.Answer, err = a.givenAnswer(c, file, s.Problem.Reference == nil); err != nil {
 			return nil, err
+		}
+		if loose != nil {
+			add.Answer = loose
+		}
+		if add.Answer != nil {
+			add.Call.Match = match
 		}
 		additions[i] = add
 	}

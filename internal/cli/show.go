@@ -13,7 +13,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/cases"
-	"grader/internal/compare"
 	"grader/internal/suggest"
 	"grader/internal/text"
 	"grader/problems"
@@ -107,6 +106,10 @@ func (a *app) showWhole(c *cli.Context, s *session, name string, get caseData) e
 		if one.Group.Hidden && !c.Bool("reveal") {
 			return usagef("the case %q is hidden; staff can add --reveal", name)
 		}
+		if c.IsSet("answer") && one.Match.Shown != "" && !c.Bool("reveal") {
+			a.tell("%s", one.Match.Shown)
+			return nil
+		}
 		data, err := get.bytes(c.Context, one)
 		if err == nil {
 			_, err = a.stdout.Write(data)
@@ -183,6 +186,9 @@ func comparisonText(p *problems.Problem) string {
 		return "compared line by line, ignoring trailing blanks"
 	}
 	words := "compared token by token"
+	if rule.Mode == problems.Contains {
+		words = "must contain the answer's words, in a row and whole"
+	}
 	if rule.IgnoreCase {
 		words += ", in either letter case"
 	}
@@ -221,14 +227,9 @@ func groupSummary(g problems.Group) string {
 
 func (a *app) showCases(ctx context.Context, s *session, all []*cases.Case, count int) error {
 	printed := all[:min(len(all), count)]
+	seen := map[problems.Given]bool{}
 	for _, c := range printed {
-		if err := a.showHead(ctx, c, "input", s.Input); err != nil {
-			return err
-		}
-		if !s.HasAnswer(c) {
-			continue
-		}
-		if err := a.showHead(ctx, c, "answer", s.Answer); err != nil {
+		if err := a.showCase(ctx, s, c, seen); err != nil {
 			return err
 		}
 	}
@@ -246,22 +247,6 @@ func (a *app) showCases(ctx context.Context, s *session, all []*cases.Case, coun
 	}
 	if len(rest) > 0 {
 		a.tell("%s", line)
-	}
-	return nil
-}
-
-func (a *app) showHead(ctx context.Context, c *cases.Case, what string, get caseData) error {
-	data, err := get.bytes(ctx, c)
-	if err != nil {
-		return err
-	}
-	head := compare.Head(data)
-	if head.More {
-		head.Lines = append(head.Lines[:min(len(head.Lines), cutLines)], fmt.Sprintf("… (%s in all; see --%s)", text.Size(int64(len(data))), what))
-	}
-	a.tell("  %s, %s", c.Name, what)
-	for _, line := range head.Lines {
-		a.tell("    %s", line)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/cases"
+	"grader/internal/author"
 )
 
 func (a *app) solveCommand() *cli.Command {
@@ -13,8 +14,9 @@ func (a *app) solveCommand() *cli.Command {
 		ArgsUsage: "PROBLEM",
 		Description: describe("The input is validated first. Illegal input is refused with status 1.",
 			`printf '3 2\n1 4\n0 0\n2 3\n' | grader solve two-cart`,
-			"grader solve maze-path < maze.txt"),
-		Flags:  withHostFlags(),
+			"grader solve maze-path < maze.txt",
+			"echo hello | grader solve caesar --args 13"),
+		Flags:  withHostFlags(startFlags()...),
 		Action: a.solve,
 	}
 }
@@ -28,11 +30,21 @@ func (a *app) solve(c *cli.Context) error {
 	if s.Problem.Reference == nil {
 		return cases.ErrNoReference
 	}
-	input, err := a.readStdin(c.Context)
+	call, err := a.call(c, s.Problem)
 	if err != nil {
 		return err
 	}
-	answer, err := s.Solve(c.Context, input)
+	var input, answer []byte
+	if !call.IsSet() || !isTerminal(a.stdin) {
+		if input, err = a.readStdin(c.Context); err != nil {
+			return err
+		}
+	}
+	if call.IsSet() {
+		answer, err = author.Solve(c.Context, s.Suite, call, input)
+	} else {
+		answer, err = s.Solve(c.Context, input)
+	}
 	if err != nil {
 		return err
 	}

@@ -106,6 +106,9 @@ func (f *Finder) printsOneThing(ctx context.Context, student []observed) bool {
 			}
 			continue
 		}
+		if s.c.Match.Kind != "" { // it does not show what was printed
+			continue
+		}
 		answer, err := f.suite.Answer(ctx, s.c)
 		if err != nil {
 			return true

@@ -56,7 +56,7 @@ func observe(runs []Run) []observed {
 // plainOutput is true of at most one word with at most two digits.
 func plainOutput(detail *runner.Detail) (word string, plain bool) {
 	if detail == nil || detail.Got == nil {
-		return "", true
+		return "", detail == nil || detail.Subject == "" // two mistakes hardly write the same binary file
 	}
 	word = strings.TrimSpace(strings.Join(detail.Got.Lines, " "))
 	digits := 0

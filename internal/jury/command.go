@@ -21,7 +21,8 @@ func (p *Player) commandFor(call Call) (sandbox.Command, error) {
 		return c, nil
 	}
 	// A file that the student handed in must not pass for one that the program wrote.
-	c.Given = slices.DeleteFunc(slices.Clone(c.Given), func(g sandbox.Given) bool { return slices.Contains(call.Collect, g.Name) })
+	own, included := slices.Clone(c.Given[:p.OwnData()]), c.Given[p.OwnData():]
+	c.Given = append(slices.DeleteFunc(own, func(g sandbox.Given) bool { return slices.Contains(call.Collect, g.Name) }), included...)
 	for _, f := range call.Given {
 		given := sandbox.Given{Name: f.Name, Input: f.Data.Input}
 		if f.Data.Open != nil {

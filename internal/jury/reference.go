@@ -91,7 +91,7 @@ func (j *Jury) Answer(ctx context.Context, t *Test) (reply Reply, err error) {
 		for _, file := range reply.Files {
 			packed = append(binary.AppendUvarint(packed, uint64(len(file))), file...)
 		}
-		return append(packed, reply.Output...), nil
+		return append(packed, reply.Output...), err
 	})
 	if err != nil {
 		return Reply{}, err

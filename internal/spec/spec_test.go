@@ -122,6 +122,33 @@ func randomGroup(r *rand.Rand, name string) problems.Group {
 	return g
 }
 
+func randomExpectation(r *rand.Rand) problems.Expectation {
+	inline := problems.Data{Inline: true, Text: awkward(r)}
+	return pick(r, problems.Expectation{Data: inline}, problems.Expectation{Data: problems.Data{File: "data/odd, name.ans"}},
+		problems.Expectation{Data: inline, Match: problems.Match{Kind: problems.Contained}},
+		problems.Expectation{Data: problems.Data{Inline: true, Text: `^\d+ "coins?": #$`}, Match: problems.Match{Kind: problems.Regex, Shown: pick(r, "", "4: coins")}})
+}
+
+func randomCall(r *rand.Rand, c *problems.Case) {
+	anything := problems.Expectation{Match: problems.Match{Kind: problems.Any}}
+	if c.Args = randomArgs(r); c.Args == nil {
+		c.Command = pick(r, "", "$PROGRAM 'a b' | sort # c", "a\nb")
+	}
+	c.Given = pick(r, nil, []problems.Given{{Name: "in: 1", Data: problems.Data{Inline: true, Text: awkward(r) + pick(r, "", "\xfe")}},
+		{Name: "sub/no", Data: problems.Data{File: "data/1.in"}}})
+	c.Exit, c.Stderr = pick(r, "", "", "3", problems.Nonzero, problems.AnyExit), pick(r, nil, new(randomExpectation(r)))
+	c.Writes = pick(r, nil, []problems.Written{{Name: "010"}, {Name: "a/b"}},
+		[]problems.Written{{Name: "out", Expectation: randomExpectation(r)}, {Name: "log", Expectation: anything}})
+	if answer := pick(r, anything, randomExpectation(r), problems.Expectation{}); c.Generate == nil {
+		c.Answer, c.Match = answer.Data, answer.Match
+		c.Input = pick(r, c.Input, problems.Data{})
+	}
+	// No file can say that the reference answers beside these keys.
+	if c.Answer.Absent() && (c.Exit != "" || c.Stderr != nil || c.Writes != nil) {
+		c.Match.Kind = problems.Any
+	}
+}
+
 func randomProblem(r *rand.Rand) *problems.Problem {
 	p := &problems.Problem{
 		Name: pick(r, "out", "010"), Title: pick(r, "out", "A: title #1"), Statement: pick(r, "", "statement.md"), FS: sampleFiles(),
@@ -140,6 +167,11 @@ func randomProblem(r *rand.Rand) *problems.Problem {
 		g := randomGroup(r, name)
 		if name != "cases" {
 			g.Requires = pick(r, nil, []string{"cases"})
+		}
+		for i := range g.Cases {
+			if p.Interactor == nil && r.IntN(2) == 0 {
+				randomCall(r, &g.Cases[i])
+			}
 		}
 		p.Groups = append(p.Groups, g)
 	}

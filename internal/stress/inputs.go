@@ -43,38 +43,39 @@ type inputs struct {
 	bare  bool   // the generator also works without arguments
 }
 
-// lastModel is the last generated case, or else the last case: one that is saved joins the last group.
-func lastModel(suite *cases.Suite) *cases.Case {
-	all := suite.Cases()
-	for _, c := range slices.Backward(all) {
-		if c.Generate != nil {
-			return c
-		}
-	}
-	return all[len(all)-1]
-}
-
 func newInputs(ctx context.Context, suite *cases.Suite, options Options) (*inputs, error) {
 	in := &inputs{suite: suite, seed: options.Seed, exact: len(options.Args) > 0}
-	model := lastModel(suite)
+	fit := models(suite)
 	for _, args := range options.Args {
-		in.calls = append(in.calls, call{Generate: problems.Generate{Args: args}, model: model})
+		for _, model := range fit {
+			in.calls = append(in.calls, call{Generate: problems.Generate{Args: args}, model: model})
+		}
 	}
 	for _, c := range suite.Cases() {
 		if c.Generate == nil {
 			continue
 		}
-		if i := slices.IndexFunc(in.calls, func(known call) bool { return slices.Equal(known.Args, c.Generate.Args) }); i >= 0 {
-			in.calls[i].model = c
+		like := c
+		if isLoose(suite, c) { // its generator's arguments still serve
+			like = fit[0]
+		}
+		isSame := func(known call) bool {
+			return slices.Equal(known.Args, c.Generate.Args) && callKey(known.model) == callKey(like)
+		}
+		if i := slices.IndexFunc(in.calls, isSame); i >= 0 {
+			in.calls[i].model = like
 		} else if !in.exact {
-			in.calls = append(in.calls, call{Generate: problems.Generate{Args: c.Generate.Args, Seed: 1}, model: c})
+			in.calls = append(in.calls, call{Generate: problems.Generate{Args: c.Generate.Args, Seed: 1}, model: like})
 		}
 	}
 	if in.exact {
 		return in, nil
 	}
 	if len(in.calls) == 0 {
-		in.calls, in.exact = []call{{model: model}}, true
+		for _, model := range fit {
+			in.calls = append(in.calls, call{model: model})
+		}
+		in.exact = true
 		if _, err := in.generate(ctx, in.call(0)); err != nil {
 			return nil, fmt.Errorf("%w\nno case has a generate: entry to learn from; if the generator needs arguments, give them with --args", err)
 		}

@@ -3,6 +3,7 @@ package stress
 import (
 	"slices"
 
+	"grader/internal/author"
 	"grader/runner"
 )
 
@@ -69,7 +70,8 @@ type Finding struct {
 	Wanted bool   `json:"-"`
 	Saved  *Saved `json:"saved,omitempty"`
 
-	raw bool // the input is used byte for byte
+	raw  bool // the input is used byte for byte
+	call author.Call
 }
 
 // Saved is the case that holds a finding.

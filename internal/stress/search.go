@@ -35,7 +35,7 @@ func (s *session) search(ctx context.Context, subjects []*subject) error {
 			if in == nil {
 				return true
 			}
-			key := digest.Bytes(in.data)
+			key := digest.Bytes(in.data) + callKey(in.call.model)
 			repeated := seen[key]
 			seen[key], weight, s.generated = true, weight+len(in.data), s.generated+1
 			return repeated

@@ -17,6 +17,7 @@ import (
 	"grader/internal/program"
 	"grader/internal/submission"
 	"grader/internal/text"
+	"grader/problems"
 	"grader/runner"
 )
 
@@ -43,10 +44,17 @@ type Entrant struct {
 
 // Check says what a problem lacks for a search.
 func Check(suite *cases.Suite) error {
+	fit := models(suite)
+	needsReference := func(model *cases.Case) bool {
+		c := model.WithInput(nil)
+		return suite.HasAnswer(cases.Trial(c)) || slices.ContainsFunc(c.Writes, problems.Written.ByReference)
+	}
 	switch p := suite.Problem; {
 	case p.Generator == nil:
 		return fmt.Errorf("%s has no generator, so there are no inputs to try; name a program that prints one with generator: in problem.yaml", p.Name)
-	case p.Reference == nil && suite.HasAnswer(cases.Trial(lastModel(suite).WithInput(nil))):
+	case len(fit) == 0:
+		return fmt.Errorf("every case of %s has a contains or a regex, which the reference cannot give for a new input; add a case whose answer is all that the reference prints", p.Name)
+	case p.Reference == nil && slices.ContainsFunc(fit, needsReference):
 		return fmt.Errorf("%s has no reference, so nothing can answer a new input; name a right solution with reference: in problem.yaml", p.Name)
 	}
 	return nil
