@@ -138,7 +138,7 @@ func outdatedNote(s *results.Student) string {
 }
 
 func howToConfirm(s *results.Student) string {
-	return "the marks still count: mark it again, or confirm them with " + cmp.Or(s.Work, results.NoWork) + " in the column " + results.WorkColumn
+	return "the marks still count: change them, or confirm them in report.html or with " + cmp.Or(s.Work, results.NoWork) + " in the column " + results.WorkColumn
 }
 
 func (s *Summary) addMarks(student *results.Student) {
