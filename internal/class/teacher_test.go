@@ -123,7 +123,6 @@ func TestAMissingLibraryIsNamedAndNotStored(t *testing.T) {
 		{"node", "js", "require('absent-lib')", "absent-lib"},
 		{"gcc", "c", "#include <absent.h>\nint main(void) {}", "absent.h"},
 		{"javac", "java", "import org.absent.A;\nclass M { public static void main(String[] a) {} }", "org.absent"},
-		{"go", "go", "package main\nimport _ \"example.com/absent\"\nfunc main() {}", "example.com/absent"},
 		{"rustc", "rs", "use absent::A;\nfn main() {}", "absent"},
 	} {
 		t.Run(row.file, func(t *testing.T) {
@@ -141,6 +140,12 @@ func TestAMissingLibraryIsNamedAndNotStored(t *testing.T) {
 	gradeP(dir)
 	gradeP(dir).Want(0, "Ran 1 program")
 	wantText(t, dir, "out/report.html", "this machine lacks absent_lib")
+}
+
+func TestAMissingGoModuleHoldsTheGrade(t *testing.T) {
+	testkit.Need(t, "go")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": oneSum, "class/ann.go": "package main\nimport _ \"example.com/absent\"\nfunc main() {}"})
+	gradeP(dir).Want(1, "ann: the program imports example.com/absent", "1 held for a look")
 }
 
 func TestAnAddedNewlineIsNamedOnlyWhereItMatters(t *testing.T) {

@@ -114,6 +114,7 @@ func TestWorkThatChangedAfterTheMarksFile(t *testing.T) {
 	c := markedClass(t)
 	c.students[1].MarkedWork = "wolder"
 	p := openFile(t, c.page())
+	p.shows(".tile.urgent", "Needs a look1")
 	p.click("#marking-counts > :nth-child(2)")
 	p.shows(ids, "s2")
 	p.press("Enter", "c")

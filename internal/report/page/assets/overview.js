@@ -67,7 +67,7 @@ function showTiles() {
     tally(beforeMarks ? 'Full automatic points' : 'Full marks', hasFullMarks, { always: true }),
     tally('Late', (s) => !!s.late),
     tally('Missing', (s) => s.status === 'missing', { always: true }),
-    tally('Needs a look', needsALook, { always: true, urgent: true }),
+    tally('Needs a look', (s) => needsALook(s) || !!s.marked_work, { always: true, urgent: true }),
     tally('Held: judge error', (s) => s.status === 'judge_error', { urgent: true }));
 }
 
