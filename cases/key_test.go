@@ -101,7 +101,7 @@ func TestEveryFieldOfATestChangesItsKey(t *testing.T) {
 	)
 }
 
-const checked = `{reference: solve, generator: solve, compare: {checker: solve, protocol: testlib}, cases: [{input: a, answer: b, writes: {c: d}}]}`
+const checked = `{functions: "f()", reference: solve, generator: solve, compare: {checker: solve, protocol: testlib}, cases: [{input: a, answer: b, writes: {c: d}}]}`
 
 func TestEveryFieldOfACaseReachesItsTest(t *testing.T) {
 	s := get(open(t, map[string]string{"problem.yaml": checked, "solve": "#!/bin/sh\necho \"$@\"\n"}))

@@ -68,7 +68,7 @@ func (s *Suite) Unanswered(ctx context.Context, c *Case) (*jury.Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &jury.Test{Call: jury.Call{Input: input, Args: c.Args, Command: c.Command, IgnorePrompts: c.IgnorePrompts}, Expect: jury.Expect{Match: c.Match, Exit: c.Exit},
+	t := &jury.Test{Call: jury.Call{Input: input, Args: c.Args, Command: c.Command, Build: s.Jury.BuildOf(c.Case), IgnorePrompts: c.IgnorePrompts}, Expect: jury.Expect{Match: c.Match, Exit: c.Exit},
 		Compare: s.Rule(c), Interactor: s.Problem.Interactor,
 		CheckerArgs: c.CheckerArgs, ValidatorArgs: c.ValidatorArgs, Worth: c.Group.Points}
 	if c.Group.Scoring != problems.All {

@@ -68,7 +68,7 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	// A mistyped key is reported already; a key that seems missing because of it needs no second report.
 	mistyped := slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return !slices.Contains(caseKeys, entry.Name) })
 
-	source := onlyOne(m, "input", "input_file", "generate", "files")
+	source := onlyOne(m, "input", "input_file", "generate", "files", "call")
 	answer := onlyOne(m, "answer", "answer_file")
 	if !answer.Present() && m.Get("exit").Or(m.Get("stderr")).Or(m.Get("writes")).Present() {
 		c.Match.Kind = Any
@@ -77,7 +77,15 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	if source.Name != "generate" && !mistyped {
 		refuseKeys(m, "%s is only for a case with generate", "seed", "count")
 	}
+	if source.Name != "call" && !mistyped {
+		refuseKeys(m, "%s is only for a case with call", effectKeys...)
+	}
 	switch {
+	case source.Name == "call":
+		l.functionCall(m, &c)
+		if !m.Get("returns").Or(m.Get("raises")).Or(m.Get("leaves")).Present() && !mistyped && l.needsAnswer(c) {
+			v.Fail("add returns, raises or leaves, or give the problem a reference", "this call has no expected result")
+		}
 	case source.Name == "files":
 		refuseKeys(m, "%s cannot go with files, whose answers are the .ans or .out files beside them", "answer", "answer_file")
 		return l.appendFiles(cases, source, c)

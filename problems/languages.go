@@ -48,11 +48,20 @@ func (l *loader) language(v yamlfile.Value, statedWall time.Duration) Language {
 			key.Fail(yamlfile.Choices(key.Name, languageKeys), "unknown key %s in %s", yamlfile.Quote(key.Name), v.Name)
 		}
 	}
+	driver, function := m.Get("driver"), m.Get("function")
+	if driver.IsMap() {
+		long := driver.Map("path", "function")
+		driver, function = long.Get("path"), long.Get("function").Or(function)
+	}
+	if function.Present() && !driver.Present() {
+		function.Fail("add driver: FILE, or list signatures under functions at the top", "function names what a driver calls, and there is no driver")
+	}
 	language := Language{
-		Driver:  l.path(m.Get("driver"), aFile),
-		Include: l.path(m.Get("include"), aFolder),
-		Limits:  limits(m.Get("limits"), l.p.Limits, statedWall),
-		Keys:    langfile.Read(m),
+		Driver:   l.path(driver, aFile),
+		Function: function.String(),
+		Include:  l.path(m.Get("include"), aFolder),
+		Limits:   limits(m.Get("limits"), l.p.Limits, statedWall),
+		Keys:     langfile.Read(m),
 	}
 	if language.Keys["build"] == langfile.Make {
 		refuseKeys(m, "%s cannot be used with build: make, where the Makefile says what is built", "driver")

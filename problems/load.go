@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/calls"
 	"grader/internal/fspath"
 	"grader/internal/langfile"
 	"grader/internal/manual"
@@ -25,16 +26,16 @@ const (
 // The keys of each mapping. A test checks that problem.schema.json lists the same.
 var (
 	problemKeys = []string{"format", "name", "title", "statement", "limits", "derive_time", "reference", "validator", "generator",
-		"interactor", "compare", "allow", "languages", "raw", "prompts", "given", "groups", "cases", "submissions", "manual", "withheld"}
+		"interactor", "compare", "allow", "languages", "functions", "raw", "prompts", "given", "groups", "cases", "submissions", "manual", "withheld"}
 	limitKeys      = []string{"time", "wall", "memory", "output"}
 	deriveKeys     = []string{"multiplier", "resolution"}
 	programKeys    = []string{"path", "protocol", "args"}
 	compareKeys    = []string{"mode", "float", "absolute", "relative", "ignore_case", "exact_space", "keep_bom", "checker", "protocol", "args", "answer_is_data"}
-	languageKeys   = append([]string{"driver", "include", "limits", "classpath"}, langfile.Portable...)
+	languageKeys   = append([]string{"driver", "function", "include", "limits", "classpath"}, langfile.Portable...)
 	groupKeys      = []string{"name", "points", "hidden", "scoring", "requires", "cases", "raw", "prompts", "compare", "validator_args", "checker_args", "given"}
 	submissionKeys = []string{"path", "expect", "permit", "language", "hint"}
 	caseKeys       = []string{"name", "input", "input_file", "answer", "answer_file", "generate", "seed", "count", "files",
-		"raw", "prompts", "compare", "validator_args", "checker_args", "args", "command", "given", "writes", "exit", "stderr"}
+		"raw", "prompts", "compare", "validator_args", "checker_args", "args", "command", "given", "writes", "exit", "stderr", "call", "returns", "raises", "leaves"}
 
 	verdicts = []string{"AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"}
 )
@@ -84,7 +85,8 @@ type loader struct {
 	p     *Problem
 	top   yamlfile.Map
 	names map[string]int // the line of each case name
-	count int            // of the cases so far
+	rules calls.Rules
+	count int // of the cases so far
 }
 
 func (l *loader) problem(root yamlfile.Value) {
@@ -110,7 +112,9 @@ func (l *loader) problem(root yamlfile.Value) {
 		p.Compare = *c
 	}
 	l.languages(top)
+	l.functions(top.Get("functions"))
 	l.groups(root)
+	l.generatedCalls()
 	for _, v := range top.Get("submissions").List() {
 		p.Submissions = append(p.Submissions, l.submission(v))
 	}

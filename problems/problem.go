@@ -30,6 +30,9 @@ type Problem struct {
 	Allow     []string // the permitted languages; empty permits all
 	Languages map[string]Language
 
+	// Functions are the signatures that cases call.
+	Functions []string
+
 	Groups      []Group
 	Submissions []Submission
 	// Manual lists the points that staff give when a class is graded. No result counts them.
@@ -71,9 +74,10 @@ type Limits struct {
 
 // Language holds a problem's settings for one language.
 type Language struct {
-	Driver  string // wraps a submission that is a bare function
-	Include string // a folder whose files are laid over the submission
-	Limits  Limits // complete: the problem's limits with this language's changes
+	Driver   string // wraps a submission that is a bare function
+	Function string // what the driver calls; empty for solution
+	Include  string // a folder whose files are laid over the submission
+	Limits   Limits // complete: the problem's limits with this language's changes
 
 	Classpath []Data // jars; globs are already expanded
 	// Keys are the keys of a language file that the problem states, such as flags.
@@ -178,6 +182,9 @@ type Case struct {
 	Compare       *Compare // replaces the problem's
 	ValidatorArgs []string // follow each validator's own
 	CheckerArgs   []string // follow each checker's and the interactor's own
+
+	// Call says that Input is a call of a function, and Answer what that returns, raises or leaves.
+	Call bool
 
 	Args    []string
 	Command string // a line of sh that is run in place of the program

@@ -26,6 +26,13 @@ func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outco
 	if err := d.addGiven(t.Call); err != nil {
 		return err
 	}
+	if t.IsFunctionCall() { // the message has the values
+		r.OutputDigest = wordsDigest(ruling.Got)
+		if printed := o.Printed(t); len(printed) > 0 {
+			d.Got = new(Excerpt(compare.Head(printed)))
+		}
+		return nil
+	}
 	if r.Verdict != WA || t.Interactor != nil {
 		return nil
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -29,8 +30,9 @@ type Submission struct {
 
 	newlineMisses atomic.Int64 // see explainNewline
 
-	others memo.Map[*build]           // the builds that tests ask for
-	tried  map[*cases.Case]CaseResult // while choosing how to run it
+	refusal error                      // of the first build, when others work
+	others  memo.Map[*build]           // the builds that tests ask for
+	tried   map[*cases.Case]CaseResult // while choosing how to run it
 }
 
 // build is one way in which a submission is built.
@@ -67,10 +69,28 @@ func prepare(ctx context.Context, suite *cases.Suite, source *submission.Source,
 	for i, way := range choice.Ways {
 		ways[i] = (&Submission{suite: suite, source: source, options: options, choice: choice, way: way}).with(way.Plan)
 	}
-	if bare, _ := ways[0].plan.WithoutOwnData(); len(ways) == 1 && bare == nil {
-		return ways[0], ways[0].compile(ctx, ways[0].build)
+	s := ways[0]
+	if bare, _ := s.plan.WithoutOwnData(); len(ways) == 1 && bare == nil {
+		err = s.compile(ctx, s.build)
+	} else {
+		s, err = choose(ctx, ways)
 	}
-	return choose(ctx, ways)
+	if _, refused := errors.AsType[*program.CompileError](err); refused && s.compilesOtherwise(ctx) {
+		s.refusal, s.log, err = err, "", nil
+	}
+	return s, err
+}
+
+// compilesOtherwise reports whether some case has a build that works, though the first does not.
+func (s *Submission) compilesOtherwise(ctx context.Context) bool {
+	return slices.ContainsFunc(s.suite.Cases(), func(c *cases.Case) bool {
+		if s.jury.BuildOf(c.Case) == s.jury.FirstBuild() {
+			return false
+		}
+		_, _, err := s.testAndBuild(ctx, c)
+		_, refused := errors.AsType[*program.CompileError](err)
+		return !refused
+	})
 }
 
 // with returns the submission as a plan builds it.
@@ -82,16 +102,14 @@ func (s *Submission) with(plan *program.Plan) *Submission {
 // testAndBuild returns a case's test, and the build of the submission that it runs.
 func (s *Submission) testAndBuild(ctx context.Context, c *cases.Case) (*jury.Test, *build, error) {
 	t, err := s.suite.Test(ctx, c)
-	if err != nil || t.Call.Build == nil {
-		return t, s.build, err
+	if err != nil || t.Call.Build == s.jury.FirstBuild() {
+		return t, s.build, cmp.Or(err, s.refusal)
 	}
-	key, err := t.Call.Build.Key()
-	if err != nil {
-		return nil, nil, err
-	}
-	b, err := s.others.Get(ctx, key, func() (*build, error) {
-		choice, err := s.jury.Ways(ctx, s.source, s.language, t.Call.Build)
-		if err != nil {
+	b, err := s.others.Get(ctx, fmt.Sprintf("%p", t.Call.Build), func() (*build, error) {
+		choice, err := s.jury.Ways(ctx, s.source, s.language, cmp.Or(t.Call.Build, &jury.Build{}))
+		if unusable, ok := errors.AsType[*submission.UnusableError](err); ok { // it serves other cases
+			return nil, &program.CompileError{Log: unusable.Reason}
+		} else if err != nil {
 			return nil, err
 		}
 		chosen := max(0, slices.IndexFunc(choice.Ways, func(w program.Way) bool { return w.File == s.way.File && w.Driver == s.plan.Driver }))

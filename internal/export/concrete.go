@@ -41,7 +41,7 @@ func standalone(ctx context.Context, suite *cases.Suite, options Options) (*prob
 	return &problems.Problem{
 		Name: from.Name, Title: from.Title, Statement: from.Statement, FS: from.FS,
 		Limits: limits, Interactor: from.Interactor, Compare: from.Compare,
-		Allow: from.Allow, Languages: languages, Groups: slices.Clone(from.Groups), Withheld: from.Withheld,
+		Allow: from.Allow, Functions: from.Functions, Languages: languages, Groups: slices.Clone(from.Groups), Withheld: from.Withheld,
 	}, nil
 }
 
@@ -98,6 +98,11 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 func concrete(c problems.Case, t *jury.Test, store func(suffix string, d cases.Data) (problems.Data, error)) (problems.Case, error) {
 	var errs []error
 	put := func(into *problems.Data, suffix string, d cases.Data) {
+		if c.Call { // it has no form in a file
+			content, err := d.Bytes()
+			*into, errs = problems.Data{Inline: true, Text: string(content)}, append(errs, err)
+			return
+		}
 		stored, err := store(suffix, d)
 		*into, errs = stored, append(errs, err)
 	}

@@ -31,6 +31,7 @@ type Outcome struct {
 	Transcript  []byte // of a dialogue that was recorded
 
 	dialogue dialogueEnd
+	call     callEnd
 }
 
 // Ruling says whether an outcome meets a test.
@@ -62,6 +63,9 @@ type kind interface {
 func (j *Jury) kindOf(t *Test) kind {
 	if t.Interactor != nil {
 		return interactive{j}
+	}
+	if t.IsFunctionCall() {
+		return function{j}
 	}
 	if t.Call.IgnorePrompts {
 		return prompted{batch{j}}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,6 +37,8 @@ type Jury struct {
 	sources  memo.Map[string]
 	settings memo.Once[program.Settings]
 
+	callsBuild func() *Build
+
 	solutions memo.Once[[]solution]
 	crashes   memo.Map[*failing] // of the solutions, by plan and test
 }
@@ -45,8 +48,9 @@ func New(host *program.Host, p *problems.Problem) *Jury {
 	// A reference may be slower than a submission, and a generator may print more.
 	cpu := min(max(10*p.Limits.Time, 10*time.Second), max(p.Limits.Time, time.Minute))
 	return &Jury{host: host, problem: p,
-		ownLimits: sandbox.Limits{CPU: cpu, Wall: cpu + time.Second, Memory: max(p.Limits.Memory, 2<<30), Output: max(p.Limits.Output, 512<<20)},
-		disk:      &memo.Disk{Dir: filepath.Join(host.CacheDir, "answers"), Limit: 1 << 30}}
+		callsBuild: sync.OnceValue(func() *Build { return &Build{Calls: CallRules(p)} }),
+		ownLimits:  sandbox.Limits{CPU: cpu, Wall: cpu + time.Second, Memory: max(p.Limits.Memory, 2<<30), Output: max(p.Limits.Output, 512<<20)},
+		disk:       &memo.Disk{Dir: filepath.Join(host.CacheDir, "answers"), Limit: 1 << 30}}
 }
 
 // Close brings what was remembered back under its size.
@@ -127,7 +131,20 @@ func (r role) failed(what string, log []byte) error {
 }
 
 func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {
-	return j.plans.Get(ctx, r.title+":"+r.Path, func() (*program.Plan, error) {
+	return j.planAs(ctx, r, j.FirstBuild())
+}
+
+// memoKey tells builds apart by their address, as the cases that share one share that.
+func (r role) memoKey(build *Build) string {
+	if r.title != referenceTitle {
+		build = nil
+	}
+	return fmt.Sprintf("%s:%s:%p", r.title, r.Path, build)
+}
+
+// planAs plans one of the problem's programs. Only the reference is built as a test asks.
+func (j *Jury) planAs(ctx context.Context, r role, build *Build) (*program.Plan, error) {
+	return j.plans.Get(ctx, r.memoKey(build), func() (*program.Plan, error) {
 		source, err := submission.ReadProgram(j.problem.FS, r.Path)
 		if err != nil {
 			return nil, r.failed(err.Error(), nil)
@@ -138,6 +155,7 @@ func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {
 				return nil, err
 			}
 			host, settings.Allow = j.host, nil
+			settings = build.applied(settings)
 		}
 		plans, err := host.Plan(ctx, source, settings)
 		if err != nil {
@@ -147,9 +165,9 @@ func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {
 	})
 }
 
-func (j *Jury) build(ctx context.Context, r role) (*Player, error) {
-	return j.programs.Get(ctx, r.title+":"+r.Path, func() (*Player, error) {
-		plan, err := j.plan(ctx, r)
+func (j *Jury) build(ctx context.Context, r role, build *Build) (*Player, error) {
+	return j.programs.Get(ctx, r.memoKey(build), func() (*Player, error) {
+		plan, err := j.planAs(ctx, r, build)
 		if err != nil {
 			return nil, err
 		}
@@ -177,7 +195,7 @@ func (j *Jury) key(ctx context.Context, r role) (string, error) {
 }
 
 func (j *Jury) command(ctx context.Context, r role, args ...string) (sandbox.Command, error) {
-	built, err := j.build(ctx, r)
+	built, err := j.build(ctx, r, nil)
 	if err != nil {
 		return sandbox.Command{}, err
 	}

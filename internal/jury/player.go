@@ -1,6 +1,7 @@
 package jury
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,14 +49,14 @@ func (p *Player) persist(run func() (failed bool)) error {
 	return errors.New("the program keeps being deleted from the cache while it runs")
 }
 
-// Plan returns the ways to build a submission to this problem. An empty language is detected, and build may be nil.
+// Plan returns the ways to build a submission to this problem. An empty language is detected, and a nil build is FirstBuild.
 func (j *Jury) Plan(ctx context.Context, source *submission.Source, language string, build *Build) ([]*program.Plan, error) {
 	settings, err := j.Settings(ctx)
 	if err != nil {
 		return nil, err
 	}
 	settings.Language = language
-	return j.host.Plan(ctx, source, build.applied(settings))
+	return j.host.Plan(ctx, source, cmp.Or(build, j.FirstBuild()).applied(settings))
 }
 
 // Build builds a submission's plan, and gives it the limits of its language.
@@ -77,6 +78,9 @@ func (b *Build) applied(settings program.Settings) program.Settings {
 	if b == nil {
 		return settings
 	}
+	if b.Calls != nil {
+		settings.Harness = b.Calls
+	}
 	settings.Includes = maps.Clone(settings.Includes)
 	for id, files := range b.Include {
 		kept := slices.DeleteFunc(slices.Clone(settings.Includes[id]), func(old submission.File) bool {
@@ -93,7 +97,7 @@ func (j *Jury) Settings(ctx context.Context) (program.Settings, error) {
 }
 
 func readSettings(p *problems.Problem) (program.Settings, error) {
-	settings := program.Settings{Allow: p.Allow, Drivers: map[string]submission.File{}, Includes: map[string][]submission.File{}}
+	settings := program.Settings{Allow: p.Allow, Functions: map[string]string{}, Drivers: map[string]submission.File{}, Includes: map[string][]submission.File{}}
 	settings.Jars = map[string][]submission.File{}
 	for id, language := range p.Languages {
 		settings.OwnCommands = settings.OwnCommands || language.Keys["build"] != nil || language.Keys["run"] != nil
@@ -103,6 +107,9 @@ func readSettings(p *problems.Problem) (program.Settings, error) {
 				return settings, fmt.Errorf("reading the class path: %w", err)
 			}
 			settings.Jars[id] = append(settings.Jars[id], submission.File{Path: jar.File, Data: data})
+		}
+		if language.Function != "" {
+			settings.Functions[id] = language.Function
 		}
 		if language.Driver != "" {
 			data, err := fs.ReadFile(p.FS, language.Driver)

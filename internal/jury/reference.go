@@ -31,7 +31,7 @@ func (j *Jury) RunReference(ctx context.Context, t *Test) (o Outcome, err error)
 		}
 		return o, err
 	}
-	p, err := j.build(ctx, r)
+	p, err := j.build(ctx, r, t.Call.Build)
 	if err != nil {
 		return o, err
 	}
@@ -58,6 +58,12 @@ func (j *Jury) Solve(ctx context.Context, t *Test) (Reply, error) {
 	o, err := j.RunReference(ctx, t)
 	if err != nil {
 		return Reply{}, err
+	}
+	if t.IsFunctionCall() {
+		if wrong := t.wrongAnswer(o); wrong != "" {
+			return Reply{}, role{referenceTitle, *j.problem.Reference}.failed(wrong, o.Stderr.Text())
+		}
+		return Reply{Output: o.Stdout}, nil
 	}
 	if o.Stdout, err = t.withoutPrompts(o); err != nil {
 		return Reply{}, err

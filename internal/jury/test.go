@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"grader/internal/calls"
 	"grader/internal/digest"
 	"grader/internal/fspath"
 	"grader/internal/sandbox"
@@ -50,6 +51,7 @@ type File struct {
 // Build is a build of the submission that some tests need for themselves.
 type Build struct {
 	Include map[string][]submission.File // by language; laid over the submission and the problem's own
+	Calls   *calls.Rules                 // a driver calls its functions
 }
 
 // Expect is what a program must give.
@@ -94,9 +96,6 @@ func (t *Test) Key() (string, error) {
 func (t *Test) Question() (string, error) {
 	return contentKey(t, append([]string{"Test.Expect", "Test.Compare", "Test.JudgeSources"}, outsideKey...)...)
 }
-
-// Key names the build by its content.
-func (b *Build) Key() (string, error) { return contentKey(b) }
 
 func contentKey(v any, skip ...string) (string, error) {
 	set, err := fields(skip).Set(v)

@@ -1,6 +1,7 @@
 package jury
 
 import (
+	"cmp"
 	"context"
 
 	"grader/internal/program"
@@ -14,5 +15,5 @@ func (j *Jury) Ways(ctx context.Context, source *submission.Source, language str
 		return nil, err
 	}
 	settings.Language = language
-	return j.host.Ways(ctx, source, build.applied(settings))
+	return j.host.Ways(ctx, source, cmp.Or(build, j.FirstBuild()).applied(settings))
 }

@@ -149,12 +149,32 @@ func newWorkspace(l *language, s *submission.Source, languages []*language, sett
 		}
 	}
 	w.units = slices.DeleteFunc(w.units, func(u *unit) bool { return !u.given && !s.Own && isDriver(u.Data) })
+	if name := settings.Functions[l.ID]; name != "" && l.Syntax != "" {
+		for _, u := range w.units {
+			u.takeForSolution(name, w.traits.Language)
+		}
+	}
 	w.fitToIncluded(displaced, taken)
 	if len(w.units) > 1 && w.traits.link != nil {
 		w.traits.link(w)
 		w.linkByName()
 	}
 	return w
+}
+
+// takeForSolution outlines a file as if the named function were the one called solution.
+func (u *unit) takeForSolution(name string, language *syntax.Language) {
+	var swapped strings.Builder
+	code, from := string(u.Data), 0
+	tokens, _ := language.Tokenize(code)
+	for _, t := range tokens {
+		if with := map[string]string{"solution": "_solution", name: "solution"}[t.Text]; with != "" {
+			swapped.WriteString(code[from:t.Offset] + with)
+			from = t.Offset + len(t.Text)
+		}
+	}
+	outline := language.Outline(swapped.String() + code[from:])
+	u.Solution, u.Solutions = outline.Solution, outline.Solutions
 }
 
 // isDriver recognises a problem's driver that was left in a student's repository.

@@ -31,6 +31,9 @@ type Settings struct {
 	Includes map[string][]submission.File // by language; laid over the submission
 	Jars     map[string][]submission.File // by language; on the class path
 
+	Functions map[string]string // by language: what its driver calls, when that is not solution
+	Harness   Harness           // in place of the submission's own entry point
+
 	OwnCommands bool // the problem says how to build or run, so a file's name may matter
 }
 
@@ -110,6 +113,10 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 			return nil, err
 		}
 	}
+	choice := &Choice{source: s, spaces: spaces, settings: settings, languages: t}
+	if settings.Harness != nil {
+		return h.harnessed(ctx, choice)
+	}
 	if w, m := makefileFor(s, spaces, settings); m != nil {
 		p, err := h.makePlan(ctx, w, m, s, settings)
 		if err != nil {
@@ -120,7 +127,6 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 		}
 		return &Choice{Ways: []Way{{Plan: p, File: s.Name, Favoured: true}}}, nil
 	}
-	choice := &Choice{source: s, spaces: spaces, settings: settings, languages: t}
 	if len(spaces) == 0 {
 		p, err := h.executablePlan(s, settings)
 		choice.Ways = []Way{{Plan: p, File: s.Name, Favoured: true}}
@@ -170,6 +176,9 @@ func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, setti
 		return nil, err
 	}
 	p := st.plan(tool)
+	if _, driven := settings.Drivers[st.ID]; driven && settings.Harness == nil && st.driver == nil && !st.Entry && st.Syntax != "" {
+		p.Notes = append(p.Notes, "the problem's driver was not used, as no function is named "+cmp.Or(settings.Functions[st.ID], "solution"))
+	}
 	if p.undecided != "" {
 		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
 	}

@@ -75,6 +75,9 @@ type Command struct {
 	Given   []Given  // a later one wins; they do not count against Limits.Scratch
 	Collect []string // slash paths of regular files to bring back from the scratch folder; no link is followed
 
+	// Reply gives the program a file to write, at the descriptor after those of Files.
+	Reply bool
+
 	Limits Limits
 	Alone  bool // wait until no other command of the pool runs
 
@@ -115,6 +118,7 @@ type Usage struct {
 	Stdout    []byte // only its start, when it passed Limits.Output
 	Waits     []Wait // of a command that got its input in steps
 	Stderr    Ends
+	Reply     []byte
 	Collected map[string][]byte
 	// Left is the start of a list of what the program made in its scratch folder. It is filled only when a name in Collect is missing.
 	Left []Entry

@@ -157,6 +157,14 @@ func (p *Pool) runOn(ctx context.Context, c Command, stdin, stdout file) (Usage,
 		defer f.close()
 		files = append(files, f)
 	}
+	if c.Reply {
+		reply, err := newOutput()
+		if err != nil {
+			return Usage{}, err
+		}
+		defer reply.close()
+		files = append(files, reply)
+	}
 	given, err := p.shared.layOut(c)
 	if err != nil {
 		return Usage{}, err
@@ -171,6 +179,9 @@ func (p *Pool) runOn(ctx context.Context, c Command, stdin, stdout file) (Usage,
 		p.keep(b)
 	} else {
 		p.discard(b)
+	}
+	if c.Reply && err == nil {
+		usage.Reply, err = files[len(files)-1].read(c.Limits.largestFile())
 	}
 	return usage, err
 }

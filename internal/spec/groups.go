@@ -136,9 +136,16 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 				f.word(key+"_file", d.File)
 			}
 		}
-		data("input", c.Input)
-		if c.Match.Kind == "" {
+		switch {
+		case c.Call && c.Generate == nil:
+			for _, entry := range CallEntries(c.Input.Text, c.Answer.Text) {
+				f.add(entry.Key, entry.Value)
+			}
+		case c.Match.Kind == "":
+			data("input", c.Input)
 			data("answer", c.Answer)
+		default:
+			data("input", c.Input)
 		}
 		f = append(f, calling(c)...)
 		if c.Input.Inline || c.Answer.Inline {

@@ -74,6 +74,7 @@ func render(p *problems.Problem, folder string) string {
 	f.addIf(len(p.Validators) > 0, "validator", programs(p.Validators...))
 	f.addIf(p.Compare.Mode != problems.Lines && p.Compare.Mode != "", "compare", compare(p.Compare))
 	f.words("allow", p.Allow)
+	f.words("functions", p.Functions)
 	if len(p.Languages) > 0 {
 		f = append(f, "languages:\n  "+Block(languages(p), 2))
 	}
@@ -121,6 +122,7 @@ func languages(p *problems.Problem) fields {
 		l := p.Languages[id]
 		var f fields
 		f.word("driver", l.Driver)
+		f.word("function", l.Function)
 		f.word("include", l.Include)
 		own := limits(l.Limits, p.Limits)
 		f.addIf(len(own) > 0, "limits", FlowMap(own))

@@ -58,9 +58,9 @@ func Java(src string) Outline {
 			}
 		case t.Text == "{" && pending != "" && t.Depth == pendingDepth:
 			around, pending = append(around, pending), ""
-		case member && t.Text == "main" && ts.definesFunction(i) && ts.isJavaMain(i):
+		case member && t.Text == "main" && ts.DefinesFunction(i) && ts.isJavaMain(i):
 			o.Entry, o.Mains = true, addClass(o.Mains, Class{o.Package, around})
-		case member && t.Text == "solution" && ts.definesFunction(i) && len(around) > 0:
+		case member && t.Text == "solution" && ts.DefinesFunction(i) && len(around) > 0:
 			o.Solution, o.Solutions = true, addClass(o.Solutions, Class{o.Package, around})
 		}
 	}

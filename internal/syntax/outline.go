@@ -50,7 +50,7 @@ func C(src string) Outline {
 		switch {
 		case t.Kind == Directive:
 			o.addInclude(strings.TrimSpace(t.Text[1:]), len(o.Leading) == i)
-		case t.Is("main", "solution") && ts.definesFunction(i):
+		case t.Is("main", "solution") && ts.DefinesFunction(i):
 			o.Entry = o.Entry || t.Text == "main" && t.Depth == 0 && !ts.Get(i-1).Is("::")
 			o.Solution = o.Solution || t.Text == "solution"
 		case ts.Are(i, "using", "namespace"), ts.Are(i, "std", "::"), ts.Are(i, "template", "<") && t.Depth == 0:
@@ -77,8 +77,8 @@ func (o *Outline) addInclude(directive string, leading bool) {
 	}
 }
 
-// definesFunction reports whether the name at i is followed by parameters and a body.
-func (ts Tokens) definesFunction(i int) bool {
+// DefinesFunction reports whether the name at i is followed by parameters and a body.
+func (ts Tokens) DefinesFunction(i int) bool {
 	if !ts.Are(i+1, "(") || ts.Get(i-1).Is(".", "->", "new") {
 		return false
 	}

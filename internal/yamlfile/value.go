@@ -38,6 +38,11 @@ func (v Value) IsMap() bool { return v.Present() && v.node.Kind == yaml.MappingN
 // IsList reports whether the value is a sequence.
 func (v Value) IsList() bool { return v.Present() && v.node.Kind == yaml.SequenceNode }
 
+// IsQuoted reports whether the value is text in quotes.
+func (v Value) IsQuoted() bool {
+	return v.Present() && v.node.Style&(yaml.SingleQuotedStyle|yaml.DoubleQuotedStyle) != 0
+}
+
 // IsNull reports whether the value is absent, or what YAML calls null.
 func (v Value) IsNull() bool { return !v.Present() || v.node.Tag == "!!null" }
 

@@ -1,0 +1,90 @@
+// Reads and writes whatever types the student chose. It is C++11.
+#include <cxxabi.h>
+#include <exception>
+#include <new>
+#include <type_traits>
+#include <typeinfo>
+
+namespace grader {
+template <class T> using Plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
+template <bool Condition> using If = typename std::enable_if<Condition>::type;
+template <class T> using IsText = std::is_same<typename T::value_type, char>;
+struct Unfit {};
+// An argument that converts to its base picks the overload of the highest rank that applies.
+template <int N> struct Rank : Rank<N - 1> {};
+template <> struct Rank<0> {};
+
+template <class T> void get(T &value);
+template <class T> void put(const T &value);
+
+template <class T> void read(T &, Rank<0>) { throw Unfit(); }
+template <class T> If<std::is_arithmetic<T>::value> read(T &value, Rank<1>) {
+    long n = grader_number();
+    if (grader_tag == 's' && n == 1 && sizeof value == 1) n = grader_byte();
+    else if (grader_tag == 's' || grader_tag == 'a') throw Unfit();
+    value = grader_tag == 'f' ? static_cast<T>(grader_as_float(n)) : static_cast<T>(n);
+}
+template <class T> auto read(T &list, Rank<2>) -> decltype(list.push_back(typename T::value_type())) {
+    long n = grader_number();
+    if (grader_tag != 'a') throw Unfit();
+    for (; n > 0; n--) {
+        typename T::value_type item{};
+        get(item);
+        list.push_back(item);
+    }
+}
+template <class T> auto read(T &text, Rank<3>) -> decltype(text.substr(0), If<IsText<T>::value>()) {
+    long n = grader_number();
+    if (grader_tag != 's') throw Unfit();
+    text = T(grader_chars(n), static_cast<unsigned long>(n));
+}
+
+template <class T> void write(const T &, Rank<0>) { grader_text("o9 an object"); }
+template <class T> If<std::is_arithmetic<T>::value> write(const T &value, Rank<1>) {
+    if (std::is_floating_point<T>::value) return grader_put_float(static_cast<double>(value));
+    if (!std::is_same<T, char>::value) return grader_put(std::is_same<T, bool>::value ? 'b' : 'i', static_cast<long>(value));
+    grader_put('s', 1);
+    grader_put_byte(static_cast<char>(value));
+}
+template <class T> auto write(const T &list, Rank<2>) -> decltype(list.size(), list.begin(), void()) {
+    grader_put('a', static_cast<long>(list.size()));
+    for (const typename T::value_type &item : list) put(item);
+}
+template <class T> auto write(const T &text, Rank<3>) -> decltype(text.substr(0), If<IsText<T>::value>()) {
+    grader_put('s', static_cast<long>(text.size()));
+    for (char c : text) grader_put_byte(c);
+}
+template <class T> If<std::is_convertible<T, const char *>::value> write(const T &text, Rank<4>) { grader_put_string(text); }
+
+template <class T> void get(T &value) { grader::read(value, Rank<4>()); }
+template <class T> void put(const T &value) { grader::write(value, Rank<4>()); }
+
+inline void raised(const char *message) {
+    const char *type = abi::__cxa_current_exception_type()->name();
+    char *plain = abi::__cxa_demangle(type, nullptr, nullptr, nullptr);
+    for (const char *at = type = plain ? plain : type; *at; at++) {
+        if (*at == ':') type = at + 1;
+    }
+    grader_text("a3 s6 raised");
+    grader_put_string(type);
+    grader_put_string(message);
+    __builtin_free(plain);
+}
+}  // namespace grader
+
+static void grader_guarded(long which) {
+    try {
+        grader_call(which);
+    } catch (const grader::Unfit &) {
+        grader_text("a2 s5 unfit");
+        grader_put_string("a parameter has another type than the signature");
+    } catch (const std::bad_alloc &) {
+        throw;
+    } catch (const std::exception &error) {
+        grader::raised(error.what());
+    } catch (const char *message) {
+        grader::raised(message);
+    } catch (...) {
+        grader::raised("");
+    }
+}
