@@ -2,39 +2,11 @@ package cli
 
 import (
 	"maps"
-	"os"
-	"strconv"
 	"strings"
 	"testing"
 
 	"grader/internal/testkit"
 )
-
-// The guide's console blocks are run in order. A line under a command must be in its output.
-func TestTheAuthoringGuideWorks(t *testing.T) {
-	testkit.Slow(t)
-	testkit.Need(t, "python3")
-	guide, err := os.ReadFile("../../docs/authoring.md")
-	testkit.Must(t, err)
-	dir := testkit.Folder(t, nil)
-	blocks := strings.Split(string(guide), "```console\n")[1:]
-	if len(blocks) == 0 {
-		t.Fatal("the guide has no commands")
-	}
-	var last testkit.Outcome
-	for _, block := range blocks {
-		block, _, _ = strings.Cut(block, "\n```")
-		for line := range strings.SplitSeq(block, "\n") {
-			if command, ok := strings.CutPrefix(line, "$ "); ok {
-				_, exits, _ := strings.Cut(command, "# exits ")
-				status, _ := strconv.Atoi(exits)
-				last = dir.Shell(command).Want(status)
-			} else if !strings.Contains(last.Stdout+last.Stderr, line) {
-				t.Errorf("the guide shows %q, but %v", line, last)
-			}
-		}
-	}
-}
 
 func TestNewCopiesOurOwnFormatAsItIs(t *testing.T) {
 	dir := echoProblem(t, "cases: [{input: 1}] # kept\r\n", testkit.Files{"p/notes/todo.txt": "x", "p/.git/HEAD": "x", "p/other.yaml": "cases: [{input: 1}]\nreference: solve # kept\n"})

@@ -14,6 +14,7 @@ type agreement struct {
 	needs        []string
 	// input is legal and new, for solve and case add. Empty leaves those out. The reference answers it, unless answer is set.
 	input, answer string
+	call          []string // the flags that start the program on that input
 	// Replacing from by to in the spec must make right fail, in a regrade as in a fresh run.
 	from, to string
 }
@@ -101,7 +102,7 @@ groups:
 			"solve.sh":             testkit.Script(`[ $# = 1 ] || { echo usage >&2; exit 2; }; read a b; echo $((a + b)) | tee "$1"`),
 			"submissions/right.sh": testkit.Script(`[ $# = 1 ] || { echo usage >&2; exit 2; }; read a b; echo $((a + b + $(cat offset))) | tee "$1"`),
 		},
-		from: `offset: "0"`, to: `offset: "1"`,
+		input: "55 5", call: []string{"--args", "out"}, from: `offset: "0"`, to: `offset: "1"`,
 	},
 	{
 		name: "make and flags",

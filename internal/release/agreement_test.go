@@ -175,12 +175,12 @@ func (c *course) checkAuthoring() {
 	if c.input == "" {
 		return
 	}
-	c.dir.Stdin(c.input).Grader("solve", "copy").Want(0)
+	c.dir.Stdin(c.input).Grader(append([]string{"solve", "copy"}, c.call...)...).Want(0)
 	c.dir.Grader("case", "refresh", "copy").Want(0)
 	if c.dir.Read("copy/problem.yaml") != c.dir.Read("p/problem.yaml") {
 		c.t.Errorf("case refresh changed answers that verify accepts:\n%s", c.dir.Read("copy/problem.yaml"))
 	}
-	add := []string{"case", "add", "copy", "--name", "added"}
+	add := append([]string{"case", "add", "copy", "--name", "added"}, c.call...)
 	if c.answer != "" {
 		add = append(add, "--answer", c.answer)
 	}
