@@ -52,6 +52,17 @@ type Result struct {
 
 	Groups []GroupResult `json:"groups"`
 	Cases  []CaseResult  `json:"cases"`
+
+	// Parts are the problems of an assignment. Groups and Cases are then all of theirs, named PROBLEM/NAME, in the assignment's points.
+	Parts []Part `json:"problems,omitempty"`
+}
+
+// Part is the result of one problem, and what it is worth in an assignment.
+type Part struct {
+	*Result
+	Points    *float64 `json:"points"` // nil under JE
+	MaxPoints float64  `json:"max_points"`
+	Files     []string `json:"files"` // those of the submission that it got
 }
 
 // Advice explains a likely cause of failure. File and Line are there when they are known.
@@ -158,6 +169,9 @@ func (r *Result) ForStudent() *Result {
 		Cases: make([]CaseResult, len(r.Cases))}
 	for i, c := range r.Cases {
 		view.Cases[i] = c.forStudent()
+	}
+	for _, part := range r.Parts {
+		view.Parts = append(view.Parts, Part{Result: part.ForStudent(), Points: part.Points, MaxPoints: part.MaxPoints, Files: part.Files})
 	}
 	return &view
 }

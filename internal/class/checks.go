@@ -46,7 +46,7 @@ func (r *run) checkFiles(m *member) {
 	for _, p := range r.class.Problems {
 		for _, name := range m.decision.Files[p.Name] {
 			if lacks, has := assignment.Lacks(files, name); lacks {
-				r.decisions.Fail(m.decision, "they handed in "+pathsOf(has), "%s has no file %s", m.id, yamlfile.Quote(name))
+				r.decisions.Fail(m.decision, "they handed in "+assignment.Names(has), "%s has no file %s", m.id, yamlfile.Quote(name))
 			}
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"grader/internal/class/assignment"
 	"grader/internal/fspath"
 	"grader/internal/results"
 	"grader/internal/submission"
@@ -64,8 +65,8 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 		return each(func(j *judge) *runner.Result { return j.failed(err) })
 	}
 	shares, err := r.assignment.WithFiles(m.chosenFiles()).Split(files)
-	if err == nil && len(m.chosenFiles()) == 0 && !slices.ContainsFunc(shares.Parts, func(files []submission.File) bool { return len(files) > 0 }) {
-		err = errors.New("no file belongs to any problem: " + pathsOf(files))
+	if err == nil && len(m.chosenFiles()) == 0 && shares.None() {
+		err = errors.New("no file belongs to any problem: " + assignment.Names(files))
 	}
 	work := handedIn{student: s}
 	if err != nil {
@@ -77,22 +78,22 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 	}
 	s.Sources, s.OtherSources = make([][]results.Source, len(r.judges)), work.keep(slices.Concat(shares.Unclaimed, shares.Documents))
 	if len(shares.Unclaimed) > 0 {
-		s.Notes = append(slices.Clip(s.Notes), "no problem matches "+pathsOf(shares.Unclaimed))
+		s.Notes = append(slices.Clip(s.Notes), "no problem matches "+assignment.Names(shares.Unclaimed))
 	}
 	for i, j := range r.judges {
 		var cleaned []submission.File
 		_, chosen := m.chosenFiles()[j.problem.Name]
 		if chosen && len(shares.Parts[i]) > 0 {
-			s.Notes = append(slices.Clip(s.Notes), text.OneLine("staff chose "+pathsOf(shares.Parts[i])+" for "+j.problem.Name))
+			s.Notes = append(slices.Clip(s.Notes), text.OneLine("staff chose "+assignment.Names(shares.Parts[i])+" for "+j.problem.Name))
 		}
 		switch own := shares.Parts[i]; {
 		case len(own) > 0:
 			all[i], cleaned = j.judge(ctx, m.submission.ID, own, t)
 			if needed := neededBy(own, shares.Unclaimed); len(needed) > 0 && (all[i].Verdict == runner.CE || all[i].Verdict == runner.RE) {
-				all[i] = j.unjudged(runner.Skip, fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", j.problem.Name, pathsOf(needed)))
+				all[i] = j.unjudged(runner.Skip, fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", j.problem.Name, assignment.Names(needed)))
 			}
 		case len(shares.Unclaimed) > 0 && !chosen: // the work may be under a wrong name, so the grade is held
-			all[i] = j.unjudged(runner.Skip, fmt.Sprintf("no file matches %s, but there is %s", j.problem.Name, pathsOf(shares.Unclaimed)))
+			all[i] = j.unjudged(runner.Skip, fmt.Sprintf("no file matches %s, but there is %s", j.problem.Name, assignment.Names(shares.Unclaimed)))
 		default:
 			all[i] = j.unjudged(runner.Missing, "")
 		}
@@ -106,12 +107,4 @@ func neededBy(own, others []submission.File) []submission.File {
 	return slices.DeleteFunc(slices.Clone(others[:min(len(others), 100)]), func(other submission.File) bool {
 		return !slices.ContainsFunc(own, func(f submission.File) bool { return mentions(string(f.Data), fspath.Stem(other.Path)) })
 	})
-}
-
-func pathsOf(files []submission.File) string {
-	var paths []string
-	for _, f := range files {
-		paths = append(paths, f.Path)
-	}
-	return text.List(paths)
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/cases"
+	"grader/internal/class/assignment"
 	"grader/internal/export"
 )
 
@@ -15,7 +15,7 @@ func (a *app) exportCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "export",
 		Usage: "write a problem for students, GitHub, GitLab or Gradescope",
-		Description: describe("An export replaces an earlier one, and never a file of yours.",
+		Description: describe("PROBLEM may be an assignment. An export replaces an earlier one, and never a file of yours.",
 			"grader export student hw1 --out handout",
 			"grader export github hw1 --out template-repo --submission src",
 			"grader export gitlab hw1 --out . --staff",
@@ -87,8 +87,8 @@ func (a *app) exportGradescopeCommand() *cli.Command {
 			if err != nil {
 				return err
 			}
-			return a.export(c, func(ctx context.Context, suite *cases.Suite, options export.Options) error {
-				return export.Gradescope(ctx, suite, budget, options)
+			return a.export(c, func(ctx context.Context, work *assignment.Work, options export.Options) error {
+				return export.Gradescope(ctx, work, budget, options)
 			})
 		},
 	}
@@ -106,18 +106,18 @@ func readBudget(c *cli.Context) (time.Duration, error) {
 	return budget, nil
 }
 
-func (a *app) export(c *cli.Context, write func(context.Context, *cases.Suite, export.Options) error) error {
+func (a *app) export(c *cli.Context, write func(context.Context, *assignment.Work, export.Options) error) error {
 	if c.String("out") == "" {
 		return usagef("--out is empty")
 	}
-	s, err := a.open(c, c.Args().First())
+	work, closeWork, err := a.openWork(c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer closeWork()
 	var notes []string // held back until the export succeeds
-	err = write(c.Context, s.Suite, export.Options{
-		Out: c.String("out"), Publish: c.StringSlice("publish"), Binary: c.String("binary"), Languages: s.Host.Course,
+	err = write(c.Context, work, export.Options{
+		Out: c.String("out"), Publish: c.StringSlice("publish"), Binary: c.String("binary"), Languages: work.Suites[0].Host.Course,
 		Tell: func(format string, args ...any) { notes = append(notes, fmt.Sprintf(format, args...)) },
 	})
 	if is[export.RefusedError](err) {
@@ -128,6 +128,6 @@ func (a *app) export(c *cli.Context, write func(context.Context, *cases.Suite, e
 	for _, note := range notes {
 		a.say("%s", note)
 	}
-	a.say("exported %s to %s", s.Problem.Name, c.String("out"))
+	a.say("exported %s to %s", work.Name, c.String("out"))
 	return nil
 }

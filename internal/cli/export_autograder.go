@@ -33,15 +33,20 @@ func (a *app) autograde(c *cli.Context) error {
 		return err
 	}
 	autograder := export.Autograder{Submission: c.String("submission"), Results: c.String("results"), Budget: budget}
-	s, err := a.open(c, c.Args().First(), autograder.Submission, filepath.Dir(autograder.Results))
+	work, closeWork, err := a.openWork(c, c.Args().First(), autograder.Submission, filepath.Dir(autograder.Results))
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer closeWork()
 	if c.IsSet("warm") {
-		return export.Warm(c.Context, s.Host, s.Problem, strings.Split(c.String("warm"), ","))
+		for _, suite := range work.Suites {
+			if err := export.Warm(c.Context, suite.Host, suite.Problem, strings.Split(c.String("warm"), ",")); err != nil {
+				return err
+			}
+		}
+		return nil
 	}
-	autograder.Suite, autograder.Pool = s.Suite, s.Host.Pool
+	autograder.Work, autograder.Pool = work, work.Suites[0].Host.Pool
 	result, err := autograder.Run(c.Context)
 	if result == nil {
 		return err

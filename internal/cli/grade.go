@@ -5,10 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/cases"
 	"grader/internal/class"
-	"grader/internal/class/assignment"
-	"grader/problems"
 )
 
 func (a *app) gradeCommand() *cli.Command {
@@ -74,30 +71,13 @@ func (a *app) grade(c *cli.Context) error {
 			return usage(err)
 		}
 	}
-	work, err := assignment.Open(c.Args().Get(0))
-	if err != nil {
-		return usage(err)
-	}
-	defer a.release(work)
-	var all []*problems.Problem
-	for _, part := range work.Parts {
-		a.warn(part.Problem.Warnings...)
-		all = append(all, part.Problem)
-	}
-	private := slices.Concat([]string{options.Class, options.Folder, options.Roster, options.Decisions, work.Path}, options.Marks, options.Comparing.Known)
-	host, err := a.openHost(c, all, private...)
+	private := slices.Concat([]string{options.Class, options.Folder, options.Roster, options.Decisions}, options.Marks, options.Comparing.Known)
+	work, closeWork, err := a.openWork(c, c.Args().Get(0), private...)
 	if err != nil {
 		return err
 	}
-	defer a.release(host)
-	suites := make([]*cases.Suite, len(all))
-	for i, problem := range all {
-		if suites[i], err = a.openSuite(host, problem); err != nil {
-			return err
-		}
-		defer func() { a.warn(suites[i].Warnings...); a.release(suites[i]) }()
-	}
-	summary, err := class.Grade(c.Context, work, suites, options)
+	defer closeWork()
+	summary, err := class.Grade(c.Context, work.Assignment, work.Suites, options)
 	if err != nil && c.Err() != nil {
 		a.say("the earlier reports stand, and what was judged is kept: run the command again, without --fresh, to carry on")
 	}

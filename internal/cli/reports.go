@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"grader/internal/atomicfile"
+	"grader/internal/class/assignment"
 	"grader/internal/fspath"
 	"grader/internal/report"
 	"grader/internal/spec"
@@ -59,7 +60,7 @@ func (f reportFile) write(result *runner.Result, options report.Options) error {
 }
 
 // refuseOverwrite refuses a report that would replace something the run reads.
-func (f reportFile) refuseOverwrite(problem *problems.Problem, handedIn string, source *submission.Source, languageFile string) error {
+func (f reportFile) refuseOverwrite(work *assignment.Assignment, handedIn string, source *submission.Source, languageFile string) error {
 	existing, err := os.Stat(f.target)
 	if err != nil {
 		return nil // a new file, or a stream
@@ -68,9 +69,12 @@ func (f reportFile) refuseOverwrite(problem *problems.Problem, handedIn string, 
 		info, err := os.Stat(path)
 		return err == nil && os.SameFile(info, existing)
 	}
-	inProblem := func(name string) bool {
-		path := filepath.Join(problem.Path, name)
-		return name != "" && (same(path) || name != "." && within(f.target, path))
+	inProblem := func(part assignment.Part) bool {
+		problem := part.Problem
+		return same(problem.Path) || within(f.target, problem.Path) && slices.ContainsFunc(problemFiles(problem), func(name string) bool {
+			path := filepath.Join(problem.Path, name)
+			return name != "" && (same(path) || name != "." && within(f.target, path))
+		})
 	}
 	// A report may be kept in the submission's folder, and is then replaced by the next.
 	inSubmission := func(file submission.File) bool {
@@ -82,7 +86,7 @@ func (f reportFile) refuseOverwrite(problem *problems.Problem, handedIn string, 
 		input = "the submission"
 	case same(languageFile):
 		input = "the language file"
-	case same(problem.Path), within(f.target, problem.Path) && slices.ContainsFunc(problemFiles(problem), inProblem):
+	case same(work.Path), slices.ContainsFunc(work.Parts, inProblem):
 		input = "the problem"
 	default:
 		return nil

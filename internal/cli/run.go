@@ -9,7 +9,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/hint"
+	"grader/internal/class/assignment"
 	"grader/internal/report"
 	"grader/internal/submission"
 	"grader/runner"
@@ -20,9 +20,10 @@ func (a *app) runCommand() *cli.Command {
 		Name:      "run",
 		Usage:     "judge a submission",
 		ArgsUsage: "PROBLEM SUBMISSION",
-		Description: describe("SUBMISSION is a source file, an executable, a folder, a zip or a tar.\nThe formats are "+strings.Join(report.FormatNames(), ", ")+".",
+		Description: describe("SUBMISSION is a source file, an executable, a folder, a zip or a tar.\nPROBLEM may be an assignment, whose cases and groups are named PROBLEM/NAME.\nThe formats are "+strings.Join(report.FormatNames(), ", ")+".",
 			"grader run two-cart solution.py",
 			"grader run two-cart Main.java --case sample-1",
+			"grader run lab3/ src/ --group ex2",
 			"grader run hw1/ student.zip --format json",
 			"grader run hw1/ src/ --report junit=junit.xml --report markdown=summary.md"),
 		Flags: withHostFlags(
@@ -73,7 +74,8 @@ func (a *app) run(c *cli.Context) error {
 		return err
 	}
 	withheld := func(c runner.CaseResult) bool { return c.Verdict == runner.JE && (c.Hidden || c.StaffMessage != "") }
-	if !options.Reveal && (result.StaffMessage != "" || slices.ContainsFunc(result.Cases, withheld)) {
+	forStaff := func(part runner.Part) bool { return part.StaffMessage != "" }
+	if !options.Reveal && (result.StaffMessage != "" || slices.ContainsFunc(result.Parts, forStaff) || slices.ContainsFunc(result.Cases, withheld)) {
 		a.say("staff can see the cause of the judge error with --reveal")
 	}
 	return verdictError(result.Verdict)
@@ -84,29 +86,34 @@ func (a *app) judge(c *cli.Context, problem, path string, files []reportFile) (*
 	for _, file := range files {
 		private = append(private, file.target)
 	}
-	s, err := a.open(c, problem, private...)
+	work, closeWork, err := a.openWork(c, problem, private...)
 	if err != nil {
 		return nil, nil, err
 	}
-	defer s.close()
-	source, err := submission.Read(path)
+	defer closeWork()
+	source, err := work.Read(path)
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, file := range files {
-		if err := file.refuseOverwrite(s.Problem, path, source, c.String("languages")); err != nil {
+		if err := file.refuseOverwrite(work.Assignment, path, source, c.String("languages")); err != nil {
 			return nil, nil, err
 		}
 	}
 	update, finish := a.progress("building", "cases")
 	defer finish()
-	result, err := runner.Judge(c.Context, s.Suite, source, runner.Options{
+	judging, err := work.Begin(source, runner.Options{
 		Cases: c.StringSlice("case"), Groups: c.StringSlice("group"), Language: c.String("language"), Progress: update,
 	})
-	if err == nil {
-		hint.New(s.Suite).Annotate(c.Context, result)
+	if is[assignment.UnknownError](err) {
+		return nil, nil, usage(err)
+	} else if err != nil {
+		return nil, nil, err
 	}
-	return source, result, err
+	if _, err := judging.Finish(c.Context); err != nil {
+		return nil, nil, err
+	}
+	return source, judging.Explain(c.Context), nil
 }
 
 // again returns the words of a command with those flags of this call that can change its outcome.

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -8,9 +9,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/cases"
+	"grader/internal/class/assignment"
 	"grader/internal/linkfs"
 	"grader/internal/program"
 	"grader/internal/sandbox"
+	"grader/internal/text"
 	"grader/problems"
 )
 
@@ -41,33 +44,90 @@ type session struct {
 	close func()
 }
 
-// open loads PROBLEM as the user typed it. Programs cannot see its folder, nor the private paths.
-// A command with several problems calls openHost and openSuite itself.
+// open loads PROBLEM as the user typed it, for a command that works on one problem.
 func (a *app) open(c *cli.Context, arg string, private ...string) (*session, error) {
 	problem, err := a.openProblem(arg)
 	if err != nil {
 		return nil, err
 	}
-	host, err := a.openHost(c, []*problems.Problem{problem}, private...)
+	suites, closeAll, err := a.openSuites(c, []*problems.Problem{problem}, private...)
 	if err != nil {
 		a.release(problem)
 		return nil, err
 	}
-	suite, err := a.openSuite(host, problem)
+	return &session{suites[0], func() { closeAll(); a.release(problem) }}, nil
+}
+
+// openWork is open for a command that also takes an assignment.
+func (a *app) openWork(c *cli.Context, arg string, private ...string) (work *assignment.Work, closeWork func(), err error) {
+	loaded, err := assignment.Open(arg)
 	if err != nil {
-		a.release(host, problem)
-		return nil, err
+		return nil, nil, usage(err)
 	}
-	return &session{suite, func() { a.warn(suite.Warnings...); a.release(suite, host, problem) }}, nil
+	var all []*problems.Problem
+	for _, part := range loaded.Parts {
+		a.warn(part.Problem.Warnings...)
+		all = append(all, part.Problem)
+	}
+	suites, closeAll, err := a.openSuites(c, all, append(slices.Clip(private), loaded.Path)...)
+	if err != nil {
+		a.release(loaded)
+		return nil, nil, err
+	}
+	return &assignment.Work{Assignment: loaded, Suites: suites}, func() { closeAll(); a.release(loaded) }, nil
+}
+
+// openSuites readies problems on one host. Programs cannot see their folders, nor the private paths.
+func (a *app) openSuites(c *cli.Context, all []*problems.Problem, private ...string) ([]*cases.Suite, func(), error) {
+	host, err := a.openHost(c, all, private...)
+	if err != nil {
+		return nil, nil, err
+	}
+	var suites []*cases.Suite
+	closeAll := func() {
+		for _, suite := range suites {
+			a.warn(suite.Warnings...)
+			a.release(suite)
+		}
+		a.release(host)
+	}
+	for _, problem := range all {
+		suite, err := a.openSuite(host, problem)
+		if err != nil {
+			closeAll()
+			return nil, nil, err
+		}
+		suites = append(suites, suite)
+	}
+	return suites, closeAll, nil
 }
 
 func (a *app) openProblem(arg string) (*problems.Problem, error) {
 	problem, err := problems.Open(arg)
+	if err != nil && assignment.Is(arg) {
+		var names []string
+		if names, err = a.problemsOf(arg); err == nil {
+			err = fmt.Errorf("%s is an assignment, and this command works on one problem; name one of: %s", arg, text.ShellQuote(names...))
+		}
+	}
 	if err != nil {
 		return nil, usage(err)
 	}
 	a.warn(problem.Warnings...)
 	return problem, nil
+}
+
+// problemsOf names the problems of an assignment as a command takes them.
+func (a *app) problemsOf(arg string) (names []string, err error) {
+	loaded, err := assignment.Open(arg)
+	if err != nil {
+		return nil, err
+	}
+	defer a.release(loaded)
+	for _, part := range loaded.Parts {
+		names = append(names, part.Where)
+	}
+	return names, nil
 }
 
 // openHost opens a sandbox that suits the problems, and hides them and the private paths.

@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
+	"grader/internal/class/assignment"
 	"grader/internal/report"
 	"grader/internal/text"
 	"grader/internal/version"
@@ -18,7 +19,7 @@ func (a *app) verifyCommand() *cli.Command {
 		Name:      "verify",
 		Usage:     "check that problems are sound and their cases strong",
 		ArgsUsage: "PROBLEM...",
-		Description: describe("Inputs must be legal, stored answers must agree with the reference, the generator must repeat itself,\nand each listed submission must get its verdict. Nothing is written to the problem.",
+		Description: describe("Inputs must be legal, stored answers must agree with the reference, the generator must repeat itself,\nand each listed submission must get its verdict. Nothing is written to the problem.\nAn assignment stands for all its problems.",
 			"grader verify hw1",
 			"grader verify contest/*/ --format json"),
 		Flags: withHostFlags(
@@ -44,10 +45,11 @@ func (a *app) verify(c *cli.Context) error {
 	all := verification{Format: 1, GraderVersion: version.Version, Status: author.OK}
 	status, gap := statusOK, ""
 	var unsound []string
-	for _, arg := range c.Args().Slice() {
+	args := a.eachProblem(c.Args().Slice())
+	for _, arg := range args {
 		r, err := a.verifyOne(c, arg)
 		switch {
-		case c.Err() != nil, err != nil && c.NArg() == 1:
+		case c.Err() != nil, err != nil && len(args) == 1:
 			return cmp.Or(err, c.Err())
 		case err != nil: // the other problems are still worth a look
 			a.say("%v", err)
@@ -73,15 +75,30 @@ func (a *app) verify(c *cli.Context) error {
 		if err := encoder.Encode(all); err != nil {
 			return err
 		}
-	case c.NArg() > 1 && len(unsound) == 0:
-		a.tell("\nAll %d problems are sound.", c.NArg())
-	case c.NArg() > 1:
-		a.tell("\n%d of %d problems are sound. Look at %s.", c.NArg()-len(unsound), c.NArg(), author.Brief(unsound))
+	case len(args) > 1 && len(unsound) == 0:
+		a.tell("\nAll %d problems are sound.", len(args))
+	case len(args) > 1:
+		a.tell("\n%d of %d problems are sound. Look at %s.", len(args)-len(unsound), len(args), author.Brief(unsound))
 	}
 	if status == statusOK {
 		return nil
 	}
 	return statusError{status, errFailed}
+}
+
+// eachProblem puts its problems in the place of each assignment. A broken one stays, and opening it says why.
+func (a *app) eachProblem(args []string) (all []string) {
+	for _, arg := range args {
+		var names []string
+		if assignment.Is(arg) {
+			names, _ = a.problemsOf(arg)
+		}
+		if names == nil {
+			names = []string{arg}
+		}
+		all = append(all, names...)
+	}
+	return all
 }
 
 func (a *app) verifyOne(c *cli.Context, arg string) (*author.Report, error) {

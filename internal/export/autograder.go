@@ -10,9 +10,8 @@ import (
 	"sync"
 	"time"
 
-	"grader/cases"
 	"grader/internal/atomicfile"
-	"grader/internal/hint"
+	"grader/internal/class/assignment"
 	"grader/internal/report"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
@@ -22,7 +21,7 @@ import (
 
 // Autograder is the side of the Gradescope export that runs in the container.
 type Autograder struct {
-	Suite               *cases.Suite
+	Work                *assignment.Work
 	Pool                *sandbox.Pool
 	Submission, Results string // paths
 	Budget              time.Duration
@@ -38,42 +37,52 @@ func (a *Autograder) Run(ctx context.Context) (*runner.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, a.Budget)
 	defer cancel()
 	a.closed = a.problemIsClosed(ctx)
-	var interim runner.Interim
-	result, err := a.judge(ctx, &interim)
+	changed := make(chan struct{}, 1)
+	var result *runner.Result
+	judging, err := a.begin(changed)
+	if err == nil {
+		result, err = a.finish(ctx, judging, changed)
+	}
 	switch unusable, isUnusable := errors.AsType[*submission.UnusableError](err); {
 	case isUnusable:
 		return nil, a.write(notice("Nothing could be graded: "+text.Visible(unusable.Reason)+".\nCorrect this and submit again.", true))
 	case errors.Is(err, context.DeadlineExceeded):
-		result = interim.Result()
 		why := fmt.Sprintf("The %s allowed for judging one submission ran out.", a.Budget)
 		return result, a.writeIncomplete(result, why)
 	case err != nil:
-		result = interim.Result()
 		return result, errors.Join(err, a.writeIncomplete(result, stoppedEarly))
 	}
 	if err := a.writeFinal(result); err != nil {
 		return result, err
 	}
 	// A hint may need programs to be run, so the grade does not wait for it.
-	hint.New(a.Suite).Annotate(ctx, result)
-	if len(result.Hints) > 0 {
-		return result, a.writeFinal(result)
-	}
-	return result, nil
+	result = judging.Explain(ctx)
+	return result, a.writeFinal(result)
 }
 
 // stoppedEarly is true of every interim file that anyone gets to see.
 const stoppedEarly = "The autograder was stopped before it had finished."
 
-func (a *Autograder) judge(ctx context.Context, interim *runner.Interim) (*runner.Result, error) {
+// begin reads the submission. changed will get word of each case that is judged.
+func (a *Autograder) begin(changed chan<- struct{}) (*assignment.Judging, error) {
 	if _, err := os.Stat(a.Submission); err != nil { // the platform's fault, unlike an empty folder
 		return nil, err
 	}
-	source, err := submission.Read(a.Submission)
+	source, err := a.Work.Read(a.Submission)
 	if err != nil {
 		return nil, err
 	}
-	changed, finished := make(chan struct{}, 1), make(chan struct{})
+	return a.Work.Begin(source, runner.Options{Progress: func(int, int) {
+		select {
+		case changed <- struct{}{}:
+		default:
+		}
+	}})
+}
+
+// finish keeps the results file current while it judges. With an error it returns what was judged until then.
+func (a *Autograder) finish(ctx context.Context, judging *assignment.Judging, changed <-chan struct{}) (*runner.Result, error) {
+	finished := make(chan struct{})
 	var updating sync.WaitGroup
 	defer updating.Wait()
 	defer close(finished)
@@ -84,19 +93,18 @@ func (a *Autograder) judge(ctx context.Context, interim *runner.Interim) (*runne
 				return
 			case <-changed:
 			}
-			_ = a.writeIncomplete(interim.Result(), stoppedEarly) // the last write reports a fault that lasts
+			_ = a.writeIncomplete(judging.SoFar(), stoppedEarly) // the last write reports a fault that lasts
 			select {
 			case <-finished:
 			case <-time.After(updateInterval):
 			}
 		}
 	})
-	return runner.Judge(ctx, a.Suite, source, runner.Options{Interim: interim, Progress: func(int, int) {
-		select {
-		case changed <- struct{}{}:
-		default:
-		}
-	}})
+	result, err := judging.Finish(ctx)
+	if err != nil {
+		result = judging.SoFar()
+	}
+	return result, err
 }
 
 // problemIsClosed has a program try, where there is no isolation, to reach the problem and the results.
@@ -107,7 +115,7 @@ func (a *Autograder) problemIsClosed(ctx context.Context) bool {
 	}
 	const probe = `test -e "$1" || test -e "$2/." || echo closed`
 	usage, err := a.Pool.Run(ctx, sandbox.Command{
-		Args:   []string{"/bin/sh", "-c", probe, "sh", a.Suite.Problem.Path, results},
+		Args:   []string{"/bin/sh", "-c", probe, "sh", a.Work.Parts[0].Problem.Path, results},
 		Limits: sandbox.Limits{CPU: 5 * time.Second, Wall: 20 * time.Second, Memory: 64 << 20, Output: 1 << 10},
 	})
 	return err == nil && string(usage.Stdout) == "closed\n"

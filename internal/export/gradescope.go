@@ -16,6 +16,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/atomicfile"
+	"grader/internal/class/assignment"
 	"grader/internal/digest"
 	"grader/internal/hint"
 	"grader/internal/text"
@@ -26,8 +27,8 @@ import (
 const gradescopeMemory = 576 << 20
 
 // Gradescope writes an autograder zip. Its cases are stored, so that the container spends no time on making them.
-func Gradescope(ctx context.Context, suite *cases.Suite, budget time.Duration, options Options) error {
-	target, err := checkZip(options.Out, suite.Problem)
+func Gradescope(ctx context.Context, work *assignment.Work, budget time.Duration, options Options) error {
+	target, err := checkZip(options.Out, work.Name)
 	if err != nil {
 		return err
 	}
@@ -35,36 +36,20 @@ func Gradescope(ctx context.Context, suite *cases.Suite, budget time.Duration, o
 	if err != nil {
 		return err
 	}
-	p, err := standalone(ctx, suite, options)
-	if err != nil {
-		return err
-	}
-	p.Statement, p.Spec = "", "problem.yaml"
 	files := map[string][]byte{"grader": binary, "toolchains.sh": fill("toolchains.sh")}
-	if hint.Offered(suite.Problem) {
-		p.Submissions = slices.DeleteFunc(slices.Clone(suite.Problem.Submissions), func(s problems.Submission) bool { return s.Hint == "" })
-		if record, err := fs.ReadFile(p.FS, hint.File(suite.Problem)); err == nil {
-			files["problem/"+hint.File(p)] = record
-		}
-	}
 	languageFlag, err := addLanguageFile(files, "languages.yaml", options)
 	if err != nil {
 		return err
 	}
-	languages := languagesNeeded(ctx, suite, judgePaths(p))
+	languages := allNeeded(ctx, work, judgePaths)
 	files["setup.sh"] = fill("setup.sh", "@LANGUAGES@", toolchainArguments(languages, options),
 		"@FLAGS@", " --warm "+text.ShellQuote(strings.Join(languages, ","))+languageFlag)
 	files["run_autograder"] = fill("run_autograder", "@BUDGET@", budget.String(), "@FLAGS@", languageFlag)
-
-	memory := p.Limits.Memory
-	for _, l := range p.Languages {
-		memory = max(memory, l.Limits.Memory)
-	}
-	if memory > gradescopeMemory {
-		options.Tell("warning: the memory limit of %s does not fit Gradescope's default container of 768 MB; choose a larger one in the assignment's settings", text.Size(memory))
-	}
 	return withDraft(func(d draft) error {
-		if _, err := writeConcrete(ctx, suite, p, d.path("problem")); err != nil {
+		err := d.addWork(work, "problem", options, func(suite *cases.Suite, dir string, options Options) (float64, error) {
+			return 1, d.addFullCopy(ctx, suite, dir, options)
+		})
+		if err != nil {
 			return err
 		}
 		if err := errors.Join(d.add(files), os.Chmod(d.path("grader"), 0o755)); err != nil {
@@ -74,10 +59,37 @@ func Gradescope(ctx context.Context, suite *cases.Suite, budget time.Duration, o
 	})
 }
 
+// addFullCopy writes a problem with all its cases, and its hints.
+func (d draft) addFullCopy(ctx context.Context, suite *cases.Suite, dir string, options Options) error {
+	p, err := standalone(ctx, suite, options)
+	if err != nil {
+		return err
+	}
+	p.Statement, p.Spec = "", "problem.yaml"
+	files := map[string][]byte{}
+	if hint.Offered(suite.Problem) {
+		p.Submissions = slices.DeleteFunc(slices.Clone(suite.Problem.Submissions), func(s problems.Submission) bool { return s.Hint == "" })
+		if record, err := fs.ReadFile(p.FS, hint.File(suite.Problem)); err == nil {
+			files[dir+"/"+hint.File(p)] = record
+		}
+	}
+	memory := p.Limits.Memory
+	for _, l := range p.Languages {
+		memory = max(memory, l.Limits.Memory)
+	}
+	if memory > gradescopeMemory {
+		options.Tell("warning: the memory limit of %s does not fit Gradescope's default container of 768 MB; choose a larger one in the assignment's settings", text.Size(memory))
+	}
+	if _, err := writeConcrete(ctx, suite, p, d.path(dir)); err != nil {
+		return err
+	}
+	return d.add(files)
+}
+
 // checkZip returns the file to write, unless it holds anything but an unchanged export.
-func checkZip(out string, p *problems.Problem) (string, error) {
+func checkZip(out, name string) (string, error) {
 	if err := atomicfile.Check(out); err != nil {
-		return "", refuse("%w; --out names the zip file, as in %s.zip", err, slug(p.Name))
+		return "", refuse("%w; --out names the zip file, as in %s.zip", err, slug(name))
 	}
 	target := atomicfile.Target(out)
 	if target == "" {

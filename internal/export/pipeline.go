@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"grader/cases"
+	"grader/internal/class/assignment"
 	"grader/internal/fspath"
 	"grader/internal/text"
 	"grader/problems"
@@ -38,10 +38,10 @@ const (
 )
 
 // Write adds the pipeline to the repository at options.Out. Each problem has files of its own there.
-func (p Pipeline) Write(ctx context.Context, suite *cases.Suite, options Options) error {
-	name := slug(suite.Problem.Name)
+func (p Pipeline) Write(ctx context.Context, work *assignment.Work, options Options) error {
+	name := slug(work.Name)
 	copyDir := ".grader/problems/" + name
-	job, command, own, err := p.job(suite.Problem, copyDir, options.Out)
+	job, command, own, err := p.job(work, copyDir, options.Out)
 	if err != nil {
 		return err
 	}
@@ -62,10 +62,10 @@ func (p Pipeline) Write(ctx context.Context, suite *cases.Suite, options Options
 		scope = file
 	}
 	files[file] = fill(string(p.Platform)+"-"+job+".yml", "@NAME@", name, "@COMMAND@", command+languageFlag,
-		"@LANGUAGES@", toolchainArguments(languagesNeeded(ctx, suite, own), options))
+		"@LANGUAGES@", toolchainArguments(allNeeded(ctx, work, own), options))
 	err = withDraft(func(d draft) error {
 		if !p.Staff {
-			if err := writeStudentCopy(ctx, suite, d.path(copyDir), options); err != nil {
+			if err := d.addStudentCopy(ctx, work, copyDir, options); err != nil {
 				return err
 			}
 		}
@@ -76,28 +76,44 @@ func (p Pipeline) Write(ctx context.Context, suite *cases.Suite, options Options
 	})
 	if err == nil && !p.Staff {
 		options.Tell("nothing in a student's repository is secret, and a student can change the pipeline: take grades from grader grade")
-		if reference := suite.Problem.Reference; reference != nil && reference.Builtin != "" {
-			options.Tell("warning: the grader in the export holds the bundled problem %s, with its hidden cases and solutions", reference.Builtin)
+		for _, part := range work.Parts {
+			if reference := part.Problem.Reference; reference != nil && reference.Builtin != "" {
+				options.Tell("warning: the grader in the export holds the bundled problem %s, with its hidden cases and solutions", reference.Builtin)
+			}
 		}
 	}
 	return err
 }
 
-// job returns the kind of job, its command, and the paths of the problem's own programs that it runs.
-func (p Pipeline) job(problem *problems.Problem, copyDir, out string) (job, command string, own []string, err error) {
+// job returns the kind of job, its command, and what lists the programs of a problem's own that it runs.
+func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, command string, own func(*problems.Problem) []string, err error) {
 	if !p.Staff {
 		submission, err := argument("--submission", p.Submission)
-		return "grade", "grader run " + copyDir + " " + submission, judgePaths(problem), errors.Join(err, checkApart(problem, out))
+		return "grade", "grader run " + copyDir + " " + submission, judgePaths, errors.Join(err, checkApart(work, out))
 	}
-	location, inside := pathWithin(out, problem.Path)
-	if !inside {
-		return "", "", nil, refuse("--staff verifies the problem where it is, and %s is not in %s; give the top of its repository as --out", problem.Name, out)
+	outside := func(name string) error {
+		return refuse("--staff verifies the problem where it is, and %s is not in %s; give the top of its repository as --out", name, out)
 	}
-	if fspath.IsFolder(problem.Path) && problem.Spec != "" && problem.Spec != "problem.yaml" {
-		location = path.Join(location, problem.Spec)
+	var location string
+	for _, part := range work.Parts {
+		problem, inside := part.Problem, false
+		location, inside = pathWithin(out, problem.Path)
+		if !inside && (work.Lone() || problem.Path != "") { // an assignment may name a bundled problem
+			return "", "", nil, outside(problem.Name)
+		}
+		if fspath.IsFolder(problem.Path) && problem.Spec != "" && problem.Spec != "problem.yaml" {
+			location = path.Join(location, problem.Spec)
+		}
+	}
+	if !work.Lone() {
+		file, _ := filepath.Abs(work.Path)
+		inside := false
+		if location, inside = pathWithin(out, file); !inside {
+			return "", "", nil, outside(work.Path)
+		}
 	}
 	location, err = argument("the problem's path", location)
-	return "verify", "grader verify " + location, programPaths(problem), err
+	return "verify", "grader verify " + location, programPaths, err
 }
 
 // argument quotes a path for a script in a pipeline.

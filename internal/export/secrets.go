@@ -100,8 +100,8 @@ func (i imports) Open(name string) (fs.File, error) {
 }
 
 // checkNoSecrets compares each file that was copied to dir with the secrets. A checker
-// brings along what it imports, and a folder all that it holds.
-func checkNoSecrets(p *problems.Problem, dir string, made map[string]bool, publish []string) error {
+// brings along what it imports, and a folder all that it holds. Unless dir is p's own copy, what problems may well share is passed over.
+func checkNoSecrets(p *problems.Problem, own bool, dir string, made map[string]bool, publish []string) error {
 	all, copied := secretsOf(p), os.DirFS(dir)
 	return fs.WalkDir(copied, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || made[name] || name == "problem.yaml" {
@@ -112,7 +112,7 @@ func checkNoSecrets(p *problems.Problem, dir string, made map[string]bool, publi
 			return err
 		}
 		for _, one := range all.bySize[info.Size()] {
-			if one.imported && givenToSubmissions(p, name) || (one.imported || one.ofCase) && all.shown[name] {
+			if one.imported && givenToSubmissions(p, name) || (one.imported || one.ofCase) && (all.shown[name] || !own) {
 				continue
 			}
 			copiedSum, copiedErr := digestOf(copied, name)
@@ -125,6 +125,9 @@ func checkNoSecrets(p *problems.Problem, dir string, made map[string]bool, publi
 			}
 			if one.path != name {
 				one.role = "the same as " + one.path + ", " + one.role
+			}
+			if !own {
+				one.role += " of " + p.Name
 			}
 			return refuse("the students' copy needs %s, which is %s; make the checker, interactor or included folder do without it, or allow it with --publish %s",
 				name, one.role, name)

@@ -6,33 +6,56 @@ import (
 	"strings"
 
 	"grader/cases"
+	"grader/internal/class/assignment"
 	"grader/internal/program"
 	"grader/internal/text"
 	"grader/problems"
 )
 
-// Student writes the part of a problem that students may have, as a problem of its own.
-func Student(ctx context.Context, suite *cases.Suite, options Options) error {
-	if err := checkApart(suite.Problem, options.Out); err != nil {
+// Student writes the part of a problem or an assignment that students may have, as one of its own.
+func Student(ctx context.Context, work *assignment.Work, options Options) error {
+	if err := checkApart(work, options.Out); err != nil {
 		return err
 	}
 	return withDraft(func(d draft) error {
-		if err := writeStudentCopy(ctx, suite, string(d), options); err != nil {
+		if err := d.addStudentCopy(ctx, work, ".", options); err != nil {
 			return err
 		}
 		return d.place(options.Out, ".grader-export", "")
 	})
 }
 
-// checkApart refuses to make a folder for students out of one that holds the full problem.
-func checkApart(p *problems.Problem, out string) error {
-	if _, inside := pathWithin(out, p.Path); inside {
-		return refuse("%s holds the full problem, so students must not get it; export to another folder", out)
+// checkApart refuses to make a folder for students out of one that holds a full problem.
+func checkApart(work *assignment.Work, out string) error {
+	for _, part := range work.Parts {
+		if _, inside := pathWithin(out, part.Problem.Path); inside {
+			return refuse("%s holds the full problem, so students must not get it; export to another folder", out)
+		}
 	}
 	return nil
 }
 
-func writeStudentCopy(ctx context.Context, suite *cases.Suite, dir string, options Options) error {
+func (d draft) addStudentCopy(ctx context.Context, work *assignment.Work, dir string, options Options) error {
+	return d.addWork(work, dir, options, func(suite *cases.Suite, dir string, options Options) (float64, error) {
+		return visibleShare(suite.Problem), writeStudentCopy(ctx, work, suite, d.path(dir), options)
+	})
+}
+
+func visibleShare(p *problems.Problem) float64 {
+	var visible, all float64
+	for _, g := range p.Groups {
+		all += g.Points
+		if !g.Hidden {
+			visible += g.Points
+		}
+	}
+	if visible == 0 {
+		return 0
+	}
+	return visible / all
+}
+
+func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.Suite, dir string, options Options) error {
 	if !slices.ContainsFunc(suite.Cases(), func(c *cases.Case) bool { return !c.Group.Hidden }) {
 		return refuse("every case of %s is hidden, so students would have nothing to run; add a group without hidden: true", suite.Problem.Name)
 	}
@@ -55,8 +78,10 @@ func writeStudentCopy(ctx context.Context, suite *cases.Suite, dir string, optio
 	if err != nil {
 		return err
 	}
-	if err := checkNoSecrets(suite.Problem, dir, data, options.Publish); err != nil {
-		return err
+	for _, other := range work.Suites {
+		if err := checkNoSecrets(other.Problem, other == suite, dir, data, options.Publish); err != nil {
+			return err
+		}
 	}
 	if options.Languages.Digest() != "" {
 		if err := draft(dir).add(map[string][]byte{program.CarriedFile: options.Languages.Data}); err != nil {

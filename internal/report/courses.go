@@ -44,7 +44,11 @@ func (v *view) gradescope() ([]byte, error) {
 		for _, line := range append(v.caveats(), v.advice()...) {
 			p.line(line)
 		}
-		p.build()
+		if len(v.Parts) > 0 {
+			p.parts(func(p *page) { p.line(p.outcome()); p.build(); p.notes() })
+		} else {
+			p.build()
+		}
 	})
 	if v.Score == nil {
 		return encodeJSON(results)

@@ -89,7 +89,7 @@ func (p *page) command(indent, label string, start []string, flag string, c *run
 	if len(start) == 0 {
 		return
 	}
-	words := slices.Concat(start, []string{flag, c.Name})
+	words := slices.Concat(start, []string{flag, p.prefix + c.Name})
 	if c.Hidden {
 		words = append(words, "--reveal")
 	}

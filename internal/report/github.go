@@ -32,6 +32,14 @@ func StepSummary(result *runner.Result, options Options, used int64) []byte {
 func Annotations(result *runner.Result, options Options) []byte {
 	v := newView(result, options)
 	var failures []string
+	for _, own := range v.problems() {
+		failures = append(failures, own.errorAnnotations()...)
+	}
+	score := annotation("notice", "", v.title(), strings.Join(append([]string{v.outcome()}, v.caveats()...), "\n"))
+	return []byte(strings.Join(failures[:min(len(failures), annotationCount)], "") + score)
+}
+
+func (v *view) errorAnnotations() (failures []string) {
 	if v.Verdict == runner.CE {
 		failures = v.compileErrors()
 	}
@@ -46,8 +54,7 @@ func Annotations(result *runner.Result, options Options) []byte {
 		title := fmt.Sprintf("%s, case %s: %s", name(v.Problem), caseName(c), meaning(c.Verdict))
 		failures = append(failures, annotation("error", "", title, v.plain(func(p *page) { p.evidence("", c) })))
 	}
-	score := annotation("notice", "", v.title(), strings.Join(append([]string{v.outcome()}, v.caveats()...), "\n"))
-	return []byte(strings.Join(failures[:min(len(failures), annotationCount)], "") + score)
+	return failures
 }
 
 func annotation(level, position, title, message string) string {

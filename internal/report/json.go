@@ -25,7 +25,14 @@ func (v *view) json() ([]byte, error) {
 	result.Hints = append([]string{}, result.Hints...) // [] and never null
 	result.Groups = append([]runner.GroupResult{}, result.Groups...)
 	result.Cases = []runner.CaseResult{}
-	head, err := encodeJSON(result)
+	var parts []jsonPart
+	for _, part := range result.Parts {
+		parts = append(parts, jsonPart{Part: part})
+	}
+	head, err := encodeJSON(struct {
+		runner.Result
+		Parts []jsonPart `json:"problems,omitempty"`
+	}{result, parts})
 	if err != nil || len(v.all.cases) == 0 {
 		return head, err
 	}

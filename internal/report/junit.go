@@ -69,20 +69,26 @@ func (v *view) junit() ([]byte, error) {
 		suite.count(test)
 		root.count(test)
 	}
-	if v.stoppedEarly() {
-		suite := junitSuite{junitCounts: junitCounts{Name: Inert(text.OneLine(v.Problem))}}
-		add(&suite, "submission", 0, junitProblem{v.Verdict, meaning(v.Verdict), v.plain(func(p *page) { p.line(v.outcome()); p.build() })})
-		root.Suites = append(root.Suites, suite)
-	}
 	room := junitEvidence
-	for _, g := range v.groups {
-		suite := junitSuite{junitCounts: junitCounts{Name: Inert(text.OneLine(v.Problem + "." + g.Name))}}
-		for _, c := range g.cases {
-			problem := v.junitProblem(c, room)
-			room -= len(problem.Message) + len(problem.Text)
-			add(&suite, c.Name, c.CPUMillis, problem)
+	for _, v := range v.problems() {
+		if v.stoppedEarly() {
+			suite := junitSuite{junitCounts: junitCounts{Name: Inert(text.OneLine(v.Problem))}}
+			verdict := v.Verdict
+			if verdict == runner.Skip { // work that cannot be judged must not pass for skipped
+				verdict = runner.Missing
+			}
+			add(&suite, "submission", 0, junitProblem{verdict, meaning(v.Verdict), v.plain(func(p *page) { p.line(v.outcome()); p.build() })})
+			root.Suites = append(root.Suites, suite)
 		}
-		root.Suites = append(root.Suites, suite)
+		for _, g := range v.groups {
+			suite := junitSuite{junitCounts: junitCounts{Name: Inert(text.OneLine(v.Problem + "." + g.Name))}}
+			for _, c := range g.cases {
+				problem := v.junitProblem(c, room)
+				room -= len(problem.Message) + len(problem.Text)
+				add(&suite, c.Name, c.CPUMillis, problem)
+			}
+			root.Suites = append(root.Suites, suite)
+		}
 	}
 	out, err := xml.MarshalIndent(root, "", "  ")
 	if err != nil {

@@ -10,30 +10,38 @@ const markdownGroups = 100
 func (v *view) markdown() []byte {
 	var out strings.Builder
 	out.WriteString(v.markdownHeadline())
+	if len(v.Parts) > 0 {
+		v.markdownParts(&out)
+	} else {
+		v.markdownBody(&out)
+	}
+	return []byte(out.String())
+}
+
+func (v *view) markdownBody(out *strings.Builder) {
 	if groups := v.chosenGroups(); v.all.ran() > 0 {
 		out.WriteString("\n| Group | Verdict | Cases | Points | |\n|---|---|--:|--:|---|\n")
 		for _, g := range groups[:min(len(groups), markdownGroups)] {
-			fmt.Fprintf(&out, "| %s | %s | %s | %s | %s |\n",
+			fmt.Fprintf(out, "| %s | %s | %s | %s | %s |\n",
 				escapeMarkdown(g.label()), g.verdict(), g.progress(), fraction(g.Score, g.MaxScore), escapeMarkdown(g.remark()))
 		}
 		if len(groups) > markdownGroups {
-			fmt.Fprintf(&out, "| … and %d more | | | | |\n", len(groups)-markdownGroups)
+			fmt.Fprintf(out, "| … and %d more | | | | |\n", len(groups)-markdownGroups)
 		}
 	}
 	for _, line := range v.advice() {
-		fmt.Fprintf(&out, "\n%s\n", escapeMarkdown(line))
+		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(line))
 	}
 	if log := v.plain((*page).build); log != "" {
 		out.WriteString("\n" + fenced(log))
 	}
 	shown, hidden := v.split(v.all.failures)
 	if len(hidden) > 0 {
-		fmt.Fprintf(&out, "\n%s\n", escapeMarkdown(hiddenFailures(hidden)))
+		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(hiddenFailures(hidden)))
 	}
 	if len(shown) > 0 {
 		out.WriteString("\n### Failures\n\n" + fenced(v.plain(func(p *page) { p.failures(shown) })))
 	}
-	return []byte(out.String())
 }
 
 func (v *view) markdownHeadline() string {

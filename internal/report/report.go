@@ -89,6 +89,7 @@ type view struct {
 	Options
 	groups []*group
 	all    tally
+	prefix string // that names its cases in an assignment
 }
 
 // group is a group's score beside its cases.

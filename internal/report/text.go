@@ -79,15 +79,11 @@ func (v *view) plain(write func(*page)) string {
 func (v *view) text() []byte {
 	p := &page{view: v, colored: v.Color}
 	p.line(p.paint(bold, v.title()))
-	p.build()
-	p.failures(v.all.failures)
-	p.table()
-	if advice := v.advice(); len(advice) > 0 {
-		p.line()
-		for _, line := range advice {
-			label, rest, _ := strings.Cut(line, ":")
-			p.line(p.paint(cyan, label+":"), strings.ReplaceAll(rest, "\n", "\n  "))
-		}
+	if len(v.Parts) > 0 {
+		p.parts((*page).body)
+		p.notes()
+	} else {
+		p.body()
 	}
 	p.line()
 	for _, line := range v.caveats() {
@@ -95,6 +91,24 @@ func (v *view) text() []byte {
 	}
 	p.line(p.paint(bold+";"+styleOf(v.Verdict), v.outcome()))
 	return []byte(p.String())
+}
+
+// body is all that is said of one problem between the title and the score.
+func (p *page) body() {
+	p.build()
+	p.failures(p.all.failures)
+	p.table()
+	p.notes()
+}
+
+func (p *page) notes() {
+	if advice := p.advice(); len(advice) > 0 {
+		p.line()
+		for _, line := range advice {
+			label, rest, _ := strings.Cut(line, ":")
+			p.line(p.paint(cyan, label+":"), strings.ReplaceAll(rest, "\n", "\n  "))
+		}
+	}
 }
 
 // build shows why nothing ran, or else the compiler's warnings, which often explain a failure.

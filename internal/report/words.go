@@ -42,6 +42,9 @@ func (v *view) title() string {
 // outcome is the result in one line.
 func (v *view) outcome() string {
 	words := meaning(v.Verdict)
+	if len(v.Parts) > 0 && (v.Verdict == runner.Missing || v.Verdict == runner.Skip) {
+		words = "incomplete"
+	}
 	line := fmt.Sprintf("%s%s (%s): ", strings.ToUpper(words[:1]), words[1:], v.Verdict)
 	if v.Score == nil {
 		return line + "no score. The fault is the problem's or the grader's, not the submission's."
@@ -60,7 +63,11 @@ func (v *view) caveats() []string {
 		lines = append(lines, "Only the chosen cases were run, so this is not the full score.")
 	}
 	if v.Withheld > 0 {
-		lines = append(lines, fmt.Sprintf("The full problem also has %s, which this score does not count.", text.Count(v.Withheld, "hidden case")))
+		whole := "problem"
+		if len(v.Parts) > 0 {
+			whole = "assignment"
+		}
+		lines = append(lines, fmt.Sprintf("The full %s also has %s, which this score does not count.", whole, text.Count(v.Withheld, "hidden case")))
 	}
 	if v.Isolation == "none" {
 		lines = append(lines, "Warning: no isolation. The submission could read and change files, hidden cases included.")
@@ -76,7 +83,7 @@ func (v *view) advice() []string {
 	}
 	calls := 0
 	for _, c := range v.all.cases {
-		if c.FirstRun == nil || c.Verdict == runner.TLE { // over the limit twice is not close
+		if c.FirstRun == nil || c.Verdict == runner.TLE || len(v.Parts) > 0 { // over the limit twice is not close; a part lists its own
 			continue
 		}
 		calls++

@@ -91,16 +91,23 @@ func Digest(files []File) string {
 
 // Read reads a submission: a file, a folder or an archive. Links inside a folder are not followed.
 func Read(name string) (*Source, error) {
-	absolute, err := filepath.Abs(name)
+	r, title, err := onDisk(name)
 	if err != nil {
 		return nil, err
 	}
-	r := reader{shown: name}
-	if _, err := os.Stat(name); err != nil {
-		return nil, r.failed(err)
+	return r.read(".", title)
+}
+
+func onDisk(name string) (r *reader, title string, err error) {
+	absolute, err := filepath.Abs(name)
+	if err != nil {
+		return nil, "", err
 	}
-	r.fsys = osFS(absolute)
-	return r.read(".", filepath.Base(absolute))
+	r = &reader{shown: name, fsys: osFS(absolute)}
+	if _, err := os.Stat(name); err != nil {
+		return nil, "", r.failed(err)
+	}
+	return r, filepath.Base(absolute), nil
 }
 
 // osFS is a file or folder on disk. Unlike os.DirFS it allows names that are not UTF-8.
@@ -161,29 +168,41 @@ func (r *reader) failed(err error) error {
 }
 
 func (r *reader) read(name, title string) (*Source, error) {
+	if err := r.gather(name, title); err != nil {
+		return nil, err
+	}
+	s, err := fromFiles(title, r.files, r.ignored)
+	if err == nil {
+		s.Notes = append(s.Notes, r.linkNotes()...)
+	}
+	return s, err
+}
+
+func (r *reader) linkNotes() []string {
+	if len(r.links) == 0 {
+		return nil
+	}
+	return []string{"did not follow links: " + text.List(r.links)}
+}
+
+// gather reads a file, or all that a folder holds.
+func (r *reader) gather(name, title string) error {
 	info, err := fs.Stat(r.fsys, name)
 	switch {
 	case err != nil:
-		return nil, r.failed(err)
+		return r.failed(err)
 	case info.IsDir():
 		r.isFolder = true
 		err = r.addFolder(name, "")
 	case info.Mode().IsRegular():
 		err = r.addFile(name, title, info)
 	default:
-		return nil, Unusable("%s is neither a file nor a folder", r.shown)
+		return Unusable("%s is neither a file nor a folder", r.shown)
 	}
-	if err != nil {
-		return nil, err
+	if err == nil && len(r.files) == 0 && len(r.links) > 0 {
+		return Unusable("%s holds only links, which are not followed: %s", r.shown, text.List(r.links))
 	}
-	if len(r.files) == 0 && len(r.links) > 0 {
-		return nil, Unusable("%s holds only links, which are not followed: %s", r.shown, text.List(r.links))
-	}
-	s, err := fromFiles(title, r.files, r.ignored)
-	if err == nil && len(r.links) > 0 {
-		s.Notes = append(s.Notes, "did not follow links: "+text.List(r.links))
-	}
-	return s, err
+	return err
 }
 
 func (r *reader) addFolder(folder, prefix string) error {

@@ -1,7 +1,8 @@
-// Package assignment reads assignment.yaml, and shares a student's files out among its problems.
+// Package assignment reads and writes assignment.yaml, shares a student's files out among its problems, and joins their results.
 package assignment
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -11,20 +12,22 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"grader/internal/fspath"
 	"grader/internal/manual"
 	"grader/internal/results"
+	"grader/internal/text"
 	"grader/internal/yamlfile"
 	"grader/problems"
 )
 
 const (
-	fileName  = "assignment.yaml"
 	format    = 1
 	maxPoints = 1e9
 )
 
 // Assignment is one or more problems that are graded together.
 type Assignment struct {
+	Name   string
 	Title  string
 	Path   string // of its file; empty for a problem by itself
 	Parts  []Part
@@ -34,30 +37,51 @@ type Assignment struct {
 // Part is one problem of an assignment.
 type Part struct {
 	Problem *problems.Problem
+	Where   string   // what a command takes to open it
 	Points  *float64 // nil for the problem's own total
 	Match   []string // patterns in lower case; when nil, the problem's name
 }
 
+// Lone reports whether it stands for a problem that was named by itself.
+func (a *Assignment) Lone() bool { return a.Path == "" }
+
+// Is reports whether a user named an assignment, though perhaps a broken one.
+func Is(arg string) bool {
+	path, _ := locate(arg, new(yamlfile.Errors))
+	return path != ""
+}
+
+// locate returns no path for what is not an assignment.
+func locate(arg string, errs *yamlfile.Errors) (path string, root yamlfile.Value) {
+	path = arg
+	if exists(filepath.Join(arg, FileName)) && !exists(filepath.Join(arg, "problem.yaml")) && arg != "" {
+		path = filepath.Join(arg, FileName)
+	}
+	extension := strings.ToLower(filepath.Ext(path))
+	if extension != ".yaml" && extension != ".yml" || !exists(path) || filepath.Base(path) == "problem.yaml" {
+		return "", root
+	}
+	root, _ = yamlfile.ReadFile(path, errs)
+	if strings.EqualFold(filepath.Base(path), FileName) || root.IsMap() && root.Entries().Get("problems").Present() {
+		return path, root
+	}
+	return "", root
+}
+
 // Open loads what a user named: an assignment's file or folder, or any problem. The caller must Close it.
 func Open(arg string) (*Assignment, error) {
-	path, errs := arg, new(yamlfile.Errors)
-	if exists(filepath.Join(arg, fileName)) && !exists(filepath.Join(arg, "problem.yaml")) && arg != "" {
-		path = filepath.Join(arg, fileName)
-	}
-	if extension := strings.ToLower(filepath.Ext(path)); (extension == ".yaml" || extension == ".yml") && exists(path) {
-		root, ok := yamlfile.ReadFile(path, errs)
-		if !ok {
+	errs := new(yamlfile.Errors)
+	if path, root := locate(arg, errs); path != "" {
+		if !root.Present() && errs.Any() {
 			return nil, errs.Err()
 		}
-		if strings.EqualFold(filepath.Base(path), fileName) || root.IsMap() && root.Entries().Get("problems").Present() {
-			return load(path, root, errs)
-		}
+		return load(path, root, errs)
 	}
 	problem, err := problems.Open(arg)
 	if err != nil {
 		return nil, err
 	}
-	a := &Assignment{Title: problem.Title, Parts: []Part{{Problem: problem}}}
+	a := &Assignment{Name: problem.Name, Title: problem.Title, Parts: []Part{{Problem: problem, Where: arg}}}
 	a.addOwnMarks(a.Parts[0])
 	return a, nil
 }
@@ -68,11 +92,11 @@ func exists(path string) bool {
 }
 
 func load(path string, root yamlfile.Value, errs *yamlfile.Errors) (*Assignment, error) {
-	top := root.Map("format", "title", "problems", "manual")
+	top := root.Map("format", "name", "title", "problems", "manual")
 	if found := top.Get("format").Int(format, 1, 1<<30); found > format {
 		return nil, &yamlfile.Error{File: path, Line: top.Get("format").Line, Msg: fmt.Sprintf("format %d is from a newer grader", found)}
 	}
-	a := &Assignment{Title: top.Get("title").String(), Path: path}
+	a := &Assignment{Name: text.OneLine(cmp.Or(top.Get("name").String(), nameOf(path))), Title: top.Get("title").String(), Path: path}
 	items := top.Get("problems").List()
 	if len(items) == 0 && !errs.Any() {
 		errs.Add(yamlfile.Error{File: path, Msg: "lists no problems", Hint: "write problems: [{problem: FOLDER, match: FILE, points: N}]"})
@@ -94,6 +118,15 @@ func load(path string, root yamlfile.Value, errs *yamlfile.Errors) (*Assignment,
 		a.Title = strings.Join(titles, ", ")
 	}
 	return a, nil
+}
+
+// nameOf is the folder's name for assignment.yaml, and week3 for week3.yaml.
+func nameOf(path string) string {
+	absolute, err := filepath.Abs(path)
+	if err == nil && strings.EqualFold(filepath.Base(path), FileName) {
+		return filepath.Base(filepath.Dir(absolute))
+	}
+	return fspath.Stem(filepath.ToSlash(path))
 }
 
 // add records the faults of the item itself, and returns those of its problem.
@@ -134,6 +167,10 @@ func (a *Assignment) add(item yamlfile.Value) error {
 	if slices.ContainsFunc(a.Parts, func(other Part) bool { return other.Problem.Name == part.Problem.Name }) {
 		where.Fail("list each once, and give different problems different folder names", "two problems are named %s", yamlfile.Quote(part.Problem.Name))
 	}
+	if worth := part.Worth(); worth.MaxScore == 0 && worth.Points > 0 {
+		where.Fail("give its groups points", "%s is worth points in the assignment, but none of its own groups is", worth.Name)
+	}
+	part.Where = arg
 	a.Parts = append(a.Parts, part)
 	if marks.Present() {
 		a.addMarks(part.Problem.Name, manual.Read(marks))

@@ -29,6 +29,20 @@ type Shares struct {
 	Documents []submission.File   // the others that no part matches
 }
 
+// None reports whether no file belongs to any problem.
+func (s *Shares) None() bool {
+	return !slices.ContainsFunc(s.Parts, func(files []submission.File) bool { return len(files) > 0 })
+}
+
+// Names lists files for a message.
+func Names(files []submission.File) string {
+	var paths []string
+	for _, f := range files {
+		paths = append(paths, f.Path)
+	}
+	return text.List(paths)
+}
+
 // Split gives each file to the parts that match it, and looks inside archives. An error says why one cannot be read.
 func (a *Assignment) Split(files []submission.File) (*Shares, error) {
 	s := &splitter{parts: a.Parts, Shares: Shares{Parts: make([][]submission.File, len(a.Parts))}, sizeLeft: submission.MaxSize, entriesLeft: maxEntries}
