@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -48,22 +47,10 @@ func isStatic(name string) bool {
 	return bytes.HasPrefix(head, []byte("\x7fELF")) && !bytes.Contains(head, []byte("/ld-"))
 }
 
-// unbufferingLibrary is built like any program, but with none of the course's flags.
 func (h *Host) unbufferingLibrary(ctx context.Context) ([]byte, error) {
-	l := *builtinLanguages().byID("c")
-	l.Flags = []string{"-shared", "-fPIC"}
-	tool, err := h.toolchain(ctx, h.languages.byID(l.ID))
+	tool, err := h.toolchain(ctx, h.languages.byID("c"))
 	if err != nil {
 		return nil, err
 	}
-	plan := &Plan{Language: l.ID, language: &l, tool: tool}
-	plan.Main = "unbuffer.c"
-	plan.put(plan.Main, embeddedFile("support/unbuffer.c.txt"))
-	plan.compile(plan.Main)
-	built, err := h.build(ctx, plan.withKey())
-	if err != nil {
-		return nil, errors.New(err.Error()) // a *CompileError would pass for the student's
-	}
-	dir, _ := built.place()
-	return os.ReadFile(filepath.Join(dir, outFolder, "program"))
+	return h.supportBinary(ctx, tool, "unbuffer.c", "-shared", "-fPIC")
 }
