@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"unicode"
 	"unicode/utf8"
 
 	"grader/internal/jury"
@@ -13,7 +14,7 @@ import (
 )
 
 // given reads a file for the working folder once, however many cases get it. Unless the case
-// is raw, a text file loses the CR line ends and the byte-order mark that an editor gave it.
+// is raw, a text file loses the CR line ends, the byte-order mark and the UTF-16 that an editor gave it.
 func (s *Suite) given(ctx context.Context, c *Case, d problems.Data) (Data, error) {
 	if d.File == "" {
 		return jury.InMemory([]byte(d.Text)), nil
@@ -23,7 +24,7 @@ func (s *Suite) given(ctx context.Context, c *Case, d problems.Data) (Data, erro
 		if err != nil {
 			return Data{}, err
 		}
-		edited := !c.Raw && !isBinary(head) && (bytes.HasPrefix(head, []byte(text.BOM)) || bytes.Contains(head, []byte("\r\n")))
+		edited := !c.Raw && !isBinary(head) && (isUTF16(head) || bytes.HasPrefix(head, []byte(text.BOM)) || bytes.Contains(head, []byte("\r\n")))
 		if !edited && (file.Size > largestHeld || s.store.full()) {
 			return file, nil
 		}
@@ -32,7 +33,8 @@ func (s *Suite) given(ctx context.Context, c *Case, d problems.Data) (Data, erro
 			return Data{}, err
 		}
 		if edited && !isBinary(data) {
-			data = bytes.ReplaceAll(bytes.TrimPrefix(data, []byte(text.BOM)), []byte("\r\n"), []byte("\n"))
+			data, _ = text.Decode(data)
+			data = bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n"))
 		}
 		return s.store.keep(data)
 	})
@@ -46,19 +48,26 @@ func (s *Suite) peek(name string) (file Data, head []byte, err error) {
 	}
 	file = s.streamed(name, info.Size())
 	head, err = file.Head(64 << 10)
-	if int64(len(head)) < file.Size { // the last character may be cut
+	if int64(len(head)) < file.Size && !isUTF16(head) { // the last character may be cut
 		head = bytes.TrimRightFunc(head, func(r rune) bool { return r == utf8.RuneError })
 	}
 	return file, head, err
 }
 
-// isBinary is false for UTF-16 with a byte-order mark, as PowerShell saves text.
 func isBinary(data []byte) bool {
-	if bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff")) {
-		_, isText := text.AsText(data)
-		return !isText
+	return !isUTF16(data) && (bytes.IndexByte(data, 0) >= 0 || !utf8.Valid(data))
+}
+
+// isUTF16 recognises text as PowerShell and Notepad save it. Pixels and samples may start with the same mark, so more is asked.
+func isUTF16(data []byte) bool {
+	if !bytes.HasPrefix(data, []byte("\xff\xfe")) && !bytes.HasPrefix(data, []byte("\xfe\xff")) {
+		return false
 	}
-	return bytes.IndexByte(data, 0) >= 0 || !utf8.Valid(data)
+	decoded, _ := text.Decode(data)
+	decoded = bytes.TrimSuffix(decoded, []byte(string(utf8.RuneError))) // the head of a file may end within a character
+	isOdd := func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) }
+	isASCII := len(decoded) > 0 && utf8.RuneCount(decoded) == len(decoded)
+	return len(data)%2 == 0 && !bytes.ContainsFunc(decoded, isOdd) && (isASCII || bytes.IndexByte(decoded, '\n') >= 0)
 }
 
 // expectation makes what a case states of standard error or a written file concrete.

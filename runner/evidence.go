@@ -9,6 +9,7 @@ import (
 	"grader/internal/digest"
 	"grader/internal/jury"
 	"grader/internal/text"
+	"grader/problems"
 )
 
 // shownBytes is more than an excerpt shows.
@@ -19,6 +20,9 @@ const filesShown = 4
 // addEvidence keeps what a report needs of a failure, so that the output itself can be dropped.
 func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outcome, ruling jury.Ruling) (err error) {
 	d := &Detail{Stderr: text.Visible(player.Tidy(o.Stderr.Text())), Transcript: text.Visible(o.Transcript), Command: text.Visible(t.Call.Line())}
+	if d.Command == "" && t.Expect.Exit != "" && !t.IsFunctionCall() { // having no arguments may be what the case is about
+		d.Command = "$PROGRAM"
+	}
 	r.Detail = d
 	if d.Input, _, err = excerpt(t.Call.Input); err != nil {
 		return err
@@ -43,6 +47,7 @@ func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outco
 	switch diff := ruling.Difference; {
 	case diff != nil:
 		d.Line, d.Column, d.Expected, d.Got = diff.Line, diff.Column, new(Excerpt(diff.Expected)), new(Excerpt(diff.Got))
+	case len(ruling.Got) == 0 && ruling.Subject == "" && t.Expect.Match.Kind == problems.Any: // no output was asked for
 	case !ruling.Binary:
 		d.Got = new(Excerpt(compare.Head(ruling.Got)))
 	}

@@ -111,3 +111,13 @@ func TestAVoidMainMeetsNoExitStatusByChance(t *testing.T) {
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{exit: nonzero}]", "s.c": "#include <stdio.h>\nvoid main(void) { printf(\"Usage\"); }\n"})
 	dir.Grader("run", "p", "s.c").Want(1, "exited with status 0")
 }
+
+func TestAWrongWrittenFileEarnsItsHint(t *testing.T) {
+	dir := testkit.Folder(t, testkit.Files{"p/reversed": testkit.Script(`printf '%s\000%s' "$2" "$1" >out`),
+		"p/ref": testkit.Script(`printf '%s\000%s' "$1" "$2" >out`), "other": testkit.Script(`printf '%s\000' "$1" >out`),
+		"p/problem.yaml": "reference: ref\ncases: [{args: a b, writes: [out]}]\nsubmissions: [{path: reversed, expect: WA, hint: Mind the order.}]"})
+	dir.Grader("run", "p", "p/reversed").Want(1, "Mind the order.")
+	if got := dir.Grader("run", "p", "other").Want(1).Stdout; strings.Contains(got, "Mind") {
+		t.Error(got)
+	}
+}

@@ -31,6 +31,9 @@ func TestCallsAreJudged(t *testing.T) {
 		{`writes: {out: {file: bytes}}`, `printf 'a\000\n' >out`, runner.WA, "out first differs at offset 2"},
 		{`args: [], answer: {file: bytes}`, `printf 'a\000\r\n\377'`, runner.AC, ""},
 		{`given: [windows.txt], answer: "2"`, `wc -c <windows.txt`, runner.AC, ""},
+		{`given: [powershell.txt], answer: "3"`, `wc -c <powershell.txt`, runner.AC, ""},
+		{`given: [pixels], writes: {out: {file: pixels}}`, `cp pixels out`, runner.AC, ""},
+		{`given: [pixels], answer: "6"`, `wc -c <pixels`, runner.AC, ""},
 		{`given: [windows.txt], answer: "6", raw: true`, `wc -c <windows.txt`, runner.AC, ""},
 		{`input: 41, answer: {regex: '^4 coins?$', shown: 4 coins}`, `echo Owed; echo 4 coin`, runner.AC, ""},
 		{`input: 41, answer: {regex: '^4 coins?$', shown: 4 coins}`, `echo 14 coins`, runner.WA, `does not have "4 coins"`},
@@ -52,7 +55,8 @@ func TestCallsAreJudged(t *testing.T) {
 				program = c.program
 			}
 			dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "limits: {time: 5s}\ncases: [{" + c.entry + "}]", "main": program,
-				"p/bytes": "a\x00\r\n\xff", "p/windows.txt": "\ufeffa\r\n"})
+				"p/bytes": "a\x00\r\n\xff", "p/windows.txt": "\ufeffa\r\n",
+				"p/powershell.txt": "\xff\xfe\xe9\x00\r\x00\n\x00", "p/pixels": "\xff\xfe\xfd\x7c\x31\x52"})
 			var result runner.Result
 			dir.Grader("run", "p", "main", "--format", "json").JSON(&result)
 			if got := result.Cases[0]; got.Verdict != c.verdict || !strings.Contains(got.Message, c.message) {
@@ -81,6 +85,10 @@ func TestAFailedCallShowsHowItWasMade(t *testing.T) {
 	dir := testkit.Folder(t, copying)
 	dir.Grader("run", "p", "p/copy").Want(0, "3/3")
 	report := dir.Grader("run", "p", "wrong").Want(1, "$PROGRAM 'in file' out.txt", "Given in file", "Written out.txt", "ABC")
+	dir.Write(testkit.Files{"silent": testkit.Script("true")})
+	if got := dir.Grader("run", "p", "silent").Want(1, "│ $PROGRAM\n").Stdout; strings.Contains(got, "Output: empty") {
+		t.Errorf("output that no case asks for is reported:\n%s", got)
+	}
 	dir.Grader("export", "student", "p", "--out", "handout").Want(0)
 	dir.Grader("run", "handout", "p/copy").Want(0, "2/2")
 	shown := report.Stdout + dir.Grader("run", "p", "wrong", "--format", "json").Stdout + dir.Grader("show", "p").Stdout
