@@ -14,9 +14,8 @@ import (
 //go:embed starter
 var starter embed.FS
 
-// New makes a problem to edit in dir: the starter, or a copy of from. A problem in another
-// format is converted. Nothing is overwritten, and after an error nothing is left.
-func New(dir string, from *problems.Problem) error {
+// CheckNew refuses a folder that a new problem cannot go in.
+func CheckNew(dir string) error {
 	if dir == "" {
 		return misuse("the folder's name is empty")
 	}
@@ -26,7 +25,16 @@ func New(dir string, from *problems.Problem) error {
 			return misuse("%s exists already, and is not overwritten; name a new or an empty folder", dir)
 		}
 	}
-	var err error
+	return nil
+}
+
+// New makes a problem to edit in dir: the starter, or a copy of from. A problem in another
+// format is converted. Nothing is overwritten, and after an error nothing is left.
+func New(dir string, from *problems.Problem) error {
+	err := CheckNew(dir)
+	if err != nil {
+		return err
+	}
 	if from == nil {
 		if from, err = problems.Load(starter, "starter/problem.yaml"); err != nil {
 			return err

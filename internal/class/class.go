@@ -188,18 +188,8 @@ func (r *run) startResults(ctx context.Context, suites []*cases.Suite) error {
 		if err != nil {
 			return inputf("%s: %w", p.Name, err)
 		}
-		problem := results.Problem{Name: p.Name, Title: text.OneLine(p.Title), Digest: sum, Match: part.Match}
-		for _, g := range p.Groups {
-			problem.MaxScore += g.Points
-		}
-		problem.MaxScore = results.Round(problem.MaxScore)
-		problem.Points = problem.MaxScore
-		if part.Points != nil {
-			problem.Points = *part.Points
-		}
-		if problem.MaxScore == 0 && problem.Points > 0 {
-			return inputf("%s is worth points in the assignment, but none of its own groups is", p.Name)
-		}
+		problem := part.Worth()
+		problem.Title, problem.Digest, problem.Match = text.OneLine(p.Title), sum, part.Match
 		for _, c := range suite.Cases() {
 			problem.Cases = append(problem.Cases, results.Case{Name: c.Name, Group: c.Group.Name, Hidden: c.Group.Hidden})
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
+	"grader/internal/classroom"
 	"grader/internal/hint"
 	"grader/internal/text"
 	"grader/problems"
@@ -16,10 +17,11 @@ func (a *app) newCommand() *cli.Command {
 		Name:      "new",
 		Usage:     "start a problem to edit",
 		ArgsUsage: "DIR",
-		Description: describe("DIR must be new or empty. It gets a small, commented problem whose programs are in Python,\nor a copy of another. A Kattis package or a plain folder is converted.",
+		Description: describe("DIR must be new or empty. It gets a small, commented problem whose programs are in Python,\nor a copy of another. A Kattis package, a plain folder or GitHub Classroom's autograding.json is converted.",
 			"grader new hw1",
 			"grader new hw2 --from two-cart",
-			"grader new hw3 --from different.zip"),
+			"grader new hw3 --from different.zip",
+			"grader new hw4 --from .github/classroom/autograding.json"),
 		Flags:  withHostFlags(&cli.StringFlag{Name: "from", Usage: "copy or convert `PROBLEM`"}),
 		Action: a.newProblem,
 	}
@@ -27,6 +29,9 @@ func (a *app) newCommand() *cli.Command {
 
 func (a *app) newProblem(c *cli.Context) error {
 	dir := c.Args().First()
+	if file := classroom.Find(c.String("from")); file != "" {
+		return a.moveIn(c, file, dir)
+	}
 	var from *problems.Problem
 	if c.IsSet("from") {
 		var err error
@@ -42,6 +47,27 @@ func (a *app) newProblem(c *cli.Context) error {
 		a.readyStarter(c, dir)
 	}
 	fmt.Fprintf(a.stdout, "Made %s. Edit its problem.yaml, and check it with:\n  %s\n", text.ShellQuote(dir), text.ShellQuote(a.again(c, "verify", dir)...))
+	return nil
+}
+
+// moveIn converts GitHub Classroom's tests.
+func (a *app) moveIn(c *cli.Context, file, dir string) error {
+	if err := author.CheckNew(dir); err != nil {
+		return err
+	}
+	done, err := classroom.Convert(file, dir)
+	for _, note := range done.Notes {
+		a.warn(note)
+	}
+	if err != nil {
+		return usage(err)
+	}
+	made := "a problem"
+	if len(done.Problems) > 0 {
+		made = "an assignment of " + text.Count(len(done.Problems), "problem")
+	}
+	a.tell("Made %s, %s, with %d of %s and %.10g of %s. Try a solution with:\n  %s", text.ShellQuote(dir), made, done.Tests, text.Count(done.AllTests, "test"),
+		done.Points, pointsText(done.AllPoints), text.ShellQuote(a.again(c, "run", dir, "SOLUTION")...))
 	return nil
 }
 
