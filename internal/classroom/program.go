@@ -79,7 +79,9 @@ func (b *builds) compile(language string, words []string) {
 	b.made[path.Clean(cmp.Or(output, "a.out"))] = p
 }
 
-func withoutExtension(file string) string { return strings.TrimSuffix(path.Clean(file), path.Ext(file)) }
+func withoutExtension(file string) string {
+	return strings.TrimSuffix(path.Clean(file), path.Ext(file))
+}
 
 // starts returns the program that a command starts, and how many of its words do that: 0 if it starts none.
 func (b *builds) starts(words []string) (program, int) {
