@@ -10,6 +10,7 @@ import (
 	"strconv"
 
 	"grader/cases"
+	"grader/internal/spec/splice"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -93,6 +94,7 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	}
 	c.Name = name
 	input := a.Input
+	c.Call = !a.NoInput && e.isFunctionCall(t.index, input)
 	c.Raw = c.Raw || a.Raw
 	if !c.Raw {
 		if tidy, isText := text.AsText(input); isText {
@@ -134,7 +136,13 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	for _, w := range c.Writes {
 		added.Writes = append(added.Writes, w.Name)
 	}
-	item, err := e.store(&c, t, keys, answer)
+	var item splice.Entry
+	if c.Call {
+		item, err = e.callFields(&c)
+		item = slices.Concat(splice.Entry{field("name", splice.Word(c.Name))}, item, keys)
+	} else {
+		item, err = e.store(&c, t, keys, answer)
+	}
 	if err != nil {
 		return Added{}, err
 	}

@@ -40,6 +40,7 @@ func Generate(ctx context.Context, suite *cases.Suite, g Generation) ([]Added, e
 		if !hasReference(e.Problem) && g.Call.Match.Kind != problems.Any && e.needsAnswer(t.inherits) {
 			return misuse("%s has no reference to answer generated cases", e.Problem.Name)
 		}
+		t.inherits.Call = e.isFunctionCall(t.index, nil)
 		item, list, err := e.generated(g, t)
 		if err != nil {
 			return err

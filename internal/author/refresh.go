@@ -92,6 +92,11 @@ func (e *editor) changes(ctx context.Context, c *cases.Case) (changes []Change, 
 	if err != nil {
 		return nil, err
 	}
+	if c.Call { // its values are not compared as text
+		if why, err := disagreement(ctx, e.Suite, c); why == "" {
+			return nil, err
+		}
+	}
 	open := *c.Case
 	open.Writes = slices.Clone(c.Writes)
 	places := e.replaceable(&open)
@@ -159,6 +164,12 @@ func (e *editor) replaceInline(fresh map[place][]byte) error {
 			for j, stored := range slices.Insert(writtenData(c), 0, &c.Answer) {
 				data, changed := fresh[places[stored]]
 				if !changed || !stored.Inline {
+					continue
+				}
+				if c.Call {
+					if err := e.replaceEffect(c, at, data); err != nil {
+						return err
+					}
 					continue
 				}
 				path, key := at, "answer"

@@ -100,3 +100,20 @@ func TestADriverMayCallAFunctionOfAnyName(t *testing.T) {
 	dir.Grader("run", "p", "named.py").Want(0, "1/1")
 	dir.Grader("run", "p", "other.py").Want(1, "no function is named twice")
 }
+
+func TestStressShrinksArgumentsAsValues(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "python3")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `functions: ["total(xs: int[], name: string) -> long"]
+reference: solution.py
+generator: generate
+cases:
+  - {call: 'total([1], "a")', returns: 2}
+`, "p/solution.py": "def total(xs, name):\n    return sum(xs)\n", "p/generate": testkit.Script(`echo "[3, 900, -$(($1 % 50 + 20)), 7], 'abc'"`),
+		"wrong.py": "def total(xs, name):\n    return sum(x for x in xs if x > -5)\n"})
+	dir.Grader("case", "refresh", "p").Want(0)
+	dir.Grader("stress", "p", "wrong.py", "--save", "--shrink-time", "1m").Want(1, `total([-5], "") returned 0, expected -5`)
+	if spec := dir.Read("p/problem.yaml"); !strings.Contains(spec, `returns: "1"`) || !strings.Contains(spec, `call: "total([-5], \"\")"`) {
+		t.Errorf("the problem is now:\n%s", spec)
+	}
+}

@@ -72,6 +72,7 @@ func (a *app) show(c *cli.Context) error {
 	if err := a.showStatement(s.Problem); err != nil {
 		return err
 	}
+	a.showFunctions(s.Problem, s.Host.LanguageIDs())
 	a.showRules(s.Problem)
 	byGroup := map[string][]*cases.Case{}
 	for _, one := range s.Cases() {
@@ -178,6 +179,8 @@ func comparisonText(p *problems.Problem) string {
 	switch {
 	case p.Interactor != nil:
 		return "a dialogue with the judge; flush after each line"
+	case len(p.Groups) > 0 && len(p.Groups[0].Cases) > 0 && p.Groups[0].Cases[0].Call && rule.Mode == problems.Lines:
+		return "what a call returns is compared as a value; what it prints does not count"
 	case rule.Mode == problems.Checker:
 		return "judged by a checker"
 	case rule.Mode == problems.Exact:

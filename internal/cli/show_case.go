@@ -35,7 +35,9 @@ func (a *app) showCase(ctx context.Context, s *session, c *cases.Case, seen map[
 		v.part("command", strings.Split(cmp.Or(line, "$PROGRAM"), "\n")...)
 	}
 	v.given(c, t, seen)
-	if reads {
+	if c.Call {
+		v.data("call", t.Call.Input, "input")
+	} else if reads {
 		v.data("input", t.Call.Input, "input")
 	}
 	if t, err = s.Test(ctx, c); err != nil {

@@ -144,6 +144,22 @@ cases: [{input: "1 2", answer: "3"}, {generate: "900"}]
 		input: "55 5", from: "prompts: ignore", to: "prompts: keep",
 	},
 	{
+		name: "function calls",
+		spec: `functions: ["add(a: int, b: int) -> int"]
+reference: right.py
+generator: generate.sh
+cases: [{call: "add(1, 2)", returns: 3}, {call: "add(-1, 2)", raises: ValueError}, {generate: "900"}]
+submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
+`,
+		files: testkit.Files{
+			"generate.sh": testkit.Script(`echo "add($((${2:-$1} % 900)), 7)"`),
+			"right.py":    "def add(a, b):\n    if a < 0:\n        raise ValueError\n    return a + b\n",
+			"wrong.py":    "def add(a, b):\n    return a - b\n",
+		},
+		right: "right.py", wrong: "wrong.py", needs: []string{"python3"},
+		input: "add(55, 5)", from: "returns: 3", to: "returns: 4",
+	},
+	{
 		name: "validator arguments",
 		spec: programs + `validator: validate.sh
 groups: [{validator_args: ["5000"], cases: [{input: "1 2", answer: "3"}, {generate: "900"}]}]

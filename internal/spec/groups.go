@@ -138,9 +138,7 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 		}
 		switch {
 		case c.Call && c.Generate == nil:
-			for _, entry := range CallEntries(c.Input.Text, c.Answer.Text) {
-				f.add(entry.Key, entry.Value)
-			}
+			f = append(f, functionCall(c)...)
 		case c.Match.Kind == "":
 			data("input", c.Input)
 			data("answer", c.Answer)

@@ -37,7 +37,11 @@ func (s *session) explain(ctx context.Context) {
 		}
 	}
 	if len(s.report.Findings) > 0 && len(s.suite.Problem.Validators) == 0 && s.ShrinkTime > 0 {
-		s.warn("%s has no validator, so nothing confirms that an input is legal, and only the generator's arguments were shrunk", s.suite.Problem.Name)
+		warning := "%s has no validator, so nothing confirms that an input is legal"
+		if len(s.suite.Problem.Functions) == 0 {
+			warning += ", and only the generator's arguments were shrunk"
+		}
+		s.warn(warning, s.suite.Problem.Name)
 	}
 }
 

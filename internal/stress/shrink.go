@@ -7,6 +7,7 @@ import (
 
 	"grader/internal/author"
 	"grader/internal/digest"
+	"grader/internal/jury"
 	"grader/internal/stress/shrink"
 	"grader/problems"
 	"grader/runner"
@@ -35,7 +36,9 @@ func (s *session) shrink(ctx context.Context, in *input, targets []*subject) (sm
 
 	ctx, cancel := context.WithTimeout(ctx, s.ShrinkTime)
 	defer cancel()
-	if len(s.suite.Problem.Validators) == 0 {
+	if in.call.model.Call {
+		s.shrinkArguments(ctx, shrinker)
+	} else if len(s.suite.Problem.Validators) == 0 {
 		for round := 0; s.regenerate(ctx, shrinker, in.call, round, 48); round++ {
 			continue
 		}
@@ -53,6 +56,23 @@ func (s *session) shrink(ctx context.Context, in *input, targets []*subject) (sm
 		sub.outcomes[w.in] = w.outcomes[i]
 	}
 	return w.in, cutShort
+}
+
+// shrinkArguments makes a call's arguments smaller as values, so that it stays a call.
+func (s *session) shrinkArguments(ctx context.Context, shrinker *shrink.Shrinker) {
+	for rules, taken := jury.CallRules(s.suite.Problem), 0; taken >= 0; {
+		call, err := rules.Parse(string(shrinker.Best()))
+		if err != nil {
+			return
+		}
+		taken = shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
+			for smaller := range call.Smaller() {
+				if !yield(func() ([]byte, bool) { return []byte(smaller.String() + "\n"), true }) {
+					return
+				}
+			}
+		})
+	}
 }
 
 // keeping says which inputs will do in place of the original. It stores the witness of each under its digest.
