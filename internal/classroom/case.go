@@ -41,6 +41,8 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 		p, length := c.builds.starts(texts(words))
 		switch {
 		case length == 0 && slices.Contains(filters, words[0].text):
+		case length == 0 && strings.HasPrefix(words[0].text, "./"):
+			return started, one, fmt.Errorf("it runs %s, which no known compiler or make has built before it", words[0].text)
 		case length == 0:
 			return started, one, fmt.Errorf("%s does not start a program of the student's in a known way", yamlfile.Quote(strings.Join(texts(words), " ")))
 		case p.isTests():
@@ -57,9 +59,6 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 			}
 			one.Command += "$PROGRAM"
 			simple = simple && !slices.ContainsFunc(words[length:], func(w word) bool { return !w.plain })
-		}
-		if words[0].text == "echo" && len(words) > 1 && words[1].text == "-e" {
-			c.say(t, "is converted, but sh may print the -e of echo -e; use printf")
 		}
 		if err := c.give(&one, words[max(length, 1):], all[:i]); err != nil {
 			return started, one, err

@@ -91,6 +91,9 @@ func (c *converter) add(t *test) error {
 	if err != nil {
 		return err
 	}
+	if !slices.Contains([]loose{"", "exact", "included", "regex"}, t.Comparison) {
+		c.say(t, "has the comparison %s, which GitHub Classroom takes for included", yamlfile.Quote(string(t.Comparison)))
+	}
 	i := slices.IndexFunc(c.exercises, func(e *exercise) bool { return e.name == p.name && e.language == p.language })
 	if i < 0 {
 		i, c.exercises = len(c.exercises), append(c.exercises, &exercise{program: p})

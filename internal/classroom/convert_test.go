@@ -37,7 +37,7 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"", "python main.py | diff - gone.txt", "it reads gone.txt"},
 		{"", "python main.py < ../../outside", "not in the repository"},
 		{"", "pytest", `"pytest" does not start`},
-		{"make", "./check.sh", "does not start"},
+		{"make", "./check.sh", "no known compiler"},
 		{"", "make test", "does not start"},
 		{"", "python test_main.py", "looks like a file of tests"},
 		{"", "python latest.py", "allow: [python]"},
@@ -58,6 +58,14 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		if unquoted := strings.NewReplacer(`"`, "").Replace; !strings.Contains(unquoted(got), unquoted(c.want)) {
 			t.Errorf("%s: want %q, got %v\n%s", c.run, c.want, err, got)
 		}
+	}
+}
+
+func TestAnUnknownComparisonIsNamed(t *testing.T) {
+	dir := repository(t, entry{"run": "python a.py", "output": "3", "comparison": "Exact"})
+	done, err := Convert(dir.Join(usual), dir.Join("out"))
+	if err != nil || !strings.Contains(done.Notes[0], `"Exact", which GitHub Classroom takes for included`) {
+		t.Errorf("got %v, %q", err, done.Notes)
 	}
 }
 

@@ -42,7 +42,7 @@ func TestRunAndGradeAgreeOnAnAssignment(t *testing.T) {
 func TestAnAssignmentInEveryFormat(t *testing.T) {
 	dir := lab(t).Env("CLASSROOM=c", "ASSIGNMENT=a", "OWNER=o", "SUBMISSION_TAG=submit/1", "COMMIT_URL=u", "RELEASE_URL=u", "GITHUB_ACTIONS=true")
 	wanted := map[string]string{"text": "deep (WA)", "json": `"echo/deep"`, "junit": `classname="hello" name="submission"`,
-		"markdown": "| echo | WA | 2/3 passed | 13.33/20 |", "gradescope": `"score": 23.33`, "classroom50": `"score": 2333`}
+		"markdown": "| echo | WA | 2/3 passed | 13.33/20 |", "gradescope": `"score": 23.33`, "classroom50": `"score": 23,`}
 	args := []string{"run", "lab", "class/ann"}
 	for format := range wanted {
 		args = append(args, "--report", format+"="+format)
@@ -66,6 +66,7 @@ func TestAnAssignmentInEveryFormat(t *testing.T) {
 func TestChoosingCasesOfAnAssignment(t *testing.T) {
 	dir := lab(t)
 	dir.Grader("run", "lab", "class/ann", "--reveal").Want(1, "SECRET", "--case echo/deep --reveal")
+	dir.Grader("run", "lab", "class/ann/echo").Want(1, "score 13.33/31")
 	dir.Grader("run", "lab", "class/ann", "--group", "sum").Want(0, "score 10/10", "not the full score")
 	dir.Grader("run", "lab", "class/ann", "--case", "sum/2", "--group", "open").Want(0, "score 18.33/18.33, 3 of 3")
 	dir.Grader("run", "lab", "class/ann", "--case", "echo/deap").WantError(2, `did you mean "echo/deep"`)

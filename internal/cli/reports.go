@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,7 +15,6 @@ import (
 	"grader/internal/report"
 	"grader/internal/spec"
 	"grader/internal/submission"
-	"grader/problems"
 	"grader/runner"
 )
 
@@ -71,7 +69,7 @@ func (f reportFile) refuseOverwrite(work *assignment.Assignment, handedIn string
 	}
 	inProblem := func(part assignment.Part) bool {
 		problem := part.Problem
-		return same(problem.Path) || within(f.target, problem.Path) && slices.ContainsFunc(problemFiles(problem), func(name string) bool {
+		return same(problem.Path) || within(f.target, problem.Path) && slices.ContainsFunc(spec.OwnFiles(problem), func(name string) bool {
 			path := filepath.Join(problem.Path, name)
 			return name != "" && (same(path) || name != "." && within(f.target, path))
 		})
@@ -104,12 +102,6 @@ func within(target, folder string) bool {
 		}
 	}
 	return false
-}
-
-// problemFiles lists the files and folders that a problem names, with "" for one that it lacks.
-func problemFiles(p *problems.Problem) []string {
-	programs, others := spec.NamedPaths(p)
-	return slices.Concat([]string{cmp.Or(p.Spec, "problem.yaml"), p.Statement}, programs, others)
 }
 
 // tellGitHub adds annotations and a step summary. The annotations go to standard

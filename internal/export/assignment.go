@@ -39,8 +39,8 @@ func (d draft) addWork(work *assignment.Work, dir string, options Options, write
 		switch {
 		case share == 0: // the copy has points of its own
 			part.Points = nil
-		case part.Points != nil:
-			part.Points = new(rounding.To(9, *part.Points*share))
+		case part.Points != nil && share < 1:
+			part.Points = new(rounding.To(2, *part.Points*share))
 		}
 		copied.Parts = append(copied.Parts, part)
 	}

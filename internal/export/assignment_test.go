@@ -31,6 +31,15 @@ func TestAHandoutOfAnAssignmentIsAnAssignment(t *testing.T) {
 	dir.Grader("export", "student", "lab", "--out", "other").WantError(2, "echo: ", "the reference of sum")
 }
 
+func TestStudentsCanWorkInsideAHandout(t *testing.T) {
+	dir := testkit.Folder(t, testkit.Files{"lab/assignment.yaml": "problems: [one, two]\n", "lab/two/driver.py": "print(1)\n",
+		"lab/one/problem.yaml": "cases: [{input: a, answer: a}]\n",
+		"lab/two/problem.yaml": "languages: {python: {driver: driver.py}}\ncases: [{input: a, answer: 1}]\n"})
+	dir.Grader("export", "student", "lab", "--out", "handout").Want(0)
+	dir.Write(testkit.Files{"handout/one/main": testkit.Script("cat")})
+	dir.Shell("cd handout && grader run . .").Want(1, "Incomplete (MISSING): score 1/2")
+}
+
 func TestOnePipelineForAnAssignment(t *testing.T) {
 	needPlatform(t)
 	dir := lab(t)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"strings"
 	"time"
+
+	"grader/internal/rounding"
 )
 
 // gradescopeEvidence bounds the bytes of explanation, which a browser has to show on one page.
@@ -56,6 +58,9 @@ func (v *view) gradescope() ([]byte, error) {
 	room := gradescopeEvidence
 	for _, g := range v.groups {
 		test := gradescopeTest{Name: g.label(), Score: cmp.Or(g.Score, new(0.0)), MaxScore: g.MaxScore, Status: "failed", Visibility: "visible"}
+		if len(v.Parts) > 0 { // scaled points have many places; the total is stated apart
+			test.Score, test.MaxScore = new(rounding.Score(*test.Score, g.MaxScore)), rounding.To(2, g.MaxScore)
+		}
 		if g.complete() {
 			test.Status = "passed"
 		}
@@ -124,8 +129,8 @@ func (v *view) classroom50() ([]byte, error) {
 	if v.Score == nil {
 		return nil, ErrNoScore
 	}
-	scale := 1.0
-	for _, g := range v.groups {
+	scale, groups := 1.0, v.problemsOrGroups()
+	for _, g := range groups {
 		if g.MaxScore != math.Trunc(g.MaxScore) {
 			scale = 100
 		}
@@ -133,7 +138,7 @@ func (v *view) classroom50() ([]byte, error) {
 	tests := []classroomTest{}
 	var earned float64
 	var score, most int64
-	for _, g := range v.groups {
+	for _, g := range groups {
 		test := classroomTest{Name: cmp.Or(g.label(), "cases"), Passed: g.complete(), MaxScore: int64(math.Round(g.MaxScore * scale))}
 		if g.Score != nil && g.MaxScore > 0 {
 			earned += *g.Score / g.MaxScore * float64(test.MaxScore)

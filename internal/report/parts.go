@@ -26,6 +26,18 @@ func (v *view) problems() []*view {
 	return all
 }
 
+// problemsOrGroups makes a group of each problem of an assignment, whose points are more often whole than its groups'.
+func (v *view) problemsOrGroups() []*group {
+	if len(v.Parts) == 0 {
+		return v.groups
+	}
+	var all []*group
+	for i, own := range v.problems() {
+		all = append(all, &group{runner.GroupResult{Name: own.Problem, Score: v.Parts[i].Points, MaxScore: v.Parts[i].MaxPoints}, own.all})
+	}
+	return all
+}
+
 // toExplain leaves out the problems of an assignment about which their row in the summary says everything.
 func (v *view) toExplain() []*view {
 	return slices.DeleteFunc(v.problems(), func(own *view) bool {

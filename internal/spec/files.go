@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"io/fs"
 	"path"
 	"slices"
@@ -125,4 +126,10 @@ func (s *fileSet) addStatement(file string) {
 			s.addIfFile(path.Join(path.Dir(file), word))
 		}
 	}
+}
+
+// OwnFiles lists the files and folders that a problem names, with "" for one that it lacks.
+func OwnFiles(p *problems.Problem) []string {
+	programs, others := NamedPaths(p)
+	return slices.Concat([]string{cmp.Or(p.Spec, specFile), p.Statement}, programs, others)
 }

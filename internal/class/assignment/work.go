@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/fspath"
 	"grader/internal/hint"
+	"grader/internal/spec"
 	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/runner"
@@ -34,12 +34,25 @@ func (w *Work) Read(name string) (*submission.Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	// A handout that lies in the student's folder has folders named after the problems, and is not their work.
+	// Students work beside a handout, or in it. Its folders are named after the problems, and its drivers look like their work.
 	top, _ := filepath.Abs(name)
-	own, _ := filepath.Abs(filepath.Dir(w.Path))
-	if inside, err := filepath.Rel(top, own); err == nil && inside != "." {
-		source.Files = slices.DeleteFunc(source.Files, func(f submission.File) bool { return fspath.Within(f.Path, filepath.ToSlash(inside)) })
+	handedOut := map[string]bool{}
+	for _, part := range w.Parts {
+		if folder, err := filepath.Rel(top, part.Problem.Path); err == nil && filepath.IsLocal(folder) {
+			for _, file := range spec.OwnFiles(part.Problem) {
+				if file != "" && file != "." {
+					handedOut[path.Join(filepath.ToSlash(folder), file)] = true
+				}
+			}
+		}
 	}
+	source.Files = slices.DeleteFunc(source.Files, func(f submission.File) bool {
+		name := f.Path
+		for name != "." && !handedOut[name] && name != path.Dir(name) {
+			name = path.Dir(name)
+		}
+		return handedOut[name]
+	})
 	return source, nil
 }
 
@@ -67,7 +80,15 @@ func (w *Work) Begin(source *submission.Source, options runner.Options) (*Judgin
 	if j.chosen, err = w.choose(options); err != nil {
 		return nil, err
 	}
-	if j.shares, err = w.Split(source.Files); err != nil {
+	j.shares, err = w.Split(source.Files)
+	if err == nil && j.shares.None() { // it may be one problem's folder
+		files := slices.Clone(source.Files)
+		for i := range files {
+			files[i].Path = source.Name + "/" + files[i].Path
+		}
+		j.shares, err = w.Split(files)
+	}
+	if err != nil {
 		return nil, submission.Unusable("%v", err)
 	}
 	if j.shares.None() {
