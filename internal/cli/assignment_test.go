@@ -80,6 +80,10 @@ func TestAJudgeErrorLeavesAnAssignmentWithoutAScore(t *testing.T) {
 
 func TestOtherCommandsOnAnAssignment(t *testing.T) {
 	dir := lab(t)
+	dir.Grader("show", "lab").Want(0, "# Lab 3", "sum    10 points  files: add*", "# hello", "Group closed: 1 case, 1 point, hidden")
+	dir.Grader("show", "lab", "--input", "sum/2").Want(0, "2 2\n")
+	dir.Grader("show", "lab", "--input", "1").WantError(2, "several cases", "--input sum/1")
+	dir.Grader("show", "lab", "--input", "echo/deep").WantError(2, "is hidden")
 	dir.Grader("verify", "lab").Want(0, "All 3 problems are sound")
 	dir.Grader("case", "rm", "lab", "1").WantError(2, "lab is an assignment", "lab/sum lab/echo lab/hello")
 	dir.Write(testkit.Files{"lab/assignment.yaml": "problems: [sum, gone]\n"})

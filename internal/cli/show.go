@@ -31,7 +31,7 @@ func (a *app) showCommand() *cli.Command {
 		Name:      "show",
 		Usage:     "show a problem's statement, limits and cases",
 		ArgsUsage: "PROBLEM",
-		Description: describe("",
+		Description: describe("PROBLEM may be an assignment, whose cases are named PROBLEM/NAME.",
 			"grader show two-cart",
 			"grader show hw1/ --reveal",
 			"grader show two-cart --input sample-1 | python3 solution.py"),
@@ -58,11 +58,18 @@ func (a *app) show(c *cli.Context) error {
 	if c.IsSet("input") && c.IsSet("answer") {
 		return usagef("give --input or --answer, not both")
 	}
-	s, err := a.open(c, c.Args().First())
+	work, closeWork, err := a.openWork(c, c.Args().First())
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer closeWork()
+	if !work.Lone() {
+		return a.showAssignment(c, work)
+	}
+	return a.showProblem(c, &session{Suite: work.Suites[0]})
+}
+
+func (a *app) showProblem(c *cli.Context, s *session) (err error) {
 	switch {
 	case c.IsSet("input"):
 		return a.showWhole(c, s, c.String("input"), s.Input)

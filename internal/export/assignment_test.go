@@ -50,6 +50,15 @@ func TestOnePipelineForAnAssignment(t *testing.T) {
 	dir.Grader("export", "gitlab", "lab", "--staff", "--out", "lab").WantError(2, "echo is not in lab")
 }
 
+func TestAnAssignmentOverBudgetKeepsWhatWasEarned(t *testing.T) {
+	testkit.Slow(t)
+	const spec = "limits: {time: 1m}\ncases: [{input: a, answer: a}]\n"
+	dir := testkit.Folder(t, testkit.Files{"lab/assignment.yaml": "problems: [a.yaml, b.yaml, c.yaml]\n", "lab/a.yaml": spec, "lab/b.yaml": spec, "lab/c.yaml": spec,
+		"s/a": testkit.Script("cat"), "s/b": testkit.Script("sleep 60"), "s/c": testkit.Script("cat"), "root/results/results.json": ""})
+	dir.Grader("__autograder", "lab", "--budget", "3s", "--submission", "s", "--results", "root/results/results.json").Want(0)
+	container{dir, t}.wantResults(1, "INCOMPLETE", "Not judged: 2 of 3 cases")
+}
+
 func TestOneAutograderForAnAssignment(t *testing.T) {
 	needPlatform(t)
 	dir := lab(t)

@@ -95,8 +95,9 @@ func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, command 
 		return refuse("--staff verifies the problem where it is, and %s is not in %s; give the top of its repository as --out", name, out)
 	}
 	var location string
+	var inside bool
 	for _, part := range work.Parts {
-		problem, inside := part.Problem, false
+		problem := part.Problem
 		location, inside = pathWithin(out, problem.Path)
 		if !inside && (work.Lone() || problem.Path != "") { // an assignment may name a bundled problem
 			return "", "", nil, outside(problem.Name)
@@ -107,7 +108,6 @@ func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, command 
 	}
 	if !work.Lone() {
 		file, _ := filepath.Abs(work.Path)
-		inside := false
 		if location, inside = pathWithin(out, file); !inside {
 			return "", "", nil, outside(work.Path)
 		}
