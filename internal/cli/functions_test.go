@@ -32,7 +32,7 @@ func TestFunctionsAreCalledInEveryLanguage(t *testing.T) {
 		{"a.go.txt", "go", "(a.go:5)"},
 		{"A.java", "javac", "raised ArithmeticException: / by zero (A.java:5)"},
 		{"a.js", "node", "(a.js:5)"},
-		{"a.py", "python3", "raised ZeroDivisionError: integer division or modulo by zero (a.py:5)"},
+		{"a.py", "python3", "by zero (a.py:5)"},
 		{"a.rs", "rustc", "(a.rs:5)"},
 	} {
 		t.Run(l.file, func(t *testing.T) {
@@ -49,8 +49,6 @@ func TestFunctionsAreCalledInEveryLanguage(t *testing.T) {
 				"square": "there is no function is_square", "negative": "expected an exception"}
 			if l.file == "a.js" { // any arguments fit
 				want["shout"] = "there is no function shout"
-			} else if l.file == "a.py" { // its wording changed in 3.14
-				want["long"] = "by zero (a.py:5)"
 			}
 			for _, c := range callResult(t, "wrong", l.file).Cases {
 				if c.Verdict == runner.AC || !strings.Contains(c.Message, want[c.Name]) {
@@ -88,7 +86,7 @@ languages: {c: {flags: [-Wall, -Wextra, -Werror, -ansi, -pedantic]}}
 cases: [{input: "", answer: "4"}, {call: "twice(2)", returns: 4}]`,
 		"both.c": "#include <stdio.h>\n" + twice + "int main(void) { printf(\"%d\", twice(2)); return 0; }\n", "bare.c": twice, "broken.c": "int twice("})
 	dir.Grader("run", "p", "both.c").Want(0, "2/2")
-	dir.Grader("run", "p", "bare.c").Want(1, "1/2")
+	dir.Grader("run", "p", "bare.c").Want(1, "1/2", "does not compile for this case", "Build log", "main")
 	dir.Grader("run", "p", "broken.c").Want(1, "0/2", "Build log")
 }
 

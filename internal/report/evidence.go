@@ -26,8 +26,10 @@ func (p *page) evidence(indent string, c *runner.CaseResult) {
 	if c.Credit != nil && *c.Credit > 0 {
 		p.line(indent, "Partial credit: ", decimal(*c.Credit*100, 1), "%")
 	}
-	if d := c.Detail; d != nil {
-		p.call(indent, d)
+	if d := c.Detail; d != nil && c.Verdict == runner.CE {
+		p.log(indent, "Build log", d.Stderr, 12, 4)
+	} else if d != nil {
+		p.call(indent, c)
 		if d.Line > 0 && d.Expected != nil && d.Got != nil {
 			p.diff(indent, d)
 		} else {
@@ -54,7 +56,8 @@ func (p *page) evidence(indent string, c *runner.CaseResult) {
 }
 
 // call shows what the program got.
-func (p *page) call(indent string, d *runner.Detail) {
+func (p *page) call(indent string, c *runner.CaseResult) {
+	d := c.Detail
 	if d.Command != "" {
 		p.log(indent, "Command", d.Command, 6, 2)
 	}
@@ -67,6 +70,10 @@ func (p *page) call(indent string, d *runner.Detail) {
 	}
 	if d.MoreGiven > 0 {
 		p.line(indent, p.paint(dim, "Given "+text.Count(d.MoreGiven, "more file")))
+	}
+	isCall := len(d.Input.Lines) == 1 && strings.HasSuffix(d.Input.Lines[0], ")")
+	if isCall && strings.HasPrefix(c.Message, d.Input.Lines[0]) { // the message has shown it
+		return
 	}
 	if len(d.Input.Lines) > 0 || d.Command == "" && len(d.Given) == 0 {
 		p.excerpt(indent, "Input", &d.Input)

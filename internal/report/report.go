@@ -140,7 +140,7 @@ func (t *tally) add(c *runner.CaseResult) {
 }
 
 func skipped(c *runner.CaseResult) bool {
-	return c.Verdict == runner.Skip || c.Verdict == runner.CE || c.Verdict == runner.Missing
+	return c.Verdict == runner.Skip || c.Verdict == runner.Missing
 }
 
 func (t *tally) ran() int { return len(t.cases) - t.skipped }
@@ -180,5 +180,5 @@ func (v *view) split(failures []*runner.CaseResult) (shown, hidden []*runner.Cas
 
 // stoppedEarly reports a failure that belongs to no one case.
 func (v *view) stoppedEarly() bool {
-	return v.Verdict == runner.CE || v.Verdict == runner.Missing || v.Verdict != runner.AC && (v.Message != "" || len(v.all.failures) == 0)
+	return v.Verdict == runner.Missing || v.Verdict != runner.AC && (v.Message != "" || len(v.all.failures) == 0)
 }
