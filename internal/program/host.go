@@ -38,6 +38,7 @@ type Options struct {
 	LanguageFile string   // a course's changes to the language table
 	// Carried came with the problem, so it is not trusted. LanguageFile replaces it.
 	Carried LanguageFile
+	NoWarm  bool // start a new process for every case and every build
 }
 
 // Host builds and runs programs on this machine. It is safe for concurrent use.
@@ -53,6 +54,7 @@ type Host struct {
 
 // common is what the hosts of all problems share.
 type common struct {
+	noWarm     bool
 	cache      *cache
 	toolchains memo.Map[*toolchain]
 	checked    memo.Map[bool] // languages whose sample works
@@ -64,7 +66,7 @@ type common struct {
 
 // Open prepares the cache and the sandbox. A bad language file gives a *LanguageFileError.
 func Open(options Options) (*Host, error) {
-	h := &Host{common: &common{wanted: map[string]int{}}}
+	h := &Host{common: &common{wanted: map[string]int{}, noWarm: options.NoWarm}}
 	h.toolchains.Retry, h.checked.Retry = true, true // a passing fault of the machine must not fail a whole class
 	var err error
 	if h.languages, h.Course, err = loadLanguages(options); err != nil {
