@@ -11,8 +11,27 @@ import (
 	"grader/problems"
 )
 
-//go:embed starter
-var starter embed.FS
+// Each folder of starters is a kind of problem that `new --kind` makes.
+//
+//go:embed starters
+var starters embed.FS
+
+// DefaultKind is the starter for a program that reads input and prints an answer.
+const DefaultKind = "program"
+
+// Kinds lists the starters.
+func Kinds() (names []string) {
+	entries, _ := starters.ReadDir("starters") // the folder is built in
+	for _, entry := range entries {
+		names = append(names, entry.Name())
+	}
+	return names
+}
+
+// Starter loads the problem of one of Kinds.
+func Starter(kind string) (*problems.Problem, error) {
+	return problems.Load(starters, "starters/"+kind+"/problem.yaml")
+}
 
 // CheckNew refuses a folder that a new problem cannot go in.
 func CheckNew(dir string) error {
@@ -28,17 +47,11 @@ func CheckNew(dir string) error {
 	return nil
 }
 
-// New makes a problem to edit in dir: the starter, or a copy of from. A problem in another
+// New makes a problem to edit in dir, as a copy of from. A problem in another
 // format is converted. Nothing is overwritten, and after an error nothing is left.
 func New(dir string, from *problems.Problem) error {
-	err := CheckNew(dir)
-	if err != nil {
+	if err := CheckNew(dir); err != nil {
 		return err
-	}
-	if from == nil {
-		if from, err = problems.Load(starter, "starter/problem.yaml"); err != nil {
-			return err
-		}
 	}
 	write := spec.Copy
 	if from.Spec == "" {

@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -19,35 +21,49 @@ func (a *app) newCommand() *cli.Command {
 		ArgsUsage: "DIR",
 		Description: describe("DIR must be new or empty. It gets a small, commented problem whose programs are in Python,\nor a copy of another. A Kattis package, a plain folder or GitHub Classroom's autograding.json is converted.",
 			"grader new hw1",
+			"grader new hw1 --kind functions",
 			"grader new hw2 --from two-cart",
 			"grader new hw3 --from different.zip",
 			"grader new hw4 --from .github/classroom/autograding.json"),
-		Flags:  withHostFlags(&cli.StringFlag{Name: "from", Usage: "copy or convert `PROBLEM`"}),
+		Flags: withHostFlags(
+			&cli.StringFlag{Name: "kind", Value: author.DefaultKind, Usage: "start a problem of `KIND`: " + strings.Join(author.Kinds(), ", ")},
+			&cli.StringFlag{Name: "from", Usage: "copy or convert `PROBLEM`"}),
 		Action: a.newProblem,
 	}
 }
 
 func (a *app) newProblem(c *cli.Context) error {
 	dir := c.Args().First()
+	if c.IsSet("kind") && c.IsSet("from") {
+		return usage(errors.New("--kind picks a starter and --from copies a problem; give one of them"))
+	}
 	if file := classroom.Find(c.String("from")); file != "" {
 		return a.moveIn(c, file, dir)
 	}
-	var from *problems.Problem
-	if c.IsSet("from") {
-		var err error
-		if from, err = a.openProblem(c.String("from")); err != nil {
-			return err
-		}
-		defer a.release(from)
+	from, err := a.original(c)
+	if err != nil {
+		return err
 	}
+	defer a.release(from)
 	if err := author.New(dir, from); err != nil {
 		return err
 	}
-	if from == nil {
+	if !c.IsSet("from") {
 		a.readyStarter(c, dir)
 	}
 	fmt.Fprintf(a.stdout, "Made %s. Edit its problem.yaml, and check it with:\n  %s\n", text.ShellQuote(dir), text.ShellQuote(a.again(c, "verify", dir)...))
 	return nil
+}
+
+// original opens the problem that new copies.
+func (a *app) original(c *cli.Context) (*problems.Problem, error) {
+	if c.IsSet("from") {
+		return a.openProblem(c.String("from"))
+	}
+	if err := choice("kind", c.String("kind"), author.Kinds()); err != nil {
+		return nil, err
+	}
+	return author.Starter(c.String("kind"))
 }
 
 // moveIn converts GitHub Classroom's tests.

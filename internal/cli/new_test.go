@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"grader/internal/author"
 	"grader/internal/testkit"
 )
 
@@ -27,6 +28,17 @@ func TestNewCopiesOurOwnFormatAsItIs(t *testing.T) {
 	dir.Grader("verify", "deep/q", "single").Want(0)
 }
 
+func TestEveryStarterIsSound(t *testing.T) {
+	testkit.Need(t, "python3")
+	for _, kind := range author.Kinds() {
+		dir := testkit.Folder(t, nil)
+		dir.Grader("new", "p", "--kind", kind).Want(0)
+		if out := dir.Grader("verify", "p").Want(0, "p is sound"); strings.Contains(out.Stdout, "warning") {
+			t.Errorf("%s: %s", kind, out.Stdout)
+		}
+	}
+}
+
 func TestNewConvertsAPackageSoThatItCanBeEdited(t *testing.T) {
 	dir := testkit.Folder(t, testkit.Files{"k/problem.yaml": "name: Echo\nlicense: cc0\n", "k/.timelimit": "1",
 		"k/data/secret/1.in": "1\n", "k/data/secret/1.ans": "1\n"})
@@ -42,6 +54,8 @@ func TestNewOverwritesNothingAndLeavesNothing(t *testing.T) {
 		dir.Grader("new", "p").WantError(2, "exists already")
 		dir.Grader("new", "file").WantError(2, "exists already")
 		dir.Grader("new", "q", "--from", "lost").WantError(2, "no such problem")
+		dir.Grader("new", "q", "--kind", "function").WantError(2, "functions")
+		dir.Grader("new", "q", "--kind", "functions", "--from", "p").WantError(2, "give one of them")
 		dir.Grader("new", "repo", "--from", "p").WantError(2, "not overwritten")
 	})
 }
