@@ -53,6 +53,9 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	if !v.IsMap() {
 		return cases
 	}
+	if m.Get("forbid").Or(m.Get("require")).Or(m.Get("in")).Present() {
+		return append(cases, ruleCase(v, m))
+	}
 	c := l.settings(m, shared)
 	c.Name, c.Line = name(m.Get("name")), v.Line
 	c.Input = l.data(m.Get("input"), m.Get("input_file"))

@@ -19,6 +19,7 @@ func (l *loader) groups(root yamlfile.Value) {
 	groups, cases := l.top.Get("groups"), l.top.Get("cases")
 	shared := Case{Raw: l.top.Get("raw").Bool(false), Given: l.given(l.top.Get("given"), nil)}
 	shared.IgnorePrompts = l.ignoresPrompts(l.top.Get("prompts"), false)
+	shared.Memcheck = memcheck(l.top.Get("memcheck"), "")
 	if groups.Present() && cases.Present() {
 		cases.Fail("move these cases into a group", "a problem has groups or cases, not both")
 	}
@@ -103,6 +104,7 @@ func (l *loader) settings(m yamlfile.Map, c Case) Case {
 	c.Raw = m.Get("raw").Bool(c.Raw)
 	c.Compare = cmp.Or(l.compare(m.Get("compare")), c.Compare)
 	c.IgnorePrompts = l.ignoresPrompts(m.Get("prompts"), c.IgnorePrompts)
+	c.Memcheck = memcheck(m.Get("memcheck"), c.Memcheck)
 	c.Given = l.given(m.Get("given"), c.Given)
 	if v := m.Get("validator_args"); v.Present() {
 		c.ValidatorArgs = words(v)

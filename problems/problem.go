@@ -186,6 +186,9 @@ type Case struct {
 	// Call says that Input is a call of a function, and Answer what that returns, raises or leaves.
 	Call bool
 
+	Rules    *Rules // when set, the case reads the source and runs nothing
+	Memcheck Memcheck
+
 	Args    []string
 	Command string // a line of sh that is run in place of the program
 	Given   []Given

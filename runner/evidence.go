@@ -23,7 +23,7 @@ func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outco
 	if d.Command == "" && t.Expect.Exit != "" && !t.IsFunctionCall() { // having no arguments may be what the case is about
 		d.Command = "$PROGRAM"
 	}
-	r.Detail = d
+	r.Detail, d.Places = d, places(ruling)
 	if d.Input, _, err = excerpt(t.Call.Input); err != nil {
 		return err
 	}

@@ -32,6 +32,10 @@ func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress 
 		}
 	}
 	parallel.Each(ctx, s.options.Jobs, len(list), func(i int) {
+		if list[i].Rules != nil {
+			finish(i, s.readRules(ctx, list[i]))
+			return
+		}
 		outcome, known := s.recall(ctx, list[i])
 		if !known {
 			outcome, doubtful[i] = s.attempt(ctx, list[i], jury.RunOptions{})
@@ -100,7 +104,7 @@ func (s *Submission) addTranscripts(ctx context.Context, list []*cases.Case, res
 	for i, c := range list {
 		r := &results[i]
 		asked := len(s.options.Cases) > 0
-		if wanted == 0 || c.Group.Hidden || r.Verdict == JE || r.Verdict == AC && !asked {
+		if wanted == 0 || c.Group.Hidden || c.Rules != nil || r.Verdict == JE || r.Verdict == AC && !asked {
 			continue
 		}
 		wanted--

@@ -20,6 +20,7 @@ func (r CaseResult) credit() float64 {
 // score fills in the groups, the total and the overall verdict. Under a selection,
 // each group is out of what its selected cases are worth.
 func (r *Result) score(selected []*cases.Case) {
+	r.withholdRules(selected)
 	var total, most float64
 	failed, held := map[string]bool{}, map[string]bool{}
 	unjudged := r.Verdict == JE

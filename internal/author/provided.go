@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 
+	"grader/cases"
 	"grader/internal/jury"
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -54,9 +55,10 @@ func (v *verifier) provided(ctx context.Context) {
 
 // prove looks for a solution that passes the first case with a driver, or with the included files.
 func (v *verifier) prove(ctx context.Context, language, file string, isDriver bool) *Finding {
-	t, err := v.Test(ctx, v.usable[0])
+	first := v.usable[max(0, slices.IndexFunc(v.usable, func(c *cases.Case) bool { return c.Runs() }))]
+	t, err := v.Test(ctx, first)
 	if err != nil {
-		return fault(v.usable[0], err)
+		return fault(first, err)
 	}
 	proven, err := v.Jury.Proves(ctx, t, language, isDriver)
 	switch {

@@ -49,6 +49,7 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 	v.inputs(ctx)
 	v.duplicates(ctx)
 	v.answers(ctx)
+	v.checks(ctx)
 	v.submissions(ctx, options.Full)
 	v.provided(ctx)
 	v.newlines(ctx)
@@ -130,7 +131,7 @@ func (v *verifier) duplicates(ctx context.Context) {
 }
 
 func (v *verifier) answers(ctx context.Context) {
-	stored := v.count(statesOutcome)
+	stored, running := v.count(statesOutcome), v.count(func(c *cases.Case) bool { return c.Rules == nil })
 	checked := v.Problem.Interactor == nil && slices.ContainsFunc(v.usable, func(c *cases.Case) bool {
 		return v.Rule(c).Mode == problems.Checker && v.HasAnswer(c) && !v.Rule(c).AnswerIsData
 	})
@@ -141,7 +142,7 @@ func (v *verifier) answers(ctx context.Context) {
 		}
 		return f
 	})
-	summary := fmt.Sprintf("%d stored and agreeing with the reference, %d given by it", stored, len(v.usable)-stored)
+	summary := fmt.Sprintf("%d stored and agreeing with the reference, %d given by it", stored, running-stored)
 	v.drop(findings, Broken)
 	switch {
 	case hasReference(v.Problem) || slices.ContainsFunc(findings, func(f *Finding) bool { return f != nil }):
@@ -163,7 +164,7 @@ func (v *verifier) answers(ctx context.Context) {
 
 func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) {
 	t, err := v.Test(ctx, c)
-	if err != nil || t.Interactor != nil {
+	if err != nil || t.Interactor != nil || c.Rules != nil {
 		return nil, err
 	}
 	if t.Expect.Answer != nil && t.Expect.Answer.Len() > v.Problem.Limits.Output && t.Compare.Mode != problems.Checker {
@@ -187,7 +188,7 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 	if what := t.MetByNothing(); what != "" {
 		return finding(Warning, c, what+" is met by empty output"), nil
 	}
-	if t.Expect.Match.Kind == problems.Any && t.Expect.Stderr == nil && len(c.Writes) == 0 && (c.Exit == "" || c.Exit == problems.AnyExit) && c.Command == "" {
+	if t.Expect.Match.Kind == problems.Any && t.Expect.Stderr == nil && len(c.Writes) == 0 && (c.Exit == "" || c.Exit == problems.AnyExit) && c.Command == "" && c.Memcheck == "" {
 		return finding(Warning, c, "a program that does nothing passes it"), nil
 	}
 	return nil, nil
@@ -195,7 +196,7 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 
 // statesOutcome reports whether a case expects anything that the reference did not give.
 func statesOutcome(c *cases.Case) bool {
-	return !c.Answer.Absent() || c.Match.Kind != "" || slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
+	return !c.Answer.Absent() || c.Match.Kind != "" && c.Rules == nil || slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
 }
 
 func (v *verifier) generator(ctx context.Context) {

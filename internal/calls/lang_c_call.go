@@ -92,14 +92,15 @@ func (c *cCall) write(w *work, f Function) (code string, ok bool) {
 	switch {
 	case !returns || f.Returns.Base == "void":
 	case c.cpp && (result.stars == 0 || f.Returns == Type{Base: "string"}):
-		keep, put = "auto &&grader_r = ", "grader::put(grader_r);"
+		keep, put = "static auto &&grader_r = ", "grader::put(grader_r);"
 		if f.Returns == (Type{Base: "bool"}) && result.base == "int" {
 			put = "grader_put('b', grader_r != 0);"
 		}
 	case !result.holds(f.Returns) || !c.cpp && f.Returns.Base == "string" && result.base != "char":
 		return "", false
 	default:
-		fmt.Fprintf(&c.variables, "%s grader_r;\n", result.with(result.stars))
+		// What is static stays reachable, so a memory check does not take the result for a leak.
+		fmt.Fprintf(&c.variables, "static %s grader_r;\n", result.with(result.stars))
 		keep, put = "grader_r = ("+result.with(result.stars)+")", c.put("grader_r", f.Returns, result, c.resultLengths(f.Returns.Dims), 0)
 	}
 	if len(c.args) != len(c.params) {
@@ -194,7 +195,7 @@ func (c *cCall) resultLengths(dims int) (lengths []string) {
 			c.params = append(c.params, cType{}) // so that the call cannot fit
 			return []string{"0", "0"}
 		}
-		fmt.Fprintf(&c.variables, "%s %s = 0;\n", param.with(param.stars-1), name)
+		fmt.Fprintf(&c.variables, "static %s %s = 0;\n", param.with(param.stars-1), name)
 		c.args = append(c.args, "&"+name)
 		lengths = append(lengths, "(long)"+name+strings.Repeat("[grader_i[0]]", param.stars-1))
 	}

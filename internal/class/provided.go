@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"grader/cases"
 	"grader/internal/program"
 	"grader/internal/results"
 	"grader/runner"
@@ -40,7 +41,8 @@ func (r *run) holdUnproven(ctx context.Context, s *sheet) error {
 }
 
 func (j *judge) proves(ctx context.Context, language string, driver bool) bool {
-	t, err := j.suite.Test(ctx, j.suite.Cases()[0])
+	all := j.suite.Cases()
+	t, err := j.suite.Test(ctx, all[max(0, slices.IndexFunc(all, func(c *cases.Case) bool { return c.Runs() }))])
 	if err != nil {
 		return false
 	}

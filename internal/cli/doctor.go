@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/internal/text"
 	"grader/internal/version"
@@ -37,6 +38,11 @@ func (a *app) doctor(c *cli.Context) error {
 		} else {
 			fmt.Fprintf(table, "  %s\tyes\t%s, at %s\n", language.ID, cell(language.Version), cell(language.Path))
 		}
+	}
+	if valgrind, err := program.FindValgrind(); err != nil {
+		fmt.Fprintf(table, "\nTools\n  valgrind\tno\tonly memcheck: valgrind needs it; %s\n", cell(err.Error()))
+	} else {
+		fmt.Fprintf(table, "\nTools\n  valgrind\tyes\tat %s\n", cell(valgrind))
 	}
 	fmt.Fprint(table, "\nIsolation\n")
 	for _, level := range sandbox.Levels {

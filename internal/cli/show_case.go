@@ -10,6 +10,7 @@ import (
 	"grader/cases"
 	"grader/internal/compare"
 	"grader/internal/jury"
+	"grader/internal/rules"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -26,6 +27,10 @@ type caseView struct {
 // showCase prints how a case calls the program, and all that it expects. seen holds the given files that earlier cases have shown.
 func (a *app) showCase(ctx context.Context, s *session, c *cases.Case, seen map[problems.Given]bool) error {
 	v := caseView{app: a, name: c.Name}
+	if c.Rules != nil {
+		v.part("source", rules.Set(*c.Rules).Lines()...)
+		return nil
+	}
 	t, err := s.Unanswered(ctx, c)
 	if err != nil {
 		return fmt.Errorf("case %s: %w", c.Name, err)
@@ -55,6 +60,9 @@ func (a *app) showCase(ctx context.Context, s *session, c *cases.Case, seen map[
 	}
 	if t.Expect.Stderr != nil {
 		v.expectation(jury.StandardError, jury.StandardError, *t.Expect.Stderr, "")
+	}
+	if t.Call.Memcheck != "" {
+		v.part("in C and C++, no memory errors or leaks (" + string(t.Call.Memcheck) + ")")
 	}
 	for i, name := range t.Call.Collect {
 		v.expectation("writes "+name, "writes "+name+", which", t.Expect.Writes[i], "")

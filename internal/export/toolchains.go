@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"grader/cases"
+	"grader/internal/jury"
 	"grader/internal/program"
 	"grader/internal/submission"
 )
 
 // installable are the languages and tools that templates/toolchains.sh knows.
-var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang"}
+var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang", "valgrind"}
 
 // languagesNeeded lists the languages in use, and then the tools that their builds call.
 func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []string {
@@ -20,6 +21,9 @@ func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []st
 	var tools []string
 	for _, id := range languages {
 		tools = append(tools, suite.Host.Extras(id, settings.Includes[id])...)
+	}
+	if jury.NeedsValgrind(suite.Problem) {
+		tools = append(tools, "valgrind")
 	}
 	slices.Sort(tools)
 	return append(languages, slices.Compact(tools)...)

@@ -31,6 +31,7 @@ type Outcome struct {
 	Transcript  []byte // of a dialogue that was recorded
 
 	dialogue dialogueEnd
+	breaches []Place
 	call     callEnd
 }
 
@@ -41,6 +42,7 @@ type Ruling struct {
 	Message      string
 	StaffMessage string
 	Difference   *compare.Difference // of a built-in comparison
+	Places []Place // of broken rules, or a memory error
 
 	// Under WA: what was wrong, when that is not standard output; what it held; and the text that it lacked.
 	Subject   string
@@ -61,6 +63,9 @@ type kind interface {
 }
 
 func (j *Jury) kindOf(t *Test) kind {
+	if t.Call.Rules != nil {
+		return reading{}
+	}
 	if t.Interactor != nil {
 		return interactive{j}
 	}
@@ -78,6 +83,9 @@ func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) 
 	o, ruling, err := j.try(ctx, p, t, options)
 	if err == nil && ruling.Verdict == RE {
 		err = j.blameCrash(ctx, p, t, o)
+	}
+	if err == nil {
+		ruling, err = j.checkMemory(ctx, p, t, ruling)
 	}
 	return o, ruling, err
 }

@@ -176,18 +176,23 @@ func (o Outcome) Printed(t *Test) []byte {
 
 // BuildOf returns the build that a case needs, or nil for the submission as it is.
 func (j *Jury) BuildOf(c *problems.Case) *Build {
+	if c.Rules != nil { // it reads the files that the first build uses
+		return j.FirstBuild()
+	}
 	if c.Call {
 		return j.callsBuild()
 	}
 	return nil
 }
 
-// FirstBuild is the build by which a submission's language and files are chosen: that of the first visible case.
+// FirstBuild is the build by which a submission's language and files are chosen: that of the first visible case that runs it.
 func (j *Jury) FirstBuild() *Build {
 	for _, hidden := range []bool{false, true} {
 		for _, g := range j.problem.Groups {
-			if g.Hidden == hidden && len(g.Cases) > 0 {
-				return j.BuildOf(&g.Cases[0])
+			for i := range g.Cases {
+				if g.Hidden == hidden && g.Cases[i].Runs() {
+					return j.BuildOf(&g.Cases[i])
+				}
 			}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"grader/internal/fspath"
+	"grader/internal/memo"
 	"grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
@@ -25,6 +26,7 @@ type Player struct {
 	Limits sandbox.Limits
 
 	args     []string
+	watched memo.Map[*Watched] // by tool
 	prepared atomic.Pointer[sandbox.Command]
 }
 

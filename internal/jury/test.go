@@ -39,6 +39,9 @@ type Call struct {
 	Collect []string // the files that it must leave
 	Build   *Build   // nil for the submission as it is
 
+	Rules    *problems.Rules   // its source is read, and nothing is run
+	Memcheck problems.Memcheck // it is run again under this tool
+
 	IgnorePrompts bool // its prompts are no part of its output
 }
 

@@ -19,6 +19,7 @@ type unit struct {
 	syntax.Outline
 	original string   // the path that it was handed in under
 	handedIn []byte   // its content, before any repair
+	written []byte // its content once repaired; nil for a driver of ours
 	notes    []string // its repairs
 	header   bool     // it is only included
 	given    bool     // the problem supplied it

@@ -52,6 +52,7 @@ type Plan struct {
 	fallback  *Plan  // built when this one does not compile
 	undecided string // why one file has no single entry point
 	data      dataFiles
+	written []submission.File // see Written
 	made      *makefile // nil unless make builds it
 	builtAs   string    // the key of the build, when Key covers data files too
 }
@@ -243,6 +244,10 @@ func (st start) plan(tool *toolchain) *Plan {
 	p := &Plan{Language: st.ID, Driver: st.driver != nil, language: st.language, tool: tool}
 	p.Main = st.Path
 	used := st.traits.arrange(st, p)
+	p.written = writtenOf(used)
+	if p.fallback != nil {
+		p.fallback.written = writtenOf(closure(st.unit))
+	}
 	for _, u := range used {
 		p.Notes = append(p.Notes, u.notes...)
 		if u.Path != u.original {

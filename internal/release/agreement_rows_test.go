@@ -160,6 +160,28 @@ submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
 		input: "add(55, 5)", from: "returns: 3", to: "returns: 4",
 	},
 	{
+		name: "rules",
+		spec: programs + `cases: [{forbid: [loop, import os], require: ["+"], in: add}, {input: "1 2"}, {generate: "900"}, {forbid: eval}]
+submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
+`,
+		files: testkit.Files{
+			"right.py": "def add(a, b):\n    return a + b\nprint(add(*[int(word) for word in input().split()]))\n",
+			"wrong.py": "def add(a, b):\n    return a - b\nprint(add(*map(int, input().split())))\n",
+		},
+		right: "right.py", wrong: "wrong.py", needs: []string{"python3"},
+		input: "55 5", from: ", in: add", to: "",
+	},
+	{
+		name: "memory checks",
+		spec: programs + `memcheck: true
+cases: [{input: "1 2", memcheck: valgrind}, {input: "0 2", memcheck: false}, {generate: "900"}]
+submissions: [{path: sum.c, expect: AC}, {path: minus.c, expect: WA}]
+`,
+		files: testkit.Files{"sum.c": cProgram("a + b + (!a && !__builtin_malloc(1))"), "minus.c": cProgram("a - b"), "generate.sh": testkit.Script(`echo "$(($1 % 900 + 1)) 7"`)},
+		right: "sum.c", wrong: "minus.c", needs: []string{"gcc", "valgrind"},
+		input: "55 5", from: ", memcheck: false", to: "",
+	},
+	{
 		name: "validator arguments",
 		spec: programs + `validator: validate.sh
 groups: [{validator_args: ["5000"], cases: [{input: "1 2", answer: "3"}, {generate: "900"}]}]

@@ -121,7 +121,7 @@ func (s *source) reaches(from, to *function, ts syntax.Tokens, i int) (nearness 
 	case !qualified:
 		return 2, true
 	case object.Is("super", "std") || ts.Are(i-4, "super", "(", ")"):
-	case (object.Is("self", "this", "cls", "Self") || object.Text == method.Receiver) && !ts.Get(i-3).Is(".", "->"):
+	case (object.Is("self", "this", "cls", "Self") || object.Text == method.Receiver) && (!ts.Get(i-3).Is(".", "->") || ts.Are(i-4, ".")):
 		if sameOwner {
 			return 4, true
 		} else if isMethod {
@@ -130,7 +130,7 @@ func (s *source) reaches(from, to *function, ts syntax.Tokens, i int) (nearness 
 	case isMethod && object.Text == to.Owner:
 		return 4, true
 	case !isMethod:
-		if object.Is(fspath.Stem(to.file.path), path.Base(path.Dir(to.file.path))) || mark.Text == "::" {
+		if to.file != from.file && object.Is(fspath.Stem(to.file.path), path.Base(path.Dir(to.file.path))) || mark.Text == "::" {
 			return 1, false
 		}
 	case object.Kind == syntax.Word && unicode.IsUpper(rune(object.Text[0])) && !ts.Are(i-3, "."): // another class

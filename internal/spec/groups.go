@@ -39,6 +39,7 @@ func settings(c problems.Case) fields {
 	var f fields
 	f.addIf(c.Raw, "raw", "true")
 	f.addIf(c.IgnorePrompts, "prompts", "ignore")
+	f.addIf(c.Memcheck != "", "memcheck", strings.Replace(string(c.Memcheck), "sanitizers", "true", 1))
 	if c.Compare != nil {
 		f.add("compare", compare(*c.Compare))
 	}
@@ -123,6 +124,13 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 			c.Name = strings.TrimSuffix(c.Name, "-1")
 		}
 		f.word("name", c.Name)
+		if c.Rules != nil {
+			f.words("forbid", c.Rules.Forbid)
+			f.words("require", c.Rules.Require)
+			f.word("in", c.Rules.In)
+			items = append(items, FlowMap(f))
+			continue
+		}
 		if c.Generate != nil {
 			f.add("generate", generatorArgs(c.Generate.Args))
 			f.add("seed", strconv.FormatInt(c.Generate.Seed, 10))

@@ -23,12 +23,12 @@ func callKey(c *cases.Case) string {
 	for i, g := range c.Given {
 		given[i] = []string{g.Name, g.Data.File, digest.Bytes([]byte(g.Data.Text))}
 	}
-	return digest.Of(append([]string{}, c.Args...), c.Command, given, writes, c.Exit)
+	return digest.Of(append([]string{}, c.Args...), c.Command, given, writes, c.Memcheck, c.Exit)
 }
 
 // models lists the cases whose call a new input may take: the last of each call, since one that is saved joins the last group.
 func models(suite *cases.Suite) []*cases.Case {
-	fit := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return isLoose(suite, c) })
+	fit := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return isLoose(suite, c) || c.Rules != nil })
 	prefer := func(good func(*cases.Case) bool) {
 		if slices.ContainsFunc(fit, good) {
 			fit = slices.DeleteFunc(fit, func(c *cases.Case) bool { return !good(c) })

@@ -12,7 +12,7 @@ for language in "$@"; do
     javascript) node -e 'process.exit(parseInt(process.versions.node) < 18 ? 1 : 0)' ;;
     python) python3 --version ;;
     rust) rustc --version && cc --version ;;
-    make | clang) "$language" --version ;;
+    make | clang | valgrind) "$language" --version ;;
     *) false ;;
     esac >/dev/null 2>&1 || missing+=("$language")
 done
@@ -72,7 +72,7 @@ for language in "${missing[@]}"; do
     javascript) install_node ;;
     python) apt_install python3 ;;
     rust) apt_install rustc gcc libc6-dev ;;
-    make | clang) apt_install "$language" ;;
+    make | clang | valgrind) apt_install "$language" ;;
     *)
         echo "this script cannot install $language" >&2
         exit 1

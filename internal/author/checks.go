@@ -1,0 +1,30 @@
+package author
+
+import (
+	"context"
+
+	"grader/cases"
+	"grader/internal/text"
+)
+
+// checks holds the reference to the rules and the memory checks. It only warns, as a reference need be no model solution.
+func (v *verifier) checks(ctx context.Context) {
+	count := v.count(func(c *cases.Case) bool { return c.Rules != nil || c.Memcheck != "" })
+	if count == 0 || v.Problem.Reference == nil {
+		return
+	}
+	findings := v.each(ctx, func(c *cases.Case) *Finding {
+		t, err := v.Test(ctx, c)
+		why := ""
+		if err == nil {
+			why, err = v.Jury.CheckReference(ctx, t)
+		}
+		if err != nil {
+			return finding(Broken, c, err.Error())
+		} else if why != "" {
+			return finding(Warning, c, why)
+		}
+		return nil
+	})
+	v.report.add("checks", "the reference meets the rules and memory checks of "+text.Count(count, "case"), "the reference fails a rule or a memory check", findings...)
+}

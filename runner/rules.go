@@ -1,0 +1,80 @@
+package runner
+
+import (
+	"context"
+	"slices"
+
+	"grader/cases"
+	"grader/internal/jury"
+)
+
+// readRules judges a case that looks at the source, which need not compile. That is quicker than asking the store.
+func (s *Submission) readRules(ctx context.Context, c *cases.Case) CaseResult {
+	t, err := s.suite.Test(ctx, c)
+	if err != nil {
+		return judgeError(err)
+	}
+	plan := s.plan
+	if plan.MayDropDrafts() {
+		if player, err := s.player(ctx); err == nil {
+			plan = player.Plan()
+		}
+	}
+	var ruling jury.Ruling
+	o, err := jury.Read(plan, t)
+	if err == nil {
+		ruling, err = s.jury.Evaluate(ctx, t, o)
+	}
+	if err != nil {
+		return judgeError(err)
+	}
+	result := CaseResult{Verdict: Verdict(ruling.Verdict), Message: ruling.Message}
+	if len(ruling.Places) > 0 {
+		result.Detail = &Detail{Input: Excerpt{FirstLine: 1, Lines: []string{}}, Places: places(ruling)}
+	}
+	return result
+}
+
+func places(ruling jury.Ruling) (list []Place) {
+	for _, p := range ruling.Places {
+		if p.File != "" {
+			list = append(list, Place(p))
+		}
+	}
+	return list
+}
+
+// addRules reports the rules of a submission that does not compile.
+func (s *Submission) addRules(ctx context.Context, r *Result, selected []*cases.Case) {
+	for i, c := range selected {
+		if r.Verdict != CE || c.Rules == nil {
+			continue
+		}
+		r.Cases[i] = s.readRules(ctx, c).of(c)
+		if r.Cases[i].Verdict == JE && slices.ContainsFunc(s.suite.Cases(), func(c *cases.Case) bool { return c.Runs() }) {
+			r.Cases[i] = CaseResult{Verdict: Skip}.of(c) // it could earn nothing, so the grade need not be held
+		}
+	}
+}
+
+const rulesUnpaid = "the rules that are kept earn points only once the submission passes a case that runs it"
+
+// withholdRules keeps an empty file from earning points for what it does not use.
+func (r *Result) withholdRules(selected []*cases.Case) {
+	tried := r.Verdict == CE && (r.Partial || r.Withheld > 0)
+	for i, c := range selected {
+		if c.Runs() && (r.Cases[i].Verdict == AC || r.Cases[i].Verdict == JE) {
+			return
+		}
+		tried = tried || c.Runs()
+	}
+	for i, c := range selected {
+		if !tried || c.Rules == nil || r.Cases[i].Verdict != AC {
+			continue
+		}
+		r.Cases[i].Credit, r.Cases[i].Message = new(0.0), rulesUnpaid
+		if !slices.Contains(r.Notes, rulesUnpaid) {
+			r.Notes = append(slices.Clip(r.Notes), rulesUnpaid)
+		}
+	}
+}
