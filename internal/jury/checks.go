@@ -113,7 +113,7 @@ func (j *Jury) CheckReference(ctx context.Context, t *Test) (string, error) {
 	if r := j.problem.Reference; r == nil || r.Path == "" || t.Call.Rules == nil && t.Call.Memcheck == "" {
 		return "", nil
 	}
-	p, err := j.referenceFor(ctx, t)
+	p, err := j.build(ctx, role{referenceTitle, *j.problem.Reference}, t.Call.Build)
 	if err != nil {
 		return "", err
 	}

@@ -42,7 +42,7 @@ type Ruling struct {
 	Message      string
 	StaffMessage string
 	Difference   *compare.Difference // of a built-in comparison
-	Places []Place // of broken rules, or a memory error
+	Places       []Place             // of broken rules, or a memory error
 
 	// Under WA: what was wrong, when that is not standard output; what it held; and the text that it lacked.
 	Subject   string

@@ -26,7 +26,7 @@ type Player struct {
 	Limits sandbox.Limits
 
 	args     []string
-	watched memo.Map[*Watched] // by tool
+	watched  memo.Map[*Watched] // by tool
 	prepared atomic.Pointer[sandbox.Command]
 }
 

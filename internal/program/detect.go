@@ -19,7 +19,7 @@ type unit struct {
 	syntax.Outline
 	original string   // the path that it was handed in under
 	handedIn []byte   // its content, before any repair
-	written []byte // its content once repaired; nil for a driver of ours
+	written  []byte   // its content once repaired; nil for a driver of ours
 	notes    []string // its repairs
 	header   bool     // it is only included
 	given    bool     // the problem supplied it
@@ -201,7 +201,7 @@ func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *
 	if w.traits.repair != nil {
 		u.Data = w.traits.repair(u.Data)
 	}
-	u.Outline = w.traits.Outline(string(u.Data))
+	u.Outline, u.written = w.traits.Outline(string(u.Data)), u.Data
 
 	extension := path.Ext(f.Path)
 	base := strings.TrimSuffix(f.Path, extension)

@@ -36,7 +36,9 @@ func (h *Host) makePlan(ctx context.Context, w *workspace, m *makefile, s *submi
 	p := &Plan{Language: l.ID, language: &l, tool: tool, made: m}
 	p.Main = path.Join(path.Dir(m.path), l.Program)
 	p.layOut(w, s, settings.Includes[l.ID])
-	p.written = writtenOf(filter(w.units, func(u *unit) bool { return !u.isTestOrTool() || len(w.units) == 1 }))
+	p.written = writtenOf(filter(w.units, func(u *unit) bool {
+		return !u.isTestOrTool() || len(w.units) == 1 || strings.Contains(m.text, fspath.Stem(u.original)+".")
+	}))
 	p.addJars(settings)
 	p.compile()
 

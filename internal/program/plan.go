@@ -52,9 +52,9 @@ type Plan struct {
 	fallback  *Plan  // built when this one does not compile
 	undecided string // why one file has no single entry point
 	data      dataFiles
-	written []submission.File // see Written
-	made      *makefile // nil unless make builds it
-	builtAs   string    // the key of the build, when Key covers data files too
+	written   []submission.File // see Written
+	made      *makefile         // nil unless make builds it
+	builtAs   string            // the key of the build, when Key covers data files too
 }
 
 // recipe is all that a build depends on besides its language and toolchain. Paths are those of the working copy.
