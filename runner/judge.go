@@ -65,6 +65,7 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 	}
 	if err != nil {
 		result.skipAll(selected, err)
+		prepared.addRules(ctx, result, selected)
 	}
 	result.score(selected)
 	if err := prepared.doubt(result); err != nil {

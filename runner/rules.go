@@ -47,7 +47,7 @@ func places(ruling jury.Ruling) (list []Place) {
 // addRules reports the rules of a submission that does not compile.
 func (s *Submission) addRules(ctx context.Context, r *Result, selected []*cases.Case) {
 	for i, c := range selected {
-		if r.Verdict != CE || c.Rules == nil {
+		if s == nil || r.Verdict != CE || c.Rules == nil {
 			continue
 		}
 		r.Cases[i] = s.readRules(ctx, c).of(c)

@@ -32,7 +32,7 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 			return nil, errors.New("the sanitizers need Linux with the GNU C library: " + firstError(err.Error()))
 		}
 		p.put(watchFolder+"/watch.o", unit)
-		link = `-x none "$here/watch.o" -Wl,--wrap=main,--wrap=mmap -pthread`
+		link = `-x none "$here/watch.o" -Wl,--wrap=main,--wrap=mmap -pthread -ldl`
 	} else {
 		valgrind, err := FindValgrind()
 		if err != nil {
