@@ -37,6 +37,7 @@ func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.Ru
 			return judgeError(err), false
 		}
 	}
+	s.keepOutput(ctx, &result, t, o, ruling)
 	s.explainNewline(ctx, c, player, t, &result)
 	busy := o.Shared || o.Waited > o.Wall/20
 	return result, result.Verdict == TLE && (o.Stop == sandbox.CPULimit || busy) || o.Stop == sandbox.Starved

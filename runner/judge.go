@@ -21,6 +21,7 @@ type Options struct {
 	Cases, Groups []string // run only these, by name
 	Language      string   // overrides detection
 	Jobs          int      // cases at once; by default as many as the host runs
+	NoExplain     bool     // leave out the advice that needs another build or run
 	Store         Store
 	Interim       *Interim
 	// Progress is called after each case, one call at a time.
@@ -71,6 +72,7 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 	if err := prepared.doubt(result); err != nil {
 		return nil, err
 	}
+	prepared.advise(ctx, result, selected)
 	return result, nil
 }
 

@@ -104,6 +104,8 @@ type CaseResult struct {
 	// OutputDigest is equal for wrong answers that differ only in white space.
 	OutputDigest string  `json:"output_digest,omitempty"`
 	Detail       *Detail `json:"detail,omitempty"`
+
+	output *output // until advice has been given
 }
 
 // Timing is how long one run took.

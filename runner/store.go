@@ -28,6 +28,11 @@ type buildOutcome struct {
 	Failed   bool     `json:"failed,omitempty"`
 }
 
+type storedOutcome struct {
+	CaseResult
+	Output *output `json:"output,omitempty"`
+}
+
 func buildKey(plan *program.Plan) string { return digest.Of(rulesVersion, plan.Key) }
 
 // caseKey adds to a test's key what depends on the submission and this machine.
@@ -52,7 +57,10 @@ func (s *Submission) caseKey(ctx context.Context, c *cases.Case) string {
 func (s *Submission) recall(ctx context.Context, c *cases.Case) (outcome CaseResult, known bool) {
 	outcome, known = s.tried[c]
 	if !known && s.options.Store != nil {
-		known = s.load(s.caseKey(ctx, c), &outcome)
+		var stored storedOutcome
+		known = s.load(s.caseKey(ctx, c), &stored)
+		outcome = stored.CaseResult
+		outcome.output = stored.Output
 	}
 	return outcome, known
 }
@@ -60,7 +68,7 @@ func (s *Submission) recall(ctx context.Context, c *cases.Case) (outcome CaseRes
 func (s *Submission) record(ctx context.Context, c *cases.Case, outcome CaseResult) {
 	if s.options.Store != nil && outcome.Verdict != JE && !outcome.lackedLibrary() && ctx.Err() == nil {
 		outcome.Name, outcome.Group, outcome.Hidden = "", "", false
-		s.save(s.caseKey(ctx, c), outcome)
+		s.save(s.caseKey(ctx, c), storedOutcome{outcome, outcome.output})
 	}
 }
 

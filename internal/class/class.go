@@ -43,6 +43,7 @@ type Options struct {
 	Column            string // of the gradebook
 	Shard             *results.Shard
 	Fresh             bool
+	NoExplain         bool // leave out the advice that needs another build or run
 	// Watch is called when judging starts, and what it returns when that ends.
 	Watch func(*Progress) (stop func())
 }
@@ -197,7 +198,7 @@ func (r *run) startResults(ctx context.Context, suites []*cases.Suite) error {
 			r.warn(fmt.Sprintf("%s is a student's copy, which lacks %s", p.Name, text.Count(p.Withheld, "hidden case")))
 		}
 		r.class.Problems, r.class.MaxScore = append(r.class.Problems, problem), r.class.MaxScore+problem.Points
-		r.judges = append(r.judges, newJudge(suite, problem))
+		r.judges = append(r.judges, newJudge(suite, problem, r.NoExplain))
 	}
 	for _, mark := range r.class.Manual {
 		r.class.MaxScore += mark.Max

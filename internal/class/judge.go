@@ -24,10 +24,12 @@ type judge struct {
 	suite   *cases.Suite
 	problem results.Problem
 	hints   *hint.Finder
+
+	noExplain bool
 }
 
-func newJudge(suite *cases.Suite, problem results.Problem) *judge {
-	return &judge{suite: suite, problem: problem, hints: hint.New(suite)}
+func newJudge(suite *cases.Suite, problem results.Problem, noExplain bool) *judge {
+	return &judge{suite: suite, problem: problem, hints: hint.New(suite), noExplain: noExplain}
 }
 
 // unjudged is the result of work that is missing or was never run. Missing work scores 0; the rest has no score.
@@ -92,7 +94,8 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *stud
 	}
 	release := sync.OnceValue(record.Release)
 	defer release()
-	result, err := runner.Judge(ctx, j.suite, source, runner.Options{Jobs: t.jobs, Store: record, Progress: func(_, _ int) { t.advance(1) }})
+	result, err := runner.Judge(ctx, j.suite, source, runner.Options{Jobs: t.jobs, Store: record, NoExplain: j.noExplain,
+		Progress: func(_, _ int) { t.advance(1) }})
 	added := release()
 	if err != nil {
 		return nil, err
@@ -134,6 +137,9 @@ func anonymous(given *submission.Source, settings program.Settings) (source *sub
 		texts := []*string{&result.BuildLog, &result.Message}
 		for i := range result.Notes {
 			texts = append(texts, &result.Notes[i])
+		}
+		for i := range result.Advice {
+			texts = append(texts, &result.Advice[i].File, &result.Advice[i].Message)
 		}
 		for i := range result.Cases {
 			c := &result.Cases[i]

@@ -24,7 +24,7 @@ func (a *app) gradeCommand() *cli.Command {
 			&cli.StringFlag{Name: "roster", Usage: "account for everyone in a CSV or .xlsx `FILE`, and fill it in if it is a platform's gradebook"},
 			&cli.StringFlag{Name: "column", Usage: "put the grades in the roster's column `NAME`"},
 			&cli.StringFlag{Name: "decisions", Usage: "apply the late penalty, extensions and overrides in a YAML `FILE`"},
-			marksFlag(), revealInFeedbackFlag(), starterFlag(), knownFlag(), noSimilarFlag(),
+			marksFlag(), revealInFeedbackFlag(), starterFlag(), knownFlag(), noSimilarFlag(), noExplainFlag(),
 			&cli.StringFlag{Name: "shard", Usage: "judge only part `I/N` of the class, counting from 1"},
 			&cli.BoolFlag{Name: "fresh", Usage: "forget earlier outcomes, and judge everything again"}),
 		Action: a.grade,
@@ -65,7 +65,7 @@ func (a *app) grade(c *cli.Context) error {
 		return err
 	}
 	options := class.Options{Output: output, Class: c.Args().Get(1), Roster: c.String("roster"), Column: c.String("column"),
-		Decisions: c.String("decisions"), Fresh: c.Bool("fresh"), Watch: a.watchClass}
+		Decisions: c.String("decisions"), Fresh: c.Bool("fresh"), NoExplain: c.Bool("no-explain"), Watch: a.watchClass}
 	if c.IsSet("shard") {
 		if options.Shard, err = class.ParseShard(c.String("shard")); err != nil {
 			return usage(err)

@@ -32,9 +32,14 @@ func (a *app) runCommand() *cli.Command {
 			&cli.StringFlag{Name: "format", Value: string(report.Text), Usage: "print the result as `FORMAT`"},
 			&cli.StringSliceFlag{Name: "report", KeepSpace: true, Usage: "also write a report: `FORMAT=FILE` (repeatable)"},
 			&cli.BoolFlag{Name: "reveal", Usage: "show hidden cases and staff messages"},
-			&cli.StringFlag{Name: "language", Usage: "treat the submission as the language `ID`"}),
+			&cli.StringFlag{Name: "language", Usage: "treat the submission as the language `ID`"},
+			noExplainFlag()),
 		Action: a.run,
 	}
+}
+
+func noExplainFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "no-explain", Usage: "leave out the advice that needs another build or run"}
 }
 
 func (a *app) run(c *cli.Context) error {
@@ -103,7 +108,7 @@ func (a *app) judge(c *cli.Context, problem, path string, files []reportFile) (*
 	update, finish := a.progress("building", "cases")
 	defer finish()
 	judging, err := work.Begin(source, runner.Options{
-		Cases: c.StringSlice("case"), Groups: c.StringSlice("group"), Language: c.String("language"), Progress: update,
+		Cases: c.StringSlice("case"), Groups: c.StringSlice("group"), Language: c.String("language"), NoExplain: c.Bool("no-explain"), Progress: update,
 	})
 	if is[assignment.UnknownError](err) {
 		return nil, nil, usage(err)

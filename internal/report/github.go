@@ -28,15 +28,15 @@ func StepSummary(result *runner.Result, options Options, used int64) []byte {
 	return nil
 }
 
-// Annotations returns workflow commands: compile errors at their file and line, failed cases, and the score.
+// Annotations returns workflow commands: compile errors at their file and line, failed cases, advice, and the score.
 func Annotations(result *runner.Result, options Options) []byte {
 	v := newView(result, options)
-	var failures []string
+	var failures, causes []string
 	for _, own := range v.problems() {
-		failures = append(failures, own.errorAnnotations()...)
+		failures, causes = append(failures, own.errorAnnotations()...), append(causes, own.adviceAnnotations()...)
 	}
 	score := annotation("notice", "", v.title(), strings.Join(append([]string{v.outcome()}, v.caveats()...), "\n"))
-	return []byte(strings.Join(failures[:min(len(failures), annotationCount)], "") + score)
+	return []byte(strings.Join(failures[:min(len(failures), annotationCount)], "") + strings.Join(causes[:min(len(causes), annotationCount)], "") + score)
 }
 
 func (v *view) errorAnnotations() (failures []string) {

@@ -77,13 +77,14 @@ func (v *view) junit() ([]byte, error) {
 			if verdict == runner.Skip { // work that cannot be judged must not pass for skipped
 				verdict = runner.Missing
 			}
-			add(&suite, "submission", 0, junitProblem{verdict, meaning(v.Verdict), v.plain(func(p *page) { p.line(v.outcome()); p.build() })})
+			add(&suite, "submission", 0, junitProblem{verdict, meaning(v.Verdict), v.withCauses(nil, v.plain(func(p *page) { p.line(v.outcome()); p.build() }))})
 			root.Suites = append(root.Suites, suite)
 		}
 		for _, g := range v.groups {
 			suite := junitSuite{junitCounts: junitCounts{Name: Inert(text.OneLine(v.Problem + "." + g.Name))}}
 			for _, c := range g.cases {
 				problem := v.junitProblem(c, room)
+				problem.Text = v.withCauses(c, problem.Text)
 				room -= len(problem.Message) + len(problem.Text)
 				add(&suite, c.Name, c.CPUMillis, problem)
 			}

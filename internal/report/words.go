@@ -75,7 +75,7 @@ func (v *view) caveats() []string {
 	return lines
 }
 
-// advice is the notes, the close calls and the hints, each with its label.
+// advice is the notes, the close calls, the hints and the likely causes, each with its label.
 func (v *view) advice() []string {
 	var lines []string
 	for _, note := range v.Notes {
@@ -97,6 +97,7 @@ func (v *view) advice() []string {
 	for _, hint := range v.Hints {
 		lines = append(lines, "Hint: "+hint)
 	}
+	lines = append(lines, v.causes()...)
 	lines = lines[max(0, len(lines)-adviceListed):]
 	for i, line := range lines {
 		lines[i] = clip(strings.TrimSpace(text.Visible(line)), 2000)

@@ -1,0 +1,88 @@
+package advice
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+var placeholder = pattern(`%[-+ #0-9.*]*[hlLz]*[a-zA-Z]|\$?\{[^{}]*\}|\\.|^\w*["'` + "`" + `]+|["'` + "`" + `]+$`)
+
+// fixedText is what a string prints whatever the values, with line breaks between the parts.
+func fixedText(literal string) string { return placeholder().ReplaceAllString(literal, "\n") }
+
+// extraText finds a string of the source that every wrong output has, and no answer. rest says that the answer is there too.
+func (s *study) extraText() (found []Advice, rest bool) {
+	all := slices.Concat(s.passed, s.failed)
+	for _, at := range s.literals(func(string) bool { return true }) {
+		for part := range strings.SplitSeq(fixedText(at.token().Text), "\n") {
+			part = strings.TrimSpace(part)
+			if len(without(part, func(r rune) bool { return !unicode.IsLetter(r) })) < 3 && part != "/n" ||
+				slices.ContainsFunc(s.wrong, func(c *Case) bool { return !strings.Contains(c.Got, part) }) ||
+				slices.ContainsFunc(all, func(c *Case) bool { return strings.Contains(c.Want, part) || strings.Contains(c.Input, part) }) {
+				continue
+			}
+			if part == "/n" {
+				return at.place().say("wording", `a line break is written \n, with a backslash; /n is printed as it stands`), false
+			}
+			if len(where(s.wrong, s.holdsAnswer)) == len(s.wrong) {
+				return at.place().say("extra-text", "the answer is right %s, but the program also prints %s. Print only what the task asks for: no prompts, labels or debugging lines",
+					s.among(s.wrong), quote(part)), true
+			}
+			if len(s.passed) == 0 && found == nil {
+				found = at.place().say("extra-text", "this prints %s, which no expected output has. All that is printed is compared, word for word", quote(part))
+			}
+		}
+	}
+	return found, false
+}
+
+// holdsAnswer reports whether the output is the answer, and otherwise only words from the source's strings.
+func (s *study) holdsAnswer(c *Case) bool {
+	got := c.Got
+	var parts []string
+	for _, at := range s.literals(func(string) bool { return true }) {
+		parts = append(parts, strings.Split(fixedText(at.token().Text), "\n")...)
+	}
+	slices.SortStableFunc(parts, func(a, b string) int { return len(b) - len(a) })
+	for _, part := range parts {
+		if part = strings.TrimSpace(part); strings.ContainsFunc(part, unicode.IsLetter) && !strings.Contains(c.Want, part) {
+			got = strings.ReplaceAll(got, part, " ")
+		}
+	}
+	if slices.Equal(strings.Fields(got), strings.Fields(c.Want)) || len(wordsOf(c.Want)) > 0 && slices.Equal(wordsOf(got), wordsOf(c.Want)) {
+		return strings.TrimSpace(c.Want) != ""
+	}
+	// Debugging lines show values too.
+	var kept []string
+	for line := range strings.Lines(c.Got) {
+		if !slices.ContainsFunc(parts, func(part string) bool {
+			part = strings.TrimSpace(part)
+			return strings.ContainsFunc(part, unicode.IsLetter) && strings.HasPrefix(line, part) && !strings.Contains(c.Want, part)
+		}) {
+			kept = append(kept, strings.Fields(line)...)
+		}
+	}
+	return len(kept) > 0 && slices.Equal(kept, strings.Fields(c.Want))
+}
+
+// wording finds a word of a string that stands where another is expected, which the source has nowhere.
+func (s *study) wording() []Advice {
+	for _, c := range s.wrong[:min(len(s.wrong), 5)] {
+		wants, gots := wordsOf(c.Want), wordsOf(c.Got)
+		want, got := firstDifference(wants, gots)
+		if _, isNumber := numberOf(want); isNumber && got != "O" || want == "" || len(wants) != len(gots) || strings.Contains(c.Input, got) {
+			continue
+		}
+		lookalike := want == "0" && got == "O"
+		uses := s.printing(got)
+		if len(uses) == 0 || !lookalike && (len(want) < 2 || len(s.printing(want)) > 0 || strings.Contains(c.Input, want)) {
+			continue
+		}
+		if lookalike {
+			return only(uses).say("wording", "the program prints the letter O where the digit 0 is expected")
+		}
+		return only(uses).say("wording", "the program prints %s where %s is expected, and none of its strings has that word: check their spelling against the task", quote(got), quote(want))
+	}
+	return nil
+}

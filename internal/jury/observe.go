@@ -1,0 +1,31 @@
+package jury
+
+import (
+	"context"
+
+	"grader/internal/sandbox"
+	"grader/problems"
+)
+
+// Observe runs a test once with a changed command, to learn why it failed. The outcome is not one to judge by.
+func (j *Jury) Observe(ctx context.Context, p *Player, t *Test, change func(sandbox.Command) (sandbox.Command, error)) (Outcome, error) {
+	c, err := change(*p.command())
+	if err != nil {
+		return Outcome{}, err
+	}
+	changed, once := &Player{Program: p.Program, Limits: c.Limits}, *t
+	changed.prepared.Store(&c)
+	once.Call.IgnorePrompts = false
+	return j.kindOf(&once).run(ctx, changed, &once, RunOptions{})
+}
+
+// PrintedRight reports whether a program that did not end well had printed all of a right answer.
+func (j *Jury) PrintedRight(ctx context.Context, t *Test, o Outcome) bool {
+	if t.Interactor != nil || t.Call.Build != nil || t.Expect.Answer == nil || t.Expect.Exit != "" ||
+		t.Expect.Match.Kind == problems.Any || len(o.Stdout) == 0 || o.Stop == sandbox.OutputLimit {
+		return false
+	}
+	o.Stop, o.Signal, o.ExitCode, o.OutOfMemory = sandbox.NotStopped, 0, 0, false
+	ruling, err := j.Evaluate(ctx, t, o)
+	return err == nil && ruling.Verdict == AC
+}

@@ -1,0 +1,161 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"grader/cases"
+	"grader/internal/advice"
+	"grader/internal/calls"
+	"grader/internal/compare"
+	"grader/internal/digest"
+	"grader/internal/jury"
+	"grader/internal/submission"
+	"grader/problems"
+)
+
+// output is what advice needs of a failure. It is stored with the outcome, and is no part of a result.
+type output struct {
+	Start []byte `json:"start,omitempty"`
+	Whole bool   `json:"whole,omitempty"` // Start is all that was compared with the answer
+	Right bool   `json:"right,omitempty"` // though the program did not end well
+}
+
+// keepOutput keeps the start of a failure's output, and shows it where no comparison does.
+func (s *Submission) keepOutput(ctx context.Context, r *CaseResult, t *jury.Test, o jury.Outcome, ruling jury.Ruling) {
+	if r.Verdict == AC || r.Verdict == JE || r.Detail == nil || t.Interactor != nil {
+		return
+	}
+	got := ruling.Got
+	if r.Verdict != WA {
+		got = o.Stdout
+		if r.Detail.Got == nil && (t.Call.Build == nil || len(o.Printed(t)) > 0) {
+			r.Detail.Got = new(Excerpt(compare.Head(o.Printed(t))))
+		}
+	}
+	compared := ruling.Subject == "" && (ruling.Difference != nil || t.IsFunctionCall() && len(got) > 0)
+	r.output = &output{Start: slices.Clone(got[:min(len(got), advice.MostText)]), Whole: compared && len(got) <= advice.MostText,
+		Right: r.Verdict != WA && s.jury.PrintedRight(ctx, t, o)}
+}
+
+// advise adds advice to the result of a submission that failed. Of a hidden case it learns no more than the student does.
+func (s *Submission) advise(ctx context.Context, result *Result, selected []*cases.Case) {
+	defer func() {
+		for i := range result.Cases {
+			result.Cases[i].output = nil
+		}
+	}()
+	if s == nil || result.Verdict == AC || result.Verdict == JE {
+		return
+	}
+	work := advice.Work{Syntax: s.plan.Syntax(), Files: s.ownFiles(ctx), BuildLog: result.BuildLog, Refused: result.Message != ""}
+	var shown []int // for each of the work's cases, its index in the result
+	for i, c := range selected {
+		r := &result.Cases[i]
+		if c.Group.Hidden || r.Verdict == Skip || r.Verdict != AC && r.Detail == nil {
+			continue
+		}
+		if t, err := s.suite.Test(ctx, c); err == nil && r.Verdict != CE && len(r.places()) == 0 {
+			work.Cases, shown = append(work.Cases, adviceCase(r, t)), append(shown, i)
+		}
+	}
+	ranAndFailed := slices.ContainsFunc(result.Cases, func(r CaseResult) bool {
+		return r.Verdict != AC && r.Verdict != CE && (r.Hidden || len(r.places()) == 0)
+	})
+	if !ranAndFailed {
+		return
+	}
+	if !s.options.NoExplain {
+		work.Examine = func(n int) advice.Findings {
+			if n < 0 {
+				return s.examine(ctx, work, nil, nil)
+			}
+			seen := s.examine(ctx, work, selected[shown[n]], &work.Cases[n])
+			if r := &result.Cases[shown[n]]; len(seen.Printed) > 0 {
+				detail := *r.Detail // an interim result may be reading the old one
+				detail.Got, r.Detail = new(Excerpt(compare.Head(seen.Printed))), &detail
+			}
+			return seen
+		}
+	}
+	for _, a := range advice.For(work) {
+		result.Advice = append(result.Advice, Advice(a))
+	}
+}
+
+func (r *CaseResult) places() []Place {
+	if r.Detail == nil {
+		return nil
+	}
+	return r.Detail.Places
+}
+
+// ownFiles leaves out those that the problem's own replace.
+func (s *Submission) ownFiles(ctx context.Context) []submission.File {
+	settings, _ := s.jury.Settings(ctx) // the submission was planned with them
+	return slices.DeleteFunc(slices.Clone(s.source.Files), func(f submission.File) bool {
+		return slices.ContainsFunc(settings.Includes[s.language], func(given submission.File) bool { return given.Path == f.Path })
+	})
+}
+
+func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
+	c := advice.Case{Name: r.Name, Verdict: jury.Verdict(r.Verdict), Message: r.Message, ExitCode: r.ExitCode, Signal: r.Signal, InputSize: t.Call.Input.Len()}
+	input, inputErr := t.Call.Input.Head(advice.MostText)
+	answer := cmp.Or(t.Expect.Answer, &jury.Data{})
+	want, wantErr := answer.Head(advice.MostText)
+	c.Input, c.Want, c.Got = string(input), string(want), string(want)
+	// What else a case gives, such as arguments and files, is not looked into.
+	if c.OtherInput = t.Call.Line() != "" || len(t.Call.Given) > 0 || t.Interactor != nil || inputErr != nil; len(t.Call.Args) > 0 && len(input) == 0 {
+		c.Input, c.OtherInput = strings.Join(t.Call.Args, " "), len(t.Call.Given) > 0
+	}
+	c.Comparable = wantErr == nil && t.Expect.Answer != nil && answer.Len() <= advice.MostText && t.Expect.Match.Kind == "" &&
+		t.Compare.Mode != problems.Checker && t.Compare.Mode != problems.Contains
+	if r.Verdict != AC {
+		kept := cmp.Or(r.output, &output{})
+		c.Stderr, c.Got, c.Right, c.Comparable = r.Detail.Stderr, string(kept.Start), kept.Right, c.Comparable && kept.Whole
+	}
+	if t.IsFunctionCall() {
+		code := strings.TrimSpace(c.Input)
+		names := append(calls.CalledNames(code[strings.LastIndexByte(code, '\n')+1:]), "the function")
+		c.Function, c.Want, c.Got = names[0], returned(c.Want), returned(c.Got)
+		c.Comparable = c.Comparable && c.Want != "" && c.Got != ""
+	}
+	return c
+}
+
+// returned is the value in a call's effect, or "" if there is more or less to the effect than that.
+func returned(effect string) string {
+	e, err := calls.ParseEffect(effect)
+	switch {
+	case err != nil || !e.Returns || len(e.Leaves) > 0:
+		return ""
+	case e.Value == nil:
+		return advice.Nothing
+	}
+	return calls.Format(e.Value)
+}
+
+// examine takes a second look at one case, or with none at the source, unless the store knows what that shows.
+func (s *Submission) examine(ctx context.Context, work advice.Work, c *cases.Case, failure *advice.Case) (seen advice.Findings) {
+	subject, b, key := advice.Subject{Jury: s.jury, Case: failure}, s.build, buildKey(s.plan)
+	var err error
+	if c != nil {
+		subject.Test, b, err = s.testAndBuild(ctx, c)
+		key = s.caseKey(ctx, c)
+	}
+	if err != nil || key == "" || c == nil && !s.plan.CanBeWatched() {
+		return seen
+	}
+	if key = digest.Of("advice", advice.Version, key); s.load(key, &seen) {
+		return seen
+	}
+	if subject.Player, err = b.player(ctx); err != nil {
+		return seen
+	}
+	if seen = advice.Examine(ctx, work, subject); ctx.Err() == nil {
+		s.save(key, seen)
+	}
+	return seen
+}

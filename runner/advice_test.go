@@ -1,0 +1,91 @@
+package runner
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+)
+
+const doubling = `
+limits: {time: 500ms}
+cases: [{name: one, input: "10", answer: "20"}]
+`
+
+func adviceOf(r *Result) string {
+	var lines []string
+	for _, a := range r.Advice {
+		lines = append(lines, fmt.Sprintf("%s %s:%d: %s", a.Kind, a.File, a.Line, a.Message))
+	}
+	return strings.Join(lines, "\n")
+}
+
+func TestAdviceNamesTheLine(t *testing.T) {
+	const c = "#include <stdio.h>\nint main() { int n = 0, a[10]; scanf(\"%d\", &n);\n"
+	for _, test := range []struct{ tool, name, source, want, printed string }{
+		{"gcc", "index.c", c + "a[n] = 1; printf(\"%d\", a[n - 10] - a[0]); }", "access index.c:3: writes a[10], and a has 10 elements (case one)", "0"},
+		{"gcc", "unset.c", c + "int sum; while (n--) sum += 3; printf(\"%d\", sum); }", "uninitialized unset.c:3", ""},
+		{"gcc", "status.c", c + "puts(\"20\");\nreturn 1; }", "exit-status status.c:4: the output is right in case one, but the program exited with status 1", "20"},
+		{"gcc", "crash.c", c + "puts(\"20\"); *(volatile int *)(long)n = 1; }", "the output is right in case one, but the program crashes", "20"},
+		{"gcc", "eof.c", c + "puts(\"a\");\nwhile (getchar() != '.')\n n++; }", "end-of-input eof.c:4", "a"},
+		{"gcc", "flood.c", c + "for (;;)\n puts(\"a\"); }", "timeout flood.c:3", "a"},
+		{"python3", "raise.py", "print(1)\nprint(1 // 0)", "division-by-zero raise.py:2", "1"},
+		{"python3", "loop.py", "print(1)\nn = 1\nwhile n:\n  n += 1", "timeout loop.py:3", "1"},
+		{"python3", "clock.py", "import time\nprint(time.time_ns())", "unsteady", ""},
+		{"node", "loop.js", "let n = 1;\nwhile (n) n = 2;", "timeout loop.js:", ""},
+		{"go", "loop.go", "package main\nfunc main() {\n for n := 1; n != 0; n += 2 {\n }\n}", "timeout loop.go:3", ""},
+		{"javac", "Main.java", "class Main { public static void main(String[] a) {\n long n = 1;\n while (n != 0) n += 2; } }", "timeout Main.java:3", ""},
+	} {
+		t.Run(test.name, func(t *testing.T) {
+			if testing.Short() && test.tool != "python3" {
+				t.Skip("slow")
+			}
+			need(t, test.tool)
+			suite := openSuite(t, 1, doubling)
+			r := judge(t, suite, test.name, test.source)
+			// A busy machine may keep a program from its loop, and then there is rightly no advice.
+			for tries := 0; tries < 5 && len(r.Advice) == 0; tries++ {
+				r = judge(t, suite, test.name, test.source)
+			}
+			if got := adviceOf(r); !strings.Contains(got, test.want) {
+				t.Errorf("got %s with %q, want %q", r.Verdict, got, test.want)
+			}
+			if got := r.Cases[0].Detail.Got; test.printed != "" && (got == nil || len(got.Lines) == 0 || got.Lines[0] != test.printed) {
+				t.Errorf("the output shown is %+v, want %q", got, test.printed)
+			}
+		})
+	}
+}
+
+func TestAdviceIsStoredAndCanBeLeftOut(t *testing.T) {
+	need(t, "python3")
+	suite, store := openSuite(t, 1, doubling), &mapStore{}
+	work := source(t, "a.py", "import time\nprint('Took', time.time_ns())")
+	plain := judgeWith(t, suite, work, Options{Store: store, NoExplain: true})
+	if got := adviceOf(plain); !strings.HasPrefix(got, "extra-text") || strings.Contains(got, "unsteady") {
+		t.Errorf("with no further run: %q", got)
+	}
+	first := judgeWith(t, suite, work, Options{Store: store})
+	store.takePuts()
+	again := judgeWith(t, suite, work, Options{Store: store})
+	if !strings.Contains(adviceOf(first), "unsteady") || !reflect.DeepEqual(first, again) || store.takePuts() > 0 {
+		t.Errorf("first %q, and from the store %q", adviceOf(first), adviceOf(again))
+	}
+	judgeWith(t, suite, source(t, "a.py", "print(20)"), Options{Store: store})
+	if puts := store.takePuts(); puts != 2 {
+		t.Errorf("a passing submission stored %d things, want its build and its case", puts)
+	}
+}
+
+func TestHiddenCasesGiveNoAdvice(t *testing.T) {
+	need(t, "python3")
+	suite := openSuite(t, 1, `
+groups:
+  - {name: shown, cases: [{input: "1", answer: "6"}]}
+  - {name: secret, hidden: true, cases: [{input: "0", answer: "0"}, {input: "2", answer: "3."}]}
+`)
+	r := judge(t, suite, "a.py", "print(6 // int(input()))")
+	if verdicts(r) != "AC RE WA" || len(r.Advice) > 0 {
+		t.Errorf("got %s with %q", verdicts(r), adviceOf(r))
+	}
+}
