@@ -11,6 +11,7 @@ import (
 	"grader/cases"
 	"grader/internal/digest"
 	"grader/internal/program"
+	"grader/internal/sandbox"
 	"grader/internal/submission"
 )
 
@@ -53,7 +54,7 @@ func rememberedLimit(ctx context.Context, suite *cases.Suite) (time.Duration, er
 		sources, languages, key = append(sources, source), append(languages, listed.Language), append(key, plans[0].Key)
 	}
 	written, err := suite.Jury.Remember(digest.Of(key...), func() ([]byte, error) {
-		slowest, err := slowestAccepted(ctx, suite, sources, languages)
+		slowest, err := slowestAccepted(sandbox.Cold(ctx), suite, sources, languages)
 		steps := math.Ceil(slowest.Seconds() * p.DeriveTime.Multiplier / p.DeriveTime.Resolution.Seconds())
 		return []byte((time.Duration(max(steps, 1)) * p.DeriveTime.Resolution).String()), err
 	})

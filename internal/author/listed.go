@@ -13,6 +13,7 @@ import (
 	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/program"
+	"grader/internal/sandbox"
 	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/problems"
@@ -60,7 +61,7 @@ func (v *verifier) submissions(ctx context.Context, full bool) {
 	v.report.note(check)
 }
 
-// tryListed builds submissions side by side, and then runs them one after another.
+// tryListed builds submissions side by side, and then runs them one after another. Limits are suggested from their figures, so each case takes a new process.
 func tryListed(ctx context.Context, suite *cases.Suite, listed []problems.Submission, list []*cases.Case, full bool, step func()) []Listed {
 	all, ready := make([]Listed, len(listed)), make([]*runner.Submission, len(listed))
 	parallel.Each(ctx, suite.Jury.Jobs(), len(listed), func(i int) {
@@ -74,7 +75,7 @@ func tryListed(ctx context.Context, suite *cases.Suite, listed []problems.Submis
 	})
 	for i, submission := range ready {
 		if submission != nil {
-			all[i].run(ctx, suite, submission, list, full)
+			all[i].run(sandbox.Cold(ctx), suite, submission, list, full)
 		}
 		all[i].Message = text.Visible(all[i].Message)
 		step()

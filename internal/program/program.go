@@ -30,12 +30,17 @@ type Program struct {
 	mu       sync.Mutex
 	built    *entry
 	prebuilt *prebuilt
+
+	servers servers
 }
 
 // Command returns the command that runs the program. The caller adds its input, and may append to Given.
 func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command {
 	dir, pre := p.place()
-	return p.plan.command(dir, pre, limits, args)
+	c := p.plan.command(dir, pre, limits, nil)
+	c.Server = p.serverFor(c)
+	c.Args = append(c.Args, args...)
+	return c
 }
 
 func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []string) sandbox.Command {

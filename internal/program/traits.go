@@ -4,6 +4,7 @@ import (
 	"path"
 	"slices"
 
+	"grader/internal/sandbox"
 	"grader/internal/syntax"
 )
 
@@ -27,6 +28,9 @@ type traits struct {
 
 	forBuild func(p *Plan) *prebuiltSpec
 	forRun   func(p *Plan) []*prebuiltSpec // best first
+
+	// server gets the command that starts the program, and returns what could run it sooner. It returns nil unless the program is known to behave alike there.
+	server func(p *Program, c sandbox.Command) *sandbox.Server
 
 	errorIn func(stderr []byte) []byte // the part in which to look for out_of_memory
 	noise   func(line string) bool     // a line of standard error that tells a student nothing

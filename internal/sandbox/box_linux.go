@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -27,6 +28,7 @@ type box struct {
 	tempDir string // the scratch folder, when it is on the host
 	mailbox mailbox
 	reply   reply
+	tenant
 }
 
 func startBox(level Level) (*box, error) {
@@ -105,6 +107,7 @@ func (b *box) configure(v view) error {
 }
 
 func (b *box) close() error {
+	b.leave()
 	if b.scratch >= 0 {
 		_ = unix.Close(b.scratch)
 	}
@@ -130,7 +133,14 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	if c.Step != AllAtOnce {
 		files = append(files, c.waitLog)
 	}
-	onDisk, err := b.request(c.Args, files, request{Kind: runRequest, LetGo: c.letGo != nil, Step: c.Step, Given: given.size})
+	args, asked := c.Args, request{Kind: runRequest, LetGo: c.letGo != nil, Step: c.Step, Given: given.size}
+	if s := b.server; s != nil {
+		args, asked.Serve, asked.Forks, asked.Within = args[len(s.Replaces):], true, s.Forks, s.Within
+		if !b.started {
+			args, asked.StartLength = slices.Concat(s.Args, args), argsLength(s.Args)
+		}
+	}
+	onDisk, err := b.request(args, files, asked)
 	if err != nil {
 		return Usage{}, false, err
 	}
@@ -151,6 +161,7 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	}
 	usage = Usage{Stop: r.Stop, Killed: r.Killed, CPU: r.CPU, Wall: r.Wall, Waited: r.Waited, Memory: r.Memory, Stderr: r.Stderr.ends(), paused: r.Paused}
 	usage.setStatus(r.Status)
+	usage.Warm, usage.MemoryAtMost, usage.startup, usage.weight = r.Served, r.Served && !asked.Forks, r.Startup, r.Weight
 	// The rule that lets a program open a file on disk again would keep that file alive.
 	reusable = !onDisk && !r.Spoilt
 	if r.Dirty {
@@ -169,7 +180,7 @@ func (b *box) request(args []string, files []file, asked request) (onDisk bool, 
 		}
 		message = append(append(message, arg...), 0)
 	}
-	if len(args) == 0 || len(message) > largestMessage || len(files) > 2+maxFiles {
+	if len(args) == 0 && !asked.Serve || len(message) > largestMessage || len(files) > 2+maxFiles {
 		return false, errors.New("a command has no arguments, or too many arguments or files")
 	}
 	fds := make([]int, len(files))

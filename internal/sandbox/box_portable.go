@@ -19,7 +19,14 @@ import (
 
 // box runs programs with no isolation, by the means that every Unix has: a process
 // group and the shell's ulimit. Memory is judged when the program has ended.
-type box struct{ view *view }
+type box struct {
+	view *view
+	tenant
+}
+
+const canServe = false
+
+func newStandingInput() (standingInput, error) { return standingInput{}, errors.ErrUnsupported }
 
 func startBox(level Level) (*box, error) {
 	if level != None {

@@ -78,6 +78,9 @@ type Command struct {
 	// Reply gives the program a file to write, at the descriptor after those of Files.
 	Reply bool
 
+	// Server, when set, is asked first.
+	Server *Server
+
 	Limits Limits
 	Alone  bool // wait until no other command of the pool runs
 
@@ -115,6 +118,9 @@ type Usage struct {
 	Memory    int64         // peak resident bytes
 	Shared    bool          // other commands of the pool ran at the same time
 
+	Warm         bool // a server made the run, so its times leave out the start of the runtime
+	MemoryAtMost bool // Memory is the peak of a server over all its runs
+
 	Stdout    []byte // only its start, when it passed Limits.Output
 	Waits     []Wait // of a command that got its input in steps
 	Stderr    Ends
@@ -124,6 +130,9 @@ type Usage struct {
 	Left []Entry
 
 	paused bool // it, or what watched it, stood still for a time
+
+	startup time.Duration // of the server, or 0 if it did not start
+	weight  int64         // of the server
 }
 
 // Entry is something in a scratch folder.

@@ -49,3 +49,19 @@ func newPipe() (r, w file, err error) {
 	}
 	return file{fd: fds[0]}, file{fd: fds[1]}, unix.Fchmod(fds[0], 0o666)
 }
+
+// newStandingInput returns a file in memory that only we can write.
+func newStandingInput() (standingInput, error) {
+	ours, err := newOutput()
+	if err != nil {
+		return standingInput{}, err
+	}
+	theirs := -1
+	if err = unix.Fchmod(ours.fd, 0o444); err == nil {
+		theirs, err = unix.Open(fmt.Sprint("/proc/self/fd/", ours.fd), unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	}
+	if err != nil {
+		ours.close()
+	}
+	return standingInput{ours, file{fd: theirs}}, err
+}

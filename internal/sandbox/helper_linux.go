@@ -24,6 +24,7 @@ func init() {
 		runtime.LockOSThread()
 		h := &helper{buffer: make([]byte, largestMessage)}
 		h.serve()
+		h.endServer()
 		h.removeScratch()
 		unix.Exit(0)
 	}
@@ -43,6 +44,7 @@ type helper struct {
 	scratch  int
 	tempDir  string
 	temps    []tempFolder
+	server   serverProcess
 
 	mailbox mailbox
 	buffer  []byte
@@ -163,7 +165,7 @@ func sealDescriptors() error {
 			unix.CloseOnExec(fd)
 		}
 	}
-	for fd := 0; fd < 3+maxFiles; {
+	for fd := 0; fd <= rulesetFD; {
 		if fd, err = unix.FcntlInt(controlFD, unix.F_DUPFD_CLOEXEC, 0); err != nil {
 			return err
 		}

@@ -101,7 +101,11 @@ func (p *Pool) Run(ctx context.Context, c Command) (Usage, error) {
 	if err != nil {
 		return Usage{}, err
 	}
-	var usage Usage
+	usage := p.serve(ctx, c)
+	if usage.Warm {
+		usage.Shared = release()
+		return usage, ctx.Err()
+	}
 	if len(c.Write) == 0 {
 		err = p.undisturbed(ctx, func() (disturbed, killed bool, err error) {
 			usage, err = p.runCaptured(ctx, c)
@@ -169,8 +173,8 @@ func (p *Pool) runOn(ctx context.Context, c Command, stdin, stdout file) (Usage,
 	if err != nil {
 		return Usage{}, err
 	}
-	read := append(slices.Clip(c.Read), given.links()...)
-	b, err := p.take(view{Env: c.Env, Dir: c.Dir, Read: read, Room: given.room(), Write: c.Write, Limits: c.Limits, Hidden: p.hidden})
+	c.Server = nil
+	b, err := p.take(&c, &given)
 	if err != nil {
 		return Usage{}, err
 	}
@@ -209,9 +213,14 @@ func (p *Pool) acquire(ctx context.Context, alone bool) (release func() (shared 
 	}, nil
 }
 
-// take returns an idle sandbox that has the view, or makes one.
-func (p *Pool) take(v view) (*box, error) {
-	b := p.takeIdle(v)
+// take returns an idle sandbox that suits a command, or makes one.
+func (p *Pool) take(c *Command, given *layout) (*box, error) {
+	read := append(slices.Clip(c.Read), given.links()...)
+	v := view{Env: c.Env, Dir: c.Dir, Read: read, Room: given.room(), Write: c.Write, Limits: c.Limits, Hidden: p.hidden}
+	b := p.takeIdle(func(b *box) bool { return b.view != nil && b.hosts(c) && b.view.equal(&v) })
+	if b == nil {
+		b = p.takeIdle(func(b *box) bool { return b.view == nil || b.server == nil && b.view.equal(&v) })
+	}
 	if b == nil {
 		var err error
 		if b, err = startBox(p.level); err != nil {
@@ -227,11 +236,11 @@ func (p *Pool) take(v view) (*box, error) {
 	return b, nil
 }
 
-func (p *Pool) takeIdle(v view) *box {
+func (p *Pool) takeIdle(suits func(*box) bool) *box {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for i, b := range slices.Backward(p.idle) {
-		if b.view == nil || b.view.equal(&v) {
+		if suits(b) {
 			p.idle = slices.Delete(p.idle, i, i+1)
 			return b
 		}
@@ -250,15 +259,26 @@ func (p *Pool) keep(b *box) {
 		p.discard(p.idle[0])
 		p.idle = slices.Delete(p.idle, 0, 1)
 	}
+	p.trimServers()
 }
 
 func (p *Pool) discardIdle() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	p.discardIf(func(*box) bool { return true })
+}
+
+// discardIf visits the idle sandboxes, least recently used first. The caller holds mu.
+func (p *Pool) discardIf(ends func(*box) bool) {
+	kept := p.idle[:0]
 	for _, b := range p.idle {
-		p.discard(b)
+		if ends(b) {
+			p.discard(b)
+		} else {
+			kept = append(kept, b)
+		}
 	}
-	p.idle = nil
+	p.idle = kept
 }
 
 // discard does not wait, as taking namespaces down is slow. The command's outcome is already known.

@@ -51,6 +51,10 @@ type request struct {
 	LetGo  bool      // close standard output once the program has it
 	Step   Step      // unless AllAtOnce, the last file is for the log of waits
 	Given  folderUse // what the scratch folder already holds
+
+	Serve, Forks bool // see Server
+	Within       Limits
+	StartLength  int // bytes of the arguments that start the server, if it must be started
 }
 
 func requestIn(message []byte) *request { return (*request)(unsafe.Pointer(&message[0])) }
@@ -65,6 +69,9 @@ type reply struct {
 	Spoilt       bool // a temporary folder could not be emptied
 	Paused       bool // the program or the helper stood still
 	Blind        bool // the input could not be given in steps
+	Served       bool // by the server, which lives on
+	Startup      time.Duration
+	Weight       int64
 	// Errno is set when the program could not be started, by system call number FailedCall.
 	Errno      syscall.Errno
 	FailedCall uintptr
@@ -72,6 +79,11 @@ type reply struct {
 }
 
 func (r *reply) bytes() []byte { return unsafe.Slice((*byte)(unsafe.Pointer(r)), unsafe.Sizeof(*r)) }
+
+func (r *reply) clear() {
+	clear(r.bytes()[:unsafe.Offsetof(r.Stderr)])
+	r.Stderr.Total = 0
+}
 
 func (r *reply) usedBytes() []byte {
 	all := r.bytes()

@@ -121,16 +121,21 @@ func oldKernelFilter(abi int, signalsOpen bool, protected ...int) filter {
 	if !signalsOpen {
 		return f
 	}
-	f.deny(unix.EPERM, unix.SYS_TKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO, unix.SYS_PIDFD_SEND_SIGNAL)
 	f.denyIf(unix.SYS_KILL, 0, equal, 0, false)
-	f.denyIf(unix.SYS_FCNTL, 1, equal, unix.F_SETOWN, true)
-	f.denyIf(unix.SYS_FCNTL, 1, equal, unix.F_SETOWN_EX, true)
-	const setOwnerIoctl = 0x8901
-	f.denyIf(unix.SYS_IOCTL, 1, equal, setOwnerIoctl, true)
-	f.denyIf(unix.SYS_IOCTL, 1, equal, unix.SIOCSPGRP, true)
+	f.denyOtherSignals()
 	for _, pid := range protected {
 		f.denyIf(unix.SYS_TGKILL, 0, equal, uint32(pid), true)
 		f.denyIf(unix.SYS_SETPGID, 1, equal, uint32(pid), true)
 	}
 	return f
+}
+
+// denyOtherSignals closes the ways to send a signal besides kill and tgkill.
+func (f *filter) denyOtherSignals() {
+	f.deny(unix.EPERM, unix.SYS_TKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_RT_TGSIGQUEUEINFO, unix.SYS_PIDFD_SEND_SIGNAL)
+	f.denyIf(unix.SYS_FCNTL, 1, equal, unix.F_SETOWN, true)
+	f.denyIf(unix.SYS_FCNTL, 1, equal, unix.F_SETOWN_EX, true)
+	const setOwnerIoctl = 0x8901
+	f.denyIf(unix.SYS_IOCTL, 1, equal, setOwnerIoctl, true)
+	f.denyIf(unix.SYS_IOCTL, 1, equal, unix.SIOCSPGRP, true)
 }

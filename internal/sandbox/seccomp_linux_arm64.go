@@ -2,4 +2,4 @@
 
 package sandbox
 
-var legacyAttributeCalls, legacyOpenCalls []uint32
+var legacyAttributeCalls, legacyOpenCalls, legacyForkCalls []uint32

@@ -80,7 +80,7 @@ func (s *spawner) setEnv(env []string) {
 }
 
 // start runs the NUL-ended args, which must be on the heap, with fds as descriptors 0, 1, 2, ...
-func (s *spawner) start(args []byte, fds []int32) (pid int, failed failedCall) {
+func (s *spawner) start(args []byte, fds []int32, more ...call) (pid int, failed failedCall) {
 	s.argv = s.argv[:0]
 	for ; len(args) > 0; args = args[bytes.IndexByte(args, 0)+1:] {
 		s.argv = append(s.argv, uintptr(unsafe.Pointer(&args[0])))
@@ -90,6 +90,7 @@ func (s *spawner) start(args []byte, fds []int32) (pid int, failed failedCall) {
 	for target, fd := range fds {
 		s.calls = append(s.calls, call{unix.SYS_DUP3, uintptr(fd), uintptr(target)})
 	}
+	s.calls = append(s.calls, more...)
 	return s.fork(call{unix.SYS_EXECVE, s.argv[0], uintptr(unsafe.Pointer(&s.argv[0])), uintptr(unsafe.Pointer(&s.env[0]))})
 }
 

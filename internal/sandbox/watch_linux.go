@@ -17,6 +17,8 @@ const tick = 5 * time.Millisecond
 // watch is the state of one run. A run that ends before the first tick allocates nothing.
 type watch struct {
 	*helper
+	limits     Limits
+	serving    bool // pidfd is the pipe of a server's answers
 	pid, pidfd int
 	stdout     int
 	given      folderUse
@@ -30,8 +32,11 @@ type watch struct {
 // run starts a program on the received descriptors, follows it to its end, and fills in the reply.
 func (h *helper) run(asked request, args []byte, received []int32) {
 	r := &h.reply
-	clear(r.bytes()[:unsafe.Offsetof(r.Stderr)])
-	r.Stderr.Total = 0
+	r.clear()
+	if asked.Serve {
+		h.runOnServer(asked, args, received)
+		return
+	}
 	if asked.OnDisk && h.rules != nil {
 		for _, fd := range received {
 			// Lets the program open /dev/stdin. Files in memory and pipes need no rule, and take none.
@@ -42,7 +47,7 @@ func (h *helper) run(asked request, args []byte, received []int32) {
 	h.spent = append(h.spent, h.fds...)
 	h.spent = append(h.spent, h.stderr[0])
 
-	w := watch{helper: h, given: asked.Given, stdout: int(received[1]), start: time.Now()}
+	w := watch{helper: h, limits: h.limits, given: asked.Given, stdout: int(received[1]), start: time.Now()}
 	if asked.Step != AllAtOnce {
 		last := len(h.fds) - 1
 		var err error
@@ -79,16 +84,24 @@ func (h *helper) reload() (errno unix.Errno) {
 		closeRaw(int(fd))
 	}
 	h.spent = h.spent[:0]
-	h.tree.asUser(func() { // who may then open it again as /dev/stderr
-		_, _, errno = unix.RawSyscall(unix.SYS_PIPE2, uintptr(unsafe.Pointer(&h.stderr)), unix.O_CLOEXEC, 0)
-	})
-	if errno == 0 {
+	if h.server.pid != 0 { // it keeps its pipe
+		return 0
+	}
+	if errno = h.newPipe(&h.stderr); errno == 0 {
 		_, _, errno = unix.RawSyscall(unix.SYS_FCNTL, uintptr(h.stderr[0]), unix.F_SETFL, unix.O_NONBLOCK)
 	}
 	return errno
 }
 
-// follow returns when the program has ended, or must be stopped.
+// newPipe makes a pipe as the programs' user, who may then open it again, as through /dev/stderr.
+func (h *helper) newPipe(ends *[2]int32) (errno unix.Errno) {
+	h.tree.asUser(func() {
+		_, _, errno = unix.RawSyscall(unix.SYS_PIPE2, uintptr(unsafe.Pointer(ends)), unix.O_CLOEXEC, 0)
+	})
+	return errno
+}
+
+// follow returns when the program has ended or answered, or must be stopped.
 func (w *watch) follow() {
 	r := &w.reply
 	events := [3]unix.PollFd{{Fd: int32(w.pidfd), Events: unix.POLLIN}, {Fd: w.stderr[0], Events: unix.POLLIN}, {Fd: controlFD, Events: unix.POLLIN}}
@@ -104,6 +117,9 @@ func (w *watch) follow() {
 		timeout := unix.NsecToTimespec(int64(wait))
 		_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&events)), uintptr(len(events)), uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
 		w.readClock()
+		if w.serving && events[0].Revents != 0 {
+			return
+		}
 		due := r.Wall >= nextLook
 		if events[0].Revents != 0 || w.pidfd < 0 || due {
 			if childless := w.reap(); w.ended {

@@ -48,8 +48,7 @@ static int print_file(const char *path) {
 	return n <= 0 ? report(-1) : write(1, block, n) < 0;
 }
 
-int main(int argc, char **argv) {
-	alarm(60);
+static int act(int argc, char **argv) {
 	const char *arg = argc > 2 ? argv[2] : "";
 	number = atol(arg);
 #define IS(name) (strcmp(argv[1], name) == 0)
@@ -61,6 +60,11 @@ int main(int argc, char **argv) {
 	if IS("hold") hold(number);
 	if IS("recurse") printf("%ld\n", recurse(number));
 	if IS("read") return print_file(arg);
+	if IS("pid") printf("%d\n", getpid());
+	if IS("wait") return fork() == 0 ? (_exit(0), 0) : wait(0) < 0;
+	if IS("pass") // from each descriptor to the next one that is written
+		for (int from = 0, n; from <= 3; from += 3)
+			while ((n = read(from, block, sizeof block)) > 0) write(from + 1, block, n);
 	if IS("uid") printf("%d\n", getuid());
 	if IS("env") for (char **e = environ; *e; e++) puts(*e);
 	if IS("write") return report(write(open(arg, O_WRONLY | O_CREAT, 0644), "x", 1));
@@ -141,4 +145,20 @@ int main(int argc, char **argv) {
 		return report(connect(socket(AF_INET, SOCK_STREAM, 0), (struct sockaddr *)&to, sizeof to));
 	}
 	return 0;
+}
+
+// serve is a sandbox.Server that makes each run in its own process.
+static int serve(void) {
+	static unsigned char request[4096];
+	for (int status = 0; dprintf(21, "%d\n", status) > 0 && read(20, request, sizeof request) > 5; fflush(stdout)) {
+		char *words[3] = {"", (char *)request + 5};
+		words[2] = words[1] + strlen(words[1]) + 1;
+		status = act(request[4] > strlen(words[1]) + 1 ? 3 : 2, words);
+	}
+	return 0;
+}
+
+int main(int argc, char **argv) {
+	alarm(60);
+	return strcmp(argv[1], "serve") == 0 ? serve() : act(argc, argv);
 }

@@ -1,0 +1,182 @@
+package sandbox
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Server is a runtime that stays alive in its sandbox and runs one program again and again, to save starting it.
+// It only ever saves time: a run that does not end with status 0, well within its limits, is made again in a new process.
+//
+// The server finds a command's files at their usual descriptors. They are the same open files for all its life, refilled
+// for each run. It reads requests from descriptor 20: a byte, a 4-byte big-endian length, and that much of NUL-ended
+// arguments. It writes a line to descriptor 21 when it is ready and after each run. The line is "0" if all went well,
+// and then, if it Forks, the run's microseconds of CPU time and its peak KiB. Any other line ends the server.
+type Server struct {
+	Args     []string // starts it, in the view of the command
+	Read     []string // more that it must read
+	Replaces []string // the start of Command.Args that it stands for; the rest are sent to it
+	Within   Limits   // the CPU, Wall and Memory past which a run is left to a new process
+
+	// Forks says that each run is a child of the server. The child must enter the Landlock ruleset at descriptor 22,
+	// if there is one, and close all three. The server gets the orphans, and must see that there are none.
+	Forks bool
+	// Doubt, when set, asks for a new process after all.
+	Doubt func(Usage) bool
+
+	mu      sync.Mutex
+	startup time.Duration // CPU time
+	saved   time.Duration // by the runs that it served, less what the others wasted
+	failed  bool
+}
+
+// largestRequest keeps a request within the least that a pipe holds.
+const largestRequest = 4000
+
+type coldKey struct{}
+
+// Cold returns a context under which every command takes a new process, for those who set limits by what they measure.
+func Cold(ctx context.Context) context.Context { return context.WithValue(ctx, coldKey{}, true) }
+
+// suits reports whether a command may go to the server.
+func (s *Server) suits(ctx context.Context, c *Command) bool {
+	if s == nil || !canServe || c.Alone || c.Step != AllAtOnce || len(c.Write) > 0 || ctx.Value(coldKey{}) != nil {
+		return false
+	}
+	if len(c.Args) < len(s.Replaces) || !slices.Equal(c.Args[:len(s.Replaces)], s.Replaces) {
+		return false
+	}
+	large := func(input Input) bool { return input.length() > largestInMemory }
+	return argsLength(c.Args[len(s.Replaces):]) <= largestRequest &&
+		!large(c.Stdin) && !slices.ContainsFunc(c.Files, large) && s.pays()
+}
+
+func argsLength(args []string) (n int) {
+	for _, arg := range args {
+		n += len(arg) + 1
+	}
+	return n
+}
+
+// pays turns false once the server has wasted more than it saved, as with a program that always crashes or loops.
+func (s *Server) pays() bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return !s.failed && s.saved >= -3*s.startup
+}
+
+// account takes a run that was served to have saved one start.
+func (s *Server) account(u Usage) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.startup, s.failed = cmp.Or(s.startup, u.startup), s.failed || u.startup == 0
+	if u.Warm {
+		s.saved += s.startup
+	} else {
+		s.saved -= s.startup + u.Wall
+	}
+}
+
+// tenant is the server that lives in a sandbox.
+type tenant struct {
+	server  *Server
+	started bool
+	weight  int64 // resident bytes
+	standingFiles
+}
+
+// hosts reports whether the tenant is the server of a command, or both have none.
+func (t *tenant) hosts(c *Command) bool {
+	return t.server == c.Server && (t.server == nil || len(t.inputs) == 1+len(c.Files) && c.Reply == (len(t.outputs) > 1))
+}
+
+func (t *tenant) leave() {
+	t.standingFiles.close()
+	*t = tenant{}
+}
+
+// Serve is Run on the command's server alone. If that does not serve it, the Usage is empty.
+func (p *Pool) Serve(ctx context.Context, c Command) (usage Usage, served bool, err error) {
+	c.Limits = c.Limits.withDefaults()
+	release, err := p.acquire(ctx, c.Alone)
+	if err != nil {
+		return Usage{}, false, err
+	}
+	usage = p.serve(ctx, c)
+	usage.Shared = release()
+	return usage, usage.Warm, ctx.Err()
+}
+
+// serve returns a Usage that is Warm, or an empty one. A lasting fault shows in the run that follows.
+func (p *Pool) serve(ctx context.Context, c Command) Usage {
+	if !c.Server.suits(ctx, &c) {
+		return Usage{}
+	}
+	usage, err := p.runOnServer(ctx, c)
+	usage.Warm = usage.Warm && err == nil && (c.Server.Doubt == nil || !c.Server.Doubt(usage))
+	if ctx.Err() == nil {
+		c.Server.account(usage)
+	}
+	if !usage.Warm {
+		return Usage{}
+	}
+	return usage
+}
+
+func (p *Pool) runOnServer(ctx context.Context, c Command) (Usage, error) {
+	given, err := p.shared.layOut(c)
+	if err != nil {
+		return Usage{}, err
+	}
+	c.Read = slices.Concat(c.Read, c.Server.Read)
+	b, err := p.take(&c, &given)
+	if err != nil {
+		return Usage{}, err
+	}
+	b.server = c.Server
+	files, err := b.load(&c)
+	if err != nil {
+		p.discard(b)
+		return Usage{}, err
+	}
+	usage, reusable, err := b.run(ctx, c, files, &given)
+	if usage.Warm && err == nil {
+		usage.Stdout, usage.Reply, err = b.written(c.Limits)
+	}
+	b.started, b.weight = true, usage.weight
+	if !usage.Warm {
+		b.leave() // the helper has ended it
+	}
+	if reusable && err == nil {
+		p.keep(b)
+	} else {
+		p.discard(b)
+	}
+	return usage, err
+}
+
+// Retire ends the processes of a server that has no more to do. A later command would start it again.
+func (p *Pool) Retire(s *Server) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.discardIf(func(b *box) bool { return b.server == s && s != nil })
+}
+
+// idleServerMemory is what the servers that wait may hold, for each job.
+const idleServerMemory = 256 << 20
+
+// trimServers ends the servers that have waited longest, until the rest are light enough.
+func (p *Pool) trimServers() {
+	excess := -idleServerMemory * int64(p.jobs)
+	for _, b := range p.idle {
+		excess += b.weight
+	}
+	p.discardIf(func(b *box) bool {
+		ends := excess > 0 && b.weight > 0
+		excess -= b.weight
+		return ends
+	})
+}
