@@ -41,6 +41,8 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 	if err != nil {
 		return nil, err
 	}
+	ctx, end := context.WithCancel(ctx) // which ends the submission's warm runtimes
+	defer end()
 	result := &Result{Format: ResultFormat, GraderVersion: version.Version, Problem: suite.Problem.Name,
 		Submission: text.OneLine(source.Name), SubmissionDigest: source.Digest(), Isolation: string(suite.Jury.Isolation()),
 		Partial: len(options.Cases)+len(options.Groups) > 0, Withheld: suite.Problem.Withheld, Hints: []string{}}

@@ -92,6 +92,8 @@ type CaseResult struct {
 
 	Timing
 	MemoryKiB int64 `json:"memory_kib,omitempty"`
+	// MemoryAtMost says that MemoryKiB is only an upper bound: the peak of a runtime that ran other cases too.
+	MemoryAtMost bool `json:"memory_at_most,omitempty"`
 	// FirstRun is the timing of a close call that was then run again alone.
 	FirstRun *Timing `json:"first_run,omitempty"`
 	// Credit is the share, from 0 to 1, that a checker gave. Without it AC earns all and the rest nothing.
@@ -184,6 +186,7 @@ func (c CaseResult) forStudent() CaseResult {
 		return view
 	}
 	view.Timing, view.MemoryKiB, view.FirstRun, view.Credit = c.Timing, c.MemoryKiB, c.FirstRun, c.Credit
+	view.MemoryAtMost = c.MemoryAtMost
 	view.Message, view.ExitCode, view.Signal, view.Detail = c.Message, c.ExitCode, c.Signal, c.Detail
 	return view
 }

@@ -46,7 +46,13 @@ type build struct {
 }
 
 func (b *build) player(ctx context.Context) (*jury.Player, error) {
-	return b.built.Get(ctx, func() (*jury.Player, error) { return b.jury.Build(ctx, b.plan) })
+	return b.built.Get(ctx, func() (*jury.Player, error) {
+		player, err := b.jury.Build(ctx, b.plan)
+		if err == nil {
+			context.AfterFunc(ctx, player.Rest)
+		}
+		return player, err
+	})
 }
 
 // Prepare builds a submission, and chooses how to run one that could run several ways.

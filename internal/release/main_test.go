@@ -39,7 +39,7 @@ func lines(t *testing.T, name string) []string {
 }
 
 // varying are the keys whose values depend on the machine, the version or our wording.
-var varying = []string{"cpu_ms", "wall_ms", "memory_kib", "seconds", "suggested", "isolation", "grader_version",
+var varying = []string{"cpu_ms", "wall_ms", "memory_kib", "memory_at_most", "seconds", "suggested", "isolation", "grader_version",
 	"message", "staff_message", "summary", "reason", "notes"}
 
 // wantKept checks that the JSON now has every key and value of was. The loose keys need only keep their type.

@@ -172,7 +172,11 @@ func (p *page) heading(c *runner.CaseResult) {
 		about = append(about, "hidden")
 	}
 	if c.CPUMillis > 0 || c.MemoryKiB > 0 {
-		about = append(about, usage(c.CPUMillis, c.MemoryKiB))
+		figures := usage(c.CPUMillis, c.MemoryKiB)
+		if c.MemoryAtMost {
+			figures += " at most"
+		}
+		about = append(about, figures)
 	}
 	p.line(p.paint(bold+";"+styleOf(c.Verdict), string(c.Verdict)), " ", p.paint(bold, caseName(c)), ": ", meaning(c.Verdict),
 		" ", p.paint(dim, "("+strings.Join(about, ", ")+")"))

@@ -46,6 +46,7 @@ type record struct {
 	Remarks    []remark             `json:"remarks,omitempty"`
 	CPUMillis  []float64            `json:"cpu_ms"`
 	MemoryKiB  []int64              `json:"memory_kib"`
+	AtMost     []int                `json:"memory_at_most,omitempty"` // the cases whose memory is an upper bound
 	Evidence   []ref                `json:"evidence"`
 }
 
@@ -116,6 +117,9 @@ func newRecord(result *runner.Result, sources []results.Source, details *pool) r
 		c := &result.Cases[i]
 		r.CPUMillis = append(r.CPUMillis, math.Round(c.CPUMillis*10)/10)
 		r.MemoryKiB = append(r.MemoryKiB, c.MemoryKiB)
+		if c.MemoryAtMost {
+			r.AtMost = append(r.AtMost, i)
+		}
 		r.Evidence = append(r.Evidence, addEvidence(c, details))
 	}
 	return r

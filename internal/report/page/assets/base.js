@@ -19,7 +19,8 @@
  *   marked_work?: string, unmarked?: string[]}} Student
  * @typedef {{name: string, score: number | null, max_score: number, blocked_by?: string}} GroupScore
  * @typedef {{submission?: string, message?: string, build_log?: string, notes?: string[], groups?: GroupScore[],
- *   score: number | null, remarks?: Remark[], cpu_ms: number[], memory_kib: number[], evidence: number[]}} FullResult
+ *   score: number | null, remarks?: Remark[], cpu_ms: number[], memory_kib: number[],
+ *   memory_at_most?: number[], evidence: number[]}} FullResult
  * @typedef {{first_line: number, lines: string[] | null, more?: boolean}} Excerpt
  * @typedef {{message?: string, staff_message?: string, credit?: number, first_run?: {cpu_ms?: number}, input?: number,
  *   call?: number, subject?: string, lacks?: number, expected?: number, got?: Excerpt, line?: number, stderr?: string, transcript?: string, omitted?: boolean}} Evidence

@@ -113,7 +113,8 @@ async function caseEvidence(testCase, letter, record, index) {
   const [input, expected, lacks, call] = await Promise.all([stored(e.input), stored(e.expected), stored(e.lacks), stored(e.call)]);
   const memory = record.memory_kib[index];
   const facts = [CASE_VERDICTS[letter], testCase.hidden && 'hidden', record.cpu_ms[index] && duration(record.cpu_ms[index]),
-    memory && `${(memory / 1024).toFixed(1)} MiB`, e.credit && e.credit < 1 && `${points(e.credit * 100)}% credit`];
+    memory && `${(memory / 1024).toFixed(1)} MiB${record.memory_at_most?.includes(index) ? ' at most' : ''}`,
+    e.credit && e.credit < 1 && `${points(e.credit * 100)}% credit`];
   return [
     el('h4', verdictKey(letter), testCase.name, el('small', facts.filter(Boolean).join(' · '))),
     e.message && el('p.message', e.message),
