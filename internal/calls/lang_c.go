@@ -2,6 +2,8 @@ package calls
 
 import (
 	"fmt"
+	"path"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,6 +47,10 @@ func defineC(f *file) (found []definition) {
 			in.expect("")
 		case t.Is("class", "struct", "namespace") && ts.Get(i+2).Is("{", ":", "final"):
 			in.expect(ts[i+1].Text)
+		case t.Text == "namespace" && ts.Are(i+2, "::") && ts.Are(i+4, "{"):
+			in.expect(ts[i+1].Text + "::" + ts[i+3].Text)
+		case t.Text == "auto" && ts.Are(i+2, "=", "["): // a lambda
+			found = append(found, definition{f, i + 1, in.list()})
 		case t.Kind == syntax.Word && ts.DefinesFunction(i) && !t.Is("__attribute__", "decltype", "noexcept", "throw"):
 			d := definition{f, i, in.list()}
 			if ts.Are(i-1, "::") {
@@ -58,40 +64,109 @@ func defineC(f *file) (found []definition) {
 	return found
 }
 
-// The driver includes the student's files, so that static functions and their own type names are at hand.
-func driveC(w *work) submission.Harnessed {
-	var head, includes, cases strings.Builder
-	p := submission.Harnessed{Entry: "grader_calls.c"}
-	if w.syntax == "cpp" {
-		p.Entry += "pp"
-		for _, header := range syntax.C(string(w.first.Data)).Leading { // these two are precompiled
-			if header == "bits/stdc++.h" || header == "iostream" {
-				fmt.Fprintf(&head, "#include <%s>\n", header)
+func (w *work) hasClass(name string) bool {
+	for _, f := range w.files {
+		for i, t := range f.tokens {
+			if t.Is("class", "struct") && f.tokens.Are(i+1, name) {
+				return true
 			}
 		}
 	}
-	head.WriteString(driverText("calls.h"))
-	if w.syntax == "cpp" {
-		head.WriteString(driverText("calls.hpp"))
+	return false
+}
+
+func (f *file) includes(other *file) bool {
+	return slices.ContainsFunc(syntax.C(string(f.Data)).Imports, func(name string) bool { return path.Base(name) == path.Base(other.Path) })
+}
+
+// cParts groups the files that have the functions as a compiler would see them: each source file with what it includes.
+// The first part also takes the headers that none includes.
+func cParts(w *work) (parts [][]*file) {
+	var rest []*file
+	used := w.used()
+	for _, f := range used {
+		isIncluded := slices.ContainsFunc(used, func(other *file) bool { return other != f && other.includes(f) })
+		if isIncluded || strings.HasPrefix(strings.ToLower(path.Ext(f.Path)), ".h") {
+			rest = append(rest, f)
+		} else {
+			parts = append(parts, []*file{f})
+		}
 	}
-	for _, f := range w.used() {
-		fmt.Fprintf(&includes, "#include \"%s\"\n", f.Path)
-		p.Files = append(p.Files, submission.File{Path: f.Path, Data: f.withoutMain()})
+	for _, f := range rest {
+		if len(parts) == 0 {
+			parts = append(parts, nil)
+		}
+		at := max(0, slices.IndexFunc(parts, func(part []*file) bool { return len(part) > 0 && part[0].includes(f) }))
+		parts[at] = append(parts[at], f)
 	}
-	for i, f := range w.Functions {
-		code := "grader_text(" + cString(w.missingReply()) + ");"
-		for _, d := range w.find(f.Name) {
-			code = "grader_text(" + cString(w.unfitReply(f)) + ");"
-			if call, ok := (&cCall{definition: d, cpp: w.syntax == "cpp"}).write(w, f); ok {
-				code = call
-				break
+	return parts
+}
+
+// driveC writes a source file for each part. It includes the student's, so that static functions and their own type
+// names are at hand, and then a header with the calls. The first has main, and passes on the calls of the others.
+func driveC(w *work) (p submission.Harnessed) {
+	parts := cParts(w)
+	for _, f := range w.files {
+		if slices.Contains(w.used(), f) || w.needsFrom(f) {
+			p.Files = append(p.Files, submission.File{Path: f.Path, Data: f.withoutMain()})
+		}
+	}
+	for n, part := range parts {
+		name := strings.TrimSuffix(fmt.Sprint("grader_calls_", n), "_0")
+		source := cPrelude(w, part[0])
+		if n == 0 {
+			p.Entry = name + "." + w.syntax
+			source += "int main(void) { grader_serve(); return 0; }\n"
+		} else {
+			source += fmt.Sprintf("void grader_part%[1]d(void);\nvoid grader_part%[1]d(void) { grader_serve(); }\n", n)
+		}
+		for _, f := range part {
+			if !slices.ContainsFunc(part, func(other *file) bool { return other != f && other.includes(f) }) {
+				source += `#include "` + f.Path + "\"\n"
 			}
 		}
-		fmt.Fprintf(&cases, "if (grader_which == %d) {\n%s\n}\n", i, code)
+		source += `#include "` + name + ".h\"\n"
+		// In a system header, none of the course's warnings applies.
+		header := "#pragma GCC system_header\nstatic void grader_call(long grader_which) {\n"
+		for i, f := range w.Functions {
+			header += p.FirstThatCompiles(cLines(w, parts, n, i, f)...) + "\n"
+		}
+		p.Files = append(p.Files, submission.File{Path: name + "." + w.syntax, Data: []byte(source)}, submission.File{Path: name + ".h", Data: []byte(header + "}\n")})
 	}
-	p.Files = append(p.Files, submission.File{Path: p.Entry,
-		Data: fmt.Appendf(nil, "%s%sstatic void grader_call(long grader_which) {\n%s}\n", &head, &includes, &cases)})
 	return p
+}
+
+func cPrelude(w *work, f *file) (code string) {
+	if w.syntax == "c" {
+		return driverText("calls.h")
+	}
+	for _, header := range syntax.C(string(f.Data)).Leading { // these two are precompiled
+		if header == "bits/stdc++.h" || header == "iostream" {
+			code += "#include <" + header + ">\n"
+		}
+	}
+	return code + driverText("calls.h") + driverText("calls.hpp")
+}
+
+// cLines lists the ways in which part n may answer for function i, the best first.
+func cLines(w *work, parts [][]*file, n, i int, f Function) (lines []string) {
+	line := func(code string) string { return fmt.Sprintf("if (grader_which == %d) { %s }", i, code) }
+	found := w.find(f.Name)
+	if len(found) == 0 {
+		return []string{line("grader_text(" + cString(w.missingReply()) + ");")}
+	}
+	if home := slices.IndexFunc(parts, func(part []*file) bool { return slices.Contains(part, found[0].file) }); home != n {
+		if n > 0 {
+			return []string{""}
+		}
+		return []string{line(fmt.Sprintf("void grader_part%[1]d(void); grader_part%[1]d();", home))}
+	}
+	for _, d := range found {
+		if code, ok := writeCCall(w, d, f); ok {
+			lines = append(lines, line(code))
+		}
+	}
+	return append(lines, line("grader_text("+cString(w.unfitReply(f))+");"))
 }
 
 // cString keeps within the length of a literal that C89 promises.

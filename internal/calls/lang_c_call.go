@@ -8,236 +8,275 @@ import (
 	"grader/internal/syntax"
 )
 
-// cType is a parameter's or a result's type as the student wrote it.
-type cType struct {
-	base  string // without const and pointers
-	whole string
-	stars int
-}
-
-func readCType(ts syntax.Tokens, named, cpp bool) (t cType) {
-	if at := slices.IndexFunc(ts, func(t syntax.Token) bool { return t.Is("=", "[") }); at >= 0 {
-		for _, after := range ts[at:] {
-			t.stars += strings.Count("[", after.Text)
-		}
-		if t.stars > 1 { // rows that lie end to end are no array of pointers
-			t.stars = 9
-		}
-		ts = ts[:at]
-	}
-	if last := ts.Get(len(ts) - 1); named && len(ts) > 1 && last.Kind == syntax.Word && !syntax.ByID("c").Keywords()[last.Text] && !ts.Are(len(ts)-2, "::") {
-		ts = ts[:len(ts)-1]
-	}
-	var base syntax.Tokens
-	for _, token := range ts {
-		if token.Text == "*" && !has(ts, "<") {
-			t.stars++
-		} else if !token.Is("const", "restrict", "register", "static", "inline", "extern", "&") {
-			base = append(base, token)
-		}
-	}
-	t.base, t.whole = join(base), join(ts)
-	if t.base == "string" && !cpp { // as CS50's library has it
-		t.base, t.stars = "char", t.stars+1
-	}
-	return t
-}
-
-func (t cType) with(stars int) string { return t.base + " " + strings.Repeat("*", stars) }
-
-// holds reports whether the type has the pointers that a signature's type needs.
-func (t cType) holds(wanted Type) bool {
-	if wanted.Base == "string" && t.base == "char" {
-		return t.stars == wanted.Dims+1
-	}
-	return t.stars == wanted.Dims && wanted.Dims <= 2 && !strings.HasPrefix(t.base, "struct") && t.base != "void"
-}
-
-// cCall writes the code that makes one call. It is C89, as a course may demand that of all that is compiled.
+// cCall writes the C or C++ that calls one of the student's functions. For `int top(int *xs, int n)` that is, in short:
+//
+//	int *grader_0; long grader_0_n = ...; /* before: read each argument */
+//	grader_r = top(grader_0, (int)grader_0_n);
+//	grader_put('i', grader_r); ...        /* after: write the result, and then each argument as it is left */
+//
+// Argument N is grader_N, its length grader_N_n, and the lengths of its rows grader_N_m. The helpers are in drivers/calls.h.
 type cCall struct {
 	definition
-	cpp                    bool
-	params                 []cType
-	args                   []string
-	variables, before, end strings.Builder
+	w             *work
+	f             Function
+	cpp           bool
+	before, after strings.Builder
 }
 
-func (c *cCall) write(w *work, f Function) (code string, ok bool) {
-	ts := c.file.tokens
-	template := ts.Are(c.start(), "template")
-	for _, param := range split(ts, c.at+1) {
-		if join(param) != "void" && !(has(param, "=") && len(c.params) >= len(f.Params)) {
-			c.params = append(c.params, readCType(param, true, c.cpp))
+// writeCCall returns false when the definition cannot take the function's arguments, or give its result.
+func writeCCall(w *work, d definition, f Function) (code string, ok bool) {
+	c := &cCall{definition: d, w: w, f: f, cpp: w.syntax == "cpp"}
+	params, result := c.params(), c.result()
+	// A function that returns an array tells its size through its last parameters.
+	inputs := len(params)
+	if result.stars > 0 {
+		inputs -= f.Returns.Dims
+	}
+	if inputs < 0 {
+		return "", false
+	}
+	args, argsFit := c.arguments(params[:inputs])
+	sizeArgs, sizes, sizesFit := c.resultSizes(params[inputs:])
+	if !argsFit || !sizesFit {
+		return "", false
+	}
+	call := c.callee() + "(" + strings.Join(append(args, sizeArgs...), ", ") + ")"
+	keep, put, ok := c.keepResult(call, result, sizes)
+	return fmt.Sprintf("%s%s grader_returned(%d); %s %s", &c.before, keep, len(f.Params), put, &c.after), ok
+}
+
+// params leaves out those with a default that the signature has no argument for.
+func (c *cCall) params() (params []cParam) {
+	for _, written := range c.parameters() {
+		p := readCParam(written, c.cpp)
+		if p.whole != "void" && (!p.hasDefault || len(params) < len(c.f.Params)) {
+			params = append(params, p)
 		}
 	}
-	head := ts[c.start():c.at]
-	if ts.Are(c.at-1, "::") {
+	return params
+}
+
+func (c *cCall) result() cType {
+	head := c.file.tokens[c.start():c.at]
+	for head.Are(len(head)-1, "::") { // the class of Stack::size
 		head = head[:max(len(head)-2, 0)]
 	}
-	result := readCType(head, false, c.cpp)
-	spare := len(c.params) - len(f.Params) // for lengths
-	if result.stars > 0 {
-		spare -= f.Returns.Dims
+	if at := slices.IndexFunc(head, func(t syntax.Token) bool { return t.Text == "void" }); at >= 0 {
+		head = head[at:]
 	}
-	for i, p := range f.Params {
-		if template && len(c.args) < len(c.params) && c.params[len(c.args)].stars == 0 {
-			c.params[len(c.args)].whole = p.Type.spell("bool,int,long long,double,std::string,", "std::vector<", " >")
-		}
-		if !c.pass(fmt.Sprint("grader_", i), p.Type, spare > 0) {
-			return "", false
+	return readCType(head, c.cpp)
+}
+
+// callee names the function. A method is called on a new object.
+func (c *cCall) callee() string {
+	if !c.cpp {
+		return c.name()
+	}
+	scope := strings.Join(append([]string{""}, c.scope...), "::") // from the top, as the standard library may have the same name
+	if len(c.scope) > 0 && c.w.hasClass(c.scope[len(c.scope)-1]) {
+		return scope + "()." + c.name()
+	}
+	return scope + "::" + c.name()
+}
+
+// arguments reads the signature's arguments into variables, and returns what to pass for each parameter.
+func (c *cCall) arguments(params []cParam) (args []string, ok bool) {
+	isLength, ok := findLengths(params, c.f.Params, c.cpp)
+	if !ok {
+		return nil, false
+	}
+	for i := range c.scope { // its types may be named as they are in its namespace
+		if !c.w.hasClass(c.scope[i]) {
+			fmt.Fprintf(&c.before, "using namespace ::%s; ", strings.Join(c.scope[:i+1], "::"))
 		}
 	}
-	returns := result.stars > 0 || !has(head, "void")
-	keep, put := "", "grader_put('n', 0);"
+	args = make([]string, len(params))
+	var lengths []cLength
+	next := 0
+	for i, p := range params {
+		if isLength[i] {
+			continue
+		}
+		name, t := fmt.Sprint("grader_", next), c.f.Params[next].Type
+		next++
+		if p = c.concrete(p, t); c.cpp && p.stars == 0 {
+			args[i] = c.passObject(name, p)
+			continue
+		}
+		args[i] = c.passPlain(name, t, p, params)
+		for level := range t.Dims {
+			lengths = append(lengths, cLength{array: name, ofRows: level == 1})
+		}
+	}
+	for i, p := range params {
+		if !isLength[i] {
+			continue
+		}
+		if len(lengths) == 0 || p.stars > 0 && !lengths[0].ofRows {
+			return nil, false
+		}
+		args[i], lengths = c.passLength(lengths[0], p), lengths[1:]
+	}
+	return args, true
+}
+
+// concrete gives the signature's type to a parameter that names none of which a variable can be made.
+func (c *cCall) concrete(p cParam, t Type) cParam {
+	const words = "bool,int,long long,double,std::string,"
+	isOpen := c.file.tokens.Are(c.start(), "template") || p.base == "auto" || strings.Contains(p.base, "span <")
 	switch {
-	case !returns || f.Returns.Base == "void":
-	case c.cpp && (result.stars == 0 || f.Returns == Type{Base: "string"}):
-		keep, put = "static auto &&grader_r = ", "grader::put(grader_r);"
-		if f.Returns == (Type{Base: "bool"}) && result.base == "int" {
-			put = "grader_put('b', grader_r != 0);"
-		}
-	case !result.holds(f.Returns) || !c.cpp && f.Returns.Base == "string" && result.base != "char":
-		return "", false
+	case !c.cpp || !isOpen || p.base == "char":
+	case p.stars > 0:
+		p.base = Type{Base: t.Base}.spell(words, "", "")
+	case strings.Contains(p.whole, "&") || strings.Contains(p.base, "span <"):
+		p.whole = t.spell(words, "std::vector<", " >") + " &"
 	default:
-		// What is static stays reachable, so a memory check does not take the result for a leak.
-		fmt.Fprintf(&c.variables, "static %s grader_r;\n", result.with(result.stars))
-		keep, put = "grader_r = ("+result.with(result.stars)+")", c.put("grader_r", f.Returns, result, c.resultLengths(f.Returns.Dims), 0)
+		p.whole = t.spell(words, "std::vector<", " >")
 	}
-	if len(c.args) != len(c.params) {
-		return "", false
-	}
-	return fmt.Sprintf("%s%s%s%s(%s);\ngrader_returned(%d);\n%s\n%s", &c.variables, &c.before, keep, c.callee(w),
-		strings.Join(c.args, ", "), len(f.Params), put, &c.end), true
+	return p
 }
 
-func (c *cCall) callee(w *work) string {
-	for _, f := range w.files {
-		for i := range f.tokens {
-			if len(c.scope) > 0 && f.tokens[i].Is("class", "struct") && f.tokens.Are(i+1, c.scope[len(c.scope)-1]) {
-				return strings.Join(c.scope, "::") + "()." + c.name()
-			}
-		}
-	}
-	if c.cpp { // the standard library may have a function of the same name
-		return "::" + strings.Join(append(slices.Clone(c.scope), c.name()), "::")
-	}
-	return c.name()
-}
-
-// next is the type of the parameter that comes ahead places after those that are served.
-func (c *cCall) next(ahead int) cType {
-	if i := len(c.args) + ahead; i < len(c.params) {
-		return c.params[i]
-	}
-	return cType{stars: -1}
-}
-
-// pass reads one argument into a variable, and passes it. An array goes as a pointer, with its lengths before or after it.
-func (c *cCall) pass(name string, t Type, withLengths bool) bool {
-	lengthFirst := withLengths && t.Dims == 1 && c.next(0).stars == 0 && c.next(1).stars > 0 && !strings.Contains(c.next(0).base, "<")
-	if lengthFirst {
-		c.args = append(c.args, "("+c.next(0).base+")"+name+"_n")
-	}
-	param := c.next(0)
-	if c.cpp && param.stars == 0 {
-		fmt.Fprintf(&c.variables, "grader::Plain<%s> %s{};\n", param.whole, name)
-		fmt.Fprintf(&c.before, "grader::get(%s);\n", name)
-		if strings.Contains(param.whole, "&") {
-			fmt.Fprintf(&c.end, "grader::put(%s);\n", name)
-		} else {
-			c.end.WriteString("grader_put('n', 0);\n")
-		}
-		if strings.HasSuffix(param.whole, "& &") {
-			name = "static_cast<" + strings.TrimSuffix(param.whole, "& &") + "&&>(" + name + ")"
-		}
-		c.args = append(c.args, name)
-		return true
-	}
-	if !param.holds(t) || !c.cpp && t.Base == "string" && param.base != "char" {
-		return false
-	}
-	fmt.Fprintf(&c.variables, "%s %s;\n", param.with(param.stars), name)
-	lengths := []string{name + "_n", name + "_m[grader_i[0]]"}
-	if t.Dims > 0 {
-		fmt.Fprintf(&c.variables, "long %s_n;\n", name)
-	}
-	if t.Dims == 2 {
-		fmt.Fprintf(&c.variables, "long *%s_m;\n", name)
-	}
-	c.before.WriteString(c.get(name, name, t, param, lengths, 0))
-	c.end.WriteString(c.put(name, t, param, lengths, 0) + "\n")
-	if param.stars > 1 && strings.HasPrefix(param.whole, "const ") {
-		c.args = append(c.args, "(const "+param.with(param.stars)+")"+name)
+// passObject passes a C++ value or reference, which the templates of calls.hpp read and write.
+func (c *cCall) passObject(name string, p cParam) (arg string) {
+	fmt.Fprintf(&c.before, "grader::Plain<%s> %s{}; grader::grader_get(%[2]s); ", p.whole, name)
+	if strings.Contains(p.whole, "&") {
+		fmt.Fprintf(&c.after, "grader::grader_give(%s); ", name)
 	} else {
-		c.args = append(c.args, name)
+		c.after.WriteString("grader_put('n', 0); ") // the function had a copy
 	}
-	if withLengths && t.Dims > 0 && !lengthFirst && c.next(0).stars == 0 {
-		c.args = append(c.args, "("+c.next(0).base+")"+name+"_n")
+	if plain, moves := strings.CutSuffix(p.whole, "& &"); moves {
+		return "static_cast<" + plain + "&&>(" + name + ")"
 	}
-	switch widths := c.next(0); {
-	case !withLengths || t.Dims < 2:
-	case widths.stars == 0:
-		c.args = append(c.args, "("+widths.base+")"+name+"_m[0]")
-	case widths.stars == 1:
-		fmt.Fprintf(&c.variables, "%s %s_w;\n", widths.with(1), name)
-		fmt.Fprintf(&c.before, "%[1]s_w = (%[2]s)grader_array(%[1]s_n, sizeof *%[1]s_w);\n%[3]s %[1]s_w[grader_i[0]] = (%[4]s)%[1]s_m[grader_i[0]];\n",
-			name, widths.with(1), cLoop(0, name+"_n"), widths.base)
-		c.args = append(c.args, name+"_w")
-	}
-	return true
+	return name
 }
 
-// resultLengths passes the variables through which a function tells the size of the array that it returns.
-func (c *cCall) resultLengths(dims int) (lengths []string) {
-	for level := range dims {
-		param, name := c.next(0), fmt.Sprint("grader_size", level)
-		if param.stars < 1 || param.stars > level+1 {
-			c.params = append(c.params, cType{}) // so that the call cannot fit
-			return []string{"0", "0"}
+// passPlain passes a number, a string or an array as C does.
+func (c *cCall) passPlain(name string, t Type, p cParam, all []cParam) (arg string) {
+	v := cValue{place: name, t: t, written: p.cType, lengths: []string{name + "_n", name + "_m[grader_i[0]]"}}
+	fmt.Fprintf(&c.before, "%s %s; long %[2]s_n, *%[2]s_m = 0; %s ", p.pointer(p.stars), name, v.get())
+	c.after.WriteString(v.put() + " ")
+	switch {
+	case p.width != "":
+		width, cast := p.width, ""
+		if slices.ContainsFunc(all, func(other cParam) bool { return other.name == width }) {
+			width = name + "_m[0]"
 		}
-		fmt.Fprintf(&c.variables, "static %s %s = 0;\n", param.with(param.stars-1), name)
-		c.args = append(c.args, "&"+name)
-		lengths = append(lengths, "(long)"+name+strings.Repeat("[grader_i[0]]", param.stars-1))
+		if c.cpp {
+			cast = "(" + p.base + " (*)[" + width + "])"
+		}
+		return fmt.Sprintf("%sgrader_flatten((void **)%s, %[2]s_n, %[2]s_m, %s, sizeof **%[2]s)", cast, name, width)
+	case p.stars > 1 && strings.HasPrefix(p.whole, "const "):
+		return "(const " + p.pointer(p.stars) + ")" + name
 	}
-	return lengths
+	return name
+}
+
+// cLength is the length of an array, or else of its rows.
+type cLength struct {
+	array  string
+	ofRows bool
+}
+
+func (c *cCall) passLength(l cLength, p cParam) (arg string) {
+	switch {
+	case !l.ofRows:
+		return "(" + p.base + ")" + l.array + "_n"
+	case p.stars == 0: // the number of columns
+		return "(" + p.base + ")" + l.array + "_m[0]"
+	}
+	fmt.Fprintf(&c.before, "%[2]s *%[1]s_w = (%[2]s *)grader_array(%[1]s_n, sizeof *%[1]s_w); %[3]s { %[1]s_w[grader_i[0]] = (%[2]s)%[1]s_m[grader_i[0]]; } ",
+		l.array, p.base, cLoop(0, l.array+"_n"))
+	return l.array + "_w"
+}
+
+// resultSizes passes the variables in which the function puts the length of its result, and then those of the rows.
+func (c *cCall) resultSizes(params []cParam) (args, sizes []string, ok bool) {
+	for level, p := range params {
+		if p.stars < 1 || p.stars > level+1 {
+			return nil, nil, false
+		}
+		name := fmt.Sprint("grader_size", level)
+		fmt.Fprintf(&c.before, "static %s %s = 0; ", p.pointer(p.stars-1), name)
+		args = append(args, "&"+name)
+		sizes = append(sizes, "(long)"+name+strings.Repeat("[grader_i[0]]", p.stars-1))
+	}
+	return args, sizes, true
+}
+
+// keepResult returns the statement that makes the call, and the one that writes its result.
+// What is static stays reachable, so a memory check does not take the result for a leak.
+func (c *cCall) keepResult(call string, result cType, sizes []string) (keep, put string, ok bool) {
+	wanted := c.f.Returns
+	switch {
+	case wanted.Base == "void" || result.base == "void" && result.stars == 0:
+		return call + ";", "grader_put('n', 0);", true
+	case c.cpp && wanted == Type{Base: "bool"} && result.base == "int":
+	case c.cpp && (result.stars == 0 || wanted == Type{Base: "string"}):
+		return "static auto &&grader_r = " + call + ";", "grader::grader_give(grader_r);", true
+	}
+	if !result.holds(wanted) || !c.cpp && wanted.Base == "string" && result.base != "char" {
+		return "", "", false
+	}
+	v := cValue{place: "grader_r", t: wanted, written: result, lengths: sizes}
+	return fmt.Sprintf("static %[1]s grader_r; grader_r = (%[1]s)%[2]s;", result.pointer(result.stars), call), v.put(), true
+}
+
+// cValue is a variable, or an item of one, to read from the request or to write to the reply.
+type cValue struct {
+	place   string
+	t       Type     // the signature's
+	written cType    // the student's
+	lengths []string // of the variable, and of its current row
+	level   int      // how many indexes the place has
+}
+
+func (v cValue) item() cValue {
+	v.place = fmt.Sprintf("%s[grader_i[%d]]", v.place, v.level)
+	v.t, v.level = v.t.item(), v.level+1
+	v.written.stars--
+	return v
 }
 
 func cLoop(level int, length string) string {
 	return fmt.Sprintf("for (grader_i[%[1]d] = 0; grader_i[%[1]d] < %[2]s; grader_i[%[1]d]++)", level, length)
 }
 
-func (c *cCall) get(name, place string, t Type, written cType, lengths []string, level int) string {
+func (v cValue) get() string {
 	switch {
-	case t.Dims > 0:
-		code := fmt.Sprintf("%[1]s = grader_number();\n%[2]s = (%[3]s)grader_array(%[1]s, sizeof *%[2]s);\n", lengths[level], place, written.with(written.stars-level))
-		if t.Dims == 2 {
-			code += fmt.Sprintf("%[1]s_m = (long *)grader_array(%[1]s_n, sizeof *%[1]s_m);\n", name)
+	case v.t.Dims > 0:
+		length := v.lengths[v.level]
+		code := fmt.Sprintf("%[1]s = grader_number(); %[2]s = (%[3]s)grader_array(%[1]s, sizeof *%[2]s); ", length, v.place, v.written.pointer(v.written.stars))
+		if v.t.Dims == 2 {
+			code += fmt.Sprintf("%[1]s_m = (long *)grader_array(%[1]s_n, sizeof *%[1]s_m); ", v.place)
 		}
-		return code + cLoop(level, lengths[level]) + " {\n" + c.get(name, fmt.Sprintf("%s[grader_i[%d]]", place, level), t.item(), written, lengths, level+1) + "}\n"
-	case t.Base == "string" && written.base != "char":
-		return fmt.Sprintf("new (&%s) %s(grader_string());\n", place, written.base)
-	case t.Base == "string":
-		return place + " = grader_string();\n"
-	case t.Base == "float":
-		return fmt.Sprintf("%s = (%s)grader_float();\n", place, written.base)
+		return code + cLoop(v.level, length) + " { " + v.item().get() + " }"
+	case v.t.Base == "string" && v.written.base != "char":
+		return fmt.Sprintf("new (&%s) %s(grader_string());", v.place, v.written.base)
+	case v.t.Base == "string" && v.written.stars == 0:
+		return v.place + " = *grader_string();"
+	case v.t.Base == "string":
+		return v.place + " = grader_string();"
+	case v.t.Base == "float":
+		return fmt.Sprintf("%s = (%s)grader_float();", v.place, v.written.base)
 	}
-	return fmt.Sprintf("%s = (%s)grader_number();\n", place, written.base)
+	return fmt.Sprintf("%s = (%s)grader_number();", v.place, v.written.base)
 }
 
-func (c *cCall) put(place string, t Type, written cType, lengths []string, level int) string {
+func (v cValue) put() string {
 	switch {
-	case t.Dims > 0:
-		length := "(" + place + " && " + lengths[level] + " > 0 ? " + lengths[level] + " : 0)"
-		return fmt.Sprintf("grader_put('a', %s);\n%s {\n%s\n}", length, cLoop(level, length),
-			c.put(fmt.Sprintf("%s[grader_i[%d]]", place, level), t.item(), written, lengths, level+1))
-	case t.Base == "string" && written.base != "char":
-		return "grader::put(" + place + ");"
-	case t.Base == "string":
-		return "grader_put_string(" + place + ");"
-	case t.Base == "bool":
-		return "grader_put('b', " + place + " != 0);"
-	case t.Base == "float" || strings.Contains(written.base, "double") || written.base == "float":
-		return "grader_put_float((double)" + place + ");"
+	case v.t.Dims > 0:
+		length := fmt.Sprintf("(%[1]s && %[2]s > 0 ? %[2]s : 0)", v.place, v.lengths[v.level])
+		return fmt.Sprintf("grader_put('a', %s); %s { %s }", length, cLoop(v.level, length), v.item().put())
+	case v.t.Base == "string" && v.written.base != "char":
+		return "grader::grader_give(" + v.place + ");"
+	case v.t.Base == "string" && v.written.stars == 0:
+		return "grader_put('s', 1); grader_put_byte(" + v.place + ");"
+	case v.t.Base == "string":
+		return "grader_put_string(" + v.place + ");"
+	case v.t.Base == "bool":
+		return "grader_put('b', " + v.place + " != 0);"
+	case v.t.Base == "float" || strings.Contains(v.written.base, "double") || v.written.base == "float":
+		return "grader_put_float((double)" + v.place + ");"
 	}
-	return "grader_put('i', (long)" + place + ");"
+	return "grader_put('i', (long)" + v.place + ");"
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path"
-	"strconv"
 	"strings"
 
 	"grader/internal/submission"
@@ -19,36 +18,61 @@ func declareGo(f Function) string {
 }
 
 func defineGo(f *file) (found []definition) {
-	for i, t := range f.tokens {
-		if t.Depth == 0 && t.Text == "func" && f.tokens.Get(i+1).Kind == syntax.Word && !f.tokens.Are(i+1, "init") && t.First {
+	ts := f.tokens
+	for i, t := range ts {
+		switch {
+		case t.Depth > 0 || !t.First:
+		case t.Text == "func" && ts.Get(i+1).Kind == syntax.Word && !ts.Are(i+1, "init"), t.Text == "var" && ts.Are(i+2, "=", "func"):
 			found = append(found, definition{file: f, at: i + 1})
+		case t.Text == "func" && ts.Are(i+1, "(") && ts.Get(ts[i+1].Close+1).Kind == syntax.Word: // a method
+			end := ts[i+1].Close
+			found = append(found, definition{f, end + 1, []string{ts[end-1].Text}})
 		}
 	}
 	return found
+}
+
+// goValue writes a definition as a value of a function type.
+func goValue(d definition, f Function) string {
+	if len(d.scope) > 0 {
+		return "new(" + d.scope[0] + ")." + d.name()
+	} else if !d.file.tokens.Are(d.at+1, "[") {
+		return d.name()
+	}
+	// A generic function has a type only once it is called.
+	params := f.params(func(p Param) string { return "grader_" + p.Name + " " + spellGo(p.Type) })
+	call := d.name() + "(" + f.params(func(p Param) string { return "grader_" + p.Name }) + ")"
+	if f.Returns.Base == "void" {
+		return fmt.Sprintf("func(%s) { %s }", params, call)
+	}
+	return fmt.Sprintf("func(%s) interface{} { return %s }", params, call)
+}
+
+// goLines lists the rows of the driver's table that may serve a function, the best first.
+func goLines(w *work, f Function) (lines []string) {
+	reply := w.missingReply()
+	for _, d := range w.find(f.Name) {
+		if path.Dir(d.file.Path) != path.Dir(w.first.Path) {
+			continue
+		}
+		reply = w.unfitReply(f)
+		if len(d.parameters()) == len(f.Params) {
+			lines = append(lines, fmt.Sprintf("{%s, %q},", goValue(d, f), reply))
+		}
+	}
+	return append(lines, fmt.Sprintf(`{%q, ""},`, reply))
 }
 
 func driveGo(w *work) submission.Harnessed {
 	p := submission.Harnessed{Entry: w.beside("grader_calls.go")}
 	var table strings.Builder
 	for _, f := range w.Functions {
-		found, value := w.find(f.Name), strconv.Quote(w.missingReply())
-		switch {
-		case len(found) == 0 || path.Dir(found[0].file.Path) != path.Dir(p.Entry):
-		case found[0].file.tokens.Are(found[0].at+1, "["): // a generic function has a type only once it is called
-			params := f.params(func(p Param) string { return "grader_" + p.Name + " " + spellGo(p.Type) })
-			call := found[0].name() + "(" + f.params(func(p Param) string { return "grader_" + p.Name }) + ")"
-			value = fmt.Sprintf("func(%s) interface{} { return %s }", params, call)
-			if f.Returns.Base == "void" {
-				value = fmt.Sprintf("func(%s) { %s }", params, call)
-			}
-		default:
-			value = found[0].name()
-		}
-		fmt.Fprintf(&table, "{%s, %q},\n", value, w.unfitReply(f))
+		table.WriteString("\n" + p.FirstThatCompiles(goLines(w, f)...))
 	}
-	// Renaming a scratch main keeps what it imports in use.
+	// Renaming a scratch main keeps what it imports in use. A file that has only a main is left out of the build.
 	for i, f := range w.files {
-		if o := syntax.Go(string(f.Data)); o.Entry && (f == w.first || len(f.definitions) > 1 && len(w.first.find(f.definitions[0].name())) == 0) {
+		isPartner := len(f.definitions) > 1 && !isRival(f, w.first, w.namesIn(f))
+		if o := syntax.Go(string(f.Data)); o.Entry && (f == w.first || isPartner) {
 			p.Files = append(p.Files, submission.File{Path: f.Path, Data: fmt.Appendf(nil, "%sscratch%d_%s", f.Data[:o.MainAt], i, f.Data[o.MainAt:])})
 		}
 	}

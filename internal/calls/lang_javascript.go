@@ -10,10 +10,36 @@ import (
 	"grader/internal/syntax"
 )
 
-var javaScript = script{reading: []string{"stdin", "argv", "exit", "prompt", "readline", "readFileSync", "createInterface"}, printing: []string{"console", "assert"}}
+var javaScript = script{
+	reading:  []string{"stdin", "argv", "exit", "prompt", "readline", "readFileSync", "createInterface"},
+	printing: []string{"console", "assert"},
+	locals:   javaScriptLocals,
+}
+
+// javaScriptLocals knows parameters and declared variables, until their method ends. Any other word may be a global.
+func javaScriptLocals(ts syntax.Tokens) func(i int) bool {
+	locals, params, inClass := names{}, 0, false
+	return func(i int) bool {
+		switch t, before := ts[i], ts.Get(i-1); {
+		case t.Text == "class":
+			inClass = true
+		case t.Text == "}" && t.Depth <= 1 && inClass:
+			locals = names{}
+		case t.Text == "(" && ts.Get(t.Close+1).Is("{", "=>") && !before.Is("if", "for", "while", "switch"):
+			params = t.Close
+		case i < params && before.Is("(", ","), before.Is("let", "const", "var") && t.Depth > 0, ts.Are(i+1, "=>"):
+			locals.add(t.Text)
+		}
+		return locals[ts[i].Text] && !ts.Are(i-1, ".")
+	}
+}
 
 func declareJavaScript(f Function) string {
-	return "function " + camel(f.Name) + "(" + f.params(func(p Param) string { return camel(p.Name) }) + ")"
+	written := "function " + camel(f.Name) + "(" + f.params(func(p Param) string { return camel(p.Name) }) + ")"
+	if slices.ContainsFunc(f.Params, func(p Param) bool { return p.Type.Base == "long" }) {
+		written += " // a number beyond 2^53 arrives as a BigInt"
+	}
+	return written
 }
 
 func defineJavaScript(f *file) (found []definition) {
@@ -70,7 +96,31 @@ func newJavaScriptStatement(ts syntax.Tokens, i int) statement {
 	return st
 }
 
-// A line at the end of the student's file hands the driver all that the file has, exported or not.
+// withNames adds a statement that hands the driver all that a file has, exported or not. It comes
+// first, so the functions can be had when a later statement fails, and it moves no line.
+func withNames(f *file, all []statement, code []byte) []byte {
+	var list []string
+	for _, st := range all {
+		list = append(append(list, st.assigns...), st.defines)
+	}
+	for _, d := range f.definitions {
+		if f.tokens[d.at].Depth == 0 && !f.tokens.Are(d.at-1, ".") {
+			list = append(list, d.name())
+		}
+	}
+	added := ";globalThis.graderNames.push({"
+	for _, name := range list {
+		if name != "" && !syntax.ByID("javascript").Keywords()[name] {
+			added += fmt.Sprintf("%[1]s: () => %[1]s, ", name)
+		}
+	}
+	at := len(code)
+	if i := slices.IndexFunc(all, func(st statement) bool { return f.tokens[st.first].Kind != syntax.Literal }); i >= 0 { // after "use strict"
+		at = f.tokens[all[i].first].Offset
+	}
+	return slices.Insert(code, at, []byte(added+"exports: () => module.exports});")...)
+}
+
 func driveJavaScript(w *work) submission.Harnessed {
 	const driver = "grader_calls.cjs"
 	p := submission.Harnessed{Entry: w.beside("grader_start.cjs"), Uses: paths(w.used())}
@@ -79,15 +129,7 @@ func driveJavaScript(w *work) submission.Harnessed {
 		all := javaScriptStatements(f.tokens)
 		code := javaScript.withoutScratch(f, all, w.names())
 		if slices.Contains(p.Uses, f.Path) {
-			var names strings.Builder
-			for _, st := range all {
-				for _, name := range append(slices.Clone(st.assigns), st.defines) {
-					if name != "" && !syntax.ByID("javascript").Keywords()[name] {
-						fmt.Fprintf(&names, `%[1]s: typeof %[1]s === "undefined" ? null : %[1]s, `, name)
-					}
-				}
-			}
-			code = fmt.Appendf(code, "\n;globalThis.graderNames.push({%sexports: typeof module === \"object\" && module.exports});\n", &names)
+			code = withNames(f, all, code)
 			up := strings.Repeat("../", strings.Count(p.Entry, "/"))
 			imports = append(imports, fmt.Sprintf("[%q, %t]", "./"+up+f.Path, syntax.JavaScript(string(f.Data)).Module || path.Ext(f.Path) == ".mjs"))
 		}

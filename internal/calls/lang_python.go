@@ -9,7 +9,29 @@ import (
 	"grader/internal/syntax"
 )
 
-var python = script{reading: []string{"input", "raw_input", "stdin", "argv", "exit", "quit", "SystemExit"}, printing: []string{"print", "assert", "unittest", "doctest"}}
+var python = script{
+	reading:  []string{"input", "raw_input", "stdin", "argv", "exit", "quit", "SystemExit"},
+	printing: []string{"print", "assert", "unittest", "doctest"},
+	locals:   pythonLocals,
+}
+
+// pythonLocals knows parameters, and variables that a line or a for makes. Any other word may be a global.
+func pythonLocals(ts syntax.Tokens) func(i int) bool {
+	locals, globals, params := names{}, names{}, 0
+	return func(i int) bool {
+		switch t, before := ts[i], ts.Get(i-1); {
+		case t.Text == "def" && ts.Are(i+2, "("):
+			locals, params = names{}, ts[i+2].Close
+		case t.Text == "global":
+			for j := i + 1; j < len(ts) && !ts[j].First; j++ {
+				globals.add(ts[j].Text)
+			}
+		case i < params && before.Is("(", ",", "*"), before.Text == "for", t.First && t.Depth == 0 && ts.Get(i+1).Is("=", ","):
+			locals.add(t.Text)
+		}
+		return locals[ts[i].Text] && !globals[ts[i].Text] && !ts.Are(i-1, ".")
+	}
+}
 
 func declarePython(f Function) string {
 	spell := func(t Type) string { return t.spell("bool,int,int,float,str,None", "list[", "]") }
@@ -59,6 +81,8 @@ func pythonStatements(f *file) (all []statement) {
 			st.defines = ts.Get(i + 1).Text
 		} else if t.Text == "lambda" && i == st.first+2 {
 			st.defines = ts[st.first].Text
+		} else if i > st.first && st.defines == "" && t.First && t.Depth == 0 && ts.Are(i+1, "=") { // inside an if or a try
+			st.assigns = append(st.assigns, t.Text)
 		}
 	}
 	return all

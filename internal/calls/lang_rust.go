@@ -44,26 +44,43 @@ func defineRust(f *file) (found []definition) {
 
 // The driver goes at the end of the crate's root, where private functions are at hand.
 func driveRust(w *work) submission.Harnessed {
-	root := w.first
-	for _, f := range w.files {
-		if f != w.first && slices.Contains(syntax.Rust(string(f.Data)).Imports, rustModule(w.first)) {
-			root = f
-		}
-	}
+	root, _ := rustPlace(w, w.first)
+	p := submission.Harnessed{Entry: root.Path}
 	var arms strings.Builder
 	for i, f := range w.Functions {
-		code := fmt.Sprintf("io.text(%q)", w.missingReply())
-		if found := w.find(f.Name); len(found) > 0 {
-			d := found[0]
-			if d.file != root {
-				d.scope = append([]string{rustModule(d.file)}, d.scope...)
+		var lines []string
+		reply := w.missingReply()
+		for _, d := range w.find(f.Name) {
+			_, modules := rustPlace(w, d.file)
+			d.scope = append(modules, d.scope...)
+			reply = w.unfitReply(f)
+			if len(d.scope) > 0 { // the root sees only what is public there
+				reply = unfitReply("pub " + declareRust(f))
 			}
-			code = fmt.Sprintf("if (|| { %s })().is_none() { io.text(%q) }", rustCall(d, f), w.unfitReply(f))
+			if call, ok := rustCall(d, f); ok {
+				lines = append(lines, fmt.Sprintf("%d => { if (|| { %s })().is_none() { io.text(%q) } }", i, call, reply))
+			}
 		}
-		fmt.Fprintf(&arms, "%d => { %s }\n", i, code)
+		arms.WriteString("\n" + p.FirstThatCompiles(append(lines, fmt.Sprintf("%d => io.text(%q),", i, reply))...))
 	}
 	code := append(root.withoutMain(), "\n"+driverText("calls.rs", "/* calls */", arms.String())...)
-	return submission.Harnessed{Entry: root.Path, Files: []submission.File{{Path: root.Path, Data: code}}}
+	p.Files = []submission.File{{Path: root.Path, Data: code}}
+	return p
+}
+
+// rustPlace returns the root of a file's crate, and the modules that lead from there to the file.
+func rustPlace(w *work, f *file) (root *file, modules []string) {
+	for range w.files {
+		name := rustModule(f)
+		parent := slices.IndexFunc(w.files, func(other *file) bool {
+			return other != f && slices.Contains(syntax.Rust(string(other.Data)).Imports, name)
+		})
+		if parent < 0 {
+			break
+		}
+		f, modules = w.files[parent], slices.Insert(modules, 0, name)
+	}
+	return f, modules
 }
 
 func rustModule(f *file) string {
@@ -74,15 +91,15 @@ func rustModule(f *file) string {
 }
 
 // rustCall writes a block that is None when an argument does not fit.
-func rustCall(d definition, f Function) string {
+func rustCall(d definition, f Function) (code string, ok bool) {
 	ts, open := d.file.tokens, d.at+1
 	for open < len(ts) && ts[open].Text != "(" {
 		open++
 	}
 	generic := slices.ContainsFunc(ts[d.at+1:open], func(t syntax.Token) bool { return t.Kind == syntax.Word && t.Text[0] <= 'Z' })
-	params := split(ts, open)
+	params := d.parameters()
 	if len(params) != len(f.Params) || slices.ContainsFunc(params, func(p syntax.Tokens) bool { return has(p, "self") }) {
-		return "None::<()>"
+		return "", false
 	}
 	var before, args, after strings.Builder
 	for i, param := range params {
@@ -99,7 +116,7 @@ func rustCall(d definition, f Function) string {
 		}
 	}
 	callee := "crate::" + strings.Join(append(slices.Clone(d.scope), d.name()), "::")
-	return fmt.Sprintf("%slet result = %s(%s); if io.returned(&result, %d) { %s} Some(())", &before, callee, &args, len(params), &after)
+	return fmt.Sprintf("%slet result = %s(%s); if io.returned(&result, %d) { %s} Some(())", &before, callee, &args, len(params), &after), true
 }
 
 // rustOwned returns how a parameter borrows, and the type of a variable that it can borrow.

@@ -149,6 +149,9 @@ func (c Call) ReadReply(data []byte) (r Reply, err error) {
 			name = c.Name
 		}
 		r.Refusal = missing(name, strings.Fields(word(2)))
+		if c.Function == nil && !slices.Contains(CalledNames(c.Code), name) {
+			r.Refusal = "the submission does not define " + name
+		}
 	case "unfit":
 		r.Refusal = c.Brief() + " cannot be called: " + word(1)
 	case "broken":

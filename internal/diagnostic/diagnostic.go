@@ -33,12 +33,15 @@ func Messages(log string) []Message {
 	lines := strings.Split(log, "\n")
 	for i := range lines {
 		m, ok := messageAt(lines, i)
-		isAside := slices.ContainsFunc([]string{"note", "help", " "}, func(label string) bool { return strings.HasPrefix(m.Text, label) })
-		if ok && m.Text != "" && !isAside {
+		if ok && m.Text != "" && !m.isAside() {
 			found = append(found, m)
 		}
 	}
 	return found
+}
+
+func (m Message) isAside() bool {
+	return slices.ContainsFunc([]string{"note", "help", " "}, func(label string) bool { return strings.HasPrefix(m.Text, label) })
 }
 
 func messageAt(lines []string, at int) (Message, bool) {

@@ -25,6 +25,11 @@ var buildLimits = sandbox.Limits{CPU: time.Minute, Wall: 10 * time.Minute, Memor
 func (h *Host) Build(ctx context.Context, plan *Plan) (*Program, error) {
 	program, err := h.build(ctx, plan)
 	refusal, refused := errors.AsType[*CompileError](err)
+	if refused && plan.instead != nil {
+		if mended := plan.mended(refusal.Log); mended != nil {
+			return h.Build(ctx, mended)
+		}
+	}
 	if refused && plan.fallback != nil {
 		second, secondErr := h.Build(ctx, plan.fallback)
 		if secondErr == nil {

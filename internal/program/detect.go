@@ -23,6 +23,7 @@ type unit struct {
 	notes    []string // its repairs
 	header   bool     // it is only included
 	given    bool     // the problem supplied it
+	driving  bool     // a harness added it
 	needs    []*unit  // what it includes, imports or mentions
 }
 

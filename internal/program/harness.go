@@ -33,6 +33,9 @@ func (h *Host) harnessed(ctx context.Context, choice *Choice) (*Choice, error) {
 			if way.Plan, err = h.planOf(ctx, way.start, s, settings); err != nil {
 				return nil, err
 			}
+			for p := way.Plan; p != nil; p = p.fallback {
+				p.instead = fitted.Instead
+			}
 			// The student never chose the entry point, and has no use for a note on it.
 			way.Notes = slices.DeleteFunc(way.Notes, func(note string) bool { return strings.HasPrefix(note, "started from ") })
 			choice.Ways = append(choice.Ways, way)
@@ -61,7 +64,7 @@ func (w *workspace) harness(fitted submission.Harnessed) Way {
 	unitAt := func(name string) *unit {
 		i := slices.IndexFunc(w.units, func(u *unit) bool { return u.Path == name })
 		if i < 0 {
-			i, w.units = len(w.units), append(w.units, &unit{File: submission.File{Path: name}, original: name, given: true})
+			i, w.units = len(w.units), append(w.units, &unit{File: submission.File{Path: name}, original: name, given: true, driving: true})
 		}
 		return w.units[i]
 	}

@@ -112,14 +112,15 @@ func arrangeC(st start, p *Plan) []*unit {
 		}
 	}
 	p.meetWindows(st.workspace, used)
-	if len(helpers) > 0 && !st.given {
+	drafts := filter(helpers, func(u *unit) bool { return !u.driving })
+	if len(drafts) > 0 && !st.given {
 		// The other files may be drafts that do not compile, or that define the same names.
 		alone := *p
-		alone.Header, alone.Notes = commonHeader(st.unit), append(slices.Clone(st.notes), "built without "+text.List(pathsOf(helpers)))
+		alone.Header, alone.Notes = commonHeader(st.unit), append(slices.Clone(st.notes), "built without "+text.List(pathsOf(drafts)))
 		if st.Path != st.original {
 			alone.Renames = append(slices.Clone(p.Renames), st.Path, st.original)
 		}
-		alone.compile(p.Main)
+		alone.compile(append([]string{p.Main}, pathsOf(filter(helpers, func(u *unit) bool { return u.driving }))...)...)
 		p.fallback = alone.withKey()
 	}
 	p.Header = commonHeader(append(helpers, st.unit)...)

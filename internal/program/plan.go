@@ -49,8 +49,9 @@ type Plan struct {
 	language *language
 	tool     *toolchain // empty for an Executable
 	recipe
-	fallback  *Plan  // built when this one does not compile
-	undecided string // why one file has no single entry point
+	fallback  *Plan             // built when this one does not compile
+	instead   map[string]string // a harness's lines that may not compile, each with its stand-in
+	undecided string            // why one file has no single entry point
 	data      dataFiles
 	written   []submission.File // see Written
 	made      *makefile         // nil unless make builds it

@@ -1,5 +1,7 @@
 package submission
 
+import "slices"
+
 // Harnessed is a submission with the code that drives it.
 type Harnessed struct {
 	Files []File   // added, or in place of the student's
@@ -7,4 +9,20 @@ type Harnessed struct {
 	Uses  []string // the student's files that the entry loads without naming them in an import
 	Work  string   // the student's file that it is mostly about
 	Found int      // how much of what the harness looks for is there
+
+	// Instead maps a line of Files that may not compile against the student's code to the line to try next.
+	Instead map[string]string
+}
+
+// FirstThatCompiles returns the first of the lines, and has each of the others tried when the one before is refused.
+func (h *Harnessed) FirstThatCompiles(lines ...string) string {
+	if h.Instead == nil {
+		h.Instead = map[string]string{}
+	}
+	for i, line := range lines[:len(lines)-1] {
+		if !slices.Contains(lines[i+1:], line) { // a repeat would go round for ever
+			h.Instead[line] = lines[i+1]
+		}
+	}
+	return lines[0]
 }

@@ -1,10 +1,20 @@
 import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.lang.reflect.*;
+import java.lang.Character;
+import java.lang.Number;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.GenericArrayType;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
+import java.lang.reflect.TypeVariable;
+import java.lang.reflect.WildcardType;
 import java.nio.charset.StandardCharsets;
 
-/** Calls the student's methods by reflection. The library's names are written in full, as the student may have a List of their own. */
+/** Calls the student's methods by reflection. The library's names are imported or written in full, as the student may have a List or a Character of their own. */
 public class GraderCalls {
     // For each function: its class, the reply if it has none, and the reply if no method fits.
     static final String[][] FUNCTIONS = {/* functions */};
@@ -20,8 +30,16 @@ public class GraderCalls {
         return Long.parseLong(new String(request, start + 1, at - start - 2, StandardCharsets.UTF_8));
     }
 
+    static Class<?> erased(Type type) {
+        if (type instanceof ParameterizedType) return erased(((ParameterizedType) type).getRawType());
+        if (type instanceof TypeVariable) return erased(((TypeVariable<?>) type).getBounds()[0]);
+        if (type instanceof GenericArrayType) return java.lang.reflect.Array.newInstance(erased(((GenericArrayType) type).getGenericComponentType()), 0).getClass();
+        return (Class<?>) type;
+    }
+
     static Object get(Type type) throws Exception {
-        Class<?> raw = type instanceof Class ? (Class<?>) type : type instanceof ParameterizedType ? (Class<?>) ((ParameterizedType) type).getRawType() : Object.class;
+        if (type instanceof WildcardType) type = ((WildcardType) type).getUpperBounds()[0];
+        Class<?> raw = erased(type);
         long n = number();
         if (tag == 'b') return n != 0;
         if (tag == 's') {

@@ -57,14 +57,30 @@ function described(how, error) {
 }
 
 /**
+ * Leaves out what a failed statement did not make.
+ * @param {Record<string, () => any>} names
+ * @returns {[string, any][]}
+ */
+function valuesOf(names) {
+  return Object.entries(names).flatMap(([name, read]) => {
+    try {
+      return [[name === "exports" ? read()?.name : name, read()]];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/**
  * Lists functions, exports, and the methods of classes and objects, each with the way to call it.
  * @param {Record<string, any>[]} files
  * @returns {[string, (args: any[]) => any][]}
  */
 function functionsOf(files) {
-  const outer = files.flatMap((names) => Object.entries(names).map(([name, value]) => [name === "exports" ? value?.name : name, value]));
+  const outer = files.flatMap(valuesOf);
+  const functions = outer.filter(([, value]) => typeof value === "function" && !/^class\b/.test(String(value)));
   /** @type {[string, (args: any[]) => any][]} */
-  const found = outer.filter(([, value]) => typeof value === "function").map(([name, value]) => [name, (args) => value(...args)]);
+  const found = functions.map(([name, value]) => [name, (args) => value(...args)]);
   for (const [, owner] of outer) {
     for (const holder of [owner, owner?.prototype].filter((value) => value && !Array.isArray(value) && Object(value) === value)) {
       for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
@@ -83,18 +99,21 @@ async function answer(files) {
   /** @type {Record<string, any>[]} */
   const graderNames = [];
   Object.assign(globalThis, { graderNames });
-  try {
-    for (const [file, isModule] of files) await (isModule ? import(file) : require(file));
-  } catch (error) {
-    return described("unloaded", error);
+  let failure;
+  for (const [file, isModule] of files) {
+    try {
+      await (isModule ? import(file) : require(file));
+    } catch (error) {
+      failure ??= described("unloaded", error);
+    }
   }
   const functions = functionsOf(graderNames);
   const found = functions.find(([name]) => String(name).replace(/_/g, "").toLowerCase() === wanted);
-  if (!found) return ["missing", "", functions.map(([name]) => name).join(" ")];
+  if (!found) return failure ?? ["missing", "", functions.map(([name]) => name).join(" ")];
   try {
     return ["returned", await found[1](args), ...args];
   } catch (error) {
-    return described("raised", error);
+    return (error instanceof ReferenceError && failure) || described("raised", error);
   }
 }
 

@@ -60,6 +60,17 @@ GRADER_HELPER double grader_as_float(long bits) {
 
 GRADER_HELPER double grader_float(void) { return grader_as_float(grader_number()); }
 
+/* Lays rows end to end, each width items long, and points them at their new places. Strings come with no lengths. */
+GRADER_HELPER void *grader_flatten(void **rows, long count, const long *lengths, long width, unsigned long size) {
+    char *block = (char *)grader_array(count * width, size);
+    long i, length;
+    for (i = 0; i < count; i++) {
+        length = lengths ? lengths[i] : (long)__builtin_strlen((char *)rows[i]);
+        rows[i] = __builtin_memcpy(block + (unsigned long)(i * width) * size, rows[i], (unsigned long)(length < width ? length : width) * size);
+    }
+    return block;
+}
+
 static void grader_flush(void) {
     grader_written += grader_pwrite(4, grader_out, (unsigned long)grader_used, grader_written);
     grader_used = 0;
@@ -110,12 +121,11 @@ static void grader_guarded(long which);
 #define grader_guarded grader_call
 #endif
 
-int main(void) {
+static void grader_serve(void) {
     long which;
     grader_number();
     which = grader_number();
     grader_string();
     grader_guarded(which);
     grader_flush();
-    return 0;
 }

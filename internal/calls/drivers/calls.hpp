@@ -1,10 +1,12 @@
 // Reads and writes whatever types the student chose. It is C++11.
+// The names that the calls use start with grader, as a student's macro may be named get or put.
 #include <cxxabi.h>
 #include <exception>
 #include <new>
 #include <type_traits>
 #include <typeinfo>
 
+namespace {  // each source file has its own
 namespace grader {
 template <class T> using Plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
 template <bool Condition> using If = typename std::enable_if<Condition>::type;
@@ -14,8 +16,8 @@ struct Unfit {};
 template <int N> struct Rank : Rank<N - 1> {};
 template <> struct Rank<0> {};
 
-template <class T> void get(T &value);
-template <class T> void put(const T &value);
+template <class T> void grader_get(T &value);
+template <class T> void grader_give(const T &value);
 
 template <class T> void read(T &, Rank<0>) { throw Unfit(); }
 template <class T> If<std::is_arithmetic<T>::value> read(T &value, Rank<1>) {
@@ -29,7 +31,7 @@ template <class T> auto read(T &list, Rank<2>) -> decltype(list.push_back(typena
     if (grader_tag != 'a') throw Unfit();
     for (; n > 0; n--) {
         typename T::value_type item{};
-        get(item);
+        grader_get(item);
         list.push_back(item);
     }
 }
@@ -48,7 +50,7 @@ template <class T> If<std::is_arithmetic<T>::value> write(const T &value, Rank<1
 }
 template <class T> auto write(const T &list, Rank<2>) -> decltype(list.size(), list.begin(), void()) {
     grader_put('a', static_cast<long>(list.size()));
-    for (const typename T::value_type &item : list) put(item);
+    for (const typename T::value_type &item : list) grader_give(item);
 }
 template <class T> auto write(const T &text, Rank<3>) -> decltype(text.substr(0), If<IsText<T>::value>()) {
     grader_put('s', static_cast<long>(text.size()));
@@ -56,8 +58,8 @@ template <class T> auto write(const T &text, Rank<3>) -> decltype(text.substr(0)
 }
 template <class T> If<std::is_convertible<T, const char *>::value> write(const T &text, Rank<4>) { grader_put_string(text); }
 
-template <class T> void get(T &value) { grader::read(value, Rank<4>()); }
-template <class T> void put(const T &value) { grader::write(value, Rank<4>()); }
+template <class T> void grader_get(T &value) { grader::read(value, Rank<4>()); }
+template <class T> void grader_give(const T &value) { grader::write(value, Rank<4>()); }
 
 inline void raised(const char *message) {
     const char *type = abi::__cxa_current_exception_type()->name();
@@ -71,6 +73,7 @@ inline void raised(const char *message) {
     __builtin_free(plain);
 }
 }  // namespace grader
+}  // namespace
 
 static void grader_guarded(long which) {
     try {

@@ -68,49 +68,70 @@ def described(how: str, error: BaseException) -> "list[Any]":
     return [how, " ".join(kind.__name__ for kind in type(error).__mro__[:-1]), str(error), file, line]
 
 
-def load(file: str) -> "tuple[dict[str, Any], BaseException | None]":
-    """Runs a file's statements one by one, so that one that fails costs only what it would have made."""
-    folder, _, base = file.rpartition("/")
-    module = type(sys)(base[:-3])
-    module.__file__ = ROOT + file
-    sys.modules.setdefault(module.__name__, module)
-    sys.path.insert(0, ROOT + folder)
-    with open(ROOT + file, "rb") as source:
-        tree: Any = compile(source.read(), file, "exec", ONLY_AST, True)
-    failure, flags = None, 0
-    for statement in list(tree.body):
-        tree.body = [statement]
-        code = compile(tree, file, "exec", flags, True)
-        flags |= code.co_flags & 0x1000000  # from __future__ import annotations
-        try:
-            exec(code, module.__dict__)
-        except MemoryError:
-            raise
-        except BaseException as error:
-            if isinstance(statement, (_ast.Import, _ast.ImportFrom)) and isinstance(error, ImportError):
-                sys.excepthook(type(error), error, error.__traceback__)
-            failure = failure or error
-    return module.__dict__, failure
+class Loaded:
+    """A student's file. Its statements run one by one, so that one that fails costs only what it would have made."""
+
+    def __init__(self, file: str) -> None:
+        folder, _, base = file.rpartition("/")
+        module = type(sys)(base[:-3])
+        module.__file__ = ROOT + file
+        sys.modules.setdefault(module.__name__, module)
+        sys.path.insert(0, ROOT + folder)
+        self.names: dict[str, Any] = module.__dict__
+        self.failures: list[tuple[BaseException, bytes]] = []  # each with its statement
+        with open(ROOT + file, "rb") as opened:
+            source = opened.read()
+        tree: Any = compile(source, file, "exec", ONLY_AST, True)
+        flags = 0
+        for statement in list(tree.body):
+            tree.body = [statement]
+            code = compile(tree, file, "exec", flags, True)
+            flags |= code.co_flags & 0x1000000  # from __future__ import annotations
+            try:
+                exec(code, self.names)
+            except MemoryError:
+                raise
+            except BaseException as error:
+                error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # without this frame
+                if isinstance(statement, (_ast.Import, _ast.ImportFrom)) and isinstance(error, ImportError):
+                    sys.excepthook(type(error), error, error.__traceback__)  # a library that the machine lacks is known by this
+                self.failures.append((error, b" ".join(source.splitlines()[statement.lineno - 1:statement.end_lineno])))
+
+    def owns(self, value: "Any") -> bool:
+        return bool(getattr(value, "__module__", "") == self.names["__name__"])
+
+    def find(self, wanted: str) -> "Any":
+        """Prefers the student's function to their method, and that to something imported."""
+        named = [(name, value) for name, value in self.names.items() if callable(value) and plain(name) == wanted]
+        for _, value in sorted(named, key=lambda pair: not pair[0].islower()):
+            if self.owns(value) and not isinstance(value, type):
+                return value
+        for kind in list(self.names.values()):
+            if isinstance(kind, type) and self.owns(kind):
+                for name, member in vars(kind).items():
+                    if plain(name) == wanted:
+                        code = getattr(getattr(member, "__wrapped__", member), "__code__", None)
+                        return getattr(kind() if code and code.co_varnames[:1] == ("self",) else kind, name)
+        return named[0][1] if named else None
+
+    def unmade(self, name: str) -> "list[Any] | None":
+        """Describes the failure of the statement that would have made a name."""
+        for error, statement in self.failures:
+            text = statement.decode(errors="replace")
+            words = "".join(letter if letter.isalnum() else " " for letter in plain(text)).split()
+            only_uses_it = isinstance(error, NameError) and plain(undefined(error)) == plain(name)
+            if plain(name) in words and not only_uses_it or "import *" in text:
+                return described("unloaded", error)
+        return None
+
+    def missing(self, name: str) -> "list[Any]":
+        own = {key: value for key, value in self.names.items() if self.owns(value)}
+        methods = [key for kind in own.values() if isinstance(kind, type) for key, member in vars(kind).items() if callable(member)]
+        return self.unmade(name) or ["missing", name, " ".join([*own, *methods])]
 
 
-def find(names: "dict[str, Any]", wanted: str) -> "Any":
-    own = {name: value for name, value in names.items() if callable(value)}
-    for name, value in own.items():
-        if plain(name) == wanted:
-            return value
-    for kind in own.values():
-        if isinstance(kind, type) and kind.__module__ == names["__name__"]:
-            for name, member in vars(kind).items():
-                if plain(name) == wanted:
-                    takes_self = getattr(getattr(member, "__code__", None), "co_varnames", ())[:1] == ("self",)
-                    return getattr(kind() if takes_self else kind, name)
-    return None
-
-
-def missing(names: "dict[str, Any]", name: str, failure: "BaseException | None") -> "list[Any]":
-    if failure:
-        return described("unloaded", failure)
-    return ["missing", name, " ".join(key for key, value in names.items() if getattr(value, "__module__", "") == names["__name__"])]
+def undefined(error: NameError) -> str:
+    return str(error).partition("'")[2].partition("'")[0]
 
 
 def run_code(names: "dict[str, Any]", code: str) -> "Any":
@@ -130,18 +151,18 @@ def run_code(names: "dict[str, Any]", code: str) -> "Any":
 
 
 def answer(which: int, name: str, *args: "Any") -> "list[Any]":
-    names, failure = load(HOMES.get(name, HOMES[""]))
+    loaded = Loaded(HOMES.get(name, HOMES[""]))
     try:
         if which < 0:
-            return ["returned", run_code(names, args[0])]
-        function = find(names, name)
-        return ["returned", function(*args), *args] if function else missing(names, name, failure)
+            return ["returned", run_code(loaded.names, args[0])]
+        function = loaded.find(name)
+        return ["returned", function(*args), *args] if function else loaded.missing(name)
     except MemoryError:
         raise
     except Exception as error:
         reply = described("raised", error)
-        if isinstance(error, NameError) and (failure or not reply[3]):
-            return missing(names, str(error).partition("'")[2].partition("'")[0], failure)
+        if isinstance(error, NameError):
+            return (loaded.unmade(undefined(error)) or reply) if reply[3] else loaded.missing(undefined(error))
         if isinstance(error, SyntaxError) and error.filename == "<call>":
             return ["broken", str(error)]
         return reply if reply[3] else ["unfit", f"{type(error).__name__}: {error}"]

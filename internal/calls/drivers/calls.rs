@@ -79,6 +79,8 @@ mod grader_calls {
     impl Put for char { fn put(&self, io: &mut Io) { self.to_string().put(io) } }
     impl<'a, T: Put + ?Sized> Put for &'a T { fn put(&self, io: &mut Io) { (**self).put(io) } }
     impl<T: Put> Put for Vec<T> { fn put(&self, io: &mut Io) { self[..].put(io) } }
+    impl<T: Put> Put for ::std::collections::VecDeque<T> { fn put(&self, io: &mut Io) { self.iter().collect::<Vec<_>>().put(io) } }
+    impl<T: Put + ?Sized> Put for Box<T> { fn put(&self, io: &mut Io) { (**self).put(io) } }
     impl<T: Put, const N: usize> Put for [T; N] { fn put(&self, io: &mut Io) { self[..].put(io) } }
     impl<T: Put> Put for [T] {
         fn put(&self, io: &mut Io) {

@@ -1,0 +1,151 @@
+package calls
+
+import (
+	"slices"
+	"strings"
+
+	"grader/internal/submission"
+	"grader/internal/syntax"
+)
+
+// file is a source file of the student's.
+type file struct {
+	submission.File
+	tokens      syntax.Tokens
+	definitions []definition
+}
+
+// definition is a function that a file defines.
+type definition struct {
+	file  *file
+	at    int      // the index of its name
+	scope []string // the classes, namespaces or modules around it
+}
+
+func (d definition) name() string { return d.file.tokens[d.at].Text }
+
+// find lists the definitions of a name: those outside classes and modules first, and then those spelled exactly so.
+func (f *file) find(name string) (found []definition) {
+	for _, d := range f.definitions {
+		if Plain(d.name()) == Plain(name) {
+			found = append(found, d)
+		}
+	}
+	rank := func(d definition) int {
+		if d.name() == name {
+			return 2 * len(d.scope)
+		}
+		return 2*len(d.scope) + 1
+	}
+	slices.SortStableFunc(found, func(a, b definition) int { return rank(a) - rank(b) })
+	return found
+}
+
+// blank overwrites the tokens from first to last with spaces, so that every line keeps its number.
+func (f *file) blank(code []byte, first, last int) {
+	end := f.tokens[min(last, len(f.tokens)-1)]
+	for i := f.tokens[first].Offset; i < end.Offset+len(end.Text); i++ {
+		if code[i] != '\n' {
+			code[i] = ' '
+		}
+	}
+}
+
+// start finds the first token of the declaration that a name is in.
+func (d definition) start() int {
+	ts, i := d.file.tokens, d.at
+	for i > 0 && (ts[i-1].Depth > ts[d.at].Depth || !ts[i-1].Is(";", "{", "}", ":") && ts[i-1].Kind != syntax.Directive) {
+		i--
+	}
+	return i
+}
+
+// body returns the index of the brace that opens a definition's body, or -1.
+func (d definition) body() int {
+	ts := d.file.tokens
+	for i := d.at; i < len(ts) && ts[i].Depth >= ts[d.at].Depth; i++ {
+		if ts[i].Depth == ts[d.at].Depth && ts[i].Text == ";" {
+			break
+		} else if ts[i].Depth == ts[d.at].Depth && ts[i].Text == "{" {
+			return i
+		}
+	}
+	return -1
+}
+
+// withoutMain returns a file's code with its scratch main taken out.
+func (f *file) withoutMain() []byte {
+	code := slices.Clone(f.Data)
+	for _, d := range f.definitions {
+		if d.name() == "main" && len(d.scope) == 0 && d.body() >= 0 && f.tokens[d.body()].Close < len(f.tokens) {
+			f.blank(code, d.start(), f.tokens[d.body()].Close)
+		}
+	}
+	return code
+}
+
+// parameters returns the tokens of each parameter. A comma inside <> parts none.
+func (d definition) parameters() (parts []syntax.Tokens) {
+	ts, open := d.file.tokens, d.at+1
+	for open < len(ts) && (ts[open].Text != "(" || ts[open].Depth > ts[d.at].Depth) {
+		open++
+	}
+	if open >= len(ts) {
+		return nil
+	}
+	from, angles := open+1, 0
+	for i := from; i <= ts[open].Close && i < len(ts); i++ {
+		switch ts[i].Text {
+		case "<":
+			angles++
+		case ">":
+			angles--
+		}
+		if i == ts[open].Close || ts[i].Text == "," && ts[i].Depth == ts[open].Depth+1 && angles <= 0 {
+			if i > from {
+				parts = append(parts, ts[from:i])
+			}
+			from = i + 1
+		}
+	}
+	return parts
+}
+
+func join(ts syntax.Tokens) string {
+	words := make([]string, len(ts))
+	for i, t := range ts {
+		words[i] = t.Text
+	}
+	return strings.Join(words, " ")
+}
+
+func has(ts syntax.Tokens, texts ...string) bool {
+	return slices.ContainsFunc(ts, func(t syntax.Token) bool { return t.Is(texts...) })
+}
+
+// scopes follows the named blocks that a walk over tokens is in. A block without a name hides what is inside it.
+type scopes struct {
+	names   []string // of the open blocks
+	pending string   // the name of the block that is about to open
+	named   bool     // whether one is
+}
+
+// step takes the next token, and reports whether only named blocks are around it.
+func (s *scopes) step(t syntax.Token) bool {
+	s.names = s.names[:min(len(s.names), t.Depth)]
+	open := len(s.names) == t.Depth
+	if open && t.Is("{", ";", "(", "=") {
+		if t.Text == "{" && s.named {
+			s.names = append(s.names, s.pending)
+		}
+		s.named = false
+	}
+	return open
+}
+
+// expect names the next block.
+func (s *scopes) expect(name string) { s.pending, s.named = name, true }
+
+func (s *scopes) list() []string {
+	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool { return name == "" })
+}
