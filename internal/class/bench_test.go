@@ -112,22 +112,27 @@ func BenchmarkClass(b *testing.B) {
 	}
 }
 
-// BenchmarkScale shows how time and memory grow with a class, on 100 cases. One student
-// in four fails them all, each with a wrong answer and two kilobytes of errors of its own.
+// shellClass has 100 cases. One student in four fails them all, each with a wrong answer and two kilobytes of errors of its own.
+func shellClass(students int) testkit.Files {
+	files := testkit.Files{}
+	for n := range 100 {
+		files[fmt.Sprintf("problem/%d.in", n)], files[fmt.Sprintf("problem/%d.ans", n)] = fmt.Sprintln(n, 1), fmt.Sprintln(n+1)
+	}
+	for i := range students {
+		body := fmt.Sprintf("read a b; echo $((a + b)) # %d", i)
+		if i%4 == 0 {
+			body = fmt.Sprintf(`read a b; echo $((a + %d)); printf "at step %%s of $a: the sum is not yet right\n" %s >&2`, i+2, strings.Repeat(fmt.Sprint(i, " "), 48))
+		}
+		files[fmt.Sprintf("class/s%04d.sh", i)] = testkit.Script(body)
+	}
+	return files
+}
+
+// BenchmarkScale shows how time and memory grow with a class.
 func BenchmarkScale(b *testing.B) {
 	for _, students := range []int{250, 1000, 4000} {
 		b.Run(fmt.Sprint(students), func(b *testing.B) {
-			files := testkit.Files{}
-			for n := range 100 {
-				files[fmt.Sprintf("problem/%d.in", n)], files[fmt.Sprintf("problem/%d.ans", n)] = fmt.Sprintln(n, 1), fmt.Sprintln(n+1)
-			}
-			for i := range students {
-				body := fmt.Sprintf("read a b; echo $((a + b)) # %d", i)
-				if i%4 == 0 {
-					body = fmt.Sprintf(`read a b; echo $((a + %d)); printf "at step %%s of $a: the sum is not yet right\n" %s >&2`, i+2, strings.Repeat(fmt.Sprint(i, " "), 48))
-				}
-				files[fmt.Sprintf("class/s%04d.sh", i)] = testkit.Script(body)
-			}
+			files := shellClass(students)
 			for b.Loop() {
 				dir := testkit.Folder(b, files)
 				const grade = "GRADER_CACHE=$PWD/cache grader grade problem class --out out"

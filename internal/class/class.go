@@ -20,7 +20,6 @@ import (
 	"grader/internal/digest"
 	"grader/internal/intake"
 	"grader/internal/results"
-	"grader/internal/similar"
 	"grader/internal/text"
 	"grader/internal/version"
 )
@@ -50,7 +49,8 @@ type Options struct {
 
 // Summary is what a run has to tell.
 type Summary struct {
-	*results.Class
+	*results.Class `json:"-"` // a receipt keeps the rest
+
 	Mean, Median *float64    // of the students who have a score and handed something in
 	Marked       []MarkTotal // for each of Manual
 	Unmarked     []string    // the IDs of those who lack a mark
@@ -58,9 +58,10 @@ type Summary struct {
 	Unmatched    int         // submissions that are nobody's on the roster
 	Faults       []Fault
 	Changes      []Change
-	Files        []string       // that were written
-	Uploads      []Upload       // those of them that go to a course platform
-	Alike        similar.Report // nil when the search is off
+	Files        []string // that were written
+	Uploads      []Upload // those of them that go to a course platform
+	Alike        int      // groups of students whose code is unusually alike
+	Notices      []string // those given to Notify that are true of the reports, and not only of this run
 	// Ran counts the programs that were built or run, and Reused those that the store knew.
 	Ran, Reused int
 }
@@ -153,6 +154,18 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if err := r.recallMarks(ctx, dir, r.class, r.members); err != nil {
 		return nil, err
 	}
+	work := r.workKey(ctx)
+	if summary := r.unchanged(ctx, dir, work); summary != nil {
+		return summary, nil
+	}
+	if err := dir.DropReceipt(); err != nil {
+		return nil, err
+	}
+	return r.judgeAndPublish(ctx, dir, work)
+}
+
+func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work string) (*Summary, error) {
+	planned, gradebook := r.classDigest(), r.gradebook
 	sheet, err := newSheet(dir, r.class)
 	if err != nil {
 		return nil, err
@@ -171,12 +184,18 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 		if r.class.Shard.Terms, err = r.terms(); err != nil {
 			return nil, err
 		}
-		r.gradebook = nil // a part of one is not for uploading
+		gradebook = nil // a part of one is not for uploading
 	}
-	if summary, err = sheet.publish(ctx, r.gradebook, r.Output); err == nil {
-		summary.Ran, summary.Reused = int(progress.ran.Load()), int(progress.reused.Load())
+	summary, err := sheet.publish(ctx, gradebook, r.Output)
+	if err != nil {
+		return summary, err
 	}
-	return summary, err
+	summary.Ran, summary.Reused = int(progress.ran.Load()), int(progress.reused.Load())
+	// What holds a grade may be mended out of our sight, and a submission may have been replaced since its key was taken.
+	if !progress.unkept.Load() && summary.Counts.Held == 0 && r.class.Inputs.Class == planned {
+		r.leaveReceipt(ctx, dir, work, *summary)
+	}
+	return summary, nil
 }
 
 // startResults starts the head of results.json.
@@ -259,6 +278,9 @@ func (r *run) judgeWithStore(ctx context.Context, path string, to *sheet) (*Prog
 	}
 	if err := outcomes.Close(); err != nil {
 		fail(err)
+	}
+	if outcomes.Unavailable != nil || outcomes.Damaged() || outcomes.Incomplete() {
+		progress.unkept.Store(true)
 	}
 	if outcomes.Damaged() {
 		r.warn(path + " was damaged, so what it had lost was judged again")

@@ -11,6 +11,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/hint"
+	"grader/internal/jury"
 	"grader/internal/program"
 	"grader/internal/results"
 	"grader/internal/submission"
@@ -25,11 +26,14 @@ type judge struct {
 	problem results.Problem
 	hints   *hint.Finder
 
-	noExplain bool
+	otherBuilds func() []*jury.Build
+	noExplain   bool
 }
 
 func newJudge(suite *cases.Suite, problem results.Problem, noExplain bool) *judge {
-	return &judge{suite: suite, problem: problem, hints: hint.New(suite), noExplain: noExplain}
+	j := &judge{suite: suite, problem: problem, hints: hint.New(suite), noExplain: noExplain}
+	j.otherBuilds = sync.OnceValue(j.findOtherBuilds)
+	return j
 }
 
 // unjudged is the result of work that is missing or was never run. Missing work scores 0; the rest has no score.
@@ -81,6 +85,9 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *stud
 		return nil, err
 	}
 	source, restore := anonymous(given, settings)
+	if t.onlyPlan {
+		return j.planned(ctx, given, source), nil
+	}
 	choice, err := j.suite.Jury.Ways(ctx, source, "", nil)
 	if err != nil {
 		if _, own := j.suite.Jury.Ways(ctx, given, "", nil); own != nil { // this error names the student's file, not neutralStem

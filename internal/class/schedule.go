@@ -15,6 +15,7 @@ type Progress struct {
 	casesEach       int
 	finished, cases atomic.Int64
 	ran, reused     atomic.Int64
+	unkept          atomic.Bool // the store lacks some outcome, which the next run must try again
 }
 
 // Finished counts the students who are done.
@@ -43,7 +44,7 @@ func casesAtOnce(jobs, studentsLeft int) int {
 func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.Store, to *sheet) *Progress {
 	var mine, others []*member
 	for _, m := range r.members {
-		if r.Shard == nil || shardOf(m.id, r.Shard.Count) == r.Shard.Index {
+		if r.inShard(m) {
 			mine = append(mine, m)
 		} else {
 			others = append(others, m)
@@ -70,8 +71,13 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 	return progress
 }
 
+func (r *run) inShard(m *member) bool {
+	return r.Shard == nil || shardOf(m.id, r.Shard.Count) == r.Shard.Index
+}
+
 // studentRun is what judging one student needs.
 type studentRun struct {
+	onlyPlan bool // see workKey
 	outcomes *store.Store
 	jobs     int
 	progress *Progress

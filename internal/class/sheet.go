@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"grader/internal/atomicfile"
 	"grader/internal/class/outdir"
+	"grader/internal/parallel"
 	"grader/internal/report/page"
 	"grader/internal/results"
 	"grader/internal/rounding"
@@ -113,13 +115,18 @@ func (s *sheet) student(r *row) (*results.Student, error) {
 
 func (s *sheet) students(ctx context.Context) results.Students {
 	return func(yield func(*results.Student, error) bool) {
-		for _, r := range s.rows {
-			student, err := s.student(r)
-			if ctx.Err() != nil {
-				err = ctx.Err()
-			}
-			if !yield(student, err) || err != nil {
-				return
+		// Decoding is most of the work of writing the page, so a few students are decoded side by side.
+		jobs := min(runtime.GOMAXPROCS(0), 8)
+		for rows := range slices.Chunk(s.rows, 4*jobs) {
+			students := make([]*results.Student, len(rows))
+			err := parallel.Try(ctx, jobs, len(rows), func(_ context.Context, i int) (err error) {
+				students[i], err = s.student(rows[i])
+				return err
+			})
+			for _, student := range students {
+				if !yield(student, err) || err != nil {
+					return
+				}
 			}
 		}
 	}
@@ -132,11 +139,20 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	if err != nil {
 		return nil, err
 	}
-	for _, warning := range s.class.Warnings {
-		out.warn(warningLine(warning))
+	lasting := out
+	lasting.Notify = func(message string) {
+		summary.Notices = append(summary.Notices, message)
+		out.Notify(message)
 	}
-	if summary.Alike, err = s.findSimilar(ctx); err != nil {
+	for _, warning := range s.class.Warnings {
+		lasting.warn(warningLine(warning))
+	}
+	alike, err := s.findSimilar(ctx)
+	if err != nil {
 		return nil, err
+	}
+	for _, findings := range alike {
+		summary.Alike += findings.StandingOut()
 	}
 	stage := func(name string, write func(io.Writer) error) (changes bool) {
 		if err == nil {
@@ -146,12 +162,12 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		return changes
 	}
 	stage(outdir.Grades, s.writeGrades)
-	uploads, failure := s.stageUploads(ctx, gradebook, out, stage)
+	uploads, failure := s.stageUploads(ctx, gradebook, lasting, stage)
 	if failure != nil {
 		return nil, failure
 	}
 	summary.Uploads = uploads
-	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx), summary.Alike) })
+	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx), alike) })
 	// results.json is replaced last, so if a run is killed before then, the next one reports the same changes.
 	resultsChanged := stage(outdir.Results, func(w io.Writer) error {
 		return results.Write(w, s.class, func(i int) ([]byte, error) { return s.line(s.rows[i]) })

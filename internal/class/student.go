@@ -32,6 +32,9 @@ func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Stud
 		s.LateSeconds = int(m.submission.LateBy.Seconds())
 	}
 	s.Results = r.judgeParts(ctx, m, s, t)
+	if slices.ContainsFunc(s.Results, func(result *runner.Result) bool { return result.Verdict == runner.JE }) {
+		t.progress.unkept.Store(true)
+	}
 	t.advance(t.progress.casesEach - t.counted)
 	m.settle(r.class, r.decisions, s)
 	return s

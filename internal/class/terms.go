@@ -28,7 +28,7 @@ type memberTerms struct {
 func (r *run) terms() (json.RawMessage, error) {
 	t := terms{Decisions: r.decisions.Data, Zoned: r.decisions.Zoned}
 	for _, m := range r.members {
-		if shardOf(m.id, r.Shard.Count) == r.Shard.Index {
+		if r.inShard(m) {
 			t.Members = append(t.Members, memberTerms{m.id, m.name, m.keys, m.handedIn, m.doubt, slices.Index(r.decisions.Entries, m.decision) + 1})
 		}
 	}

@@ -184,11 +184,7 @@ func pairText(p similar.Pair) string {
 }
 
 // similarLine is what grade and merge say of the search, or "".
-func similarLine(report similar.Report) string {
-	standing := 0
-	for _, f := range report {
-		standing += f.StandingOut()
-	}
+func similarLine(standing int) string {
 	if standing == 0 {
 		return ""
 	}

@@ -23,6 +23,7 @@ type Record struct {
 
 	mu       sync.Mutex
 	outcomes map[string]*outcome
+	missed   map[string]bool // asked for during this Hold, and not put
 	clock    int
 	changed  bool
 	saving   bool // taken by a commit that has not ended
@@ -41,7 +42,7 @@ func (s *Store) Hold(ctx context.Context, name string) (*Record, error) {
 	s.mu.Lock()
 	r := s.open[name]
 	if r == nil {
-		r = &Record{store: s, name: name, turn: make(chan struct{}, 1), outcomes: map[string]*outcome{}}
+		r = &Record{store: s, name: name, turn: make(chan struct{}, 1), outcomes: map[string]*outcome{}, missed: map[string]bool{}}
 		s.open[name], s.met[name] = r, true
 	}
 	r.holders++
@@ -63,6 +64,10 @@ func (s *Store) Hold(ctx context.Context, name string) (*Record, error) {
 func (r *Record) Release() (added int) {
 	r.mu.Lock()
 	added, r.added = r.added, 0
+	if len(r.missed) > 0 {
+		r.store.incomplete.Store(true)
+		clear(r.missed)
+	}
 	r.mu.Unlock()
 	<-r.turn
 	r.leave()
@@ -91,6 +96,7 @@ func (r *Record) Get(key string) []byte {
 	defer r.mu.Unlock()
 	o := r.outcomes[key]
 	if o == nil {
+		r.missed[key] = true
 		return nil
 	}
 	r.clock++
@@ -104,6 +110,7 @@ func (r *Record) Put(key string, value []byte) {
 	defer r.mu.Unlock()
 	r.clock++
 	r.added++
+	delete(r.missed, key)
 	r.outcomes[key], r.changed = &outcome{key, value, r.clock}, true
 }
 

@@ -18,6 +18,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -65,6 +66,8 @@ type Store struct {
 	packer  packer
 	stop    func()
 	stopped sync.WaitGroup
+
+	incomplete atomic.Bool
 
 	mu      sync.Mutex
 	open    map[string]*Record // in use, or not yet saved
@@ -194,6 +197,9 @@ func (s *Store) Damaged() bool {
 	defer s.mu.Unlock()
 	return s.damaged
 }
+
+// Incomplete reports whether an outcome was asked for and never put, so that the next run would try it again.
+func (s *Store) Incomplete() bool { return s.incomplete.Load() }
 
 // use runs a transaction. Once the file proves damaged, the run goes on without it.
 func (s *Store) use(transact func(func(*bolt.Tx) error) error, work func(records *bolt.Bucket) error) {

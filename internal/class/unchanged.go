@@ -1,0 +1,194 @@
+package class
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"slices"
+
+	"grader/internal/class/outdir"
+	"grader/internal/digest"
+	"grader/internal/hint"
+	"grader/internal/jury"
+	"grader/internal/parallel"
+	"grader/internal/results"
+	"grader/internal/submission"
+	"grader/runner"
+)
+
+// receipt lets a run that would write the same reports again leave them be. The reports follow from the
+// two keys and the store, as long as the store has every outcome; a run that could not keep one leaves no receipt.
+type receipt struct {
+	Work    string   `json:"work"`  // see workKey
+	Tests   string   `json:"tests"` // see testsKey
+	Summary *Summary `json:"summary"`
+}
+
+// unchanged returns the last run's summary if this one would only repeat it, and otherwise nil.
+func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work string) *Summary {
+	var last receipt
+	found := dir.ReadReceipt(&last)
+	if found == nil || r.Fresh || work == "" || last.Work != work || last.Tests != r.testsKey(ctx) || !dir.Holds(ctx, found) {
+		return nil
+	}
+	class, _, err := results.Read(dir.Path(outdir.Results))
+	if err != nil {
+		return nil
+	}
+	last.Summary.Class = class
+	for _, notice := range last.Summary.Notices {
+		r.Notify(notice)
+	}
+	return last.Summary
+}
+
+// leaveReceipt keeps the summary that a repeat of this run would give.
+func (r *run) leaveReceipt(ctx context.Context, dir *outdir.Dir, work string, summary Summary) {
+	if tests := r.testsKey(ctx); work != "" && tests != "" {
+		summary.Changes, summary.Ran, summary.Reused = nil, 0, summary.Ran+summary.Reused
+		dir.LeaveReceipt(receipt{work, tests, &summary})
+	}
+}
+
+// workKey covers all that a run is given but its tests, and is empty when that cannot be told. It grades every
+// member with planned in place of judging, so whatever else comes to bear on a student's entry is covered too.
+func (r *run) workKey(ctx context.Context) string {
+	entries := make([]string, len(r.members))
+	err := parallel.Try(ctx, r.judges[0].suite.Jury.Jobs(), len(r.members), func(ctx context.Context, i int) error {
+		m := r.members[i]
+		if !r.inShard(m) {
+			_, _ = m.read() // its own shard reports a failure
+			return nil
+		}
+		line, err := results.Encode(r.grade(ctx, m, &studentRun{onlyPlan: true, progress: &Progress{}}))
+		entries[i] = digest.Bytes(line)
+		return err
+	})
+	if err != nil {
+		return ""
+	}
+	self, err := digest.Stream(openSelf)
+	if err != nil {
+		return ""
+	}
+	options, err := digest.Fields{Skip: []string{"Output.Notify", "Options.Watch", "Options.Fresh"}}.Set(r.Options)
+	if err != nil {
+		return ""
+	}
+	parts := []any{self, options, r.class, r.gradebook, r.classDigest(), entries}
+	if r.Shard != nil {
+		terms, _ := r.terms() // the run itself reports a failure
+		parts = append(parts, terms)
+	}
+	for _, j := range r.judges {
+		parts = append(parts, j.listedKey(ctx))
+	}
+	return digest.Of(parts...)
+}
+
+func openSelf() (io.ReadCloser, error) {
+	path, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	return os.Open(path)
+}
+
+// planned stands in for a result. Its message names every build that judging could use, toolchains included.
+func (j *judge) planned(ctx context.Context, given, source *submission.Source) *runner.Result {
+	keys, languages := j.planKeys(ctx, source, "", nil)
+	for _, language := range languages {
+		for _, build := range j.otherBuilds() {
+			more, _ := j.planKeys(ctx, source, language, build)
+			keys = append(keys, more...)
+		}
+	}
+	result := j.unjudged(runner.AC, digest.Of(given.Digest(), keys))
+	result.Score = new(result.MaxScore)
+	return result
+}
+
+// planKeys returns the key of each way to build a source, or why there is none, and the ways' languages.
+func (j *judge) planKeys(ctx context.Context, source *submission.Source, language string, build *jury.Build) (keys, languages []string) {
+	choice, err := j.suite.Jury.Ways(ctx, source, language, build)
+	if err != nil {
+		return []string{err.Error()}, nil
+	}
+	for _, way := range choice.Ways {
+		keys = append(keys, way.Key)
+		if !slices.Contains(languages, way.Language) {
+			languages = append(languages, way.Language)
+		}
+	}
+	return keys, languages
+}
+
+// findOtherBuilds lists the builds that cases ask for besides the first.
+func (j *judge) findOtherBuilds() (builds []*jury.Build) {
+	seen := map[*jury.Build]bool{j.suite.Jury.FirstBuild(): true}
+	for _, c := range j.suite.Cases() {
+		build := j.suite.Jury.BuildOf(c.Case)
+		if seen[build] {
+			continue
+		}
+		seen[build] = true
+		if build == nil { // which Ways would take for the first
+			build = &jury.Build{}
+		}
+		builds = append(builds, build)
+	}
+	return builds
+}
+
+// listedKey covers the listed submissions, which give hints and prove the problem's own files.
+func (j *judge) listedKey(ctx context.Context) string {
+	p := j.suite.Problem
+	hints, _ := fs.ReadFile(p.FS, hint.File(p)) // it is optional
+	parts := []any{p.Submissions, hints}
+	for _, listed := range p.Submissions {
+		source, err := submission.ReadFS(p.FS, listed.Path)
+		if err != nil {
+			parts = append(parts, err.Error())
+			continue
+		}
+		keys, _ := j.planKeys(ctx, source, listed.Language, nil)
+		parts = append(parts, source.Digest(), keys)
+	}
+	return digest.Of(parts...)
+}
+
+// testsKey covers the tests as they are made on this machine, and the limits in force. It is empty if one cannot be made.
+func (r *run) testsKey(ctx context.Context) string {
+	var parts []any
+	for _, j := range r.judges {
+		suite := j.suite
+		if runner.SettleLimits(ctx, suite) != nil {
+			return ""
+		}
+		keys := make([]string, len(suite.Cases()))
+		err := parallel.Try(ctx, suite.Jury.Jobs(), len(keys), func(ctx context.Context, i int) error {
+			t, err := suite.Test(ctx, suite.Cases()[i])
+			if err != nil {
+				return err
+			}
+			judges, err := suite.Jury.JudgesKey(ctx, t)
+			if err != nil {
+				return err
+			}
+			key, err := suite.CaseDigest(ctx, suite.Cases()[i])
+			keys[i] = fmt.Sprintln(key, judges)
+			return err
+		})
+		if err != nil {
+			return ""
+		}
+		parts = append(parts, keys, suite.Jury.Limits(""))
+		for _, language := range slices.Sorted(maps.Keys(suite.Problem.Languages)) {
+			parts = append(parts, suite.Jury.Limits(language))
+		}
+	}
+	return digest.Of(parts...)
+}
