@@ -121,6 +121,9 @@ type finder struct {
 }
 
 func (f *finder) classify(l line) kind {
+	if l.finished && number().MatchString(l.text) && !hasLetter(l.text) && !endsAsPrompt(l.text, true) {
+		return answering // even before any input, or a wrong number would get a second chance
+	}
 	k := f.later(l)
 	if k == doubtful && f.answers[shape(l.text)] {
 		k = answering

@@ -50,6 +50,7 @@ func TestWholeAnswers(t *testing.T) {
 		{"a: ‹1\n›b: ‹2\n›Sum: 3\n", "3\n", false},
 		{"Welcome\na: ‹1\n›1\n", "1\n", false},
 		{"a: ‹1\n›", "1\n", false},
+		{"12\n‹5 ›30\n‹6\n›", "30\n", false},
 		{"n: ‹1\n›1\n‹2\n›2\n‹›", "2\n", false},
 		{"n: ‹1\n›1 ‹2\n›2 ‹›", "2 ", false},
 		{"Numbers\n‹1\n›Sum is 1\n‹2\n›Sum is 3\n‹›", "Sum is 3\n", false},
