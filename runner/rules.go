@@ -35,6 +35,9 @@ func (s *Submission) readRules(ctx context.Context, c *cases.Case) CaseResult {
 	return result
 }
 
+// BreaksRule reports whether the case is a rule that the source breaks, so that it has places and no input or output.
+func (r *CaseResult) BreaksRule() bool { return r.Verdict == WA && len(r.places()) > 0 }
+
 func places(ruling jury.Ruling) (list []Place) {
 	for _, p := range ruling.Places {
 		if p.File != "" {

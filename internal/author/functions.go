@@ -16,10 +16,17 @@ func (e *editor) isFunctionCall(group int, input []byte) bool {
 	if slices.ContainsFunc(jury.CallRules(e.Problem).Functions, func(f calls.Function) bool { return calls.Plain(f.Name) == calls.Plain(strings.TrimSpace(name)) }) {
 		return true
 	}
-	if neighbours := e.want[group].Cases; len(neighbours) > 0 {
-		return neighbours[len(neighbours)-1].Call
+	for _, neighbour := range slices.Backward(e.want[group].Cases) {
+		if neighbour.Rules == nil {
+			return neighbour.Call
+		}
 	}
-	return len(e.Cases()) > 0 && e.Cases()[0].Call
+	for _, c := range e.Cases() {
+		if c.Rules == nil {
+			return c.Call
+		}
+	}
+	return false
 }
 
 // callFields returns the keys of a case that calls a function, and gives the case the form that the loader will.

@@ -71,7 +71,8 @@ func (s *sheet) failAlike(problem int, language string) (shared program.Complain
 		c := program.ComplaintIn(language, result.BuildLog)
 		if result.Verdict != runner.CE {
 			c = program.Complaint{}
-			if first := result.Cases[0]; *result.Score == 0 && first.Verdict == runner.RE && first.Detail != nil {
+			first := result.Cases[max(0, slices.IndexFunc(result.Cases, func(c runner.CaseResult) bool { return c.Verdict != runner.AC && !c.BreaksRule() }))]
+			if *result.Score == 0 && first.Verdict == runner.RE && first.Detail != nil {
 				c = program.ComplaintIn(language, first.Detail.Stderr)
 			}
 		}

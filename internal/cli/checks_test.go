@@ -43,7 +43,7 @@ cases: [{forbid: [sorted, loop]}, {call: double(2), returns: 4}]`,
 			t.Errorf("the places are %v", result.Cases[0].Detail.Places)
 		}
 	}
-	dir.Grader("run", "p", "broken.py").Want(1, "broken.py:2: a loop is not allowed")
+	dir.Grader("run", "p", "broken.py").Want(1, "broken.py:2: a loop is not allowed\n  Rerun")
 	dir.Grader("run", "p", "wrong.py").Want(1, "earn points only once")
 	dir.Grader("show", "p").Want(0, "the program must not use `sorted` or a loop")
 
@@ -51,6 +51,12 @@ cases: [{forbid: [sorted, loop]}, {call: double(2), returns: 4}]`,
 	if result, _ := judged(t, dir, "unfinished.py"); result.Score == nil || *result.Score != 1 {
 		t.Errorf("with no case that runs it, got %+v", result)
 	}
+}
+
+func TestAMissingLinterIsNotTheStudentsFault(t *testing.T) {
+	testkit.Need(t, "python3")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `cases: [{command: 'no-such-linter "$SOURCE" 2>&1', exit: any, answer: ""}]`, "a.py": "print(1)"})
+	dir.Grader("run", "p", "a.py").Want(3, "command cannot be run on this machine")
 }
 
 func TestRulesThatCannotWorkAreRefused(t *testing.T) {
@@ -90,7 +96,8 @@ cases:
   - {input: "3", answer: ok, command: '$PROGRAM | cat'}
   - {input: "4", answer: ok}
   - {input: "2", answer: other}
-  - {command: 'echo ok', answer: ok}`,
+  - {command: 'echo ok', answer: ok}
+  - {input: "5", answer: ok}`,
 		"work/Makefile": makefile,
 		"work/src/sum.c": `#include <stdio.h>
 #include <stdlib.h>
@@ -101,13 +108,14 @@ int main(void) {
     hash *= 33;
     if (*line == '3') hash = line[size];
     if (*line == '4') *(volatile int *)0 = 1;
+    if (*line == '5' && getenv("ASAN_OPTIONS")) abort();
     if (*line != '2') free(line);
     return puts("ok") < 0;
 }`,
 		"other.py": "print('ok')",
 	})
 	result, verdicts := judged(t, dir, "work")
-	if verdicts != "AC RE AC RE RE WA AC" {
+	if verdicts != "AC RE AC RE RE WA AC JE" {
 		t.Fatalf("got %s in %+v", verdicts, result)
 	}
 	for i, line := range map[int]int{1: 5, 3: 8, 4: 9} {

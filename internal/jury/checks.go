@@ -90,8 +90,8 @@ func (j *Jury) memoryFault(ctx context.Context, p *Player, t *Test, endedWell bo
 	for _, f := range found {
 		switch {
 		case f.Kind == memcheck.Undefined, f.Kind == memcheck.Crash && !endedWell:
-		case f.Kind == memcheck.StackOverflow:
-			return nil, fmt.Errorf("under %s the program ran out of stack, which it did not by itself", tool)
+		case f.Kind == memcheck.StackOverflow, f.Kind == memcheck.Crash: // the tool may be the cause
+			return nil, fmt.Errorf("the program fails under %s, and not by itself: %s", tool, f)
 		case f.Kind == memcheck.Leak && f.File == "": // a library allocated it, and hid who asked
 			again, _, _ := j.Inspect(ctx, w, t, memcheck.Options{Leaks: true, Thorough: true})
 			if i := slices.IndexFunc(again, func(f memcheck.Finding) bool { return f.Kind == memcheck.Leak }); i >= 0 {

@@ -62,8 +62,13 @@ var shellFault = regexp.MustCompile(`(?m)^` + shellName + `: .*?(?:: [^/: ]+: (?
 
 // readCommandEnds makes a crash inside a command the outcome. A command that the shell cannot run is the problem's fault.
 func (o *Outcome) readCommandEnds() error {
-	if fault := shellFault.Find(o.Stderr.Text()); fault != nil {
-		return &Error{Summary: "the case's command cannot be run on this machine", Log: message(fault)}
+	for _, printed := range [][]byte{o.Stderr.Text(), o.Stdout} { // 2>&1 moves the shell's own words too
+		if !bytes.Contains(printed, []byte(shellName)) {
+			continue
+		}
+		if fault := shellFault.Find(printed); fault != nil {
+			return &Error{Summary: "the case's command cannot be run on this machine", Log: message(fault)}
+		}
 	}
 	for record := range bytes.SplitSeq(o.Collected[commandEnds], []byte{0}) {
 		first, words, _ := bytes.Cut(record, []byte("\n"))

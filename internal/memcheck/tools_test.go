@@ -30,7 +30,7 @@ void quit(char **p) { exit(!*p); }
 int main(int argc, char **argv) {
   int a[10] = {0}, n = 8 + argc, unset, *p = calloc(n, sizeof *p), *q = 0; char s[4], *line = 0; size_t size; pthread_t t;
   switch (atoi(argv[1]) + 12) {
-  case 12: puts("x"); kept = calloc(1, 8); kept->next = calloc(1, 8); local = (char *)malloc(8) + 4; fopen("f", "w"); break; //
+  case 12: puts("x"); kept = calloc(1, 8); kept->next = calloc(1, 8); local = (char *)malloc(8) + 4; fopen("f", "w"); puts(strerror(999)); break; //
   case 13: pthread_create(&t, 0, work, 0); pthread_join(t, 0); line = malloc(3); quit(&line); //
   case 14: for (n = 0; n < 9000; n++) { struct node *k = malloc(8 + n % 99); k->next = kept; kept = k; if (n % 3) kept = k->next, free(k); } break; //
   case 15: a[n] = 1; break; // writes a[10], and a has 10 elements | -

@@ -32,7 +32,8 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 			return nil, errors.New("the sanitizers need Linux with the GNU C library: " + firstError(err.Error()))
 		}
 		p.put(watchFolder+"/watch.o", unit)
-		link = `-x none "$here/watch.o" -Wl,--wrap=main,--wrap=mmap -pthread -ldl`
+		// Older sanitizers crash at random when Linux puts the program at a high address.
+		link = `-no-pie -x none "$here/watch.o" -Wl,--wrap=main,--wrap=mmap -pthread -ldl`
 	} else {
 		valgrind, err := FindValgrind()
 		if err != nil {
@@ -63,6 +64,24 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 	p.Env = wordsOf(p.Env, func(v string) string { return strings.Replace(v, "="+p.tool.Path, "="+own, 1) })
 	p.Header = "" // it was precompiled with other flags
 	return h.keyedByIsolation(p.withKey()), nil
+}
+
+// ProbeSanitizers says why a C program cannot be built with them here, or returns nil.
+func (h *Host) ProbeSanitizers(ctx context.Context) error {
+	sample := submission.File{Path: "main.c", Data: []byte("int main(void) { return 0; }\n")}
+	plans, err := h.Plan(ctx, &submission.Source{Name: sample.Path, Files: []submission.File{sample}}, Settings{})
+	if err != nil {
+		return err
+	}
+	plan, err := h.Watched(ctx, plans[0], memcheck.Sanitizers)
+	if err != nil {
+		return err
+	}
+	_, err = h.Build(ctx, plan)
+	if refusal, refused := errors.AsType[*CompileError](err); refused {
+		return errors.New("install the compiler's libraries (for Clang on Debian and Ubuntu: apt install libclang-rt-dev): " + firstError(refusal.Log))
+	}
+	return err
 }
 
 // FindValgrind returns the path of a valgrind that the sandbox shows.

@@ -28,7 +28,7 @@ func (p *page) evidence(indent string, c *runner.CaseResult) {
 	}
 	if d := c.Detail; d != nil && c.Verdict == runner.CE {
 		p.log(indent, "Build log", d.Stderr, 12, 4)
-	} else if d != nil {
+	} else if d != nil && !c.BreaksRule() {
 		p.call(indent, c)
 		if d.Line > 0 && d.Expected != nil && d.Got != nil {
 			p.diff(indent, d)

@@ -118,7 +118,7 @@ func failureOf(r *runner.Result) (failure *SameFailure, signs []string) {
 func commonGround(c *runner.CaseResult) string {
 	switch c.Verdict {
 	case runner.WA:
-		if c.Detail != nil && len(c.Detail.Places) > 0 {
+		if c.BreaksRule() {
 			return "the same broken rule"
 		} else if c.OutputDigest == "" {
 			return "a wrong answer with the same message"
@@ -146,7 +146,7 @@ func behaviour(c *runner.CaseResult) string {
 		return fmt.Sprintln(c.ExitCode, c.Signal, cmp.Or(errorOf(c), c.Message))
 	case c.Verdict != runner.WA:
 		return ""
-	case c.Detail != nil && len(c.Detail.Places) > 0:
+	case c.BreaksRule():
 		var rules []string
 		for _, place := range c.Detail.Places {
 			rules = append(rules, place.Message)
