@@ -8,7 +8,6 @@ import (
 
 	"grader/cases"
 	"grader/internal/advice"
-	"grader/internal/calls"
 	"grader/internal/compare"
 	"grader/internal/digest"
 	"grader/internal/jury"
@@ -20,6 +19,7 @@ import (
 type output struct {
 	Start []byte `json:"start,omitempty"`
 	Whole bool   `json:"whole,omitempty"` // Start is all that was compared with the answer
+	File  string `json:"file,omitempty"`  // that Start is of, if not of standard output
 	Right bool   `json:"right,omitempty"` // though the program did not end well
 }
 
@@ -35,9 +35,9 @@ func (s *Submission) keepOutput(ctx context.Context, r *CaseResult, t *jury.Test
 			r.Detail.Got = new(Excerpt(compare.Head(o.Printed(t))))
 		}
 	}
-	compared := ruling.Subject == "" && (ruling.Difference != nil || t.IsFunctionCall() && len(got) > 0)
+	compared := ruling.Subject != jury.StandardError && (ruling.Difference != nil || t.IsFunctionCall() && len(got) > 0)
 	r.output = &output{Start: slices.Clone(got[:min(len(got), advice.MostText)]), Whole: compared && len(got) <= advice.MostText,
-		Right: r.Verdict != WA && s.jury.PrintedRight(ctx, t, o)}
+		File: ruling.Subject, Right: r.Verdict != WA && s.jury.PrintedRight(ctx, t, o)}
 }
 
 // advise adds advice to the result of a submission that failed. Of a hidden case it learns no more than the student does.
@@ -103,38 +103,31 @@ func (s *Submission) ownFiles(ctx context.Context) []submission.File {
 func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
 	c := advice.Case{Name: r.Name, Verdict: jury.Verdict(r.Verdict), Message: r.Message, ExitCode: r.ExitCode, Signal: r.Signal, InputSize: t.Call.Input.Len()}
 	input, inputErr := t.Call.Input.Head(advice.MostText)
-	answer := cmp.Or(t.Expect.Answer, &jury.Data{})
-	want, wantErr := answer.Head(advice.MostText)
+	kept := cmp.Or(r.output, &output{})
+	expected := jury.Expectation{Data: *cmp.Or(t.Expect.Answer, &jury.Data{}), Match: t.Expect.Match}
+	// A written file stands for the output when it is what was wrong, or all that is checked.
+	file := slices.Index(t.Call.Collect, kept.File)
+	if r.Verdict == AC && t.Expect.Answer == nil && len(t.Expect.Writes) > 0 {
+		file = 0
+	}
+	if file >= 0 {
+		expected = t.Expect.Writes[file]
+	}
+	want, wantErr := expected.Data.Head(advice.MostText)
 	c.Input, c.Want, c.Got = string(input), string(want), string(want)
 	// What else a case gives, such as arguments and files, is not looked into.
 	if c.OtherInput = t.Call.Line() != "" || len(t.Call.Given) > 0 || t.Interactor != nil || inputErr != nil; len(t.Call.Args) > 0 && len(input) == 0 {
 		c.Input, c.OtherInput = strings.Join(t.Call.Args, " "), len(t.Call.Given) > 0
 	}
-	c.Comparable = wantErr == nil && t.Expect.Answer != nil && answer.Len() <= advice.MostText && t.Expect.Match.Kind == "" &&
+	c.Comparable = wantErr == nil && (file >= 0 || t.Expect.Answer != nil && kept.File == "") && expected.Data.Len() <= advice.MostText && expected.Match.Kind == "" &&
 		t.Compare.Mode != problems.Checker && t.Compare.Mode != problems.Contains
 	if r.Verdict != AC {
-		kept := cmp.Or(r.output, &output{})
 		c.Stderr, c.Got, c.Right, c.Comparable = r.Detail.Stderr, string(kept.Start), kept.Right, c.Comparable && kept.Whole
 	}
 	if t.IsFunctionCall() {
-		code := strings.TrimSpace(c.Input)
-		names := append(calls.CalledNames(code[strings.LastIndexByte(code, '\n')+1:]), "the function")
-		c.Function, c.Want, c.Got = names[0], returned(c.Want), returned(c.Got)
-		c.Comparable = c.Comparable && c.Want != "" && c.Got != ""
+		c.ReadAsCall()
 	}
 	return c
-}
-
-// returned is the value in a call's effect, or "" if there is more or less to the effect than that.
-func returned(effect string) string {
-	e, err := calls.ParseEffect(effect)
-	switch {
-	case err != nil || !e.Returns || len(e.Leaves) > 0:
-		return ""
-	case e.Value == nil:
-		return advice.Nothing
-	}
-	return calls.Format(e.Value)
 }
 
 // examine takes a second look at one case, or with none at the source, unless the store knows what that shows.

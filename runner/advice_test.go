@@ -30,6 +30,8 @@ func TestAdviceNamesTheLine(t *testing.T) {
 		{"gcc", "eof.c", c + "puts(\"a\");\nwhile (getchar() != '.')\n n++; }", "end-of-input eof.c:4", "a"},
 		{"gcc", "flood.c", c + "for (;;)\n puts(\"a\"); }", "timeout flood.c:3", "a"},
 		{"python3", "raise.py", "print(1)\nprint(1 // 0)", "division-by-zero raise.py:2", "1"},
+		{"gcc", "string.c", c + "char s[8]; s[0] = '1';\nprintf(\"%s\\n\", s); }", `string.c:4: reads past the end of s, which has 8 bytes, in printf (case one). A string must end`, ""},
+		{"python3", "index.py", "xs = [1, 2]\ndef f(i):\n  return xs[i]\nf(int(input()))", "index.py:3: `return xs[i]` fails in case one with IndexError: list index out of range, when xs is [1, 2] and i is 10", ""},
 		{"python3", "loop.py", "print(1)\nn = 1\nwhile n:\n  n += 1", "timeout loop.py:3", "1"},
 		{"python3", "clock.py", "import time\nprint(time.time_ns())", "unsteady", ""},
 		{"node", "loop.js", "let n = 1;\nwhile (n) n = 2;", "timeout loop.js:", ""},
@@ -54,6 +56,31 @@ func TestAdviceNamesTheLine(t *testing.T) {
 				t.Errorf("the output shown is %+v, want %q", got, test.printed)
 			}
 		})
+	}
+}
+
+func TestAdviceOnEachKindOfCase(t *testing.T) {
+	need(t, "python3")
+	const call = `{allow: [python], cases: [{name: one, call: "f(2, [1, 2])", returns: 1}]}`
+	const files = `cases: [{name: one, args: [out.txt], writes: {out.txt: "Done"}}]`
+	for _, test := range []struct{ problem, source, want string }{
+		{call, "def f(x, xs):\n  if x >= xs[-1]:\n    return 2\n  return 1", "returned a.py:2: `if x >= xs[-1]:` leads to the wrong result 2 in case one, when x is 2 and xs is [1, 2]"},
+		{call, "def f(x, xs):\n  if x:\n    y = xs\n  else:\n    return 1", "missing-return a.py:3: in case one, f comes to its end after `y = xs`"},
+		{call, "def f(x, xs):\n  return xs[x]", "index a.py:2: `return xs[x]` fails in case one with IndexError: list index out of range, when xs is [1, 2] and x is 2"},
+		{files, "import sys\nopen(sys.argv[1], 'w').write('done')", "letter-case a.py:2"},
+		{files, "import sys\nn = len(sys.argv)\nsys.argv[n]", "when n is 2"},
+	} {
+		if got := adviceOf(judge(t, openSuite(t, 1, test.problem), "a.py", test.source)); !strings.Contains(got, test.want) {
+			t.Errorf("got %q, want %q", got, test.want)
+		}
+	}
+}
+
+func TestAnUnsetVariableThatChangesNothingIsNotBlamed(t *testing.T) {
+	need(t, "gcc")
+	const source = "#include <stdio.h>\nint main() { int c, n = 0; while (c != EOF) { c = getchar(); n++; } printf(\"%d\", n); }"
+	if r := judge(t, openSuite(t, 1, doubling), "a.c", source); r.Verdict != WA || len(r.Advice) > 0 {
+		t.Errorf("got %s with %q", r.Verdict, adviceOf(r))
 	}
 }
 

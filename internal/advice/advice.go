@@ -15,10 +15,13 @@ import (
 )
 
 // Version rises when Examine would find something else, which retires the findings that were stored.
-const Version = 1
+const Version = 2
 
 // MostText is the longest input, answer or output in which patterns are sought.
 const MostText = 4 << 10
+
+// Returned is the kind of advice that says where a wrong result came from, and names no cause.
+const Returned = "returned"
 
 const (
 	mostLines = 3
@@ -67,6 +70,7 @@ type study struct {
 	code
 	// The cases that call the same function as the first failure; wrong are those with an output to compare.
 	passed, failed, wrong []*Case
+	reached               func() []block // by that function
 }
 
 // For returns at most three pieces of advice, the likeliest first.
@@ -83,19 +87,31 @@ func For(w Work) []Advice {
 	if w.Examine != nil {
 		i := s.toExamine()
 		if seen = w.Examine(i); i >= 0 {
-			seen.Faults, seen.Unsteady = naming(seen.Faults, w.Cases[i].Name), naming(seen.Unsteady, w.Cases[i].Name)
+			name := w.Cases[i].Name
+			seen.Faults, seen.Unsteady, seen.WayOut = naming(seen.Faults, name), naming(seen.Unsteady, name), naming(seen.WayOut, name)
 		}
 	}
-	warnings := seen.Warnings
-	if len(warnings) == 0 {
-		warnings = s.warnings(w.BuildLog)
+	if !seen.Built {
+		seen.Warnings = s.warnings(w.BuildLog)
 	}
-	slips := s.slips()
-	found := slices.Concat(s.exceptions(), seen.Faults, s.endings(seen), form, slips, warnings, seen.Unsteady)
-	if s.isC() && len(slips) > 0 { // the patterns would only be its symptoms
-		return best(found)
+	causes := slices.Concat(s.slips(), seen.Warnings)
+	// A mistake at the line of a fault explains it.
+	seen.Faults = slices.DeleteFunc(seen.Faults, func(a Advice) bool { return slices.ContainsFunc(causes, a.sameLine) })
+	found := slices.Concat(s.exceptions(seen), seen.Faults, s.endings(seen), form, causes, s.fallsOff(), seen.Unsteady)
+	if slices.ContainsFunc(seen.WayOut, func(a Advice) bool { return a.Kind != Returned }) {
+		found = append(found, seen.WayOut...)
 	}
-	return best(slices.Concat(found, s.values(), s.inputs()))
+	// Beside a cause, a pattern would only be its symptom.
+	if len(found) == 0 {
+		found = s.values()
+	}
+	if len(causes) == 0 && !slices.ContainsFunc(seen.Faults, func(a Advice) bool { return a.Kind != "timeout" }) {
+		found = append(found, s.inputs()...)
+	}
+	if len(causes) == 0 {
+		found = append(found, seen.WayOut...)
+	}
+	return best(found)
 }
 
 func newStudy(w Work) *study {
@@ -113,12 +129,16 @@ func newStudy(w Work) *study {
 			s.failed = append(s.failed, c)
 		}
 	}
+	s.reached = sync.OnceValue(func() []block { return s.reachedFrom(s.function()) })
 	return s
 }
 
 // toExamine picks the failure that a second look is likeliest to explain.
 func (s *study) toExamine() int {
 	for _, verdict := range []jury.Verdict{jury.RE, jury.TLE, jury.OLE, jury.WA, jury.MLE} {
+		if i := slices.IndexFunc(s.Cases, func(c Case) bool { return c.Verdict == verdict && c.Function != "" && c.Got == Nothing }); i >= 0 {
+			return i
+		}
 		if i := slices.IndexFunc(s.Cases, func(c Case) bool { return c.Verdict == verdict }); i >= 0 {
 			return i
 		}
@@ -134,10 +154,12 @@ func naming(found []Advice, name string) []Advice {
 	return found
 }
 
+func (a Advice) sameLine(b Advice) bool { return a.Line > 0 && a.Line == b.Line && a.File == b.File }
+
 // best keeps the first of each kind, and of each line.
 func best(all []Advice) (kept []Advice) {
 	for _, a := range all {
-		repeats := func(b Advice) bool { return a.Kind == b.Kind || a.Line > 0 && a.Line == b.Line && a.File == b.File }
+		repeats := func(b Advice) bool { return a.Kind == b.Kind || a.sameLine(b) }
 		if len(kept) < mostLines && !slices.ContainsFunc(kept, repeats) {
 			a.Message, a.File = text.OneLine(clip(a.Message, 400)), text.OneLine(a.File)
 			kept = append(kept, a)

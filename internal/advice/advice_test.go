@@ -76,7 +76,7 @@ func TestAdvice(t *testing.T) {
 		"prompt and wrong":       {work("a.py", "input('Enter n: ')", "1|2|Enter n: 7"), "extra-text:1", "which no expected output has"},
 		"the wrong branch":       {work("a.py", "print('YES' if n else 'NOT')", "1|YES|NOT", "2|NOT"), "", ""},
 		"letter case":            {work("a.py", "print('Yes')", "1|YES|Yes"), "letter-case:1", ""},
-		"spacing":                {work("a.py", "", "1|1 2|1\n2"), "spacing", "line breaks where none"},
+		"spacing":                {work("a.py", "", "1|1 2|1\n2"), "spacing", `a line break too many before "2"`},
 		"punctuation":            {work("a.py", "", "1|1 2|[1, 2]"), "punctuation", `extra: "[,]"`},
 		"a sign is no mark":      {work("a.py", "", "1|-5|5"), "", ""},
 		"decimals":               {work("a.c", `printf("%f", x);`, "1|2.67|2.666667"), "rounding:1", "%.2f"},
@@ -93,10 +93,44 @@ func TestAdvice(t *testing.T) {
 		"one word":               {work("a.c", "int main() {\nscanf(\"%s\", s); }", "a b|2|1"), "one-word:2", ""},
 		"words in a loop":        {work("a.c", "int main() {\nwhile (scanf(\"%s\", s) > 0) n++; }", "a b|2|1"), "", ""},
 		"EOF printed":            {work("a.c", "putchar(getchar());", "a|a|a\xff"), "end-of-input:1", ""},
-		"falls off the end":      {work("a.py", "def f(xs):\n  n = 0\n  for x in xs:\n    return x\nf(1)", "f([])|0|None"), "missing-return:3", ""},
+		"falls off the end":      {work("a.py", "def f(xs):\n  n = 0\n  for x in xs:\n    if x: return x\nf(1)", "f([])|0|None"), "missing-return:3", ""},
 		"sort gives None":        {work("a.py", "def f(xs):\n  return xs.sort()", "f([1])|[1]|None"), "missing-return:2", "in place"},
 		"tuple for list":         {work("a.py", "def f(xs):\n  return tuple(xs)", "f([1, 2])|[1, 2]|(1, 2)"), "result-type", ""},
 		"unused parameter":       {work("a.py", "def f(a, b):\n  return a", "f(1, 2)|3|1"), "unused-input:1", "parameter b"},
+		"picture":                {work("a.py", "", "2| *\n**|**\n *", "3|  *\n***|***\n  *"), "order", "reverse"},
+		"blank line first":       {work("a.c", "\nputs(\"Sum\");", "1|\nSum|Sum"), "spacing:2", "missing at the very start"},
+		"misspelt":               {work("a.py", "print('The summ is', n)", "1|The sum is 1|The summ is 1"), "wording:1", `"summ" where "sum"`},
+		"no such message":        {work("a.py", "if n: print('yes')", "1|yes", "0|no|", "00|no|"), "missing-text", `"no"`},
+		"computed word":          {work("a.py", "", "ab|AB|x", "aB|AB|y"), "", ""},
+		"only the prompt":        {work("a.py", "if n: print('Size?', n)", "1|Size? 1", "2|Size? 2", "7|Size? 7|Size?"), "no-output", "if conditions"},
+		"line never printed":     {work("a.py", "print('yes')\nprint('no')", "1|yes", "2|no|yes", "3|no|yes"), "same-output:2", ""},
+		"opposite":               {work("a.py", "'yes' 'no'", "1|yes|no", "2|no|yes", "3|no|yes"), "opposite", ""},
+		"one line before":        {work("a.py", "", "1|1|0\n1", "2|1\n2|0\n1\n2"), "extra-output", "before it"},
+		"first line missing":     {work("a.py", "", "2|1\n2|2", "3|1\n2\n3|2\n3"), "starts-late", ""},
+		"joined":                 {work("a.py", "", "1\n2|3|12", "4\n5|9|45"), "joined", ""},
+		"float for integer":      {work("a.py", "", "4|2|2.0"), "rounding", "//"},
+		"array as a whole":       {work("A.java", "", "1|1 2|[I@1b6d3586"), "object-printed", ""},
+		"elements missing":       {work("a.py", "", "f(3)|[1, 2, 3]|[1, 3]", "f(4)|[1, 2, 3, 4]|[1, 3]"), "missing-values", ""},
+		"comma in scanf":         {work("a.c", `scanf("%d,%d", a, b);`, "4 2|2|9"), "input-format:1", `","`},
+		"comma in the input":     {work("a.c", `scanf("%d,%d", a, b);`, "4,2|2|9"), "", ""},
+		"reads too little":       {work("a.c", `int main() { scanf("%d", a); }`, "4 2|6|8", "1 2|3|2"), "unused-input:1", "only 1 number"},
+		"reads in a loop":        {work("a.c", `int main() { while (scanf("%d", a)) n++; }`, "4 2|6|8", "1 2|3|2"), "", ""},
+		"stores a comparison":    {work("a.c", "while (c = getchar() != EOF) n++;", "a|b|c"), "precedence:1", ""},
+		"stores a character":     {work("a.c", "while ((c = getchar()) != EOF) n++;", "a|b|c"), "", ""},
+		"always true":            {work("A.java", "if (c != 'a' || c != 'b') n++;", "a|b|c"), "constant-test:1", "always true"},
+		"true only in part":      {work("A.java", "if (c != 'a' || c != 'b' && d) n++;", "a|b|c"), "", ""},
+		"bare alternative":       {work("a.py", "if c == 'a' or 'b': pass", "a|b|c"), "constant-test:1", "'b' stands alone"},
+		"reversed comparison":    {work("a.py", "if c == 'a' or 'b' == c: pass", "a|b|c"), "", ""},
+		"empty loop":             {work("a.js", "for (;i < n; i++); { f() }", "a|b|c"), "empty-body:1", ""},
+		"end of a do":            {work("a.js", "do { f() } while (i); { f() }", "a|b|c"), "", ""},
+		"one round":              {work("a.py", "def f(xs):\n for x in xs:\n  if x:\n   return 1\n  else:\n   return 0", "f([0, 1])|1|0"), "early-return:6", ""},
+		"more rounds":            {work("a.py", "def f(xs):\n for x in xs:\n  if x:\n   return 1\n  elif x < 0:\n   return 0\n return 0", "f([0, 1])|1|0"), "", ""},
+		"another function's":     {work("a.py", "def f(xs):\n return xs\ndef g(xs):\n for x in xs:\n  return x", "f(1)|2|3"), "", ""},
+		"removes while walking":  {work("a.py", "for x in xs:\n xs.remove(x)", "a|b|c"), "changed-in-loop:2", ""},
+		"removes and stops":      {work("a.py", "for x in xs:\n xs.remove(x)\n break", "a|b|c"), "", ""},
+		"sort not called":        {work("a.py", "xs.sort\nprint(xs)", "a|b|c"), "no-effect:1", "xs.sort()"},
+		"sorted thrown away":     {work("a.py", "sorted(xs)\nprint(xs)", "a|b|c"), "no-effect:1", ""},
+		"tuple is no list":       {work("a.py", "def f(xs):\n return xs == ()", "f(())|1", "f([])|1|0"), "empty-input:2", "never equals"},
 		"Java":                   {crashed("Main.java", javaTrace), "input-format:2", "`two` fails in case 1 with NumberFormatException"},
 		"Python":                 {crashed("a.py", pythonTrace), "end-of-input:2", ""},
 		"Go":                     {crashed("scan.go", goTrace), "index:2", ""},
@@ -127,16 +161,26 @@ func TestAdvice(t *testing.T) {
 	}
 }
 
-func TestLoopsThatReadPastTheEnd(t *testing.T) {
+func TestLoopsThatNeverEnd(t *testing.T) {
 	for loop, want := range map[string]string{
 		"while ((c = getchar()) != '.')\n n++;":               "end-of-input:1",
 		"do {\n scanf(\"%d\", &n); } while (n);":              "end-of-input:1",
 		"for (c = getchar(); c != '.';)\n n++;":               "timeout:1",
 		"while (n) {\n if (n == 1) c = getchar(); }":          "timeout:1",
+		"while (i < n)\n k++;":                                "timeout:1 nothing in it changes i or n",
+		"while (i < n)\n i += k;":                             "timeout:1",
+		"while (i < n)\n ++i;":                                "timeout:1",
+		"while (i < n)\n step();":                             "timeout:1",
+		"while (i < n)\n i >>= 1;":                            "timeout:1",
 		"while (getchar() != EOF)\n for (n = 0; n < 9;) n--;": "timeout:2",
 	} {
 		c := readCode("c", []submission.File{{Path: "a.c", Data: []byte(loop)}})
-		if got := brief(c.stuck(place{"a.c", 2}, &Case{Verdict: jury.TLE})); got != want {
+		found := c.stuck(place{"a.c", 2}, &Case{Verdict: jury.TLE})
+		got := brief(found)
+		if _, frozen, ok := strings.Cut(found[0].Message, ", as"); ok {
+			got += frozen
+		}
+		if got != want {
 			t.Errorf("%s: got %s, want %s", loop, got, want)
 		}
 	}
@@ -144,7 +188,8 @@ func TestLoopsThatReadPastTheEnd(t *testing.T) {
 
 // FuzzFor gives every reader the same text: as a build log, a stack trace, a message and an output.
 func FuzzFor(f *testing.F) {
-	for i, log := range []string{gccLog, gccLog, goTrace, javaTrace, pythonTrace, nodeTrace, rustTrace, "f(1) raised KeyError: 1 (a.py:1)", "undefined: x"} {
+	for i, log := range []string{gccLog, gccLog, goTrace, javaTrace, pythonTrace, nodeTrace, rustTrace, "f(1) raised KeyError: 1 (a.py:1)", "undefined: x",
+		"\n==grader==\t2\ta\t[1]\n"} {
 		f.Add(uint8(i), "def f(a):\n for x in y: return\nint main() { while (scanf(\"%s\", s)) return 1; }", log, "1 2")
 	}
 	names := []string{"a.c", "a.cpp", "scan.go", "Main.java", "a.py", "a.js", "a.rs", "a.py"}
@@ -157,7 +202,12 @@ func FuzzFor(f *testing.F) {
 		}
 		all := For(w)
 		if c := readCode(w.Syntax, w.Files); c.locate(w.Files[0].Path, "1") != nowhere {
-			all = append(all, best(c.stuck(place{w.Files[0].Path, 1}, &w.Cases[0]))...)
+			more := c.stuck(place{w.Files[0].Path, 1}, &w.Cases[0])
+			f, found := c.defined("f")
+			if m := c.lastMoment(w.Files[0].Path, log); found && m.place != nowhere {
+				more = append(c.leftAt(f, m, &w.Cases[0]), more...)
+			}
+			all = append(all, best(more[:1])...)
 		}
 		for i, a := range all {
 			if i > mostLines || !utf8.ValidString(a.Message) || strings.ContainsAny(a.Message, "\n\x1b") || len(a.Message) > 8<<10 || (a.File == "") != (a.Line == 0) {

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 
@@ -11,8 +12,11 @@ import (
 	"grader/internal/syntax"
 )
 
-// mostCode bounds the source that is read.
-const mostCode = 256 << 10
+// Bounds on the source that is read, and on the tokens that one search returns.
+const (
+	mostCode  = 256 << 10
+	mostFound = 500
+)
 
 // code is the student's source in one language.
 type code struct {
@@ -44,6 +48,29 @@ func readCode(id string, files []submission.File) code {
 
 func (c code) isC() bool { return c.language == "c" || c.language == "cpp" }
 
+// line returns the tokens that start on a line.
+func (s *source) line(n int) syntax.Tokens {
+	from := sort.Search(len(s.tokens), func(i int) bool { return s.tokens[i].Line >= n })
+	return s.tokens[from:sort.Search(len(s.tokens), func(i int) bool { return s.tokens[i].Line > n })]
+}
+
+func holds(ts syntax.Tokens, texts ...string) bool {
+	return slices.ContainsFunc(ts, func(t syntax.Token) bool { return t.Is(texts...) })
+}
+
+// assigns reports whether the tokens may change a variable. In doubt it says that they may.
+func assigns(ts syntax.Tokens, name string) bool {
+	for i, t := range ts {
+		before, after := ts.Get(i-1), ts.Get(i+1)
+		steps := after.Is("+", "-", "*", "/", "%", "<", ">", "&", "|", "^", ":") && ts.Get(i+2).Is(after.Text, "=") && (!after.Is("<", ">") || ts.Are(i+2, after.Text, "="))
+		if t.Text == name && (after.Is("=", ".", "->") || steps || after.Is(",") && t.Depth == 0 || before.Is("&", "for", "as", "del", "mut") ||
+			before.Is("+", "-", ">") && ts.Are(i-2, before.Text)) {
+			return true
+		}
+	}
+	return false
+}
+
 // spot is one token of a source.
 type spot struct {
 	*source
@@ -72,8 +99,12 @@ func (c code) spots() iter.Seq[spot] {
 	}
 }
 
+// find stops at mostFound, which bounds the work of every rule.
 func (c code) find(matches func(spot) bool) (found []spot) {
 	for s := range c.spots() {
+		if len(found) == mostFound {
+			break
+		}
 		if matches(s) {
 			found = append(found, s)
 		}

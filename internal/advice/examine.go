@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"grader/internal/jury"
-	"grader/internal/memcheck"
 	"grader/internal/sandbox"
 	"grader/internal/syntax"
 )
@@ -18,7 +17,10 @@ import (
 type Findings struct {
 	Faults   []Advice `json:"faults,omitempty"`
 	Warnings []Advice `json:"warnings,omitempty"`
+	Built    bool     `json:"built,omitempty"` // with all the warnings on
 	Unsteady []Advice `json:"unsteady,omitempty"`
+	WayOut   []Advice `json:"way_out,omitempty"` // of a function whose result is wrong
+	Values   string   `json:"values,omitempty"`  // at an exception, as a clause
 	// Printed is the start of the output that a crash or a timeout left in the program's buffer.
 	Printed []byte `json:"printed,omitempty"`
 	Right   bool   `json:"right,omitempty"`
@@ -35,21 +37,28 @@ type Subject struct {
 	Case   *Case
 }
 
-// Examine makes at most one more build and two more runs. What cannot be built or run here is left out.
+// Examine makes at most one more build and three more runs. What cannot be built or run here is left out.
 func Examine(ctx context.Context, w Work, s Subject) (seen Findings) {
 	c := readCode(w.Syntax, w.Files)
-	stopped := s.Case != nil && (s.Case.Verdict == jury.TLE || s.Case.Verdict == jury.OLE)
-	switch {
-	case s.Player.Plan().CanBeWatched():
-		seen.Faults, seen.Warnings = s.sanitize(ctx, c)
-	case stopped && s.Test.Interactor == nil:
-		seen.Faults = s.interrupt(ctx, c)
+	var verdict jury.Verdict
+	if s.Case != nil && s.Test.Interactor == nil {
+		verdict = s.Case.Verdict
+	}
+	var plain *jury.Outcome
+	if verdict == jury.WA {
+		plain, seen.Unsteady = s.repeat(ctx, c)
 	}
 	switch {
-	case s.Case == nil || s.Test.Interactor != nil:
-	case s.Case.Verdict == jury.WA && len(seen.Faults) == 0:
-		seen.Unsteady = s.repeat(ctx, c)
-	case s.Test.Call.Build == nil && (s.Case.Verdict == jury.TLE || s.Case.Signal != "") && (c.isC() || c.language == "python"):
+	case s.Player.Plan().CanBeWatched():
+		s.sanitize(ctx, c, plain, &seen)
+	case verdict == jury.TLE || verdict == jury.OLE:
+		seen.Faults = s.interrupt(ctx, c)
+	case verdict == jury.RE && c.language == "python":
+		seen.Values = s.valuesAtException(ctx, c)
+	case verdict == jury.WA && c.language == "python" && seen.Unsteady == nil:
+		seen.WayOut = s.wayOut(ctx, c)
+	}
+	if verdict != "" && s.Test.Call.Build == nil && (verdict == jury.TLE || s.Case.Signal != "") && (c.isC() || c.language == "python") {
 		seen.Printed, seen.Right = s.unbuffer(ctx)
 	}
 	return seen
@@ -59,44 +68,6 @@ func Examine(ctx context.Context, w Work, s Subject) (seen Findings) {
 func (s Subject) patience() time.Duration { return min(s.Player.Limits.CPU, 2*time.Second) }
 
 func (s Subject) idle() bool { return strings.Contains(s.Case.Message, "it was sleeping or waiting") }
-
-// sanitize gets the warnings and the run-time checks from one build. GCC finds unset variables only when it optimises.
-func (s Subject) sanitize(ctx context.Context, c code) (faults, warnings []Advice) {
-	watched, err := s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, "-Og", "-fno-inline", "-Wall", "-Wempty-body", "-Wno-unused-variable",
-		"-Wno-unused-but-set-variable", "-Wno-unused-result", "-Wno-sign-compare", "-fno-diagnostics-color")
-	if err != nil {
-		return nil, nil
-	}
-	warnings = c.warnings(watched.Log)
-	if s.Case == nil || s.idle() || s.Case.Verdict == jury.MLE {
-		return nil, warnings
-	}
-	options := memcheck.Options{Stack: min(s.Player.Limits.Memory, 512<<20)}
-	if s.Case.Verdict == jury.TLE {
-		options.StopAfter = s.patience()
-	}
-	watched.Limits.CPU = 3*s.patience() + time.Second
-	watched.Limits.Wall = 2 * watched.Limits.CPU
-	found, o, _ := s.Jury.Inspect(ctx, watched, s.Test, options) // an error comes with no findings
-	if len(found) == 0 && s.Case.Verdict == jury.OLE {           // stop it before the limit does, which leaves no trace
-		options.StopAfter, watched.Limits.Output = 40*time.Millisecond, max(watched.Limits.Output, 64<<20)
-		found, o, _ = s.Jury.Inspect(ctx, watched, s.Test, options)
-	}
-	for _, f := range found {
-		at := c.locate(f.File, fmt.Sprint(f.Line))
-		switch {
-		case at == nowhere:
-		case f.Kind == memcheck.Stopped:
-			if s.Case.Verdict == jury.TLE || len(o.Stdout) > MostText {
-				faults = append(faults, c.stuck(at, s.Case)...)
-			}
-		case f.Kind == memcheck.StackOverflow && s.Case.Verdict == jury.WA: // the checks make frames larger
-		default:
-			faults = append(faults, at.say(string(f.Kind), "%s (case %s)", f.Message, thisCase)...)
-		}
-	}
-	return best(faults), warnings
-}
 
 // interrupts are the signals at which a runtime prints its stack. Rust has none.
 var interrupts = map[string]struct{ signal, env string }{
@@ -144,11 +115,39 @@ func (c code) stuck(at place, failure *Case) []Advice {
 		return at.say("timeout", "in case %s the program was at %s when its time was up", thisCase, c.statement(at))
 	case failure.InputSize <= MostText && c.isC() && loop.alwaysReads():
 		return loop.place().say("end-of-input", "in case %s this loop goes on reading after the input has ended. It must stop when the read gives EOF", thisCase)
+	case c.frozen(loop) != "":
+		return loop.place().say("timeout", "in case %s the program is stuck in the loop %s, as nothing in it changes %s", thisCase, c.statement(loop.place()), c.frozen(loop))
 	case failure.Verdict == jury.OLE:
 		return loop.place().say("timeout", "in case %s the program floods its output, and was in the loop %s: check that it ends", thisCase, c.statement(loop.place()))
 	}
 	return loop.place().say("timeout", "in case %s the program was in the loop %s when its time was up: it never ends, or takes too many steps",
 		thisCase, c.statement(loop.place()))
+}
+
+// frozen lists the variables of a while's condition, if it has only those and the loop changes none, nor has another way out.
+func (c code) frozen(loop block) string {
+	all := loop.all()
+	end := slices.IndexFunc(all, func(t syntax.Token) bool { return t.Is(":", "{", ";") })
+	if c.language != "python" && all.Get(1).Is("(") {
+		end = loop.near(1).Close - loop.i
+	}
+	if !loop.token().Is("while") || end < 0 || end >= len(all) || holds(all, "break", "return", "goto", "raise", "throw", "yield", "cin") {
+		return ""
+	}
+	var names []string
+	for i, t := range all {
+		isName := t.Kind == syntax.Word && !syntax.ByID(c.language).Keywords()[t.Text]
+		switch {
+		case isName && all.Get(i+1).Is("(") && !t.Is("print", "printf", "println", "putchar", "puts"), i < end && t.Is("[", "*", "in"):
+			return ""
+		case !isName || i >= end || slices.Contains(names, t.Text):
+		case assigns(all, t.Text) || holds(all[end:], "[", "*"): // a pointer or an index may reach it
+			return ""
+		default:
+			names = append(names, t.Text)
+		}
+	}
+	return strings.Join(names, " or ")
 }
 
 // alwaysReads reports whether each round of a loop reads: in its header, or in a statement that nothing guards.
@@ -173,20 +172,26 @@ func (b block) alwaysReads() bool {
 	return false
 }
 
-// repeat runs a wrong answer again.
-func (s Subject) repeat(ctx context.Context, c code) []Advice {
-	if !s.Case.Comparable || s.Case.Function != "" {
-		return nil
+// repeat runs a wrong answer again. It returns the outcome if that is the same as before.
+func (s Subject) repeat(ctx context.Context, c code) (*jury.Outcome, []Advice) {
+	once := *s.Test
+	once.Call.Memcheck = ""
+	o, again, err := s.Jury.Try(ctx, s.Player, &once, jury.RunOptions{})
+	got := string(again.Got)
+	if s.Case.Function != "" {
+		got = returned(got)
 	}
-	_, again, err := s.Jury.Try(ctx, s.Player, s.Test, jury.RunOptions{})
-	if err != nil || again.Verdict != jury.AC && (again.Verdict != jury.WA || bytes.Equal(again.Got, []byte(s.Case.Got))) {
-		return nil
+	switch {
+	case err != nil || again.Verdict != jury.AC && again.Verdict != jury.WA:
+		return nil, nil
+	case again.Verdict == jury.WA && (!s.Case.Comparable || got == s.Case.Got || strings.Contains(got, " at 0x")):
+		return &o, nil
 	}
 	cause := "random numbers, the clock, threads, or the order of a hash table"
 	if c.isC() {
 		cause = "a variable that was never set, an address, random numbers or the clock"
 	}
-	return nowhere.say("unsteady", "a second run of case %s printed something else, so the output depends on more than the input: look for %s", thisCase, cause)
+	return nil, nowhere.say("unsteady", "a second run of case %s gave something else, so the result depends on more than the input: look for %s", thisCase, cause)
 }
 
 // unbuffer recovers what a program printed and never flushed.

@@ -24,6 +24,9 @@ func (s *study) form() (found []Advice, settled bool) {
 	if s.function() != "" {
 		return s.otherType(), false
 	}
+	if found := s.printsObject(); found != nil {
+		return found, false
+	}
 	for _, f := range forms {
 		some := where(s.wrong, func(c *Case) bool { return strings.TrimSpace(c.Got) != "" && f.holds(c) })
 		if len(some) == len(s.wrong) || len(some) > 1 && 2*len(some) >= len(s.wrong) {
@@ -32,10 +35,19 @@ func (s *study) form() (found []Advice, settled bool) {
 			return at.say(f.kind, "%s, %s", s.among(some), words), whole(some) && len(s.passed) == 0
 		}
 	}
-	if found, rest := s.extraText(); found != nil {
-		return found, rest && whole(s.wrong) && len(s.passed) == 0
+	found, answered := s.text()
+	return append(found, s.otherDecimals()...), answered && whole(s.wrong) && len(s.passed) == 0
+}
+
+var objectName = pattern(`\[+(?:[IJDZC]|L[\w.]+;)@[0-9a-f]+|<(?:\w+ object|generator object|function|built-in method) |\[object Object\]`)
+
+func (s *study) printsObject() []Advice {
+	for _, c := range s.wrong {
+		if name := objectName().FindString(c.Got); name != "" && !objectName().MatchString(c.Want+c.Input) {
+			return nowhere.say("object-printed", "%s in the output of case %s is how an array, an object or a function prints as a whole. Print its elements, or what it returns", quote(name), c.Name)
+		}
 	}
-	return slices.Concat(s.wording(), s.otherDecimals()), false
+	return nil
 }
 
 // otherType finds the right elements or digits in another kind of value.
@@ -75,9 +87,9 @@ var forms = []struct {
 	holds   func(*Case) bool
 	explain func(*study, *Case) (place, string)
 }{
-	{"spacing", func(c *Case) bool { return without(c.Want, unicode.IsSpace) == without(c.Got, unicode.IsSpace) }, (*study).spacing},
+	{"spacing", onlySpacing, (*study).spacing},
 	{"letter-case", func(c *Case) bool {
-		return strings.EqualFold(without(c.Want, unicode.IsSpace), without(c.Got, unicode.IsSpace))
+		return without(c.Want, unicode.IsSpace) != without(c.Got, unicode.IsSpace) && strings.EqualFold(without(c.Want, unicode.IsSpace), without(c.Got, unicode.IsSpace))
 	}, (*study).letterCase},
 	{"leading-zeros", func(c *Case) bool { return numbersDiffer(c, padded) }, (*study).leadingZeros},
 	{"rounding", func(c *Case) bool { return numbersDiffer(c, rounded) }, (*study).rounding},
@@ -86,40 +98,6 @@ var forms = []struct {
 
 func without(s string, drop func(rune) bool) string {
 	return strings.Join(strings.FieldsFunc(s, drop), "")
-}
-
-func (s *study) spacing(c *Case) (place, string) {
-	lines := func(s string) int { return strings.Count(strings.TrimRightFunc(s, unicode.IsSpace), "\n") }
-	how := "it has more spaces than expected"
-	switch {
-	case strings.Contains(c.Want, "\t") && !strings.Contains(c.Got, "\t"):
-		how = `tabs (\t) are expected, and it has none`
-	case strings.Contains(c.Got, "\t") && !strings.Contains(c.Want, "\t"):
-		how = "it has tabs where none are expected"
-	case lines(c.Got) < lines(c.Want):
-		how = "line breaks are missing"
-	case lines(c.Got) > lines(c.Want):
-		how = "it has line breaks where none are expected"
-	case indent(c.Got) > indent(c.Want):
-		how = "it starts with too many blanks"
-	case len(trimLines(c.Got)) < len(trimLines(c.Want)):
-		how = "spaces are missing"
-	case trimLines(c.Got) == trimLines(c.Want):
-		how = "blanks and line breaks at the ends count here"
-	case len(trimLines(c.Got)) == len(trimLines(c.Want)):
-		how = "the blanks are in other places"
-	}
-	return nowhere, "only the white space is wrong: " + how
-}
-
-func indent(s string) int { return len(s) - len(strings.TrimLeft(s, " \t")) }
-
-func trimLines(s string) string {
-	var lines []string
-	for line := range strings.Lines(s) {
-		lines = append(lines, strings.TrimRightFunc(line, unicode.IsSpace))
-	}
-	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
 }
 
 func (s *study) letterCase(c *Case) (place, string) {
@@ -142,6 +120,9 @@ func (s *study) leadingZeros(c *Case) (place, string) {
 
 func (s *study) rounding(c *Case) (place, string) {
 	want, got := firstDifference(wordsOf(c.Want), wordsOf(c.Got))
+	if decimals(want) == 0 && s.language == "python" && strings.HasSuffix(got, ".0") {
+		return nowhere, "the numbers are right, but are floats where integers are expected: / always gives a float, and // or int(…) does not"
+	}
 	if decimals(want) == decimals(got) {
 		return nowhere, "the numbers differ only in the last decimal: check the rounding, and the precision of the type"
 	}
@@ -169,7 +150,7 @@ func (c code) spelled(format string) string {
 
 // onlyPunctuation is false where the input has the marks, since handling them is then the task.
 func onlyPunctuation(c *Case) bool {
-	if !slices.Equal(wordsOf(c.Want), wordsOf(c.Got)) || len(wordsOf(c.Want)) == 0 || !utf8.ValidString(c.Got) {
+	if without(c.Want, unicode.IsSpace) == without(c.Got, unicode.IsSpace) || !slices.Equal(wordsOf(c.Want), wordsOf(c.Got)) || len(wordsOf(c.Want)) == 0 || !utf8.ValidString(c.Got) {
 		return false
 	}
 	marks := marksOf(c.Want, c.Got) + marksOf(c.Got, c.Want)

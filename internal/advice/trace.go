@@ -44,31 +44,61 @@ func (c code) innermost(trace string) place {
 // raisedInCall is how a case's message reports an exception in a function that it called.
 var raisedInCall = pattern(`(?s)^.*? raised (.+) \(([^():\n]+):(\d+)\)$`)
 
+// exceptionOf returns what a case threw, and the student's line.
+func (c code) exceptionOf(failure *Case) (place, string) {
+	if m := raisedInCall().FindStringSubmatch(bounded(failure.Message)); m != nil {
+		return c.locate(m[2], m[3]), m[1]
+	}
+	return c.innermost(failure.Stderr), exceptionIn(failure.Stderr)
+}
+
 // exceptions gives each different exception at the student's own line.
-func (s *study) exceptions() (found []Advice) {
+func (s *study) exceptions(seen Findings) (found []Advice) {
 	looked := 0
-	for _, c := range s.Cases {
+	for i, c := range s.Cases {
 		if c.Verdict != jury.RE || s.isC() && c.Function == "" {
 			continue
 		}
 		if looked++; looked > 20 {
 			break
 		}
-		at, exception := s.innermost(c.Stderr), exceptionIn(c.Stderr)
-		if m := raisedInCall().FindStringSubmatch(bounded(c.Message)); m != nil {
-			at, exception = s.locate(m[2], m[3]), m[1]
-		}
+		at, exception := s.exceptionOf(&c)
 		if at == nowhere || exception == "" {
 			continue
 		}
+		values := ""
+		if i == s.toExamine() {
+			values = seen.Values
+		}
 		kind, meaning := s.meaningOf(exception)
+		if kind == "unknown-name" {
+			meaning = cmp.Or(s.otherSpelling(exception), meaning)
+		}
 		exception = strings.NewReplacer("java.lang.", "", "java.util.", "", "panic: ", "", "runtime error: ", "").Replace(exception)
 		if strings.HasPrefix(exception, "UnboundLocalError") {
 			exception, _, _ = strings.Cut(exception, " where ")
 		}
-		found = append(found, at.say(kind, "%s fails in case %s with %s%s", s.statement(at), c.Name, strings.TrimSuffix(clip(exception, 140), "."), meaning)...)
+		found = append(found, at.say(kind, "%s fails in case %s with %s%s%s", s.statement(at), c.Name, strings.TrimSuffix(clip(exception, 140), "."), values, meaning)...)
 	}
 	return found
+}
+
+var unknownName = pattern(`(\w+)'? is not defined`)
+
+// otherSpelling finds a name in the source, or a constant of Python, that differs from an unknown one only in case.
+func (c code) otherSpelling(exception string) string {
+	m := unknownName().FindStringSubmatch(exception)
+	if m == nil {
+		return ""
+	}
+	known := []string{"True", "False", "None"}
+	for _, at := range c.find(func(at spot) bool { return at.token().Text != m[1] && strings.EqualFold(at.token().Text, m[1]) }) {
+		known = append(known, at.token().Text)
+	}
+	if i := slices.IndexFunc(known, func(name string) bool { return name != m[1] && strings.EqualFold(name, m[1]) }); i >= 0 {
+		return ". Upper and lower case count: did you mean " + known[i] + "?"
+	}
+	return ""
 }
 
 func exceptionIn(stderr string) string {
@@ -83,10 +113,11 @@ func exceptionIn(stderr string) string {
 // meanings put the usual exceptions in a beginner's words. The first whose sign is in the exception counts.
 var meanings = []struct{ kind, signs, words string }{
 	{"end-of-input", "EOFError|NoSuchElementException: No line found", "The program reads more than the input holds"},
+	{"missing-file", "FileNotFoundError|FileNotFoundException|NoSuchFileException|ENOENT", "Only the files that the case gives are in the working folder"},
 	{"recursion", "RecursionError|StackOverflowError|Maximum call stack|stack overflow", "The recursion goes too deep, or never reaches a case that stops it"},
 	{"division-by-zero", "ZeroDivisionError|/ by zero|divide by zero|divisor of zero", "The divisor is 0 here"},
 	{"index", "from empty list|empty sequence|iterable argument is empty", "There are no elements at this point"},
-	{"index", "IndexError|IndexOutOfBounds|index out of", "An index must be less than the length, and an empty sequence has none"},
+	{"index", "IndexError|IndexOutOfBounds|index out of", "An index must be less than the length"},
 	{"input-format", "invalid literal for|could not convert string|NumberFormatException|InputMismatchException|ParseIntError",
 		"The text is not one number of that type: check how the input is split"},
 	{"no-value", "'NoneType'", "A value here is None, which is what sort, append and any function without a return give"},
@@ -98,6 +129,10 @@ var meanings = []struct{ kind, signs, words string }{
 	{"type", "'tuple' object does not support|'str' object does not support", "Tuples and strings cannot be changed: make a new one"},
 	{"type", "'tuple' object has no attribute", "This is a tuple, which lacks the methods of a list; list(…) makes a list of it"},
 	{"type", "method' object is not subscriptable|function' object is not subscriptable", "A function is called with ( ), not [ ]"},
+	{"type", "'int' object is not subscriptable|'float' object is not subscriptable", "A number stands before [ ], where a sequence is needed"},
+	{"type", "'str' and 'int'|'int' and 'str'|can only concatenate str|not all arguments converted|'str' object cannot be interpreted",
+		"Text and a number are mixed: int(…) makes a number of text, and str(…) does the reverse"},
+	{"type", "'float' object cannot be interpreted|indices must be integers or slices, not float", "A whole number is needed here: / always gives a float, and // does not"},
 	{"type", "object is not callable", "Something before ( ) is not a function: an index takes [ ], and a variable may hide a function of its name"},
 }
 

@@ -5,10 +5,8 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+	"unicode"
 )
-
-// Nothing is the Got of a call that returned no value.
-const Nothing = "None"
 
 // values finds what the wrong answers have in common. A pattern needs enough of them to be no coincidence.
 func (s *study) values() []Advice {
@@ -18,10 +16,10 @@ func (s *study) values() []Advice {
 	if some := where(s.wrong, func(c *Case) bool { return numbersDiffer(c, wrapped) }); len(some) > 0 {
 		return nowhere.say("overflow", "%s, the result is what is left of the right one when it overflows an integer type: use a wider type, also for the steps on the way", s.among(some))
 	}
-	if found := s.constant(); found != nil {
+	if found := append(s.constant(), s.opposite()...); found != nil {
 		return found
 	}
-	if some := where(s.wrong, func(c *Case) bool { return strings.TrimSpace(c.Got) == "" }); len(some) == len(s.wrong) && len(s.passed) > 1 && s.decides() {
+	if some := where(s.wrong, s.lacksAnswer); len(some) == len(s.wrong) && len(s.passed) > 1 && s.decides() {
 		return nowhere.say("no-output", "%s the program ends without printing an answer: look for a situation that none of its if conditions covers", s.among(some))
 	}
 	distinct := map[[2]string]bool{}
@@ -54,11 +52,17 @@ var patterns = []struct {
 	{"sign", 2, each(func(want, got float64) bool { return got == -want }), "the digits are right, and only signs are wrong"},
 	{"off-by-one", 3, each(func(want, got float64) bool { return got == want+1 }), "each wrong number is exactly 1 too large: check where counting starts and stops, and < against <="},
 	{"off-by-one", 3, each(func(want, got float64) bool { return got == want-1 }), "each wrong number is exactly 1 too small: check where counting starts and stops, and < against <="},
+	{"joined", 2, isJoined, "the output is the input's numbers joined as text: convert them to numbers before adding"},
 	{"unchanged", 2, isUnchanged, "the result is the input, unchanged"},
 	{"order", 2, isReversed, "the values are right, but in reverse order"},
 	{"order", 2, isReordered, "the values are right, but in another order"},
 	{"extra-output", 2, func(c *Case) bool { return goesOn(c.Want, c.Got) }, "the answer is right up to its end, and then more follows: check when the last step stops"},
-	{"stops-early", 2, func(c *Case) bool { return goesOn(c.Got, c.Want) }, "the answer is right as far as it goes, but its end is missing: check the last step, and what ends the loop"},
+	{"stops-early", 2, func(c *Case) bool { return goesOn(c.Got, c.Want) }, "the answer is right as far as it goes, but its end is missing: check the last step"},
+	{"extra-output", 2, func(c *Case) bool { return oneBefore(c.Want, c.Got) }, "the whole answer is there, but one more line or value comes before it: check the first step"},
+	{"starts-late", 2, func(c *Case) bool { return oneBefore(c.Got, c.Want) }, "only the first line or value of the answer is missing: check where the loop starts"},
+	{"starts-late", 2, lacksFirstCharacter, "only the first character is missing: check whether it is read and then dropped"},
+	{"missing-values", 2, func(c *Case) bool { return isPartOf(c.Got, c.Want) }, "all that the result has is right and in order, but some elements are missing"},
+	{"extra-values", 2, func(c *Case) bool { return isPartOf(c.Want, c.Got) }, "all the right elements are there in order, but with others among them"},
 	{"too-large", 5, each(func(want, got float64) bool { return got > want }), "the result is too large, and never too small"},
 	{"too-small", 5, each(func(want, got float64) bool { return got < want }), "the result is too small, and never too large"},
 }
@@ -90,7 +94,36 @@ func items(s string) []string {
 
 func isUnchanged(c *Case) bool {
 	got := strings.TrimSpace(c.Got)
-	return len(items(got)) > 1 && (got == strings.TrimSpace(c.Input) || strings.Contains(c.Input, c.Function+"("+got+")"))
+	return (len(items(got)) > 1 || len(wordsOf(got)) == 1) && (got == strings.TrimSpace(c.Input) || strings.Contains(c.Input, c.Function+"("+got+")"))
+}
+
+func isJoined(c *Case) bool {
+	return len(numbersOf(c.Input)) > 1 && len(numbersOf(c.Want)) == 1 && strings.TrimSpace(c.Got) == without(c.Input, unicode.IsSpace)
+}
+
+// oneBefore reports whether the longer text is the shorter after one more item.
+func oneBefore(shorter, longer string) bool {
+	all := items(longer)
+	return len(all) > 1 && len(wordsOf(shorter)) > 0 && len(wordsOf(all[0])) > 0 && slices.Equal(wordsOf(strings.Join(all[1:], " ")), wordsOf(shorter))
+}
+
+func lacksFirstCharacter(c *Case) bool {
+	want := strings.TrimSpace(c.Want)
+	return len(want) > 2 && want[0] != '-' && want[1:] == strings.TrimSpace(c.Got)
+}
+
+// isPartOf reports whether one list of results is another with elements left out.
+func isPartOf(shorter, longer string) bool {
+	some, all := items(shorter), items(longer)
+	if !strings.HasPrefix(longer, "[") || len(some) < 2 || len(some) >= len(all) {
+		return false
+	}
+	for _, item := range all {
+		if len(some) > 0 && some[0] == item {
+			some = some[1:]
+		}
+	}
+	return len(some) == 0
 }
 
 func isReversed(c *Case) bool {
@@ -110,14 +143,25 @@ func isReordered(c *Case) bool {
 // goesOn reports whether the longer text starts with all the words of the shorter.
 func goesOn(shorter, longer string) bool {
 	a, b := wordsOf(shorter), wordsOf(longer)
-	return len(a) > 0 && len(a) < len(b) && slices.Equal(a, b[:len(a)])
+	if len(b) == 0 { // a picture
+		a, b = strings.Split(trimLines(shorter), "\n"), strings.Split(trimLines(longer), "\n")
+	}
+	return len(a) > 0 && a[0] != "" && len(a) < len(b) && slices.Equal(a, b[:len(a)])
 }
 
-// decides reports whether the source has several conditions, and nothing for when none of them holds.
+// lacksAnswer reports whether an output has no more than the text that all the answers start with, such as a prompt.
+func (s *study) lacksAnswer(c *Case) bool {
+	got := strings.TrimSpace(c.Got)
+	return got == "" || len(s.passed) > 0 && strings.ContainsFunc(got, unicode.IsLetter) && strings.HasPrefix(strings.TrimSpace(c.Want), got) &&
+		!slices.ContainsFunc(s.passed, func(p *Case) bool { return !strings.HasPrefix(strings.TrimSpace(p.Want), got) })
+}
+
+// decides reports whether the source has conditions and no loop, and nothing for when none of them holds.
 func (c code) decides() bool {
 	conditions := c.find(func(at spot) bool { return at.token().Is("if", "elif") })
 	otherwise := c.find(func(at spot) bool { return at.token().Is("else") && !at.near(1).Is("if") })
-	return len(conditions) > 1 && len(otherwise) == 0
+	loops := c.find(func(at spot) bool { return at.token().Is("for", "while") })
+	return len(conditions) > 0 && len(otherwise)+len(loops) == 0
 }
 
 // constant finds a program that gives one answer whatever the input.
@@ -137,5 +181,22 @@ func (s *study) constant() []Advice {
 	case got == "":
 		return nowhere.say("no-output", "the program prints nothing in any of the %d cases: check that the printing is reached, and goes to standard output", len(all))
 	}
-	return nowhere.say("same-output", "the program prints %s in all %d cases, whatever the input: check that the input is read, and used", quote(got), len(all))
+	want, _ := firstDifference(wordsOf(s.wrong[0].Want), wordsOf(got))
+	if _, isNumber := numberOf(want); !isNumber && len(want) > 1 && !strings.Contains(got, want) && only(s.printing(want)) != nowhere {
+		return only(s.printing(want)).say("same-output", "the output is the same in all %d cases, and this line's %s is never printed: check the condition that leads here", len(all), quote(want))
+	}
+	return nowhere.say("same-output", "the program prints %s in all %d cases, so its result does not depend on the input as it should", quote(got), len(all))
+}
+
+// opposite finds a program with two answers that always gives the other one.
+func (s *study) opposite() []Advice {
+	answers := map[string]bool{}
+	for _, c := range s.wrong {
+		answers[strings.TrimSpace(c.Want)], answers[strings.TrimSpace(c.Got)] = true, true
+	}
+	if len(answers) != 2 || len(s.passed) > 0 || len(s.wrong) < 3 || len(s.wrong) < len(s.failed) ||
+		len(where(s.wrong, func(c *Case) bool { return c.Want == s.wrong[0].Want })) == len(s.wrong) {
+		return nil
+	}
+	return nowhere.say("opposite", "%s, the result is the opposite of the right one: check whether a condition is the wrong way round", s.among(s.wrong))
 }

@@ -12,7 +12,7 @@ import (
 // A sign is in the warning's text, and words say what it means for the program.
 var telling = []struct{ kind, signs, words string }{
 	{"format", "*', but argument|*' but the argument", "scanf needs the address of a variable of the format's type, as in &n"},
-	{"uninitialized", "[-Wuninitialized]", "A local variable holds garbage until it is given a value"},
+	{unset, "[-Wuninitialized]", "A local variable holds garbage until it is given a value"},
 	{"format", "[-Wformat=]|[-Wformat]|[-Wformat-insufficient-args]|[-Wformat-extra-args]", "The format and the arguments must agree"},
 	{"missing-return", "reaches end of non-void|no return statement in|does not return a value", "On some path the function ends without returning a value"},
 	{"assignment-in-test", "assignment used as truth value|assignment as a condition", "= assigns, and == compares"},
@@ -32,7 +32,7 @@ var telling = []struct{ kind, signs, words string }{
 	{"pointer", "[-Wint-conversion]", ""},
 	{"constant-test", "[-Wbool-compare]|[-Wtautological-compare]|[-Wlogical-not-parentheses]", ""},
 	{"sequence", "[-Wsequence-point]|[-Wunsequenced]", "One expression changes a variable and uses it again"},
-	{"uninitialized", "[-Wmaybe-uninitialized]|[-Wsometimes-uninitialized]", "On some path it is read before it is given a value"},
+	{unset, "[-Wmaybe-uninitialized]|[-Wsometimes-uninitialized]", "On some path it is read before it is given a value"},
 }
 
 // harmless matches mismatches that work all the same: &word for %s, and a size printed with %d.

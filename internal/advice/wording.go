@@ -11,30 +11,41 @@ var placeholder = pattern(`%[-+ #0-9.*]*[hlLz]*[a-zA-Z]|\$?\{[^{}]*\}|\\.|^\w*["
 // fixedText is what a string prints whatever the values, with line breaks between the parts.
 func fixedText(literal string) string { return placeholder().ReplaceAllString(literal, "\n") }
 
-// extraText finds a string of the source that every wrong output has, and no answer. rest says that the answer is there too.
-func (s *study) extraText() (found []Advice, rest bool) {
+// extraText finds a string of the source that every wrong output has, and no answer.
+func (s *study) extraText() (at place, text string) {
 	all := slices.Concat(s.passed, s.failed)
-	for _, at := range s.literals(func(string) bool { return true }) {
-		for part := range strings.SplitSeq(fixedText(at.token().Text), "\n") {
+	for _, literal := range s.literals(func(string) bool { return true }) {
+		for part := range strings.SplitSeq(fixedText(literal.token().Text), "\n") {
 			part = strings.TrimSpace(part)
-			if len(without(part, func(r rune) bool { return !unicode.IsLetter(r) })) < 3 && part != "/n" ||
+			// A later string that holds the one found may be the only one printed.
+			if len(without(part, func(r rune) bool { return !unicode.IsLetter(r) })) < 3 && part != "/n" || part == text || !strings.Contains(part, text) ||
 				slices.ContainsFunc(s.wrong, func(c *Case) bool { return !strings.Contains(c.Got, part) }) ||
 				slices.ContainsFunc(all, func(c *Case) bool { return strings.Contains(c.Want, part) || strings.Contains(c.Input, part) }) {
 				continue
 			}
-			if part == "/n" {
-				return at.place().say("wording", `a line break is written \n, with a backslash; /n is printed as it stands`), false
-			}
-			if len(where(s.wrong, s.holdsAnswer)) == len(s.wrong) {
-				return at.place().say("extra-text", "the answer is right %s, but the program also prints %s. Print only what the task asks for: no prompts, labels or debugging lines",
-					s.among(s.wrong), quote(part)), true
-			}
-			if len(s.passed) == 0 && found == nil {
-				found = at.place().say("extra-text", "this prints %s, which no expected output has. All that is printed is compared, word for word", quote(part))
-			}
+			at, text = literal.place(), part
 		}
 	}
-	return found, false
+	return at, text
+}
+
+// text finds fixed text that is extra, misspelt or missing. answered says that the answer is there too.
+func (s *study) text() (found []Advice, answered bool) {
+	at, extra := s.extraText()
+	switch {
+	case extra == "/n":
+		return at.say("wording", `a line break is written \n, with a backslash; /n is printed as it stands`), false
+	case extra != "" && !slices.ContainsFunc(s.wrong, func(c *Case) bool { return !s.holdsAnswer(c) }):
+		return at.say("extra-text", "the answer is right %s, but the program also prints %s. Print only what the task asks for: no prompts, labels or debugging lines",
+			s.among(s.wrong), quote(extra)), true
+	}
+	if found := s.wording(); found != nil {
+		return found, false
+	}
+	if extra != "" && len(s.passed) == 0 {
+		return at.say("extra-text", "this prints %s, which no expected output has. All that is printed is compared, word for word", quote(extra)), false
+	}
+	return s.missingText(), false
 }
 
 // holdsAnswer reports whether the output is the answer, and otherwise only words from the source's strings.
@@ -64,6 +75,25 @@ func (s *study) holdsAnswer(c *Case) bool {
 		}
 	}
 	return len(kept) > 0 && slices.Equal(kept, strings.Fields(c.Want))
+}
+
+// missingText finds a word that several answers have, and that the program cannot have got from its source or its input.
+func (s *study) missingText() []Advice {
+	all := slices.Concat(s.passed, s.failed)
+	first := s.wrong[0]
+	for _, word := range wordsOf(first.Want) {
+		has := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
+		if _, isNumber := numberOf(word); isNumber || len(word) < 2 || has(first.Input) || has(first.Got) {
+			continue
+		}
+		some := where(s.wrong, func(c *Case) bool { return slices.Contains(wordsOf(c.Want), word) })
+		if len(some) < 2 || len(s.sources) == 0 || slices.ContainsFunc(all, func(c *Case) bool { return c.OtherInput || has(c.Input) || has(c.Got) }) ||
+			len(s.literals(has)) > 0 || !slices.ContainsFunc(some, func(c *Case) bool { return c.Input != first.Input }) {
+			return nil
+		}
+		return nowhere.say("missing-text", "the word %s is expected %s, and no string in the program has it: a message is missing, or is worded otherwise", quote(word), s.among(some))
+	}
+	return nil
 }
 
 // wording finds a word of a string that stands where another is expected, which the source has nowhere.

@@ -1,0 +1,68 @@
+package advice
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+)
+
+// onlySpacing is false for a picture whose rows have other marks, since the blanks are then part of the picture.
+func onlySpacing(c *Case) bool {
+	if without(c.Want, unicode.IsSpace) != without(c.Got, unicode.IsSpace) {
+		return false
+	}
+	rows := func(s string) []string {
+		return strings.Fields(without(s, func(r rune) bool { return r != '\n' && unicode.IsSpace(r) }))
+	}
+	return len(wordsOf(c.Want)) > 0 || len(rows(c.Got)) == 1 || slices.Equal(rows(c.Want), rows(c.Got))
+}
+
+func trimLines(s string) string {
+	var lines []string
+	for line := range strings.Lines(s) {
+		lines = append(lines, strings.TrimRightFunc(line, unicode.IsSpace))
+	}
+	return strings.TrimRight(strings.Join(lines, "\n"), "\n")
+}
+
+// firstGap returns the first runs of white space that differ in two texts that are otherwise equal, and what follows them.
+func firstGap(want, got string) (wanted, has, rest string) {
+	for {
+		a, b := strings.TrimLeftFunc(want, unicode.IsSpace), strings.TrimLeftFunc(got, unicode.IsSpace)
+		wanted, has = want[:len(want)-len(a)], got[:len(got)-len(b)]
+		if wanted != has || a == "" || b == "" {
+			return wanted, has, b
+		}
+		want, got = a[1:], b[1:]
+	}
+}
+
+func (s *study) spacing(c *Case) (place, string) {
+	const start = "only the white space is wrong: "
+	want, got := trimLines(c.Want), trimLines(c.Got)
+	if want == got {
+		return nowhere, start + "blanks and line breaks at the ends count here"
+	}
+	wanted, has, rest := firstGap(want, got)
+	at, next := nowhere, clip(strings.SplitN(rest, "\n", 2)[0], 20)
+	if words := wordsOf(next); len(words) > 0 && strings.HasPrefix(next, words[0]) && strings.ContainsFunc(words[0], unicode.IsLetter) {
+		at = only(s.printing(words[0]))
+	}
+	position := " before " + quote(next)
+	if len(has)+len(rest) == len(got) {
+		position = " at the very start"
+	}
+	switch lines := strings.Count(wanted, "\n") - strings.Count(has, "\n"); {
+	case lines > 0:
+		return at, start + `first, a line break (\n) is missing` + position
+	case lines < 0:
+		return at, start + "first, there is a line break too many" + position
+	case strings.Contains(wanted, "\t") && !strings.Contains(got, "\t"):
+		return at, start + `tabs (\t) are expected, and the output has none`
+	case strings.Contains(has, "\t") && !strings.Contains(want, "\t"):
+		return at, start + "the output has tabs, and none are expected"
+	case len(wanted) > len(has):
+		return at, start + "first, there are too few spaces" + position
+	}
+	return at, start + "first, there are too many spaces" + position
+}
