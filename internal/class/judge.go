@@ -153,6 +153,9 @@ func anonymous(given *submission.Source, settings program.Settings) (source *sub
 			texts = append(texts, &c.Message)
 			if c.Detail != nil {
 				texts = append(texts, &c.Detail.Stderr)
+				for n := range c.Detail.Places {
+					texts = append(texts, &c.Detail.Places[n].File, &c.Detail.Places[n].Message)
+				}
 			}
 		}
 		shown := text.OneLine(own)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
@@ -50,6 +51,28 @@ cases: [{forbid: [sorted, loop]}, {call: double(2), returns: 4}]`,
 	dir.Write(testkit.Files{"p/problem.yaml": "cases: [{forbid: loop}]"})
 	if result, _ := judged(t, dir, "unfinished.py"); result.Score == nil || *result.Score != 1 {
 		t.Errorf("with no case that runs it, got %+v", result)
+	}
+}
+
+func TestEachStudentsBrokenRuleNamesTheirOwnFile(t *testing.T) {
+	testkit.Need(t, "python3")
+	const code = "\nwhile False: pass\n"
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{forbid: loop}]", "class/ann.py": code, "class/bob.py": code})
+	dir.Grader("grade", "p", "class", "--out", "out").Want(0)
+	var class struct {
+		Students []struct {
+			Student string
+			Results []runner.Result
+		}
+	}
+	testkit.Must(t, json.Unmarshal([]byte(dir.Read("out/results.json")), &class))
+	if len(class.Students) != 2 {
+		t.Fatalf("got %+v", class)
+	}
+	for _, s := range class.Students {
+		if got := s.Results[0].Cases[0].Detail.Places; !slices.Equal(got, []runner.Place{{File: s.Student + ".py", Line: 2, Message: "a loop is not allowed"}}) {
+			t.Errorf("%s: got %v", s.Student, got)
+		}
 	}
 }
 
