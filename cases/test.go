@@ -76,6 +76,9 @@ func (s *Suite) Unanswered(ctx context.Context, c *Case) (*jury.Test, error) {
 	} else if c.Runs() {
 		t.Call.Memcheck = c.Memcheck
 	}
+	if c.Unit != nil {
+		t.Call.Test = c.Unit.ID
+	}
 	if c.Group.Scoring != problems.All {
 		t.Worth /= float64(len(c.Group.Cases))
 	}

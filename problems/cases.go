@@ -71,7 +71,7 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	// A mistyped key is reported already; a key that seems missing because of it needs no second report.
 	mistyped := slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return !slices.Contains(caseKeys, entry.Name) })
 
-	source := onlyOne(m, "input", "input_file", "generate", "files", "call")
+	source := onlyOne(m, "input", "input_file", "generate", "files", "call", "tests")
 	answer := onlyOne(m, "answer", "answer_file")
 	if !answer.Present() && m.Get("exit").Or(m.Get("stderr")).Or(m.Get("writes")).Present() {
 		c.Match.Kind = Any
@@ -83,7 +83,12 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	if source.Name != "call" && !mistyped {
 		refuseKeys(m, "%s is only for a case with call", effectKeys...)
 	}
+	if source.Name != "tests" && !mistyped {
+		refuseKeys(m, "%s is only for a case with tests", "framework", "only")
+	}
 	switch {
+	case source.Name == "tests":
+		return l.appendTests(cases, m, c)
 	case source.Name == "call":
 		l.functionCall(m, &c)
 		if !m.Get("returns").Or(m.Get("raises")).Or(m.Get("leaves")).Present() && !mistyped && l.needsAnswer(c) {

@@ -101,7 +101,7 @@ func readValue(v yamlfile.Value) calls.Value {
 
 // generatedCalls makes a generated case a call when the other cases of its group are, or else those of the problem.
 func (l *loader) generatedCalls() {
-	isWritten := func(c Case) bool { return c.Generate == nil && c.Rules == nil }
+	isWritten := func(c Case) bool { return c.Generate == nil && c.Rules == nil && c.Unit == nil }
 	byDefault := len(l.p.Functions) > 0
 	for _, g := range l.p.Groups {
 		if i := slices.IndexFunc(g.Cases, isWritten); i >= 0 {

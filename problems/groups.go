@@ -25,7 +25,7 @@ func (l *loader) groups(root yamlfile.Value) {
 	}
 	if cases.Present() {
 		g := Group{Name: soleGroup, Scoring: Each, Cases: l.cases(cases, shared)}
-		g.Points = float64(len(g.Cases))
+		g.Points = g.Weight()
 		l.p.Groups = append(l.p.Groups, g)
 	}
 	var withPoints, without yamlfile.Value
@@ -55,19 +55,21 @@ func (l *loader) groups(root yamlfile.Value) {
 	if l.count == 0 && !l.errs.Any() {
 		groups.Or(cases).Or(root).Fail(`add one, as in cases: [{input: "1 2", answer: "3"}]`, "the problem has no cases")
 	}
+	l.splitHidden(groups)
+	l.nameTests()
 	l.numberUnnamed()
 }
 
 func (l *loader) group(v yamlfile.Value, m yamlfile.Map, shared Case, earlier map[string]int) Group {
-	before := l.count
 	list := m.Get("cases")
+	l.inHiddenGroup = m.Get("hidden").Bool(false)
 	g := Group{
 		Name:    name(m.Get("name")),
-		Hidden:  m.Get("hidden").Bool(false),
+		Hidden:  l.inHiddenGroup,
 		Scoring: cmp.Or(Scoring(m.Get("scoring").Choice(string(Each), string(All), string(Prefix))), Each),
 		Cases:   l.cases(list, l.settings(m, shared)),
 	}
-	g.Points = m.Get("points").Float(float64(l.count-before), 0, mostPoints)
+	g.Points = m.Get("points").Float(g.Weight(), 0, mostPoints)
 	switch {
 	case !list.Present():
 		v.Fail("add cases:, with a list below it", "this group has no cases")

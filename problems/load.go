@@ -36,7 +36,8 @@ var (
 	submissionKeys = []string{"path", "expect", "permit", "language", "hint"}
 	caseKeys       = []string{"name", "input", "input_file", "answer", "answer_file", "generate", "seed", "count", "files",
 		"forbid", "require", "in", "memcheck",
-		"raw", "prompts", "compare", "validator_args", "checker_args", "args", "command", "given", "writes", "exit", "stderr", "call", "returns", "raises", "leaves"}
+		"raw", "prompts", "compare", "validator_args", "checker_args", "args", "command", "given", "writes", "exit", "stderr", "call", "returns", "raises", "leaves",
+		"tests", "framework", "only"}
 
 	verdicts = []string{"AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"}
 )
@@ -88,6 +89,8 @@ type loader struct {
 	names map[string]int // the line of each case name
 	rules calls.Rules
 	count int // of the cases so far
+
+	inHiddenGroup bool
 }
 
 func (l *loader) problem(root yamlfile.Value) {

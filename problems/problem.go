@@ -189,6 +189,9 @@ type Case struct {
 	Rules    *Rules // when set, the case reads the source and runs nothing
 	Memcheck Memcheck
 
+	Unit   *UnitTest // set when the case is one of the teacher's unit tests
+	Weight *float64  // its share of the group's points, against the other cases'; nil is 1
+
 	Args    []string
 	Command string // a line of sh that is run in place of the program
 	Given   []Given
@@ -275,6 +278,11 @@ func (c *Case) AllData() []*Data {
 	}
 	if c.Stderr != nil {
 		all = append(all, &c.Stderr.Data)
+	}
+	if c.Unit != nil {
+		for i := range c.Unit.files {
+			all = append(all, &c.Unit.files[i])
+		}
 	}
 	return all
 }

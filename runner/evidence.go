@@ -30,7 +30,10 @@ func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outco
 	if err := d.addGiven(t.Call); err != nil {
 		return err
 	}
-	if t.IsFunctionCall() { // the message has the values
+	if t.IsUnitTest() {
+		d.Test, ruling.Got = text.OneLine(t.Call.Build.Suite.File.Path+": "+t.Call.Test), []byte(ruling.Message)
+	}
+	if t.IsFunctionCall() || t.IsUnitTest() { // the message has the values
 		r.OutputDigest = wordsDigest(ruling.Got)
 		if printed := o.Printed(t); len(printed) > 0 {
 			d.Got = new(Excerpt(compare.Head(printed)))

@@ -119,6 +119,8 @@ type Timing struct {
 // Detail is the evidence of a failure, clipped to a few kilobytes.
 type Detail struct {
 	Input Excerpt `json:"input"`
+	// Test is a unit test's file and id. Stderr is then the trace of its failure, and Got what it printed.
+	Test string `json:"test,omitempty"`
 	// Command is how the program was started, when it got arguments or the case has a command. $PROGRAM stands for it.
 	Command string `json:"command,omitempty"`
 	// Given is the first few files that the case put in the working folder, and MoreGiven counts the rest.

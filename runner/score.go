@@ -30,7 +30,7 @@ func (r *Result) score(selected []*cases.Case) {
 		for end < len(selected) && selected[end].Group == g {
 			end++
 		}
-		earned, possible := earn(g, r.Cases[start:end])
+		earned, possible := earn(g, selected[start:end], r.Cases[start:end])
 		// Nine places only remove the noise of binary fractions.
 		group := GroupResult{Name: g.Name, MaxScore: rounding.To(9, possible), Hidden: g.Hidden}
 		held[g.Name] = r.Verdict == JE
@@ -65,7 +65,7 @@ func (r *Result) score(selected []*cases.Case) {
 	r.Verdict = cmp.Or(r.Verdict, AC)
 }
 
-func earn(g *problems.Group, outcomes []CaseResult) (earned, possible float64) {
+func earn(g *problems.Group, selected []*cases.Case, outcomes []CaseResult) (earned, possible float64) {
 	if g.Scoring == problems.All {
 		lowest := 1.0
 		for _, c := range outcomes {
@@ -73,13 +73,19 @@ func earn(g *problems.Group, outcomes []CaseResult) (earned, possible float64) {
 		}
 		return lowest * g.Points, g.Points
 	}
-	var sum float64
-	for _, c := range outcomes {
-		sum += c.credit()
-		if g.Scoring == problems.Prefix && c.Verdict != AC {
-			break
+	var sum, most float64
+	all, stopped := g.Weight(), false
+	for i, c := range outcomes {
+		weight := *cmp.Or(selected[i].Weight, new(1.0))
+		if all == 0 { // the group's points must go to something
+			weight = 1
 		}
+		most += weight
+		if !stopped {
+			sum += weight * c.credit()
+		}
+		stopped = stopped || g.Scoring == problems.Prefix && c.Verdict != AC
 	}
-	count := float64(len(g.Cases))
-	return g.Points * sum / count, g.Points * float64(len(outcomes)) / count
+	all = cmp.Or(all, float64(len(g.Cases)))
+	return g.Points * sum / all, g.Points * most / all
 }

@@ -1,6 +1,7 @@
 package author
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"path"
@@ -20,7 +21,7 @@ import (
 // listPath leads to a group's list of cases.
 func (e *editor) listPath(group int) splice.Path {
 	if e.top.Get("groups").Present() {
-		return splice.Path{"groups", group, "cases"}
+		return splice.Path{"groups", e.written(group), "cases"}
 	}
 	return splice.Path{"cases"}
 }
@@ -28,13 +29,32 @@ func (e *editor) listPath(group int) splice.Path {
 // groupKeys returns the mapping that holds a group's cases. A new group has none.
 func (e *editor) groupKeys(group int) yamlfile.Map {
 	groups := e.top.Get("groups")
-	if !groups.Present() {
+	switch list, i := groups.List(), e.written(group); {
+	case i < 0:
+	case !groups.Present():
 		return e.top
-	}
-	if list := groups.List(); group < len(list) {
-		return list[group].Entries()
+	case i < len(list):
+		return list[i].Entries()
 	}
 	return nil
+}
+
+// written returns a group's place in the specification, or -1 for the group of the tests that @visibility hides.
+func (e *editor) written(group int) int {
+	list := e.top.Get("groups").List()
+	if group >= len(e.Problem.Groups) {
+		return len(list) + group - len(e.Problem.Groups)
+	}
+	g := e.Problem.Groups[group]
+	for i, item := range list {
+		if cmp.Or(item.Entries().Get("name").String(), "group-"+strconv.Itoa(i+1)) == g.Name {
+			return i
+		}
+	}
+	if g.Hidden && len(g.Cases) > 0 && g.Cases[0].Unit != nil {
+		return -1
+	}
+	return group
 }
 
 // entry is an item of a list of cases. With a count or a pattern it stands for several.
@@ -62,6 +82,12 @@ func (e *editor) entries() []entry {
 			for pattern := n.pattern(); pattern != "" && first+n.count < len(group.Cases); n.count++ {
 				if c := group.Cases[first+n.count]; c.Line != item.Line || !doublestar.MatchUnvalidated(pattern, c.Input.File) {
 					break
+				}
+			}
+			if n.keys.Get("tests").Present() { // its tests may all be in another group
+				n.count = 0
+				for first+n.count < len(group.Cases) && group.Cases[first+n.count].Unit != nil {
+					n.count++
 				}
 			}
 			all, first = append(all, n), first+n.count
@@ -93,6 +119,11 @@ func (e *editor) target(where Placement) (target, error) {
 	}
 	if where.Group != "" {
 		t.index = slices.Index(names, where.Group)
+	} else if t.index > 0 && e.written(t.index) < 0 {
+		t.index--
+	}
+	if t.index >= 0 && e.written(t.index) < 0 {
+		return t, misuse("the group %s holds only the tests that @visibility hides; name another with --group", names[t.index])
 	}
 	describesGroup := where.NewGroup || where.Hidden || where.Points != nil
 	switch hint := suggest.Hint(where.Group, names); {
@@ -157,7 +188,7 @@ func (e *editor) makeGroup(t *target, where Placement) error {
 		return err
 	}
 	t.index, t.made = len(e.want), splice.Entry{field("name", splice.Word(where.Group))}
-	switch hasPoints := e.groupKeys(0).Get("points").Present(); {
+	switch hasPoints := e.top.Get("groups").List()[0].Entries().Get("points").Present(); {
 	case hasPoints && where.Points == nil:
 		t.made = append(t.made, field("points", splice.Literal("0")))
 		e.note("the new group %s is worth 0 points until you change that in %s", where.Group, e.Problem.Spec)

@@ -30,6 +30,11 @@ func Remove(ctx context.Context, suite *cases.Suite, names []string) (Removal, e
 		if err != nil {
 			return err
 		}
+		for _, c := range e.Cases() {
+			if doomed[c.Name] && c.Unit != nil {
+				return misuse("%s is a unit test; delete it in %s, or list the others under only:", c.Name, c.Unit.Suite.File.Path)
+			}
+		}
 		if len(doomed) == len(e.Cases()) {
 			return misuse("a problem needs at least one case; add another first")
 		}

@@ -49,6 +49,7 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 	v.inputs(ctx)
 	v.duplicates(ctx)
 	v.answers(ctx)
+	v.unitTests(ctx)
 	v.checks(ctx)
 	v.submissions(ctx, options.Full)
 	v.provided(ctx)
@@ -131,7 +132,10 @@ func (v *verifier) duplicates(ctx context.Context) {
 }
 
 func (v *verifier) answers(ctx context.Context) {
-	stored, running := v.count(statesOutcome), v.count(func(c *cases.Case) bool { return c.Rules == nil })
+	stored, running := v.count(statesOutcome), v.count(func(c *cases.Case) bool { return c.Rules == nil && c.Unit == nil })
+	if running == 0 && v.count(func(c *cases.Case) bool { return c.Unit != nil }) > 0 {
+		return
+	}
 	checked := v.Problem.Interactor == nil && slices.ContainsFunc(v.usable, func(c *cases.Case) bool {
 		return v.Rule(c).Mode == problems.Checker && v.HasAnswer(c) && !v.Rule(c).AnswerIsData
 	})
@@ -164,7 +168,7 @@ func (v *verifier) answers(ctx context.Context) {
 
 func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) {
 	t, err := v.Test(ctx, c)
-	if err != nil || t.Interactor != nil || c.Rules != nil {
+	if err != nil || t.Interactor != nil || c.Rules != nil || c.Unit != nil {
 		return nil, err
 	}
 	if t.Expect.Answer != nil && t.Expect.Answer.Len() > v.Problem.Limits.Output && t.Compare.Mode != problems.Checker {
@@ -196,7 +200,7 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 
 // statesOutcome reports whether a case expects anything that the reference did not give.
 func statesOutcome(c *cases.Case) bool {
-	return !c.Answer.Absent() || c.Match.Kind != "" && c.Rules == nil || slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
+	return !c.Answer.Absent() || c.Match.Kind != "" && c.Rules == nil && c.Unit == nil || slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
 }
 
 func (v *verifier) generator(ctx context.Context) {

@@ -11,6 +11,7 @@ import (
 	"grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/internal/text"
+	"grader/internal/unittest"
 	"grader/internal/version"
 )
 
@@ -43,6 +44,14 @@ func (a *app) doctor(c *cli.Context) error {
 		fmt.Fprintf(table, "\nTools\n  valgrind\tno\tonly memcheck: valgrind needs it; %s\n", cell(err.Error()))
 	} else {
 		fmt.Fprintf(table, "\nTools\n  valgrind\tyes\tat %s\n", cell(valgrind))
+	}
+	fmt.Fprint(table, "\nTest frameworks\n")
+	for _, f := range unittest.Builtin() {
+		if err := host.CheckLibrary(c.Context, f.Library()); err != nil {
+			fmt.Fprintf(table, "  %s\tno\t%s\n", f.Name, cell(err.Error()))
+		} else {
+			fmt.Fprintf(table, "  %s\tyes\tfor %s\n", f.Name, f.Language)
+		}
 	}
 	fmt.Fprint(table, "\nIsolation\n")
 	for _, level := range sandbox.Levels {

@@ -188,6 +188,8 @@ func comparisonText(p *problems.Problem) string {
 		return "a dialogue with the judge; flush after each line"
 	case len(p.Groups) > 0 && len(p.Groups[0].Cases) > 0 && p.Groups[0].Cases[0].Call && rule.Mode == problems.Lines:
 		return "what a call returns is compared as a value; what it prints does not count"
+	case len(p.Groups) > 0 && len(p.Groups[0].Cases) > 0 && p.Groups[0].Cases[0].Unit != nil && rule.Mode == problems.Lines:
+		return "unit tests call the code; what it prints does not count"
 	case rule.Mode == problems.Checker:
 		return "judged by a checker"
 	case rule.Mode == problems.Exact:

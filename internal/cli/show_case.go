@@ -35,6 +35,11 @@ func (a *app) showCase(ctx context.Context, s *session, c *cases.Case, seen map[
 	if err != nil {
 		return fmt.Errorf("case %s: %w", c.Name, err)
 	}
+	if c.Unit != nil {
+		v.part("a test in " + c.Unit.Suite.File.Path)
+		v.given(c, t, seen)
+		return v.err
+	}
 	reads := !c.Input.Absent() || c.Generate != nil
 	if line := t.Call.Line(); line != "" || !reads {
 		v.part("command", strings.Split(cmp.Or(line, "$PROGRAM"), "\n")...)

@@ -45,14 +45,17 @@ func standalone(ctx context.Context, suite *cases.Suite, options Options) (*prob
 	}, nil
 }
 
-// writeConcrete writes p, a standalone copy with any of the suite's groups, with every input
+// writeConcrete writes p, a standalone copy with any of the suite's cases, with every input
 // and answer stored. It returns the data files that it made.
 func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem, dir string) (map[string]bool, error) {
-	kept := map[string]*problems.Group{}
-	for i := range p.Groups {
-		p.Groups[i].Cases, kept[p.Groups[i].Name] = nil, &p.Groups[i]
+	kept := map[string]*problems.Group{} // by case
+	for i, g := range p.Groups {
+		for _, c := range g.Cases {
+			kept[c.Name] = &p.Groups[i]
+		}
+		p.Groups[i].Cases = nil
 	}
-	list := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return kept[c.Group.Name] == nil })
+	list := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return kept[c.Name] == nil })
 	tests := make([]*jury.Test, len(list))
 	err := parallel.Try(ctx, suite.Jury.Jobs(), len(list), func(ctx context.Context, i int) (err error) {
 		if tests[i], err = suite.Test(ctx, list[i]); err != nil {
@@ -84,7 +87,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 			if err != nil {
 				return err
 			}
-			kept[c.Group.Name].Cases = append(kept[c.Group.Name].Cases, stored)
+			kept[c.Name].Cases = append(kept[c.Name].Cases, stored)
 		}
 		if !slices.ContainsFunc(list, func(c *cases.Case) bool { return c.Compare == nil }) {
 			p.Compare = problems.Compare{Mode: problems.Lines}

@@ -45,6 +45,10 @@ func visibleShare(p *problems.Problem) float64 {
 	var visible, all float64
 	for _, g := range p.Groups {
 		all += g.Points
+	}
+	open := problems.Problem{Groups: slices.Clone(p.Groups)}
+	hideSecretTests(&open)
+	for _, g := range open.Groups {
 		if !g.Hidden {
 			visible += g.Points
 		}
@@ -63,7 +67,14 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 	if err != nil {
 		return err
 	}
+	files := hideSecretTests(p)
 	dropHidden(p)
+	if len(p.Groups) == 0 {
+		return refuse("every visible test of %s shares a file with a hidden one (%s), so students would have nothing to run; move the hidden tests to a file of their own",
+			suite.Problem.Name, text.List(files))
+	} else if len(files) > 0 {
+		options.Tell("warning: the visible tests in %s are left out, as hidden tests share their files", text.List(files))
+	}
 	visible, points := 0, 0.0
 	for _, g := range p.Groups {
 		visible, points = visible+len(g.Cases), points+g.Points
@@ -94,6 +105,30 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 	}
 	options.Tell("the students' copy has %s, and leaves out %s", text.Count(visible, "case"), text.Count(p.Withheld, "hidden case"))
 	return nil
+}
+
+// hideSecretTests withholds the visible unit tests whose files also hold hidden ones, and lists those files.
+func hideSecretTests(p *problems.Problem) (files []string) {
+	for i, g := range p.Groups {
+		if g.Hidden {
+			continue
+		}
+		open := g.Part(func(c problems.Case) bool {
+			secret := c.Unit != nil && c.Unit.Suite.Secret
+			if secret && !slices.Contains(files, c.Unit.Suite.File.Path) {
+				files = append(files, c.Unit.Suite.File.Path)
+			}
+			return !secret
+		})
+		switch left := len(g.Cases) - len(open.Cases); {
+		case left == 0:
+		case len(open.Cases) == 0:
+			p.Groups[i].Hidden = true
+		default:
+			p.Groups[i], p.Withheld = open, p.Withheld+left
+		}
+	}
+	return files
 }
 
 // dropHidden removes the hidden groups. A group that required one requires what that one did.

@@ -14,6 +14,9 @@ import (
 // installable are the languages and tools that templates/toolchains.sh knows.
 var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang", "valgrind"}
 
+// debianPackage starts an argument of toolchains.sh that names a package.
+const debianPackage = "apt:"
+
 // languagesNeeded lists the languages in use, and then the tools that their builds call.
 func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []string {
 	languages := languagesUsed(ctx, suite, own)
@@ -24,6 +27,11 @@ func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []st
 	}
 	if jury.NeedsValgrind(suite.Problem) {
 		tools = append(tools, "valgrind")
+	}
+	for _, c := range suite.Cases() {
+		if c.Unit != nil && c.Unit.Suite.Framework().Package != "" {
+			tools = append(tools, debianPackage+c.Unit.Suite.Framework().Package)
+		}
 	}
 	slices.Sort(tools)
 	return append(languages, slices.Compact(tools)...)
@@ -58,7 +66,7 @@ func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []stri
 func toolchainArguments(languages []string, options Options) string {
 	var words strings.Builder
 	for _, id := range languages {
-		if slices.Contains(installable, id) {
+		if slices.Contains(installable, id) || strings.HasPrefix(id, debianPackage) {
 			words.WriteString(" " + id)
 		} else {
 			options.Tell("warning: the export cannot install the language %s; add that to its toolchains.sh", id)

@@ -33,6 +33,7 @@ type Outcome struct {
 	dialogue dialogueEnd
 	breaches []Place
 	call     callEnd
+	unit     unitEnd
 }
 
 // Ruling says whether an outcome meets a test.
@@ -72,6 +73,9 @@ func (j *Jury) kindOf(t *Test) kind {
 	if t.IsFunctionCall() {
 		return function{j}
 	}
+	if t.IsUnitTest() {
+		return unit{j}
+	}
 	if t.Call.IgnorePrompts {
 		return prompted{batch{j}}
 	}
@@ -81,7 +85,9 @@ func (j *Jury) kindOf(t *Test) kind {
 // Try puts a test to a program, and evaluates the outcome. An error is the problem's failure, or ours.
 func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, Ruling, error) {
 	o, ruling, err := j.try(ctx, p, t, options)
-	if err == nil && ruling.Verdict == RE {
+	if err == nil && ruling.Verdict != AC && ruling.Verdict != JE && t.IsUnitTest() {
+		err = j.blameUnitTest(ctx, p, t, o)
+	} else if err == nil && ruling.Verdict == RE {
 		err = j.blameCrash(ctx, p, t, o)
 	}
 	if err == nil {

@@ -182,6 +182,9 @@ func (j *Jury) BuildOf(c *problems.Case) *Build {
 	if c.Call {
 		return j.callsBuild()
 	}
+	if c.Unit != nil {
+		return j.suiteBuild(c.Unit.Suite)
+	}
 	return nil
 }
 

@@ -37,7 +37,9 @@ type Jury struct {
 	sources  memo.Map[string]
 	settings memo.Once[program.Settings]
 
-	callsBuild func() *Build
+	callsBuild  func() *Build
+	suiteBuilds sync.Map             // from *unittest.Suite to *Build
+	tested      memo.Map[[]solution] // by build
 
 	solutions memo.Once[[]solution]
 	crashes   memo.Map[*failing] // of the solutions, by plan and test

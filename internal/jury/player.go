@@ -17,6 +17,7 @@ import (
 	"grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
+	"grader/internal/unittest"
 	"grader/problems"
 )
 
@@ -26,7 +27,8 @@ type Player struct {
 	Limits sandbox.Limits
 
 	args     []string
-	watched  memo.Map[*Watched] // by tool
+	suites   memo.Map[map[string]Outcome] // of each unit test
+	watched  memo.Map[*Watched]           // by tool
 	prepared atomic.Pointer[sandbox.Command]
 }
 
@@ -63,6 +65,9 @@ func (j *Jury) Plan(ctx context.Context, source *submission.Source, language str
 
 // Build builds a submission's plan, and gives it the limits of its language.
 func (j *Jury) Build(ctx context.Context, plan *program.Plan) (*Player, error) {
+	if suite, ok := plan.Suite().(*unittest.Suite); ok {
+		return j.buildTested(ctx, plan, suite)
+	}
 	p, err := j.player(ctx, plan)
 	return p, j.blameBuild(ctx, plan, err)
 }
@@ -82,6 +87,9 @@ func (b *Build) applied(settings program.Settings) program.Settings {
 	}
 	if b.Calls != nil {
 		settings.Harness = b.Calls
+	}
+	if b.Suite != nil {
+		settings.Harness = b.Suite
 	}
 	settings.Includes = maps.Clone(settings.Includes)
 	for id, files := range b.Include {

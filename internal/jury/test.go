@@ -11,6 +11,7 @@ import (
 	"grader/internal/fspath"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
+	"grader/internal/unittest"
 	"grader/problems"
 )
 
@@ -38,6 +39,7 @@ type Call struct {
 	Given   []File
 	Collect []string // the files that it must leave
 	Build   *Build   // nil for the submission as it is
+	Test    string   // the one of Build.Suite's tests to run
 
 	Rules    *problems.Rules   // its source is read, and nothing is run
 	Memcheck problems.Memcheck // it is run again under this tool
@@ -55,6 +57,7 @@ type File struct {
 type Build struct {
 	Include map[string][]submission.File // by language; laid over the submission and the problem's own
 	Calls   *calls.Rules                 // a driver calls its functions
+	Suite   *unittest.Suite              // a driver runs the teacher's unit tests
 }
 
 // Expect is what a program must give.

@@ -53,6 +53,7 @@ type Plan struct {
 	instead   map[string]string // a harness's lines that may not compile, each with its stand-in
 	undecided string            // why one file has no single entry point
 	data      dataFiles
+	suite     Suite
 	written   []submission.File // see Written
 	made      *makefile         // nil unless make builds it
 	builtAs   string            // the key of the build, when Key covers data files too
@@ -108,6 +109,9 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 	s, ignored, err := s.InCourse(t.courseExtensions())
 	if err != nil {
 		return nil, err
+	}
+	if suite, ok := settings.Harness.(Suite); ok {
+		return h.tested(ctx, s, settings, suite)
 	}
 	var spaces []*workspace
 	if settings.Language != Executable && (!s.Own || !hasScripts(s)) {

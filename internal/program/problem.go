@@ -124,12 +124,20 @@ func (l *language) links(f submission.File) bool {
 // addJars puts the problem's jars in the working copy, under names that a class path can hold.
 func (p *Plan) addJars(settings Settings) {
 	for i, f := range slices.Concat(settings.Jars[p.Language], filter(settings.Includes[p.Language], p.language.links)) {
-		name := fmt.Sprintf("%s/jars/%d/%s", outFolder, i, safePath(path.Base(f.Path)))
-		p.put(name, f.Data)
+		name := f.Path
+		if !path.IsAbs(name) { // or else it is installed on this machine
+			name = fmt.Sprintf("%s/jars/%d/%s", outFolder, i, safePath(path.Base(f.Path)))
+			p.put(name, f.Data)
+		}
 		p.Jars, p.BaseOnly = append(p.Jars, name), false // a library may use any module
 	}
 }
 
 func (p *Plan) classpath(dir string) string {
-	return strings.Join(wordsOf(append([]string{outFolder}, p.Jars...), func(name string) string { return filepath.Join(dir, name) }), ":")
+	return strings.Join(wordsOf(append([]string{outFolder}, p.Jars...), func(name string) string {
+		if path.IsAbs(name) {
+			return name
+		}
+		return filepath.Join(dir, name)
+	}), ":")
 }

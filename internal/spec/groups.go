@@ -11,7 +11,7 @@ import (
 
 // groups returns the top-level entries that hold the cases.
 func groups(list []problems.Group) fields {
-	pointed := slices.ContainsFunc(list, func(g problems.Group) bool { return g.Points != float64(len(g.Cases)) })
+	pointed := slices.ContainsFunc(list, func(g problems.Group) bool { return g.Points != g.Weight() })
 	var top fields
 	var items []string
 	for _, g := range list {
@@ -117,6 +117,12 @@ func sharedSettings(list []problems.Case) fields {
 func cases(list []problems.Case, shared fields, indent int) []string {
 	var items []string
 	for len(list) > 0 {
+		if list[0].Unit != nil {
+			f, count := unitTests(list)
+			f = append(f, slices.DeleteFunc(settings(list[0]), func(entry string) bool { return slices.Contains(shared, entry) })...)
+			items, list = append(items, Block(f, indent)), list[count:]
+			continue
+		}
 		c, count := list[0], seriesLength(list)
 		list = list[count:]
 		var f fields

@@ -13,6 +13,7 @@ for language in "$@"; do
     python) python3 --version ;;
     rust) rustc --version && cc --version ;;
     make | clang | valgrind) "$language" --version ;;
+    apt:*) dpkg-query -W -f '${Status}' "${language#apt:}" | grep 'ok installed' ;;
     *) false ;;
     esac >/dev/null 2>&1 || missing+=("$language")
 done
@@ -73,6 +74,7 @@ for language in "${missing[@]}"; do
     python) apt_install python3 ;;
     rust) apt_install rustc gcc libc6-dev ;;
     make | clang | valgrind) apt_install "$language" ;;
+    apt:*) apt_install "${language#apt:}" ;;
     *)
         echo "this script cannot install $language" >&2
         exit 1

@@ -144,6 +144,9 @@ func addEvidence(c *runner.CaseResult, details *pool) ref {
 		e.Omitted = true
 	default:
 		e.Input, e.Expected, e.Got, e.Line = details.add(d.Input), details.add(d.Expected), d.Got, d.Line
+		if d.Test != "" { // it reads nothing
+			e.Input = 0
+		}
 		e.Subject, e.Lacks = d.Subject, details.add(d.Lacks)
 		if d.Command != "" || len(d.Given) > 0 {
 			e.Call = details.add(call{d.Command, d.Given, d.MoreGiven})

@@ -1,0 +1,48 @@
+package author
+
+import (
+	"context"
+	"slices"
+
+	"grader/cases"
+	"grader/internal/text"
+)
+
+// unitTests checks that a solution passes each of the teacher's unit tests, and that the hidden ones lie apart.
+func (v *verifier) unitTests(ctx context.Context) {
+	count := v.count(func(c *cases.Case) bool { return c.Unit != nil })
+	if count == 0 {
+		return
+	}
+	findings := v.each(ctx, func(c *cases.Case) *Finding {
+		if c.Unit == nil {
+			return nil
+		}
+		t, err := v.Test(ctx, c)
+		if err == nil {
+			err = v.Host.CheckLibrary(ctx, c.Unit.Suite.Library())
+		}
+		if err != nil {
+			return finding(Broken, c, err.Error())
+		}
+		switch proven, err := v.Jury.ProveUnitTest(ctx, t); {
+		case err != nil:
+			return finding(Failed, c, err.Error())
+		case !proven:
+			return finding(Warning, c, "no solution shows that it can be passed; give the problem a reference")
+		}
+		return nil
+	})
+	var shared []*Finding
+	for _, c := range v.usable {
+		if c.Unit != nil && c.Unit.Suite.Secret && !c.Group.Hidden {
+			shared = append(shared, &Finding{Status: Warning, Message: text.Visible(c.Unit.Suite.File.Path +
+				": its visible tests share a file with hidden ones, which a submission can then read; export student leaves out both")})
+		}
+	}
+	v.drop(findings, Failed, Broken)
+	// A file that does not load fails all its tests alike.
+	findings = slices.DeleteFunc(append(findings, shared...), func(f *Finding) bool { return f == nil })
+	findings = slices.CompactFunc(findings, func(a, b *Finding) bool { return a.Message == b.Message })
+	v.report.add("unit tests", "a solution passes all "+text.Count(count, "test"), "some need attention", findings...)
+}

@@ -1,0 +1,80 @@
+    // What the drivers of both JUnits share. It stands in for {{common}} in their class.
+    static String token;
+    static java.io.OutputStream reply;
+    static final java.util.Set<String> wanted = new java.util.LinkedHashSet<>();
+    /** How many of the framework's tests each of ours still waits for. */
+    static final java.util.Map<String, Integer> left = new java.util.HashMap<>();
+    static final java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
+    static final java.io.PrintStream stdout = System.out;
+    static long started;
+
+    public static void main(String[] args) throws Exception {
+        try (java.io.InputStream request = new java.io.FileInputStream("/dev/fd/3")) {
+            String[] lines = new String(request.readAllBytes(), "UTF-8").split("\n");
+            token = lines[0];
+            wanted.addAll(java.util.Arrays.asList(lines).subList(1, lines.length));
+        }
+        reply = new java.io.FileOutputStream("/dev/fd/4", true);
+        GraderTests.class.getClassLoader().setDefaultAssertionStatus(true); // as Maven and Gradle do
+        java.util.Set<Class<?>> classes = new java.util.LinkedHashSet<>();
+        try {
+            for (String id : wanted) {
+                String name = "{{package}}" + id.substring(0, id.lastIndexOf('.')).replace('.', '$');
+                classes.add(Class.forName(name, false, GraderTests.class.getClassLoader()));
+            }
+            run(classes);
+        } catch (Throwable e) {
+            raised("unloaded", "", e);
+        }
+        Runtime.getRuntime().halt(0); // the student's threads and shutdown hooks belong to no test
+    }
+
+    static String idOf(String className, String method) {
+        return className.substring(className.lastIndexOf('.') + 1).replace('$', '.') + "." + method;
+    }
+
+    static synchronized void say(String word, String id, String... texts) {
+        StringBuilder line = new StringBuilder(token + "\t" + word + "\t" + id);
+        for (String text : texts) {
+            text = String.valueOf(text);
+            line.append('\t').append(text.substring(0, Math.min(text.length(), 4000)).replace("\\", "\\\\").replace("\n", "\\n").replace("\t", "\\t"));
+        }
+        try {
+            reply.write(line.append('\n').toString().getBytes("UTF-8"));
+        } catch (java.io.IOException e) {
+            Runtime.getRuntime().halt(1);
+        }
+    }
+
+    static void begin(String id) {
+        say("begin", id);
+        stdout.print("\u001e" + id + "\n");
+        started = clock.getCurrentThreadCpuTime();
+    }
+
+    static void end(String id) {
+        stdout.flush();
+        if (left.merge(id, -1, Integer::sum) == 0) {
+            say("end", id, String.valueOf((clock.getCurrentThreadCpuTime() - started) / 1e6));
+        }
+    }
+
+    static void failed(String id, Throwable e) {
+        raised(e instanceof AssertionError ? "fail" : "error", id, e);
+    }
+
+    /** Reports an exception, with the frames of the tests and the student alone. */
+    static void raised(String word, String id, Throwable e) {
+        StringBuilder trace = new StringBuilder();
+        Throwable cause = e;
+        for (int depth = 0; cause != null && depth < 3; depth++, cause = cause.getCause()) {
+            trace.append(depth > 0 ? "Caused by: " : "").append(cause).append('\n');
+            int shown = 0;
+            for (StackTraceElement frame : cause.getStackTrace()) {
+                if (!frame.getClassName().matches("(org\\.junit|junit|org\\.hamcrest|java|jdk|sun)\\..*|GraderTests.*") && shown++ < 10) {
+                    trace.append("  at ").append(frame).append('\n');
+                }
+            }
+        }
+        say(word, id, !word.equals("fail") ? e.toString() : e.getMessage() == null ? "" : e.getMessage(), trace.toString());
+    }

@@ -1,0 +1,197 @@
+package problems
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"grader/internal/fspath"
+	"grader/internal/junk"
+	"grader/internal/submission"
+	"grader/internal/text"
+	"grader/internal/unittest"
+	"grader/internal/yamlfile"
+)
+
+// UnitTest is one test of a framework's.
+type UnitTest struct {
+	Suite *unittest.Suite // shared by the tests that may share a process
+	ID    string
+
+	found  unittest.Test
+	hidden bool
+	prefix string // of its name
+	files  []Data // all that the suite was read from
+}
+
+const largestTestFile = 4 << 20
+
+// appendTests appends a case for each test in the files that an entry names.
+func (l *loader) appendTests(cases []Case, m yamlfile.Map, c Case) []Case {
+	v, only, before := m.Get("tests"), m.Get("only"), len(cases)
+	refuseKeys(m, "%s cannot go with tests, which make their own calls and checks", "answer", "answer_file", "validator_args", "checker_args", "args", "command", "writes", "exit", "stderr", "compare", "prompts")
+	if l.p.Interactor != nil {
+		v.Fail("remove one", "a problem with an interactor cannot have tests")
+	}
+	names := map[string]string{}
+	if only.IsMap() {
+		for _, entry := range only.Entries() {
+			names[entry.Name] = name(entry)
+		}
+	} else {
+		for _, item := range only.OneOrMore() {
+			names[item.String()] = ""
+		}
+	}
+	prefix := strings.TrimPrefix(c.Name+"-", "-")
+	c.Match, c.IgnorePrompts, c.Compare = Match{Kind: Any}, false, nil
+	var all []string
+	for _, file := range l.testFiles(v) {
+		suite, found, files := l.suite(m, file)
+		suites := map[bool]*unittest.Suite{}
+		for _, t := range found {
+			all = append(all, t.ID)
+			stated, chosen := names[t.ID]
+			if only.Present() && !chosen {
+				continue
+			}
+			hidden := t.Hidden || l.inHiddenGroup
+			if suites[hidden] == nil {
+				suites[hidden] = new(suite)
+			}
+			suites[hidden].Tests = append(suites[hidden].Tests, t.ID)
+			c.Name, c.Weight, c.Unit = stated, t.Weight, &UnitTest{Suite: suites[hidden], ID: t.ID, found: t, hidden: hidden, prefix: prefix, files: files}
+			cases = append(cases, c)
+		}
+	}
+	for id := range names {
+		if !slices.Contains(all, id) && !l.errs.Any() {
+			only.Fail(yamlfile.Choices(id, all), "there is no test %s", yamlfile.Quote(id))
+		}
+	}
+	if len(cases) == before && !l.errs.Any() {
+		v.Fail("tests are found in the source, by the framework's usual names and marks; see docs/unit-tests.md", "no test was found in %s", yamlfile.Quote(v.String()))
+	}
+	return cases
+}
+
+func (l *loader) testFiles(v yamlfile.Value) []string {
+	pattern := localPath(v)
+	if pattern == "" {
+		return nil
+	} else if l.has(pattern) || !strings.ContainsAny(pattern, "*?[{") {
+		l.check(v, pattern, aFile)
+		return []string{pattern}
+	}
+	files, err := doublestar.Glob(l.fsys, pattern, doublestar.WithNoFollow(), doublestar.WithFilesOnly())
+	files = slices.DeleteFunc(files, func(file string) bool { return junk.Hidden(file) || strings.Contains(file, "__pycache__/") })
+	if err != nil {
+		v.Fail("close every [ and {", "tests is not a valid pattern: %s", yamlfile.Quote(pattern))
+	} else if len(files) == 0 {
+		v.Fail("the pattern starts from the folder of this file", "tests matches nothing: %s", yamlfile.Quote(pattern))
+	}
+	slices.SortFunc(files, compareNumerically)
+	return slices.Compact(files)
+}
+
+// suite reads one file of tests. It also returns every file that it took.
+func (l *loader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []unittest.Test, files []Data) {
+	v, stated := m.Get("tests"), m.Get("framework")
+	read := func(name string) submission.File {
+		files = append(files, Data{File: name})
+		return l.readSource(v, name)
+	}
+	s.File = read(file)
+	for sources := []submission.File{s.File}; len(sources) > 0; sources = sources[1:] {
+		for _, name := range l.usedBy(sources[0]) {
+			if !slices.Contains(files, Data{File: name}) {
+				s.Support = append(s.Support, read(name))
+				sources = append(sources, s.Support[len(s.Support)-1])
+			}
+		}
+	}
+	switch ext := path.Ext(stated.String()); {
+	case ext == ".yaml" || ext == ".yml":
+		description := l.path(stated, aFile)
+		if root, ok := yamlfile.Read(l.fsys, description, l.show(description), &l.errs); ok {
+			files = append(files, Data{File: description})
+			s.Described = new(unittest.Describe(description, root, func(v yamlfile.Value) []byte { return read(l.path(v, aFile)).Data }))
+		}
+	case stated.Present():
+		s.Builtin = stated.Choice(unittest.Names()...)
+	default:
+		s.Builtin = unittest.Detect(s.File, s.Support).Name
+	}
+	f := s.Framework()
+	if f.Name == "" && file == path.Clean(v.String()) && !l.errs.Any() {
+		v.Fail("add framework: with one of "+strings.Join(unittest.Names(), ", "), "the imports of %s show no test framework", yamlfile.Quote(file))
+	}
+	found, err := f.Find(s.File, s.Support)
+	if fault, ok := errors.AsType[*unittest.Fault](err); ok {
+		l.fail(file+":"+strconv.Itoa(fault.Line), "it is read from the source, which is not run", "%s", fault.Cause)
+	}
+	if len(found) > 0 && len(l.p.Allow) > 0 && !slices.Contains(l.p.Allow, f.Language) {
+		v.Fail("add it to allow", "the tests in %s are in %s, which the problem does not allow", yamlfile.Quote(file), f.Language)
+	}
+	return s, found, files
+}
+
+// readSource gives a text file plain line ends, so that no checkout changes a digest.
+func (l *loader) readSource(at yamlfile.Value, name string) submission.File {
+	data, err := fspath.ReadAtMost(l.fsys.Open, name, largestTestFile+1)
+	switch {
+	case err != nil && !l.errs.Any():
+		at.Fail("", "%s %s", yamlfile.Quote(name), yamlfile.Cause(err))
+	case len(data) > largestTestFile:
+		at.Fail("pass large data as a given file", "%s is larger than %s", yamlfile.Quote(name), text.Size(largestTestFile))
+	case submission.IsText(data):
+		data, _ = submission.RepairText(data)
+	}
+	return submission.File{Path: name, Data: data}
+}
+
+func loadedUnasked(file string) bool {
+	return path.Base(file) == "conftest.py" || path.Base(file) == "__init__.py"
+}
+
+// usedBy lists the teacher's files that go with a file of tests: what Python loads unasked,
+// and those beside it that it uses. A solution is never among them.
+func (l *loader) usedBy(f submission.File) (used []string) {
+	folder, python := path.Dir(f.Path), path.Ext(f.Path) == ".py"
+	for above := folder; python; above = path.Dir(above) {
+		used = append(used, path.Join(above, "conftest.py"))
+		if above == "." {
+			break
+		}
+		if unittest.InTestFolder(path.Join(above, "__init__.py")) {
+			used = append(used, path.Join(above, "__init__.py"))
+		}
+	}
+	uses := unittest.Uses(f, func(name string) []byte {
+		data, _ := fspath.ReadAtMost(l.fsys.Open, name, largestTestFile) // one that is used is read again, and reported
+		return data
+	})
+	entries, _ := fs.ReadDir(l.fsys, folder)
+	for _, entry := range entries {
+		if name := path.Join(folder, entry.Name()); !entry.IsDir() && !junk.Hidden(entry.Name()) && unittest.ForTesting(name) && uses(name) {
+			used = append(used, name)
+		}
+	}
+	solutions := []string{cmp.Or(l.p.Reference, &Program{}).Path}
+	for _, listed := range l.top.Get("submissions").List() {
+		solutions = append(solutions, path.Clean(listed.Entries().Get("path").String()))
+	}
+	return slices.DeleteFunc(used, func(name string) bool {
+		return !l.has(name) || slices.ContainsFunc(solutions, func(solution string) bool {
+			// A stub or a copy of the solution beside the tests would be tested in place of the student's file.
+			namesake := path.Base(name) == path.Base(solution) || l.has(path.Join(solution, path.Base(name)))
+			return solution != "" && (fspath.Within(name, solution) || namesake && !unittest.ForTesting(path.Base(name)) && !loadedUnasked(name))
+		})
+	})
+}
