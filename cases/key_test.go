@@ -112,7 +112,7 @@ func TestEveryFieldOfACaseReachesItsTest(t *testing.T) {
 			return err.Error()
 		}
 		return key
-	}, "Case.Name", "Case.Line", "Case.ValidatorArgs", "Compare.AnswerIsData", "Program.Path", "Program.Builtin")
+	}, "Case.Name", "Case.Weight", "Case.Line", "Case.ValidatorArgs", "Compare.AnswerIsData", "Program.Path", "Program.Builtin")
 }
 
 func TestEveryFieldOfAProblemChangesItsDigest(t *testing.T) {

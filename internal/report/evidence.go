@@ -40,12 +40,16 @@ func (p *page) evidence(indent string, c *runner.CaseResult) {
 		if d.Transcript != "" {
 			p.log(indent, "Interaction (> submission, < judge)", d.Transcript, 6, 10)
 		}
+		label := "Standard error"
+		if d.Test != "" {
+			label = "Trace"
+		}
 		switch {
 		case strings.TrimSpace(d.Stderr) == "" || subject(d) == "Standard error":
 		case d.Stderr == p.lastStderr:
-			p.line(indent, p.paint(dim, "Standard error: as above"))
+			p.line(indent, p.paint(dim, label+": as above"))
 		default:
-			p.log(indent, "Standard error", d.Stderr, 6, 8)
+			p.log(indent, label, d.Stderr, 6, 8)
 		}
 		p.lastStderr = d.Stderr
 		if d.Input.More || slices.ContainsFunc(d.Input.Lines, func(line string) bool { return strings.HasSuffix(line, "…") }) {
@@ -75,7 +79,7 @@ func (p *page) call(indent string, c *runner.CaseResult) {
 	if isCall && strings.HasPrefix(c.Message, d.Input.Lines[0]) { // the message has shown it
 		return
 	}
-	if len(d.Input.Lines) > 0 || d.Command == "" && len(d.Given) == 0 {
+	if len(d.Input.Lines) > 0 || d.Command == "" && d.Test == "" && len(d.Given) == 0 {
 		p.excerpt(indent, "Input", &d.Input)
 	}
 }
