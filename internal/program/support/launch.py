@@ -1,4 +1,5 @@
 """Runs a compiled program as __main__. Arguments: recursion depth, file, the program's own.
+Before them may stand --serve, the text of serve.py, and the two arguments of its serve.
 
 Python is started without its site module, which takes longer than the rest of
 start-up. What that module provides is supplied here, when first needed.
@@ -53,6 +54,10 @@ def load_package(folder: str) -> None:
 
 
 def main() -> None:
+    server, serving = {}, []
+    if sys.argv[1] == "--serve":
+        exec(sys.argv[2], server)
+        serving, sys.argv[1:5] = sys.argv[3:5], []
     allow_depth(int(sys.argv[1]))
     del sys.argv[:2]
     file = sys.argv[0]
@@ -74,13 +79,22 @@ def main() -> None:
     program.__annotations__ = {}
     program.__cached__ = None
     program.__loader__ = SourceFileLoader("__main__", file)
+    with open(cache_from_source(file, optimization=""), "rb") as compiled:
+        code = marshal.loads(compiled.read()[16:])
+    if server:
+        server["serve"](*serving)
     if PACKAGE:
         program.__package__ = PACKAGE
         load_package(file.rpartition("/")[0])
     sys.modules["_launch"], sys.modules["__main__"] = sys.modules["__main__"], program
-    with open(cache_from_source(file, optimization=""), "rb") as compiled:
-        code = marshal.loads(compiled.read()[16:])
-    exec(code, program.__dict__)
+    try:
+        exec(code, program.__dict__)
+    except SystemExit as leaving:
+        if server and (leaving.code is None or type(leaving.code) is int and leaving.code == 0):
+            server["end_early"]()
+        raise
+    if server:
+        server["end_early"]()
 
 
 # Set when no file imports another, so that a program saved as queue.py still gets the standard queue.

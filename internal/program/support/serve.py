@@ -1,0 +1,99 @@
+"""Forks the launcher for each case, as a sandbox.Server. No code of the program runs before the fork.
+
+The launcher gets this text as an argument, so a program that takes a new process pays nothing for it.
+"""
+
+import gc
+import posix
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any, Callable
+
+REQUESTS, ANSWERS, RULESET = 20, 21, 22
+PR_SET_PDEATHSIG, SIGKILL, LANDLOCK_RESTRICT_SELF, EVERY_CHILD = 1, 9, 446, 0x40000000
+STREAMS = sys.stdout, sys.stderr
+
+
+class Shadows:
+    """The first finder asked. It gives up when a file of the program's could take a module's place."""
+
+    def __init__(self, own: "list[str]") -> None:
+        self.own = own
+
+    def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        if name in self.own:
+            posix._exit(1)
+
+
+def prepare(modules: "list[str]", own: "list[str]") -> "Callable[[], bool]":
+    """Imports what the program will, and returns the function that shuts a child off from its parent."""
+    sys.meta_path.insert(0, Shadows(own))
+    native: Any = __import__("_ctypes")
+    del sys.modules["_ctypes"]
+    for name in modules:
+        __import__(name)
+    del sys.meta_path[0]
+    call, libc = native.call_function, native.dlopen(None)
+    prctl, syscall = native.dlsym(libc, "prctl"), native.dlsym(libc, "syscall")
+    try:
+        posix.fstat(RULESET)
+    except OSError:  # no isolation
+        return lambda: not call(prctl, (PR_SET_PDEATHSIG, SIGKILL))
+    return lambda: not call(prctl, (PR_SET_PDEATHSIG, SIGKILL)) and not call(syscall, (LANDLOCK_RESTRICT_SELF, RULESET, 0))
+
+
+def serve(modules: str, own: str) -> None:
+    """Returns in each child. The parent reads one byte of a request, so it learns nothing of a case."""
+    shut_in = prepare(modules.split(), own.split("/"))
+    gc.freeze()  # a child's collections then copy none of the parent's pages
+    posix.write(ANSWERS, b"0\n")
+    while posix.read(REQUESTS, 1):
+        child = posix.fork()
+        if child == 0:
+            break
+        _, status, used = posix.wait4(child, 0)
+        if status or has_children():
+            posix._exit(1)
+        posix.write(ANSWERS, b"0 %d %d\n" % ((used[0] + used[1]) * 1e6, used[2]))
+    else:
+        posix._exit(0)
+    words = posix.read(REQUESTS, 4096)[4:]
+    if not shut_in():
+        posix._exit(1)
+    posix.closerange(REQUESTS, RULESET + 1)
+    if words:
+        sys.argv += words.decode(sys.getfilesystemencoding(), "surrogateescape").split("\0")[:-1]
+
+
+def has_children() -> bool:
+    try:
+        posix.waitpid(-1, posix.WNOHANG | EVERY_CHILD)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def acts_at_exit(thing: "Any") -> bool:
+    """Whether freeing something that has a finaliser could be noticed."""
+    kind = type(thing)
+    if kind.__module__ == "_io":
+        return kind.__name__ not in ("StringIO", "BytesIO") and not thing.closed and thing.writable()
+    return kind.__name__ != "generator" or thing.gi_frame is not None
+
+
+def end_early() -> None:
+    """Taking the interpreter apart costs more than most cases. This ends the process first, unless that could be noticed."""
+    try:
+        if (sys.stdout, sys.stderr) != STREAMS or "atexit" in sys.modules or sys.modules["_thread"]._count():
+            return
+        made = gc.get_objects()  # since the fork
+        final = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
+        if final and any(acts_at_exit(thing) for thing in made if type(thing) in final):
+            return
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except Exception:
+        return
+    posix._exit(0)

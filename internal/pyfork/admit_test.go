@@ -1,0 +1,37 @@
+package pyfork
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestAdmit(t *testing.T) {
+	const refused = "refused"
+	for code, want := range map[string]string{
+		"print(input())": "",
+		"import sys, math\nfrom collections import (deque,\nCounter)\nsys.exit()": "sys math collections",
+		"import os.path; from sys import stdin\nos.read(0, 9)":                    "os sys",
+		"def f():\n    import re\ntry: import json\nexcept: pass":                 "",
+		"import helper\nfrom . import helper\nfrom package.part import x":         "",
+		"# import socket\nid = 'os.fork id(x)'\nprint(row.id, id)":                "",
+		"seen = {(1, 2)} | set()":                                                 "",
+		"class A: pass\nd = {A(): lambda: 1}\ne = {}":                             "",
+
+		"import numpy": refused, "def f():\n    import socket": refused, "import main": refused,
+		"import os\nos.getpid()": refused, "from os import fork": refused, "from sys import *": refused,
+		"import os as o": refused, "import sys\ns = sys": refused, "import sys\nprint(len(sys.modules))": refused,
+		"print(id([]))": refused, "sorted(x, key=id)": refused, `print(f"it's {id(x)}")`: refused,
+		"class A:\n    def __del__(self): pass": refused, "import time\ntime.process_time()": refused,
+		"class A: pass\nset([A()])": refused, "x = {object() for _ in y}": refused, "class A: pass\na.keys() & b": refused,
+		"def f(): pass\nfor g in {f, print}: g()": refused, "import collections\ncollections.abc.Set": refused,
+	} {
+		preload, err := Admit(map[string][]byte{"main.py": []byte(code), "helper.py": nil, "package/part.py": nil})
+		got := strings.Join(preload, " ")
+		if err != nil {
+			got = refused
+		}
+		if got != want {
+			t.Errorf("%q: got %q (%v), want %q", code, got, err, want)
+		}
+	}
+}
