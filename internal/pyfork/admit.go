@@ -17,7 +17,7 @@ import (
 )
 
 // modules may be used freely. Importing one prints nothing and starts nothing, and random seeds itself again after a fork.
-var modules = strings.Fields(`__future__ abc argparse array atexit base64 binascii bisect calendar cmath codecs collections contextlib
+var modules = strings.Fields(`__future__ abc argparse array base64 binascii bisect calendar cmath codecs collections contextlib
 	copy csv dataclasses datetime decimal difflib enum errno fileinput fractions functools graphlib heapq io itertools json keyword math
 	numbers operator pathlib pprint queue random re statistics string struct textwrap threading time traceback typing unicodedata`)
 
@@ -145,7 +145,7 @@ func usesListedName(ts syntax.Tokens, i int, importing bool) bool {
 	if ts.Are(i+1, ".") {
 		return ts.Get(i+2).Is(inPart[ts[i].Text]...) || ts.Are(i, "sys", ".", "modules", "[")
 	}
-	return importing && !ts.Are(i+1, "as") || ts.Are(i-1, "from") && !ts.Are(i+2, "*")
+	return importing && !ts.Are(i+1, "as") || ts.Are(i-1, "from") && !ts.Are(i+2, "*") || ts.Are(i-2, "type", "(")
 }
 
 // setDisplay reports whether the brace at i opens a set, and whether that lists a function of the file.

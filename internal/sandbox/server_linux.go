@@ -87,6 +87,9 @@ func (w *watch) serveOne(asked request, args []byte) bool {
 	within := w.helper.limits
 	within.CPU, within.Wall = min(within.CPU, asked.Within.CPU), min(within.Wall, asked.Within.Wall)
 	within.Memory, within.Tasks = min(within.Memory, asked.Within.Memory), within.Tasks/2
+	if asked.Forks { // it started as a new process would have to
+		within.CPU, within.Wall = within.CPU-s.startup, within.Wall-s.startup
+	}
 	before := cpuClock(s.pid)
 	w.limits = within
 	w.limits.CPU += before + s.children

@@ -83,18 +83,15 @@ def main() -> None:
         code = marshal.loads(compiled.read()[16:])
     if server:
         server["serve"](*serving)
-    if PACKAGE:
-        program.__package__ = PACKAGE
-        load_package(file.rpartition("/")[0])
-    sys.modules["_launch"], sys.modules["__main__"] = sys.modules["__main__"], program
     try:
+        if PACKAGE:
+            program.__package__ = PACKAGE
+            load_package(file.rpartition("/")[0])
+        sys.modules["_launch"], sys.modules["__main__"] = sys.modules["__main__"], program
         exec(code, program.__dict__)
-    except SystemExit as leaving:
-        if server and (leaving.code is None or type(leaving.code) is int and leaving.code == 0):
-            server["end_early"]()
-        raise
-    if server:
-        server["end_early"]()
+    finally:
+        if server:
+            server["end"](sys.exc_info()[1])
 
 
 # Set when no file imports another, so that a program saved as queue.py still gets the standard queue.

@@ -75,25 +75,31 @@ def has_children() -> bool:
     return True
 
 
-def acts_at_exit(thing: "Any") -> bool:
-    """Whether freeing something that has a finaliser could be noticed."""
+def acts_when_freed(thing: "Any") -> bool:
+    """Whether the finaliser of something that has one could be noticed."""
     kind = type(thing)
     if kind.__module__ == "_io":
         return kind.__name__ not in ("StringIO", "BytesIO") and not thing.closed and thing.writable()
-    return kind.__name__ != "generator" or thing.gi_frame is not None
+    return kind.__name__ != "generator" or thing.gi_frame is not None and thing.gi_code.co_name != "<genexpr>"
 
 
-def end_early() -> None:
-    """Taking the interpreter apart costs more than most cases. This ends the process first, unless that could be noticed."""
+def has_more_to_do() -> bool:
+    """Whether Python's own way out would run more of the program. What that does depends on when memory was collected."""
+    if sys.stdout not in STREAMS or sys.stderr not in STREAMS or "atexit" in sys.modules or sys.modules["_thread"]._count():
+        return True
+    made = gc.get_objects()  # since the fork
+    final = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
+    return bool(final) and any(acts_when_freed(thing) for thing in made if type(thing) in final)
+
+
+def end(error: "BaseException | None") -> None:
+    """Ends a child without taking the interpreter apart, which costs more than most cases. Status 1 asks for a new process."""
     try:
-        if (sys.stdout, sys.stderr) != STREAMS or "atexit" in sys.modules or sys.modules["_thread"]._count():
-            return
-        made = gc.get_objects()  # since the fork
-        final = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
-        if final and any(acts_at_exit(thing) for thing in made if type(thing) in final):
-            return
-        sys.stdout.flush()
-        sys.stderr.flush()
-    except Exception:
-        return
-    posix._exit(0)
+        code = error.code if isinstance(error, SystemExit) else error
+        if (code is None or type(code) is int and code == 0) and not has_more_to_do():
+            for stream in STREAMS:
+                if not stream.closed:
+                    stream.flush()
+            posix._exit(0)
+    finally:
+        posix._exit(1)
