@@ -20,18 +20,18 @@ const byHand = `work=work/$(basename "$1"); mkdir -p "$work"
 case $(echo "$1"/*) in
 *.cpp) g++ -O2 -std=gnu++20 -o "$work/a.out" "$1"/*.cpp && run="$work/a.out" ;;
 *.java) javac -d "$work" "$1"/*.java && run="java -cp $work Main" ;;
-*.py) run="$PYTHON $1/solution.py" ;;
+*.py) run="python3 $1/solution.py" ;;
 esac
 for input in problem/*.in; do
 	$run < "$input" > "$work/output"
 	diff -q "$work/output" "${input%.in}.ans" > /dev/null || echo "$1 fails $input"
 done`
 
-// mixedClass is 100 different programs for two-cart in three languages. One in five is wrong when there is no way.
-func mixedClass(b *testing.B) testkit.Files {
+// twoCartClass is 100 different programs, made from these samples in turn. One in five is wrong when there is no way.
+func twoCartClass(b *testing.B, samples []string) testkit.Files {
 	files := testkit.Files{}
 	for i := range 100 {
-		name := []string{"solution.cpp", "Main.java", "solution.py"}[i%3]
+		name := samples[i%len(samples)]
 		data, err := os.ReadFile(filepath.Join(testkit.Root(b), "problems/two-cart/_submissions/accepted", name))
 		testkit.Must(b, err)
 		source := strings.ReplaceAll(string(data), "NEVER", fmt.Sprint("NEVER_", i))
@@ -74,18 +74,23 @@ func timed(dir testkit.Dir, line string) cost {
 
 // BenchmarkClass grades 100 submissions on 50 cases from a cold cache, beside xargs, and then again.
 func BenchmarkClass(b *testing.B) {
-	testkit.Need(b, "g++", "javac", "python3", "xargs")
+	testkit.Need(b, "g++", "javac", "/usr/bin/python3", "xargs")
+	b.Setenv("PATH", "/usr/bin:"+os.Getenv("PATH")) // a version manager's Python starts slowly, which would flatter the grader
+	b.Run("mixed", func(b *testing.B) { benchmarkClass(b, "solution.cpp", "Main.java", "solution.py") })
+	b.Run("python", func(b *testing.B) { benchmarkClass(b, "solution.py") })
+	b.Run("java", func(b *testing.B) { benchmarkClass(b, "Main.java") })
+}
+
+func benchmarkClass(b *testing.B, samples ...string) {
 	const grade = "GRADER_CACHE=$PWD/cache grader grade problem class --out out"
 	for b.Loop() {
-		dir := testkit.Folder(b, mixedClass(b))
+		dir := testkit.Folder(b, twoCartClass(b, samples))
 		dir.Write(testkit.Files{"by-hand.sh": testkit.Script(byHand)})
 		for n := range 50 {
 			dir.Write(twoCartCase(b, n))
 		}
 		cold := timed(dir, grade)
-		// python3 may be a version manager's slow wrapper, which would flatter the grader.
-		script := timed(dir, `export PYTHON=$(python3 -c 'import sys; print(sys.executable)')
-			ls -d class/* | xargs -n 1 -P `+fmt.Sprint(runtime.NumCPU())+" ./by-hand.sh")
+		script := timed(dir, "ls -d class/* | xargs -n 1 -P "+fmt.Sprint(runtime.NumCPU())+" ./by-hand.sh")
 		failures := 0
 		for _, s := range read(b, dir, "out").students {
 			for _, c := range s.Results[0].Cases {
