@@ -40,10 +40,16 @@ func (a *app) doctor(c *cli.Context) error {
 			fmt.Fprintf(table, "  %s\tyes\t%s, at %s\n", language.ID, cell(language.Version), cell(language.Path))
 		}
 	}
-	if valgrind, err := program.FindValgrind(); err != nil {
-		fmt.Fprintf(table, "\nTools\n  valgrind\tno\tonly memcheck: valgrind needs it; %s\n", cell(err.Error()))
+	fmt.Fprint(table, "\nMemory checks\n")
+	if err := host.ProbeSanitizers(c.Context); err != nil {
+		fmt.Fprintf(table, "  sanitizers\tno\tonly memcheck: true needs them; %s\n", cell(err.Error()))
 	} else {
-		fmt.Fprintf(table, "\nTools\n  valgrind\tyes\tat %s\n", cell(valgrind))
+		fmt.Fprint(table, "  sanitizers\tyes\twith the C compiler\n")
+	}
+	if valgrind, err := program.FindValgrind(); err != nil {
+		fmt.Fprintf(table, "  valgrind\tno\tonly memcheck: valgrind needs it; %s\n", cell(err.Error()))
+	} else {
+		fmt.Fprintf(table, "  valgrind\tyes\tat %s\n", cell(valgrind))
 	}
 	fmt.Fprint(table, "\nTest frameworks\n")
 	for _, f := range unittest.Builtin() {

@@ -7,12 +7,13 @@ import (
 
 	"grader/cases"
 	"grader/internal/jury"
+	"grader/internal/memcheck"
 	"grader/internal/program"
 	"grader/internal/submission"
 )
 
 // installable are the languages and tools that templates/toolchains.sh knows.
-var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang", "valgrind"}
+var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang", "clang-sanitizers", "valgrind"}
 
 // debianPackage starts an argument of toolchains.sh that names a package.
 const debianPackage = "apt:"
@@ -25,7 +26,10 @@ func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []st
 	for _, id := range languages {
 		tools = append(tools, suite.Host.Extras(id, settings.Includes[id])...)
 	}
-	if jury.NeedsValgrind(suite.Problem) {
+	if slices.Contains(tools, "clang") && jury.Needs(suite.Problem, memcheck.Sanitizers) { // GCC's come with it
+		tools = append(tools, "clang-sanitizers")
+	}
+	if jury.Needs(suite.Problem, memcheck.Valgrind) {
 		tools = append(tools, "valgrind")
 	}
 	for _, c := range suite.Cases() {

@@ -43,7 +43,7 @@ func TestOldUbuntuGetsNewToolchains(t *testing.T) {
 	dir.Shell("bash toolchains.sh " + strings.Join(installable, " ")).Want(0)
 	log := dir.Read("log")
 	for _, want := range []string{" gcc libc6-dev\n", " g++\n", " golang-1.24-go\n", "ln -sf /usr/lib/go-1.24/bin/go /usr/local/bin/go",
-		" openjdk-21-jdk-headless\n", "node-v22.1.0-linux-x64.tar.gz -C /usr/local", " rustc "} {
+		" openjdk-21-jdk-headless\n", "node-v22.1.0-linux-x64.tar.gz -C /usr/local", " rustc ", " valgrind\n", " libclang-rt-dev\n"} {
 		if !strings.Contains(log, want) {
 			t.Errorf("want %q in\n%s", want, log)
 		}

@@ -128,9 +128,9 @@ func (j *Jury) CheckReference(ctx context.Context, t *Test) (string, error) {
 	return ruling.Message, err
 }
 
-// NeedsValgrind reports whether some case of a problem is checked by it.
-func NeedsValgrind(p *problems.Problem) bool {
+// Needs reports whether some case of a problem is checked by a tool.
+func Needs(p *problems.Problem, tool memcheck.Tool) bool {
 	return slices.ContainsFunc(p.Groups, func(g problems.Group) bool {
-		return slices.ContainsFunc(g.Cases, func(c problems.Case) bool { return memcheck.Tool(c.Memcheck) == memcheck.Valgrind })
+		return slices.ContainsFunc(g.Cases, func(c problems.Case) bool { return memcheck.Tool(c.Memcheck) == tool })
 	})
 }

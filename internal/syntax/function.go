@@ -163,7 +163,7 @@ func defineJavaScript(ts Tokens, f *Function) {
 		}
 		return
 	}
-	if !ts.Are(i+1, "=") && !(ts.Are(i+1, ":") && ts.Get(i-1).Is("{", ",")) {
+	if isProperty := ts.Are(i+1, ":") && ts.Get(i-1).Is("{", ","); !isProperty && !ts.Are(i+1, "=") {
 		return
 	}
 	value := i + 2

@@ -2,6 +2,10 @@
 # Installs the languages and tools named as arguments, where they are missing. For Debian and Ubuntu on amd64.
 set -euo pipefail
 
+has_clang_sanitizers() {
+    clang -fsanitize=address,undefined -x c -o /dev/null - <<<'int main(void) { return 0; }'
+}
+
 missing=()
 for language in "$@"; do
     case $language in
@@ -14,6 +18,7 @@ for language in "$@"; do
     rust) rustc --version && cc --version ;;
     make | clang | valgrind) "$language" --version ;;
     apt:*) dpkg-query -W -f '${Status}' "${language#apt:}" | grep 'ok installed' ;;
+    clang-sanitizers) has_clang_sanitizers ;;
     *) false ;;
     esac >/dev/null 2>&1 || missing+=("$language")
 done
@@ -75,6 +80,7 @@ for language in "${missing[@]}"; do
     rust) apt_install rustc gcc libc6-dev ;;
     make | clang | valgrind) apt_install "$language" ;;
     apt:*) apt_install "${language#apt:}" ;;
+    clang-sanitizers) has_clang_sanitizers 2>/dev/null || apt_install libclang-rt-dev ;; # an older Clang brings its own
     *)
         echo "this script cannot install $language" >&2
         exit 1

@@ -139,7 +139,7 @@ func roundedGroups(result *runner.Result) []runner.GroupResult {
 func addEvidence(c *runner.CaseResult, details *pool) ref {
 	e := evidence{Message: shown(c.Message), StaffMessage: shown(c.StaffMessage), Credit: c.Credit, FirstRun: c.FirstRun}
 	switch d := c.Detail; {
-	case d == nil:
+	case d == nil, c.BreaksRule():
 	case details.isFull():
 		e.Omitted = true
 	default:
