@@ -11,6 +11,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"grader/internal/memo"
 	"grader/internal/sandbox"
@@ -57,8 +58,10 @@ type common struct {
 	noWarm     bool
 	cache      *cache
 	toolchains memo.Map[*toolchain]
-	checked    memo.Map[bool] // languages whose sample works
-	building   sync.Map       // see lockOf
+	checked    memo.Map[bool]            // languages whose sample works
+	building   sync.Map                  // see lockOf
+	compilers  memo.Map[*sandbox.Server] // warm ones, by toolchain
+	javaBuilds atomic.Int64
 
 	mu     sync.Mutex
 	wanted map[string]int // how many builds could have used each prebuilt

@@ -16,7 +16,8 @@ import (
 	"grader/internal/text"
 )
 
-var javaTraits = traits{link: linkJava, arrange: arrangeJava, forBuild: compilerArchive, forRun: runtimeArchives}
+var javaTraits = traits{link: linkJava, arrange: arrangeJava, forBuild: compilerArchive, forRun: runtimeArchives,
+	server: javaServer, compileWarm: compileJavaWarm}
 
 // linkJava finds, for each type that a file mentions, the file that declares it.
 // Only files reached so are compiled, which leaves out tests and old drafts.
@@ -135,9 +136,11 @@ func trainingProgram() []submission.File {
 	return []submission.File{{Path: "Training.java", Data: embeddedFile("support/Training.java")}}
 }
 
-func compileTraining(tool *toolchain, flags ...string) []string {
+// compileOwn is the command that compiles Java files of the grader's.
+func compileOwn(tool *toolchain, files []submission.File, flags ...string) []string {
 	return slices.Concat([]string{tool.Path, "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"}, flags,
-		[]string{"-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline", "-d", outFolder, "Training.java"})
+		[]string{"-encoding", "UTF-8", "-proc:none", "-XDstringConcat=inline", "-d", outFolder},
+		wordsOf(files, func(f submission.File) string { return f.Path }))
 }
 
 func javaCommand(home string, args ...string) []string {
@@ -155,7 +158,7 @@ func compilerArchive(p *Plan) *prebuiltSpec {
 		key:   digest.Of("javac", p.tool, submission.Digest(trainingProgram())),
 		files: trainingProgram(),
 		make: func(ctx context.Context, h *Host, dir string) error {
-			return h.runSteps(ctx, p.tool, dir, compileTraining(p.tool, "-J-XX:DumpLoadedClassList=classes.txt"), dumpClasses(p.tool.Home))
+			return h.runSteps(ctx, p.tool, dir, compileOwn(p.tool, trainingProgram(), "-J-XX:DumpLoadedClassList=classes.txt"), dumpClasses(p.tool.Home))
 		},
 		flags: func(dir string) []string {
 			return []string{"-J-XX:SharedArchiveFile=" + dir + "/classes.jsa", "-J-Xlog:disable"}
@@ -193,7 +196,7 @@ func runtimeArchive(tool *toolchain, smallHome string) *prebuiltSpec {
 					return err
 				}
 			}
-			return h.runSteps(ctx, tool, dir, compileTraining(tool),
+			return h.runSteps(ctx, tool, dir, compileOwn(tool, trainingProgram()),
 				javaCommand(home, "-XX:DumpLoadedClassList=classes.txt", "-cp", outFolder, "Training"), dumpClasses(home))
 		},
 		flags: func(dir string) []string { return []string{"-XX:SharedArchiveFile=" + dir + "/classes.jsa"} },

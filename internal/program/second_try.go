@@ -43,6 +43,9 @@ func notSetBy(others, flags []string) []string {
 // compileLeniently compiles a plan, and again with each leniency that suits the compiler's
 // complaint. If none helps, the student reads what the compiler said first.
 func (h *Host) compileLeniently(ctx context.Context, plan *Plan, d *draft, pre *prebuilt) (entry, error) {
+	if built, done := h.compileWarm(ctx, plan, d); done {
+		return built, nil
+	}
 	first, err := h.compile(ctx, plan, d, pre)
 	offered := plan.language.traits().leniencies
 	if err != nil || !first.Failed || offered == nil || plan.made != nil || !plan.language.lenient() {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"context"
 	"path"
 	"slices"
 
@@ -31,6 +32,8 @@ type traits struct {
 
 	// server gets the command that starts the program, and returns what could run it sooner. It returns nil unless the program is known to behave alike there.
 	server func(p *Program, c sandbox.Command) *sandbox.Server
+	// compileWarm builds a plan in its draft with a compiler that stays alive. If it is not done, the build's steps are run.
+	compileWarm func(ctx context.Context, h *Host, p *Plan, d *draft) (log []byte, done bool)
 
 	errorIn func(stderr []byte) []byte // the part in which to look for out_of_memory
 	noise   func(line string) bool     // a line of standard error that tells a student nothing

@@ -1,7 +1,9 @@
 package program
 
 import (
+	"context"
 	"slices"
+	"strings"
 	"sync"
 
 	"grader/internal/digest"
@@ -45,4 +47,14 @@ func (p *Program) Rest() {
 	for _, s := range p.servers.byKey {
 		p.host.Pool.Retire(s)
 	}
+}
+
+// compileWarm builds a plan with a compiler that stays alive, if its language has one that takes the plan.
+func (h *Host) compileWarm(ctx context.Context, plan *Plan, d *draft) (built entry, done bool) {
+	compile := plan.language.traits().compileWarm
+	if compile == nil || h.noWarm || plan.Missing != "" {
+		return entry{}, false
+	}
+	log, done := compile(ctx, h, plan, d)
+	return entry{Log: clipLog(strings.TrimSpace(string(plan.tidy(log, d.dir))))}, done
 }

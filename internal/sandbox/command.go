@@ -118,8 +118,9 @@ type Usage struct {
 	Memory    int64         // peak resident bytes
 	Shared    bool          // other commands of the pool ran at the same time
 
-	Warm         bool // a server made the run, so its times leave out the start of the runtime
-	MemoryAtMost bool // Memory is the peak of a server over all its runs
+	Warm          bool // a server made the run, so its times leave out the start of the runtime
+	FirstOfServer bool // the server's process had made no run before
+	MemoryAtMost  bool // Memory is the peak of a server over all its runs
 
 	Stdout    []byte // only its start, when it passed Limits.Output
 	Waits     []Wait // of a command that got its input in steps

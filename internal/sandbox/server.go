@@ -146,6 +146,7 @@ func (p *Pool) runOnServer(ctx context.Context, c Command) (Usage, error) {
 	if usage.Warm && err == nil {
 		usage.Stdout, usage.Reply, err = b.written(c.Limits)
 	}
+	usage.FirstOfServer = !b.started
 	b.started, b.weight = true, usage.weight
 	if !usage.Warm {
 		b.leave() // the helper has ended it
