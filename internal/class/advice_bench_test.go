@@ -10,7 +10,7 @@ import (
 func BenchmarkAdvice(b *testing.B) {
 	testkit.Need(b, "g++", "javac", "python3")
 	for b.Loop() {
-		dir := testkit.Folder(b, mixedClass(b))
+		dir := testkit.Folder(b, twoCartClass(b, mixed))
 		for n := range 50 {
 			dir.Write(twoCartCase(b, n))
 		}

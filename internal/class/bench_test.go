@@ -27,6 +27,8 @@ for input in problem/*.in; do
 	diff -q "$work/output" "${input%.in}.ans" > /dev/null || echo "$1 fails $input"
 done`
 
+var mixed = []string{"solution.cpp", "Main.java", "solution.py"}
+
 // twoCartClass is 100 different programs, made from these samples in turn. One in five is wrong when there is no way.
 func twoCartClass(b *testing.B, samples []string) testkit.Files {
 	files := testkit.Files{}
@@ -76,7 +78,7 @@ func timed(dir testkit.Dir, line string) cost {
 func BenchmarkClass(b *testing.B) {
 	testkit.Need(b, "g++", "javac", "/usr/bin/python3", "xargs")
 	b.Setenv("PATH", "/usr/bin:"+os.Getenv("PATH")) // a version manager's Python starts slowly, which would flatter the grader
-	b.Run("mixed", func(b *testing.B) { benchmarkClass(b, "solution.cpp", "Main.java", "solution.py") })
+	b.Run("mixed", func(b *testing.B) { benchmarkClass(b, mixed...) })
 	b.Run("python", func(b *testing.B) { benchmarkClass(b, "solution.py") })
 	b.Run("java", func(b *testing.B) { benchmarkClass(b, "Main.java") })
 }
