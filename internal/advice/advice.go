@@ -97,7 +97,11 @@ func For(w Work) []Advice {
 	causes := slices.Concat(s.slips(), seen.Warnings)
 	// A mistake at the line of a fault explains it.
 	seen.Faults = slices.DeleteFunc(seen.Faults, func(a Advice) bool { return slices.ContainsFunc(causes, a.sameLine) })
-	found := slices.Concat(s.exceptions(seen), seen.Faults, s.endings(seen), form, causes, s.fallsOff(), seen.Unsteady)
+	if len(causes) > 0 {
+		seen.Unsteady = nil
+	}
+	thrown := s.exceptions(seen)
+	found := slices.Concat(thrown, seen.Faults, s.endings(seen), form, causes, s.fallsOff(), seen.Unsteady)
 	if slices.ContainsFunc(seen.WayOut, func(a Advice) bool { return a.Kind != Returned }) {
 		found = append(found, seen.WayOut...)
 	}
@@ -106,7 +110,8 @@ func For(w Work) []Advice {
 		found = s.values()
 	}
 	if len(causes) == 0 && !slices.ContainsFunc(seen.Faults, func(a Advice) bool { return a.Kind != "timeout" }) {
-		found = append(found, s.inputs()...)
+		// An exception has its own cause, which only an empty input or a 0 is likely to add to.
+		found = append(found, slices.DeleteFunc(s.inputs(), func(a Advice) bool { return len(thrown) > 0 && a.Kind != "empty-input" && a.Kind != "zero-input" })...)
 	}
 	if len(causes) == 0 {
 		found = append(found, seen.WayOut...)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"grader/internal/jury"
+	"grader/internal/syntax"
 )
 
 // trait is something about an input that programs often get wrong.
@@ -23,10 +24,7 @@ var traits = []trait{
 		return strings.TrimSpace(c.Input) == "" || c.Function != "" && emptyArgument().MatchString(c.Input)
 	}, false},
 	{"negative-input", "a negative number", "check how the sign is handled", hasNumber(func(n float64) bool { return n < 0 }), false},
-	{"equal-inputs", "two equal numbers", "check what happens on a tie, as with < against <=", func(c *Case) bool {
-		numbers := slices.Sorted(slices.Values(numbersOf(c.Input)))
-		return len(numbers) <= 12 && len(slices.Compact(slices.Clone(numbers))) < len(numbers)
-	}, false},
+	{"equal-inputs", "two equal numbers", "check what happens on a tie, as with < against <=", hasTie, false},
 	{"zero-input", "the number 0", "check what happens for 0", hasNumber(func(n float64) bool { return n == 0 }), false},
 	{"fractional-input", "a number with decimals", "check that it is not read or kept as an integer", hasNumber(func(n float64) bool { return n != math.Trunc(n) }), false},
 	{"overflow", "a number beyond 32 bits", "check that its type can hold it", hasNumber(func(n float64) bool { return math.Abs(n) > math.MaxInt32 }), false},
@@ -36,6 +34,24 @@ var traits = []trait{
 	{"several-words", "a space", "check how spaces are read and handled", func(c *Case) bool {
 		return c.Function == "" && strings.Contains(strings.TrimSpace(c.Input), " ")
 	}, true},
+}
+
+func hasTie(c *Case) bool {
+	numbers := slices.Sorted(slices.Values(numbersOf(c.Input)))
+	return len(numbers) <= 12 && len(slices.Compact(slices.Clone(numbers))) < len(numbers)
+}
+
+// strictOnTies finds a program that compares its variables only with < and >, and fails only where two numbers are equal.
+func (s *study) strictOnTies() []Advice {
+	compares := func(at spot) bool { return at.token().Is("<", ">") && at.near(-1).Kind == syntax.Word }
+	strict := s.suspects(func(at spot) bool { return compares(at) && at.near(1).Kind == syntax.Word })
+	others := s.suspects(func(at spot) bool { return compares(at) && at.near(1).Is("=") || at.token().Is("==", "for", "while") })
+	distinct := len(s.passed) - len(where(s.passed, hasTie))
+	if len(strict) < 2 || len(others) > 0 || len(s.wrong) == 0 || len(where(s.wrong, hasTie)) < len(s.failed) || distinct < 3 {
+		return nil
+	}
+	return nowhere.say("equal-inputs", "the input has two equal numbers %s, and all %d cases without a tie pass. The program compares only with < and >, "+
+		"which are both false for equal numbers", s.among(s.wrong), distinct)
 }
 
 func numbersOf(s string) (numbers []float64) {
@@ -65,6 +81,9 @@ func chance(n, having, all int) float64 {
 
 // inputs finds what sets the inputs that fail apart from those that pass.
 func (s *study) inputs() (found []Advice) {
+	if found := s.strictOnTies(); found != nil {
+		return found
+	}
 	for _, verdict := range []jury.Verdict{jury.WA, jury.RE, jury.TLE, jury.OLE} {
 		failed := where(s.failed, func(c *Case) bool { return c.Verdict == verdict })
 		if len(failed) == 0 || len(s.passed) < 2 || failed[0].OtherInput {
@@ -90,7 +109,7 @@ func (s *study) commonTrait(failed []*Case) (found []Advice) {
 		p := chance(len(failed), len(failed)+passing, all)
 		others := fmt.Sprintf("in none of the %d that pass", len(s.passed))
 		switch {
-		case len(failing) == 0, t.layout && (passing > 0 || len(failing) < len(failed) || !s.readsText()):
+		case len(failing) == 0, t.kind == "negative-input" && len(failing) < len(failed), t.layout && (passing > 0 || len(failing) < len(failed) || !s.readsText()):
 			continue
 		case passing > 0 && (len(failing) < len(failed) || p > 1.0/50 || 2*passing > len(s.passed)):
 			continue

@@ -99,6 +99,7 @@ func (c code) faults(found []memcheck.Finding, failure *Case, printed int) (faul
 		at := c.locate(f.File, strconv.Itoa(f.Line))
 		switch {
 		case at == nowhere:
+		case f.Kind == memcheck.Undefined && found[len(found)-1].Kind == memcheck.Stopped: // a counter in an endless loop overflows
 		case f.Kind == memcheck.Stopped:
 			if failure.Verdict == jury.TLE || printed > MostText {
 				faults = append(faults, c.stuck(at, failure)...)

@@ -8,6 +8,8 @@ import (
 
 	"grader/internal/diagnostic"
 	"grader/internal/jury"
+	"grader/internal/suggest"
+	"grader/internal/syntax"
 )
 
 // frames match a file and a line in a stack trace, by language.
@@ -74,6 +76,9 @@ func (s *study) exceptions(seen Findings) (found []Advice) {
 		if kind == "unknown-name" {
 			meaning = cmp.Or(s.otherSpelling(exception), meaning)
 		}
+		if meaning+values == "" && c.Function != "" { // the case's message says as much
+			continue
+		}
 		exception = strings.NewReplacer("java.lang.", "", "java.util.", "", "panic: ", "", "runtime error: ", "").Replace(exception)
 		if strings.HasPrefix(exception, "UnboundLocalError") {
 			exception, _, _ = strings.Cut(exception, " where ")
@@ -85,18 +90,21 @@ func (s *study) exceptions(seen Findings) (found []Advice) {
 
 var unknownName = pattern(`(\w+)'? is not defined`)
 
-// otherSpelling finds a name in the source, or a constant of Python, that differs from an unknown one only in case.
+// otherSpelling finds a name in the source, or a constant of Python, that is nearly an unknown one.
 func (c code) otherSpelling(exception string) string {
 	m := unknownName().FindStringSubmatch(exception)
-	if m == nil {
+	if m == nil || len(m[1]) < 3 || len(m[1]) > 50 {
 		return ""
 	}
 	known := []string{"True", "False", "None"}
-	for _, at := range c.find(func(at spot) bool { return at.token().Text != m[1] && strings.EqualFold(at.token().Text, m[1]) }) {
+	for _, at := range c.find(func(at spot) bool {
+		t := at.token()
+		return t.Kind == syntax.Word && t.Text != m[1] && len(t.Text) < 50 && !at.near(-1).Is(".") && !syntax.ByID(c.language).Keywords()[t.Text]
+	}) {
 		known = append(known, at.token().Text)
 	}
-	if i := slices.IndexFunc(known, func(name string) bool { return name != m[1] && strings.EqualFold(name, m[1]) }); i >= 0 {
-		return ". Upper and lower case count: did you mean " + known[i] + "?"
+	if hint := suggest.Hint(m[1], known); hint != "" {
+		return ". Nothing has that name: " + hint
 	}
 	return ""
 }
@@ -123,7 +131,7 @@ var meanings = []struct{ kind, signs, words string }{
 	{"no-value", "'NoneType'", "A value here is None, which is what sort, append and any function without a return give"},
 	{"no-value", "NullPointerException|nil pointer|of undefined|of null", "Something here is used before it has been given a value"},
 	{"unset-variable", "UnboundLocalError", "On this input, no line that assigns the variable ran before this one"},
-	{"unknown-name", "NameError|is not defined", "Nothing has that name here: check its spelling, and the names of the parameters"},
+	{"unknown-name", "NameError|is not defined", "No line that ran before gives that name a value, and no parameter has it"},
 	{"type", `can only concatenate list|can only concatenate tuple`, "+ joins two sequences of one type: write a single element as [x] for a list, or (x,) for a tuple"},
 	{"type", "'int' object is not iterable", "A number stands where a sequence is needed: count with range(n), and write a single element as [x]"},
 	{"type", "'tuple' object does not support|'str' object does not support", "Tuples and strings cannot be changed: make a new one"},

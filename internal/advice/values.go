@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"grader/internal/syntax"
 )
 
 // values finds what the wrong answers have in common. A pattern needs enough of them to be no coincidence.
@@ -31,7 +33,7 @@ func (s *study) values() []Advice {
 			return nowhere.say(p.kind, "%s, %s", s.among(s.wrong), p.words)
 		}
 	}
-	return nil
+	return s.shared()
 }
 
 func each(how func(want, got float64) bool) func(*Case) bool {
@@ -178,6 +180,8 @@ func (s *study) constant() []Advice {
 		return nil
 	case s.function() != "":
 		return nowhere.say("same-output", "%s returns %s for all %d different calls, whatever the arguments", s.function(), clip(got, 50), len(all))
+	case got == "" && s.silence() != nil:
+		return s.silence()
 	case got == "":
 		return nowhere.say("no-output", "the program prints nothing in any of the %d cases: check that the printing is reached, and goes to standard output", len(all))
 	}
@@ -186,6 +190,33 @@ func (s *study) constant() []Advice {
 		return only(s.printing(want)).say("same-output", "the output is the same in all %d cases, and this line's %s is never printed: check the condition that leads here", len(all), quote(want))
 	}
 	return nowhere.say("same-output", "the program prints %s in all %d cases, so its result does not depend on the input as it should", quote(got), len(all))
+}
+
+// silence finds why a program prints nothing at all.
+func (s *study) silence() []Advice {
+	prints := func(t syntax.Token) bool {
+		return t.Kind != syntax.Literal && containsAny(strings.ToLower(t.Text), "print", "put", "write", "cout", "log") && !t.Is("input")
+	}
+	if len(s.sources) != 1 {
+		return nil
+	}
+	f := s.sources[0]
+	if !slices.ContainsFunc(f.tokens, prints) {
+		return nowhere.say("no-output", "the program has no statement that prints. Its answer must go to standard output")
+	}
+	uses := map[string]int{}
+	for i, t := range f.tokens {
+		if t.Depth > 0 || !s.isC() || !f.tokens.Are(i+1, "(") || f.tokens.DefinesFunction(i) { // a prototype is no use
+			uses[t.Text]++
+		}
+	}
+	for _, function := range syntax.ByID(s.language).Functions(f.text, f.tokens) {
+		isEntry := function.Name == "main" && s.language != "python" && s.language != "javascript"
+		if !isEntry && function.Owner == "" && uses[function.Name] == 1 && slices.ContainsFunc(f.tokens[function.At+1:function.Last+1], prints) {
+			return spot{f, function.At}.place().say("no-output", "the program prints nothing, and %s, which would print, is never called", function.Name)
+		}
+	}
+	return nil
 }
 
 // opposite finds a program with two answers that always gives the other one.

@@ -18,7 +18,7 @@ func (s *study) extraText() (at place, text string) {
 		for part := range strings.SplitSeq(fixedText(literal.token().Text), "\n") {
 			part = strings.TrimSpace(part)
 			// A later string that holds the one found may be the only one printed.
-			if len(without(part, func(r rune) bool { return !unicode.IsLetter(r) })) < 3 && part != "/n" || part == text || !strings.Contains(part, text) ||
+			if !strings.ContainsFunc(part, unicode.IsLetter) || part == text || !strings.Contains(part, text) ||
 				slices.ContainsFunc(s.wrong, func(c *Case) bool { return !strings.Contains(c.Got, part) }) ||
 				slices.ContainsFunc(all, func(c *Case) bool { return strings.Contains(c.Want, part) || strings.Contains(c.Input, part) }) {
 				continue
@@ -42,7 +42,7 @@ func (s *study) text() (found []Advice, answered bool) {
 	if found := s.wording(); found != nil {
 		return found, false
 	}
-	if extra != "" && len(s.passed) == 0 {
+	if len(without(extra, func(r rune) bool { return !unicode.IsLetter(r) })) > 2 && len(s.passed) == 0 {
 		return at.say("extra-text", "this prints %s, which no expected output has. All that is printed is compared, word for word", quote(extra)), false
 	}
 	return s.missingText(), false
@@ -101,11 +101,15 @@ func (s *study) wording() []Advice {
 	for _, c := range s.wrong[:min(len(s.wrong), 5)] {
 		wants, gots := wordsOf(c.Want), wordsOf(c.Got)
 		want, got := firstDifference(wants, gots)
-		if _, isNumber := numberOf(want); isNumber && got != "O" || want == "" || len(wants) != len(gots) || strings.Contains(c.Input, got) {
+		if _, isNumber := numberOf(want); isNumber && got != "O" || want == "" || got == "" || len(wants) != len(gots) || strings.Contains(c.Input, got) {
 			continue
 		}
 		lookalike := want == "0" && got == "O"
 		uses := s.printing(got)
+		expected := slices.ContainsFunc(s.Cases, func(c Case) bool { return strings.Contains(c.Want, got) })
+		if len(uses) > 0 && len(got) > 3 && len(s.printing(want)) > 0 && !expected && len(s.passed) > 1 {
+			return uses[0].place().say("wording", "this line has the word %s, which no expected output has. Case %s needs %s there", quote(got), c.Name, quote(want))
+		}
 		if len(uses) == 0 || !lookalike && (len(want) < 2 || len(s.printing(want)) > 0 || strings.Contains(c.Input, want)) {
 			continue
 		}

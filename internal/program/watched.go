@@ -62,7 +62,9 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 		l.Build = append(l.Build, slices.Concat([]string{"/bin/sh", "-c", `PATH="$PWD/` + watchFolder + `:$PATH:."; exec "$@"`, "sh", first}, step[1:]))
 	}
 	p.Env = wordsOf(p.Env, func(v string) string { return strings.Replace(v, "="+p.tool.Path, "="+own, 1) })
-	p.Header = "" // it was precompiled with other flags
+	if p.Header != "" { // it is precompiled with the language's flags, and must have the tool's too
+		l.Flags = slices.Concat(l.Flags, tool.Flags(), flags)
+	}
 	return h.keyedByIsolation(p.withKey()), nil
 }
 

@@ -1,0 +1,143 @@
+package advice
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+// shared finds one and the same difference in every wrong answer.
+func (s *study) shared() []Advice {
+	inputs := map[string]bool{}
+	for _, c := range s.wrong {
+		inputs[c.Input] = true
+	}
+	if len(inputs) < 2 {
+		return nil
+	}
+	for _, rule := range []func() []Advice{s.otherKey, s.oneLine, s.oneNumber, s.oneAnswer} {
+		if found := rule(); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+// common returns what a function gives for every case, or the zero value if it does not always give the same.
+func common[T comparable](cases []*Case, of func(*Case) T) (value T) {
+	first := of(cases[0])
+	if slices.ContainsFunc(cases[1:], func(c *Case) bool { return of(c) != first }) {
+		return value
+	}
+	return first
+}
+
+var ordinals = []string{"", "first", "second", "third", "fourth", "fifth"}
+
+// sortedBy returns the first column, from 1, by which a list of records rises or falls, or 0.
+func sortedBy(records []string) int {
+	for column := range len(ordinals) - 1 {
+		var keys []string
+		for _, record := range records {
+			words := wordsOf(record)
+			if len(words) < 2 || column >= len(words) {
+				return 0
+			}
+			keys = append(keys, words[column])
+		}
+		rising := func(a, b string) int {
+			x, _ := numberOf(a)
+			y, _ := numberOf(b)
+			return cmp.Or(cmp.Compare(x, y), strings.Compare(a, b))
+		}
+		if slices.IsSortedFunc(keys, rising) || slices.IsSortedFunc(keys, func(a, b string) int { return rising(b, a) }) {
+			return column + 1
+		}
+	}
+	return 0
+}
+
+// otherKey finds records that are sorted by the wrong part.
+func (s *study) otherKey() []Advice {
+	by := common(s.wrong, func(c *Case) (by [2]int) {
+		want, got := items(c.Want), items(c.Got)
+		if len(want) < 4 || !slices.Equal(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))) {
+			return by
+		}
+		return [2]int{sortedBy(want), sortedBy(got)}
+	})
+	if by[0] == 0 || by[1] == 0 || by[0] == by[1] {
+		return nil
+	}
+	return nowhere.say("order", "%s, the result is sorted by the %s part of each element, and the answer by the %s: check what is compared", s.among(s.wrong), ordinals[by[1]], ordinals[by[0]])
+}
+
+// lineAdded returns the one line that the longer text has beyond the shorter, or "".
+func lineAdded(shorter, longer string) string {
+	a, b := strings.Split(trimLines(shorter), "\n"), strings.Split(trimLines(longer), "\n")
+	if len(b) != len(a)+1 {
+		return ""
+	}
+	i := 0
+	for i < len(a) && a[i] == b[i] {
+		i++
+	}
+	if !slices.Equal(a[i:], b[i+1:]) {
+		return ""
+	}
+	return strings.TrimSpace(b[i])
+}
+
+func (s *study) oneLine() []Advice {
+	if line := common(s.wrong, func(c *Case) string { return lineAdded(c.Want, c.Got) }); line != "" {
+		return nowhere.say("extra-output", "%s, all that is wrong is one line too many, and it is always %s", s.among(s.wrong), quote(line))
+	}
+	if line := common(s.wrong, func(c *Case) string { return lineAdded(c.Got, c.Want) }); line != "" {
+		return nowhere.say("missing-text", "%s, all that is wrong is one missing line, and it is always %s", s.among(s.wrong), quote(line))
+	}
+	return nil
+}
+
+// oneNumber finds the one wrong number among several that depend on the input.
+func (s *study) oneNumber() []Advice {
+	numbers := func(text string) []string {
+		return slices.DeleteFunc(wordsOf(text), func(word string) bool { _, isNumber := numberOf(word); return !isNumber })
+	}
+	first, othersVary := numbers(s.wrong[0].Want), false
+	position := common(s.wrong, func(c *Case) (position int) {
+		want, got := numbers(c.Want), numbers(c.Got)
+		if len(want) != len(first) || len(want) >= len(ordinals) || !numbersDiffer(c, func(_, _ number) bool { return true }) {
+			return 0
+		}
+		for i := range want {
+			switch {
+			case want[i] == got[i]:
+				othersVary = othersVary || want[i] != first[i]
+			case position > 0:
+				return 0
+			default:
+				position = i + 1
+			}
+		}
+		return position
+	})
+	if position == 0 || !othersVary {
+		return nil
+	}
+	return nowhere.say("one-number", "%s, only the %s number of the result is wrong: look at how that one is computed", s.among(s.wrong), ordinals[position])
+}
+
+// oneAnswer finds a wrong result that is always the same.
+func (s *study) oneAnswer() []Advice {
+	got := common(s.wrong, func(c *Case) string { return strings.TrimSpace(c.Got) })
+	want := common(s.wrong, func(c *Case) string { return strings.TrimSpace(c.Want) })
+	switch {
+	case got == "" || got == Nothing || len(got) > 50 || len(s.wrong) < 3 || len(s.passed) == 0:
+		return nil
+	case want == "":
+		return nowhere.say("same-output", "%s, the result is %s, whatever the right one is: look at what leads to that value", s.among(s.wrong), quote(got))
+	case slices.ContainsFunc(s.passed, func(c *Case) bool { return strings.TrimSpace(c.Want) == want }):
+		return nil
+	}
+	return nowhere.say("special-case", "the result is wrong just when the answer is %s: it is %s %s. Check how that situation is handled", quote(want), quote(got), s.among(s.wrong))
+}
