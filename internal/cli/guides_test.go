@@ -53,6 +53,8 @@ func follow(t *testing.T, guide string) {
 	}
 }
 
+func TestTheReadmesAssignmentWorks(t *testing.T) { follow(t, readGuide(t, "../README.md")) }
+
 func TestTheAuthoringGuideWorks(t *testing.T) { follow(t, readGuide(t, "authoring.md")) }
 
 func TestEachRecipeOfTheCookbookWorks(t *testing.T) {
