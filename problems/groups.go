@@ -20,11 +20,12 @@ func (l *loader) groups(root yamlfile.Value) {
 	shared := Case{Raw: l.top.Get("raw").Bool(false), Given: l.given(l.top.Get("given"), nil)}
 	shared.IgnorePrompts = l.ignoresPrompts(l.top.Get("prompts"), false)
 	shared.Memcheck = memcheck(l.top.Get("memcheck"), "")
+	giveUp := giveUpAfter(l.top.Get("give_up_after"), 0)
 	if groups.Present() && cases.Present() {
 		cases.Fail("move these cases into a group", "a problem has groups or cases, not both")
 	}
 	if cases.Present() {
-		g := Group{Name: soleGroup, Scoring: Each, Cases: l.cases(cases, shared)}
+		g := Group{Name: soleGroup, Scoring: Each, GiveUpAfter: giveUp, Cases: l.cases(cases, shared)}
 		g.Points = g.Weight()
 		l.p.Groups = append(l.p.Groups, g)
 	}
@@ -37,6 +38,7 @@ func (l *loader) groups(root yamlfile.Value) {
 			continue
 		}
 		g := l.group(v, m, shared, earlier)
+		g.GiveUpAfter = giveUpAfter(m.Get("give_up_after"), giveUp)
 		g.Name = cmp.Or(g.Name, fmt.Sprintf("group-%d", i+1))
 		if _, taken := earlier[g.Name]; taken {
 			v.Fail("rename one", "two groups are named %s", yamlfile.Quote(g.Name))
@@ -91,6 +93,18 @@ func (l *loader) group(v yamlfile.Value, m yamlfile.Map, shared Case, earlier ma
 		g.Requires = append(g.Requires, required)
 	}
 	return g
+}
+
+func giveUpAfter(v yamlfile.Value, inherited int) int {
+	if !v.Present() {
+		return inherited
+	}
+	word, ok := v.Text()
+	n, err := strconv.Atoi(word)
+	if ok && word != "never" && (err != nil || n < 1 || n > maxCases) {
+		v.Fail("write give_up_after: 2", "give_up_after must be a number of timeouts from 1 to %d, or never", maxCases)
+	}
+	return n
 }
 
 func (l *loader) groupNames() []string {

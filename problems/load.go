@@ -26,13 +26,14 @@ const (
 // The keys of each mapping. A test checks that problem.schema.json lists the same.
 var (
 	problemKeys = []string{"format", "name", "title", "statement", "limits", "derive_time", "reference", "validator", "generator",
-		"interactor", "compare", "allow", "languages", "functions", "raw", "prompts", "memcheck", "given", "groups", "cases", "submissions", "manual", "withheld"}
+		"interactor", "compare", "allow", "languages", "functions", "raw", "prompts", "memcheck", "given", "groups", "cases", "submissions", "manual", "withheld",
+		"give_up_after"}
 	limitKeys      = []string{"time", "wall", "memory", "output"}
 	deriveKeys     = []string{"multiplier", "resolution"}
 	programKeys    = []string{"path", "protocol", "args"}
 	compareKeys    = []string{"mode", "float", "absolute", "relative", "ignore_case", "exact_space", "keep_bom", "checker", "protocol", "args", "answer_is_data"}
 	languageKeys   = append([]string{"driver", "function", "include", "limits", "classpath"}, langfile.Portable...)
-	groupKeys      = []string{"name", "points", "hidden", "scoring", "requires", "cases", "raw", "prompts", "memcheck", "compare", "validator_args", "checker_args", "given"}
+	groupKeys      = []string{"name", "points", "hidden", "scoring", "requires", "give_up_after", "cases", "raw", "prompts", "memcheck", "compare", "validator_args", "checker_args", "given"}
 	submissionKeys = []string{"path", "expect", "permit", "language", "hint"}
 	caseKeys       = []string{"name", "input", "input_file", "answer", "answer_file", "generate", "seed", "count", "files",
 		"forbid", "require", "in", "memcheck",

@@ -168,6 +168,9 @@ type Group struct {
 	Scoring  Scoring
 	Requires []string // earlier groups that must be fully accepted for this one to score
 	Cases    []Case
+
+	// GiveUpAfter is how many confirmed timeouts leave the rest of its cases unrun. 0 is never.
+	GiveUpAfter int
 }
 
 // Case is one test. Globs and counts are already expanded.

@@ -80,7 +80,7 @@ func slowestAccepted(ctx context.Context, suite *cases.Suite, sources []*submiss
 			}
 			for _, outcome := range submission.judgeAll(ctx, list, nil) {
 				most = max(most, outcome.CPUMillis)
-				if outcome.Verdict != AC {
+				if outcome.Verdict != AC && outcome.Verdict != Skip {
 					err = fmt.Errorf("%s on case %s%s", outcome.Verdict, outcome.Name, ifVisible(outcome))
 				}
 				if outcome.Verdict == JE {

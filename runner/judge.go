@@ -59,6 +59,7 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 	if err == nil {
 		options.Interim.begin(result, selected)
 		result.Cases = prepared.judgeAll(ctx, selected, options.Progress)
+		result.noteGivenUp(selected)
 	}
 	if ctx.Err() != nil {
 		return nil, ctx.Err()

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"grader/cases"
+	"grader/internal/giveup"
 )
 
 // Interim follows one call of Judge, for a caller that may not be able to wait for
@@ -17,7 +18,7 @@ type Interim struct {
 }
 
 // Result scores the cases that have run, or is nil while the submission is being built. The
-// other cases are SKIP and earn nothing, as does a timeout that may yet be overturned.
+// other cases are SKIP and earn nothing, as does a timeout that may yet be overturned, and a case that may yet be given up.
 func (i *Interim) Result() *Result {
 	i.mu.Lock()
 	defer i.mu.Unlock()
@@ -26,10 +27,12 @@ func (i *Interim) Result() *Result {
 	}
 	result := i.start
 	result.Cases = make([]CaseResult, len(i.selected))
+	var possible giveup.Timeouts
 	for n, c := range i.selected {
 		outcome, ran := i.outcomes[c]
-		if !ran {
-			outcome.Verdict = Skip
+		possible.Set(c.Group, n, !ran || outcome.Verdict == TLE)
+		if !ran || possible.GivenUp(c.Group, n) {
+			outcome = CaseResult{Verdict: Skip}
 		}
 		result.Cases[n] = outcome.of(c)
 	}

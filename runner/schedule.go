@@ -2,12 +2,15 @@ package runner
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
 	"grader/cases"
+	"grader/internal/giveup"
 	"grader/internal/jury"
 	"grader/internal/parallel"
+	"grader/internal/text"
 )
 
 // Try runs the submission on one case. A close call on time is run again alone.
@@ -15,59 +18,146 @@ func (s *Submission) Try(ctx context.Context, c *cases.Case) CaseResult {
 	return s.judgeAll(ctx, []*cases.Case{c}, nil)[0]
 }
 
-// judgeAll runs the cases side by side, and then the close calls one by one.
-func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress func(done, total int)) []CaseResult {
-	results := make([]CaseResult, len(list))
-	doubtful := make([]bool, len(list))
-	var mu sync.Mutex
-	done := 0
-	finish := func(i int, outcome CaseResult) {
-		results[i] = outcome.of(list[i])
-		s.options.Interim.note(ctx, list[i], outcome)
-		if progress != nil {
-			mu.Lock()
-			defer mu.Unlock()
-			done++
-			progress(done, len(list))
-		}
-	}
-	parallel.Each(ctx, s.options.Jobs, len(list), func(i int) {
-		if list[i].Rules != nil {
-			finish(i, s.readRules(ctx, list[i]))
-			return
-		}
-		outcome, known := s.recall(ctx, list[i])
-		if !known {
-			outcome, doubtful[i] = s.attempt(ctx, list[i], jury.RunOptions{})
-			if doubtful[i] {
-				results[i] = outcome
-				if outcome.Verdict == TLE {
-					s.options.Interim.note(ctx, list[i], outcome)
-				}
-				return
-			}
-			s.record(ctx, list[i], outcome)
-		}
-		finish(i, outcome)
-	})
+// round is one call of judgeAll.
+type round struct {
+	*Submission
+	list     []*cases.Case
+	results  []CaseResult // with no verdict until the case has run
+	doubtful []bool
+	stored   []bool          // the store has an outcome, or a SKIP in place of one
+	timeouts giveup.Timeouts // confirmed or not
 
-	reruns := reruns{borderline: s.cameClose(results)}
+	mu       sync.Mutex
+	counted  []bool
+	done     int
+	progress func(done, total int)
+}
+
+// judgeAll runs the cases side by side, and then settles the close calls one by one, in order.
+func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress func(done, total int)) []CaseResult {
+	n := len(list)
+	r := &round{Submission: s, list: list, results: make([]CaseResult, n), doubtful: make([]bool, n), stored: make([]bool, n),
+		counted: make([]bool, n), progress: progress}
+	// All that is known comes first, so that no case starts that stored timeouts have given up.
+	parallel.Each(ctx, s.options.Jobs, n, func(i int) {
+		outcome, known := s.recall(ctx, list[i])
+		r.stored[i] = known
+		if known && outcome.Verdict != Skip { // a SKIP depends on other cases
+			r.set(ctx, i, outcome, false)
+		}
+	})
+	r.runFrom(ctx, 0)
+
+	reruns := reruns{borderline: r.cameClose()}
 	for i, c := range list {
-		if !doubtful[i] || ctx.Err() != nil {
+		if ctx.Err() != nil {
+			break
+		}
+		if r.timeouts.GivenUp(c.Group, i) { // every timeout ahead of it is confirmed by now
+			r.giveUp(ctx, i)
 			continue
 		}
-		outcome := results[i]
-		if reruns.open() {
+		if r.results[i].Verdict == "" { // it was held back for a timeout that has been overturned
+			r.runFrom(ctx, i)
+		}
+		outcome := r.results[i]
+		switch {
+		case r.mustConfirm(i), r.doubtful[i] && reruns.open():
 			first := outcome.Timing
 			outcome, _ = s.attempt(ctx, c, jury.RunOptions{Alone: true})
 			outcome.FirstRun = &first
 			reruns.note(outcome.Verdict)
+		case !r.doubtful[i]:
+			continue
 		}
 		s.record(ctx, c, outcome)
-		finish(i, outcome)
+		r.set(ctx, i, outcome, false)
 	}
-	s.addTranscripts(ctx, list, results)
-	return results
+	s.addTranscripts(ctx, list, r.results)
+	return r.results
+}
+
+// runFrom runs the cases that have no outcome yet, but holds back those that the timeouts so far would give up.
+func (r *round) runFrom(ctx context.Context, start int) {
+	parallel.Each(ctx, r.options.Jobs, len(r.list)-start, func(k int) {
+		i, c := start+k, r.list[start+k]
+		switch {
+		case r.results[i].Verdict != "", r.timeouts.GivenUp(c.Group, i):
+		case c.Rules != nil:
+			r.set(ctx, i, r.readRules(ctx, c), false)
+		default:
+			outcome, doubtful := r.attempt(ctx, c, jury.RunOptions{})
+			if !doubtful {
+				r.record(ctx, c, outcome)
+			}
+			r.set(ctx, i, outcome, doubtful)
+		}
+	})
+}
+
+func (r *round) set(ctx context.Context, i int, outcome CaseResult, doubtful bool) {
+	c := r.list[i]
+	r.results[i], r.doubtful[i] = outcome.of(c), doubtful
+	r.timeouts.Set(c.Group, i, outcome.Verdict == TLE)
+	if !doubtful || outcome.Verdict == TLE {
+		r.options.Interim.note(ctx, c, outcome)
+	}
+	if doubtful || r.progress == nil {
+		return
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if !r.counted[i] {
+		r.counted[i] = true
+		r.done++
+		r.progress(r.done, len(r.list))
+	}
+}
+
+// giveUp also stores the SKIP of a case that has no outcome, so that the store can tell it from one that must be tried again.
+func (r *round) giveUp(ctx context.Context, i int) {
+	c := r.list[i]
+	if !r.stored[i] && c.Rules == nil && (r.results[i].Verdict == "" || r.doubtful[i]) {
+		r.record(ctx, c, CaseResult{Verdict: Skip})
+	}
+	r.set(ctx, i, CaseResult{Verdict: Skip, Message: "not run after " + text.Count(c.Group.GiveUpAfter, "timeout") + " in its group"}, false)
+}
+
+// mustConfirm reports a timeout, stored or new, that has not been run alone and could help to give up a later case.
+func (r *round) mustConfirm(i int) bool {
+	g := r.list[i].Group
+	if g.GiveUpAfter == 0 || r.results[i].Verdict != TLE || r.results[i].FirstRun != nil {
+		return false
+	}
+	firstLost := i + g.GiveUpAfter - r.timeouts.Before(g, i)
+	return firstLost < len(r.list) && r.list[firstLost].Group == g
+}
+
+// cameClose reports whether a run that ended by itself took over half the time limit, or one was starved.
+// Cases that are given up do not count, as it depends on --jobs which of them have run.
+func (r *round) cameClose() bool {
+	limit := millis(r.jury.Limits(r.language).Time)
+	for i, c := range r.results {
+		if (c.Verdict == JE || c.Verdict != TLE && 2*c.CPUMillis > limit) && !r.timeouts.GivenUp(r.list[i].Group, i) {
+			return true
+		}
+	}
+	return false
+}
+
+// noteGivenUp says why cases were not run, once for each group.
+func (r *Result) noteGivenUp(selected []*cases.Case) {
+	skipped := 0
+	for i, c := range selected {
+		if r.Cases[i].Verdict == Skip {
+			skipped++
+		}
+		if skipped > 0 && (i+1 == len(selected) || selected[i+1].Group != c.Group) {
+			r.Notes = append(slices.Clip(r.Notes), fmt.Sprintf("gave up on the group %s after %s: no points for the %s left",
+				text.OneLine(c.Group.Name), text.Count(c.Group.GiveUpAfter, "timeout"), text.Count(skipped, "case")))
+			skipped = 0
+		}
+	}
 }
 
 // reruns decides which timeouts are run again alone. A program is stopped at its limit,
@@ -89,12 +179,6 @@ func (r *reruns) note(verdict Verdict) {
 	}
 }
 
-// cameClose reports whether a run that ended by itself took over half the time limit, or one was starved.
-func (s *Submission) cameClose(results []CaseResult) bool {
-	limit := millis(s.jury.Limits(s.language).Time)
-	return slices.ContainsFunc(results, func(r CaseResult) bool { return r.Verdict == JE || r.Verdict != TLE && 2*r.CPUMillis > limit })
-}
-
 // addTranscripts runs a few interactive cases again through a relay, which is too slow to judge by.
 func (s *Submission) addTranscripts(ctx context.Context, list []*cases.Case, results []CaseResult) {
 	if s.suite.Problem.Interactor == nil {
@@ -104,7 +188,7 @@ func (s *Submission) addTranscripts(ctx context.Context, list []*cases.Case, res
 	for i, c := range list {
 		r := &results[i]
 		asked := len(s.options.Cases) > 0
-		if wanted == 0 || c.Group.Hidden || c.Rules != nil || r.Verdict == JE || r.Verdict == AC && !asked {
+		if wanted == 0 || c.Group.Hidden || c.Rules != nil || r.Verdict == JE || r.Verdict == Skip || r.Verdict == AC && !asked {
 			continue
 		}
 		wanted--

@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"grader/cases"
+	"grader/internal/giveup"
 	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/program"
@@ -135,23 +136,32 @@ func (t *Listed) permits(verdict runner.Verdict) bool {
 func (t *Listed) run(ctx context.Context, suite *cases.Suite, submission *runner.Submission, list []*cases.Case, full bool) {
 	results := make([]runner.CaseResult, len(list))
 	var mu sync.Mutex
+	var inOrder giveup.Timeouts
 	timeouts, decided := 0, false
 	parallel.Each(ctx, suite.Jury.Jobs(), len(list), func(i int) {
 		mu.Lock()
 		enough := !full && decided && timeouts >= patience
 		mu.Unlock()
-		if enough {
+		if enough || inOrder.GivenUp(list[i].Group, i) {
 			return
 		}
 		r := submission.Try(ctx, list[i])
 		mu.Lock()
 		defer mu.Unlock()
 		results[i] = r
+		inOrder.Set(list[i].Group, i, r.Verdict == runner.TLE)
 		if r.Verdict == runner.TLE {
 			timeouts++
 		}
-		decided = decided || t.expects(r.Verdict) && r.Verdict != runner.AC || !t.permits(r.Verdict)
+		// Where a group can be given up, a verdict other than TLE may not stand, so it decides nothing.
+		stands := list[i].Group.GiveUpAfter == 0 || r.Verdict == runner.TLE
+		decided = decided || stands && (t.expects(r.Verdict) && r.Verdict != runner.AC || !t.permits(r.Verdict))
 	})
+	for i, c := range list {
+		if inOrder.GivenUp(c.Group, i) { // it may have run beside the last timeout
+			results[i] = runner.CaseResult{}
+		}
+	}
 	t.conclude(results)
 	if p := suite.Problem; t.Status == Failed && len(t.CaughtBy) == 0 && t.expects(runner.TLE) {
 		t.Message += ", or lower the time limit of " + seconds(float64(suite.Jury.Limits(t.Language).Time.Milliseconds()))

@@ -55,6 +55,7 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 	v.provided(ctx)
 	v.newlines(ctx)
 	v.limits()
+	v.timeouts()
 	v.generator(ctx) // late, so that a generator seeded by the clock has time to differ
 	v.hints(ctx)
 	return v.report, ctx.Err()

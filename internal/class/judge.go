@@ -27,6 +27,7 @@ type judge struct {
 	hints   *hint.Finder
 
 	otherBuilds func() []*jury.Build
+	timeouts    timeoutCost
 	noExplain   bool
 }
 
@@ -109,6 +110,7 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *stud
 	}
 	if added > 0 || result.Verdict == runner.JE || missingLibrary(result) != "" {
 		t.progress.ran.Add(1)
+		j.timeouts.add(j.suite, result)
 	} else {
 		t.progress.reused.Add(1)
 	}

@@ -228,6 +228,9 @@ func groupSummary(g problems.Group) string {
 	case problems.Prefix:
 		facts = append(facts, "counted up to the first failure")
 	}
+	if g.GiveUpAfter > 0 {
+		facts = append(facts, "given up after "+text.Count(g.GiveUpAfter, "timeout"))
+	}
 	if len(g.Requires) > 0 {
 		facts = append(facts, "needs "+strings.Join(g.Requires, " and "))
 	}

@@ -49,6 +49,20 @@ cases: [{input: "1 2"}, {generate: "900"}]
 		to:   "refuse.sh, protocol: kattis}",
 	},
 	{
+		name: "giving up",
+		spec: `limits: {time: 300ms}
+reference: solve.sh
+generator: generate.sh
+give_up_after: 1
+groups:
+  - {name: first, cases: [{input: "1 2", answer: "3"}, {input: "-1 0"}, {input: "4 0"}]}
+  - {name: second, hidden: true, cases: [{input: "5 0"}]}
+submissions: [{path: submissions/right.sh, expect: AC}, {path: submissions/minus.sh, expect: WA, permit: TLE}]
+`,
+		files: testkit.Files{"submissions/minus.sh": testkit.Script(`read a b; while [ "$a" = -1 ]; do :; done; echo $((a - b))`)},
+		input: "55 5", from: `answer: "3"`, to: `answer: "4"`,
+	},
+	{
 		name: "checker arguments",
 		spec: programs + `compare: {checker: near.sh, protocol: testlib}
 cases: [{input: "100 9", checker_args: ["1"]}, {input: "100 8", checker_args: ["2"]}]

@@ -14,6 +14,11 @@ func groups(list []problems.Group) fields {
 	pointed := slices.ContainsFunc(list, func(g problems.Group) bool { return g.Points != g.Weight() })
 	var top fields
 	var items []string
+	// A value that all groups share is stated once, so that a group added later has it too.
+	alike := len(list) > 0 && !slices.ContainsFunc(list, func(g problems.Group) bool { return g.GiveUpAfter != list[0].GiveUpAfter })
+	if alike && list[0].GiveUpAfter > 0 {
+		top.add("give_up_after", strconv.Itoa(list[0].GiveUpAfter))
+	}
 	for _, g := range list {
 		var f fields
 		f.word("name", g.Name)
@@ -21,6 +26,7 @@ func groups(list []problems.Group) fields {
 		f.addIf(g.Hidden, "hidden", "true")
 		f.addIf(g.Scoring != problems.Each && g.Scoring != "", "scoring", string(g.Scoring))
 		f.words("requires", g.Requires)
+		f.addIf(!alike && g.GiveUpAfter > 0, "give_up_after", strconv.Itoa(g.GiveUpAfter))
 		shared := sharedSettings(g.Cases)
 		f = append(f, shared...)
 		if len(list) == 1 && slices.Equal(f, fields{"name: cases"}) {

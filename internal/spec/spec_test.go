@@ -102,6 +102,7 @@ func randomLimits(r *rand.Rand) problems.Limits {
 
 func randomGroup(r *rand.Rand, name string) problems.Group {
 	g := problems.Group{Name: name, Hidden: pick(r, false, false, true), Scoring: pick(r, problems.Each, problems.Each, problems.All, problems.Prefix)}
+	g.GiveUpAfter = pick(r, 0, 0, 2)
 	var c problems.Case
 	series := r.IntN(3) == 0
 	for i := range 1 + r.IntN(4) {
