@@ -16,7 +16,7 @@ public final class GraderCompiler extends ForwardingJavaFileManager<StandardJava
     private final Map<List<Object>, Iterable<JavaFileObject>> listings = new HashMap<>();
     private final Map<String, ByteArrayOutputStream> classes = new LinkedHashMap<>();
 
-    /** The jars are pairs of a name in the working folder and a digest. */
+    /** The jars are pairs of a path and a digest. */
     private GraderCompiler(List<byte[]> jars) throws IOException {
         super(compiler.getStandardFileManager(null, null, StandardCharsets.UTF_8));
         this.jars = jars;

@@ -36,7 +36,7 @@ func ShowsRunner(output []byte) bool {
 	return bytes.Contains(output, []byte(RunnerClass)) || bytes.Contains(output, []byte("$$Lambda"))
 }
 
-// CompileRequest is the compiling server's input for one build. The jars must be in its working folder.
+// CompileRequest is the compiling server's input for one build. The server opens each jar by its path; its data only shows a change.
 func CompileRequest(flags []string, sources, jars []submission.File) []byte {
 	var lists [3][][]byte
 	for _, flag := range flags {

@@ -108,7 +108,11 @@ func compileJavaWarm(ctx context.Context, h *Host, p *Plan, d *draft) (log []byt
 	named := func(names []string) []submission.File {
 		files := make([]submission.File, len(names))
 		for i, name := range names {
-			files[i] = p.files[p.index(name)]
+			if at := p.index(name); at >= 0 {
+				files[i] = p.files[at]
+			} else { // a jar that is installed on this machine
+				files[i] = submission.File{Path: name, Data: []byte(stampOf(name))}
+			}
 		}
 		return files
 	}
@@ -119,7 +123,7 @@ func compileJavaWarm(ctx context.Context, h *Host, p *Plan, d *draft) (log []byt
 	}
 	c := sandbox.Command{Args: server.Replaces, Server: server, Read: p.tool.Read, Limits: buildLimits,
 		Stdin: sandbox.Input{Data: jvm.CompileRequest(p.language.Flags, sources, jars)}}
-	for _, jar := range jars {
+	for _, jar := range filter(jars, func(f submission.File) bool { return !path.IsAbs(f.Path) }) {
 		c.Given = append(c.Given, sandbox.Given{Name: jar.Path, Input: sandbox.Input{Data: jar.Data}})
 	}
 	usage, _, _ := h.Pool.Serve(ctx, c) // one that is not served has no output

@@ -51,10 +51,15 @@ func TestWarmJavacBuildsWhatAPlainOneDoes(t *testing.T) {
 		{name: "an earlier student's class", files: tree{"Main.java": main("new util.Helper();")}, refused: true},
 		{name: "a jar", files: usesLibrary, settings: library("1")},
 		{name: "another jar of that name", files: usesLibrary, settings: library("2")},
+		{name: "an installed jar", files: tree{"Main.java": main("org.junit.Assert.fail();")},
+			settings: Settings{Jars: map[string][]submission.File{"java": {{Path: "/usr/share/java/junit4.jar"}}}}},
 		{name: "an earlier build's jar", files: usesLibrary, refused: true},
 		{name: "the server's own class", files: tree{"Main.java": main("GraderWarm w;")}, refused: true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
+			if jars := c.settings.Jars["java"]; jars != nil && jars[0].Data == nil && stampOf(jars[0].Path) == "" && os.Getenv("CI") != "true" {
+				t.Skip("JUnit 4 is not installed")
+			}
 			plans, err := shared.Plan(t.Context(), c.files.source(t), c.settings)
 			must(t, err)
 			draft := func() *draft {
