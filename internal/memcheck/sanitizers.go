@@ -167,7 +167,7 @@ func (r *report) explainUndefined(place, what string, later []*report) (Kind, st
 	case has("variable length array bound"):
 		return Undefined, "declares an array of size " + what[strings.LastIndexByte(what, ' ')+1:]
 	case has("null pointer passed as argument"):
-		return Undefined, "passes a null pointer to a function that takes none"
+		return Undefined, "passes a null pointer to a function that does not accept one"
 	case has("not a valid value for type"):
 		return Undefined, "reads a bool or an enum that holds no valid value, and may never have been set"
 	}

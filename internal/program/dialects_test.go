@@ -37,7 +37,9 @@ func TestWhatBuildsAtHomeBuilds(t *testing.T) {
 		"cpp/only the headers needed": {tree{"a.cpp": cppOK("int y1 = INT_MAX;")}, "<climits>"},
 		"cpp/C++17":                   {tree{"a.cpp": cppOK("#ifdef ONLINE_JUDGE\nvoid read(char *p) { std::cin >> p; }\n#endif")}, "built as C++17"},
 		"cpp/unused template":         {tree{"a.cpp": cppOK("template <class T> struct B { void f() { this->y = 1; } };")}, ""},
-		"cpp/void main":               {tree{"a.cpp": strings.Replace(cppOK(""), "int main", "void main", 1)}, "declared void"},
+		"cpp/no return": {tree{"a.cpp": "#include <cstdio>\nint o() { putchar('o'); }\nbool k(int n) { if (n > 9) return true; putchar('k'); }\n" +
+			"int main(int n, char **) { o(); k(n); }"}, "-Wreturn-type"},
+		"cpp/void main": {tree{"a.cpp": strings.Replace(cppOK(""), "int main", "void main", 1)}, "declared void"},
 
 		"go/constraints and order": {tree{"main.go": goOK("func init() { s += k }", "s"), "a.go": "package main\nvar s string\nfunc init() { s = \"o\" }",
 			"k.go": "//go:build unix\n\npackage main\nconst k = \"k\"", "k_windows.go": "package main\nconst k = 1", "_old.go": "package main\nconst k = 2",

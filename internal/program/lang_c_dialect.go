@@ -21,13 +21,13 @@ func cLeniencies(*Plan) []leniency {
 }
 
 // cppLeniencies cover the ways in which versions of G++ differ. Each version's standard headers bring along fewer others.
-func cppLeniencies(*Plan) []leniency {
+func cppLeniencies(p *Plan) []leniency {
 	missing := []string{"not declared", "not been declared", "not a member of", "not name a", "incomplete type", "undeclared",
 		"no member named", "no matching function", "cannot convert", "no match for 'operator<<", "unknown type name", "must '#include"}
 	including := func(headers string) []string {
 		return wordsOf(strings.Fields(headers), func(header string) string { return "-include" + header })
 	}
-	return []leniency{
+	refused := []leniency{
 		{signs: []string{"-Wtemplate-body"}, flags: []string{"-Wno-template-body"},
 			warning: "built without checking templates that are never used"},
 		// These come first, alone, since they declare no name that a program may have taken for itself.
@@ -38,6 +38,18 @@ func cppLeniencies(*Plan) []leniency {
 		{unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned"}, missing...),
 			flags: []string{"-std=gnu++17"}, warning: "built as C++17, since it is not valid C++20"},
 	}
+	if p.sanitized { // the sanitizers name a missing return, and these flags would silence them
+		return refused
+	}
+	return append(refused, missingReturn...)
+}
+
+// missingReturn lets a function that lacks its return come back, as it does in C and in a build that is not optimised.
+// G++ has no flag for that, but stops assuming that the end is never reached once it is asked to check such assumptions.
+var missingReturn = []leniency{
+	{ofWarning: true, signs: []string{"no return statement in function", "control reaches end of non-void function"},
+		flags: []string{"-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"}},
+	{ofWarning: true, signs: []string{"does not return a value"}, flags: []string{"-fno-strict-return"}},
 }
 
 const incidentalHeaders = "algorithm array cassert cctype cerrno cfloat climits cmath cstdint cstdio cstdlib cstring ctime cwchar cwctype " +

@@ -56,6 +56,7 @@ type Plan struct {
 	suite     Suite
 	written   []submission.File // see Written
 	made      *makefile         // nil unless make builds it
+	sanitized bool              // it is built with the sanitizers
 	builtAs   string            // the key of the build, when Key covers data files too
 }
 

@@ -14,11 +14,16 @@ type leniency struct {
 	unless  []string // and none of these
 	flags   []string // each replaces a flag with the same text before its =, or else is added
 	warning string
+
+	ofWarning bool // the complaint is a warning, of a build that succeeded
 }
 
-func (l leniency) suits(complaint string) bool {
-	complaint = plainQuotes(complaint)
-	return (l.signs == nil || containsAny(complaint, l.signs...)) && !containsAny(complaint, l.unless...)
+func (l leniency) suits(result entry) bool {
+	if l.ofWarning {
+		return !result.Failed && containsAny(result.Log, l.signs...)
+	}
+	complaint := plainQuotes(firstError(result.Log))
+	return result.Failed && (l.signs == nil || containsAny(complaint, l.signs...)) && !containsAny(complaint, l.unless...)
 }
 
 // plainQuotes evens out messages, since some builds of GCC use typographic quotes and others do not.
@@ -48,30 +53,36 @@ func (h *Host) compileLeniently(ctx context.Context, plan *Plan, d *draft, pre *
 	}
 	first, err := h.compile(ctx, plan, d, pre)
 	offered := plan.language.traits().leniencies
-	if err != nil || !first.Failed || offered == nil || plan.made != nil || !plan.language.lenient() {
+	if err != nil || offered == nil || plan.made != nil || !plan.language.lenient() {
 		return first, err
 	}
 	relaxed, l := *plan, *plan.language
 	relaxed.language = &l
-	left, result, warnings := offered(plan), first, ""
-	for result.Failed {
-		i := slices.IndexFunc(left, func(l leniency) bool { return l.suits(firstError(result.Log)) })
+	left, result, best, warnings := offered(plan), first, first, ""
+	for {
+		i := slices.IndexFunc(left, func(l leniency) bool { return l.suits(result) })
 		if i < 0 {
-			return first, nil
+			return best, nil
 		}
 		l.Flags = append(notSetBy(left[i].flags, l.Flags), left[i].flags...)
 		relaxed.Packages = slices.Clone(relaxed.Packages)
 		for n, pkg := range relaxed.Packages {
 			relaxed.Packages[n].Flags = notSetBy(left[i].flags, pkg.Flags)
 		}
-		warnings += "warning: " + left[i].warning + "\n"
+		if !left[i].ofWarning {
+			warnings += "warning: " + left[i].warning + "\n"
+		}
 		left = slices.Delete(left, i, i+1)
 		if result, err = h.compile(ctx, &relaxed, d, pre); err != nil {
 			return entry{}, err
 		}
+		if !result.Failed {
+			best = result
+		}
+		if !result.Failed && first.Failed {
+			best.Log = clipLog(strings.TrimSpace(warnings + "  without that: " + firstError(first.Log) + "\n" + result.Log))
+		}
 	}
-	result.Log = clipLog(strings.TrimSpace(warnings + "  without that: " + firstError(first.Log) + "\n" + result.Log))
-	return result, nil
 }
 
 // firstError returns the line of a compiler's messages that reports its first error, or else the first line.

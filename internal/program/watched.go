@@ -32,6 +32,7 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 			return nil, errors.New("the sanitizers need Linux with the GNU C library: " + firstError(err.Error()))
 		}
 		p.put(watchFolder+"/watch.o", unit)
+		p.sanitized = true
 		// Older sanitizers crash at random when Linux puts the program at a high address.
 		link = `-no-pie -x none "$here/watch.o" -Wl,--wrap=main,--wrap=mmap -pthread -ldl`
 	} else {

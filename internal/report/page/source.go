@@ -113,8 +113,12 @@ func remarksOn(result *runner.Result, sources []results.Source) []remark {
 		if c.Detail == nil {
 			continue
 		}
+		kind := "rule"
+		if c.Verdict == runner.RE { // a memory error
+			kind = "error"
+		}
 		for _, place := range c.Detail.Places {
-			add("rule", place.Message, place.File, place.Line)
+			add(kind, place.Message, place.File, place.Line)
 		}
 		if c.Verdict == runner.CE {
 			addLog(c.Detail.Stderr)
