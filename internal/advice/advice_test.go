@@ -180,7 +180,7 @@ func TestLoopsThatNeverEnd(t *testing.T) {
 		"while (i < n)\n ++i;":                                "timeout:1",
 		"while (i < n)\n step();":                             "timeout:1",
 		"while (i < n)\n i >>= 1;":                            "timeout:1",
-		"while (getchar() != EOF)\n for (n = 0; n < 9;) n--;": "timeout:2",
+		"while (getchar() != EOF)\n for (n = 0; n < 9;) n--;": "timeout:1",
 	} {
 		c := readCode("c", []submission.File{{Path: "a.c", Data: []byte(loop)}})
 		found := c.stuck(place{"a.c", 2}, &Case{Verdict: jury.TLE})

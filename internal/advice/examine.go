@@ -108,6 +108,10 @@ func (s Subject) interrupt(ctx context.Context, c code) []Advice {
 // stuck words where a program was when it was stopped.
 func (c code) stuck(at place, failure *Case) []Advice {
 	loop, inLoop := c.loopAround(at)
+	outer, nested := block{}, false
+	if inLoop {
+		outer, nested = loop.outermost(c)
+	}
 	switch {
 	case !inLoop && failure.Verdict == jury.OLE:
 		return nil
@@ -117,11 +121,26 @@ func (c code) stuck(at place, failure *Case) []Advice {
 		return loop.place().say("end-of-input", "in case %s this loop goes on reading after the input has ended. It must stop when the read gives EOF", thisCase)
 	case c.frozen(loop) != "":
 		return loop.place().say("timeout", "in case %s the program is stuck in the loop %s, as nothing in it changes %s", thisCase, c.statement(loop.place()), c.frozen(loop))
+	case nested: // any of them may be the one that does not end
+		return outer.place().say("timeout", "in case %s the program was stopped at line %d, inside the loop %s: that loop, or one in it, never ends or takes too many steps",
+			thisCase, at.line, c.statement(outer.place()))
 	case failure.Verdict == jury.OLE:
 		return loop.place().say("timeout", "in case %s the program floods its output, and was in the loop %s: check that it ends", thisCase, c.statement(loop.place()))
 	}
 	return loop.place().say("timeout", "in case %s the program was in the loop %s when its time was up: it never ends, or takes too many steps",
 		thisCase, c.statement(loop.place()))
+}
+
+// outermost is the first loop that holds this one, if any does.
+func (b block) outermost(c code) (block, bool) {
+	for i := 0; i < b.i; i++ {
+		if outer, isLoop := c.loop(spot{b.source, i}); isLoop && outer.end > b.i {
+			return outer, true
+		} else if isLoop {
+			i = outer.end - 1
+		}
+	}
+	return block{}, false
 }
 
 // frozen lists the variables of a while's condition, if it has only those and the loop changes none, nor has another way out.

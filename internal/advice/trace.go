@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agnivade/levenshtein"
+
 	"grader/internal/diagnostic"
 	"grader/internal/jury"
 	"grader/internal/suggest"
@@ -103,6 +105,10 @@ func (c code) otherSpelling(exception string) string {
 	}) {
 		known = append(known, at.token().Text)
 	}
+	// Short names are all near each other.
+	known = slices.DeleteFunc(known, func(name string) bool {
+		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(m[1])) > 1+len(m[1])/7
+	})
 	if hint := suggest.Hint(m[1], known); hint != "" {
 		return ". Nothing has that name: " + hint
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"grader/internal/advice"
 	"grader/internal/diagnostic"
 	"grader/internal/digest"
 	"grader/internal/text"
@@ -85,9 +86,11 @@ func failureOf(r *runner.Result) (failure *SameFailure, signs []string) {
 	}
 	failure = &SameFailure{}
 	switch {
-	case len(r.Advice) > 0:
-		for _, advice := range r.Advice {
-			failure.Advice = append(failure.Advice, advice.Kind)
+	case len(r.Advice) > 0 && r.Advice[0].Kind != advice.Returned: // which names a place, and no cause
+		for _, a := range r.Advice {
+			if a.Kind != advice.Returned {
+				failure.Advice = append(failure.Advice, a.Kind)
+			}
 		}
 		slices.Sort(failure.Advice)
 		failure.Advice = slices.Compact(failure.Advice)
