@@ -166,7 +166,7 @@ func (a *app) openHost(c *cli.Context, all []*problems.Problem, private ...strin
 	if err != nil {
 		return nil, err
 	}
-	options.Jobs = int(jobs)
+	options.Jobs, options.MemoryPerJob = int(jobs), memory
 	if jobs == 0 {
 		options.Jobs = sandbox.DefaultJobs(memory)
 	}

@@ -35,6 +35,7 @@ func (e *LanguageFileError) Unwrap() error { return e.Err }
 type Options struct {
 	Isolation    sandbox.Level
 	Jobs         int
+	MemoryPerJob int64    // see sandbox.Options
 	Hidden       []string // kept from programs, besides the cache, the home folder and this binary
 	LanguageFile string   // a course's changes to the language table
 	// Carried came with the problem, so it is not trusted. LanguageFile replaces it.
@@ -55,13 +56,13 @@ type Host struct {
 
 // common is what the hosts of all problems share.
 type common struct {
-	noWarm     bool
-	cache      *cache
-	toolchains memo.Map[*toolchain]
-	checked    memo.Map[bool]            // languages whose sample works
-	building   sync.Map                  // see lockOf
-	compilers  memo.Map[*sandbox.Server] // warm ones, by toolchain
-	javaBuilds atomic.Int64
+	noWarm                   bool
+	cache                    *cache
+	toolchains               memo.Map[*toolchain]
+	checked                  memo.Map[bool]            // languages whose sample works
+	building                 sync.Map                  // see lockOf
+	compilers                memo.Map[*sandbox.Server] // warm ones, by toolchain
+	javaBuilds, pythonBuilds atomic.Int64
 
 	mu     sync.Mutex
 	wanted map[string]int // how many builds could have used each prebuilt
@@ -87,7 +88,7 @@ func Open(options Options) (*Host, error) {
 	if self, err := os.Executable(); err == nil {
 		hidden = append(hidden, self)
 	}
-	h.Pool, err = sandbox.Open(sandbox.Options{Level: options.Isolation, Jobs: max(options.Jobs, 1), Hidden: hidden})
+	h.Pool, err = sandbox.Open(sandbox.Options{Level: options.Isolation, Jobs: max(options.Jobs, 1), MemoryPerJob: options.MemoryPerJob, Hidden: hidden})
 	if err != nil {
 		return nil, errors.Join(err, h.cache.close())
 	}

@@ -12,7 +12,7 @@ import (
 
 var pythonTraits = traits{
 	link: linkByPath, arrange: arrangePython, script: true, oneExtension: true,
-	python3: true, repair: withoutCodingComment, errorIn: pythonException, server: pythonServer,
+	python3: true, repair: withoutCodingComment, errorIn: pythonException, server: pythonServer, compileWarm: checkPythonWarm,
 }
 
 func arrangePython(st start, p *Plan) []*unit {

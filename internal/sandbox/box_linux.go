@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"syscall"
 	"unsafe"
@@ -133,14 +132,11 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	if c.Step != AllAtOnce {
 		files = append(files, c.waitLog)
 	}
-	args, asked := c.Args, request{Kind: runRequest, LetGo: c.letGo != nil, Step: c.Step, Given: given.size}
+	asked := request{Kind: runRequest, LetGo: c.letGo != nil, Step: c.Step, Given: given.size}
 	if s := b.server; s != nil {
-		args, asked.Serve, asked.Forks, asked.Within = args[len(s.Replaces):], true, s.Forks, s.Within
-		if !b.started {
-			args, asked.StartLength = slices.Concat(s.Args, args), argsLength(s.Args)
-		}
+		asked.Serve, asked.Forks, asked.Within = true, s.Forks, s.Within
 	}
-	onDisk, err := b.request(args, files, asked)
+	onDisk, err := b.request(c.Args, files, asked)
 	if err != nil {
 		return Usage{}, false, err
 	}

@@ -22,9 +22,11 @@ var Levels = []Level{Namespaces, Landlock, None}
 
 // Options configure a Pool.
 type Options struct {
-	Level  Level    // empty takes the best that works here
-	Jobs   int      // commands at once; at least 1
-	Hidden []string // kept from programs even when they lie in a folder that is exposed
+	Level Level // empty takes the best that works here
+	Jobs  int   // commands at once; at least 1
+	// MemoryPerJob is what DefaultJobs was told. Idle servers leave room for it.
+	MemoryPerJob int64
+	Hidden       []string // kept from programs even when they lie in a folder that is exposed
 }
 
 // Limits bound one command and all that it starts. CPU, Wall and Memory are required.

@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"math"
 	"os"
 	"path"
 	"runtime"
@@ -11,13 +12,33 @@ import (
 
 // DefaultJobs is how many commands fit at once in this machine's or container's cores and memory.
 func DefaultJobs(memoryPerJob int64) int {
-	return jobsWithin(func(name string) []byte {
-		data, _ := os.ReadFile(name) // a missing file sets no limit
-		return data
-	}, runtime.NumCPU(), memoryPerJob)
+	return jobsWithin(readIfAny, runtime.NumCPU(), memoryPerJob)
+}
+
+func readIfAny(name string) []byte {
+	data, _ := os.ReadFile(name) // a missing file sets no limit
+	return data
 }
 
 func jobsWithin(read func(name string) []byte, cores int, memoryPerJob int64) int {
+	jobs, memory := hostRoom(read, int64(cores))
+	if memoryPerJob > 0 {
+		jobs = min(jobs, memory/withMargin(memoryPerJob))
+	}
+	return int(max(jobs, 1))
+}
+
+// withMargin allows for the overshoot before a kill, and for output.
+func withMargin(memory int64) int64 { return memory + memory/4 }
+
+// spareMemory is what idle servers may hold: what the jobs' own limits leave, up to 256 MiB for each job.
+func spareMemory(read func(name string) []byte, jobs int, memoryPerJob int64) int64 {
+	_, memory := hostRoom(read, 1)
+	return min(max(memory-int64(jobs)*memoryPerJob, int64(jobs)*memoryPerJob/4), int64(jobs)*256<<20)
+}
+
+// hostRoom returns the cores and the memory that programs can have.
+func hostRoom(read func(name string) []byte, cores int64) (jobs, memory int64) {
 	number := func(name string, field int) int64 {
 		fields := bytes.Fields(read(name))
 		if field >= len(fields) {
@@ -26,17 +47,16 @@ func jobsWithin(read func(name string) []byte, cores int, memoryPerJob int64) in
 		n, _ := strconv.ParseInt(string(fields[field]), 10, 64) // "max" sets no limit
 		return n
 	}
-	jobs := int64(cores)
+	jobs, memory = cores, math.MaxInt64
 	fit := func(have, each int64) {
 		if have > 0 && each > 0 {
 			jobs = min(jobs, have/each)
 		}
 	}
 	const ownMemory = 64 << 20
-	memoryPerJob += memoryPerJob / 4 // for the overshoot before a kill, and for output
 	fitMemory := func(have int64) {
 		if have > 0 {
-			fit(max(have-ownMemory, 1), memoryPerJob)
+			memory = min(memory, max(have-ownMemory, 1))
 		}
 	}
 	fitMemory(number("/proc/meminfo", 7) << 10) // MemAvailable
@@ -61,5 +81,5 @@ func jobsWithin(read func(name string) []byte, cores int, memoryPerJob int64) in
 			}
 		}
 	}
-	return int(max(jobs, 1))
+	return jobs, memory
 }

@@ -22,8 +22,11 @@ type Pool struct {
 	slots  *semaphore.Weighted
 	shared sharedFiles
 
+	serverMemory func() int64 // that idle servers may hold
+
 	mu      sync.Mutex
-	idle    []*box // least recently used first
+	idle    []*box          // least recently used first
+	queued  map[*Server]int // commands that run or wait to
 	running int
 	started uint64
 	closing sync.WaitGroup
@@ -55,7 +58,8 @@ func Open(options Options) (*Pool, error) {
 		first, err := startBox(level)
 		if err == nil {
 			return &Pool{level: level, jobs: jobs, hidden: options.Hidden,
-				slots: semaphore.NewWeighted(int64(jobs)), idle: []*box{first}}, nil
+				slots: semaphore.NewWeighted(int64(jobs)), idle: []*box{first}, queued: map[*Server]int{},
+				serverMemory: sync.OnceValue(func() int64 { return spareMemory(readIfAny, jobs, options.MemoryPerJob) })}, nil
 		}
 		failure = fmt.Errorf("isolation level %s is not available here: %w", level, err)
 	}
@@ -97,14 +101,14 @@ func (p *Pool) Close() error {
 // may have left them half made, so a signal gives ErrDisturbed instead.
 func (p *Pool) Run(ctx context.Context, c Command) (Usage, error) {
 	c.Limits = c.Limits.withDefaults()
+	usage, served, err := p.Serve(ctx, c)
+	if served || err != nil {
+		return usage, err
+	}
+	defer p.queue(nil)()
 	release, err := p.acquire(ctx, c.Alone)
 	if err != nil {
 		return Usage{}, err
-	}
-	usage := p.serve(ctx, c)
-	if usage.Warm {
-		usage.Shared = release()
-		return usage, ctx.Err()
 	}
 	if len(c.Write) == 0 {
 		err = p.undisturbed(ctx, func() (disturbed, killed bool, err error) {

@@ -52,9 +52,8 @@ type request struct {
 	Step   Step      // unless AllAtOnce, the last file is for the log of waits
 	Given  folderUse // what the scratch folder already holds
 
-	Serve, Forks bool // see Server
+	Serve, Forks bool // see Server; the first such request starts it
 	Within       Limits
-	StartLength  int // bytes of the arguments that start the server, if it must be started
 }
 
 func requestIn(message []byte) *request { return (*request)(unsafe.Pointer(&message[0])) }

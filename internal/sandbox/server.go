@@ -31,6 +31,7 @@ type Server struct {
 	startup time.Duration // CPU time
 	saved   time.Duration // by the runs that it served, less what the others wasted
 	failed  bool
+	turn    chan struct{} // see queue
 }
 
 // largestRequest keeps a request within the least that a pipe holds.
@@ -82,9 +83,8 @@ func (s *Server) account(u Usage) {
 
 // tenant is the server that lives in a sandbox.
 type tenant struct {
-	server  *Server
-	started bool
-	weight  int64 // resident bytes
+	server *Server
+	weight int64 // resident bytes
 	standingFiles
 }
 
@@ -101,29 +101,54 @@ func (t *tenant) leave() {
 // Serve is Run on the command's server alone. If that does not serve it, the Usage is empty.
 func (p *Pool) Serve(ctx context.Context, c Command) (usage Usage, served bool, err error) {
 	c.Limits = c.Limits.withDefaults()
-	release, err := p.acquire(ctx, c.Alone)
+	if !c.Server.suits(ctx, &c) {
+		return Usage{}, false, nil
+	}
+	defer p.queue(c.Server)()
+	if !c.Server.pays() { // any longer
+		return Usage{}, false, nil
+	}
+	release, err := p.acquire(ctx, false)
 	if err != nil {
 		return Usage{}, false, err
 	}
-	usage = p.serve(ctx, c)
+	usage, err = p.runOnServer(ctx, c) // a lasting fault shows in the new process
 	usage.Shared = release()
-	return usage, usage.Warm, ctx.Err()
-}
-
-// serve returns a Usage that is Warm, or an empty one. A lasting fault shows in the run that follows.
-func (p *Pool) serve(ctx context.Context, c Command) Usage {
-	if !c.Server.suits(ctx, &c) {
-		return Usage{}
-	}
-	usage, err := p.runOnServer(ctx, c)
 	usage.Warm = usage.Warm && err == nil && (c.Server.Doubt == nil || !c.Server.Doubt(usage))
 	if ctx.Err() == nil {
 		c.Server.account(usage)
 	}
 	if !usage.Warm {
-		return Usage{}
+		usage = Usage{}
 	}
-	return usage
+	return usage, usage.Warm, ctx.Err()
+}
+
+// queue notes a command that wants to run, on a server or with nil in a new process. While there is other work
+// for every other job, a server's commands take turns, as a second process of it would cost a start and gain nothing.
+func (p *Pool) queue(s *Server) (leave func()) {
+	p.mu.Lock()
+	p.queued[s]++
+	crowded := len(p.queued)+max(p.queued[nil]-1, 0) >= p.jobs
+	if s != nil && s.turn == nil {
+		s.turn = make(chan struct{}, 1)
+	}
+	p.mu.Unlock()
+	takesTurn := s != nil && crowded
+	if takesTurn {
+		s.turn <- struct{}{}
+	}
+	return func() {
+		if takesTurn {
+			<-s.turn
+		}
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		p.queued[s]--
+		if p.queued[s] == 0 {
+			delete(p.queued, s)
+		}
+	}
 }
 
 func (p *Pool) runOnServer(ctx context.Context, c Command) (Usage, error) {
@@ -136,27 +161,41 @@ func (p *Pool) runOnServer(ctx context.Context, c Command) (Usage, error) {
 	if err != nil {
 		return Usage{}, err
 	}
-	b.server = c.Server
-	files, err := b.load(&c)
-	if err != nil {
-		p.discard(b)
-		return Usage{}, err
+	usage, reusable, first := Usage{Warm: true}, true, b.server == nil
+	if first { // on empty files, so that it knows nothing of any case
+		b.server = c.Server
+		start := Command{Args: c.Server.Args, Files: make([]Input, len(c.Files)), Reply: c.Reply, Limits: c.Limits}
+		usage, reusable, err = b.askServer(ctx, start, &layout{})
 	}
-	usage, reusable, err := b.run(ctx, c, files, &given)
-	if usage.Warm && err == nil {
-		usage.Stdout, usage.Reply, err = b.written(c.Limits)
+	if usage.Warm && reusable && err == nil {
+		c.Args = c.Args[len(c.Server.Replaces):]
+		usage, reusable, err = b.askServer(ctx, c, &given)
+	} else {
+		usage = Usage{}
 	}
-	usage.FirstOfServer = !b.started
-	b.started, b.weight = true, usage.weight
-	if !usage.Warm {
-		b.leave() // the helper has ended it
-	}
+	usage.FirstOfServer = first
 	if reusable && err == nil {
 		p.keep(b)
 	} else {
 		p.discard(b)
 	}
 	return usage, err
+}
+
+// askServer starts the sandbox's server, or has the one that it started make a run.
+func (b *box) askServer(ctx context.Context, c Command, given *layout) (usage Usage, reusable bool, err error) {
+	files, err := b.load(&c)
+	if err != nil {
+		return Usage{}, false, err
+	}
+	usage, reusable, err = b.run(ctx, c, files, given)
+	b.weight = usage.weight
+	if !usage.Warm {
+		b.leave() // the helper has ended it
+	} else if err == nil {
+		usage.Stdout, usage.Reply, err = b.written(c.Limits)
+	}
+	return usage, reusable, err
 }
 
 // Retire ends the processes of a server that has no more to do. A later command would start it again.
@@ -166,15 +205,16 @@ func (p *Pool) Retire(s *Server) {
 	p.discardIf(func(b *box) bool { return b.server == s && s != nil })
 }
 
-// idleServerMemory is what the servers that wait may hold, for each job.
-const idleServerMemory = 256 << 20
-
 // trimServers ends the servers that have waited longest, until the rest are light enough.
 func (p *Pool) trimServers() {
-	excess := -idleServerMemory * int64(p.jobs)
+	var excess int64
 	for _, b := range p.idle {
 		excess += b.weight
 	}
+	if excess == 0 {
+		return
+	}
+	excess -= p.serverMemory()
 	p.discardIf(func(b *box) bool {
 		ends := excess > 0 && b.weight > 0
 		excess -= b.weight

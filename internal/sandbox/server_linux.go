@@ -30,16 +30,17 @@ type serverProcess struct {
 	figures  [3]int64      // of its last answer
 }
 
-// runOnServer has the server make a run, and starts it if need be. Unless the reply is Served, the server has been ended.
+// runOnServer starts the server, or has it make a run. Unless the reply is Served, the server has been ended.
 func (h *helper) runOnServer(asked request, args []byte, received []int32) {
 	h.spent = append(h.spent, received...)
 	w := watch{helper: h, given: asked.Given, stdout: int(received[1]), serving: true}
 	r := &h.reply
-	if asked.StartLength == 0 || w.startServer(args[:asked.StartLength], received, asked.Forks) {
-		r.clear()
-		r.Served = w.serveOne(asked, args[asked.StartLength:])
-		r.Startup, r.Weight = h.server.startup, h.server.weight
+	if h.server.pid == 0 {
+		r.Served = w.startServer(args, received, asked.Forks)
+	} else {
+		r.Served = w.serveOne(asked, args)
 	}
+	r.Startup, r.Weight = h.server.startup, h.server.weight
 	if r.Served {
 		return
 	}

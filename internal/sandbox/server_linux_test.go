@@ -3,6 +3,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -76,6 +77,26 @@ func TestServerThatDoesNotPayIsGivenUp(t *testing.T) {
 	}
 	if u, err := pool.Run(Cold(t.Context()), sound("pid")); err != nil || u.Warm {
 		t.Errorf("under a cold context: got %+v, %v", u, err)
+	}
+}
+
+func TestIdleServersKeepWithinSpareMemory(t *testing.T) {
+	for availableMiB, wantMiB := range map[int]int64{64 + 640: 128, 64 + 800: 288, 9000: 512} {
+		read := func(string) []byte {
+			return fmt.Appendf(nil, "MemTotal: 0 kB\nMemFree: 0 kB\nMemAvailable: %d kB", availableMiB<<10)
+		}
+		if got := spareMemory(read, 2, 256<<20) >> 20; got != wantMiB {
+			t.Errorf("with %d MiB for two jobs: %d MiB, want %d", availableMiB, got, wantMiB)
+		}
+	}
+	pool := open(t, Options{})
+	_, command := served(t, "serve")
+	for _, spare := range []int64{1, 1 << 30} {
+		pool.serverMemory = func() int64 { return spare }
+		run(t, pool, command("pid"))
+		if u := run(t, pool, command("pid")); !u.Warm || u.FirstOfServer != (spare == 1) {
+			t.Errorf("with %d bytes to spare: got %+v", spare, u)
+		}
 	}
 }
 

@@ -3,9 +3,12 @@
 package warm
 
 import (
+	"fmt"
 	"strings"
 	"testing"
+	"time"
 
+	grader "grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/internal/testkit"
 )
@@ -113,5 +116,28 @@ func TestPythonSeedsRandomForEachCase(t *testing.T) {
 	p := program{files: python("import random\nprint(random.getrandbits(99))")}
 	if runs, letters := runAll(t, warmHost, p.problem(t), p.source(t)); strings.Contains(letters, "n") || runs[0].Stdout == runs[1].Stdout {
 		t.Errorf("ran as %s, and gave %v", letters, runs)
+	}
+}
+
+// A comment keeps each build from finding the other in the cache.
+func TestPythonBuildsAlike(t *testing.T) {
+	testkit.Need(t, "python3")
+	for i, code := range []string{"print(1)", "import x\nprint(x.y)", "print(1", "print(1 is 1)", "x = " + strings.Repeat("-", 9000) + "1", "print('\x00')"} {
+		var said [2]string
+		for j, host := range []*grader.Host{warmHost, coldHost} {
+			p := program{files: testkit.Files{"main.py": fmt.Sprintf("%s\n# %d %d", code, i, j), "x.py": "y = 2"}}
+			plans, err := host.Plan(t.Context(), p.source(t), grader.Settings{})
+			testkit.Must(t, err)
+			built, err := host.Build(t.Context(), plans[0])
+			said[j] = fmt.Sprint(err)
+			if err == nil {
+				usage, err := host.Pool.Run(t.Context(), built.Command(sandbox.Limits{CPU: time.Minute, Wall: time.Minute, Memory: 1 << 30}))
+				testkit.Must(t, err)
+				said[j] = built.Log + string(usage.Stdout) + string(usage.Stderr.Head)
+			}
+		}
+		if said[0] != said[1] || said[0] == "" {
+			t.Errorf("%.20q: %q when warm, and otherwise %q", code, said[0], said[1])
+		}
 	}
 }

@@ -1,6 +1,7 @@
 """Forks the launcher for each case, as a sandbox.Server. No code of the program runs before the fork.
 
 The launcher gets this text as an argument, so a program that takes a new process pays nothing for it.
+Run by itself, it forks the syntax check for each build.
 """
 
 import gc
@@ -29,6 +30,8 @@ class Shadows:
 
 def prepare(modules: "list[str]", own: "list[str]") -> "Callable[[], bool]":
     """Imports what the program will, and returns the function that shuts a child off from its parent."""
+    if sys.implementation.name != "cpython":
+        posix._exit(1)
     sys.meta_path.insert(0, Shadows(own))
     native: Any = __import__("_ctypes")
     del sys.modules["_ctypes"]
@@ -44,10 +47,24 @@ def prepare(modules: "list[str]", own: "list[str]") -> "Callable[[], bool]":
     return lambda: not call(prctl, (PR_SET_PDEATHSIG, SIGKILL)) and not call(syscall, (LANDLOCK_RESTRICT_SELF, RULESET, 0))
 
 
+def rehearse() -> None:
+    """Fills the interpreter's caches for what most children do, so that each need not copy pages to fill its own."""
+    io: Any = sys.modules["_io"]
+    streams = sys.stdin, sys.stdout
+    sys.stdin = io.TextIOWrapper(io.BufferedReader(io.BytesIO(b"1 2\n" * 9)), "utf-8")
+    sys.stdout = io.TextIOWrapper(io.BufferedWriter(io.BytesIO()), "utf-8")
+    for _ in range(9):
+        print(*map(int, input().split()))
+    sys.stdin, sys.stdout = streams
+    for _ in range(9):
+        has_more_to_do()
+
+
 def serve(modules: str, own: str) -> None:
     """Returns in each child. The parent reads one byte of a request, so it learns nothing of a case."""
     shut_in = prepare(modules.split(), own.split("/"))
     gc.freeze()  # a child's collections then copy none of the parent's pages
+    rehearse()
     posix.write(ANSWERS, b"0\n")
     while posix.read(REQUESTS, 1):
         child = posix.fork()
@@ -103,3 +120,24 @@ def end(error: "BaseException | None") -> None:
             posix._exit(0)
     finally:
         posix._exit(1)
+
+
+def check(script: str) -> None:
+    """Runs check.py on each request's arguments. If it passes, prints the size, name and bytes of each file that it made."""
+    cache_from_source = sys.modules["_frozen_importlib_external"].cache_from_source
+    code = compile(script, "check.py", "exec")
+    serve("", "")
+    del sys.argv[:2]
+    try:
+        exec(code, {})
+    except SystemExit as leaving:
+        made = [cache_from_source(source, optimization="") for source in sys.argv[1:]] + [sys.argv[0].rpartition("/")[0] + "/launch.pyc"]
+        for name in [] if leaving.code else made:
+            with open(name, "rb") as file:
+                data = file.read()
+            sys.stdout.buffer.write(b"%d %s\0%s" % (len(data), name.encode(errors="surrogateescape"), data))
+    end(None)
+
+
+if __name__ == "__main__":
+    check(sys.argv[1])
