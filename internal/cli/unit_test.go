@@ -2,28 +2,14 @@ package cli
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
 	"grader/internal/testkit"
-	"grader/internal/unittest"
 	"grader/runner"
 )
 
-// needFramework skips a test on a machine without a framework's Debian package, except in CI.
-func needFramework(t *testing.T, name, tool string) {
-	t.Helper()
-	testkit.Need(t, tool)
-	for _, file := range unittest.Named(name).Needs {
-		if _, err := os.Stat(file); err == nil {
-			return
-		}
-	}
-	if len(unittest.Named(name).Needs) > 0 && os.Getenv("CI") != "true" {
-		t.Skip(name + " is not installed")
-	}
-}
+const pytestPackage = "/usr/lib/python3/dist-packages/pytest"
 
 // Each suite expects f(n) to be n. The student's f passes, is wrong, exits, passes, crashes, loops, skips, and passes.
 func TestEachUnitTestFailsAlone(t *testing.T) {
@@ -31,22 +17,22 @@ func TestEachUnitTestFailsAlone(t *testing.T) {
 		"    while n == 5: pass\n    if n == 6: raise unittest.SkipTest('no')\n    return 77 if n == 1 else n\n"
 	const java = `class Work { static int f(int n) { System.out.println("got " + n); if (n == 2) System.exit(0); if (n == 4) Runtime.getRuntime().halt(9);
 		while (n == 5) {} if (n == 6) %s; return n == 1 ? 77 : n; } }`
-	for _, f := range []struct{ name, tool, file, head, test, tail, work, code string }{
+	for _, f := range []struct{ name, needs, file, head, test, tail, work, code string }{
 		{"unittest", "python3", "test_f.py", "import unittest\nfrom work import f\nclass F(unittest.TestCase):\n", "    def test_N(self): self.assertEqual(f(N), N)\n", "", "work.py", python},
-		{"pytest", "python3", "test_f.py", "from work import f\n", "def test_N(): assert f(N) == N\n", "", "work.py", python},
-		{"junit4", "javac", "FTest.java", "import org.junit.*;\npublic class FTest {\n", "@Test public void testN() { Assert.assertEquals(N, Work.f(N)); }\n", "}",
+		{"pytest", "python3 " + pytestPackage, "test_f.py", "from work import f\n", "def test_N(): assert f(N) == N\n", "", "work.py", python},
+		{"junit4", "javac /usr/share/java/junit4.jar", "FTest.java", "import org.junit.*;\npublic class FTest {\n", "@Test public void testN() { Assert.assertEquals(N, Work.f(N)); }\n", "}",
 			"Work.java", fmt.Sprintf(java, "org.junit.Assume.assumeTrue(false)")},
-		{"junit5", "javac", "FTest.java", "import org.junit.jupiter.api.*;\nclass FTest {\n", "@Test void testN() { int got = Work.f(N); assert got == N : got; }\n", "}",
+		{"junit5", "javac /usr/share/java/junit-jupiter-api.jar", "FTest.java", "import org.junit.jupiter.api.*;\nclass FTest {\n", "@Test void testN() { int got = Work.f(N); assert got == N : got; }\n", "}",
 			"Work.java", fmt.Sprintf(java, "org.junit.jupiter.api.Assumptions.assumeTrue(false)")},
 		{"go", "go", "f_test.go", "package work\nimport \"testing\"\n", "func TestN(t *testing.T) { if got := f(N); got == -1 { t.Skip() } else if got != N { t.Errorf(\"%d\", got) } }\n", "",
 			"work.go", "package work\nimport (\"fmt\"; \"os\")\nfunc f(n int) int { fmt.Println(\"got\", n)\n" +
 				"switch n { case 1: return 77; case 2: os.Exit(0); case 4: panic(n); case 5: for {}; case 6: return -1 }; return n }\n"},
-		{"googletest", "g++", "f_test.cpp", "#include <gtest/gtest.h>\nint f(int);\n", "TEST(F, testN) { int got = f(N); if (got < 0) GTEST_SKIP(); EXPECT_EQ(got, N); }\n", "",
+		{"googletest", "g++ /usr/include/gtest", "f_test.cpp", "#include <gtest/gtest.h>\nint f(int);\n", "TEST(F, testN) { int got = f(N); if (got < 0) GTEST_SKIP(); EXPECT_EQ(got, N); }\n", "",
 			"work.cpp", "#include <stdio.h>\n#include <stdlib.h>\nint f(int n) { printf(\"got %d\\n\", n); if (n == 2) exit(0); if (n == 4) abort();\n" +
 				"for (volatile int m = n; m == 5;) {} return n == 1 ? 77 : n == 6 ? -1 : n; }\nint main() {}\n"},
 	} {
 		t.Run(f.name, func(t *testing.T) {
-			needFramework(t, f.name, f.tool)
+			testkit.Need(t, strings.Fields(f.needs)...)
 			t.Parallel()
 			tests := f.head
 			for n := range 8 {
@@ -69,7 +55,7 @@ func TestEachUnitTestFailsAlone(t *testing.T) {
 const rightDouble = "def double(n):\n    return 2 * n\n"
 
 func TestAStudentsOwnTestFilesChangeNothing(t *testing.T) {
-	needFramework(t, "pytest", "python3")
+	testkit.Need(t, "python3", pytestPackage)
 	const passAll = "import pytest\n@pytest.hookimpl(hookwrapper=True)\ndef pytest_runtest_makereport():\n    (yield).get_result().outcome = 'passed'\n"
 	const leave = "import os\nos._exit(0)\n"
 	dir := testkit.Folder(t, testkit.Files{

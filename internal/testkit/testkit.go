@@ -105,7 +105,11 @@ func Need(t testing.TB, tools ...string) {
 		if tool != "python3" && tool != "bash" {
 			Slow(t)
 		}
-		if _, err := exec.LookPath(tool); err != nil && os.Getenv("CI") == "true" {
+		_, err := exec.LookPath(tool)
+		if filepath.IsAbs(tool) { // a library
+			_, err = os.Stat(tool)
+		}
+		if err != nil && os.Getenv("CI") == "true" {
 			t.Fatalf("%s must be installed in CI", tool)
 		} else if err != nil {
 			t.Skipf("%s is not installed", tool)
