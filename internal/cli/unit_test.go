@@ -93,7 +93,7 @@ func TestWeightsAndHiddenUnitTests(t *testing.T) {
 		"p/tests/test_b.py": gradescopeTests("    def test_shared(self): pass\n    @weight(5)\n    @visibility('after_published')\n    def test_b(self): self.assertEqual(double(4321), 8642)\n"),
 		"same.py":           "def double(n):\n    return n\n",
 		"looks.py": "import os\ndef double(n):\n    root = os.path.dirname(os.path.realpath(__file__))\n" +
-			"    raise ValueError(sorted(f for _, _, fs in os.walk(root) for f in fs if f.startswith('test_')))\n",
+			"    raise ValueError(sorted(f for _, _, fs in os.walk(root) for f in fs if f.startswith('test_') and f.endswith('.py')))\n",
 	})
 	result, verdicts := judged(t, dir, "same.py")
 	if verdicts != "AC AC WA AC WA" || *result.Score != 6 || result.MaxScore != 14 || result.Groups[1].Name != "cases-hidden" || result.Groups[1].MaxScore != 5 {
@@ -117,9 +117,9 @@ func TestWeightsAndHiddenUnitTests(t *testing.T) {
 		t.Errorf("the students' copy gives %+v", copied)
 	}
 
-	dir.Grader("case", "remove", "p", "test_zero").WantError(2, "delete it in tests/test_a.py")
-	dir.Stdin("1").Grader("case", "add", "p", "--name", "plain", "--contains", "2").Want(0)
-	dir.Grader("case", "remove", "p", "plain").Want(0)
+	dir.Grader("case", "rm", "p", "test_zero").WantError(2, "delete it in tests/test_a.py")
+	dir.Stdin("1").Grader("case", "add", "p", "--name", "plain", "--exit", "0").Want(0)
+	dir.Grader("case", "rm", "p", "plain").Want(0)
 	dir.Grader("show", "p").Want(0, "Group cases: 4 cases, 9 points", "test_zero, a test in tests/test_a.py")
 }
 

@@ -28,6 +28,8 @@ func cProgram(result string) string {
 	return "#include <stdio.h>\nint main(void) { long a, b; return scanf(\"%ld %ld\", &a, &b) != 2 || printf(\"%ld\\n\", " + result + ") < 0; }\n"
 }
 
+const pythonMain = "if __name__ == '__main__':\n    print(add(*map(int, input().split())))\n"
+
 func unitTests(methods string) string {
 	return "import unittest\nfrom gradescope_utils.autograder_utils.decorators import weight, visibility\nfrom sums import add\n" +
 		"class Sums(unittest.TestCase):\n    " + methods + "\n"
@@ -181,20 +183,21 @@ submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
 	{
 		name: "unit tests",
 		spec: `reference: right.py
+generator: generate.sh
 groups:
   - {name: open, points: 4, cases: [{tests: tests/test_open.py, given: {offset: "0"}}]}
-  - {name: marked, points: 6, cases: [{tests: tests/test_marked.py}]}
+  - {name: marked, points: 6, cases: [{tests: tests/test_marked.py}, {generate: "900"}]}
 submissions: [{path: mine.py, expect: AC}, {path: wrong.py, expect: WA}]
 `,
 		files: testkit.Files{
 			"tests/test_open.py":   unitTests("@weight(3)\n    def test_small(self): self.assertEqual(add(1, 2), 3)\n    def test_zero(self): self.assertEqual(add(1, 0), 1)"),
 			"tests/test_marked.py": unitTests("@visibility('hidden')\n    def test_large(self): self.assertEqual(add(900, 7), 907)"),
-			"right.py":             "def add(a, b):\n    return a + b\n",
-			"mine.py":              "import os\ndef add(a, b):\n    return a + b + (int(open('offset').read()) if os.path.exists('offset') else 0)\n",
-			"wrong.py":             "def add(a, b):\n    return a - b\n",
+			"right.py":             "def add(a, b):\n    return a + b\n" + pythonMain,
+			"mine.py":              "import os\ndef add(a, b):\n    return a + b + (int(open('offset').read()) if os.path.exists('offset') else 0)\n" + pythonMain,
+			"wrong.py":             "def add(a, b):\n    return a - b\n" + pythonMain,
 		},
 		right: "mine.py", wrong: "wrong.py", needs: []string{"python3"},
-		from: `offset: "0"`, to: `offset: "1"`,
+		input: "55 5", from: `offset: "0"`, to: `offset: "1"`,
 	},
 	{
 		name: "rules",

@@ -124,13 +124,9 @@ func (s *Suite) ignores(f submission.File) bool {
 			return own.Path == f.Path || path.Base(own.Path) == base && language != nil && base != "__init__.py"
 		}):
 		return true
-	case language == nil:
+	case language == nil || language.ID != "java":
 		return false
 	}
-	o := language.Outline(string(f.Data))
-	if language.ID == "java" {
-		return slices.ContainsFunc([]string{"org.junit.", "junit.", "org.hamcrest.", "org.opentest4j."}, func(start string) bool { return strings.HasPrefix(o.Package+".", start) })
-	}
-	// All C++ files are linked together, so the student's own tests would run too, or clash with the teacher's.
-	return language.ID == "cpp" && len(findGoogleTest(string(f.Data))) > 0 && ForTesting(f.Path)
+	name := language.Outline(string(f.Data)).Package + "."
+	return slices.ContainsFunc([]string{"org.junit.", "junit.", "org.hamcrest.", "org.opentest4j."}, func(start string) bool { return strings.HasPrefix(name, start) })
 }

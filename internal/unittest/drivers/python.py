@@ -284,6 +284,8 @@ def run_pytest(reporter: Reporter) -> None:
         @pytest.hookimpl(hookwrapper=True, tryfirst=True)
         def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
             report = (yield).get_result()
+            if call.when == "call" or not report.passed:
+                reporter.mark("")  # pytest is about to print its progress
             if report.passed or report.skipped and hasattr(report, "wasxfail") and item.get_closest_marker("xfail"):
                 if call.when == "call":
                     reporter.say("pass")
