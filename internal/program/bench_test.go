@@ -44,6 +44,20 @@ func main() {
 	fmt.Println(sum)
 }
 // `, "go build -o main main.go", "./main"},
+	{"cpp", "usual.cpp", `#include <algorithm>
+#include <cmath>
+#include <iostream>
+#include <vector>
+using namespace std;
+int main() {
+	int n, sum = 0; cin >> n;
+	vector<int> v(n);
+	for (int& x : v) cin >> x;
+	sort(v.begin(), v.end());
+	for (int x : v) sum += abs(x);
+	cout << sum << "\n";
+}
+// `, "g++ -O2 -std=gnu++20 usual.cpp -o main", "./main"},
 }
 
 const sampleInput, sampleAnswer = "3\n1 2 3\n", "6"
@@ -79,9 +93,9 @@ func BenchmarkBuild(b *testing.B) {
 		if s.compile == "" {
 			continue
 		}
-		b.Run(s.language, func(b *testing.B) {
+		b.Run(s.name, func(b *testing.B) {
 			need(b, s.language)
-			for range 2 {
+			for range 8 {
 				build(b, shared, tree{s.name: unique(s.code)})
 			}
 			dir := b.TempDir()

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/digest"
 	"grader/internal/submission"
 	"grader/internal/syntax"
 	"grader/internal/text"
@@ -116,14 +115,14 @@ func arrangeC(st start, p *Plan) []*unit {
 	if len(drafts) > 0 && !st.given {
 		// The other files may be drafts that do not compile, or that define the same names.
 		alone := *p
-		alone.Header, alone.Notes = commonHeader(st.unit), append(slices.Clone(st.notes), "built without "+text.List(pathsOf(drafts)))
+		alone.Header, alone.Notes = st.commonHeaders(st.unit), append(slices.Clone(st.notes), "built without "+text.List(pathsOf(drafts)))
 		if st.Path != st.original {
 			alone.Renames = append(slices.Clone(p.Renames), st.Path, st.original)
 		}
 		alone.compile(append([]string{p.Main}, pathsOf(filter(helpers, func(u *unit) bool { return u.driving }))...)...)
 		p.fallback = alone.withKey()
 	}
-	p.Header = commonHeader(append(helpers, st.unit)...)
+	p.Header = st.commonHeaders(append(helpers, st.unit)...)
 	p.compile(append([]string{p.Main}, pathsOf(helpers)...)...)
 	return used
 }
@@ -141,31 +140,5 @@ func (p *Plan) forwardIncludes(w *workspace, u *unit) {
 		if !strings.HasSuffix("/"+needed.original, "/"+name) {
 			p.Notes = append(p.Notes, text.List([]string{`#include "` + name + `" was taken to mean ` + needed.original}))
 		}
-	}
-}
-
-// commonHeader returns a slow standard header that all the files include before
-// any code or macro, so that including it precompiled changes nothing.
-func commonHeader(units ...*unit) string {
-	for _, header := range []string{"bits/stdc++.h", "iostream"} {
-		if !slices.ContainsFunc(units, func(u *unit) bool { return !slices.Contains(u.Leading, header) }) {
-			return header
-		}
-	}
-	return ""
-}
-
-func precompiledHeader(p *Plan) *prebuiltSpec {
-	if p.Header == "" {
-		return nil
-	}
-	return &prebuiltSpec{
-		key:   digest.Of("header", p.tool, p.language.Flags, p.Header),
-		files: []submission.File{{Path: "precompiled.h", Data: []byte("#include <" + p.Header + ">\n")}},
-		make: func(ctx context.Context, h *Host, dir string) error {
-			return h.runSteps(ctx, p.tool, dir,
-				slices.Concat([]string{p.tool.Path}, p.language.Flags, []string{"-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))
-		},
-		flags: func(dir string) []string { return []string{"-include", dir + "/precompiled.h"} },
 	}
 }

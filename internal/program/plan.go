@@ -68,7 +68,7 @@ type recipe struct {
 	Class    string    // Java: the class to start
 	Packages []sources // in the order of compiling; more than one only in Go
 	Include  []string  // C and C++: flags that find the submission's headers
-	Header   string    // C++: a standard header that every source file starts with
+	Header   string    // C++: standard headers that every source file starts with, with spaces between
 	Imports  []string  // Go: standard packages
 	Renames  []string  // pairs: a name in the working copy, and the student's name for it
 	BaseOnly bool      // Java: nothing outside the module java.base is used

@@ -20,6 +20,9 @@ type prebuiltSpec struct {
 	make     func(ctx context.Context, h *Host, dir string) error
 	flags    func(dir string) []string // what {warm} becomes
 	home     string                    // a folder of the prebuilt that stands in for {home} in a run
+
+	patience int           // how many more builds than usual must want it, since it saves less
+	lesser   *prebuiltSpec // serves a build until this one is made
 }
 
 // prebuilt is a prebuiltSpec that has been made.
@@ -57,21 +60,23 @@ func (h *Host) runPrebuilt(p *Plan) (*prebuiltSpec, *prebuilt) {
 }
 
 func (h *Host) findPrebuilt(spec *prebuiltSpec) *prebuilt {
-	if spec == nil {
-		return nil
+	for ; spec != nil; spec = spec.lesser {
+		if e := h.cache.find(spec.key); e != nil && !e.Failed {
+			return &prebuilt{spec, e}
+		}
 	}
-	e := h.cache.find(spec.key)
-	if e == nil || e.Failed {
-		return nil
-	}
-	return &prebuilt{spec, e}
+	return nil
 }
 
 // makePrebuilts makes what a plan requires or what is now worth making, and returns the one for its build.
 func (h *Host) makePrebuilts(ctx context.Context, p *Plan) (*prebuilt, error) {
 	forBuild := buildPrebuilt(p)
 	forRun, _ := h.runPrebuilt(p)
-	for _, spec := range []*prebuiltSpec{forRun, forBuild} {
+	specs := []*prebuiltSpec{forRun, forBuild}
+	if forBuild != nil && h.findPrebuilt(forBuild) == nil {
+		specs = append(specs, forBuild.lesser)
+	}
+	for _, spec := range specs {
 		switch {
 		case spec == nil || h.cache.find(spec.key) != nil:
 			continue
@@ -96,11 +101,12 @@ func (h *Host) worthMaking(spec *prebuiltSpec) bool {
 	defer h.mu.Unlock()
 	h.wanted[spec.key]++
 	earlier := h.cache.readNote("wanted/" + spec.key)
-	if len(earlier) < 2 {
+	needed := 2 + spec.patience
+	if len(earlier) < needed {
 		h.cache.writeNote("wanted/"+spec.key, append(earlier, '.'))
 	}
 	const attempts = 8 // after which a run stops trying to make what it cannot store
-	return (len(earlier) >= 2 || h.wanted[spec.key] >= 2) && h.wanted[spec.key] <= attempts
+	return (len(earlier) >= needed || h.wanted[spec.key] >= needed) && h.wanted[spec.key] <= spec.patience+attempts
 }
 
 // errRefused says that a toolchain cannot make a prebuilt, so that it is not asked again.
