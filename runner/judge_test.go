@@ -103,7 +103,7 @@ func TestStoreRunsOnlyWhatChanged(t *testing.T) {
 		{`{limits: {time: 2s}, cases: [{input: "1", answer: "1"}]}`, "AC", 1},
 		{`{compare: {checker: fail, protocol: kattis}, cases: [{input: "1", answer: "1"}]}`, "JE", 0},
 	} {
-		r := judgeWith(t, openSuite(t, 2, step.spec, "fail", "exit 9"), source(t, "right", "cat"), Options{Store: store})
+		r := judgeWith(t, openSuite(t, 2, step.spec, "fail", "exit 9"), source(t, "right", "cat"), Options{Store: store, NoExplain: true})
 		if puts := store.takePuts(); verdicts(r) != step.verdicts || puts != step.puts {
 			t.Errorf("%s: %s after %d new outcomes, want %s after %d", step.spec, verdicts(r), puts, step.verdicts, step.puts)
 		}
@@ -115,7 +115,7 @@ func TestStoreKnowsWhetherAnAnswerMustPass(t *testing.T) {
 	for _, isData := range []bool{true, false} {
 		suite := openSuite(t, 1, `{compare: {checker: one, protocol: kattis}, cases: [{input: "1", answer: x}]}`, "one", "grep -q 1 && exit 42; exit 43")
 		suite.Problem.Compare.AnswerIsData = isData
-		r := judgeWith(t, suite, source(t, "right", "cat"), Options{Store: store})
+		r := judgeWith(t, suite, source(t, "right", "cat"), Options{Store: store, NoExplain: true})
 		if wanted := map[bool]Verdict{true: AC, false: JE}[isData]; r.Verdict != wanted {
 			t.Errorf("AnswerIsData %v: %s, want %s", isData, r.Verdict, wanted)
 		}
