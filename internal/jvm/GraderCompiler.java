@@ -37,7 +37,7 @@ public final class GraderCompiler extends ForwardingJavaFileManager<StandardJava
             DataInputStream build = new DataInputStream(new BufferedInputStream(stdin));
             List<byte[]> flags = readList(build), sources = readList(build), jars = readList(build);
             if (files == null || !Arrays.deepEquals(files.jars.toArray(), jars.toArray())) {
-                if (files != null) files.close();
+                if (files != null) files.closeJars();
                 files = new GraderCompiler(jars);
             }
             List<byte[]> result = files.compile(flags, sources);
@@ -47,6 +47,14 @@ public final class GraderCompiler extends ForwardingJavaFileManager<StandardJava
                 stdout.write(part);
             }
             stdout.flush();
+        }
+    }
+
+    private void closeJars() {
+        try {
+            close();
+        } catch (IOException deleted) {
+            // The working folder is emptied after each build.
         }
     }
 
