@@ -110,6 +110,8 @@ type Reply struct {
 	Unloaded  bool
 	File      string
 	Line      int
+	// Unasked is what a void function returned. It does not count.
+	Unasked Value
 	// Refusal says why there was no function to call.
 	Refusal string
 }
@@ -134,6 +136,9 @@ func (c Call) ReadReply(data []byte) (r Reply, err error) {
 				if param.Type.Dims > 0 && 2+i < len(parts) {
 					r.Leaves = append(r.Leaves, Left{param.Name, asLists(parts[2+i])})
 				}
+			}
+			if c.Returns.Base == "void" { // its arrays are its answer, if it has any
+				r.Returns, r.Value, r.Unasked = len(r.Leaves) == 0, nil, r.Value
 			}
 		}
 	case "raised", "unloaded":

@@ -78,13 +78,41 @@ cases:
 	dir.Grader("run", "p", "wrong.py").Want(1, "0/3", "raised ValueError (wrong.py:1)", "raised ValueError, expected TypeError", "there is no function Stack")
 }
 
+func TestOnlyTheArraysOfAVoidFunctionCount(t *testing.T) {
+	testkit.Need(t, "python3")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `functions: ["order(xs: int[]) -> void"]
+reference: solution.py
+cases: [{call: "order([2, 1])"}]`, "p/solution.py": "def order(xs): xs.sort()\n",
+		"both.py": "def order(xs):\n    xs.sort()\n    return xs\n", "copy.py": "def order(xs): return sorted(xs)\n"})
+	dir.Grader("run", "p", "both.py").Want(0)
+	dir.Grader("run", "p", "copy.py").Want(1, "left xs as [2, 1], expected [1, 2]")
+}
+
+func TestAFailedTopLevelStatementIsBlamedOnlyForWhatItMakes(t *testing.T) {
+	testkit.Need(t, "python3")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "allow: [python]\ncases: [{call: f(), returns: 1}, {call: g(), returns: 1}, {call: half(), returns: 1}, {call: SIZE, returns: 1}]",
+		"a.py": "from math import nothing\ndef f(): return nothing\ndef g(): return typo\ndef halve(): pass\nhalf()\n"})
+	var result runner.Result
+	out := dir.Grader("run", "p", "a.py", "--format", "json")
+	out.JSON(&result)
+	for i, want := range []string{"loading the submission raised ImportError", "name 'typo' is not defined (a.py:3)", "there is no function half", "does not define SIZE"} {
+		if !strings.Contains(result.Cases[i].Message, want) {
+			t.Errorf("got %q, want %q", result.Cases[i].Message, want)
+		}
+	}
+	if !strings.Contains(out.Stdout, "Traceback") || strings.Contains(out.Stdout, "grader_calls") {
+		t.Errorf("want a traceback with only the student's frames:\n%s", out.Stdout)
+	}
+}
+
 func TestCallsAndWholeProgramsShareAProblem(t *testing.T) {
 	testkit.Need(t, "gcc")
 	const twice = "int twice(int n) { return 2 * n; }\n"
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `functions: ["twice(n: int) -> int"]
 languages: {c: {flags: [-Wall, -Wextra, -Werror, -ansi, -pedantic]}}
 cases: [{input: "", answer: "4"}, {call: "twice(2)", returns: 4}]`,
-		"both.c": "#include <stdio.h>\n" + twice + "int main(void) { printf(\"%d\", twice(2)); return 0; }\n", "bare.c": twice, "broken.c": "int twice("})
+		"both.c": "#include <stdio.h>\n" + twice + "static void show(int n) { printf(\"%d\", n); }\nint main(void) { show(twice(2)); return 0; }\n",
+		"bare.c": twice, "broken.c": "int twice("})
 	dir.Grader("run", "p", "both.c").Want(0, "2/2")
 	dir.Grader("run", "p", "bare.c").Want(1, "1/2", "does not compile for this case", "Build log", "main")
 	dir.Grader("run", "p", "broken.c").Want(1, "0/2", "Build log")

@@ -1,5 +1,7 @@
 /* Reads a request and writes a reply. It is C89 and includes no header, so that it
    suits a course's flags and takes no name from the student. */
+/* A helper of the student's may have served only their main, which is taken out. */
+#pragma GCC diagnostic ignored "-Wunused-function"
 #define GRADER_NAME_IN(prefix, name) #prefix name
 #define GRADER_NAME(prefix, name) GRADER_NAME_IN(prefix, name)
 #define GRADER_HELPER __attribute__((unused)) static

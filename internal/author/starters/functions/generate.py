@@ -6,7 +6,7 @@ import sys
 
 def main() -> None:
     *words, seed = sys.argv[1:]
-    largest = int(words[0]) if words else 10**18
+    largest = int(words[0]) if words else 10**15
     rng = random.Random(int(seed))
     print(f"digits({rng.randint(0, largest)}, {rng.randint(2, 16)})")
 

@@ -31,7 +31,7 @@ groups:
       - {name: no-words, call: "sort_words([])"}
       - {name: repeats, call: 'sort_words(["pear", "fig", "pear", "apple"])'}
       - name: random  # random-1 to random-5, with seeds 1 to 5
-        generate: "1000000000000000000"
+        generate: "1000000000000000"
         count: 5
 
 # Programs whose verdicts you know. `grader verify` fails when one gets another.

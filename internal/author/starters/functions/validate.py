@@ -11,8 +11,8 @@ def main() -> None:
     arguments = ast.literal_eval("[" + rest.removesuffix(")") + "]")
     if name == "digits":
         n, base = arguments
-        if not 0 <= n <= 10**18:
-            sys.exit("n must be from 0 to 10^18")
+        if not 0 <= n <= 10**15:
+            sys.exit("n must be from 0 to 10^15")
         if not 2 <= base <= 16:
             sys.exit("base must be from 2 to 16")
     elif not all(re.fullmatch("[a-z]+", word) for word in arguments[0]):
