@@ -66,7 +66,7 @@ func javaScriptStatements(ts syntax.Tokens) (all []statement) {
 		if len(all) > 0 {
 			start := all[len(all)-1].first
 			header := ts[start].Is("if", "for", "while") && before.Text == ")" && ts.Get(start+1).Close == i-1
-			complete = complete && !header && !t.Is("else", "catch", "finally", "from", "extends") && !(t.Text == "while" && ts.Are(start, "do"))
+			complete = complete && !header && !t.Is("else", "catch", "finally", "from", "extends") && (t.Text != "while" || !ts.Are(start, "do"))
 		}
 		if len(all) == 0 || t.Depth == 0 && !t.Is(")", "]", "}") && complete && (before.Text == ";" || t.Kind == syntax.Word && (t.First || before.Text == "}")) {
 			all = append(all, newJavaScriptStatement(ts, i))

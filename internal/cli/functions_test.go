@@ -85,7 +85,7 @@ reference: solution.py
 cases: [{call: "order([2, 1])"}]`, "p/solution.py": "def order(xs): xs.sort()\n",
 		"both.py": "def order(xs):\n    xs.sort()\n    return xs\n", "copy.py": "def order(xs): return sorted(xs)\n"})
 	dir.Grader("run", "p", "both.py").Want(0)
-	dir.Grader("run", "p", "copy.py").Want(1, "left xs as [2, 1], expected [1, 2]")
+	dir.Grader("run", "p", "copy.py").Want(1, "It returned the result: change xs in place instead")
 }
 
 func TestAFailedTopLevelStatementIsBlamedOnlyForWhatItMakes(t *testing.T) {

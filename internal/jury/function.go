@@ -100,6 +100,8 @@ func (j function) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, err
 	}
 	if want.Returns && got.Value == nil && printsInstead(want.Value, o.call.printed) {
 		wrong += ". It printed the result: return it instead"
+	} else if len(want.Leaves) == 1 && tolerance(t.Compare).Equal(want.Leaves[0].Value, o.call.Unasked) {
+		wrong += ". It returned the result: change " + want.Leaves[0].Name + " in place instead"
 	}
 	return Ruling{Verdict: WA, Message: text.Visible(wrong), Got: o.Stdout}, nil
 }
