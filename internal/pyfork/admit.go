@@ -78,7 +78,8 @@ func (u *uses) read(src string, own func(module string) bool) error {
 		module, rest, _ := strings.Cut(imported, ".")
 		name, _, _ := strings.Cut(rest, ".")
 		names, partly := inPart[module]
-		if !own(module) && !slices.Contains(modules, module) && !(partly && (name == "" || slices.Contains(names, name))) {
+		listed := slices.Contains(modules, module) || partly && (name == "" || slices.Contains(names, name))
+		if !listed && !own(module) {
 			return fmt.Errorf("imports %s", imported)
 		}
 	}

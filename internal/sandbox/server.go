@@ -94,7 +94,7 @@ func (t *tenant) hosts(c *Command) bool {
 }
 
 func (t *tenant) leave() {
-	t.standingFiles.close()
+	t.close()
 	*t = tenant{}
 }
 

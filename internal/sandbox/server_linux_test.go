@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 )
@@ -100,7 +101,7 @@ func TestIdleServersKeepWithinSpareMemory(t *testing.T) {
 	}
 }
 
-func TestServerLivesUntilItIsRetired(t *testing.T) {
+func TestServerLivesUntilItIsRetiredOrKilled(t *testing.T) {
 	pool := open(t, Options{Level: None}) // where process ids differ between sandboxes
 	s, command := served(t, "serve")
 	_, other := served(t, "serve")
@@ -112,5 +113,15 @@ func TestServerLivesUntilItIsRetired(t *testing.T) {
 	pool.Retire(s)
 	if pid(command("pid")) == first {
 		t.Error("a retired server lives on")
+	}
+
+	var server int
+	if _, err := fmt.Sscan(pid(command("pid")), &server); err != nil || syscall.Kill(server, syscall.SIGKILL) != nil {
+		t.Fatalf("cannot end the server %d: %v", server, err)
+	}
+	for _, warm := range []bool{false, true} {
+		if u := run(t, pool, command("pid")); !u.OK() || u.Warm != warm {
+			t.Errorf("after its server was killed: got %+v, want success with Warm %t", u, warm)
+		}
 	}
 }
