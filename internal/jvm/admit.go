@@ -99,6 +99,9 @@ func (p program) refusal(c *class) string {
 		return "a name that is taken"
 	case c.native || c.declares[member{"finalize", "()V"}]:
 		return "a native method or a finalizer"
+	case c.isInterface && c.declares[member{"<clinit>", "()V"}] && len(c.code) > 1:
+		// Linking a lambda would run the initializer, at a time when the server does not watch hash codes.
+		return "an interface with both an initializer and a method's body"
 	case c.name != p.driver && c.keepsLastingObject():
 		return "a Class or a RoundingMode as a value"
 	}

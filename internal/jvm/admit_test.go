@@ -42,6 +42,7 @@ var uses = [][2]string{
 	{`Object f() throws Exception { return Class.forName("Driver"); }`, "forName"},
 	{`void f() throws Exception { Driver.load(); }`, "the driver"},
 	{`protected void finalize() {}`, "finalizer"},
+	{`interface I { int N = new Object().hashCode(); default void f() {} }`, "initializer"},
 	{`native void f();`, "native"},
 	{`String s = "java/lang/System";`, "literal"},
 }

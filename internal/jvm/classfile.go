@@ -32,13 +32,14 @@ type member struct{ name, descriptor string }
 
 // class is what the allow-list needs of a class file.
 type class struct {
-	version  int
-	pool     []constant
-	name     string
-	parents  []string // the superclass, then the interfaces
-	declares map[member]bool
-	native   bool
-	code     [][]byte // of each method
+	version     int
+	pool        []constant
+	name        string
+	parents     []string // the superclass, then the interfaces
+	declares    map[member]bool
+	native      bool // it has such a method
+	isInterface bool
+	code        [][]byte // of each method
 }
 
 var errMalformed = errors.New("a class file is malformed")
@@ -76,7 +77,8 @@ func parseClass(data []byte) (*class, error) {
 	if !c.readPool(r) {
 		return nil, errMalformed
 	}
-	r.take(2)
+	const interfaceFlag = 0x200
+	c.isInterface = r.number(2)&interfaceFlag != 0
 	c.name, c.parents = c.className(r.number(2)), []string{c.className(r.number(2))}
 	for range r.number(2) {
 		c.parents = append(c.parents, c.className(r.number(2)))
