@@ -67,6 +67,7 @@ func TestAdviceOnEachKindOfCase(t *testing.T) {
 		{call, "def f(x, xs):\n  if x >= xs[-1]:\n    return 2\n  return 1", "returned a.py:2: `if x >= xs[-1]:` leads to the wrong result 2 in case one, when x is 2 and xs is [1, 2]"},
 		{call, "def f(x, xs):\n  if x:\n    y = xs\n  else:\n    return 1", "missing-return a.py:3: in case one, f comes to its end after `y = xs`"},
 		{call, "def f(x, xs):\n  return xs[x]", "index a.py:2: `return xs[x]` fails in case one with IndexError: list index out of range, when xs is [1, 2] and x is 2"},
+		{call, "def f(x, xs):\n  return y", "Variables that do have a value here: x, xs"},
 		{files, "import sys\nopen(sys.argv[1], 'w').write('done')", "letter-case a.py:2"},
 		{files, "import sys\nn = len(sys.argv)\nsys.argv[n]", "when n is 2"},
 	} {

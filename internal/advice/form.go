@@ -89,7 +89,8 @@ var forms = []struct {
 }{
 	{"spacing", onlySpacing, (*study).spacing},
 	{"letter-case", func(c *Case) bool {
-		return without(c.Want, unicode.IsSpace) != without(c.Got, unicode.IsSpace) && strings.EqualFold(without(c.Want, unicode.IsSpace), without(c.Got, unicode.IsSpace))
+		isTheTask := strings.EqualFold(strings.TrimSpace(c.Want), strings.TrimSpace(c.Input))
+		return !isTheTask && without(c.Want, unicode.IsSpace) != without(c.Got, unicode.IsSpace) && strings.EqualFold(without(c.Want, unicode.IsSpace), without(c.Got, unicode.IsSpace))
 	}, (*study).letterCase},
 	{"leading-zeros", func(c *Case) bool { return numbersDiffer(c, padded) }, (*study).leadingZeros},
 	{"rounding", func(c *Case) bool { return numbersDiffer(c, rounded) }, (*study).rounding},

@@ -92,6 +92,11 @@ func (s *study) bareAlternative() []Advice {
 		}
 		return 0
 	}
+	for _, at := range s.suspects(func(at spot) bool { return at.tokens.Are(at.i, "==", "(") && isConstant(at.near(2)) }) {
+		if next := at.afterOr(at.i + 3); next > 0 && isConstant(at.tokens.Get(next)) && at.endsTest(next+1) {
+			return at.place().say("constant-test", `the "or" in these brackets gives one value, and == compares only with that. Write a whole comparison for each alternative`)
+		}
+	}
 	for _, at := range s.suspects(func(at spot) bool { return at.token().Is("==") && constantEnd(at.tokens, at.i+1) > 0 }) {
 		next := at.afterOr(constantEnd(at.tokens, at.i+1))
 		if end := constantEnd(at.tokens, next); next > 0 && end > 0 && at.endsTest(end) {

@@ -76,7 +76,10 @@ func (s *study) exceptions(seen Findings) (found []Advice) {
 		}
 		kind, meaning := s.meaningOf(exception)
 		if kind == "unknown-name" {
-			meaning = cmp.Or(s.otherSpelling(exception), meaning)
+			meaning, values = cmp.Or(s.otherSpelling(exception), values), ""
+		}
+		if kind == "index" && values == "" && c.Function != "" && len(found) > 0 {
+			continue
 		}
 		if meaning+values == "" && c.Function != "" { // the case's message says as much
 			continue
@@ -137,7 +140,7 @@ var meanings = []struct{ kind, signs, words string }{
 	{"no-value", "'NoneType'", "A value here is None, which is what sort, append and any function without a return give"},
 	{"no-value", "NullPointerException|nil pointer|of undefined|of null", "Something here is used before it has been given a value"},
 	{"unset-variable", "UnboundLocalError", "On this input, no line that assigns the variable ran before this one"},
-	{"unknown-name", "NameError|is not defined", "No line that ran before gives that name a value, and no parameter has it"},
+	{"unknown-name", "NameError|is not defined", ""},
 	{"type", `can only concatenate list|can only concatenate tuple`, "+ joins two sequences of one type: write a single element as [x] for a list, or (x,) for a tuple"},
 	{"type", "'int' object is not iterable", "A number stands where a sequence is needed: count with range(n), and write a single element as [x]"},
 	{"type", "'tuple' object does not support|'str' object does not support", "Tuples and strings cannot be changed: make a new one"},

@@ -61,7 +61,7 @@ var patterns = []struct {
 	{"extra-output", 2, func(c *Case) bool { return goesOn(c.Want, c.Got) }, "the answer is right up to its end, and then more follows: check when the last step stops"},
 	{"stops-early", 2, func(c *Case) bool { return goesOn(c.Got, c.Want) }, "the answer is right as far as it goes, but its end is missing: check the last step"},
 	{"extra-output", 2, func(c *Case) bool { return oneBefore(c.Want, c.Got) }, "the whole answer is there, but one more line or value comes before it: check the first step"},
-	{"starts-late", 2, func(c *Case) bool { return oneBefore(c.Got, c.Want) }, "only the first line or value of the answer is missing: check where the loop starts"},
+	{"starts-late", 2, func(c *Case) bool { return oneBefore(c.Got, c.Want) }, "only the first line or value of the answer is missing"},
 	{"starts-late", 2, lacksFirstCharacter, "only the first character is missing: check whether it is read and then dropped"},
 	{"missing-values", 2, func(c *Case) bool { return isPartOf(c.Got, c.Want) }, "all that the result has is right and in order, but some elements are missing"},
 	{"extra-values", 2, func(c *Case) bool { return isPartOf(c.Want, c.Got) }, "all the right elements are there in order, but with others among them"},
@@ -69,12 +69,15 @@ var patterns = []struct {
 	{"too-small", 5, each(func(want, got float64) bool { return got < want }), "the result is too small, and never too large"},
 }
 
-// wrapped reports whether a number is the right one, cut to 32 or 64 bits.
+// wrapped reports whether a number is the right one, cut or held to 32 or 64 bits.
 func wrapped(want, got number) bool {
 	a, whole := new(big.Int).SetString(want.text, 10)
 	b, both := new(big.Int).SetString(got.text, 10)
 	if !whole || !both || a.BitLen() < 32 || a.Cmp(b) == 0 {
 		return false
+	}
+	if slices.Contains([]string{"2147483647", "9223372036854775807", "18446744073709551615"}, got.text) { // reading stops at the largest value
+		return a.Cmp(b) > 0
 	}
 	return b.BitLen() <= 64 && b.Sign() != 0 && new(big.Int).Sub(a, b).TrailingZeroBits() >= 32
 }

@@ -88,14 +88,47 @@ func bindsAgain(line syntax.Tokens, name string) bool {
 // valuesAtException is what the variables of the failing line held.
 func (s Subject) valuesAtException(ctx context.Context, c code) string {
 	at, exception := c.exceptionOf(s.Case)
-	if at == nowhere || containsAny(exception, "NameError", "RecursionError", "EOFError") {
+	if at == nowhere || containsAny(exception, "RecursionError", "EOFError") {
 		return ""
 	}
 	m, _ := s.trace(ctx, c, "exception", at)
 	if m.place != at {
 		return ""
 	}
+	if strings.HasPrefix(exception, "NameError") {
+		return c.namesAt(at, m, exception)
+	}
 	return c.valuesOn(at, m)
+}
+
+// namesAt lists what a line could have named in place of something unknown.
+func (c code) namesAt(at place, m moment, exception string) string {
+	f, unknown := c.source(at.file), unknownName().FindStringSubmatch(exception)
+	if unknown == nil {
+		return ""
+	}
+	line := f.line(at.line)
+	i := slices.IndexFunc(line, func(t syntax.Token) bool { return t.Text == unknown[1] })
+	var names []string
+	if line.Get(i + 1).Is("(") {
+		for _, function := range syntax.ByID(c.language).Functions(f.text, f.tokens) {
+			names = append(names, function.Name)
+		}
+		if len(names) == 0 || len(names) > 8 || slices.Contains(names, unknown[1]) {
+			return ""
+		}
+		return ". The file's only functions are " + strings.Join(names, ", ") + ": write or import that one too"
+	}
+	for name, value := range m.values {
+		if value != "" && !strings.HasPrefix(name, "__") {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	if len(names) == 0 || len(names) > 8 {
+		return ""
+	}
+	return ". Variables that do have a value here: " + strings.Join(names, ", ")
 }
 
 // wayOut finds where a function that gave a wrong result ended.

@@ -54,6 +54,9 @@ func (c code) warnings(log string) (found []Advice) {
 			if at == nowhere || !containsAny(m.Text, strings.Split(rule.signs, "|")...) || i == 0 && !strings.Contains(c.statement(at), "scanf") {
 				continue
 			}
+			if rule.kind == "indentation" && strings.Contains(c.statement(at), "else if") { // GCC's note on an untidy chain
+				continue
+			}
 			said := strings.TrimRight(warningOption().ReplaceAllString(strings.TrimPrefix(m.Text, "warning: "), ""), ".")
 			found = append(found, at.say(rule.kind, "the compiler warns: %s", strings.TrimSuffix(clip(said, 160)+". "+rule.words, ". "))...)
 			break

@@ -96,6 +96,11 @@ func (s *study) missingText() []Advice {
 	return nil
 }
 
+// printedIn reports whether an output has all the fixed text of a string.
+func printedIn(literal, output string) bool {
+	return !slices.ContainsFunc(strings.Split(fixedText(literal), "\n"), func(part string) bool { return !strings.Contains(output, strings.TrimSpace(part)) })
+}
+
 // wording finds a word of a string that stands where another is expected, which the source has nowhere.
 func (s *study) wording() []Advice {
 	for _, c := range s.wrong[:min(len(s.wrong), 5)] {
@@ -105,7 +110,7 @@ func (s *study) wording() []Advice {
 			continue
 		}
 		lookalike := want == "0" && got == "O"
-		uses := s.printing(got)
+		uses := slices.DeleteFunc(s.printing(got), func(at spot) bool { return !printedIn(at.token().Text, c.Got) })
 		expected := slices.ContainsFunc(s.Cases, func(c Case) bool { return strings.Contains(c.Want, got) })
 		if len(uses) > 0 && len(got) > 3 && len(s.printing(want)) > 0 && !expected && len(s.passed) > 1 {
 			return uses[0].place().say("wording", "this line has the word %s, which no expected output has. Case %s needs %s there", quote(got), c.Name, quote(want))
@@ -116,7 +121,8 @@ func (s *study) wording() []Advice {
 		if lookalike {
 			return only(uses).say("wording", "the program prints the letter O where the digit 0 is expected")
 		}
-		return only(uses).say("wording", "the program prints %s where %s is expected, and none of its strings has that word: check their spelling against the task", quote(got), quote(want))
+		return uses[0].place().say("wording", "the text on this line differs from the task's: it has %s, and case %s needs %s, which is in none of the program's strings",
+			quote(got), c.Name, quote(want))
 	}
 	return nil
 }
