@@ -237,13 +237,15 @@ def run_pytest(reporter: Reporter) -> None:
         reporter.say("missing")
         return
 
+    hook: Callable[..., Callable[[Function], Function]] = pytest.hookimpl
+
     class Plugin:
         def __init__(self) -> None:
             self.collected: Dict[str, List[Any]] = {}
             self.names: Dict[Any, str] = {}
             self.left: Dict[str, int] = {}
 
-        @pytest.hookimpl(hookwrapper=True)
+        @hook(hookwrapper=True)
         def pytest_load_initial_conftests(self) -> Any:
             importlib.import_module("pdb")  # pytest imports it later, when a student's cmd.py or code.py would be found
             expose_submission()
@@ -260,7 +262,7 @@ def run_pytest(reporter: Reporter) -> None:
             classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
             self.collected.setdefault(".".join(classes + [item.name.partition("[")[0]]), []).append(item)
 
-        @pytest.hookimpl(trylast=True)
+        @hook(trylast=True)
         def pytest_collection_modifyitems(self, items: List[Any]) -> None:
             for wanted in reporter.wanted:
                 name, _, place = wanted.partition("[")
@@ -272,7 +274,7 @@ def run_pytest(reporter: Reporter) -> None:
                         self.left[wanted] = self.left.get(wanted, 0) + 1
             items[:] = [item for item in items if item in self.names]
 
-        @pytest.hookimpl(hookwrapper=True)
+        @hook(hookwrapper=True)
         def pytest_runtest_protocol(self, item: Any) -> Any:
             name = self.names[item]
             reporter.begin(name, getattr(item, "function", None).__doc__)
@@ -281,7 +283,7 @@ def run_pytest(reporter: Reporter) -> None:
             if not outcome.excinfo and not self.left[name]:
                 reporter.end()
 
-        @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+        @hook(hookwrapper=True, tryfirst=True)
         def pytest_runtest_makereport(self, item: Any, call: Any) -> Any:
             report = (yield).get_result()
             if call.when == "call" or not report.passed:
@@ -299,7 +301,8 @@ def run_pytest(reporter: Reporter) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     without = ["-pno:" + name for name in ("cacheprovider", "stepwise", "faulthandler", "doctest", "junitxml", "pastebin")]
     quiet = ["-qq", "--capture=no", "--tb=no", "--disable-warnings", "-rN"]
-    pytest.main([FILE, "-c", os.path.join(os.path.dirname(__file__), "pytest.ini"), "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet], [Plugin()])
+    settings = os.path.join(os.path.dirname(__file__), "pytest.ini")
+    pytest.main([FILE, "-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet], [Plugin()])
 
 
 def main() -> None:
