@@ -52,6 +52,16 @@ func TestEachUnitTestFailsAlone(t *testing.T) {
 	}
 }
 
+func TestALeakFailsItsOwnUnitTest(t *testing.T) {
+	testkit.Need(t, "g++", "/usr/include/gtest")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "languages: {cpp: {flags: [-O0]}}\ncases: [{tests: f_test.cpp, memcheck: true}]",
+		"p/f_test.cpp": "#include <gtest/gtest.h>\nvoid f(bool);\nTEST(F, Leaks) { f(false); }\nTEST(F, Frees) { f(true); }\n",
+		"work.cpp":     "void f(bool frees) { for (int i = 0; i < 9; i++) { int *p = new int; if (frees) delete p; } }\n"})
+	if result, verdicts := judged(t, dir, "work.cpp"); verdicts != "RE AC" || !strings.Contains(result.Cases[0].Message, "work.cpp:1") {
+		t.Errorf("got %s in %+v", verdicts, result)
+	}
+}
+
 const rightDouble = "def double(n):\n    return 2 * n\n"
 
 func TestAStudentsOwnTestFilesChangeNothing(t *testing.T) {

@@ -34,7 +34,8 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 		p.put(watchFolder+"/watch.o", unit)
 		p.sanitized = true
 		// Older sanitizers crash at random when Linux puts the program at a high address.
-		link = `-no-pie -x none "$here/watch.o" -Wl,--wrap=main,--wrap=mmap -pthread -ldl`
+		// -u finds a main that lies in a library, as GoogleTest's does.
+		link = `-no-pie -x none "$here/watch.o" -Wl,-u,main,--wrap=main,--wrap=mmap -pthread -ldl`
 	} else {
 		valgrind, err := FindValgrind()
 		if err != nil {
