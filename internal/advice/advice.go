@@ -83,6 +83,9 @@ func For(w Work) []Advice {
 	if settled { // more would distract, and cost a build
 		return best(form)
 	}
+	if found := s.writtenAnswer(); found != nil && len(form) == 0 {
+		return best(slices.Concat(s.slips(), found))
+	}
 	var seen Findings
 	if w.Examine != nil {
 		i := s.toExamine()

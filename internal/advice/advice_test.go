@@ -172,6 +172,16 @@ func TestAdvice(t *testing.T) {
 	}
 }
 
+func TestOnlyAnUnexplainedFailureIsExamined(t *testing.T) {
+	for source, want := range map[string]bool{"return none ? -7 : n;": false, "return n;": true} {
+		w, examined := work("a.c", source, "1|4", "2|0|-7", "3|0|-7", "4|0|-7"), false
+		w.Examine = func(int) Findings { examined = true; return Findings{} }
+		if got := brief(For(w)); got != "special-case" || examined != want {
+			t.Errorf("%s: got %s, and examined is %t", source, got, examined)
+		}
+	}
+}
+
 func TestLoopsThatNeverEnd(t *testing.T) {
 	for loop, want := range map[string]string{
 		"while ((c = getchar()) != '.')\n n++;":               "end-of-input:1",

@@ -127,6 +127,23 @@ func (s *study) oneNumber() []Advice {
 	return nowhere.say("one-number", "%s, only the %s number of the result is wrong: look at how that one is computed", s.among(s.wrong), ordinals[position])
 }
 
+// writtenAnswer is a wrong special case whose value stands in the source, so that no fault of memory need be sought.
+func (s *study) writtenAnswer() []Advice {
+	if len(s.wrong) == 0 || len(s.wrong)+len(s.passed) < len(s.Cases) {
+		return nil
+	}
+	got := strings.TrimSpace(s.wrong[0].Got)
+	digits, negative := strings.CutPrefix(got, "-")
+	written := s.find(func(at spot) bool {
+		return at.token().Unquoted() == got || negative && at.tokens.Are(at.i, "-", digits)
+	})
+	found := s.oneAnswer()
+	if len(found) == 0 || found[0].Kind != "special-case" || len(written) == 0 || got == "0" { // an unset variable is often 0
+		return nil
+	}
+	return found
+}
+
 // oneAnswer finds a wrong result that is always the same.
 func (s *study) oneAnswer() []Advice {
 	got := common(s.wrong, func(c *Case) string { return strings.TrimSpace(c.Got) })
