@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"syscall"
+	"time"
 
 	"grader/cases"
 	"grader/internal/class/assignment"
@@ -262,10 +263,12 @@ func (r *run) checkDecisionsGiven(dir *outdir.Dir) error {
 }
 
 func (r *run) judgeWithStore(ctx context.Context, path string, to *sheet) (*Progress, error) {
+	interrupted := ctx.Done()
 	ctx, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	// A record keeps three outcomes a case: for two ways to run the program, and for the problem's previous version.
-	outcomes, err := store.Open(path, store.Options{Fresh: r.Fresh, Outcomes: 3*r.caseCount() + 16, Failed: fail})
+	outcomes, err := store.Open(path, store.Options{Fresh: r.Fresh, Outcomes: 3*r.caseCount() + 16, Failed: fail,
+		Delay: time.Second, Interrupted: interrupted})
 	if _, newer := errors.AsType[*store.NewerError](err); newer {
 		return nil, asInputError(err)
 	} else if err != nil {

@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 	"sync"
+	"time"
 
 	bolt "go.etcd.io/bbolt"
 )
@@ -33,7 +34,8 @@ type Record struct {
 type outcome struct {
 	key   string
 	value []byte
-	used  int // the clock at its last use
+	used  int       // the clock at its last use
+	put   time.Time // zero once it is saved
 }
 
 // Hold returns the record of a program, for one caller at a time. So of two
@@ -111,20 +113,28 @@ func (r *Record) Put(key string, value []byte) {
 	r.clock++
 	r.added++
 	delete(r.missed, key)
-	r.outcomes[key], r.changed = &outcome{key, value, r.clock}, true
+	r.outcomes[key], r.changed = &outcome{key, value, r.clock, time.Now()}, true
 }
 
-// takeChanged returns what to save, last used first, or nil. Call saved after it.
-func (r *Record) takeChanged(most int) []outcome {
+// takeChanged returns what to save, last used first, or nil. It leaves for later what was put after a moment. Call saved after it.
+func (r *Record) takeChanged(most int, until time.Time) []outcome {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if !r.changed {
 		return nil
 	}
-	r.changed, r.saving = false, true
+	r.changed = false
 	all := make([]outcome, 0, len(r.outcomes))
 	for _, o := range r.outcomes {
+		if o.put.After(until) {
+			r.changed = true
+			continue
+		}
+		r.saving, o.put = r.saving || !o.put.IsZero(), time.Time{}
 		all = append(all, *o)
+	}
+	if !r.saving {
+		return nil
 	}
 	slices.SortFunc(all, func(a, b outcome) int { return cmp.Compare(b.used, a.used) })
 	return all[:min(len(all), most)]

@@ -28,7 +28,7 @@ import (
 
 const (
 	format = 1
-	// commitInterval is how much work a kill can lose.
+	// commitInterval, with Options.Delay, is how much work a kill can lose.
 	commitInterval = 250 * time.Millisecond
 	// spareRecords is how many programs that a run did not meet are kept, at least.
 	spareRecords = 500
@@ -53,6 +53,10 @@ type Options struct {
 	Outcomes int
 	// Failed is called once if outcomes cannot be saved, as on a full disk.
 	Failed func(error)
+	// An outcome is saved only after Delay, or by Close, and none is once Interrupted is closed. A cluster ends a job by
+	// signalling each of its processes, so a run that ended just before the grader got its own signal may be spoilt.
+	Delay       time.Duration
+	Interrupted <-chan struct{}
 }
 
 // Store is safe for concurrent use. The caller keeps other processes out of its folder.
@@ -104,7 +108,7 @@ func Open(path string, options Options) (*Store, error) {
 	ctx, stop := context.WithCancel(context.Background())
 	s.stop = stop
 	s.stopped.Go(func() {
-		for ticks := time.Tick(commitInterval); ; s.commit() {
+		for ticks := time.Tick(commitInterval); ; s.commit(options.Delay) {
 			select {
 			case <-ticks:
 			case <-ctx.Done():
@@ -224,7 +228,13 @@ func (s *Store) use(transact func(func(*bolt.Tx) error) error, work func(records
 }
 
 // commit saves every changed record in one transaction, and forgets those that nobody holds.
-func (s *Store) commit() {
+func (s *Store) commit(delay time.Duration) {
+	until := time.Now().Add(-delay)
+	select {
+	case <-s.options.Interrupted:
+		return
+	default:
+	}
 	s.mu.Lock()
 	var records []*Record
 	for _, r := range s.open {
@@ -233,7 +243,7 @@ func (s *Store) commit() {
 	s.mu.Unlock()
 	values := map[string][]byte{}
 	for _, r := range records {
-		if outcomes := r.takeChanged(s.options.Outcomes); outcomes != nil {
+		if outcomes := r.takeChanged(s.options.Outcomes, until); outcomes != nil {
 			values[r.name] = s.packer.pack(outcomes)
 		}
 	}
@@ -288,7 +298,7 @@ func (s *Store) Prune() {
 func (s *Store) Close() error {
 	s.stop()
 	s.stopped.Wait()
-	s.commit()
+	s.commit(0)
 	if s.Unavailable != nil {
 		return nil
 	}

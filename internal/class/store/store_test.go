@@ -73,7 +73,7 @@ func TestTheFileStopsGrowing(t *testing.T) {
 				}
 			})
 			s.Prune()
-			s.commit()
+			s.commit(0)
 			s.use(s.db.View, func(b *bolt.Bucket) error { used[run] = b.Stats().KeyN; return nil })
 		})
 	}
