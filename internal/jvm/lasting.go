@@ -20,11 +20,13 @@ func (c *class) keepsLastingObject() bool {
 	}
 	return slices.ContainsFunc(c.code, func(code []byte) bool {
 		var letters []byte
-		for at, size := 0, 0; at < len(code); at += size {
-			if size = instructionSize(code, at); size == 0 {
+		for at := 0; at < len(code); {
+			size := instructionSize(code, at)
+			if size == 0 {
 				return true
 			}
 			letters = append(letters, c.letter(code[at:at+size]))
+			at += size
 		}
 		return strings.ContainsAny(passingUses().ReplaceAllString(string(letters), "."), "CG")
 	})
