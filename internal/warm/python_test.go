@@ -125,7 +125,7 @@ func TestPythonBuildsAlike(t *testing.T) {
 	for i, code := range []string{"print(1)", "import x\nprint(x.y)", "print(1", "print(1 is 1)", "x = " + strings.Repeat("-", 9000) + "1", "print('\x00')"} {
 		var said [2]string
 		for j, host := range []*grader.Host{warmHost, coldHost} {
-			p := program{files: testkit.Files{"main.py": fmt.Sprintf("%s\n# %d %d", code, i, j), "x.py": "y = 2"}}
+			p := program{files: testkit.Files{"main.py": fmt.Sprintf("# %d %d\n%s", i, j, code), "x.py": "y = 2"}}
 			plans, err := host.Plan(t.Context(), p.source(t), grader.Settings{})
 			testkit.Must(t, err)
 			built, err := host.Build(t.Context(), plans[0])
