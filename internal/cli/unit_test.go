@@ -39,7 +39,7 @@ func TestEachUnitTestFailsAlone(t *testing.T) {
 				tests += strings.ReplaceAll(f.test, "N", fmt.Sprint(n))
 			}
 			dir := testkit.Folder(t, testkit.Files{"p/" + f.file: tests + f.tail, f.work: f.code,
-				"p/problem.yaml": "limits: {time: 300ms, wall: 60s}\nlanguages: {cpp: {flags: [-O0]}}\ncases: [{tests: " + f.file + "}]"})
+				"p/problem.yaml": "limits: {time: 300ms, wall: 60s}\ncases: [{tests: " + f.file + "}]"})
 			result, verdicts := judged(t, dir, f.work)
 			if verdicts != "AC WA RE AC RE TLE WA AC" || *result.Score != 3 {
 				t.Fatalf("got %s in %+v", verdicts, result)
@@ -54,7 +54,7 @@ func TestEachUnitTestFailsAlone(t *testing.T) {
 
 func TestALeakFailsItsOwnUnitTest(t *testing.T) {
 	testkit.Need(t, "g++", "/usr/include/gtest")
-	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "languages: {cpp: {flags: [-O0]}}\ncases: [{tests: f_test.cpp, memcheck: true}]",
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{tests: f_test.cpp, memcheck: true}]",
 		"p/f_test.cpp": "#include <gtest/gtest.h>\nvoid f(bool);\nTEST(F, Leaks) { f(false); }\nTEST(F, Frees) { f(true); }\n",
 		"work.cpp":     "void f(bool frees) { for (int i = 0; i < 9; i++) { int *p = new int; if (frees) delete p; } }\n"})
 	if result, verdicts := judged(t, dir, "work.cpp"); verdicts != "RE AC" || !strings.Contains(result.Cases[0].Message, "work.cpp:1") {

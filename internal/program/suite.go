@@ -100,6 +100,9 @@ func (l *language) linking(words []string) *language {
 	if builtin := builtinLanguages().byID(l.ID); l.Make && builtin != nil {
 		changed.Make, changed.Build, changed.Run = false, builtin.Build, builtin.Run
 	}
+	if !l.ProblemFlags { // optimising a framework's macros would take most of the time
+		changed.Flags = slices.DeleteFunc(slices.Clone(l.Flags), func(flag string) bool { return flag == "-O2" })
+	}
 	if last := len(changed.Build) - 1; last >= 0 {
 		changed.Build = append(slices.Clone(changed.Build[:last]), slices.Concat(changed.Build[last], words))
 	}
