@@ -54,6 +54,9 @@ func (s *Suite) streamed(file string, size int64) Data {
 func (s *Suite) tidy(c *Case, what string, data []byte, isInput bool) (Data, error) {
 	if !c.Raw {
 		decoded, _ := text.Decode(data)
+		if !isInput && isPacked(decoded) {
+			return s.keep(c, data)
+		}
 		ended := bytes.HasSuffix(decoded, []byte("\n")) || bytes.HasSuffix(decoded, []byte("\r"))
 		normal, err := text.Normalize(data)
 		if err != nil {
@@ -69,6 +72,15 @@ func (s *Suite) tidy(c *Case, what string, data []byte, isInput bool) (Data, err
 		}
 	}
 	return s.keep(c, data)
+}
+
+// packedHead is how far isPacked looks.
+const packedHead = 4096
+
+// isPacked recognises numbers as fwrite leaves them, which are valid UTF-8 while they are small.
+// A lone NUL may be a slip in text, but two in a row are not.
+func isPacked(data []byte) bool {
+	return bytes.Contains(data[:min(len(data), packedHead)], []byte{0, 0})
 }
 
 // binaryError is the error of tidying data that is no text at all.

@@ -54,11 +54,19 @@ func (s *Suite) addAnswer(ctx context.Context, c *Case, t *jury.Test, solved []b
 	} else {
 		answer, err = s.Answer(ctx, c)
 	}
-	if binary, ok := errors.AsType[*binaryError](err); ok && c.Match.Kind == "" && t.Compare.Mode != problems.Checker && t.Interactor == nil {
+	t.Expect.Answer = &answer
+	if c.Raw || c.Match.Kind != "" || t.Compare.Mode == problems.Checker || t.Interactor != nil {
+		return err
+	}
+	if binary, ok := errors.AsType[*binaryError](err); ok {
 		t.Expect.Match.Kind = jury.Bytes
 		answer, err = s.keep(c, binary.data)
+	} else if err == nil {
+		var head []byte
+		if head, err = answer.Head(packedHead); isPacked(head) {
+			t.Expect.Match.Kind = jury.Bytes
+		}
 	}
-	t.Expect.Answer = &answer
 	return err
 }
 

@@ -130,7 +130,7 @@ func exceptionIn(stderr string) string {
 // meanings put the usual exceptions in a beginner's words. The first whose sign is in the exception counts.
 var meanings = []struct{ kind, signs, words string }{
 	{"end-of-input", "EOFError|NoSuchElementException: No line found", "The program reads more than the input holds"},
-	{"missing-file", "FileNotFoundError|FileNotFoundException|NoSuchFileException|ENOENT", "Only the files that the case gives are in the working folder"},
+	{"missing-file", "FileNotFoundError|FileNotFoundException|NoSuchFileException|ENOENT", "The working folder holds only the files that the case gives, and the data files handed in with the code"},
 	{"recursion", "RecursionError|StackOverflowError|Maximum call stack|stack overflow", "The recursion goes too deep, or never reaches a case that stops it"},
 	{"division-by-zero", "ZeroDivisionError|/ by zero|divide by zero|divisor of zero", "The divisor is 0 here"},
 	{"index", "from empty list|empty sequence|iterable argument is empty", "There are no elements at this point"},

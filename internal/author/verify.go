@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+	"strings"
 	"sync"
 
 	"grader/cases"
@@ -190,6 +191,9 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 			return finding(Failed, c, "the reference's output does not match the stored answer: "+why), nil
 		}
 	}
+	if file := c.Answer.File; file != "" && slices.ContainsFunc(c.Given, func(g problems.Given) bool { return g.Data.File == file && !namesFile(c, g.Name) }) {
+		return finding(Warning, c, "the program is given its answer, "+text.OneLine(file)+"; keep answers out of a given folder"), nil
+	}
 	if what := t.MetByNothing(); what != "" {
 		return finding(Warning, c, what+" is met by empty output"), nil
 	}
@@ -197,6 +201,11 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 		return finding(Warning, c, "a program that does nothing passes it"), nil
 	}
 	return nil, nil
+}
+
+// namesFile reports whether a case tells the program of a file. One that is told to copy it may well have it as its answer.
+func namesFile(c *cases.Case, name string) bool {
+	return strings.Contains(strings.Join(c.Args, " ")+c.Command+c.Input.Text, name)
 }
 
 // statesOutcome reports whether a case expects anything that the reference did not give.

@@ -188,6 +188,17 @@ func TestAssignment(t *testing.T) {
 	wantGrades(t, dir, "few-out", "ann=needs_a_look fay=7 gus=10")
 }
 
+func TestAMakefileThatNoProblemMatchesHoldsTheGrade(t *testing.T) {
+	t.Parallel()
+	testkit.Need(t, "make", "gcc")
+	dir := classroom(t, testkit.Files{
+		"made/problem.yaml": "languages: {c: {build: make, program: made}}\ncases: [{args: [], exit: 0}]",
+		"assignment.yaml":   "problems: [sum, made]",
+		"class/ann/made.c":  "int main() {}", "class/ann/Makefile": "made: made.c", "class/ben/made.c": "int main() {}"})
+	dir.Grader("grade", "assignment.yaml", "class", "--out", "out").Want(1, "ann: made fails, perhaps for lack of Makefile")
+	wantGrades(t, dir, "out", "ann=needs_a_look ben=0")
+}
+
 func TestDeadlineOnBlackboard(t *testing.T) {
 	t.Parallel()
 	dir := classroom(t, testkit.Files{

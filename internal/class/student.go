@@ -8,6 +8,7 @@ import (
 
 	"grader/internal/class/assignment"
 	"grader/internal/fspath"
+	"grader/internal/program"
 	"grader/internal/results"
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -79,7 +80,8 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 		s.OtherSources = work.keep(files)
 		return each(func(j *judge) *runner.Result { return j.unjudged(runner.Skip, err.Error()) })
 	}
-	s.Sources, s.OtherSources = make([][]results.Source, len(r.judges)), work.keep(slices.Concat(shares.Unclaimed, shares.Documents))
+	unmatched := slices.Concat(shares.Unclaimed, shares.Documents)
+	s.Sources, s.OtherSources = make([][]results.Source, len(r.judges)), work.keep(unmatched)
 	if len(shares.Unclaimed) > 0 {
 		s.Notes = append(slices.Clip(s.Notes), "no problem matches "+assignment.Names(shares.Unclaimed))
 	}
@@ -92,7 +94,8 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 		switch own := shares.Parts[i]; {
 		case len(own) > 0:
 			all[i], cleaned = j.judge(ctx, m.submission.ID, own, t)
-			if needed := neededBy(own, shares.Unclaimed); len(needed) > 0 && (all[i].Verdict == runner.CE || all[i].Verdict == runner.RE) {
+			needed := append(neededBy(own, shares.Unclaimed), program.LackedMakefiles(all[i].BuildLog, unmatched)...)
+			if len(needed) > 0 && (all[i].Verdict == runner.CE || all[i].Verdict == runner.RE) {
 				all[i] = j.unjudged(runner.Skip, fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", j.problem.Name, assignment.Names(needed)))
 			}
 		case len(shares.Unclaimed) > 0 && !chosen: // the work may be under a wrong name, so the grade is held

@@ -30,6 +30,10 @@ func TestCallsAreJudged(t *testing.T) {
 		{`writes: {out: ABC}`, `mkdir out`, runner.WA, "out is a folder"},
 		{`writes: {out: {file: bytes}}`, `printf 'a\000\n' >out`, runner.WA, "out first differs at offset 2"},
 		{`args: [], answer: {file: bytes}`, `printf 'a\000\r\n\377'`, runner.AC, ""},
+		{`args: [], answer_file: counts, compare: exact`, `printf '\r\000\000\000 '`, runner.AC, ""},
+		{`args: [], answer_file: counts`, `printf '\n\000\000\000 '`, runner.WA, "first differs at offset 0"},
+		{`args: [], answer_file: counts`, `printf '\r\000\000\000'`, runner.WA, "offset 4"},
+		{`args: [], answer: "a\0b"`, `printf 'a\000b \r\n'`, runner.AC, ""},
 		{`given: [windows.txt], answer: "2"`, `wc -c <windows.txt`, runner.AC, ""},
 		{`given: [powershell.txt], answer: "3"`, `wc -c <powershell.txt`, runner.AC, ""},
 		{`given: [pixels], writes: {out: {file: pixels}}`, `cp pixels out`, runner.AC, ""},
@@ -55,7 +59,7 @@ func TestCallsAreJudged(t *testing.T) {
 				program = c.program
 			}
 			dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "limits: {time: 5s}\ncases: [{" + c.entry + "}]", "main": program,
-				"p/bytes": "a\x00\r\n\xff", "p/windows.txt": "\ufeffa\r\n",
+				"p/counts": "\r\x00\x00\x00 ", "p/bytes": "a\x00\r\n\xff", "p/windows.txt": "\ufeffa\r\n",
 				"p/powershell.txt": "\xff\xfe\xe9\x00\r\x00\n\x00", "p/pixels": "\xff\xfe\xfd\x7c\x31\x52"})
 			var result runner.Result
 			dir.Grader("run", "p", "main", "--format", "json").JSON(&result)
@@ -118,4 +122,10 @@ func TestVerifyHoldsTheReferenceToEachCall(t *testing.T) {
 		dir.Write(testkit.Files{"p/problem.yaml": "reference: copy\ncases: [" + entry + "]"})
 		dir.Grader("verify", "p").Want(want.status, want.text)
 	}
+}
+
+func TestVerifyWarnsOfAGivenAnswer(t *testing.T) {
+	dir := testkit.Folder(t, testkit.Files{"p/tests/1.in": "a\n", "p/tests/1.out": "b\n",
+		"p/problem.yaml": "given: [tests]\ncases: [{args: tests/1.in, answer_file: tests/1.out}, {args: tests/1.in x, answer_file: tests/1.in}]"})
+	dir.Grader("verify", "p").Want(0, "the program is given its answer, tests/1.out", "!its answer, tests/1.in")
 }

@@ -129,7 +129,7 @@ func checkNoSecrets(p *problems.Problem, own bool, dir string, made map[string]b
 			if !own {
 				one.role += " of " + p.Name
 			}
-			return refuse("the students' copy needs %s, which is %s; make the checker, interactor or included folder do without it, or allow it with --publish %s",
+			return refuse("the students' copy needs %s, which is %s; make the checker, interactor, or given or included folder do without it, or allow it with --publish %s",
 				name, one.role, name)
 		}
 		return nil

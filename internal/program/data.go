@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -41,6 +42,7 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 	}
 	words, literals := wordsAndLiterals(units, l)
 	opensFiles := s.Own || l == nil || containsAny(words, "open", "file", "fstream", "path", "read_", "load", "glob", "dir", "fs")
+	lowered := strings.ToLower(literals)
 	slices.SortStableFunc(others, func(a, b submission.File) int { return cmp.Compare(len(a.Data), len(b.Data)) })
 	filesLeft, bytesLeft := unnamedFiles, unnamedBytes
 	for _, f := range others {
@@ -49,10 +51,17 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 		if copied > sharedSize {
 			copied = 0
 		}
-		switch {
+		if strings.Contains(lowered, strings.ToLower(path.Base(f.Path))) {
+			for _, name := range spellings(f.Path, literals) {
+				if !slices.ContainsFunc(slices.Concat(others, files), func(other submission.File) bool { return other.Path == name }) {
+					files = append(files, submission.File{Path: name, Data: f.Data})
+				}
+			}
+		}
+		switch extension := path.Ext(f.Path); {
 		case strings.Contains(literals, path.Base(f.Path)):
 			files = append(files, f)
-		case !opensFiles || isNotData(f):
+		case isNotData(f), !opensFiles && (extension == "" || !containsAny(literals, extension+`"`, extension+`'`)):
 		case s.Own, folder != "." && containsAny(literals, folder+"/", `"`+folder+`"`, `'`+folder+`'`):
 			files = append(files, f)
 		case filesLeft > 0 && copied <= bytesLeft:
@@ -62,6 +71,22 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 		}
 	}
 	return files, tooMany
+}
+
+// spellings returns the paths that strings give a file, in any case of letter. Windows and macOS open it by each of them.
+func spellings(file, literals string) (names []string) {
+	const most = 4 // each is a copy
+	folder, base := path.Split(file)
+	pattern, err := regexp.Compile(`(?i)["'/](` + regexp.QuoteMeta(folder) + `)?(` + regexp.QuoteMeta(base) + `)["']`)
+	if err != nil { // the name is not UTF-8
+		return nil
+	}
+	for _, found := range pattern.FindAllStringSubmatch(literals, -1) {
+		if name := cmp.Or(found[1], folder) + found[2]; len(names) < most && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // wordsAndLiterals returns the code's names in lower case, and its strings. Code that cannot be tokenised is both.

@@ -30,7 +30,8 @@ func TestWhatBuildsAtHomeBuilds(t *testing.T) {
 	}{
 		"c/errors since GCC 14": {tree{"a.c": stdio + "#include <stdlib.h>\nint less(int *a, int *b) { return *a - *b; }\nint none() { return; }\n" +
 			"void old(x);\nint zero = NULL;\nmain() { qsort(&zero, 1, 4, less); puts(toupper('a') == 'A' ? \"ok\" : \"\"); }"}, "toupper"},
-		"c/void main": {tree{"a.c": stdio + "void main(int n, const char *v[]) { if (n) { printf(\"ok\\n\"); return; } }"}, "declared void"},
+		"c/bare return": {tree{"a.c": stdio + "void f() { return; }\nmain() { f(); if (printf(\"ok\\n\")) return; return 1; }"}, "without a value"},
+		"c/void main":   {tree{"a.c": stdio + "void main(int n, const char *v[]) { if (n) { printf(\"ok\\n\"); return; } }"}, "declared void"},
 		"c/bool, conio and Ctrl-Z": {tree{"a.c": "#include <conio.h>\n#ifdef ONLINE_JUDGE\nint main() { bool b = true; clrscr(); puts(\"ok\"); getch(); }\n#endif\n\x1a"},
 			"<stdbool.h>"},
 		"cpp/headers by the way":      {tree{"a.cpp": cppOK("uint64_t u = INT_MAX; void f(int *p) { std::sort(p, p); }")}, "add the #include"},

@@ -3,6 +3,7 @@ package program
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -28,6 +29,9 @@ func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
 	if name := p.plan.absentDependency(u.Stderr.Text()); name != "" {
 		return fmt.Errorf("package.json depends on %s, which is not installed here; node_modules is ignored", name)
 	}
+	if !u.OK() && p.wroteBesideItself(u.Stderr.Text()) {
+		return errors.New("the program writes beside its own source, where the sandbox allows only reading; it may write in the working folder")
+	}
 	if err := p.host.Pool.Shortage(c, u); err != nil || p.host.Pool.Level() != sandbox.Landlock || u.Stop != sandbox.NotStopped {
 		return err
 	}
@@ -39,6 +43,18 @@ func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
 		}
 	}
 	return nil
+}
+
+// wroteBesideItself recognises a runtime's complaint that the build, which all cases share, cannot be changed.
+func (p *Program) wroteBesideItself(stderr []byte) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for line := range bytes.Lines(stderr) {
+		if bytes.Contains(line, []byte(p.built.dir+"/")) && holdsAny(line, []string{"Read-only file system", "Permission denied", "EROFS", "EACCES"}) {
+			return true
+		}
+	}
+	return false
 }
 
 func holdsAny(data []byte, signs []string) bool {

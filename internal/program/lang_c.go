@@ -86,6 +86,7 @@ func arrangeC(st start, p *Plan) []*unit {
 		p.addDriver(st, st.Extensions[0])
 	} else {
 		p.wrapVoidMain(st)
+		p.fillBareReturns(st)
 	}
 	helpers := filter(st.units, func(u *unit) bool {
 		return u != st.unit && !u.header && !u.Entry && !u.usesTestFramework() && (!u.inFolder(testFolders) || st.inFolder(testFolders)) &&

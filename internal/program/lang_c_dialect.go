@@ -88,6 +88,32 @@ func (p *Plan) wrapVoidMain(st start) {
 	}
 }
 
+// fillBareReturns makes "return;" in C's int main return 0. Its status would be whatever the last call left.
+func (p *Plan) fillBareReturns(st start) {
+	if st.Syntax != "c" || !st.lenient() || !st.Entry {
+		return
+	}
+	code := p.files[p.index(st.Path)].Data
+	tokens, _ := st.traits.Tokenize(string(code))
+	var filled []byte
+	done := 0
+	for i, t := range tokens {
+		if t.Depth > 0 || !tokens.Are(i, "main", "(") || tokens.Get(i-1).Is("void") {
+			continue
+		}
+		body := tokens[i+1].Close + 1
+		for j := body; tokens.Are(body, "{") && j < tokens[body].Close; j++ {
+			if tokens.Are(j, "return", ";") && tokens[j+1].Offset > done {
+				filled, done = append(append(filled, code[done:tokens[j+1].Offset]...), " 0"...), tokens[j+1].Offset
+			}
+		}
+	}
+	if filled != nil {
+		p.put(st.Path, append(filled, code[done:]...))
+		p.Notes = append(p.Notes, "a return without a value in main counts as exit status 0; the standard form is return 0")
+	}
+}
+
 func mainArguments(parameters syntax.Tokens, language string) []string {
 	if len(parameters) == 0 || len(parameters) == 1 && parameters[0].Is("void") {
 		return nil

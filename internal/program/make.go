@@ -47,7 +47,7 @@ func (h *Host) makePlan(ctx context.Context, w *workspace, m *makefile, s *submi
 		l.Run = []string{"{main}"}
 	}
 	if m.path == "" {
-		p.Missing = "there is no Makefile; this problem is built with make, which must leave " + l.Program
+		p.Missing = noMakefile + l.Program
 	} else {
 		l.Build, p.Env = p.makeCommands(maker), p.makeEnv()
 	}

@@ -18,6 +18,16 @@ import (
 // makefileNames are in the order in which make tries them.
 var makefileNames = []string{"GNUmakefile", "makefile", "Makefile"}
 
+const noMakefile = "there is no Makefile; this problem is built with make, which must leave "
+
+// LackedMakefiles returns the Makefiles among some files, if a build failed for want of one.
+func LackedMakefiles(buildLog string, files []submission.File) []submission.File {
+	if !strings.HasPrefix(buildLog, noMakefile) {
+		return nil
+	}
+	return filter(files, func(f submission.File) bool { return slices.Contains(makefileNames, path.Base(f.Path)) })
+}
+
 // makefile is the one that builds a submission.
 type makefile struct {
 	path   string // empty when there is none

@@ -8,6 +8,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 
 	"grader/internal/syntax"
 )
@@ -18,22 +21,28 @@ const hidden = "XXXX"
 // HideNames numbers the students, the known sources and the files, and blanks out names in the source. Scores do not change.
 func (r Report) HideNames() {
 	m := newMasker()
-	ids := map[string]bool{}
+	kinds := map[string]string{} // by ID
 	for _, f := range r {
+		m.addNames(f.everyone...)
 		for _, w := range f.works {
 			m.addNames(w.ID, w.Name)
 			m.addNames(w.Team...)
-			ids[w.ID] = true
+			kinds[w.ID] = "Student"
+		}
+		for _, w := range f.works[f.students:] {
+			kinds[w.ID] = "Known source"
 		}
 		for _, left := range f.LeftOut {
-			ids[left.Student] = true
+			kinds[left.Student] = cmp.Or(kinds[left.Student], "Student")
 		}
 	}
 	// An order by hash, as that of the IDs would give them away.
-	order := slices.SortedFunc(maps.Keys(ids), func(a, b string) int { return cmp.Compare(hashOf(a), hashOf(b)) })
-	labels := map[string]string{}
-	for i, id := range order {
-		labels[id] = fmt.Sprint("Student ", i+1)
+	order := slices.SortedFunc(maps.Keys(kinds), func(a, b string) int { return cmp.Compare(hashOf(a), hashOf(b)) })
+	labels, counts := map[string]string{}, map[string]int{}
+	for _, id := range order {
+		kind := kinds[id]
+		counts[kind]++
+		labels[id] = fmt.Sprint(kind, " ", counts[kind])
 	}
 	for _, f := range r {
 		f.hideNames(m, labels)
@@ -43,9 +52,6 @@ func (r Report) HideNames() {
 func (f *Findings) hideNames(m *masker, labels map[string]string) {
 	f.shown, f.Teams = make([]Work, len(f.works)), nil
 	for i, w := range f.works {
-		if i >= f.students {
-			labels[w.ID] = strings.Replace(labels[w.ID], "Student", "Known source", 1)
-		}
 		f.shown[i] = Work{ID: labels[w.ID], Sources: slices.Clone(w.Sources)}
 		for k, source := range w.Sources {
 			f.shown[i].Sources[k].Path = fmt.Sprint("file", k+1, path.Ext(source.Path))
@@ -74,7 +80,7 @@ func (f *Findings) hideNames(m *masker, labels map[string]string) {
 
 // masker blanks out the names of a class.
 type masker struct {
-	names              map[string]bool // in lower case
+	names              map[string]bool // folded
 	word, piece, label *regexp.Regexp
 }
 
@@ -86,11 +92,21 @@ func newMasker() *masker {
 		label: regexp.MustCompile(`(?im)[\w.+-]+@\w[\w-]*\.[\w.]+|(@author|^[ \t/*#"']*(?:authors?|name|student|partner|이름|학번)[\w ]{0,8}:|(?:written|created) by)[^\n*]*`)}
 }
 
+// fold drops case and accents, since the roster's Núñez may sign as Nunez.
+func fold(s string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return unicode.ToLower(r)
+	}, norm.NFD.String(s))
+}
+
 func (m *masker) addNames(names ...string) {
 	for _, name := range names {
 		for _, word := range m.word.FindAllString(strings.TrimPrefix(name, "known:"), -1) {
 			if len(word) >= 3 || len(word) == 2 && strings.Contains(name, " ") {
-				m.names[strings.ToLower(word)] = true
+				m.names[fold(word)] = true
 			}
 		}
 	}
@@ -105,7 +121,7 @@ func (m *masker) source(owner Work, name, source string) string {
 	code, comments := language.Tokenize(source)
 	all := append(code, comments...)
 	slices.SortFunc(all, func(a, b syntax.Token) int { return cmp.Compare(a.Offset, b.Offset) })
-	own := m.word.FindAllString(strings.ToLower(owner.ID+" "+owner.Name), -1)
+	own := m.word.FindAllString(fold(owner.ID+" "+owner.Name), -1)
 	isOwn := func(word string) bool { return m.names[word] && slices.Contains(own, word) }
 	var out strings.Builder
 	done := 0
@@ -125,16 +141,16 @@ func (m *masker) source(owner Work, name, source string) string {
 }
 
 func (m *masker) prose(owner Work, text string) string {
-	joined := strings.ToLower(owner.Name) // Canvas gives "kimminsu" for Minsu Kim
+	joined := fold(owner.Name) // Canvas gives "kimminsu" for Minsu Kim
 	return m.words(m.label.ReplaceAllString(text, "${1} "+hidden), func(word string) bool {
 		return m.names[word] || len(word) >= 3 && (strings.HasPrefix(joined, word) || strings.HasSuffix(joined, word))
 	})
 }
 
 // words hides whole words, and the pieces of one such as AliceHw1.
-func (m *masker) words(text string, isName func(lower string) bool) string {
+func (m *masker) words(text string, isName func(folded string) bool) string {
 	hide := func(word string) string {
-		if isName(strings.ToLower(word)) {
+		if isName(fold(word)) {
 			return hidden
 		}
 		return word

@@ -4,6 +4,9 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"grader/internal/results"
+	"grader/runner"
 )
 
 func TestHidingNamesKeepsTheEvidence(t *testing.T) {
@@ -29,5 +32,28 @@ func TestHidingNamesKeepsTheEvidence(t *testing.T) {
 	}
 	if a, b := after[0], before[0]; a.Score != b.Score || a.Passages[0].A.Last != b.Passages[0].A.Last || !strings.Contains(all.String(), "thanks to XXXX for the loop") {
 		t.Errorf("got %+v, from %+v", a, b)
+	}
+}
+
+func TestHidingNamesCoversTheWholeClass(t *testing.T) {
+	code := [][]results.Source{work("", "a.c", "// Jose Nunez and Ravi Teammate, helped by Zelda\nint main() {}").Sources}
+	var students []Student
+	for _, s := range []results.Student{{ID: "s1", Name: "José Núñez", Team: "s1", Sources: code},
+		{ID: "s2", Name: "Ravi Teammate", Team: "s1", Sources: code}, {ID: "s3", Name: "Zelda Absent"}} {
+		s.Results = []*runner.Result{{}}
+		students = append(students, NewStudent(&s))
+	}
+	known := &results.Similar{Known: []results.Given{{Name: "old", Sources: code[0]}}}
+	report, err := OfClass(t.Context(), &results.Class{Problems: make([]results.Problem, 1), Similar: known}, students, DefaultTop)
+	if err != nil {
+		t.Fatal(err)
+	}
+	report.HideNames()
+	works := report[0].Works()
+	if got := textOf(works[0]); !strings.HasPrefix(got, "// XXXX XXXX and XXXX XXXX, helped by XXXX\n") {
+		t.Errorf("got %s", got)
+	}
+	if works[0].ID != "Student 1" || works[1].ID != "Known source 1" {
+		t.Errorf("got %s and %s", works[0].ID, works[1].ID)
 	}
 }

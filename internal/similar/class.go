@@ -10,13 +10,14 @@ import (
 
 // Student is the little of a student that a comparison needs.
 type Student struct {
+	names [2]string // the ID and the name
 	team  [2]string // the same for those who handed in one submission
 	works []*Work   // by problem; nil where nothing was handed in
 }
 
 // NewStudent keeps who a student is, their code, and their wrong outputs.
 func NewStudent(s *results.Student) Student {
-	student := Student{team: [2]string{s.Team, s.Work}, works: make([]*Work, len(s.Sources))}
+	student := Student{names: [2]string{s.ID, s.Name}, team: [2]string{s.Team, s.Work}, works: make([]*Work, len(s.Sources))}
 	for i, sources := range s.Sources {
 		if len(sources) == 0 {
 			continue
@@ -40,6 +41,10 @@ func NewStudent(s *results.Student) Student {
 // OfClass compares the students of a class, problem by problem.
 func OfClass(ctx context.Context, class *results.Class, students []Student, top int) (Report, error) {
 	var report Report
+	var everyone []string
+	for _, s := range students {
+		everyone = append(everyone, s.names[:]...)
+	}
 	for i, problem := range class.Problems {
 		in := Input{Problem: problem.Name, Top: top}
 		teams := map[[2]string]int{} // their places in in.Class
@@ -60,6 +65,7 @@ func OfClass(ctx context.Context, class *results.Class, students []Student, top 
 		if err != nil {
 			return nil, err
 		}
+		findings.everyone = everyone
 		report = append(report, findings)
 	}
 	return report, nil

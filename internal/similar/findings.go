@@ -46,6 +46,8 @@ type Findings struct {
 	ranking *ranking
 	groups  []group
 	top     int
+
+	everyone []string // the IDs and names of the whole class, with teammates and those who handed in nothing
 }
 
 // Cluster is submissions that are linked by pairs that stand out.
