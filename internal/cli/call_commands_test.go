@@ -121,3 +121,14 @@ func TestAWrongWrittenFileEarnsItsHint(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestShowStatesEachWayOfComparing(t *testing.T) {
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `groups:
+- {name: method, cases: [{forbid: [loop]}]}
+- {name: small, cases: [{input: 1, answer: 1}, {input: 2, answer: 2}]}
+- {name: menu, compare: contains, cases: [{input: 3, answer: 3}]}
+- {name: large, cases: [{input: 4, answer: 4}]}
+`, "one/problem.yaml": "compare: contains\ncases: [{forbid: [loop]}, {input: 1, answer: 1}]"})
+	dir.Grader("show", "p").Want(0, "Output in small, large: compared line by line", "Output in menu: must contain the answer")
+	dir.Grader("show", "one").Want(0, "Output: must contain the answer")
+}

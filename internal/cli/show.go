@@ -162,7 +162,32 @@ func (a *app) showRules(p *problems.Problem) {
 	if len(p.Allow) > 0 {
 		a.tell("Languages: %s", strings.Join(p.Allow, ", "))
 	}
-	a.tell("Output: %s", comparisonText(p))
+	a.showComparisons(p)
+}
+
+// showComparisons names the groups only where the cases are judged in several ways.
+func (a *app) showComparisons(p *problems.Problem) {
+	var ways []string
+	groups := map[string][]string{}
+	for _, g := range p.Groups {
+		for _, c := range g.Cases {
+			if c.Rules != nil {
+				continue
+			}
+			way := comparisonText(p, c)
+			if groups[way] == nil {
+				ways = append(ways, way)
+			}
+			groups[way] = slices.Compact(append(groups[way], g.Name))
+		}
+	}
+	for _, way := range ways {
+		if len(ways) == 1 {
+			a.tell("Output: %s", way)
+		} else {
+			a.tell("Output in %s: %s", text.List(groups[way]), way)
+		}
+	}
 }
 
 func limitsText(p *problems.Problem, language string) string {
@@ -181,14 +206,14 @@ func limitsText(p *problems.Problem, language string) string {
 	return fmt.Sprintf("%s, %s, %s of memory, %s of output", cpu, wall, text.Size(l.Memory), text.Size(l.Output))
 }
 
-func comparisonText(p *problems.Problem) string {
-	rule := p.Compare
+func comparisonText(p *problems.Problem, c problems.Case) string {
+	rule := *cmp.Or(c.Compare, &p.Compare)
 	switch {
 	case p.Interactor != nil:
 		return "a dialogue with the judge; flush after each line"
-	case len(p.Groups) > 0 && len(p.Groups[0].Cases) > 0 && p.Groups[0].Cases[0].Call && rule.Mode == problems.Lines:
+	case c.Call && rule.Mode == problems.Lines:
 		return "what a call returns is compared as a value; what it prints does not count"
-	case len(p.Groups) > 0 && len(p.Groups[0].Cases) > 0 && p.Groups[0].Cases[0].Unit != nil && rule.Mode == problems.Lines:
+	case c.Unit != nil:
 		return "unit tests call the code; what it prints does not count"
 	case rule.Mode == problems.Checker:
 		return "judged by a checker"
