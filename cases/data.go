@@ -54,7 +54,7 @@ func (s *Suite) streamed(file string, size int64) Data {
 func (s *Suite) tidy(c *Case, what string, data []byte, isInput bool) (Data, error) {
 	if !c.Raw {
 		decoded, _ := text.Decode(data)
-		if !isInput && isPacked(decoded) {
+		if !isInput && c.isPacked(decoded) {
 			return s.keep(c, data)
 		}
 		ended := bytes.HasSuffix(decoded, []byte("\n")) || bytes.HasSuffix(decoded, []byte("\r"))
@@ -77,10 +77,10 @@ func (s *Suite) tidy(c *Case, what string, data []byte, isInput bool) (Data, err
 // packedHead is how far isPacked looks.
 const packedHead = 4096
 
-// isPacked recognises numbers as fwrite leaves them, which are valid UTF-8 while they are small.
-// A lone NUL may be a slip in text, but two in a row are not.
-func isPacked(data []byte) bool {
-	return bytes.Contains(data[:min(len(data), packedHead)], []byte{0, 0})
+// isPacked recognises an answer of numbers as fwrite leaves them, which are valid UTF-8 while they are small.
+// Format 1 took those for text, so a case that it could state still does, and keeps its digest.
+func (c *Case) isPacked(answer []byte) bool {
+	return len(c.Args)+len(c.Given)+len(c.Command) > 0 && bytes.Contains(answer[:min(len(answer), packedHead)], []byte{0, 0})
 }
 
 // binaryError is the error of tidying data that is no text at all.

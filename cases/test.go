@@ -55,7 +55,7 @@ func (s *Suite) addAnswer(ctx context.Context, c *Case, t *jury.Test, solved []b
 		answer, err = s.Answer(ctx, c)
 	}
 	t.Expect.Answer = &answer
-	if c.Raw || c.Match.Kind != "" || t.Compare.Mode == problems.Checker || t.Interactor != nil {
+	if c.Match.Kind != "" || t.Compare.Mode == problems.Checker || t.Interactor != nil {
 		return err
 	}
 	if binary, ok := errors.AsType[*binaryError](err); ok {
@@ -63,7 +63,7 @@ func (s *Suite) addAnswer(ctx context.Context, c *Case, t *jury.Test, solved []b
 		answer, err = s.keep(c, binary.data)
 	} else if err == nil {
 		var head []byte
-		if head, err = answer.Head(packedHead); isPacked(head) {
+		if head, err = answer.Head(packedHead); c.isPacked(head) {
 			t.Expect.Match.Kind = jury.Bytes
 		}
 	}

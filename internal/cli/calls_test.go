@@ -30,10 +30,11 @@ func TestCallsAreJudged(t *testing.T) {
 		{`writes: {out: ABC}`, `mkdir out`, runner.WA, "out is a folder"},
 		{`writes: {out: {file: bytes}}`, `printf 'a\000\n' >out`, runner.WA, "out first differs at offset 2"},
 		{`args: [], answer: {file: bytes}`, `printf 'a\000\r\n\377'`, runner.AC, ""},
-		{`args: [], answer_file: counts, compare: exact`, `printf '\r\000\000\000 '`, runner.AC, ""},
-		{`args: [], answer_file: counts`, `printf '\n\000\000\000 '`, runner.WA, "first differs at offset 0"},
-		{`args: [], answer_file: counts`, `printf '\r\000\000\000'`, runner.WA, "offset 4"},
-		{`args: [], answer: "a\0b"`, `printf 'a\000b \r\n'`, runner.AC, ""},
+		{`args: a, answer_file: counts, compare: exact`, `printf '\r\000\000\000 '`, runner.AC, ""},
+		{`args: a, answer_file: counts`, `printf '\n\000\000\000 '`, runner.WA, "first differs at offset 0"},
+		{`args: a, answer_file: counts, raw: true`, `printf '\r\000\000\000'`, runner.WA, "offset 4"},
+		{`input: a, answer: "a\0\0\r\n"`, `printf 'a\000\000'`, runner.AC, ""},
+		{`args: a, answer: "a\0b"`, `printf 'a\000b \r\n'`, runner.AC, ""},
 		{`given: [windows.txt], answer: "2"`, `wc -c <windows.txt`, runner.AC, ""},
 		{`given: [powershell.txt], answer: "3"`, `wc -c <powershell.txt`, runner.AC, ""},
 		{`given: [pixels], writes: {out: {file: pixels}}`, `cp pixels out`, runner.AC, ""},
@@ -50,6 +51,9 @@ func TestCallsAreJudged(t *testing.T) {
 		{`command: '$PROGRAM 2>/dev/null; true', answer: a`, python + "print('a'); 1/0", runner.RE, "exited with status 1"},
 		{`command: '$PROGRAM 2>&1 | head -n 0', answer: ""`, `kill -ABRT $$`, runner.RE, "SIGABRT"},
 		{`command: '$PROGRAM | no-such-tool', answer: a`, `echo a`, runner.JE, "command cannot be run"},
+		{`command: '$PROGRAM |', answer: a`, `echo a`, runner.JE, "command cannot be run"},
+		{`command: '$PROGRAM | sort', answer: a`, `echo 'case-command: 1: sort: not found' | tee /dev/stderr`, runner.WA, "line 1"},
+		{`command: '{ $PROGRAM <absent; } 2>&1', exit: any, answer: a`, `echo a`, runner.WA, `got "case-command:"`},
 	} {
 		t.Run(c.entry, func(t *testing.T) {
 			t.Parallel()
@@ -127,5 +131,8 @@ func TestVerifyHoldsTheReferenceToEachCall(t *testing.T) {
 func TestVerifyWarnsOfAGivenAnswer(t *testing.T) {
 	dir := testkit.Folder(t, testkit.Files{"p/tests/1.in": "a\n", "p/tests/1.out": "b\n",
 		"p/problem.yaml": "given: [tests]\ncases: [{args: tests/1.in, answer_file: tests/1.out}, {args: tests/1.in x, answer_file: tests/1.in}]"})
-	dir.Grader("verify", "p").Want(0, "the program is given its answer, tests/1.out", "!its answer, tests/1.in")
+	got := dir.Grader("verify", "p").Want(0, "the program is given its answer, tests/1.out")
+	if strings.Contains(got.Stdout, "its answer, tests/1.in") {
+		t.Errorf("a file that the call names may be its answer, but %v", got)
+	}
 }

@@ -4,10 +4,12 @@ import (
 	"bytes"
 	_ "embed"
 	"fmt"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 
 	"grader/internal/sandbox"
@@ -39,7 +41,7 @@ func (p *Player) commandFor(call Call) (sandbox.Command, error) {
 		c.Given = append(c.Given, sandbox.Given{Name: commandFolder + "program", Input: sandbox.Input{Data: []byte(starter)}},
 			sandbox.Given{Name: commandEnds})
 		const start = `export PROGRAM="$PWD/` + commandFolder + `program" SOURCE="$1"; shift; `
-		c.Args = []string{"/bin/sh", "-c", start + call.Command, shellName, c.Read[0]}
+		c.Args = []string{"/bin/sh", "-c", start + call.Command, secretShellName(), c.Read[0]}
 		c.Collect = append(slices.Clip(c.Collect), commandEnds)
 	}
 	return c, nil
@@ -58,16 +60,23 @@ var starterScript string
 // crashSignals are those that a program brings on itself. A shell shows each as 128 more.
 var crashSignals = []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGFPE, syscall.SIGILL, syscall.SIGTRAP, syscall.SIGSYS}
 
-var shellFault = regexp.MustCompile(`(?m)^` + shellName + `: .*?(?:: [^/: ]+: (?:command )?not found|[sS]yntax error.*)$`)
+// secretShellName starts the shell's own complaints, so that a program cannot pass its words for them. It is as long as shellName.
+var secretShellName = sync.OnceValue(func() string { return fmt.Sprintf("case%08x", rand.Uint32()) })
+
+var shellFault = regexp.MustCompile(`(?m)\A: .*?(?:: [^/: ]+: (?:command )?not found|[sS]yntax error.*)$`)
 
 // readCommandEnds makes a crash inside a command the outcome. A command that the shell cannot run is the problem's fault.
 func (o *Outcome) readCommandEnds() error {
-	for _, printed := range [][]byte{o.Stderr.Text(), o.Stdout} { // 2>&1 moves the shell's own words too
-		if !bytes.Contains(printed, []byte(shellName)) {
-			continue
+	secret := []byte(secretShellName())
+	for _, printed := range []*[]byte{&o.Stderr.Head, &o.Stderr.Tail, &o.Stdout} { // 2>&1 moves the shell's own words too
+		parts := bytes.Split(*printed, secret)
+		for _, part := range parts[1:] {
+			if fault := shellFault.Find(part); fault != nil {
+				return &Error{Summary: "the case's command cannot be run on this machine", Log: message(append([]byte(shellName), fault...))}
+			}
 		}
-		if fault := shellFault.Find(printed); fault != nil {
-			return &Error{Summary: "the case's command cannot be run on this machine", Log: message(fault)}
+		if len(parts) > 1 {
+			*printed = bytes.Join(parts, []byte(shellName))
 		}
 	}
 	for record := range bytes.SplitSeq(o.Collected[commandEnds], []byte{0}) {
