@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"unsafe"
 
@@ -45,6 +46,8 @@ type helper struct {
 	tempDir  string
 	temps    []tempFolder
 	server   serverProcess
+
+	inodesWhenNew uint64 // free in the scratch folder, or 0 when that count proves nothing
 
 	mailbox mailbox
 	buffer  []byte
@@ -208,6 +211,9 @@ func (h *helper) prepareView(v *view) (err error) {
 	}
 	if h.scratch, err = unix.Open(root+scratch, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
 		return fmt.Errorf("opening the scratch folder: %w", err)
+	}
+	if h.Level == Namespaces && !slices.ContainsFunc(exposures, exposure.replaceable) {
+		h.inodesWhenNew = freeInodes(h.scratch)
 	}
 	if h.Level != None {
 		if err := h.addRules(root, exposures); err != nil {

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -54,6 +56,23 @@ func tempBranch(path string) string {
 		}
 	}
 	return ""
+}
+
+// freeInodes is how many more files a file system can hold, or 0.
+func freeInodes(fd int) uint64 {
+	var stat unix.Statfs_t
+	_, _, _ = unix.RawSyscall(unix.SYS_FSTATFS, uintptr(fd), uintptr(unsafe.Pointer(&stat)), 0)
+	return stat.Ffree
+}
+
+// replaceable reports whether a program could put its own file in an exposure's place. It cannot where there is a mount.
+func (e exposure) replaceable() bool {
+	return e.access == linked && slices.Contains(tempPaths, filepath.Dir(e.path))
+}
+
+// madeNoFile answers in one call for the scratch and temporary folders, where they are a file system of their own.
+func (h *helper) madeNoFile() bool {
+	return h.inodesWhenNew != 0 && freeInodes(h.scratch) == h.inodesWhenNew
 }
 
 func (t *tempFolder) noteFixtures() {

@@ -188,11 +188,16 @@ func (w *watch) look() Stop {
 	return NotStopped
 }
 
-func (w *watch) measureFiles() {
+// measureFiles reports whether the program may have made any.
+func (w *watch) measureFiles() (made bool) {
 	r := &w.reply
 	var stat unix.Stat_t
 	if fstat(w.stdout, &stat) {
 		r.Output = max(r.Output, stat.Size)
+	}
+	if w.madeNoFile() {
+		r.Dirty = false
+		return false
 	}
 	used := folderUse{-w.given.Bytes, -w.given.Files}
 	r.Dirty = !isEmpty(w.scratch)
@@ -203,6 +208,7 @@ func (w *watch) measureFiles() {
 	if r.Scratch = max(r.Scratch, used.Bytes); !measured {
 		r.Scratch = math.MaxInt64
 	}
+	return true
 }
 
 // reap collects every child that has ended, and reports whether none is left.
@@ -250,9 +256,10 @@ func (w *watch) finish() {
 	for w.readStderr() {
 		continue
 	}
-	w.measureFiles()
-	for i := range w.temps {
-		r.Spoilt = r.Spoilt || !w.temps[i].empty()
+	if made := w.measureFiles(); made {
+		for i := range w.temps {
+			r.Spoilt = r.Spoilt || !w.temps[i].empty()
+		}
 	}
 	if !r.Killed { // else the total would include taking its memory apart
 		r.CPU = max(r.CPU, w.reapedCPU)
