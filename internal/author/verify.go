@@ -101,7 +101,8 @@ func (v *verifier) inputs(ctx context.Context) {
 		v.report.skip("inputs", "there is no validator")
 		return
 	}
-	v.report.add("inputs", fmt.Sprintf("%d legal", len(findings)),
+	inputs := v.count(func(c *cases.Case) bool { return c.Rules == nil && c.Unit == nil })
+	v.report.add("inputs", fmt.Sprintf("%d legal", inputs),
 		fmt.Sprintf("%d of %d unusable, and left out of the other checks", len(findings)-len(v.usable), len(findings)), findings...)
 }
 

@@ -78,3 +78,8 @@ func TestVerifyOfSeveralProblemsGoesOnAndTakesTheHighestStatus(t *testing.T) {
 		t.Errorf("the missing compiler is not named: %v", out)
 	}
 }
+
+func TestVerifyCountsNoRuleAsAnInput(t *testing.T) {
+	dir := echoProblem(t, "cases: [{input: 1}, {input: 2}, {forbid: [loop]}]", nil)
+	dir.Grader("verify", "p").Want(0, "2 legal")
+}
