@@ -29,6 +29,7 @@ func TestAdviceNamesTheLine(t *testing.T) {
 		{"gcc", "crash.c", c + "puts(\"20\"); *(volatile int *)(long)n = 1; }", "the output is right in case one, but the program crashes", "20"},
 		{"gcc", "eof.c", c + "puts(\"a\");\nwhile (getchar() != '.')\n n++; }", "end-of-input eof.c:4", "a"},
 		{"gcc", "flood.c", c + "for (;;)\n puts(\"a\"); }", "timeout flood.c:3", "a"},
+		{"g++", "empty.cpp", "#include <vector>\nint main(int n, char **) { std::vector<int> v;\nreturn v[n - 1]; }", "empty.cpp:3: uses an element of an empty vector", ""},
 		{"python3", "raise.py", "print(1)\nprint(1 // 0)", "division-by-zero raise.py:2", "1"},
 		{"gcc", "string.c", c + "char s[8]; s[0] = '1';\nprintf(\"%s\\n\", s); }", `string.c:4: reads past the end of s, which has 8 bytes, in printf (case one). A string must end`, ""},
 		{"python3", "index.py", "xs = [1, 2]\ndef f(i):\n  return xs[i]\nf(int(input()))", "index.py:3: `return xs[i]` fails in case one with IndexError: list index out of range, when xs is [1, 2] and i is 10", ""},

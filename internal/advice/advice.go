@@ -15,7 +15,7 @@ import (
 )
 
 // Version rises when Examine would find something else, which retires the findings that were stored.
-const Version = 3
+const Version = 4
 
 // MostText is the longest input, answer or output in which patterns are sought.
 const MostText = 4 << 10

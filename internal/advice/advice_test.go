@@ -40,6 +40,13 @@ func crashed(name, stderr string) Work {
 	return w
 }
 
+// raised is a Python program that fails at its third line.
+func raised(source, exception string) Work {
+	w := crashed("a.py", "  File \"a.py\", line 3, in f\n"+exception+"\n")
+	w.Files[0].Data = []byte(source)
+	return w
+}
+
 func warned(log string) Work {
 	w := work("a.c", "int main() {\nscanf(\"%d\", n);\n}", "1|2|5")
 	w.BuildLog = log
@@ -139,6 +146,20 @@ func TestAdvice(t *testing.T) {
 		"one special answer":       {work("a.py", "", "1|4", "2|0|-7", "3|0|-7", "4|0|-7"), "special-case", ""},
 		"never called":             {work("a.py", "def main():\n print(1)", "1|1|", "2|2|", "3|3|"), "no-output:1", "never called"},
 		"misspelt name":            {crashed("a.py", "  File \"a.py\", line 2, in f\nNameError: name 'thre' is not defined\n"), "unknown-name:2", `did you mean "three"?`},
+		"a format in parts":        {work("a.c", `int main() { scanf("%d" "%d", a, b); }`, "4 2|6|8", "1 2|3|2"), "", ""},
+		"reads in a macro's loop":  {work("a.c", "#define REP(n) for (i = 0; i < n; i++)\nint main() { REP(2) scanf(\"%d\", a); }", "4 2|6|8", "1 2|3|2"), "", ""},
+		"0xFF among garbage":       {work("a.c", "putchar(getchar());", "a|a|a\xf8\xec\xff\x7f"), "", ""},
+		"a missing branch":         {work("a.py", "print('has an A')", "9|has an A", "1|has no grade|has an A", "2|has no grade|has an A", "8|has 8"), "missing-text", `"no"`},
+		"long digits as text":      {work("a.c", "c = getchar();", "1|1", "2|2", "3|3", "10000000001|7|11", "20000000002|8|2"), "large-input", ""},
+		"long digits as an int":    {work("a.c", `scanf("%d", &n);`, "1|1", "2|2", "3|3", "10000000001|7|11", "20000000002|8|2"), "overflow", ""},
+		"a prompt is no answer":    {work("a.py", "for x in y: print('Size?')", "1|Size? 1", "7|Size? 7|Size?", "8|Size? 8|Size?"), "", ""},
+		"silent for no reason":     {work("a.py", "if n: print(1)", "1|1|", "2|2|", "3|3|"), "", ""},
+		"only a local prototype":   {work("a.c", "void f() { puts(s); }\nint main() { void f(); }", "1|1|", "2|2|", "3|3|"), "no-output:1", "never called"},
+		"ties and !=":              {work("a.c", "m = a < b && b < c && a != c;", "1 2|1", "3 2|2", "5 4|4", "6 6|6", "4 4|4|0"), "", ""},
+		"negative index":           {crashed("a.go", "panic: runtime error: index out of range [-1]\n\ngoroutine 1 [running]:\nmain.main()\n\ta.go:2 +0x1d\n"), "index:2", "cannot be negative"},
+		"updates a global":         {raised("n = 0\ndef f():\n n += 1", "UnboundLocalError: local variable 'n' referenced before assignment"), "unset-variable:3", "line 1, start the function with global n"},
+		"unset beside a global":    {raised("n = 0\ndef f():\n print(n); n = 1", "UnboundLocalError: local variable 'n' referenced before assignment"), "unset-variable:3", "no line of this function"},
+		"another function's name":  {raised("def total():\n totals = 1\nprint(totals)", "NameError: name 'totals' is not defined. Did you mean: 'total'?"), "unknown-name:3", "not defined. Line 2 sets it"},
 		"case is the task":         {work("a.py", "", "ab|AB|aB"), "", ""},
 		"largest value":            {work("a.c", "", "1|99999999999999999999|9223372036854775807"), "overflow", ""},
 		"alternatives in brackets": {work("a.c", "if (c == ('a' || 'e')) n++;", "a|b|c"), "constant-test:1", "one value"},
@@ -179,6 +200,24 @@ func TestOnlyAnUnexplainedFailureIsExamined(t *testing.T) {
 		if got := brief(For(w)); got != "special-case" || examined != want {
 			t.Errorf("%s: got %s, and examined is %t", source, got, examined)
 		}
+	}
+}
+
+func TestAValueThatIsRightElsewhereIsExamined(t *testing.T) {
+	w, examined := work("a.c", `puts(sum % 9 ? "no" : "yes");`, "1|no", "9|yes|no", "18|yes|no", "27|yes|no"), false
+	w.Examine = func(int) Findings { examined = true; return Findings{} }
+	if got := brief(For(w)); got != "same-output:1" || !examined {
+		t.Errorf("got %s, and examined is %t", got, examined)
+	}
+}
+
+func TestAnAnswerOnStandardError(t *testing.T) {
+	w := work("a.py", "print(n, file=sys.stderr)", "1|1|", "2|2|", "3|3|")
+	for i := range w.Cases {
+		w.Cases[i].Stderr = w.Cases[i].Want + "\n"
+	}
+	if all := For(w); brief(all) != "no-output" || !strings.Contains(all[0].Message, "goes to standard error") {
+		t.Errorf("got %+v", all)
 	}
 }
 

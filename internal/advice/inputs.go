@@ -45,7 +45,9 @@ func hasTie(c *Case) bool {
 func (s *study) strictOnTies() []Advice {
 	compares := func(at spot) bool { return at.token().Is("<", ">") && at.near(-1).Kind == syntax.Word }
 	strict := s.suspects(func(at spot) bool { return compares(at) && at.near(1).Kind == syntax.Word })
-	others := s.suspects(func(at spot) bool { return compares(at) && at.near(1).Is("=") || at.token().Is("==", "for", "while") })
+	others := s.suspects(func(at spot) bool {
+		return compares(at) && at.near(1).Is("=") || at.token().Is("==", "for", "while") || at.tokens.Are(at.i, "!", "=")
+	})
 	distinct := len(s.passed) - len(where(s.passed, hasTie))
 	if len(strict) < 2 || len(others) > 0 || len(s.wrong) == 0 || len(where(s.wrong, hasTie)) < len(s.failed) || distinct < 3 {
 		return nil
@@ -111,6 +113,8 @@ func (s *study) commonTrait(failed []*Case) (found []Advice) {
 		switch {
 		case len(failing) == 0, t.kind == "negative-input" && len(failing) < len(failed), t.layout && (passing > 0 || len(failing) < len(failed) || !s.readsText()):
 			continue
+		case t.kind == "overflow" && !s.readsFixedWidth():
+			continue
 		case passing > 0 && (len(failing) < len(failed) || p > 1.0/50 || 2*passing > len(s.passed)):
 			continue
 		case passing > 0:
@@ -129,6 +133,18 @@ func (s *study) commonTrait(failed []*Case) (found []Advice) {
 func (c code) readsText() bool {
 	return !c.isC() || len(c.find(func(at spot) bool {
 		return at.token().Is(readers...) && !scansFormat(at, func(format string) bool { return !strings.ContainsAny(format, "cs[") })
+	})) > 0
+}
+
+// readsFixedWidth is false for a program that keeps its input as text, or whose integers have no limit.
+func (c code) readsFixedWidth() bool {
+	if !c.isC() {
+		return c.language != "python"
+	}
+	return len(c.find(func(at spot) bool {
+		timesTen := at.token().Text == "10" && (at.near(-1).Is("*") || at.near(1).Is("*") || at.tokens.Are(at.i-2, "*", "="))
+		return timesTen || at.token().Is("cin", "atoi", "atol", "stoi") ||
+			scansFormat(at, func(format string) bool { return strings.ContainsAny(format, "diuf") })
 	})) > 0
 }
 

@@ -87,6 +87,8 @@ func (c code) plainer(finding string, at place) string {
 	switch {
 	case strings.HasPrefix(finding, "reads past") && containsAny(finding, "in printf", "in puts", "in strlen"):
 		cause = `. A string must end with '\0'`
+	case strings.Contains(finding, "reference binding to null pointer") && strings.Contains(finding, "value_type"):
+		finding, cause = "uses an element of an empty vector", ". Give it a size first, or add elements with push_back"
 	case strings.Contains(finding, "null pointer") && containsAny(finding, "in fscanf", "in fgets", "in fgetc", "in getc", "in fread", "in fclose"):
 		cause = ". fopen gives NULL for a file that is not there"
 	}

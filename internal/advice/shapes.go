@@ -137,8 +137,10 @@ func (s *study) writtenAnswer() []Advice {
 	written := s.find(func(at spot) bool {
 		return at.token().Unquoted() == got || negative && at.tokens.Are(at.i, "-", digits)
 	})
+	// A fault may well lead to a value that is right elsewhere, and an unset variable is often 0.
+	plausible := got == "0" || slices.ContainsFunc(s.passed, func(c *Case) bool { return strings.TrimSpace(c.Want) == got })
 	found := s.oneAnswer()
-	if len(found) == 0 || found[0].Kind != "special-case" || len(written) == 0 || got == "0" { // an unset variable is often 0
+	if len(found) == 0 || found[0].Kind != "special-case" || len(written) == 0 || plausible {
 		return nil
 	}
 	return found

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"grader/internal/jury"
 	"grader/internal/syntax"
@@ -40,7 +41,9 @@ func (s spot) inMain() bool {
 func (s *study) printsEOF() []Advice {
 	reads := s.find(func(at spot) bool { return at.calls("getchar", "getc", "fgetc") })
 	some := where(s.failed, func(c *Case) bool {
-		return strings.Contains(c.Got, "\xff") && !strings.Contains(c.Input+c.Want, "\xff")
+		rest := strings.ReplaceAll(c.Got, "\xff", "")
+		isGarbage := !utf8.ValidString(rest) || strings.Contains(rest, "\x7f") // unset memory is full of 0xFF too
+		return rest != c.Got && !isGarbage && !strings.Contains(c.Input+c.Want, "\xff")
 	})
 	if len(reads) == 0 || len(some) == 0 || len(some) < len(s.failed) {
 		return nil
@@ -49,7 +52,8 @@ func (s *study) printsEOF() []Advice {
 }
 
 func scansFormat(at spot, matches func(format string) bool) bool {
-	return at.calls("scanf") && at.near(2).Kind == syntax.Literal && matches(at.near(2).Unquoted())
+	// Strings and macros that follow would be part of the format.
+	return at.calls("scanf") && at.near(2).Kind == syntax.Literal && at.near(3).Is(",", ")") && matches(at.near(2).Unquoted())
 }
 
 var oneWord = pattern(`^ ?%\d*s$`)
@@ -61,10 +65,18 @@ func (s *study) readsOneWord() []Advice {
 	if len(reads) != 1 || !scansFormat(reads[0], oneWord().MatchString) || len(s.wrong) == 0 || 2*len(where(s.wrong, several)) < len(s.wrong) {
 		return nil
 	}
-	if _, repeated := s.loopAround(reads[0].place()); repeated || reads[0].token().Depth > 1 {
+	if s.mayRepeat(reads[0]) || reads[0].token().Depth > 1 {
 		return nil
 	}
 	return reads[0].place().say("one-word", "scanf with %%s stops at the first space, and the input has several words %s. fgets reads a whole line", s.among(where(s.wrong, several)))
+}
+
+// mayRepeat reports whether a token lies in a loop, or the source has a macro that may be one.
+func (c code) mayRepeat(at spot) bool {
+	_, inLoop := c.loopAround(at.place())
+	return inLoop || slices.ContainsFunc(at.tokens, func(t syntax.Token) bool {
+		return t.Kind == syntax.Directive && strings.Contains(t.Text, "define") && containsAny(t.Text, "for", "while")
+	})
 }
 
 // readers are the names that read standard input in C and C++.
@@ -129,8 +141,7 @@ func (s *study) scansOtherText() []Advice {
 func (s *study) readsTooLittle() []Advice {
 	reads, count := s.find(func(at spot) bool { return at.token().Is(readers...) || at.token().Is("goto") }), 0
 	for _, at := range reads {
-		_, repeated := s.loopAround(at.place())
-		if repeated || !at.inMain() || !scansFormat(at, func(format string) bool { return !strings.ContainsAny(format, "cs[") }) {
+		if s.mayRepeat(at) || !at.inMain() || !scansFormat(at, func(format string) bool { return !strings.ContainsAny(format, "cs[") }) {
 			return nil
 		}
 		count += strings.Count(at.near(2).Text, "%")

@@ -2,6 +2,7 @@ package advice
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -75,8 +76,17 @@ func (s *study) exceptions(seen Findings) (found []Advice) {
 			values = seen.Values
 		}
 		kind, meaning := s.meaningOf(exception)
-		if kind == "unknown-name" {
-			meaning, values = cmp.Or(s.otherSpelling(exception), values), ""
+		switch kind {
+		case "unknown-name":
+			bare, _, suggested := strings.Cut(exception, ". Did you") // Python's own guess
+			if own := cmp.Or(s.setElsewhere(exception), s.otherSpelling(exception)); own != "" || suggested {
+				values = own
+			}
+			if meaning, values = values, ""; meaning != "" {
+				exception = bare
+			}
+		case "unset-variable":
+			meaning = cmp.Or(s.hidesGlobal(at, exception), meaning)
 		}
 		if kind == "index" && values == "" && c.Function != "" && len(found) > 0 {
 			continue
@@ -94,6 +104,38 @@ func (s *study) exceptions(seen Findings) (found []Advice) {
 }
 
 var unknownName = pattern(`(\w+)'? is not defined`)
+
+// setElsewhere finds the statement that sets a name which is unknown where it is used.
+func (c code) setElsewhere(exception string) string {
+	m := unknownName().FindStringSubmatch(exception)
+	if m == nil || len(c.sources) != 1 {
+		return ""
+	}
+	sets := c.find(func(at spot) bool {
+		starts := at.token().First && at.token().Depth == 0 || at.near(-1).Is("let", "const", "var")
+		return starts && at.tokens.Are(at.i, m[1], "=")
+	})
+	if len(sets) == 0 {
+		return ""
+	}
+	return fmt.Sprintf(". Line %d sets it, but that line has not run yet, or its variable is not visible from here", sets[0].token().Line)
+}
+
+var unsetName = pattern(`local variable '(\w+)'`)
+
+// hidesGlobal finds a line of a Python function that updates a variable of the module.
+func (c code) hidesGlobal(at place, exception string) string {
+	m, f := unsetName().FindStringSubmatch(exception), c.source(at.file)
+	if line := f.line(at.line); m == nil || !line.Are(0, m[1]) || line.Are(1, ".") || !assigns(line, m[1]) {
+		return ""
+	}
+	for i, t := range f.tokens {
+		if f.tokens.Are(i, m[1], "=") && (t.Offset == 0 || f.text[t.Offset-1] == '\n') {
+			return fmt.Sprintf(". A function that assigns %s gets a new variable of that name. To change the one at line %d, start the function with global %[1]s", m[1], t.Line)
+		}
+	}
+	return ""
+}
 
 // otherSpelling finds a name in the source, or a constant of Python, that is nearly an unknown one.
 func (c code) otherSpelling(exception string) string {
@@ -134,12 +176,13 @@ var meanings = []struct{ kind, signs, words string }{
 	{"recursion", "RecursionError|StackOverflowError|Maximum call stack|stack overflow", "The recursion goes too deep, or never reaches a case that stops it"},
 	{"division-by-zero", "ZeroDivisionError|/ by zero|divide by zero|divisor of zero", "The divisor is 0 here"},
 	{"index", "from empty list|empty sequence|iterable argument is empty", "There are no elements at this point"},
+	{"index", "Index -|index -|out of range: -|out of range [-", "An index cannot be negative"},
 	{"index", "IndexError|IndexOutOfBounds|index out of", "An index must be less than the length"},
 	{"input-format", "invalid literal for|could not convert string|NumberFormatException|InputMismatchException|ParseIntError",
 		"The text is not one number of that type: check how the input is split"},
 	{"no-value", "'NoneType'", "A value here is None, which is what sort, append and any function without a return give"},
 	{"no-value", "NullPointerException|nil pointer|of undefined|of null", "Something here is used before it has been given a value"},
-	{"unset-variable", "UnboundLocalError", "On this input, no line that assigns the variable ran before this one"},
+	{"unset-variable", "UnboundLocalError", "On this input, no line of this function that assigns the variable ran before this one"},
 	{"unknown-name", "NameError|is not defined", ""},
 	{"type", `can only concatenate list|can only concatenate tuple`, "+ joins two sequences of one type: write a single element as [x] for a list, or (x,) for a tuple"},
 	{"type", "'int' object is not iterable", "A number stands where a sequence is needed: count with range(n), and write a single element as [x]"},

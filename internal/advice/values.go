@@ -21,7 +21,10 @@ func (s *study) values() []Advice {
 	if found := append(s.constant(), s.opposite()...); found != nil {
 		return found
 	}
-	if some := where(s.wrong, s.lacksAnswer); len(some) == len(s.wrong) && len(s.passed) > 1 && s.decides() {
+	if some := where(s.wrong, s.lacksAnswer); len(some) == len(s.wrong) {
+		if len(s.passed) < 2 || !s.decides() {
+			return nil // a prompt is not the start of an answer
+		}
 		return nowhere.say("no-output", "%s the program ends without printing an answer: look for a situation that none of its if conditions covers", s.among(some))
 	}
 	distinct := map[[2]string]bool{}
@@ -183,10 +186,8 @@ func (s *study) constant() []Advice {
 		return nil
 	case s.function() != "":
 		return nowhere.say("same-output", "%s returns %s for all %d different calls, whatever the arguments", s.function(), clip(got, 50), len(all))
-	case got == "" && s.silence() != nil:
-		return s.silence()
 	case got == "":
-		return nowhere.say("no-output", "the program prints nothing in any of the %d cases: check that the printing is reached, and goes to standard output", len(all))
+		return s.silence()
 	}
 	want, _ := firstDifference(wordsOf(s.wrong[0].Want), wordsOf(got))
 	if _, isNumber := numberOf(want); !isNumber && len(want) > 1 && !strings.Contains(got, want) && only(s.printing(want)) != nowhere {
@@ -200,6 +201,9 @@ func (s *study) silence() []Advice {
 	prints := func(t syntax.Token) bool {
 		return t.Kind != syntax.Literal && containsAny(strings.ToLower(t.Text), "print", "put", "write", "cout", "log") && !t.Is("input")
 	}
+	if !slices.ContainsFunc(s.wrong, func(c *Case) bool { return !slices.Equal(strings.Fields(c.Stderr), strings.Fields(c.Want)) }) {
+		return nowhere.say("no-output", "the answer is right %s, but goes to standard error. It must go to standard output", s.among(s.wrong))
+	}
 	if len(s.sources) != 1 {
 		return nil
 	}
@@ -209,7 +213,8 @@ func (s *study) silence() []Advice {
 	}
 	uses := map[string]int{}
 	for i, t := range f.tokens {
-		if t.Depth > 0 || !s.isC() || !f.tokens.Are(i+1, "(") || f.tokens.DefinesFunction(i) { // a prototype is no use
+		declared := t.Depth == 0 || f.tokens.Get(i-1).Is("void", "int")
+		if !declared || !s.isC() || !f.tokens.Are(i+1, "(") || f.tokens.DefinesFunction(i) { // a prototype is no use
 			uses[t.Text]++
 		}
 	}

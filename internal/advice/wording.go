@@ -110,7 +110,12 @@ func (s *study) wording() []Advice {
 			continue
 		}
 		lookalike := want == "0" && got == "O"
-		uses := slices.DeleteFunc(s.printing(got), func(at spot) bool { return !printedIn(at.token().Text, c.Got) })
+		uses := slices.DeleteFunc(s.printing(got), func(at spot) bool {
+			// A string that some answer has is well worded, and was only printed at the wrong time.
+			return !printedIn(at.token().Text, c.Got) || slices.ContainsFunc(s.Cases, func(other Case) bool {
+				return !lookalike && slices.Contains(wordsOf(other.Want), got) && printedIn(at.token().Text, other.Want)
+			})
+		})
 		expected := slices.ContainsFunc(s.Cases, func(c Case) bool { return strings.Contains(c.Want, got) })
 		if len(uses) > 0 && len(got) > 3 && len(s.printing(want)) > 0 && !expected && len(s.passed) > 1 {
 			return uses[0].place().say("wording", "this line has the word %s, which no expected output has. Case %s needs %s there", quote(got), c.Name, quote(want))
