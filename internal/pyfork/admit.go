@@ -38,7 +38,7 @@ const callsDriver = "grader_calls.py"
 
 // Admit takes a program's files by path. It returns the modules to import before the fork, or why the program needs a new process.
 func Admit(files map[string][]byte) (preload []string, err error) {
-	var all uses
+	all := uses{sets: sets{values: map[string]bool{}}}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if name == callsDriver {
 			all.preload = append(all.preload, "_ast")
@@ -49,7 +49,7 @@ func Admit(files map[string][]byte) (preload []string, err error) {
 			return nil, fmt.Errorf("%s %w", name, err)
 		}
 	}
-	if all.objects && all.hashing {
+	if all.sets.mayFollowAddresses() {
 		return nil, errors.New("the order of a set may depend on where objects lie")
 	}
 	return all.preload, nil
@@ -68,8 +68,7 @@ func provided(files map[string][]byte, asking, module string) bool {
 // uses is what the files read so far do.
 type uses struct {
 	preload []string
-	objects bool // they make things that hash by address
-	hashing bool // the hashes may decide an order or a value
+	sets    sets
 }
 
 func (u *uses) read(src string, own func(module string) bool) error {
@@ -117,6 +116,9 @@ func (u *uses) readCode(ts syntax.Tokens) error {
 	importing := false
 	for i, t := range ts {
 		importing = t.Is("import") || importing && !t.Is(";") && (!t.First || t.Depth > 0)
+		if !importing {
+			u.sets.note(ts, i)
+		}
 		switch {
 		case t.Kind == syntax.Literal:
 			for _, match := range field.FindAllStringSubmatch(t.Text, -1) {
@@ -124,16 +126,9 @@ func (u *uses) readCode(ts syntax.Tokens) error {
 					return err
 				}
 			}
-		case t.Is("{"):
-			isSet, ofFunctions := setDisplay(ts, i)
-			u.hashing, u.objects = u.hashing || isSet, u.objects || ofFunctions
 		case t.Kind != syntax.Word:
 		case t.Is(telling...), t.Is("id") && !ts.Are(i-1, ".") && (ts.Are(i+1, "(") || ts.Are(i-2, "key", "=") || ts.Are(i-2, "map", "(")):
 			return fmt.Errorf("uses %s", t.Text)
-		case t.Is("class"), ts.Are(i, "object", "("):
-			u.objects = true
-		case t.Is("set", "frozenset", "hash"), t.Is("keys", "items") && ts.Get(i+3).Is("&", "|", "^", "-"):
-			u.hashing = true
 		case inPart[t.Text] != nil && !ts.Are(i-1, ".") && !usesListedName(ts, i, importing):
 			return fmt.Errorf("uses more of %s than is listed, on line %d", t.Text, t.Line)
 		}
@@ -147,25 +142,4 @@ func usesListedName(ts syntax.Tokens, i int, importing bool) bool {
 		return ts.Get(i+2).Is(inPart[ts[i].Text]...) || ts.Are(i, "sys", ".", "modules", "[")
 	}
 	return importing && !ts.Are(i+1, "as") || ts.Are(i-1, "from") && !ts.Are(i+2, "*") || ts.Are(i-2, "type", "(")
-}
-
-// setDisplay reports whether the brace at i opens a set, and whether that lists a function of the file.
-func setDisplay(ts syntax.Tokens, i int) (isSet, ofFunctions bool) {
-	var names []string
-	for j := i + 1; j < min(ts[i].Close, len(ts)); j++ {
-		switch t := ts[j]; {
-		case t.Is(":", "::") && !ts.Are(j+1, "="):
-			return false, false
-		case t.Is("lambda"):
-			return true, true
-		case t.Is("(", "[", "{"):
-			j = max(j, t.Close)
-		case t.Kind == syntax.Word && ts[j-1].Is("{", ",") && ts.Get(j+1).Is(",", "}"):
-			names = append(names, t.Text)
-		}
-	}
-	for j := 0; len(names) > 0 && j < len(ts); j++ {
-		ofFunctions = ofFunctions || ts[j].Is("def") && ts.Get(j+1).Is(names...)
-	}
-	return ts[i].Close > i+1, ofFunctions
 }

@@ -80,6 +80,7 @@ func TestPythonThatTakesANewProcess(t *testing.T) {
 		{name: "status that is no int", wantWarm: "n", files: python("exit(0.0)")},
 		{name: "address", wantWarm: "n", files: python("print(map(int, []))")},
 		{name: "set of objects", wantWarm: "n", files: python("class A: pass\nall = [A() for _ in range(9)]\nprint([all.index(a) for a in set(all)])")},
+		{name: "set of functions", wantWarm: "n", files: python("def make(n):\n    return lambda: n\nprint([f() for f in set(map(make, range(9)))])")},
 		{name: "finaliser", wantWarm: "n", want: "AC right\n, AC right\n", files: python("class A:\n    def __del__(self): print('right')\na = A()")},
 		{name: "own module in a standard one's way", wantWarm: "n",
 			files: testkit.Files{"main.py": "import queue, x\nprint(input())", "x.py": "", "heapq.py": "print(input())\nheappush = heappop = 0"}},
