@@ -83,3 +83,14 @@ func TestAnInterimScoreCountsNothingThatMayBeGivenUp(t *testing.T) {
 	interim.note(t.Context(), all[1], CaseResult{Verdict: AC})
 	want(t, interim.Result(), "AC AC TLE AC SKIP", 3)
 }
+
+func TestAGivenUpCaseKeepsTheOutcomeOfItsTwin(t *testing.T) {
+	const spec = "limits: {time: 50ms}\ngive_up_after: 1\ncases: [{input: 0, answer: done}, {input: 1, answer: done}, {input: 0, answer: done}]"
+	store := new(mapStore)
+	for _, regrade := range []bool{false, true} {
+		want(t, judgeWith(t, openSuite(t, 1, spec), source(t, "main", looper), Options{Store: store}), "AC TLE SKIP", 1)
+		if store.takePuts() > 0 && regrade {
+			t.Error("a regrade ran cases")
+		}
+	}
+}

@@ -24,7 +24,6 @@ type round struct {
 	list     []*cases.Case
 	results  []CaseResult // with no verdict until the case has run
 	doubtful []bool
-	stored   []bool          // the store has an outcome, or a SKIP in place of one
 	timeouts giveup.Timeouts // confirmed or not
 
 	mu       sync.Mutex
@@ -36,13 +35,11 @@ type round struct {
 // judgeAll runs the cases side by side, and then settles the close calls one by one, in order.
 func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress func(done, total int)) []CaseResult {
 	n := len(list)
-	r := &round{Submission: s, list: list, results: make([]CaseResult, n), doubtful: make([]bool, n), stored: make([]bool, n),
+	r := &round{Submission: s, list: list, results: make([]CaseResult, n), doubtful: make([]bool, n),
 		counted: make([]bool, n), progress: progress}
 	// All that is known comes first, so that no case starts that stored timeouts have given up.
 	parallel.Each(ctx, s.options.Jobs, n, func(i int) {
-		outcome, known := s.recall(ctx, list[i])
-		r.stored[i] = known
-		if known && outcome.Verdict != Skip { // a SKIP depends on other cases
+		if outcome, known := s.recall(ctx, list[i]); known && outcome.Verdict != Skip { // a SKIP depends on other cases
 			r.set(ctx, i, outcome, false)
 		}
 	})
@@ -117,8 +114,10 @@ func (r *round) set(ctx context.Context, i int, outcome CaseResult, doubtful boo
 // giveUp also stores the SKIP of a case that has no outcome, so that the store can tell it from one that must be tried again.
 func (r *round) giveUp(ctx context.Context, i int) {
 	c := r.list[i]
-	if !r.stored[i] && c.Rules == nil && (r.results[i].Verdict == "" || r.doubtful[i]) {
-		r.record(ctx, c, CaseResult{Verdict: Skip})
+	if c.Rules == nil && (r.results[i].Verdict == "" || r.doubtful[i]) {
+		if _, known := r.recall(ctx, c); !known { // an equal case may just have run
+			r.record(ctx, c, CaseResult{Verdict: Skip})
+		}
 	}
 	r.set(ctx, i, CaseResult{Verdict: Skip, Message: "not run after " + text.Count(c.Group.GiveUpAfter, "timeout") + " in its group"}, false)
 }
