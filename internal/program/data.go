@@ -73,6 +73,24 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 	return files, tooMany
 }
 
+// openedScripts returns the student's scripts that no import reaches, but that the code may look for in the
+// working folder: by name, as exec(open("a.py").read()) does, or in a folder that it adds to sys.path.
+func (st start) openedScripts() (files []submission.File) {
+	used := closure(st.unit)
+	if !st.traits.script || len(used) == len(st.units) || !slices.ContainsFunc(used, st.loadsByName) {
+		return nil
+	}
+	_, literals := wordsAndLiterals(used, syntax.ByID(st.Syntax))
+	named := func(name string) bool { return containsAny(literals, name+`"`, name+`'`, name+`/"`, name+`/'`) }
+	for _, u := range st.units {
+		folder := path.Base(path.Dir(u.original))
+		if !u.given && !slices.Contains(used, u) && (named(path.Base(u.original)) || folder != "." && named(folder)) {
+			files = append(files, submission.File{Path: u.original, Data: u.Data})
+		}
+	}
+	return files
+}
+
 // spellings returns the paths that strings give a file, in any case of letter. Windows and macOS open it by each of them.
 func spellings(file, literals string) (names []string) {
 	const most = 4 // each is a copy

@@ -31,7 +31,10 @@ func TestWhatBuildsAtHomeBuilds(t *testing.T) {
 		"c/errors since GCC 14": {tree{"a.c": stdio + "#include <stdlib.h>\nint less(int *a, int *b) { return *a - *b; }\nint none() { return; }\n" +
 			"void old(x);\nint zero = NULL;\nmain() { qsort(&zero, 1, 4, less); puts(toupper('a') == 'A' ? \"ok\" : \"\"); }"}, "toupper"},
 		"c/bare return": {tree{"a.c": stdio + "void f() { return; }\nmain() { f(); if (printf(\"ok\\n\")) return; return 1; }"}, "without a value"},
-		"c/void main":   {tree{"a.c": stdio + "void main(int n, const char *v[]) { if (n) { printf(\"ok\\n\"); return; } }"}, "declared void"},
+		"c/old style":   {tree{"a.c": stdio + "int main(n, v) int n; char **v; { printf(\"ok\\n\"); return; }"}, "without a value"},
+		"c/variable in a header": {tree{"g.h": "int n; void set();", "set.c": "#include \"g.h\"\nvoid set() { n = 1; }",
+			"a.c": stdio + "#include \"g.h\"\nint main() { set(); if (n) puts(\"ok\"); }"}, "-fcommon"},
+		"c/void main": {tree{"a.c": stdio + "void main(int n, const char *v[]) { if (n) { printf(\"ok\\n\"); return; } }"}, "declared void"},
 		"c/bool, conio and Ctrl-Z": {tree{"a.c": "#include <conio.h>\n#ifdef ONLINE_JUDGE\nint main() { bool b = true; clrscr(); puts(\"ok\"); getch(); }\n#endif\n\x1a"},
 			"<stdbool.h>"},
 		"cpp/headers by the way":      {tree{"a.cpp": cppOK("uint64_t u = INT_MAX; void f(int *p) { std::sort(p, p); }")}, "add the #include"},
@@ -52,12 +55,14 @@ func TestWhatBuildsAtHomeBuilds(t *testing.T) {
 			"o o.txt": "o", "d/k": "k\x00"}, ""},
 		"go/old loop variable": {tree{"go.mod": "module hw\ngo 1.21\n",
 			"main.go": goOK("func f() (p *string) { for _, s := range []string{\"no\", \"ok\"} { if p == nil { p = &s } }; return }", "*f()")}, ""},
+		"go/a draft": {tree{"main.go": goOK(`import "hw/out"`, "out.OK"), "go.mod": "module hw\n", "out/ok.go": "package out\nconst OK = \"ok\"",
+			"draft.go": "package main\nfunc f( {"}, "built without draft.go"},
 		"go/newer than go.mod": {tree{"go.mod": "module hw\ngo 1.20\n", "main.go": goOK("", `min("ok", "z")`)}, "newer version"},
 
 		"rust/library and edition": {tree{"Cargo.toml": cargoPackage + "edition = \"2024\"\ndefault-run = \"my-hw\"\n[features]\ndefault = [\"a\"]\na = []\n" +
 			"[dependencies]\nunused = \"1\"\nk = { path = \"k\" }", "k/Cargo.toml": "[package]\nname = \"k\"", "k/src/lib.rs": `pub fn k() -> char { let async = 'k'; async }`,
 			"src/lib.rs": `#[cfg(feature = "a")] pub fn ok() { if let Some(k) = Some(k::k()) && true { println!("o{k}") } }`, "build.rs": "fn main() {}",
-			"src/main.rs": `fn main() { env!("CARGO_PKG_VERSION"); my_hw::ok() }`, "src/bin/try.rs": "fn main() {}"}, ""},
+			"src/main.rs": `fn main() { env!("CARGO_PKG_VERSION"); env!("CARGO_PKG_AUTHORS"); my_hw::ok() }`, "src/bin/try.rs": "fn main() {}"}, ""},
 		"rust/no manifest": {tree{"a.rs": `#[cfg(ONLINE_JUDGE)] fn main() { if let 0...9 = 1 { println!("ok") } }`}, "Rust 2015"},
 
 		"java/instance main": {tree{"Main.java": `package hw; class Main { void main() { if (Boolean.getBoolean("ONLINE_JUDGE")) System.out.println("ok"); } }`}, ""},
@@ -90,15 +95,16 @@ func TestWhatCannotBeHadHereIsHeld(t *testing.T) {
 		files tree
 		cause string // empty for a mistake, which stays a compile error
 	}{
-		"c/windows.h":  {tree{"a.c": "#include <windows.h>\n" + cOK}, "includes windows.h"},
-		"c/scanf_s":    {tree{"a.c": "int main() { scanf_s(\"\"); }"}, "calls scanf_s"},
-		"c/typo":       {tree{"a.c": "#include <studio.h>\n" + cOK}, ""},
-		"cpp/strrev":   {tree{"a.cpp": cppOK("char *p = strrev(0);")}, "calls strrev"},
-		"cpp/typo":     {tree{"a.cpp": cppOK("int n = m;")}, ""},
-		"go/module":    {tree{"a.go": goOK(`import "x.org/lib"`, "lib.OK")}, "imports x.org/lib"},
-		"go/typo":      {tree{"a.go": goOK(`import "string"`, "string.OK")}, ""},
-		"rust/crate":   {tree{"Cargo.toml": cargoPackage + "[dependencies]\nrand = \"0.8\"", "src/main.rs": "fn main() { rand::random(); }"}, "the crate rand"},
-		"rust/mistake": {tree{"Cargo.toml": cargoPackage + "[dependencies]\nrand = \"0.8\"", "src/main.rs": "fn main() { x }"}, ""},
+		"c/windows.h":   {tree{"a.c": "#include <windows.h>\n" + cOK}, "includes windows.h"},
+		"c/scanf_s":     {tree{"a.c": "int main() { scanf_s(\"\"); }"}, "calls scanf_s"},
+		"c/typo":        {tree{"a.c": "#include <studio.h>\n" + cOK}, ""},
+		"cpp/strrev":    {tree{"a.cpp": cppOK("char *p = strrev(0);")}, "calls strrev"},
+		"cpp/typo":      {tree{"a.cpp": cppOK("int n = m;")}, ""},
+		"go/module":     {tree{"a.go": goOK(`import "x.org/lib"`, "lib.OK")}, "imports x.org/lib"},
+		"go/typo":       {tree{"a.go": goOK(`import "string"`, "string.OK")}, ""},
+		"rust/crate":    {tree{"Cargo.toml": cargoPackage + "[dependencies]\nrand = \"0.8\"", "src/main.rs": "fn main() { rand::random(); }"}, "the crate rand"},
+		"rust/variable": {tree{"Cargo.toml": cargoPackage, "src/main.rs": `fn main() { env!("CARGO_PKG_LICENSE"); }`}, "only Cargo sets"},
+		"rust/mistake":  {tree{"Cargo.toml": cargoPackage + "[dependencies]\nrand = \"0.8\"", "src/main.rs": "fn main() { x }"}, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -46,7 +46,14 @@ func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
 }
 
 // wroteBesideItself recognises a runtime's complaint that the build, which all cases share, cannot be changed.
+// SQLite names no path, nor does a program that has changed its folder, so the code must show that it looks there.
 func (p *Program) wroteBesideItself(stderr []byte) bool {
+	if holdsAny(stderr, []string{"Read-only file system", "EROFS", "Permission denied", "EACCES", "unable to open database file", "readonly database"}) {
+		code := p.plan.bareCode()
+		if holdsAny(code, []string{"__file__", "sys.path[0]", "sys.argv[0]", "__dirname", "import.meta"}) && holdsAny(code, []string{"chdir(", "sqlite3"}) {
+			return true
+		}
+	}
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for line := range bytes.Lines(stderr) {

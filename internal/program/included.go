@@ -198,7 +198,7 @@ func (w *workspace) loadsByName(u *unit) bool {
 	for i, t := range code {
 		computed := t.Is("require", "import") && w.Syntax == "javascript" && code.Are(i+1, "(") && (code.Get(i+2).Kind != syntax.Literal ||
 			!code.Are(i+3, ")") || strings.Contains(code.Get(i+2).Text, "${"))
-		if computed || t.Is("importlib", "__import__", "runpy", "exec", "subprocess", "runInThisContext", "runInNewContext", "forName", "loadClass") {
+		if computed || code.Are(i, "sys", ".", "path") || t.Is("importlib", "__import__", "runpy", "exec", "subprocess", "runInThisContext", "runInNewContext", "forName", "loadClass") {
 			return true
 		}
 	}

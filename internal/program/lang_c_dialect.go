@@ -17,6 +17,9 @@ func cLeniencies(*Plan) []leniency {
 	return []leniency{{
 		signs: []string{"bool", "true", "false"}, flags: []string{"-includestdbool.h"},
 		warning: "built with <stdbool.h>, which bool needs before C23",
+	}, {
+		signs: []string{definedTwice}, flags: []string{"-fcommon"},
+		warning: "built with -fcommon, as before GCC 10; declare a shared variable extern in the header, and define it in one file",
 	}}
 }
 
@@ -35,7 +38,7 @@ func cppLeniencies(p *Plan) []leniency {
 			warning: "built with <cassert>, <climits> and <cstdint>; add the #include that is missing, as compilers differ in which they supply"},
 		{signs: missing, flags: including(incidentalHeaders),
 			warning: "built with more standard headers; add the #include that is missing, as compilers differ in which they supply"},
-		{unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned"}, missing...),
+		{unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned", definedTwice}, missing...),
 			flags: []string{"-std=gnu++17"}, warning: "built as C++17, since it is not valid C++20"},
 	}
 	if p.sanitized { // the sanitizers name a missing return, and these flags would silence them
@@ -102,6 +105,9 @@ func (p *Plan) fillBareReturns(st start) {
 			continue
 		}
 		body := tokens[i+1].Close + 1
+		if tokens.Get(body).Kind == syntax.Word { // the old style declares the parameters before the body
+			body += max(0, slices.IndexFunc(tokens[min(body, len(tokens)):], func(t syntax.Token) bool { return t.Is("{") }))
+		}
 		for j := body; tokens.Are(body, "{") && j < tokens[body].Close; j++ {
 			if tokens.Are(j, "return", ";") && tokens[j+1].Offset > done {
 				filled, done = append(append(filled, code[done:tokens[j+1].Offset]...), " 0"...), tokens[j+1].Offset

@@ -11,16 +11,34 @@ import (
 
 	"grader/internal/digest"
 	"grader/internal/fspath"
+	"grader/internal/text"
 )
 
 var goTraits = traits{link: dropOtherPlatforms, arrange: arrangeGo, leniencies: goLeniencies, forBuild: standardLibrary, envIsForRuns: true}
 
 func arrangeGo(st start, p *Plan) []*unit {
-	inFolder := func(folder string) []*unit {
-		return filter(st.units, func(u *unit) bool {
-			return path.Dir(u.Path) == folder && u != st.unit && !u.Entry && u.Package != "" && !strings.HasSuffix(u.Path, "_test.go")
-		})
+	siblings := filter(st.goFilesIn(path.Dir(st.Path)), func(u *unit) bool { return u.Package == st.Package && !u.clashesWith(st.unit) })
+	drafts := filter(siblings, func(u *unit) bool { return !u.given })
+	if len(drafts) > 0 && !st.given {
+		// As with go run FILE, the other files may be drafts that do not compile, or that define the same names.
+		alone := *p
+		used := arrangeGoMain(st, &alone, filter(siblings, func(u *unit) bool { return u.given }))
+		alone.record(used)
+		alone.Notes = append(alone.Notes, "built without "+text.List(pathsOf(drafts)))
+		p.fallback = alone.withKey()
 	}
+	return arrangeGoMain(st, p, siblings)
+}
+
+// goFilesIn returns the files that a package in a folder may have, besides an entry point.
+func (st start) goFilesIn(folder string) []*unit {
+	return filter(st.units, func(u *unit) bool {
+		return path.Dir(u.Path) == folder && u != st.unit && !u.Entry && u.Package != "" && !strings.HasSuffix(u.Path, "_test.go")
+	})
+}
+
+// arrangeGoMain plans the package main, of the entry point and its siblings, and what it imports.
+func arrangeGoMain(st start, p *Plan, siblings []*unit) []*unit {
 	var used []*unit
 	modules := goModules(st.others)
 	seen := map[string]bool{}
@@ -43,7 +61,7 @@ func arrangeGo(st start, p *Plan) []*unit {
 				var files []*unit
 				for _, folder := range goFolders(modules, imported) {
 					if len(files) == 0 {
-						files = inFolder(folder)
+						files = st.goFilesIn(folder)
 					}
 				}
 				if len(files) > 0 && imported != "main" && safePath(imported) == imported {
@@ -60,7 +78,6 @@ func arrangeGo(st start, p *Plan) []*unit {
 		}
 		p.Packages = append(p.Packages, sources{Package: name, Files: pathsOf(units), Flags: flags})
 	}
-	siblings := filter(inFolder(path.Dir(st.Path)), func(u *unit) bool { return u.Package == st.Package && !u.clashesWith(st.unit) })
 	own := append([]*unit{st.unit}, siblings...)
 	visit("main", own)
 

@@ -28,7 +28,7 @@ func arrangePython(st start, p *Plan) []*unit {
 	set := func(name, kind, from, to string) {
 		launcher = bytes.Replace(launcher, []byte(name+": "+kind+" = "+from), []byte(name+": "+kind+" = "+to), 1)
 	}
-	if len(used) == 1 && (len(st.units) == 1 || !holdsAny(st.Data, []string{"importlib", "__import__"})) {
+	if len(used) == 1 && !bytes.Contains(st.Data, []byte("path[0]")) && (len(st.units) == 1 || !holdsAny(st.Data, []string{"importlib", "__import__"})) {
 		set("STANDARD_FIRST", "bool", "False", "True")
 	}
 	if slices.ContainsFunc(used, needsSite) {

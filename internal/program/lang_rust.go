@@ -22,6 +22,7 @@ type crate struct {
 	Package struct {
 		Name, Description       any // each may be a table that points to the workspace
 		Edition, Version, Build any
+		Authors                 any
 		DefaultRun              string `toml:"default-run"`
 	}
 	Workspace struct {
@@ -117,8 +118,9 @@ func (c *crate) flags(crates []*crate) []string {
 
 // environment returns the variables that env! commonly asks Cargo for.
 func (c *crate) environment() []string {
+	authors, _ := c.Package.Authors.([]any)
 	return wordsOf([]string{"PKG_NAME=" + c.name(), "PKG_VERSION=" + cmp.Or(asString(c.Package.Version), "0.0.0"),
-		"PKG_DESCRIPTION=" + asString(c.Package.Description), "MANIFEST_DIR=" + c.folder},
+		"PKG_DESCRIPTION=" + asString(c.Package.Description), "PKG_AUTHORS=" + strings.Join(wordsOf(authors, asString), ":"), "MANIFEST_DIR=" + c.folder},
 		func(variable string) string { return "CARGO_" + text.OneLine(variable) })
 }
 
@@ -197,6 +199,7 @@ func (b *cargoBuild) target(c *crate, name, root string) sources {
 	if b.plan.index(c.buildScript()) >= 0 {
 		b.plan.Obstacles = append(b.plan.Obstacles, obstacle{"not defined at compile time", "it needs " + c.buildScript() + ", and build scripts are not run here"})
 	}
+	b.plan.Obstacles = append(b.plan.Obstacles, obstacle{"environment variable `CARGO_", "it needs a variable that only Cargo sets, and rustc builds it here"})
 	return target
 }
 

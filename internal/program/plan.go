@@ -21,7 +21,7 @@ import (
 const outFolder = ".grader"
 
 // recipeVersion changes whenever the same recipe would be built differently.
-const recipeVersion = 2
+const recipeVersion = 3
 
 // Settings are what a problem and the command line say about languages.
 type Settings struct {
@@ -201,6 +201,7 @@ func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, setti
 			p.put(f.Path, f.Data)
 		}
 	}
+	own = append(own, st.openedScripts()...)
 	p.addJars(settings)
 	h.addCPPFallback(ctx, p, st, s, settings)
 	h.languages.addData(h.keyedByIsolation(p.withKey()), st.original, own, settings)
@@ -250,15 +251,9 @@ func (st start) plan(tool *toolchain) *Plan {
 	p := &Plan{Language: st.ID, Driver: st.driver != nil, language: st.language, tool: tool}
 	p.Main = st.Path
 	used := st.traits.arrange(st, p)
-	p.written = writtenOf(used)
-	if p.fallback != nil {
+	p.record(used)
+	if p.fallback != nil && p.fallback.written == nil {
 		p.fallback.written = writtenOf(closure(st.unit))
-	}
-	for _, u := range used {
-		p.Notes = append(p.Notes, u.notes...)
-		if u.Path != u.original {
-			p.Renames = append(p.Renames, u.Path, u.original)
-		}
 	}
 	if st.Solution && !st.Entry && st.driver == nil {
 		p.Notes = append(p.Notes, "nothing calls solution, and this problem has no driver for "+st.Name+": a whole program is needed")
@@ -269,6 +264,17 @@ func (st start) plan(tool *toolchain) *Plan {
 		p.Notes = append(p.Notes, "started from "+text.List([]string{st.original})+", which does not use "+text.List(names))
 	}
 	return p
+}
+
+// record keeps what messages and rules need of the files that a plan builds.
+func (p *Plan) record(used []*unit) {
+	p.written = writtenOf(used)
+	for _, u := range used {
+		p.Notes = append(p.Notes, u.notes...)
+		if u.Path != u.original {
+			p.Renames = append(p.Renames, u.Path, u.original)
+		}
+	}
 }
 
 // copyAll puts every file of the workspace in the working copy.

@@ -85,11 +85,14 @@ func (h *Host) compileLeniently(ctx context.Context, plan *Plan, d *draft, pre *
 	}
 }
 
+// definedTwice is the linker's complaint, which it does not mark as an error.
+const definedTwice = "multiple definition of"
+
 // firstError returns the line of a compiler's messages that reports its first error, or else the first line.
 func firstError(log string) string {
 	lines := strings.Split(log, "\n")
 	return lines[max(0, slices.IndexFunc(lines, func(line string) bool {
-		return strings.HasPrefix(line, "error") || strings.Contains(line, " error: ")
+		return strings.HasPrefix(line, "error") || containsAny(line, " error: ", definedTwice)
 	}))]
 }
 
