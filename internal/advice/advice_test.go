@@ -160,6 +160,8 @@ func TestAdvice(t *testing.T) {
 		"updates a global":         {raised("n = 0\ndef f():\n n += 1", "UnboundLocalError: local variable 'n' referenced before assignment"), "unset-variable:3", "line 1, start the function with global n"},
 		"unset beside a global":    {raised("n = 0\ndef f():\n print(n); n = 1", "UnboundLocalError: local variable 'n' referenced before assignment"), "unset-variable:3", "no line of this function"},
 		"another function's name":  {raised("def total():\n totals = 1\nprint(totals)", "NameError: name 'totals' is not defined. Did you mean: 'total'?"), "unknown-name:3", "not defined. Line 2 sets it"},
+		"misspelt built-in":        {raised("\n\nlists(xs)", "NameError: name 'lists' is not defined"), "unknown-name:3", `did you mean "list"?`},
+		"quotation marks":          {work("a.py", "", `1|yes|"yes"`), "punctuation", "extra: `\"`"},
 		"case is the task":         {work("a.py", "", "ab|AB|aB"), "", ""},
 		"largest value":            {work("a.c", "", "1|99999999999999999999|9223372036854775807"), "overflow", ""},
 		"alternatives in brackets": {work("a.c", "if (c == ('a' || 'e')) n++;", "a|b|c"), "constant-test:1", "one value"},

@@ -171,12 +171,19 @@ func marksOf(a, b string) (marks string) {
 func (s *study) punctuation(c *Case) (place, string) {
 	words := "the words and numbers are right, and only the punctuation differs"
 	if missing := marksOf(c.Want, c.Got); missing != "" {
-		words += "; missing: " + quote(missing)
+		words += "; missing: " + quoteMarks(missing)
 	}
 	if extra := marksOf(c.Got, c.Want); extra != "" {
-		words += "; extra: " + quote(extra)
+		words += "; extra: " + quoteMarks(extra)
 	}
 	return nowhere, words
+}
+
+func quoteMarks(marks string) string {
+	if strings.Contains(marks, `"`) {
+		return "`" + marks + "`"
+	}
+	return quote(marks)
 }
 
 var wordOrNumber = pattern(`-?\d+(?:\.\d+)?|\pL+`)

@@ -137,7 +137,7 @@ func (c code) hidesGlobal(at place, exception string) string {
 	return ""
 }
 
-// otherSpelling finds a name in the source, or a constant of Python, that is nearly an unknown one.
+// otherSpelling finds a name in the source, or one that Python provides, that is nearly an unknown one.
 func (c code) otherSpelling(exception string) string {
 	m := unknownName().FindStringSubmatch(exception)
 	if m == nil || len(m[1]) < 3 || len(m[1]) > 50 {
@@ -149,6 +149,9 @@ func (c code) otherSpelling(exception string) string {
 		return t.Kind == syntax.Word && t.Text != m[1] && len(t.Text) < 50 && !at.near(-1).Is(".") && !syntax.ByID(c.language).Keywords()[t.Text]
 	}) {
 		known = append(known, at.token().Text)
+	}
+	if c.language == "python" && len(m[1]) > 3 && len(c.find(func(at spot) bool { return at.calls(m[1]) })) > 0 {
+		known = append(known, "print", "input", "range", "list", "tuple", "float", "round", "sorted", "reversed", "enumerate")
 	}
 	// Short names are all near each other.
 	known = slices.DeleteFunc(known, func(name string) bool {
