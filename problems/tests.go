@@ -76,7 +76,7 @@ func (l *loader) appendTests(cases []Case, m yamlfile.Map, c Case) []Case {
 		}
 	}
 	if len(cases) == before && !l.errs.Any() {
-		v.Fail("tests are found in the source, by the framework's usual names and marks; see docs/unit-tests.md", "no test was found in %s", yamlfile.Quote(v.String()))
+		v.Fail("tests are found in the source, by the framework's imports, names and marks; those marked skip, @Ignore, @Disabled or DISABLED_ are left out", "no test was found in %s", yamlfile.Quote(v.String()))
 	}
 	return cases
 }
@@ -183,6 +183,11 @@ func (l *loader) usedBy(f submission.File) (used []string) {
 			used = append(used, name)
 		}
 	}
+	if python && unittest.InTestFolder(f.Path) {
+		used = append(used, l.dataBelow(folder, uses)...)
+	} else if project, _, maven := strings.Cut(f.Path, "test/java/"); maven {
+		used = append(used, l.dataBelow(project+"test/resources", uses)...)
+	}
 	solutions := []string{cmp.Or(l.p.Reference, &Program{}).Path}
 	for _, listed := range l.top.Get("submissions").List() {
 		solutions = append(solutions, path.Clean(listed.Entries().Get("path").String()))
@@ -194,4 +199,15 @@ func (l *loader) usedBy(f submission.File) (used []string) {
 			return solution != "" && (fspath.Within(name, solution) || namesake && !unittest.ForTesting(path.Base(name)) && !loadedUnasked(name))
 		})
 	})
+}
+
+// dataBelow lists the data that a test names, and finds through __file__ or the class path.
+func (l *loader) dataBelow(folder string, uses func(string) bool) (data []string) {
+	_ = fs.WalkDir(l.fsys, folder, func(name string, entry fs.DirEntry, err error) error { // a test that lacks a file says so
+		if err == nil && !entry.IsDir() && path.Ext(name) != ".py" && !junk.Hidden(name) && uses(name) {
+			data = append(data, name)
+		}
+		return nil
+	})
+	return data
 }

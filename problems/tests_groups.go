@@ -2,6 +2,7 @@ package problems
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 
@@ -50,11 +51,31 @@ func (l *loader) splitHidden(at yamlfile.Value) {
 	}
 	l.p.Groups = groups
 	secret := l.p.hiddenTestFiles()
+	l.refuseHandingOver(at, secret)
 	for _, g := range groups {
 		for _, c := range g.Cases {
 			if c.Unit != nil {
 				c.Unit.Suite.Secret = slices.ContainsFunc(c.Unit.files, func(d Data) bool { return secret[d.File] })
 			}
+		}
+	}
+}
+
+// refuseHandingOver reports a file of hidden tests that a visible case could read.
+func (l *loader) refuseHandingOver(at yamlfile.Value, secret map[string]bool) {
+	for _, file := range slices.Sorted(maps.Keys(secret)) {
+		for _, language := range l.p.Languages {
+			if language.Include != "" && (language.Include == "." || fspath.Within(file, language.Include)) {
+				at.Fail("move it out of that folder", "%s holds hidden tests, but include hands it to every submission", yamlfile.Quote(file))
+				return
+			}
+		}
+		gets := func(c Case) bool {
+			return slices.ContainsFunc(c.Given, func(g Given) bool { return g.Data.File == file })
+		}
+		if slices.ContainsFunc(l.p.Groups, func(g Group) bool { return !g.Hidden && slices.ContainsFunc(g.Cases, gets) }) {
+			at.Fail("give only the data files", "%s holds hidden tests, but given hands it to a visible case", yamlfile.Quote(file))
+			return
 		}
 	}
 }

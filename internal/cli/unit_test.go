@@ -176,8 +176,8 @@ func TestAMissingFrameworkSaysWhatToInstall(t *testing.T) {
 	}
 	dir.Grader("doctor").Want(0, "Test frameworks", "junit5")
 	dir.Grader("export", "github", "p", "--out", "out").Want(0)
-	if all := fmt.Sprint(dir.Snapshot()); !strings.Contains(all, " apt:python3-rare") {
-		t.Error("the export does not install the framework")
+	if all := fmt.Sprint(dir.Snapshot()); !strings.Contains(all, " python apt:python3-rare") || strings.Contains(all, "javascript rust") {
+		t.Error("the export must install the framework and its language alone")
 	}
 }
 
@@ -190,6 +190,17 @@ func TestRulesReadWhatUnitTestsRun(t *testing.T) {
 		if result, verdicts := judged(t, dir, work); verdicts != want {
 			t.Errorf("%s: got %s in %+v", work, verdicts, result)
 		}
+	}
+}
+
+func TestHiddenUnitTestsAreNeverHandedOver(t *testing.T) {
+	const secret = "{name: secret, hidden: true, cases: [{tests: tests/test_b.py}]}"
+	for spec, want := range map[string]string{
+		"groups: [{name: open, cases: [{tests: tests/test_a.py, given: [tests]}]}, " + secret + "]": "given hands it to a visible case",
+		"languages: {python: {include: tests}}\ngroups: [" + secret + "]":                           "include hands it to every submission",
+	} {
+		testkit.Folder(t, testkit.Files{"p/problem.yaml": spec, "p/tests/test_a.py": "def test_a(): pass\n", "p/tests/test_b.py": "def test_b(): pass\n"}).
+			Grader("export", "student", "p", "--out", "copy").WantError(2, "tests/test_b.py", want)
 	}
 }
 

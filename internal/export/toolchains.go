@@ -44,10 +44,13 @@ func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []st
 // languagesUsed lists the languages that submissions may be in, and those of some of the problem's own programs.
 func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []string {
 	known := suite.Host.LanguageIDs()
-	if len(suite.Problem.Allow) == 0 {
+	needed := slices.Clone(suite.Problem.Allow)
+	if len(needed) == 0 {
+		needed = languagesTested(suite)
+	}
+	if len(needed) == 0 {
 		return known
 	}
-	needed := slices.Clone(suite.Problem.Allow)
 	for _, path := range own {
 		var plans []*program.Plan
 		source, err := submission.ReadProgram(suite.Problem.FS, path)
@@ -64,6 +67,18 @@ func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []stri
 		}
 	}
 	return slices.DeleteFunc(known, func(id string) bool { return !slices.Contains(needed, id) })
+}
+
+// languagesTested lists the languages of the unit tests, unless some other case runs a submission in any language.
+func languagesTested(suite *cases.Suite) (ids []string) {
+	for _, c := range suite.Cases() {
+		if c.Unit != nil {
+			ids = append(ids, c.Unit.Suite.Framework().Language)
+		} else if c.Rules == nil {
+			return nil
+		}
+	}
+	return ids
 }
 
 // toolchainArguments are the words to call toolchains.sh with, each after a space.

@@ -86,7 +86,14 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 	ended := slices.DeleteFunc(slices.Clone(begun), func(id string) bool { return !reply.Begun[id].Ended })
 	// These limits are noticed late, so any test of the process may have passed one.
 	late := slices.Contains([]sandbox.Stop{sandbox.MemoryLimit, sandbox.OutputLimit, sandbox.ScratchLimit, sandbox.TaskLimit}, usage.Stop)
+	classes := unittest.ByClass(tests)
 	switch {
+	case len(begun) == 0 && reply.Unready == nil && len(classes) > 1: // the set-up of one class may have ended the process
+		for _, class := range classes {
+			if err := r.all(ctx, class); err != nil {
+				return err
+			}
+		}
 	case len(begun) == 0:
 		for _, id := range tests {
 			r.outcomes[id] = Outcome{Usage: usage}

@@ -56,7 +56,8 @@ func (p *Plan) starterFor(st start) []byte {
 // addResources puts on the class path what an IDE would: the files that lie among the sources, and those of a resources folder.
 func (p *Plan) addResources(w *workspace, used []*unit) {
 	if !slices.ContainsFunc(used, func(u *unit) bool {
-		return u.Mentions["getResource"] || u.Mentions["getResourceAsStream"] || u.Mentions["getSystemResourceAsStream"] || u.Mentions["ResourceBundle"]
+		return u.Mentions["getResource"] || u.Mentions["getResourceAsStream"] || u.Mentions["getSystemResourceAsStream"] || u.Mentions["ResourceBundle"] ||
+			u.Mentions["CsvFileSource"]
 	}) {
 		return
 	}

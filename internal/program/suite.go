@@ -60,6 +60,7 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	if w.traits.link == nil {
 		w.traits.link = func(*workspace) {}
 	}
+	programs := filter(w.units, func(u *unit) bool { return w.traits.headers && u.Entry && !u.header && !u.given })
 	way := w.harness(fitted[0])
 	for _, u := range w.units {
 		u.header = u.header || w.traits.headers && isHeader(u.Path)
@@ -72,6 +73,13 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	if way.Plan, err = h.planOf(ctx, way.start, &s, settings); err != nil {
 		return nil, err
 	}
+	if w.setAside(programs) {
+		lean, err := h.planOf(ctx, way.start, &s, settings)
+		if err != nil {
+			return nil, err
+		}
+		lean.fallback, way.Plan = way.Plan, lean
+	}
 	for p := way.Plan; p != nil; p = p.fallback {
 		p.suite = suite
 		if len(p.written) == 0 { // the driver finds a script that no import names
@@ -82,6 +90,19 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 		})
 	}
 	return &Choice{Ways: []Way{way}}, nil
+}
+
+// setAside keeps the files that had a main out of the build, unless they define a function that is lacking.
+// Two demonstrations may well define the same names.
+func (w *workspace) setAside(programs []*unit) (changed bool) {
+	rest := filter(w.units, func(u *unit) bool {
+		return !slices.Contains(programs, u) && !u.header && (u.driving || !u.isTestOrTool())
+	})
+	needed := w.needed(programs, filter(rest, func(u *unit) bool { return u.driving }), filter(rest, func(u *unit) bool { return !u.driving }))
+	for _, u := range programs {
+		u.Entry = !slices.Contains(needed, u)
+	}
+	return len(needed) < len(programs)
 }
 
 // holdsClass looks in a jar's list of names, which is never compressed.

@@ -50,7 +50,7 @@ func Uses(f submission.File, read func(name string) []byte) func(other string) b
 		return slices.ContainsFunc(imports, func(name string) bool {
 			return alike && slices.Contains(strings.Split(name, "."), stem) || path.Base(name) == base || alike && path.Base(name) == stem+".h"
 		}) || slices.ContainsFunc(code, func(t syntax.Token) bool {
-			return language.ID == "java" && alike && t.Text == stem || language.ID == "python" && t.Kind == syntax.Literal && path.Base(t.Unquoted()) == base
+			return language.ID == "java" && alike && t.Text == stem || (language.ID == "python" || language.ID == "java" && !alike) && t.Kind == syntax.Literal && path.Base(t.Unquoted()) == base
 		})
 	}
 }

@@ -2,6 +2,7 @@ package unittest
 
 import (
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,7 +57,7 @@ func Detect(file submission.File, support []submission.File) (best Framework) {
 }
 
 func (f Framework) isImport(name string) bool {
-	return slices.ContainsFunc(f.Imports, func(start string) bool { return strings.HasPrefix(name, start) })
+	return slices.ContainsFunc(f.Imports, func(start string) bool { return strings.HasPrefix(name, start) || path.Base(name) == start })
 }
 
 // Find lists a file's tests in the order of its source, but for those that it turns off. Its classes may inherit from those in support.
@@ -94,6 +95,19 @@ func (f Framework) Find(file submission.File, support []submission.File) (tests 
 }
 
 func newTest(scope, name string) Test { return Test{ID: scope + name, Scope: scope, Name: name} }
+
+// ByClass divides tests by the class or suite in their IDs.
+func ByClass(ids []string) (classes [][]string) {
+	places := map[string]int{}
+	for _, id := range ids {
+		class := id[:strings.LastIndexByte(id, '.')+1]
+		if _, known := places[class]; !known {
+			places[class], classes = len(classes), append(classes, nil)
+		}
+		classes[places[class]] = append(classes[places[class]], id)
+	}
+	return classes
+}
 
 // rows makes a test of each row of a parametrised one. With no labels it stays whole.
 func (t Test) rows(labels []string) []Test {

@@ -50,7 +50,7 @@ go:
 
 googlemock:
   language: cpp
-  imports: [gmock/]
+  imports: [gmock/, gmock.h]
   finder: googletest
   driver: googletest.txt
   startup: 100ms
@@ -60,7 +60,7 @@ googlemock:
 
 googletest:
   language: cpp
-  imports: [gtest/]
+  imports: [gtest/, gtest.h]
   finder: googletest
   driver: googletest.txt
   startup: 100ms

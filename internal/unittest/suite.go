@@ -1,11 +1,7 @@
 package unittest
 
 import (
-	"cmp"
-	"fmt"
 	"path"
-	"slices"
-	"strconv"
 	"strings"
 
 	"grader/internal/submission"
@@ -75,80 +71,7 @@ func (s *Suite) pythonValues(files []submission.File) []string {
 		paths = append(paths, f.Path)
 	}
 	for _, f := range s.Files() {
-		for _, name := range importsOf(syntax.ByExtension(f.Path), string(f.Data)) {
-			if top, _, _ := strings.Cut(name, "."); top != "" && !slices.Contains(modules, top) {
-				modules = append(modules, top)
-			}
-		}
+		modules = append(modules, importsOf(syntax.ByExtension(f.Path), string(f.Data))...)
 	}
 	return []string{"{{framework}}", s.Framework().Finder, "{{files}}", strings.Join(paths, ":"), "{{imports}}", strings.Join(modules, ":")}
-}
-
-// arrangeC has the driver include the teacher's sources, so that the framework's headers are compiled once.
-func (s *Suite) arrangeC(h *submission.Harnessed, files []submission.File) []string {
-	h.Entry = "grader_tests." + s.Framework().Language
-	var includes string
-	for _, f := range s.Files() {
-		if f.Path == s.File.Path || syntax.ByExtension(f.Path) != nil {
-			includes += `#include "` + f.Path + "\"\n"
-		}
-	}
-	for n, f := range files {
-		code := tokens("cpp", string(f.Data))
-		for i, t := range slices.Backward(code) {
-			if t.Depth == 0 && code.Are(i, "main", "(") && !code.Get(i-1).Is("::") {
-				f.Data = slices.Concat(f.Data[:t.Offset], []byte("student"+strconv.Itoa(n)+"_"), f.Data[t.Offset:])
-			}
-		}
-		h.Files = append(h.Files, f)
-	}
-	return []string{`#include "{{sources}}"` + "\n", includes}
-}
-
-// arrangeGo puts the tests in the student's package, or beside it when they import it.
-func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []string {
-	tests := syntax.Go(string(s.File.Data))
-	wanted, external := strings.CutSuffix(tests.Package, "_test")
-	work := files[max(0, slices.IndexFunc(files, func(f submission.File) bool { return syntax.Go(string(f.Data)).Package == wanted }))]
-	folder, name := path.Dir(work.Path), cmp.Or(syntax.Go(string(work.Data)).Package, wanted)
-	h.Work, h.Files, h.Uses = work.Path, nil, nil
-	imported := slices.IndexFunc(tests.Imports, func(i string) bool { return path.Base(i) == wanted })
-	if external = external && imported >= 0; external {
-		h.Files = append(h.Files, submission.File{Path: path.Join(folder, "go.mod"), Data: []byte("module " + tests.Imports[imported] + "\n")})
-	}
-	for _, f := range files {
-		o, code := syntax.Go(string(f.Data)), string(f.Data)
-		if path.Dir(f.Path) != folder || o.Package != name {
-			continue
-		}
-		if o.Entry && o.MainAt > o.PackageAt {
-			code = code[:o.MainAt] + "student_" + code[o.MainAt:]
-		}
-		h.Files = append(h.Files, submission.File{Path: f.Path, Data: []byte(inPackage(code, wanted))})
-	}
-	if external {
-		folder, wanted = driverFolder, "main"
-	}
-	start := "new(graderM).Run()"
-	for i, f := range s.Files() {
-		// Only the go command can make a testing.M.
-		code := strings.Replace(inPackage(string(f.Data), wanted), "*testing.M)", "*graderM)", 1)
-		if strings.Contains(code, "*graderM)") {
-			start, code = "TestMain(new(graderM))", code+"\nvar _ testing.T\n"
-		}
-		h.Files = append(h.Files, submission.File{Path: path.Join(folder, fmt.Sprintf("grader_tests%d.go", i)), Data: []byte("//line " + path.Base(f.Path) + ":1\n" + code)})
-	}
-	var table string
-	for _, t := range findGo(string(s.File.Data)) {
-		table += fmt.Sprintf("%q: %s, ", t.ID, t.ID)
-	}
-	h.Entry = path.Join(folder, "grader_tests.go")
-	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start}
-}
-
-func inPackage(code, name string) string {
-	if o := syntax.Go(code); o.Package != "" {
-		return code[:o.PackageAt] + name + code[o.PackageAt+len(o.Package):]
-	}
-	return code
 }

@@ -71,7 +71,7 @@
             trace.append(depth > 0 ? "Caused by: " : "").append(cause).append('\n');
             int shown = 0;
             for (StackTraceElement frame : cause.getStackTrace()) {
-                if (!frame.getClassName().matches("(org\\.junit|junit|org\\.hamcrest|java|jdk|sun)\\..*|GraderTests.*") && shown++ < 10) {
+                if (!frame.getClassName().matches("(org\\.junit|junit|org\\.hamcrest|java|jdk|sun|_grader)\\..*") && shown++ < 10) {
                     trace.append("  at ").append(frame).append('\n');
                 }
             }

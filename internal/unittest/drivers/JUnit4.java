@@ -1,3 +1,5 @@
+package _grader; // in the default package, a student's Math or Class would hide the JDK's
+
 import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
 import org.junit.runner.Request;

@@ -1,3 +1,5 @@
+package _grader; // in the default package, a student's Math or Class would hide the JDK's
+
 import org.junit.platform.engine.DiscoverySelector;
 import org.junit.platform.engine.TestExecutionResult;
 import org.junit.platform.engine.discovery.DiscoverySelectors;

@@ -19,7 +19,8 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple  # noqa:
 FRAMEWORK: str = "{{framework}}"
 FILE = os.path.join(ROOT, "{{file}}")
 STUDENTS_FILES = "{{files}}".split(":")
-IMPORTS = "{{imports}}".split(":")
+MODULES = "{{imports}}".split(":")
+IMPORTS = list(dict.fromkeys(module.partition(".")[0] for module in MODULES))
 DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
 LONGEST = 4000
 
@@ -152,6 +153,12 @@ def expose_submission() -> None:
         above = [os.path.join(ROOT, file.partition("/" + name + "/")[0]) for file in unclaimed if "/" + name + "/" in file]
         if above:
             sys.path.append(min(above, key=len))
+            continue
+        if name not in MODULES:  # it is a package, whose modules were handed in without their folder
+            inner = {module.split(".")[1] + ".py" for module in MODULES if module.startswith(name + ".")}
+            for file in sorted((file for file in unclaimed if os.path.basename(file) in inner), key=len)[:1]:
+                link(name, os.path.dirname(file))
+                importlib.invalidate_caches()
             continue
         named = [file for file in unclaimed if os.path.basename(file).lower() == name.lower() + ".py"]
         for file in sorted(named, key=len)[:1] or (unclaimed[:1] if len(STUDENTS_FILES) == 1 else []):
@@ -302,10 +309,16 @@ def run_pytest(reporter: Reporter) -> None:
     without = ["-pno:" + name for name in ("cacheprovider", "stepwise", "faulthandler", "doctest", "junitxml", "pastebin")]
     quiet = ["-qq", "--capture=no", "--tb=no", "--disable-warnings", "-rN"]
     settings = os.path.join(os.path.dirname(__file__), "pytest.ini")
-    pytest.main([FILE, "-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet], [Plugin()])
+    start, pytest.main = pytest.main, do_nothing
+    start([FILE, "-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet], [Plugin()])
+
+
+def do_nothing(*_: Any, **__: Any) -> None:
+    """Replaces a framework's main, with which a file may end. That would run every test during the import, and exit."""
 
 
 def main() -> None:
+    setattr(unittest, "main", do_nothing)
     reporter, leave = Reporter(), os._exit
     imitate_gradescope(reporter)
     (run_pytest if FRAMEWORK == "pytest" else run_unittest)(reporter)
