@@ -132,7 +132,7 @@ func (s *statement) isGiven() bool {
 
 // holdsFunctions recognises the head of a class or the like, which says nothing and comes with every file.
 func (s *statement) holdsFunctions() bool {
-	return s.hasBody && slices.Contains([]string{"class", "struct", "interface", "impl", "trait", "namespace"}, s.text(0))
+	return s.hasBody && slices.Contains([]string{"class", "struct", "interface", "impl", "trait", "namespace", "mod"}, s.text(0))
 }
 
 func (f *flattener) addUnit(s *statement, around uint64) uint64 {

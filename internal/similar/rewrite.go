@@ -16,7 +16,7 @@ func rewrite(list []*statement, parent *statement, language string) []*statement
 		return to
 	}
 	for _, s := range list {
-		if isImport(s.tokens, language) {
+		if s.isImport(language) {
 			continue
 		}
 		s.tokens, s.parent = withoutNoise(s.tokens), parent
@@ -53,12 +53,17 @@ func rewrite(list []*statement, parent *statement, language string) []*statement
 	return out
 }
 
-func isImport(ts tokens, language string) bool {
+// isImport recognises what only names other code. A module or an export may also hold the code itself.
+func (s *statement) isImport(language string) bool {
+	ts := s.tokens
 	switch ts.text(0) {
-	case "import", "package", "using", "use", "mod", "from", "typedef", "global", "nonlocal", "pass":
+	case "import", "package", "using", "use", "from", "typedef", "global", "nonlocal", "pass":
 		return ts[0].kind == keyword
+	case "mod":
+		return ts[0].kind == keyword && !s.hasBody
 	}
-	return language == "javascript" && (ts.index("require") >= 0 && ts.text(len(ts)-3) == "(" && ts.index(".") < 0 || ts.text(2) == "exports")
+	onlyExports := ts.text(2) == "exports" && !s.hasBody && ts.index("=>") < 0
+	return language == "javascript" && (ts.index("require") >= 0 && ts.text(len(ts)-3) == "(" && ts.index(".") < 0 || onlyExports)
 }
 
 // withoutNoise drops modifiers and qualifiers, in place.

@@ -87,6 +87,26 @@ func TestNoDisguiseHidesACopy(t *testing.T) {
 	}
 }
 
+func TestCodeIsFoundInsideAnyWrapping(t *testing.T) {
+	const body = "\nif (a > b) { a = f(a, b, 2); g(a, b); }\nwhile (a < n) { a = h(a, b + n); g(n, a); }\nreturn a;\n"
+	for _, row := range [][3]string{
+		{"a.js", "function go(a, b) {", "module.exports = function (a, b) {"},
+		{"a.js", "function go(a, b) {", "module.exports.go = (a, b) => {"},
+		{"a.js", "function go(a, b) {", "module.exports = { size: 2, go(a, b) {"},
+		{"a.rs", "fn go() {", "mod inner { pub fn go() {"},
+		{"a.rs", "fn go() {", "fn go() -> [i32; 2] {"},
+		{"a.go", "func run() {", "func run() { switch s[i] { default:"},
+	} {
+		wrap := func(id, head string) Work {
+			return work(id, row[0], head+body+strings.Repeat("}", strings.Count(head, "{")))
+		}
+		_, pairs := find(t, Input{Class: []Work{wrap("a", row[1]), wrap("b", row[2])}})
+		if p := between(pairs, "a", "b"); len(p.Passages) != 1 || p.Passages[0].B.First > 2 || p.Passages[0].B.Last < 4 {
+			t.Errorf("%s: got %+v, want the body as one passage", row[2], p)
+		}
+	}
+}
+
 func TestSpellingsOfOneProgramAreTheSame(t *testing.T) {
 	for _, row := range [][3]string{
 		{"a.c", "int main(){ for (int i=0;i<n;i++) f(i); }", "int main(){ long k; k=0; while (n>k) { f(k); k = 1 + k; } }"},

@@ -216,8 +216,21 @@ func (p *parser) passSimple() {
 // opensValue tells the brace of a list of values from that of a block.
 func (p *parser) opensValue() bool {
 	switch p.all[p.at-1].text {
-	case "=", "(", ",", "]", "[", "return":
-		return true
+	case "]":
+		return p.language != "go" && p.language != "rust" // there it ends the head of a block, as in switch s[i]
+	case "=", "(", ",", "[", "return":
+		return p.language != "javascript" || !p.opensMethods()
+	}
+	return false
+}
+
+// opensMethods reports whether a JavaScript object has a function's body among its first members.
+func (p *parser) opensMethods() bool {
+	const reach = 64 // tokens; it keeps the cost of nested objects linear
+	for i := p.at + 1; i < min(p.raw[p.at].Close, p.at+reach); i++ {
+		if before := p.all[i-1].text; p.all[i].text == "{" && (before == ")" || before == "=>") {
+			return true
+		}
 	}
 	return false
 }
