@@ -110,6 +110,8 @@ func TestTheWrongFileIsNeverGraded(t *testing.T) {
 		"an archive, unneeded":  {[]string{"sum.py", sumPy, "hw.zip", zipped(t, "sum.py", wrongPy)}, "AC", "ignored hw.zip"},
 		"an archive of itself":  {[]string{"sum.py", wrongPy, "hw.zip", zipped(t, "sum.py", wrongPy)}, "WA", ""},
 		"another language":      {[]string{"main.py", pyCharm, "Sum.java", "class Sum {}"}, heldGrade, "may be in Sum.java"},
+		"no extension":          {[]string{"main.py", wrongPy, "sum", sumPy}, heldGrade, "may be in sum"},
+		"only notes":            {[]string{"main.py", wrongPy, "notes.txt", "It calls print() on the sum.", "README.txt", sumPy}, "WA", ""},
 		"saved by Notepad":      {[]string{"main.py", pyCharm, "sum.py.txt", sumPy}, heldGrade, "may be in sum.py.txt"},
 		"starter files": {[]string{"sum.py", wrongPy, "README.md", "# Sum", "utils.py", "def f(): pass", "test_sum.py", "print(1)", "run.sh", "#!/bin/sh",
 			"starter.py", "input()", "starter.zip", zipped(t, "sum.py", "pass"), "data.zip", zipped(t, "1.in", "1 2")}, "WA", ""},

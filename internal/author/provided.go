@@ -26,6 +26,11 @@ func (v *verifier) provided(ctx context.Context) {
 		if len(v.usable) == 0 || len(settings.Allow) > 0 && !slices.Contains(settings.Allow, id) {
 			continue
 		}
+		if language.Include == "" && (language.Keys["flags"] != nil || language.Keys["run_flags"] != nil) { // they may name an included file
+			if err := v.Host.CheckFlags(ctx, id); err != nil {
+				findings = append(findings, &Finding{Status: Failed, Message: text.Visible("the flags for " + id + ": " + err.Error())})
+			}
+		}
 		if language.Driver != "" {
 			findings = append(findings, v.prove(ctx, id, language.Driver, true))
 		}
@@ -47,7 +52,7 @@ func (v *verifier) provided(ctx context.Context) {
 	if len(findings) == 0 {
 		return
 	}
-	v.report.add("provided", "every driver and included file works with a solution", "some drivers or included files are not known to work", findings...)
+	v.report.add("provided", "every driver and included file works with a solution", "some flags, drivers or included files are not known to work", findings...)
 	if check := &v.report.Checks[len(v.report.Checks)-1]; check.Status == OK && len(check.Findings) > 0 {
 		check.Status = Skipped
 	}

@@ -90,6 +90,14 @@ func TestADriverIsDoubtedWhenASolutionOrEveryoneFailsAlike(t *testing.T) {
 	wantSaid(t, dir.Grader("verify", "p"), "d.py: the files that the problem adds")
 }
 
+func TestVerifyTriesAProblemsFlags(t *testing.T) {
+	testkit.Need(t, "gcc")
+	dir := testkit.Folder(t, testkit.Files{"bad/problem.yaml": oneSum + "languages: {c: {flags: [-Wal]}}\n",
+		"good/problem.yaml": oneSum + "languages: {c: {flags: [-Wall, -Werror, -ansi, -pedantic]}}\n"})
+	dir.Grader("verify", "bad").Want(1, "the flags for c", "-Wal")
+	dir.Grader("verify", "good").Want(0)
+}
+
 func TestTheLanguageFileIsNotLost(t *testing.T) {
 	const shell = "shell: {extensions: [.shl], tool: [sh], version: ['{tool}', -c, 'echo 1'], run: ['{tool}', '{main}']}\n"
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": oneSum, "class/ann.shl": "echo 3\n", "l.yaml": shell, "empty.yaml": ""})

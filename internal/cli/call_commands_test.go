@@ -12,6 +12,8 @@ func TestShowPrintsEachPartOfACall(t *testing.T) {
 	dir := testkit.Folder(t, copying)
 	dir.Grader("show", "p").Want(0, "upper, command\n    $PROGRAM 'in file' out.txt", "upper, given in file\n    abc", "upper, writes out.txt\n    ABC",
 		"usage, given words.txt\n  usage, exit status: 1", "usage, standard error contains\n    Usage")
+	dir.Write(testkit.Files{"p/problem.yaml": `cases: [{args: a, stderr: ""}]`})
+	dir.Grader("show", "p").Want(0, "1, standard error: empty")
 	dir.Write(testkit.Files{"p/problem.yaml": "compare: contains\ncases: [{input: 41, answer: {regex: '^4 coins?$', shown: 4 coins}}, {input: 1, answer: 1}]"})
 	shown := dir.Grader("show", "p").Want(0, "must contain the answer", "1, output has\n    4 coins", "2, output contains\n    1").Stdout
 	if shown += dir.Grader("show", "p", "--answer", "1").Want(0, "4 coins").Stdout; strings.Contains(shown, "coins?") {

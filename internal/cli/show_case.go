@@ -125,6 +125,9 @@ func (v *caseView) data(label string, d jury.Data, flag string) {
 		v.part(label + ": binary, " + size)
 		return
 	}
+	if d.Len() == 0 && flag == "" {
+		label += ": empty"
+	}
 	head := compare.Head(start)
 	if head.More || d.Len() > enough {
 		rest := size + " in all"

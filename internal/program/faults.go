@@ -61,6 +61,20 @@ func (h *Host) checkRuntime(ctx context.Context, p *Plan) error {
 	return err
 }
 
+// CheckFlags builds and runs a language's sample with the flags in force. It passes over a language that
+// make builds, and one whose toolchain is missing, which is the machine's fault and not that of the flags.
+func (h *Host) CheckFlags(ctx context.Context, id string) error {
+	l := h.languages.byID(id)
+	if l == nil || l.Make {
+		return nil
+	}
+	tool, err := h.toolchain(ctx, l)
+	if err != nil {
+		return ctx.Err()
+	}
+	return h.trySample(ctx, l, tool)
+}
+
 // trySample builds and runs the language's sample, which is known to be right.
 func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) error {
 	if l.Sample == "" || len(l.Run) == 0 {

@@ -106,6 +106,17 @@ func hasToolName(file string) bool {
 var otherLanguages = []string{".kt", ".cs", ".rb", ".ts", ".swift", ".scala", ".hs", ".php", ".pl", ".r", ".m", ".lua", ".dart", ".jl",
 	".pas", ".ml", ".rkt", ".py2", ".pyw", ".ipynb", ".7z", ".rar", ".egg", ".alz"}
 
+// looksLikeCode tells a program that was saved as plain text, or with no extension, from notes and data.
+func looksLikeCode(data []byte) bool {
+	starts := []string{"#include", "print(", "console.log(", "func main(", "fn main(", "public static void main("}
+	for line := range strings.Lines(string(data)) {
+		if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.TrimSpace(line), start) }) {
+			return true
+		}
+	}
+	return false
+}
+
 // Untried names the files that could be the work, and that no way runs. It may open archives, so ask only after a failure.
 func (c *Choice) Untried() []string {
 	if len(c.spaces) == 0 {
@@ -123,7 +134,8 @@ func (c *Choice) Untried() []string {
 			return false
 		}
 		name := strings.TrimSuffix(strings.ToLower(f.Path), ".txt")
-		return c.languages.byExtension(name) != nil || slices.Contains(otherLanguages, path.Ext(name)) || idle && isScript(f)
+		return c.languages.byExtension(name) != nil || slices.Contains(otherLanguages, path.Ext(name)) || idle && isScript(f) ||
+			path.Ext(name) == "" && !isNotData(f) && looksLikeCode(code)
 	}
 	names := slices.Clone(c.untried)
 	if idle && !slices.ContainsFunc(c.Ways, func(w Way) bool { return !w.start.greets() }) {
