@@ -52,6 +52,11 @@ func (s *study) strictOnTies() []Advice {
 	if len(strict) < 2 || len(others) > 0 || len(s.wrong) == 0 || len(where(s.wrong, hasTie)) < len(s.failed) || distinct < 3 {
 		return nil
 	}
+	// A running minimum is right on a tie, so a few failing ties need conditions that must hold together.
+	joined := s.suspects(func(at spot) bool { return at.token().Is("and") || at.tokens.Are(at.i, "&", "&") })
+	if len(joined) == 0 && len(s.wrong) < len(s.passed)-distinct {
+		return nil
+	}
 	return nowhere.say("equal-inputs", "the input has two equal numbers %s, and all %d cases without a tie pass. The program compares only with < and >, "+
 		"which are both false for equal numbers", s.among(s.wrong), distinct)
 }

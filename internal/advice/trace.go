@@ -183,7 +183,7 @@ var meanings = []struct{ kind, signs, words string }{
 	{"index", "IndexError|IndexOutOfBounds|index out of", "An index must be less than the length"},
 	{"input-format", "invalid literal for|could not convert string|NumberFormatException|InputMismatchException|ParseIntError",
 		"The text is not one number of that type: check how the input is split"},
-	{"no-value", "'NoneType'", "A value here is None, which is what sort, append and any function without a return give"},
+	{"no-value", "NoneType", "A value here is None, which is what sort, append and any function without a return give"},
 	{"no-value", "NullPointerException|nil pointer|of undefined|of null", "Something here is used before it has been given a value"},
 	{"unset-variable", "UnboundLocalError", "On this input, no line of this function that assigns the variable ran before this one"},
 	{"unknown-name", "NameError|is not defined", ""},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"grader/internal/diagnostic"
+	"grader/internal/syntax"
 )
 
 // telling lists the warnings of GCC and Clang that bear on behaviour, the gravest first.
@@ -57,10 +58,29 @@ func (c code) warnings(log string) (found []Advice) {
 			if rule.kind == "indentation" && strings.Contains(c.statement(at), "else if") { // GCC's note on an untidy chain
 				continue
 			}
+			if rule.kind == "missing-return" && c.language == "c" && c.resultIgnored(at) {
+				continue
+			}
 			said := strings.TrimRight(warningOption().ReplaceAllString(strings.TrimPrefix(m.Text, "warning: "), ""), ".")
 			found = append(found, at.say(rule.kind, "the compiler warns: %s", strings.TrimSuffix(clip(said, 160)+". "+rule.words, ". "))...)
 			break
 		}
 	}
 	return best(found)
+}
+
+// resultIgnored reports whether other code calls the function around a line, and no call uses its result.
+func (c code) resultIgnored(in place) bool {
+	f := c.source(in.file)
+	for _, function := range syntax.ByID(c.language).Functions(f.text, f.tokens) {
+		if in.line < f.tokens[function.At].Line || in.line > f.tokens.Get(function.Last).Line {
+			continue
+		}
+		uses := c.find(func(at spot) bool { return at.token().Text == function.Name && at.token().Depth > 0 })
+		return slices.ContainsFunc(uses, func(at spot) bool { return at.source != f || at.i < function.At || at.i > function.Last }) &&
+			!slices.ContainsFunc(uses, func(at spot) bool {
+				return !at.near(-1).Is(";", "{", "}", "else") || !at.near(1).Is("(") || !at.tokens.Are(at.near(1).Close+1, ";")
+			})
+	}
+	return false
 }
