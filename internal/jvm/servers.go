@@ -58,8 +58,8 @@ func CompileRequest(flags []string, sources, jars []submission.File) []byte {
 	return request
 }
 
-// ReadCompiled reads the compiling server's output. It is not ok if javac refused the
-// build, or if a class has a name that a plain javac might be unable to give a file.
+// ReadCompiled reads the compiling server's output. It is not ok if javac refused the build, if the JVM
+// added words of its own, or if a class has a name that a plain javac might be unable to give a file.
 func ReadCompiled(output []byte) (messages []byte, classes []submission.File, ok bool) {
 	r := &reader{data: output}
 	count := r.number(4)
@@ -69,7 +69,7 @@ func ReadCompiled(output []byte) (messages []byte, classes []submission.File, ok
 		classes = append(classes, submission.File{Path: name, Data: r.take(r.number(4))})
 	}
 	odd := func(f submission.File) bool { return !filepath.IsLocal(f.Path) || !IsASCII(f.Path) }
-	return messages, classes, !r.short && !slices.ContainsFunc(classes, odd)
+	return messages, classes, !r.short && len(r.data) == 0 && !slices.ContainsFunc(classes, odd)
 }
 
 // IsASCII reports whether a name means the same to a JVM in any locale.

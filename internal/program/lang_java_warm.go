@@ -37,6 +37,9 @@ func (h *Host) serverClasses(ctx context.Context, tool *toolchain) string {
 	return ""
 }
 
+// dieAtOnce keeps a JVM that crashes from writing its report into the output of a run that another thread then finishes.
+const dieAtOnce = "-XX:+SuppressFatalErrorMessage"
+
 // Under these limits, starting a JVM may itself decide a verdict.
 const (
 	leastWarmTime   = time.Second
@@ -57,7 +60,7 @@ func javaServer(p *Program, c sandbox.Command) *sandbox.Server {
 	jvmFlags := c.Args[:slices.Index(c.Args, "-cp")]
 	return &sandbox.Server{
 		// Short cases gain nothing from the second JIT compiler, which would also widen the gap to a new JVM.
-		Args: slices.Concat(jvmFlags, []string{"-XX:TieredStopAtLevel=1", "-cp", classes,
+		Args: slices.Concat(jvmFlags, []string{"-XX:TieredStopAtLevel=1", dieAtOnce, "-cp", classes,
 			jvm.RunnerClass, filepath.Join(dir, outFolder), plan.Class, strconv.FormatBool(plan.driverClass() == callsClass)}),
 		Read: []string{classes},
 		// A new JVM must also start, and its stack frames may be larger.
@@ -162,7 +165,7 @@ func (h *Host) javacServer(ctx context.Context, tool *toolchain) *sandbox.Server
 		// Its stack and heap are a fraction of a plain javac's, so it gives up first.
 		return &sandbox.Server{
 			Args: javaCommand(tool.Home, "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError", "-Xms48m", "-Xmn24m", "-Xss4m", "-Xlog:disable",
-				"-cp", classes, jvm.CompilerClass),
+				dieAtOnce, "-cp", classes, jvm.CompilerClass),
 			Read: []string{classes}, Replaces: []string{tool.Path},
 			Within: sandbox.Limits{CPU: buildLimits.CPU / 4, Wall: buildLimits.Wall / 4, Memory: buildLimits.Memory / 4},
 		}, nil
