@@ -26,6 +26,7 @@ func (l *loader) groups(root yamlfile.Value) {
 	}
 	if cases.Present() {
 		g := Group{Name: soleGroup, Scoring: Each, GiveUpAfter: giveUp, Cases: l.cases(cases, shared)}
+		g.weighUnmarked()
 		g.Points = g.Weight()
 		l.p.Groups = append(l.p.Groups, g)
 	}
@@ -71,6 +72,7 @@ func (l *loader) group(v yamlfile.Value, m yamlfile.Map, shared Case, earlier ma
 		Scoring: cmp.Or(Scoring(m.Get("scoring").Choice(string(Each), string(All), string(Prefix))), Each),
 		Cases:   l.cases(list, l.settings(m, shared)),
 	}
+	g.weighUnmarked()
 	g.Points = m.Get("points").Float(g.Weight(), 0, mostPoints)
 	switch {
 	case !list.Present():

@@ -20,6 +20,18 @@ func (g *Group) Weight() (total float64) {
 
 func (c *Case) weight() float64 { return *cmp.Or(c.Weight, new(1.0)) }
 
+// weighUnmarked follows Gradescope: beside unit tests that state a weight, those that state none earn nothing.
+func (g *Group) weighUnmarked() {
+	if !slices.ContainsFunc(g.Cases, func(c Case) bool { return c.Weight != nil }) {
+		return
+	}
+	for i, c := range g.Cases {
+		if c.Unit != nil && c.Weight == nil {
+			g.Cases[i].Weight = new(0.0)
+		}
+	}
+}
+
 // splitHidden moves the tests that @visibility hides to a group of their own, with their share of the points.
 func (l *loader) splitHidden(at yamlfile.Value) {
 	var groups []Group

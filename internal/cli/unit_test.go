@@ -106,7 +106,7 @@ func TestWeightsAndHiddenUnitTests(t *testing.T) {
 			"    raise ValueError(sorted(f for _, _, fs in os.walk(root) for f in fs if f.startswith('test_') and f.endswith('.py')))\n",
 	})
 	result, verdicts := judged(t, dir, "same.py")
-	if verdicts != "AC AC WA AC WA" || *result.Score != 6 || result.MaxScore != 14 || result.Groups[1].Name != "cases-hidden" || result.Groups[1].MaxScore != 5 {
+	if verdicts != "AC AC WA AC WA" || *result.Score != 5 || result.MaxScore != 12 || result.Groups[1].Name != "cases-hidden" || result.Groups[1].MaxScore != 5 {
 		t.Errorf("got %s in %+v", verdicts, result)
 	}
 	if got := dir.Grader("run", "p", "same.py").Want(1, "Double one: 1 != 2", "Trace"); strings.Contains(got.Stdout, "4321") || strings.Contains(got.Stdout, "Input") {
@@ -123,14 +123,14 @@ func TestWeightsAndHiddenUnitTests(t *testing.T) {
 	}
 	var copied runner.Result
 	dir.Grader("run", "copy", "same.py", "--format", "json").JSON(&copied)
-	if *copied.Score != 5 || copied.MaxScore != 8 || copied.Withheld != 2 {
+	if *copied.Score != 5 || copied.MaxScore != 7 || copied.Withheld != 2 {
 		t.Errorf("the students' copy gives %+v", copied)
 	}
 
 	dir.Grader("case", "rm", "p", "test_zero").WantError(2, "delete it in tests/test_a.py")
 	dir.Stdin("1").Grader("case", "add", "p", "--name", "plain", "--exit", "0").Want(0)
 	dir.Grader("case", "rm", "p", "plain").Want(0)
-	dir.Grader("show", "p").Want(0, "Group cases: 4 cases, 9 points", "test_zero, a test in tests/test_a.py")
+	dir.Grader("show", "p").Want(0, "Group cases: 4 cases, 7 points", "test_zero, a test in tests/test_a.py")
 }
 
 func TestACompilerQuotesNoHiddenTest(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -45,6 +46,9 @@ func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
 	return nil
 }
 
+// scriptPlace starts every complaint of a shell. It names the script, and not the file that was refused.
+var scriptPlace = regexp.MustCompile(`^[^:]+: (line )?\d+: `)
+
 // wroteBesideItself recognises a runtime's complaint that the build, which all cases share, cannot be changed.
 // SQLite names no path, nor does a program that has changed its folder, so the code must show that it looks there.
 func (p *Program) wroteBesideItself(stderr []byte) bool {
@@ -57,6 +61,7 @@ func (p *Program) wroteBesideItself(stderr []byte) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for line := range bytes.Lines(stderr) {
+		line = scriptPlace.ReplaceAll(line, nil)
 		if bytes.Contains(line, []byte(p.built.dir+"/")) && holdsAny(line, []string{"Read-only file system", "Permission denied", "EROFS", "EACCES"}) {
 			return true
 		}
