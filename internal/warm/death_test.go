@@ -45,10 +45,7 @@ func TestRuntimeThatDiesLeavesNoTrace(t *testing.T) {
 			testkit.Need(t, runtime.tool)
 			plans, err := warmHost.Plan(t.Context(), program{files: runtime.files}.source(t), grader.Settings{})
 			testkit.Must(t, err)
-			built, err := warmHost.Build(t.Context(), plans[0])
-			testkit.Must(t, err)
-			defer built.Rest()
-			run := func() (warm bool) {
+			run := func(built *grader.Program) (warm bool) {
 				u, err := warmHost.Pool.Run(t.Context(), built.Command(sandbox.Limits{CPU: 5 * time.Second, Wall: time.Minute, Memory: 256 << 20}))
 				if err != nil || !u.OK() || string(u.Stdout) != "right\n" || len(u.Stderr.Head) > 0 {
 					t.Fatalf("got %.200q, errors %.200q, status %d: %v", u.Stdout, u.Stderr.Head, u.ExitCode, err)
@@ -57,10 +54,9 @@ func TestRuntimeThatDiesLeavesNoTrace(t *testing.T) {
 			}
 			crashes := slices.Repeat([]syscall.Signal{syscall.SIGSEGV}, 8) // the threads race
 			for _, signal := range append(crashes, syscall.SIGTERM, syscall.SIGKILL) {
-				for range 5 { // enough that the runtime still pays
-					run()
-				}
-				if !run() {
+				built, err := warmHost.Build(t.Context(), plans[0]) // anew, as a runtime that keeps dying is given up
+				testkit.Must(t, err)
+				if !run(built) {
 					t.Fatalf("no warm runtime before the signal %d", signal)
 				}
 				servers := withArgument(os.Getpid(), runtime.argument)
@@ -70,8 +66,9 @@ func TestRuntimeThatDiesLeavesNoTrace(t *testing.T) {
 				for _, pid := range servers {
 					_ = syscall.Kill(pid, signal)
 				}
+				run(built)
+				built.Rest()
 			}
-			run()
 		})
 	}
 }
