@@ -89,7 +89,7 @@ func pythonStatements(f *file) (all []statement) {
 }
 
 func drivePython(w *work) submission.Harnessed {
-	p := submission.Harnessed{Entry: "grader_calls.py", Uses: paths(w.used())}
+	p := submission.Harnessed{Entry: "grader_calls.py", Uses: paths(w.used()), Prepares: true}
 	homes := []string{`"": ` + strconv.Quote(w.first.Path)}
 	for _, name := range w.names() {
 		if found := w.find(name); len(found) > 0 && found[0].file != w.first {

@@ -14,7 +14,8 @@ import (
 type start struct {
 	*workspace
 	*unit
-	driver *submission.File
+	driver   *submission.File
+	prepares bool // as in submission.Harnessed
 }
 
 // starts finds the ways to run a submission that its source favours, own entry points first, and the rest.
@@ -30,7 +31,7 @@ func starts(s *submission.Source, spaces []*workspace, settings Settings) (favou
 				mains = append(mains, start{workspace: w, unit: u})
 			}
 			if driver, ok := settings.Drivers[w.ID]; ok && (u.Solution || w.Syntax == "") {
-				functions = append(functions, start{w, u, &driver})
+				functions = append(functions, start{workspace: w, unit: u, driver: &driver})
 			}
 		}
 	}

@@ -81,5 +81,5 @@ func (w *workspace) harness(fitted submission.Harnessed) Way {
 	for _, name := range fitted.Uses {
 		entry.needs = append(entry.needs, unitAt(name))
 	}
-	return Way{File: unitAt(fitted.Work).original, Favoured: true, start: start{workspace: w, unit: entry}}
+	return Way{File: unitAt(fitted.Work).original, Favoured: true, start: start{workspace: w, unit: entry, prepares: fitted.Prepares}}
 }

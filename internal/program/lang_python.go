@@ -34,6 +34,9 @@ func arrangePython(st start, p *Plan) []*unit {
 	if slices.ContainsFunc(used, needsSite) {
 		set("WHOLE_SITE", "bool", "False", "True")
 	}
+	if st.prepares {
+		set("PREPARES", "bool", "False", "True")
+	}
 	if name := packageOf(st); name != "" {
 		set("PACKAGE", "str", `""`, `"`+name+`"`)
 	}

@@ -10,6 +10,8 @@ type Harnessed struct {
 	Work  string   // the student's file that it is mostly about
 	Found int      // how much of what the harness looks for is there
 
+	// Prepares says that a Python entry runs none of the student's code until its main is called, which the launcher does.
+	Prepares bool
 	// Instead maps a line of Files that may not compile against the student's code to the line to try next.
 	Instead map[string]string
 }

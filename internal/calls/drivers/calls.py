@@ -6,6 +6,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from types import CodeType
     from typing import Any
 
 # The file of each function, and under "" that of all the others.
@@ -68,6 +69,25 @@ def described(how: str, error: BaseException) -> "list[Any]":
     return [how, " ".join(kind.__name__ for kind in type(error).__mro__[:-1]), str(error), file, line]
 
 
+class Statement:
+    def __init__(self, code: "CodeType", text: bytes, imports: bool) -> None:
+        self.code, self.text, self.imports = code, text, imports
+
+
+def statements_of(file: str) -> "list[Statement]":
+    with open(ROOT + file, "rb") as opened:
+        source = opened.read()
+    tree: Any = compile(source, file, "exec", ONLY_AST, True)
+    lines, flags, statements = source.splitlines(), 0, []
+    for node in list(tree.body):
+        tree.body = [node]
+        code = compile(tree, file, "exec", flags, True)
+        flags |= code.co_flags & 0x1000000  # from __future__ import annotations
+        text = b" ".join(lines[node.lineno - 1:node.end_lineno])
+        statements.append(Statement(code, text, isinstance(node, (_ast.Import, _ast.ImportFrom))))
+    return statements
+
+
 class Loaded:
     """A student's file. Its statements run one by one, so that one that fails costs only what it would have made."""
 
@@ -79,23 +99,16 @@ class Loaded:
         sys.path.insert(0, ROOT + folder)
         self.names: dict[str, Any] = module.__dict__
         self.failures: list[tuple[BaseException, bytes]] = []  # each with its statement
-        with open(ROOT + file, "rb") as opened:
-            source = opened.read()
-        tree: Any = compile(source, file, "exec", ONLY_AST, True)
-        flags = 0
-        for statement in list(tree.body):
-            tree.body = [statement]
-            code = compile(tree, file, "exec", flags, True)
-            flags |= code.co_flags & 0x1000000  # from __future__ import annotations
+        for statement in STATEMENTS[file]:
             try:
-                exec(code, self.names)
+                exec(statement.code, self.names)
             except MemoryError:
                 raise
             except BaseException as error:
                 error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # without this frame
-                if isinstance(statement, (_ast.Import, _ast.ImportFrom)) and isinstance(error, ImportError):
+                if statement.imports and isinstance(error, ImportError):
                     sys.excepthook(type(error), error, error.__traceback__)  # a library that the machine lacks is known by this
-                self.failures.append((error, b" ".join(source.splitlines()[statement.lineno - 1:statement.end_lineno])))
+                self.failures.append((error, statement.text))
 
     def owns(self, value: "Any") -> bool:
         return bool(getattr(value, "__module__", "") == self.names["__name__"])
@@ -181,4 +194,5 @@ def main() -> None:
         posix._exit(0)
 
 
-main()
+# Compiled once for all the cases of a warm interpreter. The launcher calls main for each.
+STATEMENTS = {file: statements_of(file) for file in sorted(set(HOMES.values()))}

@@ -69,9 +69,6 @@ def main() -> None:
     else:
         sys.meta_path.append(InstalledPackages)
     sys.excepthook = report
-    del sys.path[0]
-    sys.path.insert(len(sys.path) if STANDARD_FIRST else 0, file.rpartition("/")[0])
-    sys.path.append(__file__.rsplit("/", 2)[0])
 
     program = type(sys)("__main__")
     program.__file__ = file
@@ -81,6 +78,12 @@ def main() -> None:
     program.__loader__ = SourceFileLoader("__main__", file)
     with open(cache_from_source(file, optimization=""), "rb") as compiled:
         code = marshal.loads(compiled.read()[16:])
+    if PREPARES:  # while nothing of the student's can be imported
+        exec(code, program.__dict__)
+        code = program.main.__code__
+    del sys.path[0]
+    sys.path.insert(len(sys.path) if STANDARD_FIRST else 0, file.rpartition("/")[0])
+    sys.path.append(__file__.rsplit("/", 2)[0])
     if server:
         server["serve"](*serving)
     try:
@@ -100,4 +103,6 @@ STANDARD_FIRST: bool = False
 WHOLE_SITE: bool = False
 # The package whose __main__.py the program is, as in python -m.
 PACKAGE: str = ""
+# Set for a driver whose top level can run once, before the fork, and leaves the rest to its main.
+PREPARES: bool = False
 main()
