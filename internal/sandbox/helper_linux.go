@@ -38,6 +38,7 @@ type helper struct {
 	abi      int
 	keptCaps uint32
 	limits   Limits
+	builds   bool // its commands have folders to write
 	rules    *ruleset
 	spawner  spawner
 	tree     processTree
@@ -197,7 +198,7 @@ func (h *helper) confine(s *spawner, dir string) {
 }
 
 func (h *helper) prepareView(v *view) (err error) {
-	h.limits = v.Limits
+	h.limits, h.builds = v.Limits, len(v.Write) > 0
 	exposures := v.exposures()
 	scratch, root := innerScratch(exposures), newRoot
 	if h.Level == Namespaces {

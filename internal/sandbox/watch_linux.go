@@ -12,7 +12,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-const tick = 5 * time.Millisecond
+// A program is looked at every tick. A build's limits need not be exact, and looking so often would slow it by a twentieth.
+const tick, buildTick = 5 * time.Millisecond, 30 * time.Millisecond
 
 // watch is the state of one run. A run that ends before the first tick allocates nothing.
 type watch struct {
@@ -161,6 +162,9 @@ func (w *watch) readClock() {
 
 // pause is the time to the next look: shorter when the program could pass its limit sooner.
 func (w *watch) pause() time.Duration {
+	if w.builds {
+		return buildTick
+	}
 	left := (w.limits.CPU - w.reply.CPU) / time.Duration(max(w.reply.Tasks, 1))
 	return min(max(left, tick/5), tick)
 }
