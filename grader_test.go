@@ -54,6 +54,7 @@ func printing(t *testing.T, rule, answer string, outputs ...string) testkit.Dir 
 }
 
 func TestTheBundledProblemsAcceptTheirGoSolutionsFromAnyFolder(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	for _, name := range problems.Bundled() {
 		solution := filepath.Join(testkit.Root(t), "problems", name, "_submissions", "accepted", "solution.go")
@@ -62,6 +63,7 @@ func TestTheBundledProblemsAcceptTheirGoSolutionsFromAnyFolder(t *testing.T) {
 }
 
 func TestAPlainBuildIsStatic(t *testing.T) {
+	testkit.Slow(t)
 	if runtime.GOOS != "linux" {
 		t.Skip("only Linux has static binaries")
 	}
@@ -136,6 +138,7 @@ func main() {
 }
 
 func TestABlockedProgramIsStoppedAndCalledIdle(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := testkit.Folder(t, files{"p/problem.yaml": "limits: {time: 200ms}\ncases:\n  - {input: '', answer: '3'}\n", "sleeper": script("exec sleep 3600")})
 	dir.Grader("run", "p", "sleeper").Want(1, "Time limit exceeded", "idle")

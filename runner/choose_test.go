@@ -93,6 +93,7 @@ func handInAll(t *testing.T, spec string, problemFiles []string, all map[string]
 }
 
 func TestTheWrongFileIsNeverGraded(t *testing.T) {
+	testkit.Slow(t)
 	need(t, "python3")
 	need(t, "gcc")
 	handInAll(t, sumSpec+"allow: [python, c]", nil, map[string]handIn{
@@ -126,6 +127,7 @@ func TestTheWrongFileIsNeverGraded(t *testing.T) {
 }
 
 func TestDataFilesAreInTheWorkingFolder(t *testing.T) {
+	testkit.Slow(t)
 	need(t, "python3")
 	const lists = "import os\nassert sorted(os.listdir()) == ['both.txt', 'level1.bin'] and open('both' + '.txt').read() == 'staff'\n"
 	handInAll(t, sumSpec+"languages: {python: {include: given}}", []string{"given/both.txt", "staff"}, map[string]handIn{

@@ -26,6 +26,7 @@ func loopSpec(top string, groups ...string) string {
 }
 
 func TestGivingUpDependsOnlyOnTheOrderOfCases(t *testing.T) {
+	testkit.Slow(t)
 	groups := []string{"0101000", "11110 give_up_after: never", "200 give_up_after: 1", "011"}
 	const verdicts = "AC TLE AC TLE SKIP SKIP SKIP TLE TLE TLE TLE AC TLE SKIP SKIP AC TLE TLE"
 	for _, jobs := range []int{1, 8} {

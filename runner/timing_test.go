@@ -43,6 +43,7 @@ func TestFairUnderLoad(t *testing.T) {
 }
 
 func TestTimeoutsAreRunAgainAlone(t *testing.T) {
+	testkit.Slow(t)
 	need(t, "gcc")
 	rerun := func(r *Result) (n int) {
 		for _, c := range r.Cases {

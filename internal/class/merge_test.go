@@ -29,6 +29,7 @@ func gradeInto(dir testkit.Dir, out string, flags ...string) testkit.Outcome {
 }
 
 func TestMergeGivesTheResultOfOneRun(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := moodleClass(t)
 	gradeInto(dir, "whole").Want(1, "Suspect", "moodle-worksheet.csv")
@@ -58,6 +59,7 @@ func TestShardsNeverMove(t *testing.T) {
 }
 
 func TestMergeRefusesWhatIsNotOneClass(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := moodleClass(t)
 	gradeInto(dir, "one", "--shard", "1/2")

@@ -104,6 +104,7 @@ func stalled(t *testing.T) (dir testkit.Dir, command *exec.Cmd, earlier testkit.
 }
 
 func TestARunCarriesOnAfterASignal(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	for signal, status := range map[syscall.Signal]int{syscall.SIGKILL: -1, syscall.SIGINT: 130} {
 		t.Run(signal.String(), func(t *testing.T) {
@@ -125,6 +126,7 @@ func TestARunCarriesOnAfterASignal(t *testing.T) {
 }
 
 func TestASecondRunWaitsForTheFirst(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir, first, _ := stalled(t)
 	var second testkit.Outcome

@@ -23,6 +23,7 @@ func wantSaid(t *testing.T, o testkit.Outcome, parts ...string) {
 }
 
 func TestWhoseFaultAnErrorInAnIncludedFileIs(t *testing.T) {
+	testkit.Slow(t)
 	const cMain = "#include <stdio.h>\n#include \"add.h\"\nint main(void) {\n  printf(\"%d\\n\", add(1, 2));\n  return 0;\n}\n"
 	cWork := testkit.Files{"add.c": "int add(int a, int b) { return a + b; }\n", "add.h": "int add(int, int);\n"}
 	for _, row := range []struct {

@@ -20,6 +20,7 @@ func shortCut(t *testing.T, dir testkit.Dir, flags ...string) (testkit.Outcome, 
 }
 
 func TestEveryChangeEndsTheShortCut(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	tool := func(version string) string { return testkit.Script("# " + version + "\nexec sh \"$@\"") }
 	hinted := func(hint string) string {

@@ -81,6 +81,7 @@ func TestPatternsKeepTheirMeaning(t *testing.T) {
 }
 
 func TestAConvertedLabTellsRightFromWrong(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	dir := repository(t,
 		entry{"name": "exact", "run": "python3 sum.py", "input": "1\r\n2", "output": "Sum: 3\r\n", "comparison": "exact", "points": 2},

@@ -24,6 +24,7 @@ func lab(t *testing.T) testkit.Dir {
 }
 
 func TestRunAndGradeAgreeOnAnAssignment(t *testing.T) {
+	testkit.Slow(t)
 	dir := lab(t)
 	dir.Grader("run", "lab", "class/ann").Want(1, "== echo: main", "13.33/20 points", "no file matches hello.* or hello/", "Wrong answer (WA): score 23.33/31")
 	dir.Write(testkit.Files{"class/bob/echo/main": testkit.Script("cat"), "class/bob/README.md": "hi"})

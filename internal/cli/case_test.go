@@ -42,6 +42,7 @@ func wantNoChange(t *testing.T, dir testkit.Dir, act func()) {
 }
 
 func TestAddedDataAndNamesKeepTheirCharacters(t *testing.T) {
+	testkit.Slow(t)
 	const start = "compare: exact\r\ncases:\r\n- input: >\r\n    folded\r\n\r\n# The end.\r\n"
 	dir := echoProblem(t, start, nil)
 	for i, data := range []string{"010", "1.10", "1e3", "no", "null", "~", "2024-01-01", "  *\n***", "\n  a", "\t", "a\n\n", "# x\n--- \n"} {

@@ -29,6 +29,7 @@ func TestNewCopiesOurOwnFormatAsItIs(t *testing.T) {
 }
 
 func TestEveryStarterIsSound(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	for _, kind := range author.Kinds() {
 		dir := testkit.Folder(t, nil)

@@ -64,6 +64,7 @@ fn main() { println!("{}", ask("1 of 4: ") + ask("More:\n")); }`},
 }
 
 func TestPromptsHideNoWrongAnswer(t *testing.T) {
+	testkit.Slow(t)
 	const (
 		twoValues = `printf 'a: '; dd bs=2 count=1 2>/dev/null >a; printf 'b: '; read b; echo $(($(cat a) + b))`
 		evens     = `printf 'n: '; while read n; do [ $((n % 2)) = 1 ] || echo "$n is even"; printf 'n: '; done`

@@ -13,6 +13,7 @@ const pytestPackage = "/usr/lib/python3/dist-packages/pytest"
 
 // Each suite expects f(n) to be n. The student's f passes, is wrong, exits, passes, crashes, loops, skips, and passes.
 func TestEachUnitTestFailsAlone(t *testing.T) {
+	testkit.Slow(t)
 	const python = "import os, signal, unittest\ndef f(n):\n    print('got', n)\n    if n == 2: os._exit(0)\n    if n == 4: os.kill(os.getpid(), signal.SIGSEGV)\n" +
 		"    while n == 5: pass\n    if n == 6: raise unittest.SkipTest('no')\n    return 77 if n == 1 else n\n"
 	const java = `class Work { static int f(int n) { System.out.println("got " + n); if (n == 2) System.exit(0); if (n == 4) Runtime.getRuntime().halt(9);
@@ -93,6 +94,7 @@ func gradescopeTests(methods string) string {
 }
 
 func TestWeightsAndHiddenUnitTests(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, testkit.Files{
 		"p/problem.yaml": "reference: work.py\ncases: [{tests: 'tests/test_*.py'}]",
@@ -149,6 +151,7 @@ func TestACompilerQuotesNoHiddenTest(t *testing.T) {
 }
 
 func TestABrokenTestFileHoldsTheGrade(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	for _, c := range []struct{ reference, body, why string }{
 		{"reference: work.py\n", "self.assertEqual(double(2), 5)", "own solution work.py fails"},
@@ -168,6 +171,7 @@ func TestABrokenTestFileHoldsTheGrade(t *testing.T) {
 }
 
 func TestAMissingFrameworkSaysWhatToInstall(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{tests: test_it.py, framework: rare.yaml}]", "work.py": rightDouble,
 		"p/rare.yaml": "{like: pytest, needs: [/usr/share/no-such-framework], package: python3-rare}", "p/test_it.py": "def test_it(): pass\n"})

@@ -21,6 +21,7 @@ func lab(t *testing.T) testkit.Dir {
 }
 
 func TestAHandoutOfAnAssignmentIsAnAssignment(t *testing.T) {
+	testkit.Slow(t)
 	dir := lab(t)
 	dir.Grader("export", "student", "lab", "--out", "repo/handout").Want(0)
 	wantNoMarker(t, dir.Snapshot(), "repo/")
@@ -41,6 +42,7 @@ func TestStudentsCanWorkInsideAHandout(t *testing.T) {
 }
 
 func TestOnePipelineForAnAssignment(t *testing.T) {
+	testkit.Slow(t)
 	needPlatform(t)
 	dir := lab(t)
 	dir.Grader("export", "github", "lab", "--out", "repo").Want(0)

@@ -42,6 +42,7 @@ func hintFor(t *testing.T, dir testkit.Dir, code string, only ...string) string 
 }
 
 func TestMatchRule(t *testing.T) {
+	testkit.Slow(t)
 	minus := []string{"a - b", "Add.", "a * b", "Do not multiply."}
 	for _, test := range []struct {
 		name    string

@@ -31,6 +31,7 @@ func TestLineEndsOfAProblemDoNotPartItsShards(t *testing.T) {
 }
 
 func TestAStatedWallLimitStandsBesideADerivedTime(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	// A derived 100 ms would allow 1.3 s on the clock.
 	for name, limits := range map[string]string{

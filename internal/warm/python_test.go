@@ -21,6 +21,7 @@ func TestPythonSamples(t *testing.T) {
 }
 
 func TestPythonCaseStartsAsNew(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	for _, p := range []program{
 		{name: "unread input", files: python("print(input())"), want: "WA 1\n, WA 2\n"},
@@ -49,6 +50,7 @@ cases:
 }
 
 func TestPythonCaseEndsAsInANewProcess(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	for name, code := range map[string]string{
 		"exit":               "print('right'); exit(); print(2)",
@@ -73,6 +75,7 @@ func TestPythonCaseEndsAsInANewProcess(t *testing.T) {
 }
 
 func TestPythonThatTakesANewProcess(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	const limits = "cases: [{input: '1', answer: right}, {input: '0', answer: right}]\nlimits: "
 	for _, p := range []program{
