@@ -4,7 +4,6 @@ package advice
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -234,13 +233,4 @@ func bounded(log string) string {
 		return log[:mostLog/2] + "\n" + log[len(log)-mostLog/2:]
 	}
 	return log
-}
-
-// pattern compiles on first use, since every sandbox's helper initialises this package.
-func pattern(expression string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(expression) })
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }

@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // form finds outputs that are right but for how they are written. It is settled when that explains every failure.
@@ -39,7 +40,7 @@ func (s *study) form() (found []Advice, settled bool) {
 	return append(found, s.otherDecimals()...), answered && whole(s.wrong) && len(s.passed) == 0
 }
 
-var objectName = pattern(`\[+(?:[IJDZC]|L[\w.]+;)@[0-9a-f]+|<(?:\w+ object|generator object|function|built-in method) |\[object Object\]`)
+var objectName = text.Pattern(`\[+(?:[IJDZC]|L[\w.]+;)@[0-9a-f]+|<(?:\w+ object|generator object|function|built-in method) |\[object Object\]`)
 
 func (s *study) printsObject() []Advice {
 	for _, c := range s.wrong {
@@ -186,7 +187,7 @@ func quoteMarks(marks string) string {
 	return quote(marks)
 }
 
-var wordOrNumber = pattern(`-?\d+(?:\.\d+)?|\pL+`)
+var wordOrNumber = text.Pattern(`-?\d+(?:\.\d+)?|\pL+`)
 
 func wordsOf(s string) []string { return wordOrNumber().FindAllString(s, -1) }
 

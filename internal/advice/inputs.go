@@ -8,6 +8,7 @@ import (
 
 	"grader/internal/jury"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // trait is something about an input that programs often get wrong.
@@ -17,7 +18,7 @@ type trait struct {
 	layout            bool // it is about white space
 }
 
-var emptyArgument = pattern(`[(, ](?:\[\]|\(\)|\{\}|""|'')`)
+var emptyArgument = text.Pattern(`[(, ](?:\[\]|\(\)|\{\}|""|'')`)
 
 var traits = []trait{
 	{"empty-input", "no elements", "check what happens when it is empty", func(c *Case) bool {

@@ -10,6 +10,7 @@ import (
 
 	"grader/internal/jury"
 	"grader/internal/memcheck"
+	"grader/internal/text"
 )
 
 // unset is the kind of advice on a variable that has no value yet.
@@ -23,7 +24,7 @@ var warningFlags = []string{"-g1", "-Og", "-fno-inline", "-Wall", "-Wempty-body"
 const fillUnset = "-ftrivial-auto-var-init=pattern"
 
 // filler matches the start of such a value as an int or a long, from GCC or Clang.
-var filler = pattern(`-168430\d\d|-72340172838\d|-14316557\d\d|-61489146912\d`)
+var filler = text.Pattern(`-168430\d\d|-72340172838\d|-14316557\d\d|-61489146912\d`)
 
 // sanitize gets the warnings and the run-time checks from one build. plain is a wrong answer's outcome without them, or nil.
 func (s Subject) sanitize(ctx context.Context, c code, plain *jury.Outcome, seen *Findings) {
@@ -75,7 +76,7 @@ func (s Subject) sameResult(a, b jury.Outcome) bool {
 		!slices.ContainsFunc(s.Test.Call.Collect, func(name string) bool { return !bytes.Equal(a.Collected[name], b.Collected[name]) })
 }
 
-var inDriver = pattern(`a block of (\d+ bytes?) allocated at grader_calls\.\w+:\d+`)
+var inDriver = text.Pattern(`a block of (\d+ bytes?) allocated at grader_calls\.\w+:\d+`)
 
 // plainer fits a tool's finding to the student's source, and adds its usual cause.
 func (c code) plainer(finding string, at place) string {
@@ -85,11 +86,11 @@ func (c code) plainer(finding string, at place) string {
 	}
 	cause := ""
 	switch {
-	case strings.HasPrefix(finding, "reads past") && containsAny(finding, "in printf", "in puts", "in strlen"):
+	case strings.HasPrefix(finding, "reads past") && text.ContainsAny(finding, "in printf", "in puts", "in strlen"):
 		cause = `. A string must end with '\0'`
 	case strings.Contains(finding, "reference binding to null pointer") && strings.Contains(finding, "value_type"):
 		finding, cause = "uses an element of an empty vector", ". Give it a size first, or add elements with push_back"
-	case strings.Contains(finding, "null pointer") && containsAny(finding, "in fscanf", "in fgets", "in fgetc", "in getc", "in fread", "in fclose"):
+	case strings.Contains(finding, "null pointer") && text.ContainsAny(finding, "in fscanf", "in fgets", "in fgetc", "in getc", "in fread", "in fclose"):
 		cause = ". fopen gives NULL for a file that is not there"
 	}
 	return finding + " (case " + thisCase + ")" + cause

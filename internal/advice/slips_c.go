@@ -56,7 +56,7 @@ func scansFormat(at spot, matches func(format string) bool) bool {
 	return at.calls("scanf") && at.near(2).Kind == syntax.Literal && at.near(3).Is(",", ")") && matches(at.near(2).Unquoted())
 }
 
-var oneWord = pattern(`^ ?%\d*s$`)
+var oneWord = text.Pattern(`^ ?%\d*s$`)
 
 // readsOneWord finds a program whose only read is of one word, and which fails where there are more.
 func (s *study) readsOneWord() []Advice {
@@ -75,7 +75,7 @@ func (s *study) readsOneWord() []Advice {
 func (c code) mayRepeat(at spot) bool {
 	_, inLoop := c.loopAround(at.place())
 	return inLoop || slices.ContainsFunc(at.tokens, func(t syntax.Token) bool {
-		return t.Kind == syntax.Directive && strings.Contains(t.Text, "define") && containsAny(t.Text, "for", "while")
+		return t.Kind == syntax.Directive && strings.Contains(t.Text, "define") && text.ContainsAny(t.Text, "for", "while")
 	})
 }
 
@@ -114,7 +114,7 @@ func (s *study) usesGets() []Advice {
 	return uses[0].place().say("gets", "gets writes past the end of its array when a line is too long. Use fgets(line, sizeof line, stdin), which keeps the line break")
 }
 
-var conversion = pattern(`%%|%\*?\d*[hlLz]*(?:\[\^?\]?[^\]]*\]|[a-zA-Z])`)
+var conversion = text.Pattern(`%%|%\*?\d*[hlLz]*(?:\[\^?\]?[^\]]*\]|[a-zA-Z])`)
 
 // scansOtherText finds a format that waits for a character which no input has.
 func (s *study) scansOtherText() []Advice {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // statements are those that stand directly in a Python block. An else is one of its own.
@@ -105,7 +106,7 @@ func (s *study) otherEmpty() []Advice {
 	f, found := s.defined(s.function())
 	for _, pair := range [][2]string{{"()", "[]"}, {"[]", "()"}} {
 		given := func(empty string) func(*Case) bool {
-			return func(c *Case) bool { return containsAny(c.Input, "("+empty, " "+empty, ","+empty) }
+			return func(c *Case) bool { return text.ContainsAny(c.Input, "("+empty, " "+empty, ","+empty) }
 		}
 		tests, some := testsFor(pair[0]), where(s.failed, given(pair[1]))
 		if !found || len(tests) != 1 || len(testsFor(pair[1])) > 0 || len(some) == 0 || len(where(s.passed, given(pair[0]))) == 0 {

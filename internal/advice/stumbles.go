@@ -30,7 +30,7 @@ func (s *study) stumbles() (found []Advice) {
 			continue
 		}
 		for _, word := range strings.Fields(d.words) {
-			if !containsAny(log, strings.Split(strings.ReplaceAll(d.signs, "*", word), "|")...) {
+			if !text.ContainsAny(log, strings.Split(strings.ReplaceAll(d.signs, "*", word), "|")...) {
 				continue
 			}
 			uses := s.find(func(at spot) bool {
@@ -90,7 +90,7 @@ func (f *source) pasted(refused bool) (found []Advice) {
 	return found
 }
 
-var undefinedName = pattern(`undefined reference to '(\w+)|'(\w+)' was not declared|name '(\w+)' is not defined|cannot import name '(\w+)'|` +
+var undefinedName = text.Pattern(`undefined reference to '(\w+)|'(\w+)' was not declared|name '(\w+)' is not defined|cannot import name '(\w+)'|` +
 	`module '\w+' has no attribute '(\w+)'|symbol: +method (\w+)|undefined: (\w+)|cannot find function '(\w+)'|(\w+) is not (?:defined|a function)|there is no function (\w+)`)
 
 // misnamed finds a function that the problem's code calls, and the student's never mentions.

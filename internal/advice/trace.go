@@ -13,15 +13,16 @@ import (
 	"grader/internal/jury"
 	"grader/internal/suggest"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // frames match a file and a line in a stack trace, by language.
 var frames = map[string]func() *regexp.Regexp{
-	"python":     pattern(`(?m)^ +File "([^"\n]+)", line (\d+)`),
-	"java":       pattern(`(?m)^\s+at [\w.$<>]+\(([^():\n]+):(\d+)\)`), // the JDK's own frames have a module and a slash
-	"javascript": pattern(`(?m)^ +at (?:.*\()?([^():\n]+):(\d+):\d+\)?$`),
-	"go":         pattern(`(?m)^\t([^:\n]+\.go):(\d+)`),
-	"rust":       pattern(`panicked at (?:'.*', )?([^:\n]+):(\d+):\d+`),
+	"python":     text.Pattern(`(?m)^ +File "([^"\n]+)", line (\d+)`),
+	"java":       text.Pattern(`(?m)^\s+at [\w.$<>]+\(([^():\n]+):(\d+)\)`), // the JDK's own frames have a module and a slash
+	"javascript": text.Pattern(`(?m)^ +at (?:.*\()?([^():\n]+):(\d+):\d+\)?$`),
+	"go":         text.Pattern(`(?m)^\t([^:\n]+\.go):(\d+)`),
+	"rust":       text.Pattern(`panicked at (?:'.*', )?([^:\n]+):(\d+):\d+`),
 }
 
 // innermost returns the deepest line of the student's in a stack trace.
@@ -47,7 +48,7 @@ func (c code) innermost(trace string) place {
 }
 
 // raisedInCall is how a case's message reports an exception in a function that it called.
-var raisedInCall = pattern(`(?s)^.*? raised (.+) \(([^():\n]+):(\d+)\)$`)
+var raisedInCall = text.Pattern(`(?s)^.*? raised (.+) \(([^():\n]+):(\d+)\)$`)
 
 // exceptionOf returns what a case threw, and the student's line.
 func (c code) exceptionOf(failure *Case) (place, string) {
@@ -103,7 +104,7 @@ func (s *study) exceptions(seen Findings) (found []Advice) {
 	return found
 }
 
-var unknownName = pattern(`(\w+)'? is not defined`)
+var unknownName = text.Pattern(`(\w+)'? is not defined`)
 
 // setElsewhere finds the statement that sets a name which is unknown where it is used.
 func (c code) setElsewhere(exception string) string {
@@ -121,7 +122,7 @@ func (c code) setElsewhere(exception string) string {
 	return fmt.Sprintf(". Line %d sets it, but that line has not run yet, or its variable is not visible from here", sets[0].token().Line)
 }
 
-var unsetName = pattern(`local variable '(\w+)'`)
+var unsetName = text.Pattern(`local variable '(\w+)'`)
 
 // hidesGlobal finds a line of a Python function that updates a variable of the module.
 func (c code) hidesGlobal(at place, exception string) string {
@@ -201,7 +202,7 @@ var meanings = []struct{ kind, signs, words string }{
 
 func (s *study) meaningOf(exception string) (kind, words string) {
 	for _, m := range meanings {
-		if containsAny(exception, strings.Split(m.signs, "|")...) {
+		if text.ContainsAny(exception, strings.Split(m.signs, "|")...) {
 			return m.kind, ". " + m.words
 		}
 	}
@@ -211,7 +212,7 @@ func (s *study) meaningOf(exception string) (kind, words string) {
 	return cmp.Or(exceptionName().FindString(exception), "exception"), ""
 }
 
-var exceptionName = pattern(`\b\w{1,40}(?:Error|Exception)\b`)
+var exceptionName = text.Pattern(`\b\w{1,40}(?:Error|Exception)\b`)
 
 // endings explains programs that did not end well, though nothing was thrown.
 func (s *study) endings(seen Findings) (found []Advice) {

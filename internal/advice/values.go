@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // values finds what the wrong answers have in common. A pattern needs enough of them to be no coincidence.
@@ -199,7 +200,7 @@ func (s *study) constant() []Advice {
 // silence finds why a program prints nothing at all.
 func (s *study) silence() []Advice {
 	prints := func(t syntax.Token) bool {
-		return t.Kind != syntax.Literal && containsAny(strings.ToLower(t.Text), "print", "put", "write", "cout", "log") && !t.Is("input")
+		return t.Kind != syntax.Literal && text.ContainsAny(strings.ToLower(t.Text), "print", "put", "write", "cout", "log") && !t.Is("input")
 	}
 	if !slices.ContainsFunc(s.wrong, func(c *Case) bool { return !slices.Equal(strings.Fields(c.Stderr), strings.Fields(c.Want)) }) {
 		return nowhere.say("no-output", "the answer is right %s, but goes to standard error. It must go to standard output", s.among(s.wrong))

@@ -10,6 +10,7 @@ import (
 	"grader/internal/program"
 	"grader/internal/sandbox"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // moment is a line that a Python program reached, and what its variables held there.
@@ -88,7 +89,7 @@ func bindsAgain(line syntax.Tokens, name string) bool {
 // valuesAtException is what the variables of the failing line held.
 func (s Subject) valuesAtException(ctx context.Context, c code) string {
 	at, exception := c.exceptionOf(s.Case)
-	if at == nowhere || containsAny(exception, "RecursionError", "EOFError") {
+	if at == nowhere || text.ContainsAny(exception, "RecursionError", "EOFError") {
 		return ""
 	}
 	m, _ := s.trace(ctx, c, "exception", at)

@@ -7,6 +7,7 @@ import (
 
 	"grader/internal/diagnostic"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // telling lists the warnings of GCC and Clang that bear on behaviour, the gravest first.
@@ -37,10 +38,10 @@ var telling = []struct{ kind, signs, words string }{
 }
 
 // harmless matches mismatches that work all the same: &word for %s, and a size printed with %d.
-var harmless = pattern(`has type 'char \(\*\)\[|type '(?:unsigned )?int', but.* has type '(?:size_t|long unsigned int|unsigned long|std::.*size_type)'|` +
+var harmless = text.Pattern(`has type 'char \(\*\)\[|type '(?:unsigned )?int', but.* has type '(?:size_t|long unsigned int|unsigned long|std::.*size_type)'|` +
 	`type 'long (?:long )?int ?\*?', but.* has type 'long (?:long )?int ?\*?'|flag used with|flag ignored`)
 
-var warningOption = pattern(` \[-W[^\]]*\]$| \{aka [^}]*\}`)
+var warningOption = text.Pattern(` \[-W[^\]]*\]$| \{aka [^}]*\}`)
 
 // warnings picks from a compiler's log.
 func (c code) warnings(log string) (found []Advice) {
@@ -52,7 +53,7 @@ func (c code) warnings(log string) (found []Advice) {
 	for i, rule := range telling {
 		for _, m := range messages {
 			at := c.locate(m.File, strconv.Itoa(m.Line))
-			if at == nowhere || !containsAny(m.Text, strings.Split(rule.signs, "|")...) || i == 0 && !strings.Contains(c.statement(at), "scanf") {
+			if at == nowhere || !text.ContainsAny(m.Text, strings.Split(rule.signs, "|")...) || i == 0 && !strings.Contains(c.statement(at), "scanf") {
 				continue
 			}
 			if rule.kind == "indentation" && strings.Contains(c.statement(at), "else if") { // GCC's note on an untidy chain

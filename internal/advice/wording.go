@@ -4,9 +4,11 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"grader/internal/text"
 )
 
-var placeholder = pattern(`%[-+ #0-9.*]*[hlLz]*[a-zA-Z]|\$?\{[^{}]*\}|\\.|^\w*["'` + "`" + `]+|["'` + "`" + `]+$`)
+var placeholder = text.Pattern(`%[-+ #0-9.*]*[hlLz]*[a-zA-Z]|\$?\{[^{}]*\}|\\.|^\w*["'` + "`" + `]+|["'` + "`" + `]+$`)
 
 // fixedText is what a string prints whatever the values, with line breaks between the parts.
 func fixedText(literal string) string { return placeholder().ReplaceAllString(literal, "\n") }

@@ -53,7 +53,7 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 			started, one.Args = p, texts(words[length:])
 			one.Command, from = one.Command+line[from:s.words[0].start], words[length-1].end
 			for _, w := range s.words { // variables stay, and the problem's limits stand for a timeout
-				if w.start < words[0].start && variable.MatchString(w.text) {
+				if w.start < words[0].start && variable().MatchString(w.text) {
 					one.Command, simple = one.Command+line[w.start:w.end]+" ", false
 				}
 			}
@@ -99,14 +99,14 @@ func (c *converter) give(one *problems.Case, words []word, earlier []step) error
 		switch info, err := fs.Stat(c.repository, name); {
 		case err == nil && info.Mode().IsRegular() && syntax.ByExtension(name) == nil:
 			one.Given = append(one.Given, problems.Given{Name: name, Data: problems.Data{File: name}})
-		case err != nil && (i > 0 && words[i-1].text == "<" || dataFile.MatchString(name) && len(earlier) > 0 && !strings.ContainsAny(name, " ")):
+		case err != nil && (i > 0 && words[i-1].text == "<" || dataFile().MatchString(name) && len(earlier) > 0 && !strings.ContainsAny(name, " ")):
 			return fmt.Errorf("it reads %s, which is not in the repository", name)
 		}
 	}
 	return nil
 }
 
-var dataFile = regexp.MustCompile(`\.(txt|in|out|ans|csv|dat)$`)
+var dataFile = text.Pattern(`\.(txt|in|out|ans|csv|dat)$`)
 
 // expect states a test's input and output in a case. GitHub Classroom trims the output and the expected text.
 func expect(t *test, one *problems.Case) error {
@@ -138,18 +138,18 @@ func expect(t *test, one *problems.Case) error {
 	return nil
 }
 
-var patternPiece = regexp.MustCompile(`(?s)\\u[0-9a-fA-F]{4}|\\.|\[(?:\\.|[^\]\\])*\]|[\^$]`)
+var patternPiece = text.Pattern(`(?s)\\u[0-9a-fA-F]{4}|\\.|\[(?:\\.|[^\]\\])*\]|[\^$]`)
 
 // translate rewrites a JavaScript pattern, whose ^ and $ are the ends of the trimmed output.
 func translate(pattern string) string {
-	pattern = patternPiece.ReplaceAllStringFunc(pattern, func(piece string) string {
+	pattern = patternPiece().ReplaceAllStringFunc(pattern, func(piece string) string {
 		switch piece {
 		case "^":
 			return `\A\s*`
 		case "$":
 			return `\s*\z`
 		}
-		return codePoint.ReplaceAllString(piece, `\x{$1}`)
+		return codePoint().ReplaceAllString(piece, `\x{$1}`)
 	})
 	if rest, cut := strings.CutSuffix(pattern, "\n"); cut { // the loader would drop it
 		return rest + `\n`
@@ -157,4 +157,4 @@ func translate(pattern string) string {
 	return pattern
 }
 
-var codePoint = regexp.MustCompile(`\\u([0-9a-fA-F]{4})`)
+var codePoint = text.Pattern(`\\u([0-9a-fA-F]{4})`)

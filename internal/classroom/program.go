@@ -3,12 +3,12 @@ package classroom
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"grader/internal/langfile"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // program is something that students write, as the file's commands build and start it.
@@ -32,7 +32,7 @@ func (b *builds) note(words []string) bool {
 	switch tool := words[0]; {
 	case tool == "make":
 		// Another target, such as test, runs something.
-		runs := slices.ContainsFunc(words[1:], func(target string) bool { return runningTarget.MatchString(target) })
+		runs := slices.ContainsFunc(words[1:], func(target string) bool { return runningTarget().MatchString(target) })
 		b.make = b.make || !runs
 		return !runs
 	case compilers[tool] != "":
@@ -43,9 +43,9 @@ func (b *builds) note(words []string) bool {
 }
 
 var (
-	runningTarget = regexp.MustCompile(`(?i)test|check|run|grade`)
-	testFile      = regexp.MustCompile(`(^|[/._-])(?i:tests?)([/._\d-]|$)|[a-z]Test(s|er)?$|(^|/)Test[A-Z]`)
-	python        = regexp.MustCompile(`^python[\d.]*$`)
+	runningTarget = text.Pattern(`(?i)test|check|run|grade`)
+	testFile      = text.Pattern(`(^|[/._-])(?i:tests?)([/._\d-]|$)|[a-z]Test(s|er)?$|(^|/)Test[A-Z]`)
+	python        = text.Pattern(`^python[\d.]*$`)
 )
 
 func (b *builds) compile(language string, words []string) {
@@ -95,7 +95,7 @@ func (b *builds) starts(words []string) (program, int) {
 		return program{name: withoutExtension(words[at]), language: language, sources: []string{path.Clean(words[at])}}, at + 1
 	}
 	switch tool := words[0]; {
-	case python.MatchString(tool):
+	case python().MatchString(tool):
 		return source(1, "python", ".py")
 	case tool == "node":
 		return source(1, "javascript", ".js")
@@ -125,5 +125,5 @@ func (b *builds) starts(words []string) (program, int) {
 
 // isTests reports whether a program looks like the teacher's tests, which a student's files do not replace.
 func (p program) isTests() bool {
-	return testFile.MatchString(p.name) || slices.ContainsFunc(p.sources, func(s string) bool { return testFile.MatchString(withoutExtension(s)) })
+	return testFile().MatchString(p.name) || slices.ContainsFunc(p.sources, func(s string) bool { return testFile().MatchString(withoutExtension(s)) })
 }

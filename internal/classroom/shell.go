@@ -2,8 +2,9 @@ package classroom
 
 import (
 	"errors"
-	"regexp"
 	"strings"
+
+	"grader/internal/text"
 )
 
 // word is one word of a line of sh.
@@ -20,9 +21,9 @@ type step struct {
 }
 
 // token matches an operator, a redirection, or a word with its quoted pieces.
-var token = regexp.MustCompile(`^(?:(&&|\|\||[|;\n])|(\d?(?:>>|>&\d|<|>))|((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\|&;<>()])+))`)
+var token = text.Pattern(`^(?:(&&|\|\||[|;\n])|(\d?(?:>>|>&\d|<|>))|((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\|&;<>()])+))`)
 
-var piece = regexp.MustCompile(`'[^']*'|"[^"]*"|[^'"]+`)
+var piece = text.Pattern(`'[^']*'|"[^"]*"|[^'"]+`)
 
 // steps splits a line that has no subshell, substitution or here-document.
 func steps(line string) ([]step, error) {
@@ -37,7 +38,7 @@ func steps(line string) ([]step, error) {
 		if at == len(line) {
 			break
 		}
-		found := token.FindStringSubmatch(line[at:])
+		found := token().FindStringSubmatch(line[at:])
 		switch {
 		case found == nil:
 			return nil, tooMuch
@@ -58,7 +59,7 @@ func steps(line string) ([]step, error) {
 
 func unquote(written string) word {
 	w := word{plain: true}
-	for _, part := range piece.FindAllString(written, -1) {
+	for _, part := range piece().FindAllString(written, -1) {
 		special := `\$*?[{~#`
 		switch part[0] {
 		case '\'':
@@ -71,14 +72,14 @@ func unquote(written string) word {
 	return w
 }
 
-var variable = regexp.MustCompile(`^\w+=`)
+var variable = text.Pattern(`^\w+=`)
 
 // command returns a step's words from the program's name on, without variables, sudo or timeout.
 func (s step) command() []word {
 	words := s.words
 	for len(words) > 1 {
 		switch first := words[0].text; {
-		case variable.MatchString(first), first == "sudo":
+		case variable().MatchString(first), first == "sudo":
 			words = words[1:]
 		case first == "timeout" && len(words) > 2:
 			words = words[2:]

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"grader/internal/text"
 )
 
 func (c *Class) readCanvas(entries []*node, patterns []string) {
@@ -67,9 +67,7 @@ func (s *Submission) typedIn(what, where string) {
 	}
 }
 
-var canvasSuffix = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(.+?)-(\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[^.-]+)*)$`)
-})
+var canvasSuffix = text.Pattern(`(?s)^(.+?)-(\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[^.-]+)*)$`)
 
 // unnumbered returns a name without the suffix that Canvas gives to a repeated one,
 // or "". sure is set when no student would have typed that suffix.

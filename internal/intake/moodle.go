@@ -2,10 +2,10 @@ package intake
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"grader/internal/text"
 )
 
 // moodleName is <name>_<participant>_assignsubmission_<kind>[_<file>].
@@ -13,9 +13,7 @@ type moodleName struct {
 	name, participant, kind, file string
 }
 
-var moodlePattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)^(.+?)(?:_(\d*))?_assignsubmission_([a-z0-9]+)(?:_(.*))?$`)
-})
+var moodlePattern = text.Pattern(`(?s)^(.+?)(?:_(\d*))?_assignsubmission_([a-z0-9]+)(?:_(.*))?$`)
 
 func parseMoodle(name string) (moodleName, bool) {
 	m := moodlePattern().FindStringSubmatch(name)

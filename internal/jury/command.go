@@ -5,7 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 	"math/rand/v2"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -63,7 +62,7 @@ var crashSignals = []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIG
 // secretShellName starts the shell's own complaints, so that a program cannot pass its words for them. It is as long as shellName.
 var secretShellName = sync.OnceValue(func() string { return fmt.Sprintf("case%08x", rand.Uint32()) })
 
-var shellFault = regexp.MustCompile(`(?m)\A: .*?(?:: [^/: ]+: (?:command )?not found|[sS]yntax error.*)$`)
+var shellFault = text.Pattern(`(?m)\A: .*?(?:: [^/: ]+: (?:command )?not found|[sS]yntax error.*)$`)
 
 // readCommandEnds makes a crash inside a command the outcome. A command that the shell cannot run is the problem's fault.
 func (o *Outcome) readCommandEnds() error {
@@ -71,7 +70,7 @@ func (o *Outcome) readCommandEnds() error {
 	for _, printed := range []*[]byte{&o.Stderr.Head, &o.Stderr.Tail, &o.Stdout} { // 2>&1 moves the shell's own words too
 		parts := bytes.Split(*printed, secret)
 		for _, part := range parts[1:] {
-			if fault := shellFault.Find(part); fault != nil {
+			if fault := shellFault().Find(part); fault != nil {
 				return &Error{Summary: "the case's command cannot be run on this machine", Log: message(append([]byte(shellName), fault...))}
 			}
 		}

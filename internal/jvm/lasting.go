@@ -1,10 +1,10 @@
 package jvm
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"grader/internal/text"
 )
 
 // keepsLastingObject reports whether code could ask for the hash code of a Class or of a constant of the JDK's.
@@ -33,7 +33,7 @@ func (c *class) keepsLastingObject() bool {
 }
 
 // passingUses matches the instructions that get such an object and are done with it at once.
-var passingUses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[CG](aG|C)[=e]|[CG][u=]|Cav`) })
+var passingUses = text.Pattern(`[CG](aG|C)[=e]|[CG][u=]|Cav`)
 
 // letter says what an instruction does with a lasting object: C names one, G is getClass, a loads a variable,
 // = and e compare two, u uses one up, and v is Enum.valueOf. Any other is a dot.

@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -40,7 +38,7 @@ type frame struct {
 
 // lazy keeps a pattern's cost out of the start of every process.
 func lazy(pattern string) func(string) []string {
-	compiled := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+	compiled := text.Pattern(pattern)
 	return func(s string) []string { return compiled().FindStringSubmatch(s) }
 }
 

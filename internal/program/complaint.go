@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"grader/internal/text"
 )
 
 // Complaint is the error that ended a build or a run. File is empty when no place was given.
@@ -54,7 +56,7 @@ var missingLibraryForm = sync.OnceValue(func() *regexp.Regexp {
 // It may also be a file that the student did not hand in.
 func MissingLibrary(log string) string {
 	// Compiling the pattern is spared for most failures.
-	if !containsAny(log, "No module", "Cannot find", "fatal error", "does not exist", "import", "crate") {
+	if !text.ContainsAny(log, "No module", "Cannot find", "fatal error", "does not exist", "import", "crate") {
 		return ""
 	}
 	m := missingLibraryForm().FindStringSubmatch(log)

@@ -41,7 +41,7 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 		return nil, nil
 	}
 	words, literals := wordsAndLiterals(units, l)
-	opensFiles := s.Own || l == nil || containsAny(words, "open", "file", "fstream", "path", "read_", "load", "glob", "dir", "fs")
+	opensFiles := s.Own || l == nil || text.ContainsAny(words, "open", "file", "fstream", "path", "read_", "load", "glob", "dir", "fs")
 	lowered := strings.ToLower(literals)
 	slices.SortStableFunc(others, func(a, b submission.File) int { return cmp.Compare(len(a.Data), len(b.Data)) })
 	filesLeft, bytesLeft := unnamedFiles, unnamedBytes
@@ -61,8 +61,8 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 		switch extension := path.Ext(f.Path); {
 		case strings.Contains(literals, path.Base(f.Path)):
 			files = append(files, f)
-		case isNotData(f), !opensFiles && (extension == "" || !containsAny(literals, extension+`"`, extension+`'`)):
-		case s.Own, folder != "." && containsAny(literals, folder+"/", `"`+folder+`"`, `'`+folder+`'`):
+		case isNotData(f), !opensFiles && (extension == "" || !text.ContainsAny(literals, extension+`"`, extension+`'`)):
+		case s.Own, folder != "." && text.ContainsAny(literals, folder+"/", `"`+folder+`"`, `'`+folder+`'`):
 			files = append(files, f)
 		case filesLeft > 0 && copied <= bytesLeft:
 			files, filesLeft, bytesLeft = append(files, f), filesLeft-1, bytesLeft-copied
@@ -81,7 +81,7 @@ func (st start) openedScripts() (files []submission.File) {
 		return nil
 	}
 	_, literals := wordsAndLiterals(used, syntax.ByID(st.Syntax))
-	named := func(name string) bool { return containsAny(literals, name+`"`, name+`'`, name+`/"`, name+`/'`) }
+	named := func(name string) bool { return text.ContainsAny(literals, name+`"`, name+`'`, name+`/"`, name+`/'`) }
 	for _, u := range st.units {
 		folder := path.Base(path.Dir(u.original))
 		if !u.given && !slices.Contains(used, u) && (named(path.Base(u.original)) || folder != "." && named(folder)) {
@@ -129,10 +129,6 @@ func wordsAndLiterals(units []*unit, l *syntax.Language) (string, string) {
 		}
 	}
 	return strings.ToLower(words.String()), literals.String()
-}
-
-func containsAny(s string, parts ...string) bool {
-	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
 
 // isNotData recognises documents, a project's settings, archives and programs.

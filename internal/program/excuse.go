@@ -5,12 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"grader/internal/sandbox"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // closedAtLandlock is what works in a student's shell and at the level namespaces, but
@@ -47,7 +47,7 @@ func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
 }
 
 // scriptPlace starts every complaint of a shell. It names the script, and not the file that was refused.
-var scriptPlace = regexp.MustCompile(`^[^:]+: (line )?\d+: `)
+var scriptPlace = text.Pattern(`^[^:]+: (line )?\d+: `)
 
 // wroteBesideItself recognises a runtime's complaint that the build, which all cases share, cannot be changed.
 // SQLite names no path, nor does a program that has changed its folder, so the code must show that it looks there.
@@ -61,7 +61,7 @@ func (p *Program) wroteBesideItself(stderr []byte) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for line := range bytes.Lines(stderr) {
-		line = scriptPlace.ReplaceAll(line, nil)
+		line = scriptPlace().ReplaceAll(line, nil)
 		if bytes.Contains(line, []byte(p.built.dir+"/")) && holdsAny(line, []string{"Read-only file system", "Permission denied", "EROFS", "EACCES"}) {
 			return true
 		}

@@ -9,6 +9,7 @@ import (
 
 	"grader/internal/submission"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 var javaScriptTraits = traits{link: linkByPath, arrange: arrangeJavaScript, script: true, noise: isNodeFrame}
@@ -92,7 +93,7 @@ func (p *Plan) absentDependency(stderr []byte) string {
 		}
 		for _, declared := range []map[string]string{manifest.Dependencies, manifest.DevDependencies} {
 			for _, name := range slices.Sorted(maps.Keys(declared)) {
-				if containsAny(string(stderr), "Cannot find module '"+name+"'", "Cannot find module '"+name+"/", "Cannot find package '"+name+"'") {
+				if text.ContainsAny(string(stderr), "Cannot find module '"+name+"'", "Cannot find module '"+name+"/", "Cannot find package '"+name+"'") {
 					return name
 				}
 			}

@@ -55,8 +55,8 @@ func (h *Host) For(byLanguage map[string]langfile.Keys) (*Host, *KeysError) {
 func spellsOutFiles(keys langfile.Keys) bool {
 	build, listed := keys["build"].([][]string)
 	run, stated := keys["run"].([]string)
-	return listed && !containsAny(strings.Join(slices.Concat(build...), " "), "{sources}", "{source}", "{main}") ||
-		stated && !containsAny(strings.Join(run, " "), "{main}", "{out}/program")
+	return listed && !text.ContainsAny(strings.Join(slices.Concat(build...), " "), "{sources}", "{source}", "{main}") ||
+		stated && !text.ContainsAny(strings.Join(run, " "), "{main}", "{out}/program")
 }
 
 // Plain returns the host for checkers, validators and generators. It knows a problem's new languages, but none of its changes to the others.

@@ -10,6 +10,7 @@ import (
 	"grader/internal/digest"
 	"grader/internal/submission"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // Provided is the files that a problem adds to a submission: its included files and its driver.
@@ -63,16 +64,16 @@ var ownErrors = map[string][]string{
 
 // IsBroken reports whether a complaint about one of the files holds whatever the student wrote.
 func (h *Host) IsBroken(ctx context.Context, g Provided, c Complaint) bool {
-	says := func(words ...string) bool { return containsAny(c.Message, words...) }
+	says := func(words ...string) bool { return text.ContainsAny(c.Message, words...) }
 	source := string(g.named(c.File).Data)
 	switch language := g.plan.language.Syntax; {
 	case says(ownErrors[language]...) && g.isAmbiguous(c.File):
 	case says(ownErrors[language]...):
 		return !says("JSON") // which may be the student's result
 	case language == "python":
-		return says("NameError: name") && !containsAny(source, "import *", "exec(", "eval(", "globals()", "builtins")
+		return says("NameError: name") && !text.ContainsAny(source, "import *", "exec(", "eval(", "globals()", "builtins")
 	case language == "javascript":
-		return says("ReferenceError:") && !containsAny(source, "eval(", "runIn", "Function(", "global")
+		return says("ReferenceError:") && !text.ContainsAny(source, "eval(", "runIn", "Function(", "global")
 	case !g.plan.language.traits().headers:
 		return false
 	case says("expected ", "missing terminating", "stray ", "unterminated ", "invalid preprocessing"):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"grader/internal/submission"
+	"grader/internal/text"
 )
 
 // leniency is a change of flags that builds what another common compiler, or another version of this one, accepts.
@@ -20,10 +21,10 @@ type leniency struct {
 
 func (l leniency) suits(result entry) bool {
 	if l.ofWarning {
-		return !result.Failed && containsAny(result.Log, l.signs...)
+		return !result.Failed && text.ContainsAny(result.Log, l.signs...)
 	}
 	complaint := plainQuotes(firstError(result.Log))
-	return result.Failed && (l.signs == nil || containsAny(complaint, l.signs...)) && !containsAny(complaint, l.unless...)
+	return result.Failed && (l.signs == nil || text.ContainsAny(complaint, l.signs...)) && !text.ContainsAny(complaint, l.unless...)
 }
 
 // plainQuotes evens out messages, since some builds of GCC use typographic quotes and others do not.
@@ -92,7 +93,7 @@ const definedTwice = "multiple definition of"
 func firstError(log string) string {
 	lines := strings.Split(log, "\n")
 	return lines[max(0, slices.IndexFunc(lines, func(line string) bool {
-		return strings.HasPrefix(line, "error") || containsAny(line, " error: ", definedTwice)
+		return strings.HasPrefix(line, "error") || text.ContainsAny(line, " error: ", definedTwice)
 	}))]
 }
 

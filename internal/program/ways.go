@@ -11,6 +11,7 @@ import (
 	"grader/internal/fspath"
 	"grader/internal/submission"
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // maxCandidates bounds the files of one submission that are tried.
@@ -86,11 +87,11 @@ func (st start) readsInput() bool {
 	}
 	words, _ := wordsAndLiterals(units, syntax.ByID(st.Syntax))
 	return st.driver != nil || st.Syntax == "" ||
-		containsAny(words, "input", "stdin", "scan", " cin", "read", "getc", "gets", "getline", "open", "argv", "args.", "env args", "parse_args", "system. in")
+		text.ContainsAny(words, "input", "stdin", "scan", " cin", "read", "getc", "gets", "getline", "open", "argv", "args.", "env args", "parse_args", "system. in")
 }
 
 func (st start) greets() bool {
-	return !st.given && len(st.Data) < 2000 && containsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
+	return !st.given && len(st.Data) < 2000 && text.ContainsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
 }
 
 // hasToolName recognises what a course hands out beside the file to write.

@@ -3,13 +3,12 @@ package prompt
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 	"unicode/utf8"
 
 	"grader/internal/sandbox"
+	"grader/internal/text"
 )
 
 // Output is what a program printed, with the parts that may be left out.
@@ -182,10 +181,8 @@ func endsAsPrompt(text string, finished bool) bool {
 }
 
 var (
-	request = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(please,? (input|type|give|insert)|((please|now|then),? )?(enter|choose|select|press)) `)
-	})
-	number = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-+]?\d+(\.\d+)?`) })
+	request = text.Pattern(`(?i)^(please,? (input|type|give|insert)|((please|now|then),? )?(enter|choose|select|press)) `)
+	number  = text.Pattern(`[-+]?\d+(\.\d+)?`)
 )
 
 // asks knows the commonest English requests, which settle a line that would be in doubt.

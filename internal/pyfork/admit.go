@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // modules may be used freely. Importing one prints nothing and starts nothing, and random seeds itself again after a fork.
@@ -110,7 +110,7 @@ func tokens(src string) syntax.Tokens {
 }
 
 // field is what may be code in an f-string.
-var field = regexp.MustCompile(`\{([^{}]+)`)
+var field = text.Pattern(`\{([^{}]+)`)
 
 func (u *uses) readCode(ts syntax.Tokens) error {
 	importing := false
@@ -121,7 +121,7 @@ func (u *uses) readCode(ts syntax.Tokens) error {
 		}
 		switch {
 		case t.Kind == syntax.Literal:
-			for _, match := range field.FindAllStringSubmatch(t.Text, -1) {
+			for _, match := range field().FindAllStringSubmatch(t.Text, -1) {
 				if err := u.readCode(tokens(match[1])); err != nil {
 					return err
 				}

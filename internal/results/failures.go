@@ -3,10 +3,8 @@ package results
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"grader/internal/advice"
 	"grader/internal/diagnostic"
@@ -140,7 +138,7 @@ func commonGround(c *runner.CaseResult) string {
 }
 
 // positions are left out of a message, as white space moves them.
-var positions = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\b(line|column) \d+`) })
+var positions = text.Pattern(`\b(line|column) \d+`)
 
 // behaviour is what is known of how a program failed a case. Of one that was stopped at a limit, nothing is.
 func behaviour(c *runner.CaseResult) string {

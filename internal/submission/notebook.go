@@ -6,12 +6,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"grader/internal/syntax"
+	"grader/internal/text"
 )
 
 // IsNotebook reports whether a file is named as a Jupyter notebook.
@@ -67,9 +66,7 @@ func NotebookCode(f File) ([]byte, error) {
 }
 
 // magicLine matches what only IPython understands: %magic, !shell, x = !shell, pip install, and name? for help.
-var magicLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(%%?[a-zA-Z]|![^=]|\w+ *= *(![^=]|%[a-z])|(pip3?|conda) install |\?+[\w.]+$|[\w.]+\?+$)`)
-})
+var magicLine = text.Pattern(`^(%%?[a-zA-Z]|![^=]|\w+ *= *(![^=]|%[a-z])|(pip3?|conda) install |\?+[\w.]+$|[\w.]+\?+$)`)
 
 // cellCode keeps each line's number.
 func cellCode(cell string) string {

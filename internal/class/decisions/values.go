@@ -1,9 +1,7 @@
 package decisions
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"time"
 
 	"grader/internal/results"
@@ -41,9 +39,7 @@ func readAmount(v yamlfile.Value) Amount {
 	return Amount{value, percent}
 }
 
-var spanPart = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^\s*(\d{1,4}(?:\.\d+)?)\s*(days?|d|hours?|h|minutes?|mins?|m|seconds?|s)\s*`)
-})
+var spanPart = text.Pattern(`^\s*(\d{1,4}(?:\.\d+)?)\s*(days?|d|hours?|h|minutes?|mins?|m|seconds?|s)\s*`)
 
 // parseSpan reads "2d", "1d 12h", "90 minutes" and "0".
 func parseSpan(s string) (span time.Duration, ok bool) {

@@ -1,7 +1,6 @@
 package marks
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -16,7 +15,7 @@ import (
 // longestComment is in bytes. A spreadsheet's cell holds no more.
 const longestComment = 32 << 10
 
-var workPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(w[0-9a-f]{10}|` + results.NoWork + `)?$`) })
+var workPattern = text.Pattern(`^(w[0-9a-f]{10}|` + results.NoWork + `)?$`)
 
 // readRow keeps a row that gives a mark or a comment.
 func (f *Files) readRow(row *Row, cells roster.Row, columns map[string]int, marks []results.Mark) {

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
+
+	"grader/internal/text"
 )
 
 // A gradebook of Canvas or Brightspace has a column for each assignment of the course.
@@ -18,10 +19,8 @@ const (
 )
 
 var (
-	assignmentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(.*?) ?\((\d+)\)$`) })
-	itemPattern       = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(?i)^(.+?) Points Grade(?: ?<(?:.*?\bMaxPoints: ?([\d.,]+))?.*>)?$`)
-	})
+	assignmentPattern = text.Pattern(`^(.*?) ?\((\d+)\)$`)
+	itemPattern       = text.Pattern(`(?i)^(.+?) Points Grade(?: ?<(?:.*?\bMaxPoints: ?([\d.,]+))?.*>)?$`)
 )
 
 // matching lists the columns whose headings fit a pattern.

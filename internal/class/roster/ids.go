@@ -1,17 +1,15 @@
 package roster
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
+
+	"grader/internal/text"
 )
 
 var (
-	groupedPattern = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(\d+|[1-9]\d{0,2}(?:[,.' ]\d{3})+)(?:[.,]00?)?$`)
-	})
-	exponentPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\d)[.,](\d+)[eE]\+(\d+)$`) })
+	groupedPattern  = text.Pattern(`^(\d+|[1-9]\d{0,2}(?:[,.' ]\d{3})+)(?:[.,]00?)?$`)
+	exponentPattern = text.Pattern(`^(\d)[.,](\d+)[eE]\+(\d+)$`)
 )
 
 // plainID undoes what a spreadsheet does to an ID that it takes for a number: 48213.0, 48,213 and 4.8213E+04.

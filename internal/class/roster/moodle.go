@@ -3,13 +3,13 @@ package roster
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"grader/internal/text"
 )
 
-var participantPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\D+(\d+)$`) })
+var participantPattern = text.Pattern(`^\D+(\d+)$`)
 
 // isWorksheetHeader knows Moodle's header in any language by its two "Last modified (...)" columns.
 func isWorksheetHeader(cells []string) bool {

@@ -1,17 +1,14 @@
 package roster
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"grader/internal/results"
+	"grader/internal/text"
 )
 
-var numberPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^([-+]?\d+(?:[.,' ]\d{3})*)(?:[.,](\d+))?([eE]\+\d+)?$`)
-})
+var numberPattern = text.Pattern(`^([-+]?\d+(?:[.,' ]\d{3})*)(?:[.,](\d+))?([eE]\+\d+)?$`)
 
 // number reads a cell with either decimal mark. The platforms write two decimals,
 // so three digits after a mark are thousands.

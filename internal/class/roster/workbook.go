@@ -7,10 +7,8 @@ import (
 	"fmt"
 	"io"
 	"path"
-	"regexp"
 	"strconv"
 	"strings"
-	"sync"
 
 	"grader/internal/archive"
 	"grader/internal/text"
@@ -151,7 +149,7 @@ type richText struct {
 	Runs  []string `xml:"r>t"`
 }
 
-var escapedCharacter = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`_x[0-9A-Fa-f]{4}_`) })
+var escapedCharacter = text.Pattern(`_x[0-9A-Fa-f]{4}_`)
 
 func (t richText) String() string {
 	s := escapedCharacter().ReplaceAllStringFunc(t.Plain+strings.Join(t.Runs, ""), func(escape string) string {

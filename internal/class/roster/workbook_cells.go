@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 	"time"
+
+	"grader/internal/text"
 )
 
 var errLargeSheet = errors.New("it has too many cells; save the list alone as CSV")
@@ -99,7 +99,7 @@ func (w *workbook) cell(d *xml.Decoder, e *xml.StartElement) (string, error) {
 	return shown(c.Value, ""), nil
 }
 
-var formatLiteral = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|[\\_*].`) })
+var formatLiteral = text.Pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
 // shown writes a number without the noise of binary fractions. A format counts only where it changes the
 // meaning: the zeros of an ID, a percentage, and a date, which is what a spreadsheet makes of a mark typed as 7/10.

@@ -2,10 +2,8 @@ package page
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"grader/internal/diagnostic"
 	"grader/internal/results"
@@ -79,7 +77,7 @@ type remark struct {
 }
 
 // compilerLabel is what a compiler puts before its message. The page has labels of its own.
-var compilerLabel = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(fatal error|error|warning)(\[\w+\])?: `) })
+var compilerLabel = text.Pattern(`^(fatal error|error|warning)(\[\w+\])?: `)
 
 // remarksOn collects the advice, the broken rules, and what the compiler said of the student's own files.
 func remarksOn(result *runner.Result, sources []results.Source) []remark {
