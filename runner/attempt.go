@@ -28,7 +28,7 @@ func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.Ru
 		return judgeError(err), false
 	}
 	result = CaseResult{Verdict: Verdict(ruling.Verdict), Credit: ruling.Credit, Message: ruling.Message, StaffMessage: ruling.StaffMessage,
-		Timing: Timing{millis(o.CPU), millis(o.Wall)}, MemoryKiB: o.Memory >> 10, MemoryAtMost: o.MemoryAtMost}
+		Hold: ruling.Hold, Timing: Timing{millis(o.CPU), millis(o.Wall)}, MemoryKiB: o.Memory >> 10, MemoryAtMost: o.MemoryAtMost}
 	if result.Verdict != AC && (result.Verdict != WA || t.Expect.Exit != "") {
 		result.ExitCode, result.Signal = o.ExitCode, o.SignalName()
 	}

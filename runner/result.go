@@ -40,9 +40,11 @@ type Result struct {
 	Isolation string   `json:"isolation"`
 
 	// Message explains a CE, MISSING or JE that belongs to no one case.
-	Message      string   `json:"message,omitempty"`
-	StaffMessage string   `json:"staff_message,omitempty"`
-	Hints        []string `json:"hints"`
+	Message      string `json:"message,omitempty"`
+	StaffMessage string `json:"staff_message,omitempty"`
+	// Held is there when the JE is a grade that waits for staff.
+	Held  *Held    `json:"held,omitempty"`
+	Hints []string `json:"hints"`
 	// Advice never changes a verdict. It comes from the source and the visible cases alone.
 	Advice []Advice `json:"advice,omitempty"`
 	// Notes list repairs made to the working copy and choices made for the student.
@@ -101,8 +103,10 @@ type CaseResult struct {
 
 	Message      string `json:"message,omitempty"`
 	StaffMessage string `json:"staff_message,omitempty"`
-	ExitCode     int    `json:"exit_code,omitempty"`
-	Signal       string `json:"signal,omitempty"`
+	// Hold says why the verdict may not be right. It holds the whole result.
+	Hold     string `json:"hold,omitempty"`
+	ExitCode int    `json:"exit_code,omitempty"`
+	Signal   string `json:"signal,omitempty"`
 	// OutputDigest is equal for wrong answers that differ only in white space.
 	OutputDigest string  `json:"output_digest,omitempty"`
 	Detail       *Detail `json:"detail,omitempty"`

@@ -63,6 +63,7 @@ func (r *Result) score(selected []*cases.Case) {
 		}
 	}
 	r.Verdict = cmp.Or(r.Verdict, AC)
+	r.holdCases()
 }
 
 func earn(g *problems.Group, selected []*cases.Case, outcomes []CaseResult) (earned, possible float64) {

@@ -60,6 +60,9 @@ func whyNoScore(class *results.Class, result *runner.Result) string {
 	if i := slices.IndexFunc(result.Cases, func(c runner.CaseResult) bool { return c.Verdict == runner.JE }); i >= 0 {
 		why = "case " + result.Cases[i].Name + ": " + result.Cases[i].Message
 	}
+	if result.Held != nil {
+		why = strings.Join(result.Held.Reasons, "; ")
+	}
 	why, _, _ = strings.Cut(strings.TrimSpace(why), "\n")
 	if len(class.Problems) > 1 && result.Submission != "" {
 		return result.Problem + ": " + why

@@ -42,6 +42,7 @@ type Ruling struct {
 	Credit       *float64 // from 0 to 1, when a checker or an interactor gave a score
 	Message      string
 	StaffMessage string
+	Hold         string              // why the verdict, even an AC, may not be right: the grade then waits for staff
 	Difference   *compare.Difference // of a built-in comparison
 	Places       []Place             // of broken rules, or a memory error
 
