@@ -18,7 +18,7 @@ type Store interface {
 }
 
 // rulesVersion rises when a change to this program could change a verdict, which retires every stored outcome.
-const rulesVersion = 2
+const rulesVersion = 3
 
 type buildOutcome struct {
 	Log string `json:"log,omitempty"`

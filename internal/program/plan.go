@@ -21,7 +21,7 @@ import (
 const outFolder = ".grader"
 
 // recipeVersion changes whenever the same recipe would be built differently.
-const recipeVersion = 3
+const recipeVersion = 4
 
 // Settings are what a problem and the command line say about languages.
 type Settings struct {
