@@ -129,8 +129,11 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 func (r *suiteRun) settle(id string, process sandbox.Usage, report unittest.Report) {
 	usage := sandbox.Usage{CPU: report.CPU, Wall: report.CPU, Memory: process.Memory, Shared: process.Shared,
 		Collected: process.Collected, Stderr: sandbox.Ends{Head: []byte(report.Trace)}}
-	if report.CPU > r.limits.CPU {
+	switch {
+	case report.CPU > r.limits.CPU, report.Status == unittest.TimedOut: // so it is confirmed alone
 		usage.Stop = sandbox.CPULimit
+	case report.Status == unittest.Starved:
+		usage.Stop = sandbox.Starved
 	}
 	r.outcomes[id] = Outcome{Usage: usage, unit: unitEnd{report, true}}
 }
@@ -144,6 +147,10 @@ type unitEnd struct {
 func (unit) evaluate(_ context.Context, _ *Test, o Outcome) (Ruling, error) {
 	end, ruling := o.unit, Ruling{Verdict: RE}
 	switch {
+	case end.Ended && end.Status == unittest.TimedOut:
+		ruling = Ruling{Verdict: TLE, Message: "passed the test's own time limit: " + brief(end.Message)}
+	case end.Ended && o.Stop == sandbox.Starved:
+		ruling = Ruling{Verdict: JE, Message: "the machine was too busy for the test's own time limit: " + brief(end.Message)}
 	case !o.OK():
 		if ruling = failure(o); !end.begun {
 			ruling.Message = "before the test could start: " + ruling.Message

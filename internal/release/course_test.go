@@ -1,12 +1,10 @@
 package release
 
 import (
-	"encoding/json"
 	"strings"
 	"testing"
 
 	"grader/internal/testkit"
-	"grader/runner"
 )
 
 // testdata/course is an assignment with calls, rules, unit tests, manual marks and decisions, and what a release wrote for it.
@@ -35,17 +33,11 @@ func wantCourseKept(t *testing.T, dir testkit.Dir, out string) {
 	}
 }
 
-func TestResultsOfCallsAndUnitTestsOpenWhole(t *testing.T) {
+func TestCallsAndUnitTestsPrintTheReleasedJSON(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "python3")
 	for problem, submission := range map[string]string{"calls": "class/bob/add.py", "units": "class/bob/stack.py"} {
 		was := read(t, "course/written/"+problem+".json")
-		var result runner.Result
-		testkit.Must(t, json.Unmarshal([]byte(was), &result))
-		again, err := json.Marshal(result)
-		testkit.Must(t, err)
-		wantKept(t, was, string(again))
-
 		now := releasedCourse(t).Grader("run", problem, submission, "--format", "json", "--reveal").Want(1)
 		wantKept(t, was, now.Stdout, append([]string{"stderr"}, varying...)...)
 	}

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"crypto/rand"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -31,6 +32,9 @@ const (
 	Failed  Status = "fail"  // an assertion
 	Errored Status = "error" // any other exception
 	Skipped Status = "skip"
+
+	TimedOut Status = "timeout" // by the framework's own limit
+	Starved  Status = "starved" // likewise, while it waited for a core
 )
 
 // Report is what became of one test.
@@ -89,7 +93,7 @@ func (r Request) Read(data []byte) Reply {
 			report.Credit = new(min(max(number, 0), 1))
 		case word == string(Passed):
 			report.Status = cmp.Or(report.Status, Passed)
-		case word != string(Failed) && word != string(Errored) && word != string(Skipped):
+		case !slices.Contains([]Status{Failed, Errored, Skipped, TimedOut, Starved}, Status(word)):
 		case report.Status == "" || report.Status == Passed:
 			report.Status, report.Message, report.Trace = Status(word), text, trace
 		}

@@ -7,6 +7,9 @@
     static final java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
     static final java.io.PrintStream stdout = System.out;
     static long started;
+    /** When the first test began, and how long each thread of that time had waited for a core. */
+    static long firstBegan;
+    static java.util.Map<String, Long> earlierWaits;
 
     public static void main(String[] args) throws Exception {
         try (java.io.InputStream request = new java.io.FileInputStream("/dev/fd/3")) {
@@ -49,6 +52,10 @@
     static void begin(String id) {
         say("begin", id);
         stdout.print("\u001e" + id + "\n");
+        if (earlierWaits == null) {
+            earlierWaits = waits();
+            firstBegan = System.nanoTime();
+        }
         started = clock.getCurrentThreadCpuTime();
     }
 
@@ -60,7 +67,55 @@
     }
 
     static void failed(String id, Throwable e) {
-        raised(e instanceof AssertionError ? "fail" : "error", id, e);
+        if (isTimeout(e)) {
+            raised(wasStarved() ? "starved" : "timeout", id, e);
+        } else {
+            raised(e instanceof AssertionError ? "fail" : "error", id, e);
+        }
+    }
+
+    /** Whether JUnit itself ended the test for its time: by timeout=, a Timeout rule, @Timeout or assertTimeout. */
+    static boolean isTimeout(Throwable e) {
+        for (StackTraceElement frame : e.getStackTrace()) {
+            String name = frame.getClassName();
+            if (!name.startsWith("org.junit.")) {
+                break;
+            }
+            if (e instanceof java.util.concurrent.TimeoutException || name.startsWith("org.junit.jupiter.api.AssertTimeout")) {
+                return true;
+            }
+        }
+        return e.getClass().getName().equals("org.junit.runners.model.TestTimedOutException");
+    }
+
+    /** Whether this thread, or one that the tests started, has spent a quarter of their time waiting for a core. */
+    static boolean wasStarved() {
+        long longest = 0;
+        for (java.util.Map.Entry<String, Long> now : waits().entrySet()) {
+            if (now.getKey().equals("own") || !earlierWaits.containsKey(now.getKey())) {
+                longest = Math.max(longest, now.getValue() - earlierWaits.getOrDefault(now.getKey(), 0L));
+            }
+        }
+        return longest > (System.nanoTime() - firstBegan) / 4;
+    }
+
+    /** The nanoseconds that each thread has been runnable without a core. Only Linux tells. */
+    static java.util.Map<String, Long> waits() {
+        java.util.Map<String, Long> waits = new java.util.HashMap<>();
+        waits.put("own", waited("/proc/thread-self"));
+        String[] threads = new java.io.File("/proc/self/task").list();
+        for (String thread : threads == null ? new String[0] : threads) {
+            waits.put(thread, waited("/proc/self/task/" + thread));
+        }
+        return waits;
+    }
+
+    static long waited(String thread) {
+        try (java.io.InputStream numbers = new java.io.FileInputStream(thread + "/schedstat")) {
+            return Long.parseLong(new String(numbers.readAllBytes(), "UTF-8").split(" ")[1]);
+        } catch (java.io.IOException | RuntimeException e) {
+            return 0; // the thread has ended
+        }
     }
 
     /** Reports an exception, with the frames of the tests and the student alone. */
@@ -76,5 +131,6 @@
                 }
             }
         }
-        say(word, id, !word.equals("fail") ? e.toString() : e.getMessage() == null ? "" : e.getMessage(), trace.toString());
+        boolean named = word.equals("error") || word.equals("unloaded");
+        say(word, id, named ? e.toString() : e.getMessage() == null ? "" : e.getMessage(), trace.toString());
     }
