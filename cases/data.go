@@ -25,8 +25,12 @@ const (
 )
 
 func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (Data, error) {
+	typed, filed := expectedText, expectedText
+	if isInput {
+		typed, filed = inputText, inputFile
+	}
 	if d.Inline {
-		return s.tidy(c, "the data of case "+c.Name, []byte(d.Text), isInput)
+		return s.tidy(c, "the data of case "+c.Name, []byte(d.Text), typed)
 	}
 	info, err := fs.Stat(s.Problem.FS, d.File)
 	if err != nil {
@@ -42,32 +46,41 @@ func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (Data, error) {
 	if err != nil {
 		return Data{}, err
 	}
-	return s.tidy(c, d.File, data, isInput)
+	return s.tidy(c, d.File, data, filed)
 }
 
 func (s *Suite) streamed(file string, size int64) Data {
 	return jury.Streamed(size, func() (io.ReadCloser, error) { return s.Problem.FS.Open(file) })
 }
 
-// tidy gives data the form that programs get, and keeps it. An answer gains no
-// final newline, since an exact comparison takes it as written.
-func (s *Suite) tidy(c *Case, what string, data []byte, isInput bool) (Data, error) {
+// purpose is what data is for.
+type purpose int
+
+const (
+	expectedText purpose = iota
+	inputFile
+	inputText // from the YAML or the generator
+)
+
+// tidy gives data the form that programs get, and keeps it. Only inputText gains a final newline: an input
+// file ends as it would under program < 1.in, and an exact comparison takes an answer as it is written.
+func (s *Suite) tidy(c *Case, what string, data []byte, use purpose) (Data, error) {
 	if !c.Raw {
 		decoded, _ := text.Decode(data)
-		if !isInput && c.isPacked(decoded) {
+		if use == expectedText && c.isPacked(decoded) {
 			return s.keep(c, data)
 		}
 		ended := bytes.HasSuffix(decoded, []byte("\n")) || bytes.HasSuffix(decoded, []byte("\r"))
 		normal, err := text.Normalize(data)
 		if err != nil {
-			err = fmt.Errorf("%s: %w; save it as UTF-8, or set raw: true", what, err)
+			err = fmt.Errorf("%s: %w; save it as UTF-8, give --encoding, or set raw: true", what, err)
 			if bytes.IndexByte(data, 0) >= 0 { // not text in a local encoding either
 				err = &binaryError{err, data}
 			}
 			return Data{}, err
 		}
 		data = normal
-		if !isInput && !ended {
+		if use != inputText && !ended {
 			data = bytes.TrimSuffix(data, []byte("\n"))
 		}
 	}
@@ -111,10 +124,10 @@ func isTidy(d Data) bool {
 	if _, found := text.Decode(start); found != "" {
 		return false
 	}
-	for last := byte('\n'); ; {
+	for {
 		data, err := buffered.Peek(chunk)
 		if len(data) == 0 {
-			return errors.Is(err, io.EOF) && last == '\n'
+			return errors.Is(err, io.EOF)
 		}
 		end := len(data)
 		if err == nil { // leave the last character, which may be cut, to the next round
@@ -126,7 +139,6 @@ func isTidy(d Data) bool {
 		if bytes.IndexByte(data, '\r') >= 0 || !utf8.Valid(data) {
 			return false
 		}
-		last = data[end-1]
 		_, _ = buffered.Discard(end)
 	}
 }

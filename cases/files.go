@@ -97,6 +97,6 @@ func (s *Suite) expected(c *Case, data []byte, match problems.Match) (e jury.Exp
 		return e, err
 	}
 	e.Match = match
-	e.Data, err = s.tidy(c, "the data of case "+c.Name, data, false)
+	e.Data, err = s.tidy(c, "the data of case "+c.Name, data, expectedText)
 	return e, err
 }

@@ -2,32 +2,51 @@ package cases
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"strings"
 )
 
-// GainsNewline reports whether a case stores its answer, and an input that programs get with a final newline added.
-func (s *Suite) GainsNewline(c *Case) bool {
-	if c.Raw || c.Answer.Absent() || c.Input.Absent() {
-		return false
-	}
-	end := c.Input.Text
-	if !c.Input.Inline {
-		end = s.endOf(c.Input.File)
-	}
-	return end != "" && !strings.HasSuffix(end, "\n") && !strings.HasSuffix(end, "\r")
+// GainsNewline reports whether a case stores its answer, and has an input in the YAML that programs get with a final newline added.
+func (c *Case) GainsNewline() bool {
+	typed := c.Input.Text
+	ended := typed == "" || strings.HasSuffix(typed, "\n") || strings.HasSuffix(typed, "\r")
+	return c.Input.Inline && !c.Raw && !c.Answer.Absent() && !ended
 }
 
-// endOf returns the last bytes of a file, without the NUL that ends a line of UTF-16.
-func (s *Suite) endOf(name string) string {
-	file, err := s.Problem.FS.Open(name)
+// OtherEnding returns a case's input without the final newline that it gained, or with the one that its file lacks.
+// It is nil for any other input.
+func (s *Suite) OtherEnding(ctx context.Context, c *Case) []byte {
+	if !c.GainsNewline() && (c.Raw || c.Input.File == "") {
+		return nil
+	}
+	input, err := s.Input(ctx, c)
+	if err != nil || input.Len() == 0 || !c.GainsNewline() && endsLine(input) {
+		return nil
+	}
+	data, err := input.Bytes()
+	switch {
+	case err != nil: // the case itself reports that
+		return nil
+	case c.GainsNewline():
+		return bytes.TrimSuffix(data, []byte("\n"))
+	}
+	return append(data[:len(data):len(data)], '\n')
+}
+
+// endsLine reads as little of the data as it can.
+func endsLine(d Data) bool {
+	if d.Open == nil {
+		return bytes.HasSuffix(d.Data, []byte("\n"))
+	}
+	r, err := d.Open()
 	if err != nil {
-		return ""
+		return false
 	}
-	defer file.Close() //nolint:errcheck // only read
-	if seeker, ok := file.(io.Seeker); ok {
-		_, _ = seeker.Seek(-2, io.SeekEnd) // a shorter file is read whole
+	defer r.Close() //nolint:errcheck // only read
+	if seeker, ok := r.(io.Seeker); ok {
+		_, _ = seeker.Seek(-1, io.SeekEnd) // otherwise it is read whole
 	}
-	end, _ := io.ReadAll(file) // the case itself reports a file that cannot be read
-	return string(bytes.TrimSuffix(end[max(0, len(end)-2):], []byte{0}))
+	end, _ := io.ReadAll(r)
+	return bytes.HasSuffix(end, []byte("\n"))
 }

@@ -46,7 +46,7 @@ func TestDataIsTheSameHoweverItWasSaved(t *testing.T) {
 	for _, lines := range []int{2, largestHeld} {
 		clean := strings.Repeat("한 1\n", lines)
 		digests := map[string]bool{}
-		for _, saved := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n"), strings.TrimSuffix(clean, "\n")} {
+		for _, saved := range []string{clean, "\ufeff" + clean, strings.ReplaceAll(clean, "\n", "\r\n")} {
 			s := get(open(t, map[string]string{"problem.yaml": `cases: [{input_file: a.in, answer: ""}]`, "a.in": saved}))
 			input := get(s.Input(t.Context(), s.Cases()[0]))
 			if !bytes.Equal(get(input.Bytes()), []byte(clean)) {

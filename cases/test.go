@@ -50,7 +50,7 @@ func (s *Suite) Test(ctx context.Context, c *Case) (*jury.Test, error) {
 func (s *Suite) addAnswer(ctx context.Context, c *Case, t *jury.Test, solved []byte) (err error) {
 	var answer Data
 	if c.Answer.Absent() {
-		answer, err = s.tidy(c, "the reference's answer", solved, false)
+		answer, err = s.tidy(c, "the reference's answer", solved, expectedText)
 	} else {
 		answer, err = s.Answer(ctx, c)
 	}
@@ -175,7 +175,7 @@ func (s *Suite) Input(ctx context.Context, c *Case) (Data, error) {
 		if err != nil {
 			return Data{}, err
 		}
-		return s.tidy(c, "the generated input", data, true)
+		return s.tidy(c, "the generated input", data, inputText)
 	})
 }
 

@@ -201,7 +201,7 @@ func (k *kattis) isBinary(data Data) bool {
 	}
 	head := k.head(data.File, sniffSize)
 	k.refuseStandIn(data.File, head)
-	if _, found := text.Decode(head); found == "UTF-16" {
+	if _, found := text.Decode(head); found != "" && found != text.Marked {
 		return false
 	}
 	for cut := 1; len(head) > sniffSize-utf8.UTFMax+1 && cut < utf8.UTFMax && !utf8.Valid(head); cut++ {

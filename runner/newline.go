@@ -7,26 +7,39 @@ import (
 	"grader/internal/jury"
 )
 
-// mostMisses is how many wrong answers of one submission are run again in vain, before the newline is ruled out.
-const mostMisses = 2
-
-// explainNewline says so when a wrong answer is right for the input as the problem stores it, without the
-// final newline that programs get. That changes no verdict: only staff can say which input was meant.
+// explainNewline says so when a failing program passes with the other ending of the input.
+// That changes no verdict: only staff can say which input was meant.
 func (s *Submission) explainNewline(ctx context.Context, c *cases.Case, player *jury.Player, t *jury.Test, result *CaseResult) {
-	if result.Verdict != WA || t.Interactor != nil || !s.suite.GainsNewline(c) || s.newlineMisses.Load() >= mostMisses {
+	if result.Verdict == AC || result.Verdict == JE || t.Interactor != nil {
 		return
 	}
-	input, err := t.Call.Input.Bytes()
-	if err != nil {
+	note, cure := jury.NoNewlineNote, jury.NoNewlineCure
+	if c.GainsNewline() {
+		if result.Verdict != WA || !s.isEarlyGain(c) {
+			return
+		}
+		note, cure = jury.NewlineNote, jury.NewlineCure
+	}
+	input := s.suite.OtherEnding(ctx, c)
+	if input == nil {
 		return
 	}
-	stored := *t
-	stored.Call.Input = jury.InMemory(input[:len(input)-1])
-	if _, ruling, err := s.jury.Try(ctx, player, &stored, jury.RunOptions{}); err != nil || ruling.Verdict != jury.AC {
-		s.newlineMisses.Add(1)
-		return
+	other := *t
+	other.Call.Input = jury.InMemory(input)
+	if _, ruling, err := s.jury.Try(ctx, player, &other, jury.RunOptions{}); err == nil && ruling.Verdict == jury.AC {
+		result.Message, result.StaffMessage = result.Message+"; "+note, cure
 	}
-	s.newlineMisses.Store(-int64(len(s.suite.Cases())))
-	result.Message += "; " + jury.NewlineNote
-	result.StaffMessage = jury.NewlineCure
+}
+
+// isEarlyGain is true of the first two cases whose input gains a newline. Most text in the YAML does, and to no harm.
+func (s *Submission) isEarlyGain(c *cases.Case) bool {
+	left := 2
+	for _, other := range s.suite.Cases() {
+		if other == c || left == 0 {
+			break
+		} else if other.GainsNewline() {
+			left--
+		}
+	}
+	return left > 0
 }

@@ -10,7 +10,6 @@ import (
 
 	"grader/cases"
 	"grader/internal/hint"
-	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/text"
 	"grader/problems"
@@ -54,7 +53,6 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 	v.checks(ctx)
 	v.submissions(ctx, options.Full)
 	v.provided(ctx)
-	v.newlines(ctx)
 	v.limits()
 	v.timeouts()
 	v.generator(ctx) // late, so that a generator seeded by the clock has time to differ
@@ -186,9 +184,7 @@ func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) 
 		if why, err := disagreement(ctx, v.Suite, c); err != nil {
 			return nil, err
 		} else if why != "" {
-			if v.agreesAsStored(ctx, c) {
-				why += "; " + jury.NewlineNote + "; " + jury.NewlineCure
-			}
+			why += v.endingNote(ctx, c)
 			return finding(Failed, c, "the reference's output does not match the stored answer: "+why), nil
 		}
 	}

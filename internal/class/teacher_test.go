@@ -159,12 +159,12 @@ func TestAMissingGoModuleHoldsTheGrade(t *testing.T) {
 
 func TestAnAddedNewlineIsNamedOnlyWhereItMatters(t *testing.T) {
 	counter := testkit.Script("wc -c")
-	dir := testkit.Folder(t, testkit.Files{"p/1.in": "hello", "p/1.ans": "5\n", "class/ann.sh": counter, "class/bob.sh": testkit.Script("echo 0"),
-		"q/1.in": "1 2", "q/1.ans": "3\n", "r/problem.yaml": "reference: wc.sh\ncases: [{input: a, answer: '1'}]", "r/wc.sh": counter})
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{input: hello, answer: '5'}]", "class/ann.sh": counter,
+		"class/bob.sh": testkit.Script("echo 0"), "q/1.in": "1 2", "q/1.ans": "3\n",
+		"r/problem.yaml": "reference: wc.sh\ncases: [{input: a, answer: '1'}]", "r/wc.sh": counter})
 	dir.Grader("run", "p", "class/ann.sh").Want(1, "a final newline was added")
 	wantSaid(t, gradeP(dir), "hit 1 student (ann)", "raw: true")
 	wantText(t, dir, "out/report.html", "without the final newline", `"students":["ann"]`)
-	dir.Grader("verify", "p").Want(0, "raw: true")
 	dir.Grader("verify", "r").Want(1, "a final newline was added")
 	for _, o := range []testkit.Outcome{dir.Grader("verify", "q"), dir.Grader("run", "q", "class/bob.sh")} {
 		if strings.Contains(o.Stdout+o.Stderr, "newline") {

@@ -16,6 +16,7 @@ import (
 	"grader/internal/parallel"
 	"grader/internal/results"
 	"grader/internal/submission"
+	"grader/internal/text"
 	"grader/runner"
 )
 
@@ -78,7 +79,7 @@ func (r *run) workKey(ctx context.Context) string {
 	if err != nil {
 		return ""
 	}
-	parts := []any{self, options, r.class, r.gradebook, r.classDigest(), entries}
+	parts := []any{self, options, text.Stated(), r.class, r.gradebook, r.classDigest(), entries}
 	if r.Shard != nil {
 		terms, _ := r.terms() // the run itself reports a failure
 		parts = append(parts, terms)

@@ -11,6 +11,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/suggest"
+	"grader/internal/text"
 	"grader/internal/version"
 )
 
@@ -69,6 +70,12 @@ func (a *app) dispatch(ctx context.Context, words []string) error {
 	program := &cli.App{
 		Name: c.name(), Flags: command.Flags, Action: command.Action,
 		Reader: a.stdin, Writer: a.stdout, ErrWriter: a.stderr,
+		Before: func(c *cli.Context) error {
+			if err := text.SetEncoding(c.String("encoding")); err != nil {
+				return usage(err)
+			}
+			return nil
+		},
 		HideHelp: true, HideVersion: true, DisableSliceFlagSeparator: true,
 		ExitErrHandler: func(*cli.Context, error) {},
 		OnUsageError: func(_ *cli.Context, err error, _ bool) error {

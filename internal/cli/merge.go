@@ -14,7 +14,7 @@ func (a *app) mergeCommand() *cli.Command {
 		Description: describe("Each DIR is the output of grader grade --shard, or only its results.json.\nThe reports are those that one run would have written.",
 			"grader merge part-1 part-2 part-3 --out hw1-grades",
 			"grader merge part-1 part-2 part-3 --out hw1-grades --marks marks.csv"),
-		Flags: []cli.Flag{reportsFolderFlag(), marksFlag(), revealInFeedbackFlag(), starterFlag(), knownFlag(), noSimilarFlag()},
+		Flags: []cli.Flag{reportsFolderFlag(), marksFlag(), revealInFeedbackFlag(), starterFlag(), knownFlag(), noSimilarFlag(), encodingFlag()},
 		Action: func(c *cli.Context) error {
 			output, err := a.classOutput(c)
 			if err != nil {

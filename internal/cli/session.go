@@ -25,7 +25,12 @@ func withHostFlags(own ...cli.Flag) []cli.Flag {
 		&cli.StringFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "run `N` programs at once (default: what cores and memory allow)"},
 		&cli.StringFlag{Name: "isolation", Usage: "insist on `LEVEL`: namespaces, landlock or none (default: the best here)"},
 		&cli.BoolFlag{Name: "no-warm", Usage: "start a new process for every case and every build"},
-		languagesFlag())
+		languagesFlag(), encodingFlag())
+}
+
+func encodingFlag() cli.Flag {
+	return &cli.StringFlag{Name: "encoding", EnvVars: []string{"GRADER_ENCODING"},
+		Usage: "read files that are not Unicode as `NAME`, such as cp949 or windows-1252"}
 }
 
 func languagesFlag() cli.Flag {

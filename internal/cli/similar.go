@@ -31,7 +31,7 @@ func (a *app) similarCommand() *cli.Command {
 			"grader similar submissions.zip --starter handout/ --out hw1-similar",
 			"grader similar hw1-grades --known last-year.zip --format json",
 			"grader similar hw1-grades --anonymous --top 1 --out hearing"),
-		Flags: []cli.Flag{starterFlag(), knownFlag(),
+		Flags: []cli.Flag{starterFlag(), knownFlag(), encodingFlag(),
 			&cli.StringFlag{Name: "top", Usage: fmt.Sprintf("list the `N` likeliest; 0 lists every pair that shares anything (default: %d)", similar.DefaultTop)},
 			&cli.StringFlag{Name: "out", Usage: "also write similar.html and similar.json in the folder `DIR`"},
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "print the result as `FORMAT`: text or json"},

@@ -110,7 +110,7 @@ func (p *Plan) addExecutable(f submission.File) error {
 		if line, _, _ := bytes.Cut(f.Data, []byte("\n")); bytes.HasSuffix(line, []byte("\r")) || line[0] != '#' {
 			data, _ := text.Decode(f.Data)
 			f.Data = text.LF(data)
-			p.Notes = append(p.Notes, name+" was saved with CR line ends or a byte-order mark; the copy has neither")
+			p.Notes = append(p.Notes, name+" was saved with CRLF line ends or a byte-order mark; the copy has neither")
 		}
 	}
 	p.put(safePath(f.Path), f.Data)

@@ -32,7 +32,7 @@ func TestSubmissionsAsTheyCome(t *testing.T) {
 		"class named otherwise": {"java", tree{"fast_io.java": "public class Solver {" + javaOK + "}"}, "fast_io.java was compiled as Solver.java"},
 		"package, mark and comments": {"java", tree{"Main.JAVA": "\xef\xbb\xbf// CCC '13 " + hongCP949 + "\r\n/* public class Old { */\r\n" +
 			`package hw1; import java.util.*; class A { static class B { static public void main(final String... a) { System.out.println("ok"); } } }`},
-			"a byte-order mark and CP949 and CR line ends"},
+			"a byte-order mark and CP949 and CRLF line ends"},
 		"zip from a Mac": {"java", tree{"hw.zip": tree{hongCP949 + "/hw1/Main.java": "public class Main {" + javaOK + "}",
 			"__MACOSX/hw1/._Main.java": "\x00\x05", hongCP949 + "/.DS_Store": "\x00"}.zip(t)}, "홍길동/hw1"},
 		"project with tests and drafts": {"java", tree{
@@ -67,7 +67,7 @@ func TestSubmissionsAsTheyCome(t *testing.T) {
 			"words/w.go": "package words\nimport \"path\"\nfunc OK() string { return path.Base(\"a/ok\") }"}, "compiled as main"},
 		"Cargo project": {"rust", tree{"Cargo.toml": "", "src/main.rs": `mod words; fn main() { println!("{}", words::OK); }`,
 			"src/words.rs": `pub const OK: &str = "ok";`, "target/debug/gen.rs": "fn main() {}"}, "ignored target"},
-		"script from Windows": {Executable, tree{"a.sh": "#!/bin/sh\r\necho ok\r\n"}, "CR line ends"},
+		"script from Windows": {Executable, tree{"a.sh": "#!/bin/sh\r\necho ok\r\n"}, "CRLF line ends"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

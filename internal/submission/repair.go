@@ -2,7 +2,11 @@ package submission
 
 import (
 	"bytes"
+	"slices"
+	"strings"
+	"unicode/utf8"
 
+	"grader/internal/syntax"
 	"grader/internal/text"
 )
 
@@ -13,13 +17,37 @@ func RepairText(data []byte) (repaired []byte, found []string) {
 		found = append(found, mark)
 	}
 	data, assumed := text.Guess(data)
-	if assumed != "" {
-		found = append(found, assumed)
+	if assumed.Name != "" {
+		found = append(found, assumed.Name)
 	}
-	if bytes.IndexByte(data, '\r') >= 0 {
-		data, found = text.LF(data), append(found, "CR line ends")
+	if bytes.Contains(data, []byte("\r\n")) {
+		found = append(found, "CRLF line ends")
+	} else if bytes.IndexByte(data, '\r') >= 0 {
+		found = append(found, "CR line ends")
 	}
-	return data, found
+	return text.LF(data), found
+}
+
+// Guessed returns the characters of a source that rest on an unsure guess at its encoding, and names that.
+// Those in comments do not count, when the language is known.
+func Guessed(data []byte, l *syntax.Language) (characters, assumed string) {
+	data, _ = text.Decode(data)
+	data, guess := text.Guess(data)
+	if guess.Name == "" || guess.Sure {
+		return "", ""
+	}
+	pieces := syntax.Tokens{{Text: string(data)}}
+	if l != nil {
+		code, comments := l.Tokenize(string(text.LF(data)))
+		// A last byte that was taken for a backslash joins the next line to a comment.
+		pieces = append(code, slices.DeleteFunc(comments, func(t syntax.Token) bool { return !strings.Contains(t.Text, "\\\n") })...)
+	}
+	var foreign []rune
+	for _, t := range pieces {
+		foreign = append(foreign, slices.DeleteFunc([]rune(t.Text), func(r rune) bool { return r < utf8.RuneSelf })...)
+	}
+	slices.Sort(foreign)
+	return string(slices.Compact(foreign)), guess.Name
 }
 
 // IsText tells text, in any encoding, from binary data by its start.

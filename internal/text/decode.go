@@ -7,49 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"unicode/utf8"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/unicode"
 )
-
-// BOM is the UTF-8 byte-order mark.
-const BOM = "\xef\xbb\xbf"
-
-// Decode converts UTF-16 to UTF-8 and drops a byte-order mark. It also names
-// what it found: "UTF-16", "a byte-order mark" or "". Other bytes pass unchanged.
-func Decode(data []byte) (decoded []byte, found string) {
-	if enc := utf16Of(data); enc != nil {
-		if out, err := enc.NewDecoder().Bytes(data); err == nil {
-			return bytes.TrimPrefix(out, []byte(BOM)), "UTF-16"
-		}
-	}
-	if rest, ok := bytes.CutPrefix(data, []byte(BOM)); ok {
-		return rest, "a byte-order mark"
-	}
-	return data, ""
-}
-
-// utf16Of recognises UTF-16 by its mark, or by ASCII with every other byte zero.
-func utf16Of(data []byte) encoding.Encoding {
-	if len(data) < 2 {
-		return nil
-	}
-	var zeros [2]int
-	start := data[:min(len(data), 256)&^1]
-	for i, b := range start {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	mostly := func(side int) bool { return len(data)%2 == 0 && zeros[1-side] == 0 && zeros[side]*4 > len(start) }
-	switch {
-	case data[0] == 0xff && data[1] == 0xfe, mostly(1):
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case data[0] == 0xfe && data[1] == 0xff, mostly(0):
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return nil
-}
 
 // LF ends every line with a line feed alone. CRs before an LF are dropped, and any other CR ends a line.
 func LF(data []byte) []byte {

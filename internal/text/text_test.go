@@ -8,15 +8,14 @@ import (
 
 func TestNormalize(t *testing.T) {
 	for saved, want := range map[string]string{
-		"":                            "",
-		"abc":                         "abc\n",
-		"abc\r\n":                     "abc\n",
-		"abc\r\r\n":                   "abc\n",
-		"a\r\rb\r":                    "a\n\nb\n",
-		BOM + "한\n":                   "한\n",
-		"\xff\xfe3\x00\r\x00\n\x00":   "3\n",
-		"\xfe\xff\x003\x00\r\x00\n":   "3\n",
-		"1\x00 \x002\x00\r\x00\n\x00": "1 2\n",
+		"":                          "",
+		"abc":                       "abc\n",
+		"abc\r\n":                   "abc\n",
+		"abc\r\r\n":                 "abc\n",
+		"a\r\rb\r":                  "a\n\nb\n",
+		BOM + "한\n":                 "한\n",
+		"\xff\xfe3\x00\r\x00\n\x00": "3\n",
+		"\xfe\xff\x003\x00\r\x00\n": "3\n",
 	} {
 		if got, err := Normalize([]byte(saved)); err != nil || string(got) != want {
 			t.Errorf("Normalize(%q) = %q, %v; want %q", saved, got, err, want)

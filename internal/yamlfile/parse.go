@@ -88,7 +88,7 @@ func Parse(data []byte, name string, errs *Errors) (Value, bool) {
 	data, _ = text.Decode(data)
 	data = text.LF(data)
 	if line := text.FirstInvalidLine(data); line > 0 {
-		return fail(line, "this line is not UTF-8 text", "the file may be in CP949 or another local encoding; save it as UTF-8")
+		return fail(line, "this line is not UTF-8 text", "the file may be in CP949 or another local encoding; save it as UTF-8, or give --encoding")
 	}
 	f := &file{name: name, source: string(data), errs: errs}
 	root, second, err := Tree(f.source)

@@ -50,6 +50,7 @@ type sheet struct {
 	// Only these columns and rows are uploaded, unless columns is nil.
 	columns []int
 	sent    map[int]bool
+	spared  map[int]bool // rows that are not uploaded even so
 }
 
 func (s *sheet) warn(format string, args ...any) {
@@ -74,7 +75,7 @@ func (r *Roster) Choose(a Assignment) error {
 }
 
 func (r *Roster) choose(a Assignment) (*sheet, error) {
-	s := &sheet{header: slices.Clone(r.table.header), sent: map[int]bool{}}
+	s := &sheet{header: slices.Clone(r.table.header), sent: map[int]bool{}, spared: map[int]bool{}}
 	for _, row := range r.table.rows {
 		s.rows = append(s.rows, slices.Clone(row.cells[:len(s.header)]))
 	}
@@ -98,21 +99,30 @@ func (r *Roster) Fill(a Assignment, grades []Grade) (*Filled, error) {
 	filled := r.write(s, a, grades)
 	r.escapeFormulas(s)
 	r.writeComments(s, grades)
+	r.keepFormatting(s)
 	filled.Column, filled.Warnings, filled.Comments = text.OneLine(s.header[s.column]), s.warnings, r.columns.comments >= 0
-	filled.Data, err = r.table.encode(s.upload(), r.uploadDelimiter())
+	rows := s.upload()
+	if r.Kind == Moodle {
+		for _, row := range rows {
+			for i, cell := range row {
+				row[i] = withoutEscapes(cell)
+			}
+		}
+	}
+	filled.Data, err = r.table.encode(rows, r.uploadDelimiter())
 	return filled, err
 }
 
 // upload leaves out the cells that are not ours to set. The platform would take each as a change,
-// and so undo whatever was graded since the export. Moodle checks for that itself, and gets all of them.
+// and so undo whatever was graded since the export. Moodle checks for that itself, and gets all but the spared rows.
 func (s *sheet) upload() [][]string {
 	all := append([][]string{s.header}, s.rows...)
-	if s.columns == nil {
-		return all
-	}
 	var kept [][]string
 	for i, row := range all {
-		if i > 0 && !s.sent[i-1] {
+		if s.spared[i-1] || i > 0 && s.columns != nil && !s.sent[i-1] {
+			continue
+		} else if s.columns == nil {
+			kept = append(kept, row)
 			continue
 		}
 		var cells []string

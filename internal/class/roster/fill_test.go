@@ -90,7 +90,8 @@ Participant 51,A One,a@example.edu,Submitted for grading - 2 hours late,Red,100,
 - short"
 Participant 52,B Two,b@example.edu,Submitted for grading,Red,60.00,100.00,Yes,-,-,
 Participant 53,'=C Three,c@example.edu,No submission,Blue,0,100.00,No,-,-,
-`, "Moodle will skip a locked grade for 53", "Moodle takes only grades from 0 to the maximum, so the score was cut to fit for 51")
+`, "Moodle will skip a locked grade for 53", "Moodle takes only grades from 0 to the maximum, so the score was cut to fit for 51",
+		"Moodle's worksheet has comments as plain text, so the upload keeps a marker's words and drops any formatting for 51")
 }
 
 func TestDecimalCommas(t *testing.T) {

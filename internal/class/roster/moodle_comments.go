@@ -44,6 +44,39 @@ func (r *Roster) writeComments(s *sheet, grades []Grade) {
 	s.warnOf("someone has written inside the earlier automatic feedback, so the comment was not renewed (move their words out of it, and delete the rest)", edited)
 }
 
+// keepFormatting looks after what markers wrote. Moodle exports a comment without its tags, and takes that back as a change.
+// So a row with nothing new is left out, and the others are named.
+func (r *Roster) keepFormatting(s *sheet) {
+	if !r.TakesComments() {
+		return
+	}
+	var flattened []string
+	for _, student := range r.Students {
+		was, now := r.table.rows[student.rows[0]].cells, s.rows[student.rows[0]]
+		words, earlier := commentParts(was[r.columns.comments])
+		_, renewed := commentParts(now[r.columns.comments])
+		switch {
+		case strings.TrimSpace(words) == "" || strings.Contains(words, "</"): // nothing can be lost
+		case was[s.column] == now[s.column] && earlier == renewed:
+			for _, i := range student.rows {
+				s.spared[i] = true
+			}
+		default:
+			flattened = append(flattened, student.ID)
+		}
+	}
+	s.warnOf("Moodle's worksheet has comments as plain text, so the upload keeps a marker's words and drops any formatting", flattened)
+}
+
+// commentParts returns what lies around our part of a comment, and the digest that ends ours.
+func commentParts(comment string) (around, sum string) {
+	ours, _ := commentPatterns()
+	if m := ours.FindStringSubmatch(comment); m != nil {
+		return m[1] + m[4], m[3]
+	}
+	return comment, ""
+}
+
 func commentDigest(text string) string { return digest.Bytes([]byte(squash(text)))[:6] }
 
 // withFeedback puts feedback, as HTML, after a marker's words or in place of our earlier feedback. It fails if that was edited.

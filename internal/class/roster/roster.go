@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/archive"
 	"grader/internal/fspath"
 	"grader/internal/text"
 )
@@ -70,6 +71,12 @@ func Read(path string) (*Roster, error) {
 // Parse is Read for a file's content. The name is for messages.
 func Parse(name string, data []byte) (*Roster, error) {
 	r := &Roster{Data: data}
+	// Data is read again by merge, which need not be told the encoding.
+	if stated := text.Stated(); stated != "" && !archive.Is(data) {
+		if decoded, found := text.Decode(data); found == stated {
+			r.Data = decoded
+		}
+	}
 	if err := r.parse(); err != nil {
 		return nil, fmt.Errorf("roster %s: %w", name, err)
 	}

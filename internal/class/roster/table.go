@@ -85,8 +85,9 @@ func readTable(data []byte) (*table, error) {
 		return nil, errors.New("it is not text; save the sheet as CSV")
 	}
 	data, assumed := text.Guess(data)
-	if assumed != "" {
-		t.warnings = append(t.warnings, "is not UTF-8, and was read as "+assumed+"; if names look wrong, save it as CSV UTF-8")
+	if assumed.Name != "" {
+		t.warnings = append(t.warnings,
+			"is not UTF-8, and was read as "+assumed.Name+"; if names look wrong, save it as CSV UTF-8, or give --encoding")
 	}
 	return t, t.readCSV(data)
 }
@@ -121,7 +122,7 @@ func (t *table) readCSV(data []byte) error {
 			t.delimiter, widest = delimiter, len(rows[len(rows)-1].cells)
 		}
 	}
-	rows, err := split(data, t.delimiter, -1)
+	rows, err := split(fromPHP(data, t.delimiter), t.delimiter, -1)
 	if err != nil {
 		return err
 	}

@@ -29,6 +29,7 @@ type workbook struct {
 	left    int64    // bytes that may still be unpacked
 	strings []string // which cells share
 	formats []string // the number format of each style
+	epoch   int      // day 0 of its dates, in days after 30 December 1899
 }
 
 // readWorkbook reads the first visible sheet that has a header, or else the first that has rows.
@@ -107,6 +108,9 @@ func attribute(e *xml.StartElement, name string) string {
 	return ""
 }
 
+// daysTo1904 leads to where Excel for the Mac starts counting.
+const daysTo1904 = 1462
+
 type sheetPart struct{ name, part string }
 
 // open reads what the sheets share, and lists the visible ones.
@@ -134,6 +138,9 @@ func (w *workbook) open() (sheets []sheetPart, err error) {
 		return nil, err
 	}
 	err = w.each("xl/workbook.xml", func(_ *xml.Decoder, e *xml.StartElement) error {
+		if from1904, _ := strconv.ParseBool(attribute(e, "date1904")); from1904 && e.Name.Local == "workbookPr" {
+			w.epoch = daysTo1904
+		}
 		part, state := targets[attribute(e, "id")], attribute(e, "state")
 		if e.Name.Local == "sheet" && part != "" && (state == "" || state == "visible") {
 			sheets = append(sheets, sheetPart{attribute(e, "name"), part})

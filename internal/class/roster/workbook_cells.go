@@ -94,16 +94,16 @@ func (w *workbook) cell(d *xml.Decoder, e *xml.StartElement) (string, error) {
 	case c.Type != "" && c.Type != "n":
 		return richText{Plain: c.Value}.String(), nil
 	case c.Style >= 0 && c.Style < len(w.formats):
-		return shown(c.Value, w.formats[c.Style]), nil
+		return w.shown(c.Value, w.formats[c.Style]), nil
 	}
-	return shown(c.Value, ""), nil
+	return w.shown(c.Value, ""), nil
 }
 
 var formatLiteral = text.Pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
 // shown writes a number without the noise of binary fractions. A format counts only where it changes the
 // meaning: the zeros of an ID, a percentage, and a date, which is what a spreadsheet makes of a mark typed as 7/10.
-func shown(stored, format string) string {
+func (w *workbook) shown(stored, format string) string {
 	const longestFormat, lastDay = 255, 2958465
 	value, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
@@ -114,7 +114,7 @@ func shown(stored, format string) string {
 	switch {
 	case strings.ContainsAny(format, "dy") && value >= 0 && value <= lastDay:
 		days, part := math.Modf(value)
-		when := time.Date(1899, 12, 30+int(days), 0, 0, int(math.Round(part*24*60*60)), 0, time.UTC)
+		when := time.Date(1899, 12, 30+w.epoch+int(days), 0, 0, int(math.Round(part*24*60*60)), 0, time.UTC)
 		return strings.TrimSuffix(when.Format(time.DateTime), " 00:00:00")
 	case strings.Contains(format, "%"):
 		value, suffix = value*100, "%"

@@ -39,10 +39,12 @@ func workbookOf(t testing.TB, rows string) []byte {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for name, content := range map[string]string{
-		"xl/workbook.xml":            `<workbook xmlns:r="r"><sheet name="S" r:id="1"/></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<r><r Id="1" Type="a/worksheet" Target="/xl/S.xml"/><r Type="a/sharedStrings" Target="text.xml"/></r>`,
-		"xl/text.xml":                `<sst><si><t>id</t></si><si><t>山田</t><rPh><t>ヤマダ</t></rPh></si><si><t>` + strings.Repeat("a", 1<<16) + `</t></si></sst>`,
-		"xl/s.xml":                   `<sheet><row><c t="s"><v>0</v></c><c t="inlineStr"><is><t>name</t></is></c></row>` + rows + `</sheet>`,
+		"xl/workbook.xml": `<workbook xmlns:r="r"><workbookPr date1904="1"/><sheet name="S" r:id="1"/></workbook>`,
+		"xl/_rels/workbook.xml.rels": `<r><r Id="1" Type="a/worksheet" Target="/xl/S.xml"/><r Type="a/sharedStrings" Target="text.xml"/>` +
+			`<r Type="a/styles" Target="styles.xml"/></r>`,
+		"xl/styles.xml": `<s><cellXfs><xf numFmtId="0"/><xf numFmtId="14"/></cellXfs></s>`,
+		"xl/text.xml":   `<sst><si><t>id</t></si><si><t>山田</t><rPh><t>ヤマダ</t></rPh></si><si><t>` + strings.Repeat("a", 1<<16) + `</t></si></sst>`,
+		"xl/s.xml":      `<sheet><row><c t="s"><v>0</v></c><c t="inlineStr"><is><t>name</t></is></c></row>` + rows + `</sheet>`,
 	} {
 		f, err := w.Create(name)
 		testkit.Must(t, err)
@@ -56,6 +58,7 @@ func workbookOf(t testing.TB, rows string) []byte {
 func TestOtherWorkbooks(t *testing.T) {
 	for rows, want := range map[string]string{
 		`<row><c><v>2.0231234E7</v></c><c t="s"><v>1</v></c></row>`: "plain; 20231234 (山田)",
+		`<row><c><v>7</v></c><c s="1"><v>44620</v></c></row>`:       "plain; 7 (2026-03-01)", // counted from 1904
 		`<row><c r="A2"><f>1+1</f></c></row>`:                       `sheet "S": the formula in A2 has no result yet`,
 		`<row r="9"><c t="e"><v>#N/A</v></c></row>`:                 "line 9: a spreadsheet has turned an ID into #N/A",
 		`<row><c t="s"><v>3</v></c></row>`:                          "the workbook is damaged",
@@ -75,7 +78,7 @@ func TestOtherWorkbooks(t *testing.T) {
 }
 
 func TestADateKeepsItsTime(t *testing.T) { // Moodle reads it back
-	if got := shown("46082.375", `dddd\, d mmmm yyyy\, h:mm AM/PM`); got != "2026-03-01 09:00:00" {
+	if got := new(workbook).shown("46082.375", `dddd\, d mmmm yyyy\, h:mm AM/PM`); got != "2026-03-01 09:00:00" {
 		t.Errorf("got %s", got)
 	}
 }

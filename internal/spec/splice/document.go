@@ -40,7 +40,7 @@ func Open(data []byte) (*Document, error) {
 			}
 		}
 	}
-	return nil, errors.New("its encoding is damaged; save it as UTF-8")
+	return nil, errors.New("only a file in UTF-8 or UTF-16 can be edited; save it as UTF-8")
 }
 
 func encode(enc encoding.Encoding, s string) []byte {

@@ -97,7 +97,7 @@ func randomFile(r *rand.Rand) []byte {
 	file = pick(r, file, strings.TrimSuffix(file, "\n"))
 	file = pick(r, "", text.BOM) + strings.ReplaceAll(file, "\n", pick(r, "\n", "\n", "\r\n", "\r"))
 	if r.IntN(4) == 0 {
-		return encode(unicode.UTF16(pick(r, unicode.LittleEndian, unicode.BigEndian), unicode.IgnoreBOM), file)
+		return encode(unicode.UTF16(pick(r, unicode.LittleEndian, unicode.BigEndian), unicode.IgnoreBOM), text.BOM+strings.TrimPrefix(file, text.BOM))
 	}
 	return []byte(file)
 }
