@@ -27,7 +27,7 @@ const (
 var (
 	problemKeys = []string{"format", "name", "title", "statement", "limits", "derive_time", "reference", "validator", "generator",
 		"interactor", "compare", "allow", "languages", "functions", "raw", "prompts", "memcheck", "given", "groups", "cases", "submissions", "manual", "withheld",
-		"give_up_after"}
+		"public", "give_up_after"}
 	limitKeys      = []string{"time", "wall", "memory", "output"}
 	deriveKeys     = []string{"multiplier", "resolution"}
 	programKeys    = []string{"path", "protocol", "args"}

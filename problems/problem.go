@@ -33,6 +33,9 @@ type Problem struct {
 	// Functions are the signatures that cases call.
 	Functions []string
 
+	// Public lists the files and folders that students may read, though hidden tests bring them along.
+	Public []string
+
 	Groups      []Group
 	Submissions []Submission
 	// Manual lists the points that staff give when a class is graded. No result counts them.

@@ -28,6 +28,41 @@ type UnitTest struct {
 	hidden bool
 	prefix string // of its name
 	files  []Data // all that the suite was read from
+	secret []string
+	whole  *unittest.Suite // before anything was cut
+}
+
+// AsWritten returns the test with its files as the problem has them.
+func (u *UnitTest) AsWritten() UnitTest { return UnitTest{Suite: cmp.Or(u.whole, u.Suite), ID: u.ID} }
+
+// Secrets lists the files of the test's suite that students must not read.
+func (u *UnitTest) Secrets() []string { return u.secret }
+
+// StudentMessage is all that students read of a visible test's failure, or "" if they may read everything.
+func (u *UnitTest) StudentMessage() string {
+	if u == nil || u.hidden || !u.Suite.Secret {
+		return ""
+	}
+	return cmp.Or(u.found.Failure, "the details are not shown, since this test uses a hidden file")
+}
+
+// audience says how much students may know of a test. Tests that differ in it never share a process.
+type audience int
+
+const (
+	inFull audience = iota
+	verdictOnly
+	staffOnly
+)
+
+func (u *UnitTest) audience() audience {
+	switch {
+	case u.hidden:
+		return staffOnly
+	case u.found.Failure != "":
+		return verdictOnly
+	}
+	return inFull
 }
 
 const largestTestFile = 4 << 20
@@ -54,19 +89,20 @@ func (l *loader) appendTests(cases []Case, m yamlfile.Map, c Case) []Case {
 	var all []string
 	for _, file := range l.testFiles(v) {
 		suite, found, files := l.suite(m, file)
-		suites := map[bool]*unittest.Suite{}
+		suites := map[audience]*unittest.Suite{}
 		for _, t := range found {
 			all = append(all, t.ID)
 			stated, chosen := names[t.ID]
 			if only.Present() && !chosen {
 				continue
 			}
-			hidden := t.Hidden || l.inHiddenGroup
-			if suites[hidden] == nil {
-				suites[hidden] = new(suite)
+			u := &UnitTest{ID: t.ID, found: t, hidden: t.Visibility != "" || l.inHiddenGroup, prefix: prefix, files: files}
+			if suites[u.audience()] == nil {
+				suites[u.audience()] = new(suite)
 			}
-			suites[hidden].Tests = append(suites[hidden].Tests, t.ID)
-			c.Name, c.Weight, c.Unit = stated, t.Weight, &UnitTest{Suite: suites[hidden], ID: t.ID, found: t, hidden: hidden, prefix: prefix, files: files}
+			u.Suite = suites[u.audience()]
+			u.Suite.Tests = append(u.Suite.Tests, t.ID)
+			c.Name, c.Weight, c.Unit = stated, t.Weight, u
 			cases = append(cases, c)
 		}
 	}
@@ -108,14 +144,7 @@ func (l *loader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []u
 		return l.readSource(v, name)
 	}
 	s.File = read(file)
-	for sources := []submission.File{s.File}; len(sources) > 0; sources = sources[1:] {
-		for _, name := range l.usedBy(sources[0]) {
-			if !slices.Contains(files, Data{File: name}) {
-				s.Support = append(s.Support, read(name))
-				sources = append(sources, s.Support[len(s.Support)-1])
-			}
-		}
-	}
+	s.Support = l.support(s.File, read)
 	switch ext := path.Ext(stated.String()); {
 	case ext == ".yaml" || ext == ".yml":
 		description := l.path(stated, aFile)
@@ -142,6 +171,19 @@ func (l *loader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []u
 	return s, found, files
 }
 
+// support reads the files that a file of tests uses, and those that they use.
+func (l *loader) support(f submission.File, read func(name string) submission.File) []submission.File {
+	all, layout := []submission.File{f}, unittest.LayoutOf(f)
+	for i := 0; i < len(all); i++ {
+		for _, name := range l.usedBy(all[i], layout) {
+			if !slices.ContainsFunc(all, func(known submission.File) bool { return known.Path == name }) {
+				all = append(all, read(name))
+			}
+		}
+	}
+	return all[1:]
+}
+
 // readSource gives a text file plain line ends, so that no checkout changes a digest.
 func (l *loader) readSource(at yamlfile.Value, name string) submission.File {
 	data, err := fspath.ReadAtMost(l.fsys.Open, name, largestTestFile+1)
@@ -162,14 +204,14 @@ func loadedUnasked(file string) bool {
 
 // usedBy lists the teacher's files that go with a file of tests: what Python loads unasked,
 // and those beside it that it uses. A solution is never among them.
-func (l *loader) usedBy(f submission.File) (used []string) {
+func (l *loader) usedBy(f submission.File, layout unittest.Layout) (used []string) {
 	folder, python := path.Dir(f.Path), path.Ext(f.Path) == ".py"
 	for above := folder; python; above = path.Dir(above) {
 		used = append(used, path.Join(above, "conftest.py"))
 		if above == "." {
 			break
 		}
-		if unittest.InTestFolder(path.Join(above, "__init__.py")) {
+		if layout.InTestFolder(path.Join(above, "__init__.py")) {
 			used = append(used, path.Join(above, "__init__.py"))
 		}
 	}
@@ -179,11 +221,11 @@ func (l *loader) usedBy(f submission.File) (used []string) {
 	})
 	entries, _ := fs.ReadDir(l.fsys, folder)
 	for _, entry := range entries {
-		if name := path.Join(folder, entry.Name()); !entry.IsDir() && !junk.Hidden(entry.Name()) && unittest.ForTesting(name) && uses(name) {
+		if name := path.Join(folder, entry.Name()); !entry.IsDir() && !junk.Hidden(entry.Name()) && layout.ForTesting(name) && uses(name) {
 			used = append(used, name)
 		}
 	}
-	if python && unittest.InTestFolder(f.Path) {
+	if python && layout.InTestFolder(f.Path) {
 		used = append(used, l.dataBelow(folder, uses)...)
 	} else if project, _, maven := strings.Cut(f.Path, "test/java/"); maven {
 		used = append(used, l.dataBelow(project+"test/resources", uses)...)
@@ -196,7 +238,7 @@ func (l *loader) usedBy(f submission.File) (used []string) {
 		return !l.has(name) || slices.ContainsFunc(solutions, func(solution string) bool {
 			// A stub or a copy of the solution beside the tests would be tested in place of the student's file.
 			namesake := path.Base(name) == path.Base(solution) || l.has(path.Join(solution, path.Base(name)))
-			return solution != "" && (fspath.Within(name, solution) || namesake && !unittest.ForTesting(path.Base(name)) && !loadedUnasked(name))
+			return solution != "" && (fspath.Within(name, solution) || namesake && !layout.ForTesting(path.Base(name)) && !loadedUnasked(name))
 		})
 	})
 }

@@ -2,11 +2,11 @@ package problems
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strconv"
 
 	"grader/internal/fspath"
+	"grader/internal/unittest"
 	"grader/internal/yamlfile"
 )
 
@@ -32,7 +32,24 @@ func (g *Group) weighUnmarked() {
 	}
 }
 
-// splitHidden moves the tests that @visibility hides to a group of their own, with their share of the points.
+// Visibility is the strictest of Gradescope's words by which a hidden group's tests hide themselves, or "".
+func (g *Group) Visibility() string {
+	for _, word := range unittest.Visibilities {
+		if slices.ContainsFunc(g.Cases, func(c Case) bool { return c.visibility() == word }) {
+			return word
+		}
+	}
+	return ""
+}
+
+func (c *Case) visibility() string {
+	if c.Unit == nil {
+		return ""
+	}
+	return c.Unit.found.Visibility
+}
+
+// splitHidden moves the tests that their source hides to groups of their own, with their share of the points.
 func (l *loader) splitHidden(at yamlfile.Value) {
 	var groups []Group
 	parts := map[string][]string{}
@@ -41,55 +58,44 @@ func (l *loader) splitHidden(at yamlfile.Value) {
 		for _, required := range g.Requires {
 			requires = append(requires, parts[required]...)
 		}
-		g.Requires, parts[g.Name] = requires, []string{g.Name}
-		hides := func(c Case) bool { return c.Unit != nil && c.Unit.found.Hidden }
-		if g.Hidden || !slices.ContainsFunc(g.Cases, hides) {
-			groups = append(groups, g)
-			continue
-		}
-		visible, hidden := g.Part(func(c Case) bool { return !hides(c) }), g.Part(hides)
-		hidden.Name, hidden.Hidden = g.Name+"-hidden", true
-		if slices.ContainsFunc(l.p.Groups, func(other Group) bool { return other.Name == hidden.Name }) {
-			at.Fail("rename it", "the group %s has the name that the hidden tests of %s take", yamlfile.Quote(hidden.Name), yamlfile.Quote(g.Name))
-		}
-		parts[g.Name] = []string{hidden.Name}
-		if len(visible.Cases) > 0 {
-			groups, parts[g.Name] = append(groups, visible), []string{g.Name, hidden.Name}
-			if g.Scoring != Each {
-				hidden.Requires = append(slices.Clip(requires), g.Name)
+		g.Requires = requires
+		for _, part := range g.byVisibility() {
+			if part.Name != g.Name && slices.ContainsFunc(l.p.Groups, func(other Group) bool { return other.Name == part.Name }) {
+				at.Fail("rename it", "the group %s has the name that the hidden tests of %s take", yamlfile.Quote(part.Name), yamlfile.Quote(g.Name))
 			}
+			if g.Scoring != Each {
+				part.Requires = slices.Concat(requires, parts[g.Name])
+			}
+			groups, parts[g.Name] = append(groups, part), append(parts[g.Name], part.Name)
 		}
-		groups = append(groups, hidden)
 	}
 	l.p.Groups = groups
-	secret := l.p.hiddenTestFiles()
-	l.refuseHandingOver(at, secret)
-	for _, g := range groups {
-		for _, c := range g.Cases {
-			if c.Unit != nil {
-				c.Unit.Suite.Secret = slices.ContainsFunc(c.Unit.files, func(d Data) bool { return secret[d.File] })
-			}
-		}
-	}
+	l.keepSecrets(at)
 }
 
-// refuseHandingOver reports a file of hidden tests that a visible case could read.
-func (l *loader) refuseHandingOver(at yamlfile.Value, secret map[string]bool) {
-	for _, file := range slices.Sorted(maps.Keys(secret)) {
-		for _, language := range l.p.Languages {
-			if language.Include != "" && (language.Include == "." || fspath.Within(file, language.Include)) {
-				at.Fail("move it out of that folder", "%s holds hidden tests, but include hands it to every submission", yamlfile.Quote(file))
-				return
+// byVisibility divides a visible group. Its hidden tests stay together where they are scored together.
+func (g *Group) byVisibility() (parts []Group) {
+	strictest := g.Visibility()
+	if g.Hidden || strictest == "" {
+		return []Group{*g}
+	}
+	for _, word := range append([]string{""}, unittest.Visibilities...) {
+		part := g.Part(func(c Case) bool {
+			if g.Scoring != Each && c.visibility() != "" {
+				return word == strictest
 			}
+			return word == c.visibility()
+		})
+		if word == strictest {
+			part.Name, part.Hidden = g.Name+"-hidden", true
+		} else if word != "" {
+			part.Name, part.Hidden = g.Name+"-"+word, true
 		}
-		gets := func(c Case) bool {
-			return slices.ContainsFunc(c.Given, func(g Given) bool { return g.Data.File == file })
-		}
-		if slices.ContainsFunc(l.p.Groups, func(g Group) bool { return !g.Hidden && slices.ContainsFunc(g.Cases, gets) }) {
-			at.Fail("give only the data files", "%s holds hidden tests, but given hands it to a visible case", yamlfile.Quote(file))
-			return
+		if len(part.Cases) > 0 {
+			parts = append(parts, part)
 		}
 	}
+	return parts
 }
 
 // Part returns the group with some of its cases, and with their share of its points.
@@ -147,17 +153,4 @@ func (u *UnitTest) names() (names []string) {
 		}
 	}
 	return names
-}
-
-// hiddenTestFiles is the set of files that hold a hidden unit test.
-func (p *Problem) hiddenTestFiles() map[string]bool {
-	files := map[string]bool{}
-	for _, g := range p.Groups {
-		for _, c := range g.Cases {
-			if g.Hidden && c.Unit != nil {
-				files[c.Unit.Suite.File.Path] = true
-			}
-		}
-	}
-	return files
 }

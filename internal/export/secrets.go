@@ -49,15 +49,22 @@ func secretsOf(p *problems.Problem) *secrets {
 	}
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
+			data := c.AllData()[2:]
+			if c.Unit != nil {
+				data = data[:len(c.Given)]
+				for _, file := range c.Unit.Secrets() {
+					s.add(secret{path: file, role: "a file of a hidden test"})
+				}
+			}
 			if !g.Hidden {
-				for _, d := range c.AllData()[2:] {
+				for _, d := range data {
 					s.shown[d.File] = true
 				}
 				continue
 			}
 			s.add(secret{path: c.Input.File, role: "the input of a hidden case"})
 			s.add(secret{path: c.Answer.File, role: "the answer of a hidden case"})
-			for _, d := range c.AllData()[2:] {
+			for _, d := range data {
 				s.add(secret{path: d.File, role: "a file of a hidden case", ofCase: true})
 			}
 		}

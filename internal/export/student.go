@@ -1,13 +1,17 @@
 package export
 
 import (
+	"bytes"
 	"context"
+	"io/fs"
+	"os"
 	"slices"
 	"strings"
 
 	"grader/cases"
 	"grader/internal/class/assignment"
 	"grader/internal/program"
+	"grader/internal/submission"
 	"grader/internal/text"
 	"grader/problems"
 )
@@ -67,14 +71,16 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 	if err != nil {
 		return err
 	}
+	const lifting = "list what students may read under public:, and add tests that do not hide their errors"
 	files := hideSecretTests(p)
 	dropHidden(p)
 	if len(p.Groups) == 0 {
-		return refuse("every visible test of %s shares a file with a hidden one (%s), so students would have nothing to run; move the hidden tests to a file of their own",
-			suite.Problem.Name, text.List(files))
+		return refuse("every visible test of %s needs a hidden file (%s), so students would have nothing to run; %s",
+			suite.Problem.Name, text.List(files), lifting)
 	} else if len(files) > 0 {
-		options.Tell("warning: the visible tests in %s are left out, as hidden tests share their files", text.List(files))
+		options.Tell("warning: the visible tests that need a hidden file (%s) are left out; %s", text.List(files), lifting)
 	}
+	p.Public = nil
 	visible, points := 0, 0.0
 	for _, g := range p.Groups {
 		visible, points = visible+len(g.Cases), points+g.Points
@@ -85,7 +91,13 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 		}
 		options.Tell("the visible cases are worth nothing, so in the students' copy each counts 1")
 	}
-	data, err := writeConcrete(ctx, suite, p, dir)
+	var data map[string]bool
+	err = withDraft(func(copies draft) (err error) {
+		if p.FS, err = copies.withTestsCut(p); err == nil {
+			data, err = writeConcrete(ctx, suite, p, dir)
+		}
+		return err
+	})
 	if err != nil {
 		return err
 	}
@@ -107,7 +119,26 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 	return nil
 }
 
-// hideSecretTests withholds the visible unit tests whose files also hold hidden ones, and lists those files.
+// withTestsCut returns the problem's files, with each file of tests as its visible tests see it.
+func (d draft) withTestsCut(p *problems.Problem) (fs.FS, error) {
+	cut, names := map[string][]byte{}, map[string]bool{}
+	for _, g := range p.Groups {
+		for _, c := range g.Cases {
+			if c.Unit == nil {
+				continue
+			}
+			written := c.Unit.AsWritten().Suite.Files()
+			for _, f := range c.Unit.Suite.Files() {
+				if !slices.ContainsFunc(written, func(whole submission.File) bool { return bytes.Equal(whole.Data, f.Data) }) {
+					cut[f.Path], names[f.Path] = f.Data, true
+				}
+			}
+		}
+	}
+	return overlay{FS: p.FS, top: os.DirFS(string(d)), names: names}, d.add(cut)
+}
+
+// hideSecretTests withholds the visible unit tests that need a hidden file or hide their errors, and lists those files.
 func hideSecretTests(p *problems.Problem) (files []string) {
 	for i, g := range p.Groups {
 		if g.Hidden {
@@ -115,8 +146,10 @@ func hideSecretTests(p *problems.Problem) (files []string) {
 		}
 		open := g.Part(func(c problems.Case) bool {
 			secret := c.Unit != nil && c.Unit.Suite.Secret
-			if secret && !slices.Contains(files, c.Unit.Suite.File.Path) {
+			if secret && len(c.Unit.Secrets()) == 0 {
 				files = append(files, c.Unit.Suite.File.Path)
+			} else if secret {
+				files = append(files, c.Unit.Secrets()...)
 			}
 			return !secret
 		})
@@ -128,7 +161,8 @@ func hideSecretTests(p *problems.Problem) (files []string) {
 			p.Groups[i], p.Withheld = open, p.Withheld+left
 		}
 	}
-	return files
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // dropHidden removes the hidden groups. A group that required one requires what that one did.

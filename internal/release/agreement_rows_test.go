@@ -184,12 +184,14 @@ submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
 		name: "unit tests",
 		spec: `reference: right.py
 generator: generate.sh
+public: [tests/conftest.py]
 groups:
   - {name: open, points: 4, cases: [{tests: tests/test_open.py, given: {offset: "0"}}]}
   - {name: marked, points: 6, cases: [{tests: tests/test_marked.py}, {generate: "900"}]}
 submissions: [{path: mine.py, expect: AC}, {path: wrong.py, expect: WA}]
 `,
 		files: testkit.Files{
+			"tests/conftest.py":    "# Both files of tests bring this one along.\n",
 			"tests/test_open.py":   unitTests("@weight(3)\n    def test_small(self): self.assertEqual(add(1, 2), 3)\n    def test_zero(self): self.assertEqual(add(1, 0), 1)"),
 			"tests/test_marked.py": unitTests("@visibility('hidden')\n    def test_large(self): self.assertEqual(add(900, 7), 907)"),
 			"right.py":             "def add(a, b):\n    return a + b\n" + pythonMain,

@@ -36,6 +36,7 @@ func NamedPaths(p *problems.Problem) (programs, others []string) {
 			others = append(others, jar.File)
 		}
 	}
+	others = append(others, p.Public...)
 	for _, listed := range p.Submissions {
 		others = append(others, listed.Path)
 	}

@@ -75,6 +75,7 @@ func render(p *problems.Problem, folder string) string {
 	f.addIf(p.Compare.Mode != problems.Lines && p.Compare.Mode != "", "compare", compare(p.Compare))
 	f.words("allow", p.Allow)
 	f.words("functions", p.Functions)
+	f.words("public", p.Public)
 	if len(p.Languages) > 0 {
 		f = append(f, "languages:\n  "+Block(languages(p), 2))
 	}

@@ -50,13 +50,13 @@ func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []st
 
 // importOf returns the path by which a file imports a package, or "". A module's path need not end in its package's name.
 func importOf(name, src string) (found string) {
-	code, imports, version := tokens("go", src), syntax.Go(src).Imports, regexp.MustCompile(`/v\d+$`)
+	code, imports := tokens("go", src), syntax.Go(src).Imports
 	selected := map[string]bool{}
 	for i, t := range code {
 		selected[t.Text] = selected[t.Text] || code.Are(i+1, ".")
 	}
 	for _, imported := range imports {
-		base := path.Base(version.ReplaceAllString(imported, ""))
+		base := goImportName(imported)
 		before := code.Get(slices.IndexFunc(code, func(t syntax.Token) bool { return t.Kind == syntax.Literal && t.Unquoted() == imported }) - 1)
 		renamed := before.Kind == syntax.Word && !before.Is("import")
 		switch {

@@ -11,10 +11,24 @@ import (
 	"grader/internal/syntax"
 )
 
+// Layout tells the files that serve some tests from the code that they test.
+type Layout struct{ packages []string }
+
+// LayoutOf reads the packages that a file of tests imports or lies in.
+func LayoutOf(f submission.File) Layout {
+	language := languageOf(f.Path)
+	if language == nil {
+		return Layout{}
+	}
+	o := language.Outline(string(f.Data))
+	names := strings.ToLower(strings.Join(append(o.Imports, o.Package), "."))
+	return Layout{strings.FieldsFunc(names, func(r rune) bool { return r == '.' || r == '/' })}
+}
+
 // ForTesting reports whether a file's folder or name shows that it serves the tests, and is no solution.
-func ForTesting(file string) bool {
+func (l Layout) ForTesting(file string) bool {
 	stem := fspath.Stem(file)
-	return InTestFolder(file) || strings.Contains(stem, "Test") ||
+	return l.InTestFolder(file) || strings.Contains(stem, "Test") ||
 		slices.ContainsFunc(strings.Split(stem, "_"), func(word string) bool { return strings.HasPrefix(word, "test") })
 }
 
@@ -27,9 +41,12 @@ func languageOf(file string) *syntax.Language {
 }
 
 // InTestFolder reports whether a file lies in a folder that holds tests and nothing else.
-func InTestFolder(file string) bool {
+// A name such as mytests counts too, unless it is a package of the tested code, such as contests.
+func (l Layout) InTestFolder(file string) bool {
 	return slices.ContainsFunc(strings.Split(strings.ToLower(path.Dir(file)), "/"), func(folder string) bool {
-		return folder == "test" || folder == "hidden" || strings.HasSuffix(folder, "tests")
+		start, ends := strings.CutSuffix(folder, "tests")
+		ownWord := start == "" || start == "unit" || strings.HasSuffix(start, "_")
+		return folder == "test" || folder == "hidden" || ends && (ownWord || !slices.Contains(l.packages, folder))
 	})
 }
 
@@ -107,11 +124,12 @@ func (s *Suite) Take(source *submission.Source) []submission.File {
 			files[i].Path = path.Join(name, f.Path)
 		}
 	}
-	return slices.DeleteFunc(files, s.ignores)
+	layout := LayoutOf(s.File)
+	return slices.DeleteFunc(files, func(f submission.File) bool { return s.ignores(f, layout) })
 }
 
 // ignores reports whether a student's file could stand in for the teacher's tests or for the framework.
-func (s *Suite) ignores(f submission.File) bool {
+func (s *Suite) ignores(f submission.File, layout Layout) bool {
 	base, language := path.Base(f.Path), syntax.ByExtension(f.Path)
 	parts := strings.Split(strings.TrimSuffix(f.Path, ".py"), "/")
 	frameworks := []string{"pytest", "_pytest", "pluggy", "unittest", "gradescope_utils", "gtest", "gmock", "googletest", driverFolder}
@@ -119,7 +137,7 @@ func (s *Suite) ignores(f submission.File) bool {
 	case slices.Contains([]string{"conftest.py", "Test.java", "Assert.java", "Assertions.java"}, base),
 		f.Path == "__init__.py", strings.HasSuffix(base, "_test.go"),
 		slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(frameworks, part) }),
-		InTestFolder(s.File.Path) && InTestFolder(f.Path) && language != nil,
+		layout.InTestFolder(s.File.Path) && layout.InTestFolder(f.Path) && language != nil,
 		slices.ContainsFunc(s.Files(), func(own submission.File) bool {
 			return own.Path == f.Path || path.Base(own.Path) == base && language != nil && base != "__init__.py"
 		}):

@@ -20,7 +20,26 @@ type Test struct {
 	Row    int    // from 1, or 0
 	Label  string // the framework's name for the row, if that is known
 	Weight *float64
-	Hidden bool
+	// Visibility is one of Visibilities for a test that its source hides, and otherwise empty.
+	Visibility string
+	// Failure is all that students read when it fails, if its source hides the rest.
+	Failure string
+}
+
+// Visibilities are Gradescope's ways to hide a test, the strictest first.
+var Visibilities = []string{"hidden", "after_published", "after_due_date"}
+
+// plainFailure is what Gradescope says for a test that hides its errors.
+const plainFailure = "Test failed"
+
+// visibility reads one of Gradescope's words.
+func visibility(word string, line int) (string, error) {
+	if word == "visible" {
+		return "", nil
+	} else if !slices.Contains(Visibilities, word) {
+		return "", &Fault{line, "visibility needs visible, hidden, after_due_date or after_published, in quotes"}
+	}
+	return word, nil
 }
 
 // Fault is something in a test file that cannot be read without running it.
@@ -73,7 +92,7 @@ func (f Framework) Find(file submission.File, support []submission.File) (tests 
 	case "unittest", "pytest":
 		tests, err = findPython(src, sources, f.Finder == "pytest")
 	case "junit":
-		tests = findJUnit(src, sources)
+		tests, err = findJUnit(src, sources)
 	case "go":
 		tests = findGo(src)
 	case "googletest":
@@ -162,14 +181,18 @@ func findGo(src string) (tests []Test) {
 
 func findGoogleTest(src string) (tests []Test) {
 	code := tokens("cpp", src)
-	for i, t := range code {
+	for i := range code {
 		suite, name := code.Get(i+2).Text, code.Get(i+4).Text
-		if t.Is("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "GTEST_TEST") && code.Are(i+1, "(", suite, ",", name, ")") &&
-			!strings.HasPrefix(suite, "DISABLED_") && !strings.HasPrefix(name, "DISABLED_") {
+		if isGoogleTest(code, i) && !strings.HasPrefix(suite, "DISABLED_") && !strings.HasPrefix(name, "DISABLED_") {
 			tests = append(tests, newTest(suite+".", name))
 		}
 	}
 	return tests
+}
+
+func isGoogleTest(code syntax.Tokens, i int) bool {
+	return code.Get(i).Is("TEST", "TEST_F", "TEST_P", "TYPED_TEST", "TYPED_TEST_P", "GTEST_TEST") &&
+		code.Are(i+1, "(") && code.Are(i+3, ",") && code.Are(i+5, ")")
 }
 
 // class is a class of tests, in Python or Java.

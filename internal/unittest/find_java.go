@@ -7,22 +7,26 @@ import (
 	"grader/internal/syntax"
 )
 
-func findJUnit(src string, support []string) (tests []Test) {
-	own := javaClasses(src)
+func findJUnit(src string, support []string) (tests []Test, err error) {
+	r := &javaReader{}
+	for _, other := range append([]string{src}, support...) {
+		r.sources = append(r.sources, tokens("java", other))
+	}
+	own := r.read(r.sources[0])
 	known := slices.Clone(own)
-	for _, other := range support {
-		known = append(known, javaClasses(other)...)
+	for _, other := range r.sources[1:] {
+		known = append(known, r.read(other)...)
 	}
 	for _, c := range own {
 		if !c.idle {
 			tests = append(tests, c.tests(known)...)
 		}
 	}
-	return tests
+	return tests, r.err
 }
 
-func javaClasses(src string) []*class {
-	r := javaReader{code: tokens("java", src)}
+func (r *javaReader) read(code syntax.Tokens) []*class {
+	r.code, r.classes = code, nil
 	r.body(span{0, len(r.code)}, &class{}, false)
 	return r.classes
 }
@@ -30,6 +34,8 @@ func javaClasses(src string) []*class {
 type javaReader struct {
 	code    syntax.Tokens
 	classes []*class
+	sources []syntax.Tokens // the file, and those that it uses
+	err     error
 }
 
 // body reads the declarations of a file or a class. off says that an annotation has turned them off.
@@ -81,7 +87,14 @@ func (r *javaReader) method(owner *class, name string, marks map[string]int, old
 	m := member{name: name}
 	if marks["Ignore"]+marks["Disabled"] == 0 {
 		labels := make([]string, r.rows(marks))
-		m.tests = func(heir *class) []Test { return newTest(heir.scope, name).rows(labels) }
+		graded := r.graded(marks["GradedTest"])
+		m.tests = func(heir *class) []Test {
+			rows := newTest(heir.scope, name).rows(labels)
+			for i := range rows { // on Gradescope each row is worth all the points
+				rows[i].Weight, rows[i].Visibility, rows[i].Failure = graded.Weight, graded.Visibility, graded.Failure
+			}
+			return rows
+		}
 	}
 	owner.members = append(owner.members, m)
 }

@@ -41,13 +41,15 @@ type pythonReader struct {
 	classes []*class           // the module itself comes first
 	marks   map[*class]marking // of the classes
 	values  map[string]int     // where the value of each of the module's names starts
+	aliases map[string]string  // what was imported under each other name
 	err     error
 }
 
 // marking is what decorators say.
 type marking struct {
 	weight      *float64
-	hidden      *bool
+	visibility  *string
+	failure     string
 	off         bool
 	parametrize []int // where the arguments of each start
 }
@@ -55,6 +57,7 @@ type marking struct {
 func readPython(src string, pytest bool) *pythonReader {
 	module := &class{}
 	r := &pythonReader{code: tokens("python", src), pytest: pytest, classes: []*class{module}, marks: map[*class]marking{}, values: map[string]int{}}
+	r.aliases = map[string]string{}
 	type block struct {
 		column int
 		class  *class // nil for a function
@@ -62,6 +65,9 @@ func readPython(src string, pytest bool) *pythonReader {
 	blocks, code := []block{{-1, module}}, r.code
 	var marks marking
 	for i, t := range code {
+		if t.Is("as") && len(blocks) == 1 {
+			r.aliases[code.Get(i+1).Text] = code.Get(i - 1).Text
+		}
 		if !t.First || t.Depth > 0 || t.Is(")", "]", "}") {
 			continue
 		}
@@ -104,6 +110,9 @@ func readPython(src string, pytest bool) *pythonReader {
 
 func (r *pythonReader) decorator(i int, m *marking) {
 	code := r.code
+	if value := r.values[code.Get(i).Text]; value > 0 { // as after hidden = visibility("hidden")
+		i = value
+	}
 	for code.Are(i+1, ".") {
 		i += 2
 	}
@@ -111,9 +120,16 @@ func (r *pythonReader) decorator(i int, m *marking) {
 	if code.Are(first+1, "=") {
 		first += 2
 	}
-	switch name := code.Get(i); {
+	name := code.Get(i)
+	name.Text = cmp.Or(r.aliases[name.Text], name.Text)
+	switch {
 	case name.Is("skip", "fixture"):
 		m.off = true
+	case name.Is("hide_errors"):
+		m.failure = plainFailure
+		if code.Are(i+1, "(") {
+			m.failure = cmp.Or(r.message(r.resolve(span{first, code[i+1].Close})), plainFailure)
+		}
 	case !code.Are(i+1, "("):
 	case name.Is("parametrize"):
 		m.parametrize = append(m.parametrize, i+1)
@@ -125,12 +141,28 @@ func (r *pythonReader) decorator(i int, m *marking) {
 		}
 		m.weight = &weight
 	case name.Is("visibility"):
-		word := strings.Trim(r.constant(first, code[i+1].Close), `"'`)
-		if !slices.Contains([]string{"visible", "hidden", "after_due_date", "after_published"}, word) {
-			r.err = cmp.Or[error](r.err, &Fault{name.Line, "@visibility needs visible, hidden, after_due_date or after_published, in quotes"})
-		}
-		m.hidden = new(word != "visible")
+		word, err := visibility(strings.Trim(r.constant(first, code[i+1].Close), `"'`), name.Line)
+		m.visibility, r.err = &word, cmp.Or(r.err, err)
 	}
+}
+
+// message returns the text of some strings in a row, or "" for what is computed.
+func (r *pythonReader) message(s span) (text string) {
+	unescape := strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\"`, `"`, `\'`, `'`)
+	for i := s.from; i < s.to; i++ {
+		t := r.code.Get(i)
+		if t.Is("(", ")", "+", ",") {
+			continue
+		} else if t.Kind != syntax.Literal || !strings.ContainsAny(t.Text[:1], `"'`) {
+			return ""
+		}
+		quote := t.Text[:1]
+		if strings.HasPrefix(t.Text, strings.Repeat(quote, 3)) {
+			quote = t.Text[:3]
+		}
+		text += unescape.Replace(strings.TrimSuffix(t.Text[len(quote):], quote))
+	}
+	return strings.TrimSpace(text)
 }
 
 // constant returns the text of an expression, or of what the module's name in its place stands for.
@@ -160,7 +192,8 @@ func (r *pythonReader) function(owner *class, name string, marks marking) {
 		m.tests = func(heir *class) []Test {
 			outer := r.marks[owner]
 			t := newTest(heir.scope, name)
-			t.Weight, t.Hidden = cmp.Or(marks.weight, outer.weight), *cmp.Or(marks.hidden, r.marks[heir].hidden, outer.hidden, new(false))
+			t.Weight, t.Failure = cmp.Or(marks.weight, outer.weight), cmp.Or(marks.failure, r.marks[heir].failure, outer.failure)
+			t.Visibility = *cmp.Or(marks.visibility, r.marks[heir].visibility, outer.visibility, new(""))
 			if !r.pytest || len(outer.parametrize)+len(r.marks[heir].parametrize) > 0 || r.values["pytestmark"] != 0 {
 				return []Test{t}
 			}

@@ -16,7 +16,7 @@ type Suite struct {
 	File    submission.File
 	Support []submission.File // the teacher's files that it uses
 	Tests   []string          // by ID
-	Secret  bool              // one of the files holds a hidden test, so students must not read them, nor a compiler quote them
+	Secret  bool              // one of the files is hidden, so students must not read them, nor a compiler quote them
 }
 
 // Framework is the one that runs the tests.

@@ -80,7 +80,7 @@ func TestTestsAreFoundInTheSource(t *testing.T) {
 			if test.Weight != nil {
 				word += fmt.Sprint("*", *test.Weight)
 			}
-			if test.Hidden {
+			if test.Visibility != "" {
 				word += "(hidden)"
 			}
 			got = append(got, word)

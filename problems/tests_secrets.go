@@ -1,0 +1,177 @@
+package problems
+
+import (
+	"maps"
+	"slices"
+
+	"grader/internal/fspath"
+	"grader/internal/submission"
+	"grader/internal/unittest"
+	"grader/internal/yamlfile"
+)
+
+// unitTests lists the unit tests of every group.
+func (p *Problem) unitTests() (all []*UnitTest) {
+	for _, g := range p.Groups {
+		for _, c := range g.Cases {
+			if c.Unit != nil {
+				all = append(all, c.Unit)
+			}
+		}
+	}
+	return all
+}
+
+// testFile is a file of tests, with how much students may know of each.
+type testFile struct {
+	suite unittest.Suite
+	tests map[string]audience
+	users []submission.File // the files of visible tests that bring it along
+}
+
+// beyond lists the tests that an audience must not read.
+func (f *testFile) beyond(a audience) (ids []string) {
+	for id, own := range f.tests {
+		if own > a {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+func testFilesOf(all []*UnitTest) map[string]*testFile {
+	files := map[string]*testFile{}
+	for _, u := range all {
+		name := u.Suite.File.Path
+		if files[name] == nil {
+			files[name] = &testFile{suite: *u.Suite, tests: map[string]audience{}}
+		}
+		if known, listed := files[name].tests[u.ID]; !listed || u.audience() < known {
+			files[name].tests[u.ID] = u.audience()
+		}
+	}
+	for _, u := range all {
+		for _, used := range u.Suite.Support {
+			if f := files[used.Path]; f != nil && !u.hidden && u.ID == u.Suite.Tests[0] {
+				f.users = append(f.users, u.Suite.File)
+			}
+		}
+	}
+	return files
+}
+
+// keepSecrets cuts hidden tests from the files of visible ones, and marks the suites that still load something secret.
+func (l *loader) keepSecrets(at yamlfile.Value) {
+	for _, v := range l.top.Get("public").OneOrMore() {
+		l.p.Public = append(l.p.Public, l.path(v, aProgram))
+	}
+	all := l.p.unitTests()
+	if len(all) == 0 || l.errs.Any() {
+		return
+	}
+	files, brought := testFilesOf(all), map[string]bool{}
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if len(files[name].beyond(verdictOnly)) == 0 {
+			continue
+		}
+		l.refuseHandingOver(at, name)
+		for _, used := range files[name].suite.Support {
+			brought[used.Path] = len(used.Data) > 0 && files[used.Path] == nil && !l.p.isPublic(used.Path)
+		}
+	}
+	done := map[*unittest.Suite]*UnitTest{}
+	for _, u := range all {
+		if first := done[u.Suite]; first != nil {
+			u.files, u.secret, u.whole = first.files, first.secret, first.whole
+			continue
+		}
+		done[u.Suite], u.whole = u, new(*u.Suite)
+		u.whole.Secret = slices.ContainsFunc(u.whole.Files(), func(f submission.File) bool {
+			return files[f.Path] != nil && len(files[f.Path].beyond(verdictOnly)) > 0
+		})
+		if !u.hidden {
+			l.cutFor(u, files)
+		}
+		for _, f := range u.Suite.Files() {
+			holdsHidden := u.hidden && files[f.Path] != nil && len(files[f.Path].beyond(inFull)) > 0
+			if (brought[f.Path] || holdsHidden) && !slices.Contains(u.secret, f.Path) {
+				u.secret = append(u.secret, f.Path)
+			}
+		}
+		u.Suite.Secret = len(u.secret) > 0 || u.audience() != inFull
+	}
+}
+
+// cutFor gives a visible test's suite the copies of its files that it may see. If they cannot be cut, they are its secrets.
+func (l *loader) cutFor(u *UnitTest, files map[string]*testFile) {
+	whole, copies := u.Suite.Files(), map[string]submission.File{}
+	var uncut []string
+	for _, file := range whole {
+		copies[file.Path] = file
+		f := files[file.Path]
+		if f == nil || len(f.beyond(u.audience())) == 0 {
+			continue
+		}
+		u.secret = append(u.secret, file.Path)
+		hidden, ok := f.beyond(u.audience()), false
+		if len(hidden) < len(f.tests) {
+			copies[file.Path], ok = f.suite.Without(hidden, f.users)
+		}
+		if !ok {
+			uncut = append(uncut, file.Path)
+		}
+	}
+	if len(uncut) == len(u.secret) {
+		return
+	}
+	s := *u.Suite
+	s.File = copies[s.File.Path]
+	s.Support = l.support(s.File, func(name string) submission.File { return submission.File{Path: name, Data: copies[name].Data} })
+	s.Support = slices.DeleteFunc(s.Support, func(f submission.File) bool { return copies[f.Path].Path == "" })
+	found, _ := s.Framework().Find(s.File, s.Support)
+	for _, id := range s.Tests {
+		if !slices.ContainsFunc(found, func(t unittest.Test) bool { return t.ID == id }) { // it is inherited from a hidden test
+			return
+		}
+	}
+	dropped := func(name string) bool {
+		return copies[name].Path != "" && !slices.ContainsFunc(s.Files(), func(f submission.File) bool { return f.Path == name })
+	}
+	*u.Suite, u.secret = s, slices.DeleteFunc(uncut, dropped)
+	u.files = slices.DeleteFunc(slices.Clone(u.files), func(d Data) bool { return dropped(d.File) })
+}
+
+// isPublic reports whether students may read a file, though hidden tests bring it along.
+func (p *Problem) isPublic(file string) bool {
+	return p.includes(file) || p.givesVisibly(file) ||
+		slices.ContainsFunc(p.Public, func(listed string) bool { return fspath.Within(file, listed) })
+}
+
+func (p *Problem) includes(file string) bool {
+	for _, language := range p.Languages {
+		if language.Include != "" && (language.Include == "." || fspath.Within(file, language.Include)) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *Problem) givesVisibly(file string) bool {
+	gets := func(c Case) bool {
+		return slices.ContainsFunc(c.Given, func(g Given) bool { return g.Data.File == file })
+	}
+	return slices.ContainsFunc(p.Groups, func(g Group) bool { return !g.Hidden && slices.ContainsFunc(g.Cases, gets) })
+}
+
+// refuseHandingOver reports a file of hidden tests that a visible case could read.
+func (l *loader) refuseHandingOver(at yamlfile.Value, file string) {
+	switch {
+	case l.errs.Any():
+	case l.p.includes(file):
+		at.Fail("move it out of that folder", "%s holds hidden tests, but include hands it to every submission", yamlfile.Quote(file))
+	case l.p.givesVisibly(file):
+		at.Fail("give only the data files", "%s holds hidden tests, but given hands it to a visible case", yamlfile.Quote(file))
+	case slices.Contains(l.p.Public, file):
+		l.top.Get("public").Fail("move what is shared to a file of its own", "%s holds hidden tests, so it cannot be public", yamlfile.Quote(file))
+	}
+}
