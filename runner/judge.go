@@ -19,6 +19,8 @@ import (
 // Options adjust one judgement. The zero value runs every case.
 type Options struct {
 	Cases, Groups []string // run only these, by name
+	Keep          []string // cases whose failures stand, though a solution fails them too
+	Drop          []string // cases that neither run nor count; each group must keep one
 	Language      string   // overrides detection
 	Jobs          int      // cases at once; by default as many as the host runs
 	NoExplain     bool     // leave out the advice that needs another build or run
@@ -37,10 +39,11 @@ func (e *SelectionError) Error() string { return e.message }
 // results. The errors are a *SelectionError, the context's, and a submission with nothing to grade,
 // or one that fails while its work may lie in a file that was passed over.
 func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Result, error) {
-	selected, err := selectCases(suite, options)
+	listed, err := selectCases(suite, options)
 	if err != nil {
 		return nil, err
 	}
+	selected := withoutDropped(listed, options.Drop)
 	ctx, end := context.WithCancel(ctx) // which ends the submission's warm runtimes
 	defer end()
 	result := &Result{Format: ResultFormat, GraderVersion: version.Version, Problem: suite.Problem.Name,
@@ -60,22 +63,27 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 		options.Interim.begin(result, selected)
 		result.Cases = prepared.judgeAll(ctx, selected, options.Progress)
 		result.noteGivenUp(selected)
+		prepared.blame(ctx, result, selected)
 	}
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
-	if unusable := new(submission.UnusableError); errors.As(err, &unusable) {
+	if unusable := new(submission.UnusableError); errors.As(err, &unusable) && ctx.Err() == nil {
 		return nil, err
 	}
 	if err != nil {
 		result.skipAll(selected, err)
 		prepared.addRules(ctx, result, selected)
+		prepared.blameBuild(ctx, result, selected)
 	}
-	result.score(selected)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	result.score(selected, options.Drop...)
 	if err := prepared.doubt(result); err != nil {
 		return nil, err
 	}
 	prepared.advise(ctx, result, selected)
+	result.holdCases()
+	prepared.holdBuild(ctx, result)
+	result.listDropped(listed, options.Drop)
 	return result, nil
 }
 

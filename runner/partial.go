@@ -37,6 +37,7 @@ func (i *Interim) Result() *Result {
 		result.Cases[n] = outcome.of(c)
 	}
 	result.score(i.selected)
+	result.holdCases()
 	return &result
 }
 

@@ -49,6 +49,8 @@ type Result struct {
 	Advice []Advice `json:"advice,omitempty"`
 	// Notes list repairs made to the working copy and choices made for the student.
 	Notes []string `json:"notes,omitempty"`
+	// UnprovenFiles says that it passes no case, with a driver or included code that no solution shows to work.
+	UnprovenFiles bool `json:"unproven_files,omitempty"`
 	// Withheld counts hidden cases that this copy of the problem lacks.
 	Withheld int `json:"withheld,omitempty"`
 
@@ -103,6 +105,8 @@ type CaseResult struct {
 
 	Message      string `json:"message,omitempty"`
 	StaffMessage string `json:"staff_message,omitempty"`
+	// Solved says of a failure that a solution passes the case.
+	Solved bool `json:"solved,omitempty"`
 	// Hold says why the verdict may not be right. It holds the whole result.
 	Hold     string `json:"hold,omitempty"`
 	ExitCode int    `json:"exit_code,omitempty"`

@@ -2,6 +2,8 @@ package runner
 
 import (
 	"cmp"
+	"slices"
+
 	"grader/cases"
 	"grader/internal/rounding"
 	"grader/problems"
@@ -18,8 +20,8 @@ func (r CaseResult) credit() float64 {
 }
 
 // score fills in the groups, the total and the overall verdict. Under a selection,
-// each group is out of what its selected cases are worth.
-func (r *Result) score(selected []*cases.Case) {
+// each group is out of what its selected cases are worth. The points of dropped cases go to the rest of their group.
+func (r *Result) score(selected []*cases.Case, drop ...string) {
 	r.withholdRules(selected)
 	var total, most float64
 	failed, held := map[string]bool{}, map[string]bool{}
@@ -30,7 +32,7 @@ func (r *Result) score(selected []*cases.Case) {
 		for end < len(selected) && selected[end].Group == g {
 			end++
 		}
-		earned, possible := earn(g, selected[start:end], r.Cases[start:end])
+		earned, possible := earn(g, selected[start:end], r.Cases[start:end], drop)
 		// Nine places only remove the noise of binary fractions.
 		group := GroupResult{Name: g.Name, MaxScore: rounding.To(9, possible), Hidden: g.Hidden}
 		held[g.Name] = r.Verdict == JE
@@ -63,10 +65,9 @@ func (r *Result) score(selected []*cases.Case) {
 		}
 	}
 	r.Verdict = cmp.Or(r.Verdict, AC)
-	r.holdCases()
 }
 
-func earn(g *problems.Group, selected []*cases.Case, outcomes []CaseResult) (earned, possible float64) {
+func earn(g *problems.Group, selected []*cases.Case, outcomes []CaseResult, drop []string) (earned, possible float64) {
 	if g.Scoring == problems.All {
 		lowest := 1.0
 		for _, c := range outcomes {
@@ -75,7 +76,11 @@ func earn(g *problems.Group, selected []*cases.Case, outcomes []CaseResult) (ear
 		return lowest * g.Points, g.Points
 	}
 	var sum, most float64
-	all, stopped := g.Weight(), false
+	counted := *g
+	if len(drop) > 0 {
+		counted.Cases = slices.DeleteFunc(slices.Clone(g.Cases), func(c problems.Case) bool { return slices.Contains(drop, c.Name) })
+	}
+	all, stopped := counted.Weight(), false
 	for i, c := range outcomes {
 		weight := *cmp.Or(selected[i].Weight, new(1.0))
 		if all == 0 { // the group's points must go to something
@@ -87,6 +92,6 @@ func earn(g *problems.Group, selected []*cases.Case, outcomes []CaseResult) (ear
 		}
 		stopped = stopped || g.Scoring == problems.Prefix && c.Verdict != AC
 	}
-	all = cmp.Or(all, float64(len(g.Cases)))
+	all = cmp.Or(all, float64(len(counted.Cases)))
 	return g.Points * sum / all, g.Points * most / all
 }

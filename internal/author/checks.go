@@ -7,7 +7,8 @@ import (
 	"grader/internal/text"
 )
 
-// checks holds the reference to the rules and the memory checks. It only warns, as a reference need be no model solution.
+// checks holds the reference to the rules and the memory checks. It need be no model solution,
+// so that only warns, unless students would get a judge error.
 func (v *verifier) checks(ctx context.Context) {
 	count := v.count(func(c *cases.Case) bool { return c.Rules != nil || c.Memcheck != "" })
 	if count == 0 || v.Problem.Reference == nil {
@@ -22,6 +23,9 @@ func (v *verifier) checks(ctx context.Context) {
 		if err != nil {
 			return finding(Broken, c, err.Error())
 		} else if why != "" {
+			if failure := v.Jury.Prove(ctx, t, nil).Failure; failure != nil && c.Rules != nil {
+				return finding(Failed, c, failure.Err.Error())
+			}
 			return finding(Warning, c, why)
 		}
 		return nil

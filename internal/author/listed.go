@@ -106,8 +106,6 @@ func (t *Listed) didNotStart(err error) {
 			t.Status, t.Message = Failed, t.expected()+", but it does not compile\n"+strings.TrimSpace(refused.Log)
 		}
 		t.checkLibraries(refused.Log)
-	} else if errors.Is(err, jury.ErrProvided) {
-		t.Status = Failed
 	} else if unusable, ok := errors.AsType[*submission.UnusableError](err); ok {
 		t.Status = Failed
 		if unusable.UnknownLanguage {

@@ -2,14 +2,12 @@ package author
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
 	"grader/cases"
 	"grader/internal/jury"
-	"grader/internal/submission"
 	"grader/internal/text"
 )
 
@@ -34,20 +32,9 @@ func (v *verifier) provided(ctx context.Context) {
 		if language.Driver != "" {
 			findings = append(findings, v.prove(ctx, id, language.Driver, true))
 		}
-		if !v.Host.IsCode(id, settings.Includes[id]) {
-			continue
+		if v.Host.IsCode(id, settings.Includes[id]) {
+			findings = append(findings, v.prove(ctx, id, language.Include, false))
 		}
-		f := v.prove(ctx, id, language.Include, false)
-		if f != nil && f.Status == Skipped {
-			// The files can stand in for a submission, as they are laid over it anyway.
-			plans, _ := v.Jury.Plan(ctx, &submission.Source{Name: language.Include, Files: settings.Includes[id]}, id, nil)
-			for _, plan := range plans {
-				if _, err := v.Jury.Build(ctx, plan); errors.Is(err, jury.ErrProvided) {
-					f = &Finding{Status: Failed, Message: text.Visible(language.Include + ": " + err.Error())}
-				}
-			}
-		}
-		findings = append(findings, f)
 	}
 	if len(findings) == 0 {
 		return
@@ -65,12 +52,11 @@ func (v *verifier) prove(ctx context.Context, language, file string, isDriver bo
 	if err != nil {
 		return fault(first, err)
 	}
-	proven, err := v.Jury.Proves(ctx, t, language, isDriver)
-	switch {
-	case proven:
+	switch proof := v.Jury.Prove(ctx, t, &jury.Frame{Language: language, Driver: isDriver}); {
+	case proof.Passed:
 		return nil
-	case err != nil:
-		return &Finding{Status: Failed, Message: text.Visible(file + ": " + err.Error())}
+	case proof.Failure != nil:
+		return &Finding{Status: Failed, Message: text.Visible(file + ": " + proof.Failure.Err.Error())}
 	}
 	return &Finding{Status: Skipped, Message: text.Visible(fmt.Sprintf("nothing proves %s: list a submission in %s that uses it, with expect: AC", file, language))}
 }

@@ -25,10 +25,10 @@ func (v *verifier) unitTests(ctx context.Context) {
 		if err != nil {
 			return finding(Broken, c, err.Error())
 		}
-		switch proven, err := v.Jury.ProveUnitTest(ctx, t); {
-		case err != nil:
-			return finding(Failed, c, err.Error())
-		case !proven:
+		switch proof := v.Jury.Prove(ctx, t, nil); {
+		case proof.Failure != nil:
+			return finding(Failed, c, proof.Failure.Err.Error())
+		case !proof.Passed:
 			return finding(Warning, c, "no solution shows that it can be passed; give the problem a reference")
 		}
 		return nil

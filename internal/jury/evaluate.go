@@ -86,11 +86,6 @@ func (j *Jury) kindOf(t *Test) kind {
 // Try puts a test to a program, and evaluates the outcome. An error is the problem's failure, or ours.
 func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, Ruling, error) {
 	o, ruling, err := j.try(ctx, p, t, options)
-	if err == nil && ruling.Verdict != AC && ruling.Verdict != JE && t.IsUnitTest() {
-		err = j.blameUnitTest(ctx, p, t, o)
-	} else if err == nil && ruling.Verdict == RE {
-		err = j.blameCrash(ctx, p, t, o)
-	}
 	if err == nil {
 		ruling, err = j.checkMemory(ctx, p, t, ruling)
 	}

@@ -38,11 +38,10 @@ type Jury struct {
 	settings memo.Once[program.Settings]
 
 	callsBuild  func() *Build
-	suiteBuilds sync.Map             // from *unittest.Suite to *Build
-	tested      memo.Map[[]solution] // by build
+	suiteBuilds sync.Map // from *unittest.Suite to *Build
 
-	solutions memo.Once[[]solution]
-	crashes   memo.Map[*failing] // of the solutions, by plan and test
+	planned memo.Map[[]*solution] // by build
+	proofs  sync.Map              // from proofKey to *memo.Once[Proof]
 }
 
 // New returns the jury of a problem.
@@ -126,10 +125,7 @@ func (r role) String() string {
 }
 
 func (r role) failed(what string, log []byte) error {
-	if name := program.MissingLibrary(string(log)); name != "" {
-		what += "; it needs " + text.OneLine(name) + ", which this machine lacks"
-	}
-	return &Error{Summary: fmt.Sprintf("%s failed: %s", r, what), Log: message(log)}
+	return &Error{Summary: fmt.Sprintf("%s failed: %s%s", r, what, needs(string(log))), Log: message(log)}
 }
 
 func (j *Jury) plan(ctx context.Context, r role) (*program.Plan, error) {

@@ -65,11 +65,24 @@ func (j *Jury) Plan(ctx context.Context, source *submission.Source, language str
 
 // Build builds a submission's plan, and gives it the limits of its language.
 func (j *Jury) Build(ctx context.Context, plan *program.Plan) (*Player, error) {
-	if suite, ok := plan.Suite().(*unittest.Suite); ok {
-		return j.buildTested(ctx, plan, suite)
-	}
 	p, err := j.player(ctx, plan)
-	return p, j.blameBuild(ctx, plan, err)
+	suite, tested := plan.Suite().(*unittest.Suite)
+	if !tested || !suite.Secret {
+		return p, err
+	}
+	if refused, ok := errors.AsType[*program.CompileError](err); ok {
+		log := plan.WithoutQuotes(refused.Log, suite.Files()) + "\nthe hidden tests do not compile with the submission; messages about their files are left out"
+		err = &program.CompileError{Log: strings.TrimSpace(log), OverLimit: refused.OverLimit}
+	} else if err == nil {
+		p.Log = plan.WithoutQuotes(p.Log, suite.Files())
+	}
+	return p, err
+}
+
+// suiteBuild returns the one build that all the tests of a suite share.
+func (j *Jury) suiteBuild(suite *unittest.Suite) *Build {
+	build, _ := j.suiteBuilds.LoadOrStore(suite, &Build{Suite: suite})
+	return build.(*Build)
 }
 
 func (j *Jury) player(ctx context.Context, plan *program.Plan) (*Player, error) {

@@ -84,7 +84,7 @@ func (s *session) tryBatch(ctx context.Context, sub *subject, batch []*input, la
 		if late() {
 			return true
 		}
-		outcomes[i] = new(sub.program.Try(ctx, batch[i].trial))
+		outcomes[i] = new(sub.program.TryAndBlame(ctx, batch[i].trial))
 		return outcomes[i].Verdict != runner.AC
 	})
 	sub.Inputs += end

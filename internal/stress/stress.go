@@ -150,6 +150,7 @@ func (s *session) build(ctx context.Context, sub *subject, entrant Entrant) erro
 	var built *runner.Submission
 	if err == nil {
 		built, err = runner.Prepare(ctx, s.suite, source, runner.Options{Language: s.Language})
+		err = built.BlameRefusal(ctx, err)
 	}
 	refused, uncompiled := errors.AsType[*program.CompileError](err)
 	_, unusable := errors.AsType[*submission.UnusableError](err)
@@ -175,7 +176,7 @@ func (s *session) screen(ctx context.Context, sub *subject) {
 	forHint := !s.Class && hint.Offered(s.suite.Problem)
 	outcomes := make([]runner.CaseResult, len(list))
 	end := parallel.UntilFirst(ctx, s.jobs, len(list), func(i int) bool {
-		outcomes[i] = sub.program.Try(ctx, list[i])
+		outcomes[i] = sub.program.TryAndBlame(ctx, list[i])
 		return outcomes[i].Verdict != runner.AC && (outcomes[i].Verdict != runner.WA || !forHint)
 	})
 	sub.onSuite = outcomes[:min(end+1, len(list))]

@@ -1,0 +1,231 @@
+package runner
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"grader/cases"
+	"grader/internal/jury"
+	"grader/internal/parallel"
+	"grader/internal/program"
+	"grader/internal/text"
+)
+
+// This file decides whose fault a failure is, from the problem's solutions and from what the machine lacks. It reads outcomes
+// as they were observed, and its findings are never stored. A class adds its own evidence when all of it has been judged.
+
+func (r CaseResult) failed() bool { return r.Verdict != AC && r.Verdict != JE && r.Verdict != Skip }
+
+// blame turns the failures that are the problem's into judge errors, and marks those that hold the grade.
+func (s *Submission) blame(ctx context.Context, r *Result, selected []*cases.Case) {
+	passed := false
+	for i, c := range selected {
+		passed = passed || c.Runs() && r.Cases[i].Verdict == AC
+	}
+	observed := slices.Clone(r.Cases)
+	parallel.Each(ctx, s.options.Jobs, len(selected), func(i int) {
+		if c := selected[i]; observed[i].failed() {
+			r.Cases[i] = s.blameCase(ctx, c, observed[i], !passed, answersSuite(c, selected, observed))
+		}
+	})
+	if i := slices.IndexFunc(selected, func(c *cases.Case) bool { return c.Runs() }); i >= 0 && !passed {
+		r.UnprovenFiles = s.hasUnprovenFiles(ctx, selected[i])
+	}
+}
+
+// answersSuite reports whether a submission got as far as an answer in some test of a case's file, which so can be loaded.
+func answersSuite(c *cases.Case, selected []*cases.Case, outcomes []CaseResult) bool {
+	for i, other := range selected {
+		sameFile := c.Unit != nil && other.Unit != nil && other.Unit.Suite == c.Unit.Suite
+		if sameFile && (outcomes[i].Verdict == AC || outcomes[i].Verdict == WA) {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *Submission) blameCase(ctx context.Context, c *cases.Case, outcome CaseResult, passesNothing, suiteLoads bool) CaseResult {
+	if !slices.Contains(s.options.Keep, c.Name) {
+		proof := s.prove(ctx, c, passesNothing || outcome.Verdict == RE || outcome.Verdict == CE, suiteLoads)
+		if proof.Failure != nil {
+			blamed := judgeError(proof.Failure.Err).of(c)
+			blamed.Timing, blamed.MemoryKiB, blamed.MemoryAtMost = outcome.Timing, outcome.MemoryKiB, outcome.MemoryAtMost
+			return blamed
+		}
+		outcome.Solved = proof.Passed
+	}
+	if outcome.Hold == "" {
+		outcome.Hold = s.libraryLacked(ctx, outcome.complaints())
+	}
+	if outcome.Hold == "" && !outcome.Solved {
+		outcome.Hold = s.dataLacked(c, outcome)
+	}
+	return outcome
+}
+
+// prove asks the solutions about a case. Where the problem's driver or included files
+// may be the cause, a solution that is built with them counts for more than one that is not.
+func (s *Submission) prove(ctx context.Context, c *cases.Case, doubtFrame, suiteLoads bool) jury.Proof {
+	t, err := s.suite.Test(ctx, c)
+	if err != nil {
+		return jury.Proof{}
+	}
+	proof := s.jury.Prove(ctx, t, nil)
+	if frame := s.jury.FrameOf(ctx, s.plan); frame != nil && doubtFrame && proof.Passed && c.Runs() {
+		if framed := s.jury.Prove(ctx, t, frame); framed.Failure != nil && framed.Failure.Verdict != jury.TLE && framed.Failure.Verdict != jury.MLE {
+			proof = framed
+		}
+	}
+	// A test file that nothing can load is likelier to be broken than to be beyond the reference.
+	f, mayBeBeyond := proof.Failure, c.Unit == nil || suiteLoads
+	if f != nil && f.ByReference && !f.Answered && mayBeBeyond && s.isBeyondReference(ctx, c) {
+		return jury.Proof{}
+	}
+	return proof
+}
+
+// isBeyondReference reports whether the reference is made for another kind of case, as a whole program is not made
+// for calls: it answers no case of this kind, and passes one of another.
+func (s *Submission) isBeyondReference(ctx context.Context, c *cases.Case) bool {
+	type kind struct{ call, unit bool }
+	kindOf := func(c *cases.Case) kind { return kind{c.Call, c.Unit != nil} }
+	takes := func(same bool) bool {
+		return slices.ContainsFunc(s.suite.Cases(), func(other *cases.Case) bool {
+			if !other.Runs() || (kindOf(other) == kindOf(c)) != same {
+				return false
+			}
+			t, err := s.suite.Test(ctx, other)
+			if err != nil {
+				return false
+			}
+			proof := s.jury.Prove(ctx, t, nil)
+			return proof.Passed || proof.Failure != nil && proof.Failure.Answered
+		})
+	}
+	return takes(false) && !takes(true)
+}
+
+// hasUnprovenFiles reports whether the problem adds code to the submission with which no solution passes a case.
+func (s *Submission) hasUnprovenFiles(ctx context.Context, c *cases.Case) bool {
+	frame := s.jury.FrameOf(ctx, s.plan)
+	if frame == nil || slices.Contains(s.options.Keep, c.Name) {
+		return false
+	}
+	t, err := s.suite.Test(ctx, c)
+	return err == nil && !s.jury.Prove(ctx, t, frame).Passed
+}
+
+// blameBuild is blame for a submission that does not compile.
+func (s *Submission) blameBuild(ctx context.Context, r *Result, selected []*cases.Case) {
+	if s == nil || r.Verdict != CE {
+		return
+	}
+	solved, err := s.proveBuild(ctx, selected)
+	if err != nil {
+		r.skipAll(selected, err)
+		return
+	}
+	s.blame(ctx, r, selected) // its rules
+	for i, c := range selected {
+		if c.Runs() {
+			r.Cases[i].Solved = solved
+		}
+	}
+}
+
+// holdBuild holds a result that has been scored, if it does not compile for lack of a library.
+func (s *Submission) holdBuild(ctx context.Context, r *Result) {
+	if s == nil || r.Verdict != CE {
+		return
+	}
+	if lacks := s.libraryLacked(ctx, r.BuildLog); lacks != "" {
+		r.Hold(lacks)
+	}
+}
+
+// proveBuild returns the problem's error if the solutions do not compile either. Otherwise solved says whether one does.
+func (s *Submission) proveBuild(ctx context.Context, selected []*cases.Case) (solved bool, err error) {
+	i := slices.IndexFunc(selected, func(c *cases.Case) bool {
+		return c.Runs() && s.jury.BuildOf(c.Case) == s.jury.FirstBuild() && !slices.Contains(s.options.Keep, c.Name)
+	})
+	if i < 0 {
+		return false, nil
+	}
+	proof := s.prove(ctx, selected[i], true, false)
+	if proof.Failure != nil && proof.Failure.Verdict == "" {
+		return false, proof.Failure.Err
+	}
+	return proof.Passed || proof.Failure != nil, nil
+}
+
+// complaints is all that a failed run said of its failure.
+func (r CaseResult) complaints() string {
+	if r.Detail == nil {
+		return r.Message
+	}
+	said := []string{r.Message, r.Detail.Stderr}
+	if r.Detail.Command != "" && r.Detail.Got != nil { // which may have joined the two streams
+		said = append(said, r.Detail.Got.Lines...)
+	}
+	return strings.Join(said, "\n")
+}
+
+// libraryLacked says which library a failed build or run asked for in vain, unless that is a file of the student's own.
+func (s *Submission) libraryLacked(ctx context.Context, log string) string {
+	name := program.MissingLibrary(log)
+	if name == "" || program.IsOwnModule(s.source.Files, name) || s.jury.SolutionsHave(ctx, s.jury.FirstBuild(), name) {
+		return ""
+	}
+	return fmt.Sprintf("this machine lacks %s (%s)", text.OneLine(name), s.language)
+}
+
+// dataLacked says which file a unit test may have looked for in the working folder, while it lies beside the test.
+func (s *Submission) dataLacked(c *cases.Case, outcome CaseResult) string {
+	if c.Unit == nil || outcome.Verdict != RE || path.Dir(c.Unit.Suite.File.Path) == "." {
+		return ""
+	}
+	test := c.Unit.Suite.File.Path
+	beside, _ := fs.ReadDir(s.suite.Problem.FS, path.Dir(test)) // what cannot be read shows nothing
+	for _, entry := range beside {
+		name := entry.Name()
+		isData := !entry.IsDir() && path.Ext(name) != path.Ext(test)
+		if isData && text.ContainsAny(outcome.Message, "'"+name+"'", `"`+name+`"`, " "+name+" ", " "+name+":") {
+			return fmt.Sprintf("the working folder lacks %s, which lies in %s; list it under given", text.OneLine(name), text.OneLine(path.Dir(test)))
+		}
+	}
+	return ""
+}
+
+// TryAndBlame is Try for a caller that keeps no score: a failure that may not be the submission's is a judge error.
+func (s *Submission) TryAndBlame(ctx context.Context, c *cases.Case) CaseResult {
+	outcome := s.Try(ctx, c)
+	if outcome.failed() && slices.Contains(s.suite.Cases(), c) { // a trial's answer is the reference's own
+		outcome = s.blameCase(ctx, c, outcome, false, outcome.Verdict == WA)
+	} else if outcome.failed() && outcome.Hold == "" {
+		outcome.Hold = s.libraryLacked(ctx, outcome.complaints())
+	}
+	if outcome.failed() && outcome.Hold != "" {
+		return CaseResult{Verdict: JE, Message: outcome.Hold}.of(c)
+	}
+	return outcome
+}
+
+// BlameRefusal is TryAndBlame for the error of Prepare. It returns another if a compile error may not be the submission's.
+func (s *Submission) BlameRefusal(ctx context.Context, err error) error {
+	refused, ok := errors.AsType[*program.CompileError](err)
+	if !ok || s == nil {
+		return err
+	}
+	if _, ours := s.proveBuild(ctx, s.suite.Cases()); ours != nil {
+		return ours
+	}
+	if lacks := s.libraryLacked(ctx, refused.Log); lacks != "" {
+		return errors.New(lacks)
+	}
+	return err
+}
