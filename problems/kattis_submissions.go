@@ -121,6 +121,10 @@ func (k *kattis) submission(program string, rules []submissionRule) (Submission,
 			l.permitted = rules[i].permitted
 		}
 	}
+	tagged, badTag := k.taggedLabel(program)
+	if tagged != nil {
+		l, labelled = *tagged, true
+	}
 	s, reason := Submission{Path: program}, k.whyUnusable(program)
 	for _, r := range rules {
 		if !r.matches(program) {
@@ -154,6 +158,8 @@ func (k *kattis) submission(program string, rules []submissionRule) (Submission,
 	s.Expect = ourVerdicts(required)
 	s.Permit = ourVerdicts(slices.DeleteFunc(permitted, func(v string) bool { return v == "AC" || slices.Contains(required, v) }))
 	switch {
+	case badTag != "":
+		reason = badTag
 	case !labelled:
 		reason = "under an unknown label"
 	case s.Expect == nil:

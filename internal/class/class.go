@@ -58,6 +58,7 @@ type Summary struct {
 	Commented    int         // students who have a comment
 	Unmatched    int         // submissions that are nobody's on the roster
 	Faults       []Fault
+	Doubted      int // of the students in Faults, those whose grade a decision can let stand
 	Changes      []Change
 	Files        []string // that were written
 	Uploads      []Upload // those of them that go to a course platform
@@ -177,9 +178,6 @@ func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work string)
 	if err != nil {
 		return nil, err
 	}
-	if err := r.holdUnproven(ctx, sheet); err != nil {
-		return nil, err
-	}
 	r.class.Inputs.Class = r.classDigest()
 	if r.Shard != nil {
 		r.class.Shard = &results.Shard{Index: r.Shard.Index, Count: r.Shard.Count, Gradebook: r.gradebook}
@@ -250,6 +248,7 @@ func (r *run) readStaffFiles(download *intake.Class) (err error) {
 			return err
 		}
 		r.class.Inputs.Decisions = r.decisions.Digest()
+		r.decisions.MarkCases(r.class.Problems) // the judges share their cases
 	}
 	return nil
 }

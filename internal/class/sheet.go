@@ -29,12 +29,13 @@ type sheet struct {
 	class *results.Class
 	spool *os.File // each student's line of results.json
 
-	mu       sync.Mutex
-	size     int64
-	rows     []*row
-	tallies  [][]tally // by problem and case
-	notices  notices
-	failures results.FailureGroups
+	mu        sync.Mutex
+	size      int64
+	rows      []*row
+	tallies   [][]tally                  // by problem and case
+	languages []map[string]languageTally // by problem
+	notices   notices
+	failures  results.FailureGroups
 }
 
 // row is the small part of a student that stays in memory.
@@ -43,6 +44,7 @@ type row struct {
 	points          []*float64
 	verdicts        []runner.Verdict
 	code            similar.Student // unless the search for similar work is off
+	doubted         bool            // a result is held, and keeps what it earned
 	offset          int64
 	length          int
 }
@@ -52,6 +54,7 @@ func newSheet(dir *outdir.Dir, class *results.Class) (*sheet, error) {
 	s := &sheet{dir: dir, class: class, spool: spool, notices: notices{}}
 	for _, p := range class.Problems {
 		s.tallies = append(s.tallies, make([]tally, len(p.Cases)))
+		s.languages = append(s.languages, map[string]languageTally{})
 	}
 	return s, err
 }
@@ -60,6 +63,33 @@ func (s *sheet) close() { _ = s.spool.Close() }
 
 // add is safe for concurrent use.
 func (s *sheet) add(student *results.Student) error {
+	r := &row{}
+	if s.seeksSimilar() {
+		r.code = similar.NewStudent(student)
+	}
+	if err := s.put(r, student); err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.rows = append(s.rows, r)
+	for _, n := range noticesOf(student) {
+		s.notices[n] = append(s.notices[n], student.ID)
+	}
+	s.failures.Add(s.class, student)
+	for i, result := range student.Results {
+		if result.Score != nil && len(result.Cases) > 0 {
+			s.languages[i][result.Language] = s.languages[i][result.Language].with(result)
+		}
+		for k := range result.Cases {
+			s.tallies[i][k].add(r, result, &result.Cases[k])
+		}
+	}
+	return nil
+}
+
+// put writes a student's line and feedback, and fills in their row.
+func (s *sheet) put(r *row, student *results.Student) error {
 	line, err := results.Encode(student)
 	if err != nil {
 		return err
@@ -71,13 +101,11 @@ func (s *sheet) add(student *results.Student) error {
 	if err != nil {
 		return err
 	}
-	r := &row{Student: *student, length: len(line)}
+	*r = row{Student: *student, code: r.code, length: len(line)}
 	r.Results, r.Notes, r.Sources, r.OtherSources = nil, nil, nil, nil
-	if s.seeksSimilar() {
-		r.code = similar.NewStudent(student)
-	}
 	for i, result := range student.Results {
 		r.points, r.verdicts = append(r.points, student.Points(s.class, i)), append(r.verdicts, result.Verdict)
+		r.doubted = r.doubted || result.Held != nil
 	}
 
 	s.mu.Lock()
@@ -85,16 +113,7 @@ func (s *sheet) add(student *results.Student) error {
 	if _, err := s.spool.WriteAt(line, s.size); err != nil {
 		return atomicfile.CannotWrite(s.dir.Path(outdir.Results), err)
 	}
-	r.offset, s.size, s.rows = s.size, s.size+int64(len(line)), append(s.rows, r)
-	for _, n := range noticesOf(student) {
-		s.notices[n] = append(s.notices[n], student.ID)
-	}
-	s.failures.Add(s.class, student)
-	for i, result := range student.Results {
-		for k := range result.Cases {
-			s.tallies[i][k].add(r, &result.Cases[k])
-		}
-	}
+	r.offset, s.size = s.size, s.size+int64(len(line))
 	return nil
 }
 
@@ -135,6 +154,9 @@ func (s *sheet) students(ctx context.Context) results.Students {
 // publish writes every report to a temporary file, and only then replaces the earlier ones. The gradebook may be nil.
 func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out Output) (*Summary, error) {
 	slices.SortFunc(s.rows, func(a, b *row) int { return strings.Compare(a.ID, b.ID) })
+	if err := s.holdDoubted(); err != nil {
+		return nil, err
+	}
 	summary, err := s.summarize()
 	if err != nil {
 		return nil, err
@@ -213,6 +235,9 @@ func (s *sheet) summarize() (*Summary, error) {
 			}
 		case results.Held:
 			counts.Held++
+			if r.doubted {
+				summary.Doubted++
+			}
 			if _, seen := faults[r.Reason]; !seen {
 				faults[r.Reason], summary.Faults = len(summary.Faults), append(summary.Faults, Fault{Reason: r.Reason})
 			}

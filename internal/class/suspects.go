@@ -8,6 +8,8 @@ import (
 // tally is what a class did on one case.
 type tally struct {
 	ran, passed int
+	refused     int                  // programs that did not compile
+	solved      bool                 // a solution passes it
 	wrong       map[string]agreement // by the digest of the output
 }
 
@@ -16,8 +18,12 @@ type agreement struct {
 	first *row // in order of ID
 }
 
-func (t *tally) add(r *row, c *runner.CaseResult) {
-	if c.Verdict == runner.Skip || c.Verdict == runner.JE {
+func (t *tally) add(r *row, result *runner.Result, c *runner.CaseResult) {
+	t.solved = t.solved || c.Solved
+	if result.Verdict == runner.CE && c.Verdict == runner.Skip {
+		t.refused++
+	}
+	if c.Verdict == runner.Skip || c.Verdict == runner.JE || c.Verdict != runner.AC && c.Hold != "" {
 		return
 	}
 	t.ran++

@@ -55,6 +55,9 @@ func (a *app) printClass(s *class.Summary) {
 	section("Needs a look:", looks, mostListed)
 	section("Judge errors, which hold the grade until the cause is fixed and the command is run again:", faults, mostListed)
 
+	if s.Doubted > 0 {
+		line("To settle a held grade, give --decisions a file with cases: {NAME: keep} or {NAME: drop}, or students: {ID: {accept: yes}}.")
+	}
 	line("%s", classTotals(s))
 	if s.Mean != nil {
 		line("Mean %s, median %s, out of %s, of the %d graded.", results.Number(*s.Mean), results.Number(*s.Median), results.Number(s.MaxScore), s.Counts.Graded)

@@ -60,9 +60,29 @@ type Problem struct {
 
 // Case names one case of a problem.
 type Case struct {
-	Name   string `json:"name"`
-	Group  string `json:"group"`
-	Hidden bool   `json:"hidden,omitempty"`
+	Name     string       `json:"name"`
+	Group    string       `json:"group"`
+	Hidden   bool         `json:"hidden,omitempty"`
+	Decision CaseDecision `json:"decision,omitempty"`
+}
+
+// CaseDecision is what staff have decided about a case.
+type CaseDecision string
+
+// The decisions.
+const (
+	Keep CaseDecision = "keep" // its failures stand
+	Drop CaseDecision = "drop" // its points go to the rest of its group
+)
+
+// Decided names the cases that have a decision.
+func (p *Problem) Decided(decision CaseDecision) (names []string) {
+	for _, c := range p.Cases {
+		if c.Decision == decision {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }
 
 // Inputs holds digests of what was read besides the problems. Shards of one run agree on them.
@@ -134,7 +154,7 @@ const (
 	Graded    Status = "graded"
 	Missing   Status = "missing"      // nothing handed in: the score is 0
 	NeedsLook Status = "needs_a_look" // there is no score until a person decides
-	Held      Status = "judge_error"  // our failure: there is no score
+	Held      Status = "judge_error"  // the failure is or may be ours: there is no score
 )
 
 // Student is one student's grade.
@@ -183,6 +203,8 @@ const (
 	LatePenalty AdjustmentKind = "late_penalty"
 	Extension   AdjustmentKind = "extension"
 	Override    AdjustmentKind = "override"
+	Accepted    AdjustmentKind = "accept" // a grade that would be held stands as earned
+	OfCase      AdjustmentKind = "case"   // one is kept or dropped
 )
 
 // Adjustment is a staff decision as it applied to one student.

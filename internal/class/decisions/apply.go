@@ -20,6 +20,9 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 	}
 	points := make([]*float64, len(problems))
 	for i := range problems {
+		if e.Accept {
+			s.Results[i].Accept()
+		}
 		points[i] = problems[i].Scale(s.Results[i])
 	}
 	s.Earned = total(points, s)
@@ -30,6 +33,10 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 			a.Reason = text.OneLine(e.Reason)
 		}
 		return a
+	}
+	s.Adjustments = append(s.Adjustments, caseAdjustments(s, problems)...)
+	if e.Accept && s.Status != results.Missing && s.Earned != nil {
+		adjust(results.Accepted, 0, "accepted by staff as earned")
 	}
 	for i, p := range problems {
 		if score, ok := e.Scores[p.Name]; ok {

@@ -1,5 +1,5 @@
-// Package decisions reads what staff have decided (a late penalty, extensions and
-// overrides) and applies it on top of the scores that were earned.
+// Package decisions reads what staff have decided (a late penalty, extensions, overrides
+// and the fate of doubted cases) and applies it on top of the scores that were earned.
 package decisions
 
 import (
@@ -24,6 +24,7 @@ type File struct {
 	Due     *Moment
 	Penalty *Penalty
 	Entries []*Entry
+	Cases   []Case `json:",omitempty"`
 
 	// Data and Zoned are what Parse was given.
 	Data  []byte `json:"-"`
@@ -51,6 +52,7 @@ type Entry struct {
 	Score      *float64
 	Scores     map[string]float64  // by problem
 	Files      map[string][]string `json:",omitempty"` // by problem: its files, in place of those that it matches
+	Accept     bool                `json:",omitempty"` // a held grade stands as earned
 	Reason     string
 
 	line int
@@ -83,7 +85,7 @@ func Parse(path string, data []byte, problems []results.Problem, zoned bool) (*F
 		return nil, f.Err()
 	}
 	r := reader{problems: problems, zoned: zoned}
-	top := root.Map("format", "due", "late", "students")
+	top := root.Map("format", "due", "late", "cases", "students")
 	if found := top.Get("format").Int(format, 1, 1<<30); found > format {
 		return nil, &yamlfile.Error{File: path, Line: top.Get("format").Line, Msg: fmt.Sprintf("format %d is from a newer grader", found)}
 	}
@@ -92,6 +94,9 @@ func Parse(path string, data []byte, problems []results.Problem, zoned bool) (*F
 	}
 	if late := top.Get("late"); late.Present() {
 		f.Penalty = readPenalty(late)
+	}
+	if cases := top.Get("cases"); !cases.IsNull() {
+		f.Cases = r.cases(cases)
 	}
 	if students := top.Get("students"); !students.IsNull() {
 		for _, student := range students.Entries() {
@@ -137,9 +142,9 @@ func readPenalty(v yamlfile.Value) *Penalty {
 }
 
 func (r *reader) entry(v yamlfile.Value) *Entry {
-	fields := v.Map("score", "scores", "extension", "late", "submission", "files", "reason")
+	fields := v.Map("score", "scores", "extension", "late", "submission", "files", "accept", "reason")
 	e := &Entry{Student: strings.TrimSpace(v.Name), Submission: strings.TrimSpace(fields.Get("submission").String()),
-		Reason: strings.TrimSpace(fields.Get("reason").String()), line: v.Line}
+		Reason: strings.TrimSpace(fields.Get("reason").String()), Accept: fields.Get("accept").Bool(false), line: v.Line}
 	if score := fields.Get("score"); score.Present() {
 		e.Score = new(score.Float(0, 0, maxPoints))
 	}
@@ -162,7 +167,7 @@ func (r *reader) entry(v yamlfile.Value) *Entry {
 	case (e.Score != nil || e.Scores != nil) && e.Reason == "":
 		v.Fail("add reason: and a few words", "the score of %s is overridden with no reason", yamlfile.Quote(e.Student))
 	case v.IsMap() && !slices.ContainsFunc(fields, func(field yamlfile.Value) bool { return field.Name != "reason" }):
-		v.Fail("add score, scores, extension, late, submission or files", "nothing is decided about %s", yamlfile.Quote(e.Student))
+		v.Fail("add score, scores, extension, late, submission, files or accept", "nothing is decided about %s", yamlfile.Quote(e.Student))
 	}
 	return e
 }
