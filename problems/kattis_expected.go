@@ -1,12 +1,11 @@
 package problems
 
 import (
-	"io"
 	"slices"
 	"strings"
 
-	"grader/internal/fspath"
 	"grader/internal/text"
+	"grader/internal/yamlfile"
 )
 
 const expectedTag = "@EXPECTED_RESULTS@"
@@ -22,15 +21,13 @@ var domjudgeVerdicts = map[string]string{
 // taggedLabel reads the verdicts of which DOMjudge expects a submission to get one. The label
 // is nil if there is no tag, or if it names a verdict that the format lacks, which is then the reason.
 func (k *kattis) taggedLabel(program string) (l *label, reason string) {
-	open := func(name string) (io.ReadCloser, error) { return k.p.FS.Open(name) }
 	for _, file := range k.filesOf(program) {
-		source, _ := fspath.ReadAtMost(open, file, 1<<20) // building it reports a file that cannot be read
-		tag := expectedResults().FindSubmatch(source)
+		tag := expectedResults().FindStringSubmatch(k.headText(file, yamlfile.MaxSize))
 		if tag == nil {
 			continue
 		}
 		l = &label{}
-		for name := range strings.SplitSeq(strings.ToUpper(string(tag[1])), ",") {
+		for name := range strings.SplitSeq(strings.ToUpper(tag[1]), ",") {
 			name = strings.TrimSpace(name)
 			verdict := domjudgeVerdicts[strings.ReplaceAll(name, "_", "-")]
 			if verdict == "" {
