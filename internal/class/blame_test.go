@@ -51,13 +51,16 @@ func TestSolutionsDecideWhoseFaultAFailureIs(t *testing.T) {
 		{"rule of a misspelt function", reference + "cases: [{call: double(2), returns: 4}, {forbid: [while], in: dubble}]", doubles, doubles, nil, true},
 		{"rule that a listed one breaks", accepted + "cases: [{call: double(2), returns: 4}, {require: [while]}]", doubles, doubles, nil, true},
 		{"rule that the reference breaks", reference + "cases: [{call: double(2), returns: 4}, {require: [while], in: double}]", doubles, doubles, nil, false},
-		{"slow reference", reference + "time: 200ms\n" + secondIsOff, "while True: pass", echoes, nil, false},
+		{"slow reference", reference + "limits: {time: 200ms}\n" + secondIsOff, "while True: pass", echoes, nil, false},
 		{"reference of another kind", reference + "cases: [{input: '1', answer: '1'}, {call: double(2), returns: 4}]", echoes, echoes, nil, false},
 		{"driver of one language", "reference: r.sh\n" + accepted + "languages: {python: {driver: d.py}}\ncases: [{input: '2', answer: '2'}]",
 			"def solution(n): return n\n", "def solution(n): return n\n", testkit.Files{"p/r.sh": "cat", "p/d.py": "1 / 0\n# {{file}}\n"}, true},
 	} {
 		t.Run(row.name, func(t *testing.T) {
 			t.Parallel()
+			if strings.Contains(row.spec, "call:") {
+				row.spec += "\nallow: [python]"
+			}
 			dir := testkit.Folder(t, with(testkit.Files{"p/problem.yaml": row.spec, "p/work.py": row.solution}, "work.py", row.student+"#"))
 			dir.Write(row.more)
 			if row.ours {

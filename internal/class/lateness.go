@@ -12,7 +12,7 @@ import (
 func (r *run) checkDeadline() {
 	timed := slices.ContainsFunc(r.members, func(m *member) bool { return m.submission != nil && !m.submission.Time.IsZero() })
 	switch {
-	case r.Decisions != "" && r.decisions.Due == nil && r.decisions.Penalty == nil && len(r.decisions.Entries) == 0:
+	case r.Decisions != "" && r.class.Inputs.Decisions == "":
 		r.warn(r.Decisions + " decides nothing")
 	case r.decisions.Due != nil && !timed:
 		r.warn("this download does not say when work was handed in, so only its late marks and the late: entries of " + r.Decisions + " make anyone late")
