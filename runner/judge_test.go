@@ -51,7 +51,11 @@ func TestOurFaultIsNeverAZero(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			suite := openSuite(t, 2, c.spec, "fail", "echo secret >&2; exit 9", "thread", "echo Exception in thread secret >&2", "cp949.in", "\xc8\xab\xb1\xe6\n", "big.in", strings.Repeat("1\n", 1000))
 			r := judge(t, suite, "right", "cat")
-			want(t, r, "JE WA", -1)
+			if suite.Problem.Reference == nil {
+				want(t, r, "JE WA", -1)
+			} else { // it fails the second case too
+				want(t, r, "JE JE", -1)
+			}
 			if got := r.ForStudent().Cases[0]; r.Verdict != JE || !strings.Contains(got.Message, c.message) || strings.Contains(got.Message+got.StaffMessage, "secret") {
 				t.Errorf("got %s, %+v", r.Verdict, got)
 			}

@@ -32,7 +32,7 @@ func TestMergeGivesTheResultOfOneRun(t *testing.T) {
 	testkit.Slow(t)
 	t.Parallel()
 	dir := moodleClass(t)
-	gradeInto(dir, "whole").Want(1, "Suspect", "moodle-worksheet.csv")
+	gradeInto(dir, "whole").Want(3, "Suspect", "moodle-worksheet.csv")
 	for _, count := range []int{1, 3, 12} { // some of 12 are empty
 		// The other machine has only each results.json.
 		elsewhere, merge := testkit.Folder(t, nil), []string{"merge", "--out", "merged"}
@@ -46,7 +46,7 @@ func TestMergeGivesTheResultOfOneRun(t *testing.T) {
 			elsewhere.Write(testkit.Files{part + "/results.json": dir.Read(part + "/results.json")})
 			merge = append(merge, part)
 		}
-		elsewhere.Grader(merge...).Want(1, "10 students", "Suspect")
+		elsewhere.Grader(merge...).Want(3, "10 students", "Suspect")
 		wantSame(t, reports(elsewhere, "merged"), reports(dir, "whole"))
 	}
 }

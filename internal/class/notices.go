@@ -25,10 +25,6 @@ func noticesOf(student *results.Student) (found []notice) {
 		}
 	}
 	for _, result := range student.Results {
-		if name := missingLibrary(result); name != "" {
-			add(notice{fmt.Sprintf("this machine lacks %s (%s)", text.OneLine(name), result.Language),
-				"if it is a library that students may use, and not a file that they left out, install it and run the command again"})
-		}
 		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == jury.NewlineCure }) {
 			add(notice{"the answers of " + result.Problem + " are for inputs without the final newline that programs get", jury.NewlineCure})
 		}

@@ -63,32 +63,29 @@ func TestWhoseFaultAnErrorInAnIncludedFileIs(t *testing.T) {
 				gradeP(dir).Want(0, "1 graded", "Mean 0")
 			}
 			handIn(row.work)
+			for name, content := range row.work {
+				dir.Write(testkit.Files{"p/ok/" + name: content})
+			}
+			dir.Write(testkit.Files{"p/problem.yaml": dir.Read("p/problem.yaml") + "submissions: [{path: ok, expect: AC}]"})
 			for _, change := range row.breaks {
 				dir.Write(testkit.Files{"p/inc/" + row.file: strings.Replace(row.good, change[0], change[1], 1)})
-				gradeP(dir).Want(3, "1 held by a judge error", row.file+" is broken at line")
+				gradeP(dir).Want(3, "1 held by a judge error", "own solution ok")
 			}
-			dir.Write(testkit.Files{"p/inc/" + row.file: strings.Replace(row.good, row.breaks[0][0], row.breaks[0][1], 1)})
-			if row.language != "c" { // whose file needs the student's header
-				dir.Grader("verify", "p").Want(1, row.file)
-			}
+			dir.Grader("verify", "p").Want(1, row.file)
 		})
 	}
 }
 
-func TestADriverIsDoubtedWhenASolutionOrEveryoneFailsAlike(t *testing.T) {
+func TestADriverIsDoubtedWhenASolutionOrItsWholeLanguageFails(t *testing.T) {
 	testkit.Need(t, "python3")
 	const spec, solution = oneSum + "languages: {python: {driver: d.py}}\n", "def solution(a, b): return a + b\n"
-	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": spec, "p/d.py": "a = int(input())\n# {{file}}\n", "p/ok.py": solution,
-		"class/ann.py": solution, "class/bob.py": solution + "#\n", "class/cy.py": solution + "##\n"})
+	files := testkit.Files{"p/problem.yaml": spec, "p/d.py": "a = int(input())\n# {{file}}\n", "p/ok.py": solution, "class/ann.sh": adds}
+	dir := testkit.Folder(t, with(files, "a.py", solution, solution, solution, solution, solution))
 	dir.Grader("verify", "p").Want(0, "nothing proves d.py")
-	gradeP(dir).Want(3, "3 held by a judge error", "every submission in python fails at d.py:1")
-	if feedback := dir.Read("out/feedback/ann.txt"); strings.Contains(feedback, "ValueError") {
-		t.Errorf("the feedback is that of the failure:\n%s", feedback)
-	}
+	gradeP(dir).Want(3, "1 graded, 5 held by a judge error", "no program in python passes a case")
 	dir.Write(testkit.Files{"p/problem.yaml": spec + "submissions: [{path: ok.py, expect: AC}]\n"})
-	gradeP(dir).Want(3, "3 held by a judge error", "every submission in python")
-	gradeP(dir, "--fresh").Want(3, "3 held by a judge error", "ok.py fails in the same way")
-	wantSaid(t, dir.Grader("verify", "p"), "d.py: the files that the problem adds")
+	gradeP(dir).Want(3, "1 graded, 5 held by a judge error", "ok.py fails this case (RE)")
+	wantSaid(t, dir.Grader("verify", "p"), "d.py: the problem's own solution ok.py fails")
 }
 
 func TestVerifyTriesAProblemsFlags(t *testing.T) {
@@ -138,7 +135,7 @@ func TestAMissingLibraryIsNamedAndNotStored(t *testing.T) {
 			testkit.Need(t, row.tool)
 			dir := testkit.Folder(t, testkit.Files{"class/ann." + row.file: row.source, "class/bob." + row.file: row.source, "p/w." + row.file: row.source,
 				"p/problem.yaml": oneSum + "submissions: [{path: w." + row.file + ", expect: [RE, CE]}]\n"})
-			wantSaid(t, gradeP(dir), "this machine lacks "+row.name, "2 students")
+			gradeP(dir).Want(3, "this machine lacks "+row.name, "2 held")
 			dir.Grader("verify", "p").Want(1, "it needs "+row.name)
 			dir.Write(testkit.Files{"p/problem.yaml": oneSum + "reference: w." + row.file})
 			dir.Grader("verify", "p").Want(3, "it needs "+row.name)
@@ -147,7 +144,7 @@ func TestAMissingLibraryIsNamedAndNotStored(t *testing.T) {
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": oneSum, "class/ann.py": "import absent_lib"})
 	gradeP(dir)
-	gradeP(dir).Want(0, "Ran 1 program")
+	gradeP(dir).Want(3, "Ran 1 program")
 	wantText(t, dir, "out/report.html", "this machine lacks absent_lib")
 }
 

@@ -94,6 +94,6 @@ func TestAnOutcomeThatIsNotStoredIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	lacks := testkit.Script(`echo "ModuleNotFoundError: No module named 'numpy'" >&2; exit 1`)
 	dir := classroom(t, testkit.Files{"class/ann.sh": adds, "class/ben.sh": lacks})
-	grade(dir).Want(0, "Ran 2 programs")
-	grade(dir).Want(0, "Ran 1 program")
+	grade(dir).Want(3, "Ran 2 programs")
+	grade(dir).Want(3, "Ran 1 program")
 }
