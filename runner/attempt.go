@@ -37,6 +37,9 @@ func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.Ru
 			return judgeError(err), false
 		}
 	}
+	if o.Warm {
+		result.warm = &warmRun{Unsure: o.Unsure}
+	}
 	s.keepOutput(ctx, &result, t, o, ruling)
 	s.explainNewline(ctx, c, player, t, &result)
 	busy := o.Shared || o.Waited > o.Wall/20

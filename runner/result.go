@@ -115,7 +115,8 @@ type CaseResult struct {
 	OutputDigest string  `json:"output_digest,omitempty"`
 	Detail       *Detail `json:"detail,omitempty"`
 
-	output *output // until advice has been given
+	output *output  // until advice has been given
+	warm   *warmRun // nil for a new process
 }
 
 // Timing is how long one run took.

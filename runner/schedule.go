@@ -10,6 +10,7 @@ import (
 	"grader/internal/giveup"
 	"grader/internal/jury"
 	"grader/internal/parallel"
+	"grader/internal/sandbox"
 	"grader/internal/text"
 )
 
@@ -76,6 +77,10 @@ func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress 
 
 // runFrom runs the cases that have no outcome yet, but holds back those that the timeouts so far would give up.
 func (r *round) runFrom(ctx context.Context, start int) {
+	runs := ctx
+	if r.warmth.differs.Load() {
+		runs = sandbox.Cold(ctx)
+	}
 	parallel.Each(ctx, r.options.Jobs, len(r.list)-start, func(k int) {
 		i, c := start+k, r.list[start+k]
 		switch {
@@ -83,13 +88,19 @@ func (r *round) runFrom(ctx context.Context, start int) {
 		case c.Rules != nil:
 			r.set(ctx, i, r.readRules(ctx, c), false)
 		default:
-			outcome, doubtful := r.attempt(ctx, c, jury.RunOptions{})
-			if !doubtful {
-				r.record(ctx, c, outcome)
-			}
-			r.set(ctx, i, outcome, doubtful)
+			outcome, doubtful := r.attempt(runs, c, jury.RunOptions{})
+			r.keep(ctx, i, outcome, doubtful)
 		}
 	})
+	r.compareWarm(ctx, start)
+}
+
+// keep sets an outcome, and stores it unless it is in doubt.
+func (r *round) keep(ctx context.Context, i int, outcome CaseResult, doubtful bool) {
+	if !doubtful {
+		r.record(ctx, r.list[i], outcome)
+	}
+	r.set(ctx, i, outcome, doubtful)
 }
 
 func (r *round) set(ctx context.Context, i int, outcome CaseResult, doubtful bool) {

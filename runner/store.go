@@ -10,7 +10,7 @@ import (
 )
 
 // Store keeps outcomes from run to run, so that nothing is judged twice. A key covers
-// the submission, toolchain, case, limits and comparison. A judge error is never put.
+// the submission, toolchain, libraries, case, limits and comparison. A judge error is never put.
 // Its methods are called concurrently.
 type Store interface {
 	Get(key string) []byte // nil when absent
@@ -30,7 +30,8 @@ type buildOutcome struct {
 
 type storedOutcome struct {
 	CaseResult
-	Output *output `json:"output,omitempty"`
+	Output *output  `json:"output,omitempty"`
+	Warm   *warmRun `json:"warm,omitempty"`
 }
 
 func buildKey(plan *program.Plan) string { return digest.Of(rulesVersion, plan.Key) }
@@ -51,28 +52,29 @@ func (s *Submission) caseKey(ctx context.Context, c *cases.Case) string {
 	if judges != "" { // only a score that is out of it depends on the case's worth
 		outOf = t.Worth
 	}
-	return digest.Of(rulesVersion, b.plan.Key, key, s.jury.Limits(b.language), judges, outOf, t.Compare.AnswerIsData)
+	return digest.Of(rulesVersion, s.jury.OutcomeKey(b.plan), key, s.jury.Limits(b.language), judges, outOf, t.Compare.AnswerIsData)
 }
 
 func (s *Submission) recall(ctx context.Context, c *cases.Case) (outcome CaseResult, known bool) {
 	outcome, known = s.tried[c]
 	if !known && s.options.Store != nil && c.Rules == nil {
 		var stored storedOutcome
-		known = s.load(s.caseKey(ctx, c), &stored)
+		known = s.load(s.caseKey(ctx, c), &stored) && (stored.Warm == nil || !s.jury.NoWarm())
 		outcome = stored.CaseResult
-		outcome.output = stored.Output
+		outcome.output, outcome.warm = stored.Output, stored.Warm
 	}
 	return outcome, known
 }
 
 func (s *Submission) record(ctx context.Context, c *cases.Case, outcome CaseResult) {
-	if s.options.Store != nil && outcome.Verdict != JE && !outcome.lackedLibrary() && ctx.Err() == nil {
+	mayBeTheMachine := outcome.Verdict == JE || outcome.Hold != "" || outcome.lackedLibrary()
+	if s.options.Store != nil && !mayBeTheMachine && ctx.Err() == nil {
 		outcome.Name, outcome.Group, outcome.Hidden = "", "", false
-		s.save(s.caseKey(ctx, c), storedOutcome{outcome, outcome.output})
+		s.save(s.caseKey(ctx, c), storedOutcome{outcome, outcome.output, outcome.warm})
 	}
 }
 
-// lackedLibrary reports a failure that installing a library would cure, which no key would notice.
+// lackedLibrary reports a failure that installing a library would cure, which a key might not notice.
 func (r CaseResult) lackedLibrary() bool {
 	return r.Verdict != AC && r.Detail != nil && program.MissingLibrary(r.Detail.Stderr) != ""
 }

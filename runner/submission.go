@@ -30,6 +30,8 @@ type Submission struct {
 
 	newlineMisses atomic.Int64 // see explainNewline
 
+	warmth warmth // see compareWarm
+
 	refusal error                      // of the first build, when others work
 	others  memo.Map[*build]           // the builds that tests ask for
 	tried   map[*cases.Case]CaseResult // while choosing how to run it

@@ -11,12 +11,12 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/gofrs/flock"
 
 	"grader/cases"
 	"grader/internal/atomicfile"
+	"grader/internal/folderlock"
 	"grader/internal/fspath"
 	"grader/internal/hint"
 	"grader/internal/spec/splice"
@@ -98,10 +98,11 @@ func edit(ctx context.Context, suite *cases.Suite, change func(*editor) error) (
 	}
 	// Locking the folder itself leaves no file behind, and outlasts the renaming of the specification.
 	lock := flock.New(suite.Problem.Path, flock.SetFlag(os.O_RDONLY))
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+	unlock, err := folderlock.Take(ctx, lock, filepath.Join(suite.Problem.Path, ".grader-in-use"), func() {})
+	if err != nil {
 		return fmt.Errorf("locking %s: %w", suite.Problem.Path, err)
 	}
-	defer func() { err = errors.Join(err, lock.Close()) }()
+	defer func() { err = errors.Join(err, unlock()) }()
 
 	e := &editor{inherited: map[string]problems.Case{}}
 	if e.folder, err = os.OpenRoot(suite.Problem.Path); err != nil {

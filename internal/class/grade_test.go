@@ -91,11 +91,11 @@ func TestIdenticalSubmissionsAreJudgedOnce(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "python3")
 	const divides = "print(1 // 0)\n"
-	dir := classroom(t, testkit.Files{"class/alice.py": divides, "class/robert.py": divides, "class/carol/hw.py": divides,
+	dir := classroom(t, testkit.Files{"class/alice.py": divides, "class/robert/sum.py": divides, "class/carol/sum.py": divides,
 		"class/dan.zip": zipped(t, testkit.Files{"work/sum.py": divides})})
-	grade(dir).Want(0, "Ran 1 program; 3 needed no run")
-	wantText(t, dir, "out/feedback/alice.txt", `File "alice.py"`, "!robert", "!submitted_file")
-	wantText(t, dir, "out/feedback/robert.txt", `File "robert.py"`, "!alice")
+	grade(dir).Want(0, "Ran 2 programs; 2 needed no run")
+	wantText(t, dir, "out/feedback/alice.txt", `File "alice.py"`, "!robert")
+	wantText(t, dir, "out/feedback/robert.txt", `File "sum.py"`, "!alice")
 
 	const readsItself = "open(__file__.rpartition('/')[0] + '/one.py')\nprint(sum(map(int, input().split())))\n"
 	dir.Write(testkit.Files{"named/one.py": readsItself, "named/two.py": readsItself})

@@ -12,7 +12,6 @@ import (
 	"grader/cases"
 	"grader/internal/hint"
 	"grader/internal/jury"
-	"grader/internal/program"
 	"grader/internal/results"
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -80,20 +79,13 @@ func (j *judge) judge(ctx context.Context, name string, files []submission.File,
 }
 
 // judgeOnce runs only what the store does not know.
-func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *studentRun) (*runner.Result, error) {
-	settings, err := j.suite.Jury.Settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	source, restore := anonymous(given, settings)
+// Submissions share outcomes only if the names of their files agree too, as a program can see those.
+func (j *judge) judgeOnce(ctx context.Context, source *submission.Source, t *studentRun) (*runner.Result, error) {
 	if t.onlyPlan {
-		return j.planned(ctx, given, source), nil
+		return j.planned(ctx, source), nil
 	}
 	choice, err := j.suite.Jury.Ways(ctx, source, "", nil)
 	if err != nil {
-		if _, own := j.suite.Jury.Ways(ctx, given, "", nil); own != nil { // this error names the student's file, not neutralStem
-			err = own
-		}
 		return nil, err
 	}
 	record, err := t.outcomes.Hold(ctx, choice.Ways[0].Key)
@@ -115,56 +107,7 @@ func (j *judge) judgeOnce(ctx context.Context, given *submission.Source, t *stud
 		t.progress.reused.Add(1)
 	}
 	j.hints.Annotate(ctx, result)
-	restore(result)
-	result.SubmissionDigest = given.Digest()
 	return result, nil
-}
-
-// neutralStem is a name in every language, and one that no program has a reason to print.
-const neutralStem = "submitted_file"
-
-// anonymous renames a lone file whose name cannot matter, so that alice.py and an identical bob.py are one
-// program, and neither student is shown the other's name. restore puts the name back into messages.
-func anonymous(given *submission.Source, settings program.Settings) (source *submission.Source, restore func(*runner.Result)) {
-	file := given.Files[0]
-	extension := submission.Extension(file.Path)
-	own := strings.TrimSuffix(path.Base(file.Path), extension)
-	named := func(f submission.File) bool {
-		return mentions(string(f.Data), own) || mentions(string(f.Data), neutralStem)
-	}
-	matters := len(given.Files)+len(given.Aside) > 1 || own == "" || len(settings.Includes) > 0 || settings.OwnCommands || named(file)
-	for _, driver := range settings.Drivers {
-		// A driver with a {{placeholder}} is given the file's name, so it works with any.
-		matters = matters || named(driver) && !strings.Contains(string(driver.Data), "{{")
-	}
-	if matters {
-		return given, func(*runner.Result) {}
-	}
-	file.Path = neutralStem + extension
-	source = &submission.Source{Name: given.Name, Files: []submission.File{file}, Notes: given.Notes}
-	return source, func(result *runner.Result) {
-		texts := []*string{&result.BuildLog, &result.Message}
-		for i := range result.Notes {
-			texts = append(texts, &result.Notes[i])
-		}
-		for i := range result.Advice {
-			texts = append(texts, &result.Advice[i].File, &result.Advice[i].Message)
-		}
-		for i := range result.Cases {
-			c := &result.Cases[i]
-			texts = append(texts, &c.Message)
-			if c.Detail != nil {
-				texts = append(texts, &c.Detail.Stderr)
-				for n := range c.Detail.Places {
-					texts = append(texts, &c.Detail.Places[n].File, &c.Detail.Places[n].Message)
-				}
-			}
-		}
-		shown := text.OneLine(own)
-		for _, t := range texts {
-			*t = strings.ReplaceAll(*t, neutralStem, shown)
-		}
-	}
 }
 
 // mentions reports whether text holds word, not as a part of a longer one.

@@ -98,8 +98,8 @@ func openSelf() (io.ReadCloser, error) {
 	return os.Open(path)
 }
 
-// planned stands in for a result. Its message names every build that judging could use, toolchains included.
-func (j *judge) planned(ctx context.Context, given, source *submission.Source) *runner.Result {
+// planned stands in for a result. Its message names every build that judging could use, toolchains and libraries included.
+func (j *judge) planned(ctx context.Context, source *submission.Source) *runner.Result {
 	keys, languages := j.planKeys(ctx, source, "", nil)
 	for _, language := range languages {
 		for _, build := range j.otherBuilds() {
@@ -107,7 +107,7 @@ func (j *judge) planned(ctx context.Context, given, source *submission.Source) *
 			keys = append(keys, more...)
 		}
 	}
-	result := j.unjudged(runner.AC, digest.Of(given.Digest(), keys))
+	result := j.unjudged(runner.AC, digest.Of(source.Digest(), keys))
 	result.Score = new(result.MaxScore)
 	return result
 }
@@ -119,7 +119,7 @@ func (j *judge) planKeys(ctx context.Context, source *submission.Source, languag
 		return []string{err.Error()}, nil
 	}
 	for _, way := range choice.Ways {
-		keys = append(keys, way.Key)
+		keys = append(keys, j.suite.Jury.OutcomeKey(way.Plan))
 		if !slices.Contains(languages, way.Language) {
 			languages = append(languages, way.Language)
 		}
@@ -186,7 +186,7 @@ func (r *run) testsKey(ctx context.Context) string {
 		if err != nil {
 			return ""
 		}
-		parts = append(parts, keys, suite.Jury.Limits(""))
+		parts = append(parts, keys, suite.Jury.Limits(""), suite.Jury.NoWarm())
 		for _, language := range slices.Sorted(maps.Keys(suite.Problem.Languages)) {
 			parts = append(parts, suite.Jury.Limits(language))
 		}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"grader/internal/sandbox"
 	"grader/reference"
 )
 
@@ -34,6 +35,9 @@ func (j *Jury) RunReference(ctx context.Context, t *Test) (o Outcome, err error)
 	p, err := j.build(ctx, r, t.Call.Build)
 	if err != nil {
 		return o, err
+	}
+	if server := p.command().Server; server != nil && server.Unsure { // nothing confirms an answer later
+		ctx = sandbox.Cold(ctx)
 	}
 	lost := p.persist(func() bool {
 		o, err = j.kindOf(t.withoutInteractor()).run(ctx, p, t, RunOptions{})

@@ -60,6 +60,7 @@ type common struct {
 	cache                    *cache
 	toolchains               memo.Map[*toolchain]
 	checked                  memo.Map[bool]            // languages whose sample works
+	folderStamps             memo.Map[string]          // see libraries
 	building                 sync.Map                  // see lockOf
 	compilers                memo.Map[*sandbox.Server] // warm ones, by toolchain
 	javaBuilds, pythonBuilds atomic.Int64

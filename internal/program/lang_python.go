@@ -11,7 +11,7 @@ import (
 )
 
 var pythonTraits = traits{
-	link: linkByPath, arrange: arrangePython, script: true, oneExtension: true,
+	link: linkByPath, arrange: arrangePython, script: true, oneExtension: true, packages: "lib*/python*/*-packages",
 	python3: true, repair: withoutCodingComment, errorIn: pythonException, server: pythonServer, compileWarm: checkPythonWarm,
 }
 

@@ -29,7 +29,7 @@ func pythonServer(p *Program, c sandbox.Command) *sandbox.Server {
 			names[name] = true
 		}
 	}
-	preload, err := pyfork.Admit(code)
+	preload, hashing, err := pyfork.Admit(code)
 	if err != nil {
 		return nil
 	}
@@ -37,7 +37,8 @@ func pythonServer(p *Program, c sandbox.Command) *sandbox.Server {
 	own := []string{"--serve", string(embeddedFile("support/serve.py")), strings.Join(preload, " "), strings.Join(slices.Sorted(maps.Keys(names)), "/")}
 	// A new process also loads its libraries and frees its objects, and neither takes as much as the rest.
 	within := sandbox.Limits{CPU: c.Limits.CPU / 3, Wall: c.Limits.Wall / 3, Memory: c.Limits.Memory / 2}
-	return &sandbox.Server{Args: slices.Concat(c.Args[:launch], own, c.Args[launch:]), Within: within, Forks: true, Doubt: showsAddress}
+	return &sandbox.Server{Args: slices.Concat(c.Args[:launch], own, c.Args[launch:]), Within: within, Forks: true,
+		Doubt: showsAddress, Unsure: hashing}
 }
 
 // showsAddress finds the likes of <map object at 0x7ffff7a3c130>, which a new process would print otherwise.

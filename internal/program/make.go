@@ -52,7 +52,7 @@ func (h *Host) makePlan(ctx context.Context, w *workspace, m *makefile, s *submi
 		l.Build, p.Env = p.makeCommands(maker), p.makeEnv()
 	}
 	own, _ := h.languages.ownData(s, w.units, syntax.ByID(l.Syntax))
-	h.languages.addData(h.keyedByIsolation(p.withKey()), m.path, own, settings)
+	h.languages.addData(h.keyedByHost(p.withKey()), m.path, own, settings)
 	return p, nil
 }
 

@@ -41,7 +41,7 @@ func (s Settings) allows(id string) bool { return len(s.Allow) == 0 || slices.Co
 
 // Plan is one way to build and run a Source.
 type Plan struct {
-	Key      string // covers sources, driver, flags and the toolchain's version
+	Key      string // covers sources, driver, flags, the toolchain's version and a quick look at its libraries
 	Language string
 	Driver   bool
 	Notes    []string // repairs and choices, beyond the submission.Source's own notes
@@ -204,7 +204,7 @@ func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, setti
 	own = append(own, st.openedScripts()...)
 	p.addJars(settings)
 	h.addCPPFallback(ctx, p, st, s, settings)
-	h.languages.addData(h.keyedByIsolation(p.withKey()), st.original, own, settings)
+	h.languages.addData(h.keyedByHost(p.withKey()), st.original, own, settings)
 	return p, nil
 }
 
@@ -224,15 +224,16 @@ func (h *Host) executablePlan(s *submission.Source, settings Settings) (*Plan, e
 		programs = append(programs, &unit{File: f, original: f.Path})
 	}
 	own, _ := h.languages.ownData(s, programs, nil)
-	h.languages.addData(h.keyedByIsolation(p.withKey()), p.Main, own, settings)
+	h.languages.addData(h.keyedByHost(p.withKey()), p.Main, own, settings)
 	return p, nil
 }
 
-// keyedByIsolation gives a plan other keys when there is no isolation. Its compiler and its runs
-// could then read the answers, so their results must not be reused under isolation.
-func (h *Host) keyedByIsolation(p *Plan) *Plan {
-	for each := p; each != nil && h.Pool.Level() == sandbox.None; each = each.fallback {
-		each.Key = digest.Of(each.Key, sandbox.None)
+// keyedByHost adds to a plan's keys the libraries that are installed, and a lack of isolation. Without
+// isolation its compiler and its runs could read the answers, so their results must not be reused under it.
+func (h *Host) keyedByHost(p *Plan) *Plan {
+	for each := p; each != nil; each = each.fallback {
+		jars := wordsOf(filter(each.Jars, path.IsAbs), stampOf)
+		each.Key = digest.Of(each.Key, h.libraries(each, quickLook), jars, h.Pool.Level() == sandbox.None)
 	}
 	return p
 }

@@ -21,6 +21,8 @@ type traits struct {
 	envIsForRuns bool   // the compiler must not get the language's env
 	callsInto    string // another syntax, whose files it can compile as helpers
 
+	packages string // a pattern for the folders, within an installation, in which packages are put
+
 	repair  func(src []byte) []byte         // after the encoding and the line ends are repaired
 	link    func(w *workspace)              // sets what each unit needs
 	arrange func(st start, p *Plan) []*unit // fills in the recipe, and returns the units that it uses

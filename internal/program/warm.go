@@ -40,6 +40,9 @@ func (p *Program) serverFor(c sandbox.Command) *sandbox.Server {
 	return s
 }
 
+// NoWarm reports whether every case takes a new process.
+func (h *Host) NoWarm() bool { return h.noWarm }
+
 // Rest ends the program's warm runtimes. It can still be run.
 func (p *Program) Rest() {
 	p.servers.mu.Lock()

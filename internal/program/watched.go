@@ -67,7 +67,7 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 	if p.Header != "" { // it is precompiled with the language's flags, and must have the tool's too
 		l.Flags = slices.Concat(l.Flags, tool.Flags(), flags)
 	}
-	return h.keyedByIsolation(p.withKey()), nil
+	return h.keyedByHost(p.withKey()), nil
 }
 
 // ProbeSanitizers says why a C program cannot be built with them here, or returns nil.

@@ -37,7 +37,8 @@ var telling = strings.Fields(`__del__ __import__ __subclasses__ clock_gettime cl
 const callsDriver = "grader_calls.py"
 
 // Admit takes a program's files by path. It returns the modules to import before the fork, or why the program needs a new process.
-func Admit(files map[string][]byte) (preload []string, err error) {
+// With hashing, the program has sets, whose order would differ if they held a library's objects that hash by address.
+func Admit(files map[string][]byte) (preload []string, hashing bool, err error) {
 	all := uses{sets: sets{values: map[string]bool{}}}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if name == callsDriver {
@@ -46,13 +47,13 @@ func Admit(files map[string][]byte) (preload []string, err error) {
 		}
 		own := func(module string) bool { return module == "" || provided(files, name, module) }
 		if err := all.read(string(files[name]), own); err != nil {
-			return nil, fmt.Errorf("%s %w", name, err)
+			return nil, false, fmt.Errorf("%s %w", name, err)
 		}
 	}
 	if all.sets.mayFollowAddresses() {
-		return nil, errors.New("the order of a set may depend on where objects lie")
+		return nil, false, errors.New("the order of a set may depend on where objects lie")
 	}
-	return all.preload, nil
+	return all.preload, all.sets.hashing, nil
 }
 
 // provided reports whether a module is a folder of the program, or a file other than the one that asks.

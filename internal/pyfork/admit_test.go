@@ -32,7 +32,7 @@ func TestAdmit(t *testing.T) {
 		"class A: pass\nset([A()])": refused, "x = {object() for _ in y}": refused, "class A: pass\na.keys() & b": refused,
 		"def f(): pass\nfor g in {f, print}: g()": refused, "import collections\ncollections.abc.Set": refused,
 	} {
-		preload, err := Admit(map[string][]byte{"main.py": []byte(code), "helper.py": nil, "package/part.py": nil})
+		preload, _, err := Admit(map[string][]byte{"main.py": []byte(code), "helper.py": nil, "package/part.py": nil})
 		got := strings.Join(preload, " ")
 		if err != nil {
 			got = refused

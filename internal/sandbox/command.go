@@ -121,6 +121,7 @@ type Usage struct {
 	Shared    bool          // other commands of the pool ran at the same time
 
 	Warm          bool // a server made the run, so its times leave out the start of the runtime
+	Unsure        bool // see Server
 	FirstOfServer bool // the server's process had made no run before
 	MemoryAtMost  bool // Memory is the peak of a server over all its runs
 

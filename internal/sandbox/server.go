@@ -26,6 +26,8 @@ type Server struct {
 	Forks bool
 	// Doubt, when set, asks for a new process after all.
 	Doubt func(Usage) bool
+	// Unsure says that a new process could print something else, though no run shows it.
+	Unsure bool
 
 	mu      sync.Mutex
 	startup time.Duration // CPU time
@@ -113,7 +115,7 @@ func (p *Pool) Serve(ctx context.Context, c Command) (usage Usage, served bool, 
 		return Usage{}, false, err
 	}
 	usage, err = p.runOnServer(ctx, c) // a lasting fault shows in the new process
-	usage.Shared = release()
+	usage.Shared, usage.Unsure = release(), c.Server.Unsure
 	usage.Warm = usage.Warm && err == nil && (c.Server.Doubt == nil || !c.Server.Doubt(usage))
 	if ctx.Err() == nil {
 		c.Server.account(usage)

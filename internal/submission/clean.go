@@ -30,7 +30,8 @@ func Unpack(name string, files []File) ([]File, error) {
 	if c.hasSource(files) || !slices.ContainsFunc(files, packed) {
 		return files, nil
 	}
-	return c.clean(files, 0)
+	files, err := c.clean(files, 0)
+	return append(files, c.aside...), err
 }
 
 // fromFiles also notes what its caller has already ignored.
@@ -133,6 +134,7 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 	alone := len(files) == 0 && len(archives) == 1
 	optional := slices.ContainsFunc(files, MayBeSource) // InCourse may yet find that the archives are not needed
 	for _, a := range archives {
+		asideBefore := len(c.aside)
 		inner, err := c.unpack(a, depth)
 		if err != nil && optional {
 			files, c.unopened = append(files, a), err
@@ -144,14 +146,19 @@ func (c *cleaner) clean(given []File, depth int) ([]File, error) {
 		if depth > 0 || a.Path != c.name {
 			c.unpacked = append(c.unpacked, a.Path)
 		}
-		for _, f := range inner {
-			if !alone {
-				f.Path = a.Path + "/" + f.Path
-			}
-			files = append(files, f)
+		if !alone {
+			putUnder(a.Path, inner)
+			putUnder(a.Path, c.aside[asideBefore:])
 		}
+		files = append(files, inner...)
 	}
 	return files, nil
+}
+
+func putUnder(folder string, files []File) {
+	for i := range files {
+		files[i].Path = folder + "/" + files[i].Path
+	}
 }
 
 func (c *cleaner) unpack(a File, depth int) ([]File, error) {

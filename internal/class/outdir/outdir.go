@@ -11,11 +11,11 @@ import (
 	"path/filepath"
 	"sync"
 	"syscall"
-	"time"
 
 	"github.com/gofrs/flock"
 
 	"grader/internal/atomicfile"
+	"grader/internal/folderlock"
 	"grader/internal/results"
 )
 
@@ -34,8 +34,8 @@ const (
 
 // Dir is an output folder, locked.
 type Dir struct {
-	path string
-	lock *flock.Flock
+	path   string
+	unlock func() error
 	// written maps each file that we wrote to its digest: to two, if a run was killed while replacing it.
 	written map[string][]string
 
@@ -71,17 +71,12 @@ func Open(ctx context.Context, path string, waiting func()) (*Dir, error) {
 	if err != nil {
 		return nil, atomicfile.CannotWrite(path, err)
 	}
-	d.lock = flock.New(d.Path(private+"/lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR)) // NFS locks only what is open for writing
-	locked, err := d.lock.TryLock()
-	if err == nil && !locked {
-		waiting()
-		_, err = d.lock.TryLockContext(ctx, 100*time.Millisecond)
-	}
-	if err != nil {
+	lock := flock.New(d.Path(private+"/lock"), flock.SetFlag(os.O_CREATE|os.O_RDWR)) // NFS locks only what is open for writing
+	if d.unlock, err = folderlock.Take(ctx, lock, d.Path(private+"/in-use"), waiting); err != nil {
 		return nil, fmt.Errorf("cannot lock %s: %w", path, err)
 	}
 	if err := d.prepare(); err != nil {
-		return nil, errors.Join(err, d.lock.Close())
+		return nil, errors.Join(err, d.unlock())
 	}
 	return d, nil
 }
@@ -128,5 +123,5 @@ func (d *Dir) Scratch() (*os.File, error) {
 // Close drops what was not committed, and unlocks the folder.
 func (d *Dir) Close() error {
 	_ = syscall.Rmdir(d.Path(Feedback)) // if nothing was ever put in it
-	return errors.Join(os.RemoveAll(d.Path(staging)), d.lock.Close())
+	return errors.Join(os.RemoveAll(d.Path(staging)), d.unlock())
 }
