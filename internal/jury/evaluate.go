@@ -103,6 +103,9 @@ func (j *Jury) try(ctx context.Context, p *Player, t *Test, options RunOptions) 
 	if err = cmp.Or(lost, err); err == nil && ruling.Verdict != AC {
 		err = p.Excuse(*p.command(), o.Usage)
 	}
+	if err == nil && ruling.Verdict != AC {
+		o, ruling = j.allowForSandbox(ctx, p, t, o, ruling)
+	}
 	return o, ruling, err
 }
 

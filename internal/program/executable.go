@@ -91,7 +91,9 @@ func planExecutable(s *submission.Source, settings Settings, t table) (*Plan, er
 
 func (p *Plan) addExecutable(f submission.File) error {
 	name, here := text.List([]string{f.Path}), runtime.GOOS+"/"+runtime.GOARCH
-	if kind := binaryKind(f.Data); kind != "" && !fspath.Within(here, kind) {
+	kind := binaryKind(f.Data)
+	runsHere := fspath.Within(here, kind) || here == "linux/amd64" && kind == "linux/386"
+	if kind != "" && !runsHere {
 		return submission.Unusable("%s was built for %s, and this machine is %s; hand in the source instead", name, kind, here)
 	}
 	if interpreter := interpreterOf(f.Data); interpreter != "" {

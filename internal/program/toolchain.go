@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"grader/internal/digest"
+	"grader/internal/dpkg"
 	"grader/internal/fspath"
 	"grader/internal/text"
 )
@@ -26,6 +27,21 @@ type toolchain struct {
 	Stamp   string   // of Path, to notice an upgrade
 }
 
+// probed is a toolchain as the cache keeps it.
+type probed struct {
+	Toolchain *toolchain
+	Stamps    map[string]string // of the files on which it rests
+}
+
+func (p probed) current() bool {
+	for file, stamp := range p.Stamps {
+		if stampOf(file) != stamp {
+			return false
+		}
+	}
+	return p.Toolchain != nil && p.Toolchain.Stamp != ""
+}
+
 func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 	return h.toolchains.Get(ctx, fmt.Sprintf("%q %q %q", l.ID, l.Tool, l.Version), func() (*toolchain, error) {
 		found := findTool(l.Tool)
@@ -38,21 +54,21 @@ func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 		if found == "" {
 			return nil, fmt.Errorf("%s needs %s, which is not on the PATH%s", l.Name, l.Tool[0], l.installHint())
 		}
-		record := "toolchains/" + digest.Of(l.Tool, l.Locate, l.Version, l.Read, found, stampOf(found), versionChoices())
-		t := new(toolchain)
-		if json.Unmarshal(h.cache.readNote(record), t) == nil && t.Stamp != "" && t.Stamp == stampOf(t.Path) {
-			return t, nil
+		record := "toolchains/" + digest.Of(l.Tool, l.Locate, l.Version, l.Read, l.Run, found, stampOf(found), versionChoices())
+		var known probed
+		if json.Unmarshal(h.cache.readNote(record), &known) == nil && known.current() {
+			return known.Toolchain, nil
 		}
-		t, err := h.probe(ctx, l, found)
+		known, err := h.probe(ctx, l, found)
 		if ctx.Err() != nil {
 			return nil, ctx.Err()
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s does not work here: %w%s", l.Name, err, l.installHint())
 		}
-		data, _ := json.Marshal(t) // strings only
+		data, _ := json.Marshal(known) // strings only
 		h.cache.writeNote(record, data)
-		return t, nil
+		return known.Toolchain, nil
 	})
 }
 
@@ -147,17 +163,17 @@ func runTrusted(ctx context.Context, args []string, env ...string) (string, erro
 	return string(out), nil
 }
 
-func (h *Host) probe(ctx context.Context, l *language, found string) (*toolchain, error) {
+func (h *Host) probe(ctx context.Context, l *language, found string) (probed, error) {
 	t := &toolchain{Path: found}
 	var others []string
 	if len(l.Locate) > 0 {
 		out, err := runTrusted(ctx, t.values().expand(l.Locate))
 		if err != nil {
-			return nil, err
+			return probed{}, err
 		}
 		paths := printedPaths(out)
 		if len(paths) == 0 {
-			return nil, fmt.Errorf("%s did not say where it is installed", found)
+			return probed{}, fmt.Errorf("%s did not say where it is installed", found)
 		}
 		if inHome := filepath.Join(paths[0], "bin", filepath.Base(found)); isProgram(inHome) {
 			t.Path, t.Home = inHome, paths[0]
@@ -183,16 +199,26 @@ func (h *Host) probe(ctx context.Context, l *language, found string) (*toolchain
 		matches, _ := filepath.Glob(pattern) // a bad pattern matches nothing
 		t.Read = append(t.Read, matches...)
 	}
+	var packaged dpkg.Files
+	if program := realPath(t.Path); isSystem(program) {
+		interpreted := len(l.Run) > 1 // its libraries then read their own settings
+		packaged = dpkg.FilesOf("", program, interpreted)
+	}
+	stamps := map[string]string{t.Path: stampOf(t.Path)}
+	for _, file := range packaged.Examined {
+		stamps[file] = stampOf(file)
+	}
+	t.Read = append(t.Read, packaged.Public...)
 	slices.Sort(t.Read)
 	t.Read, t.Stamp = slices.Compact(t.Read), stampOf(t.Path)
 	if len(l.Version) > 0 {
 		out, err := h.askVersion(ctx, l, t)
 		if err != nil {
-			return nil, err
+			return probed{}, err
 		}
 		t.Banner, t.Version = out, versionIn(out)
 	}
-	return t, nil
+	return probed{t, stamps}, nil
 }
 
 // printedPaths returns the lines that are absolute paths, or the JVM's java.home.

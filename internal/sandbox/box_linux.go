@@ -72,7 +72,7 @@ func helperAttributes(s setup) *syscall.SysProcAttr {
 		attributes.Cloneflags |= unix.CLONE_NEWUSER
 		attributes.UidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Geteuid(), Size: 1}}
 		attributes.GidMappings = []syscall.SysProcIDMap{{ContainerID: nobody, HostID: os.Getegid(), Size: 1}}
-		attributes.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT}
+		attributes.AmbientCaps = []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SYS_CHROOT, unix.CAP_NET_ADMIN, unix.CAP_DAC_READ_SEARCH}
 	}
 	return attributes
 }
@@ -157,6 +157,7 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	}
 	usage = Usage{Stop: r.Stop, Killed: r.Killed, CPU: r.CPU, Wall: r.Wall, Waited: r.Waited, Memory: r.Memory, Stderr: r.Stderr.ends(), paused: r.Paused}
 	usage.setStatus(r.Status)
+	usage.Lack = r.Lack
 	usage.Warm, usage.MemoryAtMost, usage.startup, usage.weight = r.Served, r.Served && !asked.Forks, r.Startup, r.Weight
 	// The rule that lets a program open a file on disk again would keep that file alive.
 	reusable = !onDisk && !r.Spoilt

@@ -10,7 +10,10 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
+	"slices"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -72,6 +75,16 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 		streams[i] = os.NewFile(uintptr(fd), "")
 		defer func() { _ = streams[i].Close() }()
 	}
+	if len(c.Files) > 0 {
+		var named string
+		if named, err = os.MkdirTemp("", "grader-"); err != nil {
+			return Usage{}, false, err
+		}
+		defer func() { err = errors.Join(err, removeTree(named)) }()
+		if c.Args, err = withRealPaths(c, named); err != nil {
+			return Usage{}, false, err
+		}
+	}
 	limits := fmt.Sprintf(`ulimit -c 0; ulimit -t %d; ulimit -f %d; ulimit -s %d 2>/dev/null || ulimit -s "$(ulimit -Hs)"; exec "$@"`,
 		c.Limits.CPU/time.Second+2, c.Limits.largestFile()/512+1, c.Limits.Memory>>10)
 	var stderr endsBuffer
@@ -86,6 +99,27 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	usage.Stderr = stderr.ends()
 	err = usage.collect(dir, c, given)
 	return usage, true, err
+}
+
+// withRealPaths returns the arguments, with a copy in dir for each that names one of Files.
+// On macOS, opening /dev/fd/N again does not start at the file's beginning.
+func withRealPaths(c Command, dir string) ([]string, error) {
+	args := slices.Clone(c.Args)
+	for i, input := range c.Files {
+		at := slices.Index(args, FilePath(i))
+		if at < 0 {
+			continue
+		}
+		f, err := os.Create(filepath.Join(dir, strconv.Itoa(i)))
+		if err != nil {
+			return nil, err
+		}
+		if err := errors.Join(input.writeTo(f), f.Close()); err != nil {
+			return nil, err
+		}
+		args[at] = f.Name()
+	}
+	return args, nil
 }
 
 // lastingFolder returns a temporary folder and the way to remove it.

@@ -63,7 +63,7 @@ type Given struct {
 // The program sees the system's programs and libraries, Read and Write, all at
 // their usual paths, and a new scratch folder, which is its HOME and TMPDIR.
 // Commands that agree in Env, Dir, Read, Write and Limits share a warm sandbox.
-// Changes of a file's mode or times succeed and do nothing.
+// Outside the scratch and temporary folders, changes of a file's mode or times succeed and do nothing.
 type Command struct {
 	Args  []string // Args[0] is an absolute path
 	Env   []string // replaces or adds to PATH, LANG, HOME, TMPDIR, USER and LOGNAME
@@ -79,6 +79,10 @@ type Command struct {
 
 	// Reply gives the program a file to write, at the descriptor after those of Files.
 	Reply bool
+
+	// Traced also notes in Usage.Lack the files that the program could not have. Read[0] is then its own folder.
+	// That slows it, and lets a signal interrupt open, so a failure proves nothing.
+	Traced bool
 
 	// Server, when set, is asked first.
 	Server *Server
@@ -114,6 +118,7 @@ type Usage struct {
 	Killed   bool // we ended it
 	ExitCode int
 	Signal   int // the signal that ended it, or 0
+	Lack     Lack
 
 	CPU, Wall time.Duration
 	Waited    time.Duration // runnable but given no core; measured at the wall limit only

@@ -24,6 +24,7 @@ func init() {
 		// The filter and the capabilities belong to a thread, and programs are its children.
 		runtime.LockOSThread()
 		h := &helper{buffer: make([]byte, largestMessage)}
+		h.listener, h.stdoutLink = -1, -1
 		h.serve()
 		h.endServer()
 		h.removeScratch()
@@ -35,6 +36,7 @@ func init() {
 // parent, and the reaper of all their orphans. It ends when its control socket closes.
 type helper struct {
 	setup
+	supervisor
 	abi      int
 	keptCaps uint32
 	limits   Limits
@@ -109,6 +111,7 @@ func (h *helper) prepareHost() (err error) {
 	}
 	h.weight.open()
 	fixAddresses()
+	heedSignals()
 	if h.Level != None {
 		if h.abi, err = landlockABI(); err != nil {
 			return err
@@ -142,9 +145,9 @@ func (h *helper) prepareHost() (err error) {
 		}
 	}
 	if h.Level != None {
-		program := baseFilter().program()
-		if _, _, errno := unix.RawSyscall(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, uintptr(unsafe.Pointer(program))); errno != 0 {
-			return fmt.Errorf("installing the seccomp filter: %w", errno)
+		// The filter comes last. A kernel that takes one finds fault with the address.
+		if _, _, errno := unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, 0); errno != unix.EFAULT {
+			return fmt.Errorf("installing a seccomp filter: %w", errno)
 		}
 	}
 	trial := new(spawner)
@@ -192,8 +195,10 @@ func (h *helper) confine(s *spawner, dir string) {
 	}
 	s.add(unix.SYS_LANDLOCK_RESTRICT_SELF, uintptr(h.rules.fd))
 	if h.abi < signalScopeABI {
-		old := oldKernelFilter(h.abi, h.User == 0 && h.Level != Namespaces, os.Getpid(), os.Getppid())
-		s.add(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, pin(s, old.program()))
+		old := compileFilter(func(f *filter) {
+			f.oldKernelRules(h.abi, h.signalsOpen(), os.Getpid(), os.Getppid())
+		})
+		s.add(unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, pin(s, old))
 	}
 }
 
@@ -230,14 +235,30 @@ func (h *helper) prepareView(v *view) (err error) {
 	s.limit(unix.RLIMIT_NOFILE, 1024)
 	s.limit(unix.RLIMIT_CORE, 1) // unlike 0, this also keeps a dump from a crash reporter's pipe
 	h.confine(s, cmp.Or(v.Dir, scratch))
-	return nil
+	if h.Level == None {
+		return nil
+	}
+	h.root, h.exposed = root, exposures
+	h.scratchPath = h.linkTarget(ownDescriptor(h.scratch))
+	if h.scratchPath == "" {
+		return errors.New("/proc does not name the scratch folder")
+	}
+	h.ownFolders = []string{h.scratchPath}
+	if h.Level == Namespaces {
+		h.ownFolders = append(h.ownFolders, tempPaths...)
+		h.watchStdoutLink()
+	}
+	if v.Traced && len(v.Read) > 0 {
+		h.programDir = v.Read[0]
+	}
+	return h.installFilter(v.Traced)
 }
 
 func (h *helper) mountAll(v *view, scratch string, exposures []exposure) (err error) {
 	if h.temps, err = mountScratch(scratch, v.Limits.Scratch, v.Room); err != nil {
 		return err
 	}
-	err = errors.Join(writeAccounts(cmp.Or(h.User, nobody), scratch), mountView(exposures))
+	err = errors.Join(writeNames(cmp.Or(h.User, nobody), scratch), mountView(exposures))
 	for i := range h.temps {
 		h.temps[i].noteFixtures()
 	}
@@ -245,17 +266,15 @@ func (h *helper) mountAll(v *view, scratch string, exposures []exposure) (err er
 }
 
 func (h *helper) makeTempDir() (dir string, err error) {
-	offThread(func() {
-		// The name is in programs' environment, and its length moves their stack.
-		dir = filepath.Join(os.TempDir(), "grader-"+rand.Text()[:12])
-		if err = os.Mkdir(dir, 0o700); err != nil {
-			return
-		}
-		if h.tempDir = dir; h.User != 0 {
-			err = os.Chown(h.tempDir, h.User, h.User)
-		}
-	})
-	return h.tempDir, err
+	// The name is in programs' environment, and its length moves their stack.
+	dir = filepath.Join(os.TempDir(), "grader-"+rand.Text()[:12])
+	if err = os.Mkdir(dir, 0o700); err != nil {
+		return "", err
+	}
+	if h.tempDir = dir; h.User != 0 {
+		err = os.Chown(dir, h.User, h.User)
+	}
+	return dir, err
 }
 
 func (h *helper) removeScratch() {

@@ -64,11 +64,26 @@ func mountNew(kind, path, options string) error {
 	return nil
 }
 
-// writeAccounts gives the programs' user a name. The host's own accounts stay unseen.
-func writeAccounts(user int, home string) error {
-	return errors.Join(os.MkdirAll(newRoot+"/etc", 0o755),
-		os.WriteFile(newRoot+"/etc/passwd", fmt.Appendf(nil, "%s:x:%d:%[2]d::%s:/bin/sh\n", userName, user, home), 0o644),
-		os.WriteFile(newRoot+"/etc/group", fmt.Appendf(nil, "%s:x:%d:\n", userName, user), 0o644))
+// accountFiles give the programs' user a name. The host's own accounts stay unseen.
+func accountFiles(user int, home string) map[string]string {
+	return map[string]string{
+		"/etc/passwd": fmt.Sprintf("%s:x:%d:%[2]d::%s:/bin/sh\n", userName, user, home),
+		"/etc/group":  fmt.Sprintf("%s:x:%d:\n", userName, user),
+	}
+}
+
+// writeNames names the programs' user, and their machine.
+func writeNames(user int, home string) error {
+	const hostName = "localhost"
+	files := accountFiles(user, home)
+	files["/etc/hosts"] = "127.0.0.1 " + hostName + "\n::1 " + hostName + "\n"
+	files["/etc/nsswitch.conf"] = "hosts: files\n"
+	_ = unix.Sethostname([]byte(hostName)) // where a container refuses, only looking up that name fails
+	errs := []error{os.MkdirAll(newRoot+"/etc", 0o755)}
+	for name, text := range files {
+		errs = append(errs, os.WriteFile(newRoot+name, []byte(text), 0o644))
+	}
+	return errors.Join(errs...)
 }
 
 // mountView makes the exposures, parents first, appear in the new root.

@@ -220,7 +220,7 @@ func (p *Pool) acquire(ctx context.Context, alone bool) (release func() (shared 
 // take returns an idle sandbox that suits a command, or makes one.
 func (p *Pool) take(c *Command, given *layout) (*box, error) {
 	read := append(slices.Clip(c.Read), given.links()...)
-	v := view{Env: c.Env, Dir: c.Dir, Read: read, Room: given.room(), Write: c.Write, Limits: c.Limits, Hidden: p.hidden}
+	v := view{Env: c.Env, Dir: c.Dir, Read: read, Room: given.room(), Write: c.Write, Limits: c.Limits, Hidden: p.hidden, Traced: c.Traced}
 	b := p.takeIdle(func(b *box) bool { return b.view != nil && b.hosts(c) && b.view.equal(&v) })
 	if b == nil {
 		b = p.takeIdle(func(b *box) bool { return b.view == nil || b.server == nil && b.view.equal(&v) })

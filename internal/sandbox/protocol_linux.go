@@ -65,10 +65,11 @@ type reply struct {
 	Stop         Stop
 	Killed       bool
 	Dirty        bool // the scratch folder is not empty
-	Spoilt       bool // a temporary folder could not be emptied
+	Spoilt       bool // something may outlive the run, as in a temporary folder that could not be emptied
 	Paused       bool // the program or the helper stood still
 	Blind        bool // the input could not be given in steps
 	Served       bool // by the server, which lives on
+	Lack         Lack
 	Startup      time.Duration
 	Weight       int64
 	// Errno is set when the program could not be started, by system call number FailedCall.

@@ -29,7 +29,8 @@ func fstat(fd int, stat *unix.Stat_t) bool {
 
 // openAt opens a name that is followed in memory by a NUL. It follows no final link.
 func openAt(dir int, name []byte, flags uintptr) (int, unix.Errno) {
-	fd, _, errno := unix.RawSyscall6(unix.SYS_OPENAT, uintptr(dir), uintptr(unsafe.Pointer(&name[0])), flags|unix.O_CLOEXEC|unix.O_NOFOLLOW, 0, 0, 0)
+	flags |= unix.O_CLOEXEC | unix.O_NOFOLLOW
+	fd, _, errno := unix.RawSyscall6(unix.SYS_OPENAT, uintptr(dir), uintptr(unsafe.Pointer(&name[0])), flags, 0, ownCall, 0)
 	return int(fd), errno
 }
 

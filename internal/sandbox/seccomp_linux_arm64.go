@@ -2,4 +2,6 @@
 
 package sandbox
 
-var legacyAttributeCalls, legacyOpenCalls, legacyForkCalls []uint32
+var legacyModeCalls, legacyAttributeCalls, legacyOpenCalls, legacyMakeCalls, legacyForkCalls []uint32
+
+var narrowCalls []narrowCall

@@ -59,7 +59,7 @@ func (w *watch) startServer(args []byte, received []int32, forks bool) bool {
 	}
 	s.answers = int(answers[0])
 	more := []call{{unix.SYS_DUP3, uintptr(s.requests[0]), requestsFD}, {unix.SYS_DUP3, uintptr(answers[1]), answersFD},
-		{unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, pin(&w.spawner, serverFilter(forks).program())}}
+		{unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, pin(&w.spawner, serverFilter(forks))}}
 	if forks {
 		more = append(more, call{unix.SYS_PRCTL, unix.PR_SET_CHILD_SUBREAPER, 1})
 	}
@@ -101,7 +101,7 @@ func (w *watch) serveOne(asked request, args []byte) bool {
 	binary.BigEndian.PutUint32(message[1:], uint32(len(args)))
 	message[0] = runRequest
 	if !asked.Forks {
-		_ = unix.Kill(s.pid, unix.SIGCONT)
+		signalOwn(s.pid, unix.SIGCONT)
 	}
 	if _, errno := raw(unix.SYS_WRITE, int(s.requests[1]), message); errno != 0 || !w.awaitAnswer() {
 		return false
@@ -111,7 +111,7 @@ func (w *watch) serveOne(asked request, args []byte) bool {
 		r.CPU, r.Memory = time.Duration(s.figures[1])*time.Microsecond, max(s.figures[2]<<10, s.weight)
 		s.children += r.CPU
 	} else {
-		_ = unix.Kill(s.pid, unix.SIGSTOP) // nobody watches it between runs
+		signalOwn(s.pid, unix.SIGSTOP) // nobody watches it between runs
 		s.weight = w.tree.peak(s.pid)
 		r.CPU, r.Memory = cpuClock(s.pid)-before, s.weight
 	}
@@ -141,7 +141,7 @@ func (w *watch) awaitAnswer() bool {
 // endServer is for when the grader has closed the sandbox, or is gone.
 func (h *helper) endServer() {
 	if h.server.pid != 0 {
-		_ = unix.Kill(h.server.pid, unix.SIGKILL)
+		signalOwn(h.server.pid, unix.SIGKILL)
 		(&watch{helper: h}).killAll()
 	}
 }
@@ -156,20 +156,19 @@ func (t *processTree) peak(pid int) int64 {
 
 // serverFilter kills a run that does what only a new process may, so that it gets one. A child
 // must not signal the server that forked it, and a server that does not fork must stay alone.
-func serverFilter(forks bool) filter {
-	f := newFilter()
-	first := len(f)
-	if forks {
-		f.deny(unix.EPERM, unix.SYS_KILL, unix.SYS_TGKILL, unix.SYS_FLOCK)
-		f.denyOtherSignals()
-	} else {
-		f.deny(unix.EPERM, legacyForkCalls...)
-		f.denyIf(unix.SYS_CLONE, 0, anyBit, unix.CLONE_THREAD, false)
-	}
-	for i := first; i < len(f); i++ {
-		if f[i] == fail(unix.EPERM) {
-			f[i].K = unix.SECCOMP_RET_KILL_PROCESS
+func serverFilter(forks bool) *unix.SockFprog {
+	return compileFilter(func(f *filter) {
+		if forks {
+			f.deny(unix.EPERM, unix.SYS_KILL, unix.SYS_TGKILL, unix.SYS_FLOCK)
+			f.denyOtherSignals()
+		} else {
+			f.deny(unix.EPERM, legacyForkCalls...)
+			f.denyIf(unix.SYS_CLONE, 0, anyBit, unix.CLONE_THREAD, false)
 		}
-	}
-	return f
+		for i := range f.code {
+			if f.code[i] == fail(unix.EPERM) {
+				f.code[i].K = unix.SECCOMP_RET_KILL_PROCESS
+			}
+		}
+	})
 }

@@ -153,7 +153,12 @@ func (s *stepper) blockedOnPipe(pid int, words []string) bool {
 	number, _ := strconv.ParseUint(words[0], 10, 32)
 	first, _ := strconv.ParseUint(words[1], 0, 64)
 	second, _ := strconv.ParseUint(words[2], 0, 64)
-	switch call := uint32(number); {
+	call := uint32(number)
+	// The last words are the stack pointer and the program counter. Only a 32-bit program has its stack so low.
+	if stack, _ := strconv.ParseUint(words[len(words)-2], 0, 64); stack < 1<<32 && len(narrowCalls) > 0 {
+		call = nativeNumber(call)
+	}
+	switch {
 	case slices.Contains([]uint32{unix.SYS_READ, unix.SYS_READV, unix.SYS_SPLICE}, call):
 		var stat unix.Stat_t
 		return unix.Fstatat(s.tree.proc, fmt.Sprintf("%d/fd/%d", pid, first), &stat, 0) == nil && stat.Ino == s.inode

@@ -282,9 +282,9 @@ func (t *processTree) kill() {
 	t.each(func(m *member, stat statFields) {
 		// Their groups are within the helper's session or their own, and a group dies at once, however fast it forks.
 		if group := int(stat[statGroup]); group > 1 && group != t.self {
-			_ = unix.Kill(-group, unix.SIGKILL)
+			signalOwn(-group, unix.SIGKILL)
 		}
-		_ = unix.Kill(m.pid, unix.SIGKILL)
+		signalOwn(m.pid, unix.SIGKILL)
 	})
 }
 

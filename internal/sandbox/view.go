@@ -14,12 +14,13 @@ type view struct {
 	Read, Write []string
 	Hidden      []string
 	Limits      Limits
+	Traced      bool
 	Room        int64 // bytes for given files, beside Limits.Scratch
 }
 
 func (v *view) equal(other *view) bool {
 	return v.Limits == other.Limits && v.Room == other.Room && v.Dir == other.Dir && slices.Equal(v.Read, other.Read) &&
-		slices.Equal(v.Write, other.Write) && slices.Equal(v.Env, other.Env)
+		slices.Equal(v.Write, other.Write) && slices.Equal(v.Env, other.Env) && v.Traced == other.Traced
 }
 
 // userName is what programs are told that their user is called.

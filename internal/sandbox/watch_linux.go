@@ -105,7 +105,10 @@ func (h *helper) newPipe(ends *[2]int32) (errno unix.Errno) {
 // follow returns when the program has ended or answered, or must be stopped.
 func (w *watch) follow() {
 	r := &w.reply
-	events := [3]unix.PollFd{{Fd: int32(w.pidfd), Events: unix.POLLIN}, {Fd: w.stderr[0], Events: unix.POLLIN}, {Fd: controlFD, Events: unix.POLLIN}}
+	events := [4]unix.PollFd{{Fd: int32(w.pidfd)}, {Fd: w.stderr[0]}, {Fd: controlFD}, {Fd: int32(w.listener)}}
+	for i := range events {
+		events[i].Events = unix.POLLIN
+	}
 	nextLook := tick
 	for {
 		wait := max(nextLook-time.Since(w.start), 0)
@@ -133,6 +136,11 @@ func (w *watch) follow() {
 		if events[1].Revents != 0 {
 			w.readStderr()
 		}
+		if events[3].Revents&unix.POLLIN != 0 {
+			w.output = w.stdout
+			w.supervise()
+		}
+		w.tendConnections()
 		r.Blind = w.stepper != nil && !w.stepper.advance()
 		if events[2].Revents != 0 || r.Blind { // a request to stop, or the grader is gone
 			r.Stop = Stopped
@@ -264,6 +272,10 @@ func (w *watch) finish() {
 		for i := range w.temps {
 			r.Spoilt = r.Spoilt || !w.temps[i].empty()
 		}
+	}
+	r.Spoilt = r.Spoilt || w.usedNetwork()
+	if w.followedStdoutLink() {
+		r.Lack |= LackStdout
 	}
 	if !r.Killed { // else the total would include taking its memory apart
 		r.CPU = max(r.CPU, w.reapedCPU)
