@@ -35,3 +35,12 @@ func TestAListMayBeWrittenAsYAML(t *testing.T) {
 	}
 	wantEqual(t, p.Groups[0].Cases[0].Answer.Text, "leaves words [\"1\", \"b\"]\n")
 }
+
+func TestASignatureMayNestOnlySoDeep(t *testing.T) {
+	for levels, fits := range map[int]bool{8: true, 9: false, 3_000_000: false} {
+		_, err := loadCalls(`functions: "f(a: int` + strings.Repeat("[]", levels) + `) -> int"` + "\ncases: [{call: 'f([])', returns: 1}]")
+		if (err == nil) != fits || !fits && !strings.Contains(err.Error(), "at most 8 levels of array") {
+			t.Errorf("%d levels: got %.200v", levels, err)
+		}
+	}
+}

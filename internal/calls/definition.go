@@ -32,13 +32,47 @@ func (f *file) find(name string) (found []definition) {
 		}
 	}
 	rank := func(d definition) int {
-		if d.name() == name {
-			return 2 * len(d.scope)
+		rank := 3 * len(d.scope)
+		if d.name() != name {
+			rank++
 		}
-		return 2*len(d.scope) + 1
+		if f.tokens.Are(d.start(), "virtual") { // another class may override it
+			rank++
+		}
+		return rank
 	}
 	slices.SortStableFunc(found, func(a, b definition) int { return rank(a) - rank(b) })
 	return found
+}
+
+// mayDefine reports whether a name stands outside every known function, as it would in a definition of a form that is not known.
+func (f *file) mayDefine(name string) bool {
+	ts, bodyEnd := f.tokens, map[int]int{}
+	for _, d := range f.definitions {
+		if body := d.body(); body >= 0 {
+			bodyEnd[d.at] = ts[body].Close
+		}
+	}
+	for i := 0; i < len(ts); i = max(i, bodyEnd[i]) + 1 {
+		t := ts[i]
+		if t.Kind == syntax.Directive {
+			if _, macro, _ := strings.Cut(t.Text, "define "); strings.HasPrefix(Plain(macro), Plain(name)+"(") {
+				return true
+			}
+		} else if t.Is("test", "tests") && ts.Are(i-1, "mod") && ts.Are(i+1, "{") {
+			i = ts[i+1].Close
+		}
+		if t.Kind != syntax.Word || Plain(t.Text) != Plain(name) {
+			continue
+		}
+		hasBody := ts.Are(i+1, "(") && ts.Get(ts[i+1].Close+1).Is("{", "->")
+		isMacrosArgument := ts.Are(i-1, "(") && ts.Get(i+1).Is(",", ")")
+		isLambda := ts.Are(i+1, "=") && (ts.Get(i+2).Is("|", "[") || ts.Are(max(i+2, ts.Get(i+2).Close)+1, "->"))
+		if hasBody || isMacrosArgument || isLambda {
+			return true
+		}
+	}
+	return false
 }
 
 // blank overwrites the tokens from first to last with spaces, so that every line keeps its number.
@@ -49,6 +83,31 @@ func (f *file) blank(code []byte, first, last int) {
 			code[i] = ' '
 		}
 	}
+}
+
+// insertions are texts to add to a file. Those at one offset keep their order.
+type insertions []insertion
+
+type insertion struct {
+	offset int
+	text   string
+}
+
+func (edits *insertions) before(t syntax.Token, text string) {
+	*edits = append(*edits, insertion{t.Offset, text})
+}
+
+func (edits *insertions) after(t syntax.Token, text string) {
+	*edits = append(*edits, insertion{t.Offset + len(t.Text), text})
+}
+
+func (edits insertions) applied(code []byte) (out []byte) {
+	slices.SortStableFunc(edits, func(a, b insertion) int { return a.offset - b.offset })
+	done := 0
+	for _, edit := range edits {
+		out, done = append(append(out, code[done:edit.offset]...), edit.text...), edit.offset
+	}
+	return append(out, code[done:]...)
 }
 
 // start finds the first token of the declaration that a name is in.
@@ -63,6 +122,9 @@ func (d definition) start() int {
 // body returns the index of the brace that opens a definition's body, or -1.
 func (d definition) body() int {
 	ts := d.file.tokens
+	if at := oldStyleBody(ts, d.at); at >= 0 {
+		return at
+	}
 	for i := d.at; i < len(ts) && ts[i].Depth >= ts[d.at].Depth; i++ {
 		if ts[i].Depth == ts[d.at].Depth && ts[i].Text == ";" {
 			break
@@ -78,7 +140,11 @@ func (f *file) withoutMain() []byte {
 	code := slices.Clone(f.Data)
 	for _, d := range f.definitions {
 		if d.name() == "main" && len(d.scope) == 0 && d.body() >= 0 && f.tokens[d.body()].Close < len(f.tokens) {
-			f.blank(code, d.start(), f.tokens[d.body()].Close)
+			end := f.tokens[d.body()].Close
+			for f.tokens.Are(end+1, "catch") {
+				end = nextGroup(f.tokens, end+1, "{")
+			}
+			f.blank(code, d.start(), end)
 		}
 	}
 	return code
@@ -109,6 +175,11 @@ func (d definition) parameters() (parts []syntax.Tokens) {
 		}
 	}
 	return parts
+}
+
+// arguments are the parameters without Rust's self.
+func (d definition) arguments() []syntax.Tokens {
+	return slices.DeleteFunc(d.parameters(), func(p syntax.Tokens) bool { return p[len(p)-1].Text == "self" })
 }
 
 func join(ts syntax.Tokens) string {

@@ -132,10 +132,13 @@ func paths(files []*file) (list []string) {
 // beside names a file of the driver's in the folder of the first file.
 func (w *work) beside(name string) string { return path.Join(path.Dir(w.first.Path), name) }
 
-// missingReply is the whole reply of a compiled driver for a function that no file has.
-func (w *work) missingReply() string {
+// missingReply is the whole reply of a compiled driver for a function of which no definition was found.
+func (w *work) missingReply(wanted Function) string {
 	var names []string
 	for _, f := range w.files {
+		if f.mayDefine(wanted.Name) {
+			return w.unservedReply(wanted)
+		}
 		for _, d := range f.definitions {
 			names = append(names, d.name())
 		}
@@ -143,11 +146,22 @@ func (w *work) missingReply() string {
 	return string(encode(nil, List{"missing", "", strings.Join(names[:min(len(names), 30)], " ")}))
 }
 
-func (w *work) unfitReply(f Function) string {
-	l, _ := languageOf(w.syntax)
-	return unfitReply(l.declare(f))
+// lastReply is for a function that no line of a driver can call.
+func (w *work) lastReply(f Function, found []definition) string {
+	if len(found) == 0 {
+		return w.missingReply(f)
+	} else if slices.ContainsFunc(found, func(d definition) bool { return len(d.arguments()) == len(f.Params) }) {
+		return w.unservedReply(f)
+	}
+	return w.unfitReply(f)
 }
 
-func unfitReply(declaration string) string {
-	return string(encode(nil, List{"unfit", "write it as " + declaration}))
+// unfitReply is for a function that plainly does not take the arguments.
+func (w *work) unfitReply(f Function) string { return w.refusal("unfit", f) }
+
+// unservedReply is for a function that may be right, though the driver cannot call it.
+func (w *work) unservedReply(f Function) string { return w.refusal("unserved", f) }
+
+func (w *work) refusal(how string, f Function) string {
+	return string(encode(nil, List{how, "write it as " + Declare(w.syntax, f)}))
 }

@@ -37,19 +37,28 @@ func declareCPP(f Function) string {
 	}) + ")"
 }
 
+// stepC takes token i, and reports whether only namespaces and classes are around it.
+func stepC(in *scopes, ts syntax.Tokens, i int) bool {
+	switch t := ts[i]; {
+	case !in.step(t):
+		return false
+	case t.Text == "namespace" && ts.Are(i+1, "{"), t.Text == "extern" && ts.Get(i+1).Kind == syntax.Literal:
+		in.expect("")
+	case t.Is("class", "struct", "namespace") && ts.Get(i+2).Is("{", ":", "final"):
+		in.expect(ts[i+1].Text)
+	case t.Text == "namespace" && ts.Are(i+2, "::") && ts.Are(i+4, "{"):
+		in.expect(ts[i+1].Text + "::" + ts[i+3].Text)
+	}
+	return true
+}
+
 func defineC(f *file) (found []definition) {
 	ts := f.tokens
 	var in scopes
 	for i, t := range ts {
-		switch open := in.step(t); {
-		case !open:
-		case t.Text == "namespace" && ts.Are(i+1, "{"), t.Text == "extern" && ts.Get(i+1).Kind == syntax.Literal:
-			in.expect("")
-		case t.Is("class", "struct", "namespace") && ts.Get(i+2).Is("{", ":", "final"):
-			in.expect(ts[i+1].Text)
-		case t.Text == "namespace" && ts.Are(i+2, "::") && ts.Are(i+4, "{"):
-			in.expect(ts[i+1].Text + "::" + ts[i+3].Text)
-		case t.Text == "auto" && ts.Are(i+2, "=", "["): // a lambda
+		switch {
+		case !stepC(&in, ts, i):
+		case t.Is("auto", ">") && ts.Are(i+2, "=", "["): // a lambda
 			found = append(found, definition{f, i + 1, in.list()})
 		case t.Kind == syntax.Word && ts.DefinesFunction(i) && !t.Is("__attribute__", "decltype", "noexcept", "throw"):
 			d := definition{f, i, in.list()}
@@ -153,7 +162,7 @@ func cLines(w *work, parts [][]*file, n, i int, f Function) (lines []string) {
 	line := func(code string) string { return fmt.Sprintf("if (grader_which == %d) { %s }", i, code) }
 	found := w.find(f.Name)
 	if len(found) == 0 {
-		return []string{line("grader_text(" + cString(w.missingReply()) + ");")}
+		return []string{line(cPrints(w.missingReply(f)))}
 	}
 	if home := slices.IndexFunc(parts, func(part []*file) bool { return slices.Contains(part, found[0].file) }); home != n {
 		if n > 0 {
@@ -161,18 +170,24 @@ func cLines(w *work, parts [][]*file, n, i int, f Function) (lines []string) {
 		}
 		return []string{line(fmt.Sprintf("void grader_part%[1]d(void); grader_part%[1]d();", home))}
 	}
+	reply := w.unfitReply(f)
 	for _, d := range found {
-		if code, ok := writeCCall(w, d, f); ok {
+		c := newCCall(w, d, f)
+		code, ok := c.write()
+		if ok {
 			lines = append(lines, line(code))
 		}
+		if ok || c.mayFit() {
+			reply = w.unservedReply(f)
+		}
 	}
-	return append(lines, line("grader_text("+cString(w.unfitReply(f))+");"))
+	return append(lines, line(cPrints(reply)))
 }
 
-// cString keeps within the length of a literal that C89 promises.
-func cString(s string) string {
-	if len(s) > 500 {
-		s = string(encode(nil, List{"missing", "", ""}))
+// cPrints writes a reply in literals of a length that C89 promises.
+func cPrints(reply string) (code string) {
+	for piece := range slices.Chunk([]byte(reply), 500) {
+		code += "grader_text(" + strconv.Quote(string(piece)) + "); "
 	}
-	return strconv.Quote(s)
+	return code
 }

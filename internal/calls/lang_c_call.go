@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,35 +21,72 @@ type cCall struct {
 	w             *work
 	f             Function
 	cpp           bool
+	typeNames     map[string]syntax.Tokens
 	before, after strings.Builder
 }
 
-// writeCCall returns false when the definition cannot take the function's arguments, or give its result.
-func writeCCall(w *work, d definition, f Function) (code string, ok bool) {
-	c := &cCall{definition: d, w: w, f: f, cpp: w.syntax == "cpp"}
+func newCCall(w *work, d definition, f Function) *cCall {
+	return &cCall{definition: d, w: w, f: f, cpp: w.syntax == "cpp", typeNames: w.typeNames()}
+}
+
+// mayFit reports whether a type of the student's own may be all that keeps write from making the call.
+func (c *cCall) mayFit() bool {
+	isOwn := func(t cType) bool {
+		return slices.ContainsFunc(strings.Fields(t.base), func(word string) bool {
+			return !syntax.ByID("c").Keywords()[word] && !strings.HasSuffix(word, "_t") && word != "bool"
+		})
+	}
+	params := c.params()
+	if len(params) < len(c.f.Params) {
+		return false
+	}
+	hasPointer := slices.ContainsFunc(params, func(p cParam) bool { return p.stars > 0 })
+	fillsAnArray := c.f.Returns.Dims > 0 && hasPointer && len(params) > len(c.f.Params)
+	return fillsAnArray || isOwn(c.result()) || slices.ContainsFunc(params, func(p cParam) bool { return isOwn(p.cType) })
+}
+
+// write returns false when the definition cannot take the function's arguments, or give its result.
+func (c *cCall) write() (code string, ok bool) {
 	params, result := c.params(), c.result()
-	// A function that returns an array tells its size through its last parameters.
-	inputs := len(params)
-	if result.stars > 0 {
-		inputs -= f.Returns.Dims
+	if result.stars == 0 || c.f.Returns.Dims == 0 {
+		return c.writeWith(params, len(params), result)
 	}
-	if inputs < 0 {
-		return "", false
+	// A function that returns an array tells its size through its last parameters, if at all.
+	if inputs := len(params) - c.f.Returns.Dims; inputs >= 0 {
+		if code, ok = c.writeWith(params, inputs, result); ok {
+			return code, true
+		}
 	}
+	code, ok = c.writeWith(params, len(params), result)
+	ask := cPrints(string(encode(nil, List{"lengths", ""})))
+	return fmt.Sprintf("if (grader_count == %d) { %s} else { %s }", len(c.f.Params), ask, code), ok
+}
+
+func (c *cCall) writeWith(params []cParam, inputs int, result cType) (code string, ok bool) {
+	c.before.Reset()
+	c.after.Reset()
 	args, argsFit := c.arguments(params[:inputs])
 	sizeArgs, sizes, sizesFit := c.resultSizes(params[inputs:])
 	if !argsFit || !sizesFit {
 		return "", false
 	}
+	if result.stars > 0 && len(sizes) < c.f.Returns.Dims {
+		c.before.WriteString("long grader_rows = grader_number(), *grader_lengths = grader_numbers(grader_rows); (void)grader_lengths; ")
+		sizes = []string{"grader_rows", "grader_lengths[grader_i[0]]"}
+	}
 	call := c.callee() + "(" + strings.Join(append(args, sizeArgs...), ", ") + ")"
 	keep, put, ok := c.keepResult(call, result, sizes)
-	return fmt.Sprintf("%s%s grader_returned(%d); %s %s", &c.before, keep, len(f.Params), put, &c.after), ok
+	return fmt.Sprintf("%s%s grader_returned(%d); %s %s", &c.before, keep, len(c.f.Params), put, &c.after), ok
 }
 
 // params leaves out those with a default that the signature has no argument for.
 func (c *cCall) params() (params []cParam) {
-	for _, written := range c.parameters() {
-		p := readCParam(written, c.cpp)
+	all := c.parameters()
+	if oldStyleBody(c.file.tokens, c.at) >= 0 {
+		all = oldStyleParameters(c.definition)
+	}
+	for _, written := range all {
+		p := readCParam(expanded(written, c.typeNames), c.cpp)
 		if p.whole != "void" && (!p.hasDefault || len(params) < len(c.f.Params)) {
 			params = append(params, p)
 		}
@@ -64,7 +102,9 @@ func (c *cCall) result() cType {
 	if at := slices.IndexFunc(head, func(t syntax.Token) bool { return t.Text == "void" }); at >= 0 {
 		head = head[at:]
 	}
-	return readCType(head, c.cpp)
+	result := readCType(expanded(head, c.typeNames), c.cpp)
+	result.base = cmp.Or(result.base, "int") // as old C has it
+	return result
 }
 
 // callee names the function. A method is called on a new object.
@@ -138,13 +178,14 @@ func (c *cCall) concrete(p cParam, t Type) cParam {
 
 // passObject passes a C++ value or reference, which the templates of calls.hpp read and write.
 func (c *cCall) passObject(name string, p cParam) (arg string) {
-	fmt.Fprintf(&c.before, "grader::Plain<%s> %s{}; grader::grader_get(%[2]s); ", p.whole, name)
+	plain, moves := strings.CutSuffix(p.whole, "& &")
+	fmt.Fprintf(&c.before, "grader::Plain<%s> %s{}; grader::grader_get(%[2]s); ", plain, name)
 	if strings.Contains(p.whole, "&") {
 		fmt.Fprintf(&c.after, "grader::grader_give(%s); ", name)
 	} else {
 		c.after.WriteString("grader_put('n', 0); ") // the function had a copy
 	}
-	if plain, moves := strings.CutSuffix(p.whole, "& &"); moves {
+	if moves {
 		return "static_cast<" + plain + "&&>(" + name + ")"
 	}
 	return name

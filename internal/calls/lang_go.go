@@ -18,11 +18,16 @@ func declareGo(f Function) string {
 }
 
 func defineGo(f *file) (found []definition) {
-	ts := f.tokens
+	ts, groupEnd := f.tokens, 0
 	for i, t := range ts {
 		switch {
+		case t.Text == "var" && t.Depth == 0 && ts.Are(i+1, "("):
+			groupEnd = ts[i+1].Close
+		case i < groupEnd && t.Depth == 1 && t.First && (ts.Are(i+1, "=", "func") || ts.Are(i+1, "func")):
+			found = append(found, definition{file: f, at: i})
 		case t.Depth > 0 || !t.First:
-		case t.Text == "func" && ts.Get(i+1).Kind == syntax.Word && !ts.Are(i+1, "init"), t.Text == "var" && ts.Are(i+2, "=", "func"):
+		case t.Text == "func" && ts.Get(i+1).Kind == syntax.Word && !ts.Are(i+1, "init"),
+			t.Text == "var" && (ts.Are(i+2, "=", "func") || ts.Are(i+2, "func")):
 			found = append(found, definition{file: f, at: i + 1})
 		case t.Text == "func" && ts.Are(i+1, "(") && ts.Get(ts[i+1].Close+1).Kind == syntax.Word: // a method
 			end := ts[i+1].Close
@@ -50,17 +55,14 @@ func goValue(d definition, f Function) string {
 
 // goLines lists the rows of the driver's table that may serve a function, the best first.
 func goLines(w *work, f Function) (lines []string) {
-	reply := w.missingReply()
-	for _, d := range w.find(f.Name) {
-		if path.Dir(d.file.Path) != path.Dir(w.first.Path) {
-			continue
-		}
-		reply = w.unfitReply(f)
-		if len(d.parameters()) == len(f.Params) {
-			lines = append(lines, fmt.Sprintf("{%s, %q},", goValue(d, f), reply))
+	found := w.find(f.Name)
+	reply := w.lastReply(f, found)
+	for _, d := range found {
+		if len(d.parameters()) == len(f.Params) && path.Dir(d.file.Path) == path.Dir(w.first.Path) {
+			lines = append(lines, fmt.Sprintf("{%s, %q, %q},", goValue(d, f), w.unfitReply(f), w.unservedReply(f)))
 		}
 	}
-	return append(lines, fmt.Sprintf(`{%q, ""},`, reply))
+	return append(lines, fmt.Sprintf(`{%q, "", ""},`, reply))
 }
 
 func driveGo(w *work) submission.Harnessed {

@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"slices"
@@ -9,30 +10,6 @@ import (
 	"grader/internal/submission"
 	"grader/internal/syntax"
 )
-
-var javaScript = script{
-	reading:  []string{"stdin", "argv", "exit", "prompt", "readline", "readFileSync", "createInterface"},
-	printing: []string{"console", "assert"},
-	locals:   javaScriptLocals,
-}
-
-// javaScriptLocals knows parameters and declared variables, until their method ends. Any other word may be a global.
-func javaScriptLocals(ts syntax.Tokens) func(i int) bool {
-	locals, params, inClass := names{}, 0, false
-	return func(i int) bool {
-		switch t, before := ts[i], ts.Get(i-1); {
-		case t.Text == "class":
-			inClass = true
-		case t.Text == "}" && t.Depth <= 1 && inClass:
-			locals = names{}
-		case t.Text == "(" && ts.Get(t.Close+1).Is("{", "=>") && !before.Is("if", "for", "while", "switch"):
-			params = t.Close
-		case i < params && before.Is("(", ","), before.Is("let", "const", "var") && t.Depth > 0, ts.Are(i+1, "=>"):
-			locals.add(t.Text)
-		}
-		return locals[ts[i].Text] && !ts.Are(i-1, ".")
-	}
-}
 
 func declareJavaScript(f Function) string {
 	written := "function " + camel(f.Name) + "(" + f.params(func(p Param) string { return camel(p.Name) }) + ")"
@@ -58,67 +35,87 @@ func isJavaScriptFunction(ts syntax.Tokens, i int) bool {
 	return ts.Get(i).Is("function", "async", "class") || ts.Are(i+1, "=>") || ts.Are(i, "(") && ts.Are(ts[i].Close+1, "=>")
 }
 
-// javaScriptStatements ends a statement at a semicolon, or where a line starts with a word after something complete.
-func javaScriptStatements(ts syntax.Tokens) (all []statement) {
-	for i, t := range ts {
-		before := ts.Get(i - 1)
-		complete := before.Is(";", "}", ")", "]") || before.Kind != syntax.Mark && !syntax.ByID("javascript").Keywords()[before.Text] || before.Is("true", "false", "null")
-		if len(all) > 0 {
-			start := all[len(all)-1].first
-			header := ts[start].Is("if", "for", "while") && before.Text == ")" && ts.Get(start+1).Close == i-1
-			complete = complete && !header && !t.Is("else", "catch", "finally", "from", "extends") && (t.Text != "while" || !ts.Are(start, "do"))
-		}
-		if len(all) == 0 || t.Depth == 0 && !t.Is(")", "]", "}") && complete && (before.Text == ";" || t.Kind == syntax.Word && (t.First || before.Text == "}")) {
-			all = append(all, newJavaScriptStatement(ts, i))
-		}
-		all[len(all)-1].last = i
+// guarded returns a file in which each top-level statement reports to the driver, which goes on when one fails. No line moves.
+// The first thing that the file does is to hand the driver all that it has, exported or not.
+func guarded(f *file, isModule, isUsed bool) []byte {
+	ts := f.tokens
+	isBalanced := !slices.ContainsFunc(ts, func(t syntax.Token) bool { return t.Close >= len(ts) })
+	begin := 0
+	for bytes.HasPrefix(f.Data, []byte("#!")) && ts.Get(begin).Line == 1 {
+		begin++
 	}
-	return all
-}
-
-func newJavaScriptStatement(ts syntax.Tokens, i int) statement {
-	st := statement{first: i, kept: ts[i].Is("import", "export", "exports") || ts.Are(i, "module", ".", "exports")}
-	for ts.Get(i).Is("export", "default", "async") {
-		i++
-	}
-	switch declares := ts.Get(i).Is("const", "let", "var"); {
-	case ts.Get(i).Is("function", "class") && ts.Get(i+1).Kind == syntax.Word, declares && isJavaScriptFunction(ts, i+3):
-		st.defines = ts.Get(i + 1).Text
-	case declares:
-		for j := i + 1; j < len(ts) && !ts[j].Is("=", ";"); j++ {
-			if ts[j].Kind == syntax.Word {
-				st.assigns = append(st.assigns, ts[j].Text)
+	var edits insertions
+	var names []string
+	start := len(f.Data)
+	for first, last := begin, 0; first < len(ts); first = last + 1 {
+		last = min(statementEnd(ts, first), len(ts)-1)
+		isDirective := ts[first].Kind == syntax.Literal && (last == first || last == first+1) // such as "use strict"
+		if isDirective || ts[first].Text == ";" {
+			continue
+		}
+		start = min(start, ts[first].Offset)
+		if !isBalanced { // its statements cannot be told apart
+			break
+		}
+		head := first
+		for ts.Get(head).Is("export", "default", "async") {
+			head++
+		}
+		switch t := ts.Get(head); {
+		case t.Is("function", "class"):
+			names = append(names, ts.Get(head+1).Text)
+		case t.Is("const", "let", "var"):
+			for _, d := range declarators(ts, head+1, last) {
+				names = append(names, d.names(ts)...)
+				edits.guardValue(f, d, isModule)
 			}
+		case ts[first].Text != "export" && (t.Text != "import" || ts.Get(head+1).Is("(", ".")):
+			edits.before(ts[first], fmt.Sprintf(";try{if(graderStep(%q)){", stepAt(f, first)))
+			edits.after(ts[last], "}}catch(graderError){graderFailed(graderError)}")
 		}
-	case ts.Are(i+1, "="):
-		st.assigns = []string{ts[i].Text}
 	}
-	return st
+	if isUsed {
+		edits = slices.Insert(edits, 0, insertion{start, handOver(f, names)})
+	}
+	return edits.applied(f.Data)
 }
 
-// withNames adds a statement that hands the driver all that a file has, exported or not. It comes
-// first, so the functions can be had when a later statement fails, and it moves no line.
-func withNames(f *file, all []statement, code []byte) []byte {
-	var list []string
-	for _, st := range all {
-		list = append(append(list, st.assigns...), st.defines)
+func stepAt(f *file, i int) string {
+	return fmt.Sprintf("%s:%d:%d", f.Path, f.tokens[i].Line, f.tokens[i].Offset)
+}
+
+// guardValue guards only what a variable is given, since a block would hide the variable.
+func (edits *insertions) guardValue(f *file, d declarator, isModule bool) {
+	ts := f.tokens
+	if d.value > d.last || isJavaScriptFunction(ts, d.value) {
+		return
 	}
+	isPattern := ts[d.first].Is("[", "{")
+	call := fmt.Sprintf(" graderValue(%q,%t,()=>(", stepAt(f, d.first), isPattern)
+	if isModule && has(ts[d.value:d.last+1], "await") {
+		call = fmt.Sprintf(" await graderAwaited(%q,%t,async()=>(", stepAt(f, d.first), isPattern)
+	}
+	edits.before(ts[d.value], call)
+	edits.after(ts[d.last], "))")
+}
+
+func handOver(f *file, names []string) string {
 	for _, d := range f.definitions {
 		if f.tokens[d.at].Depth == 0 && !f.tokens.Are(d.at-1, ".") {
-			list = append(list, d.name())
+			names = append(names, d.name())
 		}
 	}
-	added := ";globalThis.graderNames.push({"
-	for _, name := range list {
-		if name != "" && !syntax.ByID("javascript").Keywords()[name] {
-			added += fmt.Sprintf("%[1]s: () => %[1]s, ", name)
+	code := ";graderNames.push({"
+	for _, name := range names {
+		if strings.IndexFunc(name, isNameRune) == 0 && !syntax.ByID("javascript").Keywords()[name] {
+			code += fmt.Sprintf("%[1]s: () => %[1]s, ", name)
 		}
 	}
-	at := len(code)
-	if i := slices.IndexFunc(all, func(st statement) bool { return f.tokens[st.first].Kind != syntax.Literal }); i >= 0 { // after "use strict"
-		at = f.tokens[all[i].first].Offset
-	}
-	return slices.Insert(code, at, []byte(added+"exports: () => module.exports});")...)
+	return code + "exports: () => module.exports});"
+}
+
+func isJavaScriptModule(f *file) bool {
+	return path.Ext(f.Path) == ".mjs" || syntax.JavaScript(string(f.Data)).Module
 }
 
 func driveJavaScript(w *work) submission.Harnessed {
@@ -126,16 +123,16 @@ func driveJavaScript(w *work) submission.Harnessed {
 	p := submission.Harnessed{Entry: w.beside("grader_start.cjs"), Uses: paths(w.used())}
 	var imports []string
 	for _, f := range w.files {
-		all := javaScriptStatements(f.tokens)
-		code := javaScript.withoutScratch(f, all, w.names())
-		if slices.Contains(p.Uses, f.Path) {
-			code = withNames(f, all, code)
+		isModule, isUsed := isJavaScriptModule(f), slices.Contains(p.Uses, f.Path)
+		if isUsed {
 			up := strings.Repeat("../", strings.Count(p.Entry, "/"))
-			imports = append(imports, fmt.Sprintf("[%q, %t]", "./"+up+f.Path, syntax.JavaScript(string(f.Data)).Module || path.Ext(f.Path) == ".mjs"))
+			imports = append(imports, fmt.Sprintf("[%q, %t]", "./"+up+f.Path, isModule))
 		}
-		p.Files = append(p.Files, submission.File{Path: f.Path, Data: code})
+		p.Files = append(p.Files, submission.File{Path: f.Path, Data: guarded(f, isModule, isUsed)})
 	}
 	start := fmt.Sprintf("require(%q)([%s]);\n", "./"+driver, strings.Join(imports, ", "))
-	p.Files = append(p.Files, submission.File{Path: w.beside(driver), Data: []byte(driverText("calls.cjs"))}, submission.File{Path: p.Entry, Data: []byte(start)})
+	p.Files = append(p.Files,
+		submission.File{Path: w.beside(driver), Data: []byte(driverText("calls.cjs"))},
+		submission.File{Path: p.Entry, Data: []byte(start)})
 	return p
 }

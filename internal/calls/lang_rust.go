@@ -35,6 +35,8 @@ func defineRust(f *file) (found []definition) {
 		case !open:
 		case t.Is("mod", "impl") && f.tokens.Are(i+2, "{") && !f.tokens.Get(i+1).Is("test", "tests"):
 			in.expect(f.tokens[i+1].Text)
+		case t.Text == "impl" && f.tokens.Are(i+2, "for") && f.tokens.Are(i+4, "{"):
+			in.expect(f.tokens[i+3].Text)
 		case t.Text == "fn" && f.tokens.Get(i+1).Kind == syntax.Word:
 			found = append(found, definition{f, i + 1, in.list()})
 		}
@@ -49,23 +51,56 @@ func driveRust(w *work) submission.Harnessed {
 	var arms strings.Builder
 	for i, f := range w.Functions {
 		var lines []string
-		reply := w.missingReply()
-		for _, d := range w.find(f.Name) {
+		found := w.find(f.Name)
+		for _, d := range found {
 			_, modules := rustPlace(w, d.file)
 			d.scope = append(modules, d.scope...)
-			reply = w.unfitReply(f)
-			if len(d.scope) > 0 { // the root sees only what is public there
-				reply = unfitReply("pub " + declareRust(f))
-			}
-			if call, ok := rustCall(d, f); ok {
-				lines = append(lines, fmt.Sprintf("%d => { if (|| { %s })().is_none() { io.text(%q) } }", i, call, reply))
+			for _, call := range rustCalls(d, f) {
+				lines = append(lines, fmt.Sprintf("%d => { if (|| { %s })().is_none() { io.text(%q) } }", i, call, w.unfitReply(f)))
 			}
 		}
-		arms.WriteString("\n" + p.FirstThatCompiles(append(lines, fmt.Sprintf("%d => io.text(%q),", i, reply))...))
+		arms.WriteString("\n" + p.FirstThatCompiles(append(lines, fmt.Sprintf("%d => io.text(%q),", i, w.lastReply(f, found)))...))
 	}
-	code := append(root.withoutMain(), "\n"+driverText("calls.rs", "/* calls */", arms.String())...)
-	p.Files = []submission.File{{Path: root.Path, Data: code}}
+	for _, f := range w.files {
+		if f == root {
+			code := append(madePublic(w, f).applied(f.withoutMain()), "\n"+driverText("calls.rs", "/* calls */", arms.String())...)
+			p.Files = append(p.Files, submission.File{Path: f.Path, Data: code})
+		} else if edits := madePublic(w, f); len(edits) > 0 {
+			p.Files = append(p.Files, submission.File{Path: f.Path, Data: edits.applied(f.Data)})
+		}
+	}
 	return p
+}
+
+// madePublic opens modules, and the wanted functions in them, to the root of the crate.
+func madePublic(w *work, f *file) (edits insertions) {
+	ts := f.tokens
+	open := func(i int) {
+		for ts.Get(i-1).Is("const", "unsafe") {
+			i--
+		}
+		if i == 0 || ts[i-1].Is(";", "{", "}", "]") {
+			edits.before(ts[i], "pub ")
+		}
+	}
+	_, modules := rustPlace(w, f)
+	var in []string // the word that opens each block
+	opener := ""
+	for i, t := range ts {
+		in = in[:min(len(in), t.Depth)]
+		inModules := !slices.ContainsFunc(in, func(word string) bool { return word != "mod" && word != "impl" })
+		isWanted := slices.ContainsFunc(w.Functions, func(f Function) bool { return Plain(f.Name) == Plain(ts.Get(i+1).Text) })
+		switch {
+		case t.Is("{", "(", "["):
+			in, opener = append(in, opener), ""
+		case t.Is(";", "for", "mod", "impl", "fn"):
+			opener = t.Text
+		}
+		if inModules && (len(modules) > 0 || slices.Contains(in, "mod")) && (t.Text == "mod" || t.Text == "fn" && isWanted) {
+			open(i)
+		}
+	}
+	return edits
 }
 
 // rustPlace returns the root of a file's crate, and the modules that lead from there to the file.
@@ -90,17 +125,30 @@ func rustModule(f *file) string {
 	return fspath.Stem(f.Path)
 }
 
-// rustCall writes a block that is None when an argument does not fit.
-func rustCall(d definition, f Function) (code string, ok bool) {
+// rustCalls lists the ways to try: with the types as written and then with the signature's, and for a method on each likely receiver.
+func rustCalls(d definition, f Function) (calls []string) {
 	ts, open := d.file.tokens, d.at+1
 	for open < len(ts) && ts[open].Text != "(" {
 		open++
 	}
 	generic := slices.ContainsFunc(ts[d.at+1:open], func(t syntax.Token) bool { return t.Kind == syntax.Word && t.Text[0] <= 'Z' })
-	params := d.parameters()
-	if len(params) != len(f.Params) || slices.ContainsFunc(params, func(p syntax.Tokens) bool { return has(p, "self") }) {
-		return "", false
+	params := d.arguments()
+	if len(params) != len(f.Params) {
+		return nil
 	}
+	owner := strings.Join(append([]string{"crate"}, d.scope...), "::")
+	receivers := []string{owner + "::"}
+	if len(d.parameters()) > len(params) {
+		receivers = []string{owner + "::new().", owner + " {}.", "<" + owner + " as Default>::default()."}
+	}
+	for _, receiver := range receivers {
+		calls = append(calls, rustCall(receiver+d.name(), params, f, generic), rustCall(receiver+d.name(), params, f, true))
+	}
+	return slices.Compact(calls)
+}
+
+// rustCall writes a block that is None when an argument does not fit.
+func rustCall(callee string, params []syntax.Tokens, f Function, generic bool) string {
 	var before, args, after strings.Builder
 	for i, param := range params {
 		lend, owned := rustOwned(param[slices.IndexFunc(param, func(t syntax.Token) bool { return t.Text == ":" })+1:])
@@ -115,8 +163,7 @@ func rustCall(d definition, f Function) (code string, ok bool) {
 			fmt.Fprintf(&after, "grader_calls::Put::put(&a%d, io); ", i)
 		}
 	}
-	callee := "crate::" + strings.Join(append(slices.Clone(d.scope), d.name()), "::")
-	return fmt.Sprintf("%slet result = %s(%s); if io.returned(&result, %d) { %s} Some(())", &before, callee, &args, len(params), &after), true
+	return fmt.Sprintf("%slet result = %s(%s); if io.returned(&result, %d) { %s} Some(())", &before, callee, &args, len(params), &after)
 }
 
 // rustOwned returns how a parameter borrows, and the type of a variable that it can borrow.

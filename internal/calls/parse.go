@@ -142,6 +142,9 @@ func (p *parser) word() Value {
 	case "null", "None":
 		return nil
 	}
+	if n, err := strconv.ParseInt(word, 10, 64); err == nil { // many times quicker
+		return big.NewInt(n)
+	}
 	digits := strings.ReplaceAll(word, "_", "")
 	if n, ok := new(big.Int).SetString(digits, 10); ok {
 		return n

@@ -11,6 +11,8 @@ import (
 	"grader/internal/text"
 )
 
+const mostDims = 8
+
 // Type is a base type inside some levels of array.
 type Type struct {
 	Base string // bool, int, long, float, string or void
@@ -72,7 +74,9 @@ func (p *parser) typeName(bases ...string) Type {
 		p.fail("a type (" + strings.Join(bases, ", ") + ", or one of them with [])")
 	}
 	for p.take("[]") {
-		t.Dims++
+		if t.Dims++; t.Dims > mostDims {
+			p.fail(fmt.Sprintf("at most %d levels of array", mostDims))
+		}
 	}
 	return t
 }

@@ -27,6 +27,9 @@ func Format(v Value) string {
 	case bool:
 		return strconv.FormatBool(v)
 	case *big.Int:
+		if v.IsInt64() { // many times quicker
+			return strconv.FormatInt(v.Int64(), 10)
+		}
 		return v.String()
 	case float64:
 		return formatFloat(v)

@@ -20,10 +20,19 @@ import (
 //	n0 nothing   b1 true   i-5 a number   f… a float's 64 bits   s3 abc a string   o3 abc any other object
 //	a2 … a list of two   t a tuple   e a set   d a dictionary's keys and values
 //
-// The request is the function's number, its plain name and its arguments; or -1, "" and Python code.
-// The reply is "returned", the value and the arguments; "raised", the types, the message, the file and the line;
-// "unloaded" and the same, from outside the function; "missing" and the names there are; "unfit" and why;
-// or "broken" and why, for Python code of the problem's that does not compile.
+// The request is the function's number, its plain name and its arguments; or -1, "" and Python code. Under the name, a line each,
+// stand the steps to skip. The reply is one of these, and a driver may write a tuple before it for each Step:
+//
+//	returned  the value and the arguments
+//	raised    the types, the message, the file and the line
+//	unloaded  the same, from outside the function
+//	skipped   the step that would have made something that the call needs
+//	missing   the name, and the names there are
+//	unfit     why the function does not take the arguments
+//	unserved  why the driver cannot call a function that may be right
+//	unearned  why the value proves nothing
+//	lengths   "": the function does not tell the length of its result, which must follow the arguments
+//	broken    why Python code of the problem's does not compile
 
 func encode(out []byte, v Value) []byte {
 	switch v := v.(type) {
@@ -33,7 +42,7 @@ func encode(out []byte, v Value) []byte {
 		}
 		return append(out, "b0 "...)
 	case *big.Int:
-		return fmt.Appendf(out, "i%d ", v)
+		return append(append(append(out, 'i'), Format(v)...), ' ')
 	case float64:
 		return fmt.Appendf(out, "f%d ", int64(math.Float64bits(v)))
 	case string:
@@ -59,7 +68,9 @@ func decode(data *[]byte, depth int) (Value, error) {
 	*data = rest
 	tag := word[0]
 	n, err := strconv.ParseInt(string(word[1:]), 10, 64)
-	if tag == 'i' && len(word) < 1<<16 {
+	if tag == 'i' && err == nil {
+		return big.NewInt(n), nil
+	} else if tag == 'i' && len(word) < 1<<16 {
 		if whole, ok := new(big.Int).SetString(string(word[1:]), 10); ok {
 			return whole, nil
 		}
@@ -93,13 +104,35 @@ func decode(data *[]byte, depth int) (Value, error) {
 	return nil, ErrNoReply
 }
 
-// Request is what a driver needs to make a call. It holds nothing of what is expected.
-func (r Rules) Request(c Call) []byte {
-	if c.Function == nil {
-		return encode(nil, List{big.NewInt(-1), "", c.Code})
+// Retry is what earlier runs of a call have shown.
+type Retry struct {
+	Skip    []string // steps that ended a run
+	Lengths List     // for a function that asks for them
+}
+
+// Request is what a driver needs to make a call. It holds nothing of the expected value, unless that is the Lengths.
+func (r Rules) Request(c Call, retry Retry) []byte {
+	number, name, args := -1, "", List{c.Code}
+	if c.Function != nil {
+		number = slices.IndexFunc(r.Functions, func(f Function) bool { return f.Name == c.Name })
+		name, args = Plain(c.Name), c.Args
 	}
-	number := slices.IndexFunc(r.Functions, func(f Function) bool { return f.Name == c.Name })
-	return encode(nil, append(List{big.NewInt(int64(number)), Plain(c.Name)}, c.Args...))
+	request := append(List{big.NewInt(int64(number)), strings.Join(append([]string{name}, retry.Skip...), "\n")}, args...)
+	if retry.Lengths != nil {
+		request = append(request, retry.Lengths)
+	}
+	return encode(nil, request)
+}
+
+// Lengths has an item for each item of an array: the length of that row, or 0.
+func Lengths(array Value) List {
+	items, _ := array.(List)
+	lengths := make(List, len(items))
+	for i, item := range items {
+		row, _ := item.(List)
+		lengths[i] = big.NewInt(int64(len(row)))
+	}
+	return lengths
 }
 
 // Reply is how a call went.
@@ -112,11 +145,17 @@ type Reply struct {
 	Line      int
 	// Unasked is what a void function returned. It does not count.
 	Unasked Value
-	// Refusal says why there was no function to call.
-	Refusal string
+	// Refusal says why there is no result. Unserved says that the driver may be to blame, and not the student.
+	Refusal  string
+	Unserved bool
+	// Skipped names a step that the call turned out to need.
+	Skipped      string
+	NeedsLengths bool
+
+	message string // of the exception
 }
 
-// ReadReply reads what a driver wrote.
+// ReadReply reads what a driver wrote after its steps.
 func (c Call) ReadReply(data []byte) (r Reply, err error) {
 	v, err := decode(&data, 0)
 	parts, _ := v.(List)
@@ -144,7 +183,7 @@ func (c Call) ReadReply(data []byte) (r Reply, err error) {
 	case "raised", "unloaded":
 		r.Raises, r.Unloaded, r.Exceptions, r.File = true, word(0) == "unloaded", strings.Fields(word(1)), word(3)
 		message, _, _ := strings.Cut(word(2), "\n")
-		r.Exception = strings.Trim(append(slices.Clone(r.Exceptions), "an error")[0]+": "+clip(message), ": ")
+		r.message, r.Exception = message, strings.Trim(append(slices.Clone(r.Exceptions), "an error")[0]+": "+clip(message), ": ")
 		if line, ok := parts[len(parts)-1].(*big.Int); ok {
 			r.Line = int(line.Int64())
 		}
@@ -157,8 +196,14 @@ func (c Call) ReadReply(data []byte) (r Reply, err error) {
 		if c.Function == nil && !slices.Contains(CalledNames(c.Code), name) {
 			r.Refusal = "the submission does not define " + name
 		}
-	case "unfit":
-		r.Refusal = c.Brief() + " cannot be called: " + word(1)
+	case "unfit", "unserved":
+		r.Refusal, r.Unserved = c.Brief()+" cannot be called: "+word(1), word(0) == "unserved"
+	case "unearned":
+		r.Refusal = c.Brief() + " " + word(1)
+	case "skipped":
+		r.Skipped, r.Refusal = word(1), c.Brief()+" needs a statement that was left out"
+	case "lengths":
+		r.NeedsLengths, r.Refusal = true, c.Brief()+" returned an array, and did not tell its length"
 	case "broken":
 		if c.Function == nil {
 			return r, errors.New(word(1))

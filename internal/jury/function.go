@@ -2,7 +2,6 @@ package jury
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -24,6 +23,7 @@ type callEnd struct {
 	calls.Reply
 	unfinished bool   // the program ended before the call did
 	printed    []byte // its standard output
+	skipped    []skippedStep
 }
 
 // IsFunctionCall reports whether the test calls one function, and not the whole program.
@@ -53,38 +53,47 @@ func (j function) run(ctx context.Context, p *Player, t *Test, options RunOption
 	if err != nil {
 		return Outcome{}, err
 	}
-	c, err := p.commandFor(t.Call)
-	if err != nil {
-		return Outcome{}, err
-	}
-	c.Alone, c.Files, c.Reply = options.Alone, []sandbox.Input{{Data: t.Call.Build.Calls.Request(call)}}, true
-	usage, err := j.host.Pool.Run(ctx, c)
-	o := Outcome{Usage: usage, call: callEnd{printed: usage.Stdout}}
+	o, err := j.settle(ctx, p, t, call, want, options.Alone)
 	if err != nil {
 		return o, err
 	}
-	reply, err := call.ReadReply(usage.Reply)
-	if err != nil && !errors.Is(err, calls.ErrNoReply) {
-		return o, &Error{Summary: "the case's call cannot be run", Log: err.Error()}
-	}
+	reply := &o.call.Reply
 	// An array that is not what the case is about may be changed freely.
 	reply.Leaves = slices.DeleteFunc(reply.Leaves, func(left calls.Left) bool {
 		return call.Returns.Base != "void" && !slices.ContainsFunc(want.Leaves, func(l calls.Left) bool { return l.Name == left.Name })
 	})
 	if reply.Line > 0 {
-		place := p.Tidy(fmt.Appendf(nil, "(%s:%d)", reply.File, reply.Line))
-		reply.Exception += " (" + strings.TrimPrefix(path.Clean(string(place[1:])), "./")
+		reply.Exception += " (" + p.place(reply.File, reply.Line) + ")"
 	}
-	o.call.Reply, o.call.unfinished, o.Stdout = reply, err != nil, []byte(reply.String())
+	o.call.printed, o.Stdout = o.Stdout, []byte(reply.String())
 	return o, nil
 }
 
+// place names a line of the build as the student knows it.
+func (p *Player) place(file string, line int) string {
+	tidied := p.Tidy(fmt.Appendf(nil, "(%s:%d)", file, line))
+	return path.Clean(strings.Trim(string(tidied), "()"))
+}
+
 func (j function) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
+	ruling, err := j.evaluateCall(ctx, t, o)
+	for _, s := range o.call.skipped {
+		said := text.Visible("the statement at " + s.place + " did not finish: " + s.ruling.Message)
+		if s.name == o.call.Skipped {
+			return Ruling{Verdict: s.ruling.Verdict, Message: said}, err
+		} else if ruling.Verdict != AC {
+			ruling.Message += "; before that, " + said
+		}
+	}
+	return ruling, err
+}
+
+func (j function) evaluateCall(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
 	call, want, err := t.parseCall()
 	if err != nil {
 		return Ruling{}, err
 	}
-	if ruling, failed := callFailure(call, want.Raises, o); failed {
+	if ruling, failed := callFailure(call, want, o); failed {
 		return ruling, nil
 	}
 	if t.usesChecker() {
@@ -107,7 +116,7 @@ func (j function) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, err
 }
 
 // callFailure rules on a call that neither returned nor raised as it may.
-func callFailure(call calls.Call, mayRaise bool, o Outcome) (ruling Ruling, failed bool) {
+func callFailure(call calls.Call, want calls.Effect, o Outcome) (ruling Ruling, failed bool) {
 	ruling.Verdict = RE
 	switch end := o.call; {
 	case o.Stop != sandbox.NotStopped || end.unfinished && !o.OK():
@@ -117,10 +126,19 @@ func callFailure(call calls.Call, mayRaise bool, o Outcome) (ruling Ruling, fail
 		ruling.Message = call.Brief() + " ended the program, and did not return"
 	case end.Refusal != "":
 		ruling = Ruling{Verdict: WA, Message: end.Refusal}
+		if end.Unserved {
+			ruling.Hold = "the grader cannot call " + call.Name + " as it is written, and it may be right"
+		}
 	case end.Unloaded:
 		ruling.Message = "before " + call.Brief() + " could be called, loading the submission raised " + end.Exception
-	case end.Raises && !mayRaise:
+	case end.FailedAssertion() && call.Function == nil && !want.Raises:
+		ruling.Verdict = WA
+		ruling.Message = "an assertion before " + call.Brief() + " failed" + strings.TrimPrefix(end.Exception, "AssertionError")
+	case end.Raises && !want.Raises:
 		ruling.Message = call.Brief() + " raised " + end.Exception
+	case end.Raises && end.IsAccident(want):
+		ruling.Verdict = WA
+		ruling.Message = call.Brief() + " raised " + end.Exception + ", which shows a mistake or unwritten code"
 	default:
 		return ruling, false
 	}
@@ -154,9 +172,11 @@ func printsInstead(want calls.Value, printed []byte) bool {
 // wrongAnswer says why the reference's outcome cannot be a call's answer, or returns "".
 func (t *Test) wrongAnswer(o Outcome) string {
 	call, _, err := t.parseCall()
-	if ruling, failed := callFailure(call, false, o); err == nil && failed {
+	if ruling, failed := callFailure(call, calls.Effect{}, o); err == nil && failed {
 		if o.call.Raises && !o.call.Unloaded {
 			ruling.Message += "; if that is meant, write raises: true"
+		} else if o.call.NeedsLengths {
+			ruling.Message += "; give it a last parameter int *length, or state returns"
 		}
 		return ruling.Message
 	} else if err == nil {

@@ -30,6 +30,7 @@ type Player struct {
 	suites   memo.Map[map[string]Outcome] // of each unit test
 	watched  memo.Map[*Watched]           // by tool
 	prepared atomic.Pointer[sandbox.Command]
+	skipped  skippedSteps
 }
 
 func (p *Player) command() *sandbox.Command {

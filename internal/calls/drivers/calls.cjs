@@ -1,22 +1,31 @@
-// Calls a student's function. Each of their files adds what it has to graderNames.
+// Calls a student's function. Their files, as lang_javascript.go prepares them, use the globals whose names start with grader.
 "use strict";
-const fs = require("fs");
+const { readFileSync, writeFileSync } = require("fs");
+const { exit, cpuUsage, hrtime } = process;
 
-const request = fs.readFileSync(3);
+const request = readFileSync(3);
 let at = 0;
 const bits = new DataView(new ArrayBuffer(8));
+const [SPACE, MINUS, ZERO] = Buffer.from(" -0");
 
 /** @returns {any} */
 function get() {
-  const end = request.indexOf(" ", at);
-  const tag = String.fromCharCode(request[at]);
-  const whole = BigInt(request.toString("latin1", at + 1, end));
-  const n = Number(whole);
-  at = end + 1;
+  const start = at;
+  const tag = String.fromCharCode(request[at++]);
+  const isNegative = request[at] === MINUS;
+  let n = 0;
+  for (at += Number(isNegative); request[at] !== SPACE; at++) n = n * 10 + (request[at] - ZERO);
+  at++;
+  if (tag === "i" && Number.isSafeInteger(n)) return isNegative ? -n : n;
   if (tag === "s") return request.toString("utf8", at, (at += n));
-  if (tag === "a") return Array.from({ length: n }, get);
   if (tag === "b") return n !== 0;
-  if (tag === "i") return Number.isSafeInteger(n) ? n : whole;
+  if (tag === "a") {
+    const items = [];
+    while (items.length < n) items.push(get());
+    return items;
+  }
+  const whole = BigInt(request.toString("latin1", start + 1, at - 1));
+  if (tag === "i") return whole;
   bits.setBigInt64(0, whole);
   return bits.getFloat64(0);
 }
@@ -35,8 +44,9 @@ function put(value, depth) {
     return `f${bits.getBigInt64(0)} `;
   }
   if (depth < 50 && (Array.isArray(value) || ArrayBuffer.isView(value))) {
-    const items = Array.from(/** @type {any[]} */ (value), (item) => put(item, depth + 1));
-    return `a${items.length} ${items.join("")}`;
+    const items = Array.from(/** @type {any[]} */ (value));
+    if (items.length > 0 && items.every(Number.isSafeInteger)) return `a${items.length} i${items.join(" i")} `;
+    return `a${items.length} ${items.map((item) => put(item, depth + 1)).join("")}`;
   }
   const text = typeof value === "string" ? value : require("util").inspect(value);
   return `${typeof value === "string" ? "s" : "o"}${Buffer.byteLength(text)} ${text}`;
@@ -56,6 +66,89 @@ function described(how, error) {
   return [how, types.join(" "), String(error?.message ?? error), own ? own[1] : "", own ? Number(own[2]) : 0];
 }
 
+const started = hrtime.bigint();
+
+/** @param {string} name */
+function step(name) {
+  const { user, system } = cpuUsage();
+  writeFileSync(4, `t3 ${put(name, 0)}i${(user + system) * 1000} i${hrtime.bigint() - started} `);
+}
+
+/** What process.exit throws, so that it ends only its statement. */
+class Exit extends Error {}
+/** Stands for a statement that ended an earlier run. */
+class Skipped extends Error {}
+/** @type {unknown[]} */
+const failures = [];
+const unmadeValues = new WeakSet();
+
+/**
+ * Gives a variable whose value could not be made something that throws the cause at any use.
+ * @param {unknown} cause
+ * @param {boolean} isPattern
+ * @returns {any}
+ */
+function unmade(cause, isPattern) {
+  failures.push(cause);
+  const fail = () => {
+    throw cause;
+  };
+  /** @type {ProxyHandler<() => void>} */
+  const traps = { get: (_, key) => (key === "then" ? undefined : fail()), set: fail, has: fail, apply: fail, construct: fail };
+  const value = new Proxy(function () {}, traps);
+  unmadeValues.add(value);
+  if (!isPattern) return value;
+  const items = () => Array(64).fill(value).values();
+  return new Proxy({}, { get: (_, key) => (key === Symbol.iterator ? items : key === "then" ? undefined : value) });
+}
+
+/**
+ * Sets up what lets the student's files go on after a statement that fails.
+ * @param {string[]} skipped
+ */
+function guardStatements(skipped) {
+  /** @param {string} name */
+  const begin = (name) => {
+    if (skipped.includes(name)) throw new Skipped(name);
+    step(name);
+    return true;
+  };
+  /** @type {(value: any, isPattern: boolean) => any} */
+  const checked = (value, isPattern) => {
+    if (isPattern && (value === null || value === undefined)) throw new TypeError(`cannot destructure ${value}`);
+    if (isPattern && unmadeValues.has(value)) value();
+    return value;
+  };
+  /** @type {(name: string, isPattern: boolean, make: () => any) => any} */
+  const graderValue = (name, isPattern, make) => {
+    try {
+      return begin(name) && checked(make(), isPattern);
+    } catch (error) {
+      return unmade(error, isPattern);
+    }
+  };
+  /** @type {typeof graderValue} */
+  const graderAwaited = async (name, isPattern, make) => {
+    try {
+      return begin(name) && checked(await make(), isPattern);
+    } catch (error) {
+      return unmade(error, isPattern);
+    }
+  };
+  Object.assign(globalThis, { graderStep: begin, graderFailed: failures.push.bind(failures), graderValue, graderAwaited });
+  process.exit = (status) => {
+    throw Object.assign(new Exit("the program exits"), { status });
+  };
+  process.on("uncaughtException", (error) => error instanceof Exit || console.error(error)); // of a callback that waited for input
+}
+
+/** @param {any} error */
+function unloaded(error) {
+  if (error instanceof Skipped) return ["skipped", error.message];
+  if (/MODULE_NOT_FOUND/.test(error?.code)) console.error(error.message); // a library that the machine lacks is known by this
+  return described("unloaded", error);
+}
+
 /**
  * Leaves out what a failed statement did not make.
  * @param {Record<string, () => any>} names
@@ -71,18 +164,28 @@ function valuesOf(names) {
   });
 }
 
+/** @param {string} name */
+const plain = (name) => String(name).replace(/_/g, "").toLowerCase();
+
+/** @param {any} value */
+const isClass = (value) => typeof value === "function" && /^class\b/.test(Function.prototype.toString.call(value));
+
 /**
  * Lists functions, exports, and the methods of classes and objects, each with the way to call it.
  * @param {Record<string, any>[]} files
+ * @param {string} wanted
  * @returns {[string, (args: any[]) => any][]}
  */
-function functionsOf(files) {
-  const outer = files.flatMap(valuesOf);
-  const functions = outer.filter(([, value]) => typeof value === "function" && !/^class\b/.test(String(value)));
+function functionsOf(files, wanted) {
+  const outer = files.flatMap(valuesOf).filter(([name, value]) => !unmadeValues.has(value) || plain(name) === wanted);
+  const functions = outer.filter(([, value]) => typeof value === "function" && !isClass(value));
   /** @type {[string, (args: any[]) => any][]} */
   const found = functions.map(([name, value]) => [name, (args) => value(...args)]);
-  for (const [, owner] of outer) {
-    for (const holder of [owner, owner?.prototype].filter((value) => value && !Array.isArray(value) && Object(value) === value)) {
+  /** @param {any} value */
+  const mayHoldMethods = (value) => Object(value) === value && !Array.isArray(value) && !ArrayBuffer.isView(value);
+  // A class comes after the one that it completes.
+  for (const [, owner] of outer.filter(([, value]) => !unmadeValues.has(value)).reverse()) {
+    for (const holder of [owner, owner?.prototype].filter(mayHoldMethods)) {
       for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
         if (typeof member.value === "function" && name !== "constructor") {
           found.push([name, (args) => (holder === owner ? owner : new owner())[name](...args)]);
@@ -90,36 +193,57 @@ function functionsOf(files) {
       }
     }
   }
+  // A method that is a field exists only in an object.
+  for (const [, kind] of outer.filter(([, value]) => isClass(value))) {
+    for (const [, name] of String(kind).matchAll(/(?:[{};\n]\s*|this\.)(\w+)\s*=[^=>]/g)) {
+      if (plain(name) === wanted) found.push([name, (args) => new kind()[name](...args)]);
+    }
+  }
   return found;
 }
 
 /** @param {[string, boolean][]} files each with whether it is a module */
 async function answer(files) {
-  const [, wanted, ...args] = get();
+  at = request.indexOf(SPACE) + 1;
+  get();
+  const [wanted, ...skipped] = get().split("\n");
+  guardStatements(skipped);
   /** @type {Record<string, any>[]} */
   const graderNames = [];
   Object.assign(globalThis, { graderNames });
-  let failure;
+  const builtIn = new Set(Object.keys(globalThis));
+  let cutShort;
   for (const [file, isModule] of files) {
     try {
       await (isModule ? import(file) : require(file));
     } catch (error) {
-      failure ??= described("unloaded", error);
+      cutShort ??= error;
     }
   }
-  const functions = functionsOf(graderNames);
-  const found = functions.find(([name]) => String(name).replace(/_/g, "").toLowerCase() === wanted);
-  if (!found) return failure ?? ["missing", "", functions.map(([name]) => name).join(" ")];
+  step("request");
+  const globals = Object.keys(globalThis).filter((name) => !builtIn.has(name));
+  graderNames.push(Object.fromEntries(globals.map((name) => [name, () => Reflect.get(globalThis, name)])));
+  const args = [];
+  while (at < request.length) args.push(get());
+  const functions = functionsOf(graderNames, wanted);
+  const found = functions.find(([name]) => plain(name) === wanted);
+  if (!found) return cutShort ? unloaded(cutShort) : ["missing", "", functions.map(([name]) => name).join(" ")];
   try {
-    return ["returned", await found[1](args), ...args];
+    step("call");
+    const result = await found[1](args);
+    if (unmadeValues.has(result)) result();
+    step("reply");
+    return ["returned", result, ...args];
   } catch (error) {
-    return (error instanceof ReferenceError && failure) || described("raised", error);
+    if (error instanceof Error && failures.includes(error)) return unloaded(error);
+    if (error instanceof Exit) exit.call(process, /** @type {any} */ (error).status);
+    return error instanceof ReferenceError && cutShort ? unloaded(cutShort) : described("raised", error);
   }
 }
 
 /** @param {[string, boolean][]} files */
 module.exports = async function (files) {
-  const exit = process.exit;
-  fs.writeFileSync(4, put(await answer(files), 0));
+  writeFileSync(4, put(await answer(files), 0));
+  process.removeAllListeners("exit");
   exit.call(process, 0);
 };

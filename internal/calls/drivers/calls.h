@@ -11,7 +11,7 @@ long grader_pwrite(int, const void *, unsigned long, long) __asm__(GRADER_NAME(_
 static char grader_in[1 << 12], grader_out[1 << 12];
 static long grader_at, grader_held, grader_taken, grader_used, grader_written;
 static char grader_tag;
-GRADER_HELPER long grader_i[2];
+GRADER_HELPER long grader_i[2], grader_count; /* the indexes of loops, and the number of arguments */
 
 static char grader_byte(void) {
     if (grader_at == grader_held) {
@@ -43,6 +43,12 @@ static void *grader_array(long count, unsigned long size) {
     link[1] = __builtin_calloc(count ? (unsigned long)count : 1, size);
     kept = link;
     return link[1];
+}
+
+GRADER_HELPER long *grader_numbers(long n) {
+    long *numbers = (long *)grader_array(n, sizeof *numbers), i;
+    for (i = 0; i < n; i++) numbers[i] = grader_number();
+    return numbers;
 }
 
 static char *grader_chars(long n) {
@@ -125,7 +131,7 @@ static void grader_guarded(long which);
 
 static void grader_serve(void) {
     long which;
-    grader_number();
+    grader_count = grader_number() - 2;
     which = grader_number();
     grader_string();
     grader_guarded(which);

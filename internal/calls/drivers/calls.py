@@ -1,8 +1,17 @@
-"""Calls a student's function. It imports only what is built in, which keeps it quick and clear of the student's file names."""
+"""Calls a student's function. It imports only what is built in, which keeps it quick and clear of the student's file names.
+
+The text of calls_code and calls_wire takes the place of their imports.
+"""
 
 import _ast
+import builtins
 import posix
 import sys
+
+globals()["__builtins__"] = dict(vars(builtins))  # what the student replaces there is not for us
+
+from calls_code import BUILT_IN, ONLY_AST, Code  # noqa: E402
+from calls_wire import Channel, Reader  # noqa: E402
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,47 +20,11 @@ if TYPE_CHECKING:
 
 # The file of each function, and under "" that of all the others.
 HOMES: "dict[str, str]" = {}
+# The student's files, and the names that have a signature.
+FILES: "list[str]" = []
+ASKED: "list[str]" = []
 ROOT = __file__.rpartition("/")[0] + "/"
-ONLY_AST = 0x400
-
-
-class Reader:
-    def __init__(self, data: bytes) -> None:
-        self.data, self.at = data, 0
-
-    def get(self) -> "Any":
-        end = self.data.index(b" ", self.at)
-        tag, n, self.at = chr(self.data[self.at]), int(self.data[self.at + 1:end]), end + 1
-        if tag == "s":
-            self.at += n
-            return self.data[end + 1:self.at].decode(errors="surrogateescape")
-        if tag == "a":
-            return [self.get() for _ in range(n)]
-        if tag == "f":
-            return memoryview(n.to_bytes(8, sys.byteorder, signed=True)).cast("d")[0]
-        return bool(n) if tag == "b" else n
-
-
-def put(out: "list[bytes]", value: "Any", depth: int = 0) -> None:
-    if type(value).__module__ == "numpy":
-        value = value.tolist()
-    if value is None or isinstance(value, bool):
-        out.append(b"n0 " if value is None else b"b%d " % value)
-    elif isinstance(value, int):
-        out.append(b"i%d " % value)
-    elif isinstance(value, float):
-        bits: Any = memoryview(bytearray(8)).cast("d")
-        bits[0] = value
-        out.append(b"f%d " % int.from_bytes(bits.obj, sys.byteorder, signed=True))
-    elif isinstance(value, (list, tuple, set, frozenset, dict)) and depth < 50:
-        tag = b"a" if isinstance(value, list) else b"t" if isinstance(value, tuple) else b"d" if isinstance(value, dict) else b"e"
-        items = [part for pair in value.items() for part in pair] if isinstance(value, dict) else list(value)
-        out.append(b"%s%d " % (tag, len(items)))
-        for item in items:
-            put(out, item, depth + 1)
-    else:
-        data = (value if isinstance(value, str) else repr(value)).encode(errors="replace")
-        out.append(b"%s%d %s" % (b"s" if isinstance(value, str) else b"o", len(data), data))
+PACKAGE = "_submission"  # the root, for relative imports
 
 
 def plain(name: str) -> str:
@@ -70,8 +43,10 @@ def described(how: str, error: BaseException) -> "list[Any]":
 
 
 class Statement:
-    def __init__(self, code: "CodeType", text: bytes, imports: bool) -> None:
-        self.code, self.text, self.imports = code, text, imports
+    def __init__(self, step: str, code: "CodeType", text: bytes, node: "Any") -> None:
+        self.step, self.code, self.text = step, code, text
+        self.imports = isinstance(node, (_ast.Import, _ast.ImportFrom))
+        self.defines = node.name if isinstance(node, _ast.FunctionDef) else ""
 
 
 def statements_of(file: str) -> "list[Statement]":
@@ -84,48 +59,80 @@ def statements_of(file: str) -> "list[Statement]":
         code = compile(tree, file, "exec", flags, True)
         flags |= code.co_flags & 0x1000000  # from __future__ import annotations
         text = b" ".join(lines[node.lineno - 1:node.end_lineno])
-        statements.append(Statement(code, text, isinstance(node, (_ast.Import, _ast.ImportFrom))))
+        statements.append(Statement(f"{file}:{node.lineno}:{node.col_offset}", code, text, node))
     return statements
 
 
-class Loaded:
-    """A student's file. Its statements run one by one, so that one that fails costs only what it would have made."""
+def execute(statement: Statement, scope: "dict[str, Any]") -> None:
+    """When a package's folder was all that was handed in, its name is gone, and only the imports tell it."""
+    try:
+        return exec(statement.code, scope)
+    except ModuleNotFoundError as error:
+        name, words = error.name or "", statement.text.replace(b" import ", b".").replace(b".", b" ").split()
+        follows = [after.decode(errors="replace").rstrip(",") + ".py" for word, after in zip(words, words[1:]) if word == name.encode()]
+        if not statement.imports or not set(follows) & set(FILES) - {statement.step.partition(":")[0]}:
+            raise
+    sys.modules[name] = sys.modules[PACKAGE]
+    exec(statement.code, scope)
 
-    def __init__(self, file: str) -> None:
-        folder, _, base = file.rpartition("/")
-        module = type(sys)(base[:-3])
-        module.__file__ = ROOT + file
-        sys.modules.setdefault(module.__name__, module)
-        sys.path.insert(0, ROOT + folder)
-        self.names: dict[str, Any] = module.__dict__
+
+class Skipped(Exception):
+    """Stands for a statement that ended an earlier run."""
+
+
+class Loader:
+    """Runs the student's files statement by statement, so that one that fails costs only what it would have made."""
+
+    def __init__(self, channel: Channel, skipped: "list[str]") -> None:
+        self.channel, self.skipped = channel, skipped
+        self.running: list[str] = []  # the statements that wait for an import
         self.failures: list[tuple[BaseException, bytes]] = []  # each with its statement
-        for statement in STATEMENTS[file]:
+        self.functions: dict[str, Any] = {}  # as they were defined
+        files: Any = sys.modules["_frozen_importlib_external"].SourceFileLoader
+        whole = files.exec_module
+
+        def exec_module(loader: "Any", module: "Any") -> None:
+            file = loader.path.replace(ROOT, "")
+            self.run(file, module) if file in FILES else whole(loader, module)
+
+        files.exec_module = exec_module
+        sys.modules[PACKAGE] = type(sys)(PACKAGE)
+        sys.modules[PACKAGE].__path__ = [ROOT[:-1]]
+
+    def load(self, file: str) -> "dict[str, Any]":
+        *folders, base = file.split("/")
+        module = type(sys)(base[:-3])
+        module.__file__, module.__package__ = ROOT + file, ".".join([PACKAGE, *folders])
+        for name in module.__name__, ".".join([*folders, module.__name__]), f"{module.__package__}.{module.__name__}":
+            sys.modules.setdefault(name, module)
+        sys.path[:0] = ["/".join([ROOT[:-1], *folders[:depth]]) for depth in range(len(folders), -1, -1)]
+        self.run(file, module)
+        return vars(module)
+
+    def run(self, file: str, module: "Any") -> None:
+        module.__builtins__ = vars(builtins)
+        for statement in STATEMENTS.get(file) or statements_of(file):
+            if statement.step in self.skipped:
+                self.failures.append((Skipped(statement.step), statement.text))
+                continue
+            self.channel.step(statement.step)
+            self.running.append(statement.step)
             try:
-                exec(statement.code, self.names)
+                execute(statement, vars(module))
+                if statement.defines:
+                    self.functions[plain(statement.defines)] = vars(module)[statement.defines]
             except MemoryError:
                 raise
             except BaseException as error:
-                error.__traceback__ = error.__traceback__ and error.__traceback__.tb_next  # without this frame
+                while error.__traceback__ and error.__traceback__.tb_frame.f_globals is globals():
+                    error.__traceback__ = error.__traceback__.tb_next
                 if statement.imports and isinstance(error, ImportError):
                     sys.excepthook(type(error), error, error.__traceback__)  # a library that the machine lacks is known by this
                 self.failures.append((error, statement.text))
-
-    def owns(self, value: "Any") -> bool:
-        return bool(getattr(value, "__module__", "") == self.names["__name__"])
-
-    def find(self, wanted: str) -> "Any":
-        """Prefers the student's function to their method, and that to something imported."""
-        named = [(name, value) for name, value in self.names.items() if callable(value) and plain(name) == wanted]
-        for _, value in sorted(named, key=lambda pair: not pair[0].islower()):
-            if self.owns(value) and not isinstance(value, type):
-                return value
-        for kind in list(self.names.values()):
-            if isinstance(kind, type) and self.owns(kind):
-                for name, member in vars(kind).items():
-                    if plain(name) == wanted:
-                        code = getattr(getattr(member, "__wrapped__", member), "__code__", None)
-                        return getattr(kind() if code and code.co_varnames[:1] == ("self",) else kind, name)
-        return named[0][1] if named else None
+            finally:
+                self.running.pop()
+        if self.running:
+            self.channel.step(self.running[-1])
 
     def unmade(self, name: str) -> "list[Any] | None":
         """Describes the failure of the statement that would have made a name."""
@@ -134,64 +141,96 @@ class Loaded:
             words = "".join(letter if letter.isalnum() else " " for letter in plain(text)).split()
             only_uses_it = isinstance(error, NameError) and plain(undefined(error)) == plain(name)
             if plain(name) in words and not only_uses_it or "import *" in text:
-                return described("unloaded", error)
+                return ["skipped", str(error)] if isinstance(error, Skipped) else described("unloaded", error)
         return None
 
-    def missing(self, name: str) -> "list[Any]":
-        own = {key: value for key, value in self.names.items() if self.owns(value)}
+    def missing(self, scope: "dict[str, Any]", name: str) -> "list[Any]":
+        own = {key: value for key, value in scope.items() if owns(scope, value)}
         methods = [key for kind in own.values() if isinstance(kind, type) for key, member in vars(kind).items() if callable(member)]
         return self.unmade(name) or ["missing", name, " ".join([*own, *methods])]
+
+
+def owns(scope: "dict[str, Any]", value: "Any") -> bool:
+    return bool(getattr(value, "__module__", "") == scope["__name__"])
+
+
+def find(scope: "dict[str, Any]", wanted: str, count: int) -> "Any":
+    """Prefers the student's function to their method, and that to something imported."""
+    named = [(name, value) for name, value in scope.items() if callable(value) and plain(name) == wanted]
+    for _, value in sorted(named, key=lambda pair: not pair[0].islower()):
+        if owns(scope, value) and not isinstance(value, type):
+            return value
+    for kind in reversed(list(scope.values())):  # a class comes after the one that it completes
+        if isinstance(kind, type) and owns(scope, kind):
+            for name, member in vars(kind).items():
+                if plain(name) == wanted:
+                    code = getattr(getattr(member, "__wrapped__", member), "__code__", None)
+                    has_no_self = code and code.co_argcount == count and code.co_varnames[:1] != ("self",) and not code.co_flags & 4
+                    return getattr(kind if has_no_self or isinstance(member, (staticmethod, classmethod)) else kind(), name)
+    return named[0][1] if named else None
 
 
 def undefined(error: NameError) -> str:
     return str(error).partition("'")[2].partition("'")[0]
 
 
-def run_code(names: "dict[str, Any]", code: str) -> "Any":
-    tree: Any = compile(code, "<call>", "exec", ONLY_AST, True)
-    last: Any = tree.body.pop()
-    if not isinstance(last, _ast.Expr):
-        raise SyntaxError("the last line is no expression", ("<call>", last.lineno, 0, ""))
-    steps = compile(tree, "<call>", "exec", 0, True), compile(_ast.Expression(last.value), "<call>", "eval", 0, True)
-    # The case's own variables must not replace the student's.
-    scope = dict(names)
-    spelled = {plain(name): value for name, value in names.items() if callable(value)}
-    for name in steps[0].co_names + steps[1].co_names:
-        if name not in scope and plain(name) in spelled and name not in vars(sys.modules["builtins"]):
-            scope[name] = spelled[plain(name)]
-    exec(steps[0], scope)
-    return eval(steps[1], scope)
+def call_code(loader: Loader, scope: "dict[str, Any]", text: str) -> "list[Any]":
+    code = Code(text)
+    for name in sorted({node.id for node in code.free} - scope.keys() - BUILT_IN.keys()):
+        home = loader.load(HOMES[plain(name)]) if plain(name) in HOMES else scope
+        spellings = [value for key, value in home.items() if callable(value) and plain(key) == plain(name)]
+        if spellings:
+            scope[name] = home.get(name, spellings[-1])
+    loader.channel.step("call")
+    result = code.run(scope, ASKED)
+    loader.channel.step("reply")
+    trick = code.trick(scope)
+    return ["unearned", trick] if trick else ["returned", result]
 
 
-def answer(which: int, name: str, *args: "Any") -> "list[Any]":
-    loaded = Loaded(HOMES.get(name, HOMES[""]))
+def call_function(channel: Channel, function: "Any", args: "list[Any]") -> "list[Any]":
+    channel.step("call")
+    result = function(*args)
+    if type(result).__name__ == "coroutine":
+        result = __import__("asyncio").run(result)
+    channel.step("reply")
+    return ["returned", result, *args]
+
+
+def answer(channel: Channel, request: Reader) -> "list[Any]":
+    count, which = request.word()[1] - 2, request.get()
+    name, *skipped = request.get().split("\n")
+    loader = Loader(channel, skipped)
+    scope = loader.load(HOMES.get(name, HOMES[""]))
+    channel.step("request")
+    args = [request.get() for _ in range(count)]
+    request.data = b""
     try:
         if which < 0:
-            return ["returned", run_code(loaded.names, args[0])]
-        function = loaded.find(name)
-        return ["returned", function(*args), *args] if function else loaded.missing(name)
+            return call_code(loader, scope, args[0])
+        function = find(scope, name, count) or loader.functions.get(name)  # as after total = total([1, 2])
+        return call_function(channel, function, args) if function else loader.missing(scope, name)
     except MemoryError:
         raise
     except Exception as error:
         reply = described("raised", error)
         if isinstance(error, NameError):
-            return (loaded.unmade(undefined(error)) or reply) if reply[3] else loaded.missing(undefined(error))
+            return (loader.unmade(undefined(error)) or reply) if reply[3] else loader.missing(scope, undefined(error))
         if isinstance(error, SyntaxError) and error.filename == "<call>":
             return ["broken", str(error)]
-        return reply if reply[3] else ["unfit", f"{type(error).__name__}: {error}"]
+        takes_other_arguments = isinstance(error, TypeError) and "argument" in str(error).partition("() ")[2] and not reply[3]
+        return ["unfit", f"TypeError: {error}"] if takes_other_arguments else reply
 
 
 def main() -> None:
-    with open(3, "rb") as request:
-        reply = answer(*Reader(request.read()).get())
-    out: list[bytes] = []
-    put(out, reply)
-    with open(4, "ab") as channel:
-        channel.write(b"".join(out))
+    with open(3, "rb") as file:
+        request = Reader(file.read())
+    channel, leave = Channel(), posix._exit
+    channel.reply(answer(channel, request))
     try:
         sys.stdout.flush()
     finally:
-        posix._exit(0)
+        leave(0)
 
 
 # Compiled once for all the cases of a warm interpreter. The launcher calls main for each.

@@ -50,7 +50,7 @@ mod grader_calls {
 
     macro_rules! whole { ($($t:ty)*) => { $(
         impl Get for $t { fn get(io: &mut Io) -> Option<$t> { ::std::convert::TryFrom::try_from(io.tagged('i')?).ok() } }
-        impl Put for $t { fn put(&self, io: &mut Io) { io.text(&format!("i{} ", self)) } }
+        impl Put for $t { fn put(&self, io: &mut Io) { write!(io.out, "i{} ", self).unwrap() } }
     )* } }
     whole!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
     macro_rules! float { ($($t:ty)*) => { $(
@@ -80,6 +80,7 @@ mod grader_calls {
     impl<'a, T: Put + ?Sized> Put for &'a T { fn put(&self, io: &mut Io) { (**self).put(io) } }
     impl<T: Put> Put for Vec<T> { fn put(&self, io: &mut Io) { self[..].put(io) } }
     impl<T: Put> Put for ::std::collections::VecDeque<T> { fn put(&self, io: &mut Io) { self.iter().collect::<Vec<_>>().put(io) } }
+    impl<'a> Put for ::std::borrow::Cow<'a, str> { fn put(&self, io: &mut Io) { self[..].put(io) } }
     impl<T: Put + ?Sized> Put for Box<T> { fn put(&self, io: &mut Io) { (**self).put(io) } }
     impl<T: Put, const N: usize> Put for [T; N] { fn put(&self, io: &mut Io) { self[..].put(io) } }
     impl<T: Put> Put for [T] {
