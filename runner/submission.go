@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"sync/atomic"
 
 	"grader/cases"
 	"grader/internal/jury"
@@ -27,8 +26,6 @@ type Submission struct {
 	choice *program.Choice
 	rivals []string // files that were tried, and could as well be the work
 	passed int      // of the first cases, while choosing
-
-	newlineMisses atomic.Int64 // see explainNewline
 
 	warmth warmth // see compareWarm
 

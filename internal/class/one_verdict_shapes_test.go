@@ -139,7 +139,7 @@ var changes = []change{
 	{"a case is added", "sum/", "#more ", ""},
 	{"an input changes", "sum/", "1000", "1001"},
 	{"an answer changes", "sum/", "1003", "3000"},
-	{"the reference changes", "sum/sums.py", "a + b", "a + b + (a == 2)"},
+	{"the reference changes", "sum/sums.py", "a + b", "a + b + (a > 1)"},
 	{"an included file changes", "sum/include/", "= 0", "= 1"},
 	{"the limits change", "sum/problem.yaml", "512MiB", "64MiB"},
 	{"a library changes", "venv/lib/", "ZERO = 0", "ZERO = 1"},

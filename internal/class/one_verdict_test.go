@@ -36,10 +36,10 @@ func TestOneVerdict(t *testing.T) {
 			c.wantAsRun(first, slices.Sorted(maps.Keys(c.paths))...)
 			c.wantEqual("--no-warm", c.grade("cold", "--no-warm"), first)
 			c.wantEqual("shards", c.gradeInShards(), first)
-			for k, change := range changes {
+			for k, change := range changes { // each shape gets a third of them
 				inTurn := (k+i+int(*seed))%3 == 0
-				if i == 0 || *allChanges || inTurn || change.path == "sum/include/" {
-					c.regradeAfter(change, random)
+				if *allChanges || inTurn || change.path == "sum/include/" {
+					c.regradeAfter(change, first, random)
 				}
 			}
 			c.wantEqual("a regrade with the changes undone", c.grade("out"), first)
@@ -149,12 +149,11 @@ func (c *trial) wantAsRun(graded grading, ids ...string) {
 }
 
 // regradeAfter makes a change, and undoes it. The fresh run has a cache of its own, so that a stale build or answer shows too.
-func (c *trial) regradeAfter(change change, random *rand.Rand) {
+func (c *trial) regradeAfter(change change, was grading, random *rand.Rand) {
 	after, before := change.edits(c.dir.Snapshot())
 	if len(after) == 0 {
 		return
 	}
-	was := c.grade("out")
 	c.dir.Write(after)
 	defer c.dir.Write(before)
 	regraded := c.grade("out")

@@ -144,11 +144,16 @@ func (j *judge) findOtherBuilds() (builds []*jury.Build) {
 	return builds
 }
 
-// listedKey covers the listed submissions, which give hints and prove the problem's own files.
+// listedKey covers the reference and the listed submissions, which give hints and prove the problem's own files.
 func (j *judge) listedKey(ctx context.Context) string {
 	p := j.suite.Problem
 	hints, _ := fs.ReadFile(p.FS, hint.File(p)) // it is optional
 	parts := []any{p.Submissions, hints}
+	if p.Reference != nil && p.Reference.Builtin == "" {
+		if source, err := submission.ReadProgram(p.FS, p.Reference.Path); err == nil {
+			parts = append(parts, j.planned(ctx, source).Message)
+		}
+	}
 	for _, listed := range p.Submissions {
 		source, err := submission.ReadFS(p.FS, listed.Path)
 		if err != nil {
