@@ -3,17 +3,13 @@ package runner
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"path"
 	"slices"
-	"strings"
 
 	"grader/cases"
 	"grader/internal/jury"
 	"grader/internal/parallel"
 	"grader/internal/program"
-	"grader/internal/text"
+	"grader/internal/unittest"
 )
 
 // This file decides whose fault a failure is, from the problem's solutions and from what the machine lacks. It reads outcomes
@@ -23,14 +19,19 @@ func (r CaseResult) failed() bool { return r.Verdict != AC && r.Verdict != JE &&
 
 // blame turns the failures that are the problem's into judge errors, and marks those that hold the grade.
 func (s *Submission) blame(ctx context.Context, r *Result, selected []*cases.Case) {
-	passed := false
+	if r.Verdict != CE && !slices.ContainsFunc(r.Cases, CaseResult.failed) {
+		return
+	}
+	passed, loads := false, map[*unittest.Suite]bool{} // a test file loads if some test of it gets as far as an answer
 	for i, c := range selected {
 		passed = passed || c.Runs() && r.Cases[i].Verdict == AC
+		if r.Cases[i].Verdict == AC || r.Cases[i].Verdict == WA {
+			loads[suiteOf(c)] = true
+		}
 	}
-	observed := slices.Clone(r.Cases)
 	parallel.Each(ctx, s.options.Jobs, len(selected), func(i int) {
-		if c := selected[i]; observed[i].failed() {
-			r.Cases[i] = s.blameCase(ctx, c, observed[i], !passed, answersSuite(c, selected, observed))
+		if c := selected[i]; r.Cases[i].failed() {
+			r.Cases[i] = s.blameCase(ctx, c, r.Cases[i], !passed, loads[suiteOf(c)])
 		}
 	})
 	if i := slices.IndexFunc(selected, func(c *cases.Case) bool { return c.Runs() }); i >= 0 && !passed {
@@ -38,15 +39,11 @@ func (s *Submission) blame(ctx context.Context, r *Result, selected []*cases.Cas
 	}
 }
 
-// answersSuite reports whether a submission got as far as an answer in some test of a case's file, which so can be loaded.
-func answersSuite(c *cases.Case, selected []*cases.Case, outcomes []CaseResult) bool {
-	for i, other := range selected {
-		sameFile := c.Unit != nil && other.Unit != nil && other.Unit.Suite == c.Unit.Suite
-		if sameFile && (outcomes[i].Verdict == AC || outcomes[i].Verdict == WA) {
-			return true
-		}
+func suiteOf(c *cases.Case) *unittest.Suite {
+	if c.Unit == nil {
+		return nil
 	}
-	return false
+	return c.Unit.Suite
 }
 
 func (s *Submission) blameCase(ctx context.Context, c *cases.Case, outcome CaseResult, passesNothing, suiteLoads bool) CaseResult {
@@ -75,35 +72,54 @@ func (s *Submission) prove(ctx context.Context, c *cases.Case, doubtFrame, suite
 	if err != nil {
 		return jury.Proof{}
 	}
-	proof := s.jury.Prove(ctx, t, nil)
+	proof := proveCase(ctx, s.suite, c, t, suiteLoads)
 	if frame := s.jury.FrameOf(ctx, s.plan); frame != nil && doubtFrame && proof.Passed && c.Runs() {
-		if framed := s.jury.Prove(ctx, t, frame); framed.Failure != nil && framed.Failure.Verdict != jury.TLE && framed.Failure.Verdict != jury.MLE {
-			proof = framed
+		framed := s.jury.Prove(ctx, t, frame)
+		if f := framed.Failure; f != nil && f.Verdict != jury.TLE && f.Verdict != jury.MLE {
+			return framed
 		}
 	}
+	return proof
+}
+
+func proveCase(ctx context.Context, suite *cases.Suite, c *cases.Case, t *jury.Test, suiteLoads bool) jury.Proof {
+	proof := suite.Jury.Prove(ctx, t, nil)
 	// A test file that nothing can load is likelier to be broken than to be beyond the reference.
 	f, mayBeBeyond := proof.Failure, c.Unit == nil || suiteLoads
-	if f != nil && f.ByReference && !f.Answered && mayBeBeyond && s.isBeyondReference(ctx, c) {
+	if f != nil && f.ByReference && !f.Answered && mayBeBeyond && isBeyondReference(ctx, suite, c) {
 		return jury.Proof{}
 	}
 	return proof
 }
 
+// CheckSolvable returns an error if the solutions fail a case, and not for want of something on this machine.
+// It is for a copy of the problem that has no solutions, where that failure would be taken for a student's.
+func CheckSolvable(ctx context.Context, suite *cases.Suite, c *cases.Case) error {
+	t, err := suite.Test(ctx, c)
+	if err != nil {
+		return err
+	}
+	if f := proveCase(ctx, suite, c, t, true).Failure; f != nil && !f.OfMachine {
+		return f.Err
+	}
+	return nil
+}
+
 // isBeyondReference reports whether the reference is made for another kind of case, as a whole program is not made
 // for calls: it answers no case of this kind, and passes one of another.
-func (s *Submission) isBeyondReference(ctx context.Context, c *cases.Case) bool {
+func isBeyondReference(ctx context.Context, suite *cases.Suite, c *cases.Case) bool {
 	type kind struct{ call, unit bool }
 	kindOf := func(c *cases.Case) kind { return kind{c.Call, c.Unit != nil} }
 	takes := func(same bool) bool {
-		return slices.ContainsFunc(s.suite.Cases(), func(other *cases.Case) bool {
+		return slices.ContainsFunc(suite.Cases(), func(other *cases.Case) bool {
 			if !other.Runs() || (kindOf(other) == kindOf(c)) != same {
 				return false
 			}
-			t, err := s.suite.Test(ctx, other)
+			t, err := suite.Test(ctx, other)
 			if err != nil {
 				return false
 			}
-			proof := s.jury.Prove(ctx, t, nil)
+			proof := suite.Jury.Prove(ctx, t, nil)
 			return proof.Passed || proof.Failure != nil && proof.Failure.Answered
 		})
 	}
@@ -161,44 +177,6 @@ func (s *Submission) proveBuild(ctx context.Context, selected []*cases.Case) (so
 		return false, proof.Failure.Err
 	}
 	return proof.Passed || proof.Failure != nil, nil
-}
-
-// complaints is all that a failed run said of its failure.
-func (r CaseResult) complaints() string {
-	if r.Detail == nil {
-		return r.Message
-	}
-	said := []string{r.Message, r.Detail.Stderr}
-	if r.Detail.Command != "" && r.Detail.Got != nil { // which may have joined the two streams
-		said = append(said, r.Detail.Got.Lines...)
-	}
-	return strings.Join(said, "\n")
-}
-
-// libraryLacked says which library a failed build or run asked for in vain, unless that is a file of the student's own.
-func (s *Submission) libraryLacked(ctx context.Context, log string) string {
-	name := program.MissingLibrary(log)
-	if name == "" || program.IsOwnModule(s.source.Files, name) || s.jury.SolutionsHave(ctx, s.jury.FirstBuild(), name) {
-		return ""
-	}
-	return fmt.Sprintf("this machine lacks %s (%s)", text.OneLine(name), s.language)
-}
-
-// dataLacked says which file a unit test may have looked for in the working folder, while it lies beside the test.
-func (s *Submission) dataLacked(c *cases.Case, outcome CaseResult) string {
-	if c.Unit == nil || outcome.Verdict != RE || path.Dir(c.Unit.Suite.File.Path) == "." {
-		return ""
-	}
-	test := c.Unit.Suite.File.Path
-	beside, _ := fs.ReadDir(s.suite.Problem.FS, path.Dir(test)) // what cannot be read shows nothing
-	for _, entry := range beside {
-		name := entry.Name()
-		isData := !entry.IsDir() && path.Ext(name) != path.Ext(test)
-		if isData && text.ContainsAny(outcome.Message, "'"+name+"'", `"`+name+`"`, " "+name+" ", " "+name+":") {
-			return fmt.Sprintf("the working folder lacks %s, which lies in %s; list it under given", text.OneLine(name), text.OneLine(path.Dir(test)))
-		}
-	}
-	return ""
 }
 
 // TryAndBlame is Try for a caller that keeps no score: a failure that may not be the submission's is a judge error.

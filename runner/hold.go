@@ -2,6 +2,7 @@ package runner
 
 import (
 	"slices"
+	"strings"
 
 	"grader/internal/text"
 )
@@ -59,6 +60,11 @@ func (r *Result) holdCases() {
 			r.HoldCase(i, c.Hold)
 		}
 	}
+}
+
+// IsHeld reports, of a student's view too, whether a JE is only a grade that waits for staff.
+func (r *Result) IsHeld() bool {
+	return strings.HasPrefix(r.Message, heldForStaff) || slices.ContainsFunc(r.Parts, func(p Part) bool { return p.IsHeld() })
 }
 
 // Accept lets a held result stand as it was earned.

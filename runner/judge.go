@@ -60,7 +60,7 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 		}
 	}
 	if err == nil {
-		options.Interim.begin(result, selected)
+		options.Interim.begin(prepared, result, selected)
 		result.Cases = prepared.judgeAll(ctx, selected, options.Progress)
 		result.noteGivenUp(selected)
 		prepared.blame(ctx, result, selected)

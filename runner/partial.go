@@ -12,6 +12,7 @@ import (
 // its end. The zero value is ready, and it is safe for concurrent use.
 type Interim struct {
 	mu       sync.Mutex
+	judged   *Submission
 	start    Result
 	selected []*cases.Case
 	outcomes map[*cases.Case]CaseResult
@@ -41,13 +42,13 @@ func (i *Interim) Result() *Result {
 	return &result
 }
 
-func (i *Interim) begin(start *Result, selected []*cases.Case) {
+func (i *Interim) begin(judged *Submission, start *Result, selected []*cases.Case) {
 	if i == nil {
 		return
 	}
 	i.mu.Lock()
 	defer i.mu.Unlock()
-	i.start, i.selected, i.outcomes = *start, selected, map[*cases.Case]CaseResult{}
+	i.judged, i.start, i.selected, i.outcomes = judged, *start, selected, map[*cases.Case]CaseResult{}
 }
 
 // note passes over a run that was cut short, and those that chose how to run the submission.
@@ -55,9 +56,19 @@ func (i *Interim) note(ctx context.Context, c *cases.Case, outcome CaseResult) {
 	if i == nil || ctx.Err() != nil {
 		return
 	}
+	if judged := i.set(c, outcome); judged != nil && outcome.failed() { // time may run out before Judge gets to this
+		if outcome = judged.blameCase(ctx, c, outcome, false, outcome.Verdict == WA); ctx.Err() == nil {
+			i.set(c, outcome)
+		}
+	}
+}
+
+// set returns the submission, or nil before it has been chosen.
+func (i *Interim) set(c *cases.Case, outcome CaseResult) *Submission {
 	i.mu.Lock()
 	defer i.mu.Unlock()
 	if i.outcomes != nil {
 		i.outcomes[c] = outcome
 	}
+	return i.judged
 }

@@ -76,7 +76,7 @@ func (s *Submission) record(ctx context.Context, c *cases.Case, outcome CaseResu
 
 // lackedLibrary reports a failure that installing a library would cure, which a key might not notice.
 func (r CaseResult) lackedLibrary() bool {
-	return r.Verdict != AC && r.Detail != nil && program.MissingLibrary(r.Detail.Stderr) != ""
+	return r.Verdict != AC && program.MissingLibrary(r.complaints()) != ""
 }
 
 func (s *Submission) load(key string, into any) bool {

@@ -178,9 +178,9 @@ func (t *Listed) conclude(results []runner.CaseResult) {
 		switch {
 		case r.Verdict == "", r.Verdict == runner.AC:
 			continue
-		case r.Verdict == runner.JE:
+		case r.Verdict == runner.JE, r.Hold != "":
 			if t.Status != Broken {
-				t.Status, t.Message = Broken, strings.TrimSpace(fmt.Sprintf("judge error on %s: %s\n%s", r.Name, r.Message, r.StaffMessage))
+				t.Status, t.Message = Broken, strings.TrimSpace(fmt.Sprintf("judge error on %s: %s\n%s", r.Name, cmp.Or(r.Hold, r.Message), r.StaffMessage))
 			}
 			continue
 		case !t.permits(r.Verdict) && t.Status == OK:

@@ -145,7 +145,7 @@ func TestAMissingLibraryHoldsUnlessItIsTheStudentsOwn(t *testing.T) {
 		"d.yaml": "students: {ann: {accept: yes}}"})
 	gradeP(dir).Want(3, "this machine lacks absent_lib")
 	wantGrades(t, dir, "out", "ann=judge_error bob=0 cy=0")
-	dir.Grader("run", "p", "class/ann.py").Want(3, "this machine lacks absent_lib")
+	dir.Grader("run", "p", "class/ann.py").Want(3, "this machine lacks absent_lib", "Held (JE): no score")
 	gradeP(dir, "--decisions", "d.yaml").Want(0, "3 graded")
 
 	dir.Write(testkit.Files{"p/problem.yaml": "cases: [{tests: tests/test_it.py}]", "p/tests/data.txt": "2", "work.py": doubles,

@@ -84,7 +84,7 @@ func TestSuspectCase(t *testing.T) {
 		t.Errorf("no case is suspect, but %v", out)
 	}
 	dir.Write(testkit.Files{"sum/problem.yaml": strings.Replace(sumProblem, `"4"`, `"5"`, 1)})
-	grade(dir).Want(0, "sum, case twos: 3 of 4 students give the same output (line 1: expected 5, got 4)", "a: 100 -> 80: case twos went from AC to WA")
+	grade(dir).Want(3, "sum, case twos: 3 of 4 students give the same output (line 1: expected 5, got 4)", "a: 100 -> held", "4 held")
 }
 
 func TestIdenticalSubmissionsAreJudgedOnce(t *testing.T) {

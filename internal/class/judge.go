@@ -95,12 +95,12 @@ func (j *judge) judgeOnce(ctx context.Context, source *submission.Source, t *stu
 	release := sync.OnceValue(record.Release)
 	defer release()
 	result, err := runner.Judge(ctx, j.suite, source, runner.Options{Jobs: t.jobs, Store: record, NoExplain: j.noExplain,
-		Progress: func(_, _ int) { t.advance(1) }})
+		Keep: j.problem.Decided(results.Keep), Drop: j.problem.Decided(results.Drop), Progress: func(_, _ int) { t.advance(1) }})
 	added := release()
 	if err != nil {
 		return nil, err
 	}
-	if added > 0 || result.Verdict == runner.JE || missingLibrary(result) != "" {
+	if added > 0 || result.Verdict == runner.JE {
 		t.progress.ran.Add(1)
 		j.timeouts.add(j.suite, result)
 	} else {

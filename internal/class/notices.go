@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"grader/internal/jury"
-	"grader/internal/program"
 	"grader/internal/results"
 	"grader/internal/text"
 	"grader/runner"
@@ -33,18 +32,6 @@ func noticesOf(student *results.Student) (found []notice) {
 		}
 	}
 	return found
-}
-
-func missingLibrary(result *runner.Result) (name string) {
-	if result.Verdict == runner.CE {
-		name = program.MissingLibrary(result.BuildLog)
-	}
-	for _, c := range result.Cases {
-		if name == "" && c.Verdict != runner.AC && c.Detail != nil {
-			name = program.MissingLibrary(c.Detail.Stderr)
-		}
-	}
-	return name
 }
 
 func (all notices) warnings() (list []results.Warning) {

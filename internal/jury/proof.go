@@ -26,6 +26,7 @@ type Failure struct {
 	Err         *Error
 	Verdict     Verdict // empty when it does not compile
 	ByReference bool    // and by no other solution
+	OfMachine   bool    // it may come from what this machine lacks
 	Answered    bool    // it gave a wrong answer, and so can take this kind of test
 }
 
@@ -76,7 +77,7 @@ func (j *Jury) trySolution(ctx context.Context, s *solution, plan *program.Plan,
 		return Proof{}
 	}
 	// Only a pass is kept for later runs, as a failure may be mended by installing something.
-	key := digest.Of("passes", version.Version, plan.Key, args, test, judges, j.Limits(plan.Language), j.Isolation())
+	key := digest.Of("passes", version.Version, j.OutcomeKey(plan), args, test, judges, j.Limits(plan.Language), j.Isolation())
 	_, err := j.Remember(key, func() ([]byte, error) {
 		if proof = j.runSolution(ctx, s, plan, args, t); !proof.Passed {
 			return nil, errors.New("not passed")
@@ -156,6 +157,7 @@ func (s *solution) ruled(t *Test, o Outcome, ruling Ruling, err error) Proof {
 	}
 	log := strings.Join([]string{ruling.Message, ruling.StaffMessage, ruling.Hold, string(o.Stderr.Text())}, "\n")
 	proof := s.failed(ruling.Verdict, fmt.Sprintf("fails this case (%s)", ruling.Verdict), strings.ReplaceAll(log, "\n\n\n", "\n"))
+	proof.Failure.OfMachine = proof.Failure.OfMachine || ruling.Hold != ""
 	said := len(o.Stdout) > 0 && o.call.Refusal == ""
 	proof.Failure.Answered = ruling.Verdict == WA && (said || t.IsUnitTest() || t.Call.Rules != nil)
 	return proof
@@ -164,7 +166,7 @@ func (s *solution) ruled(t *Test, o Outcome, ruling Ruling, err error) Proof {
 func (s *solution) failed(verdict Verdict, how, log string) Proof {
 	summary := fmt.Sprintf("the problem's own solution %s %s%s", text.OneLine(s.name), how, needs(log))
 	err := &Error{Summary: summary, Log: message([]byte(strings.TrimSpace(log)))}
-	return Proof{Failure: &Failure{Err: err, Verdict: verdict, ByReference: s.isReference}}
+	return Proof{Failure: &Failure{Err: err, Verdict: verdict, ByReference: s.isReference, OfMachine: verdict == JE || needs(log) != ""}}
 }
 
 // needs ends the message about one of the problem's programs with the library that it lacks.

@@ -46,6 +46,9 @@ func (v *view) outcome() string {
 		words = "incomplete"
 	}
 	line := fmt.Sprintf("%s%s (%s): ", strings.ToUpper(words[:1]), words[1:], v.Verdict)
+	if v.IsHeld() {
+		return "Held (JE): no score until staff have looked at it. It is not a zero."
+	}
 	if v.Score == nil {
 		return line + "no score. The fault is the problem's or the grader's, not the submission's."
 	}
