@@ -76,7 +76,7 @@ func TestAnOverturnedTimeoutGivesNothingUp(t *testing.T) {
 func TestAnInterimScoreCountsNothingThatMayBeGivenUp(t *testing.T) {
 	all := openSuite(t, 1, loopSpec("give_up_after: 2", "01100")).Cases()
 	var interim Interim
-	interim.begin(&Result{}, all)
+	interim.begin(nil, &Result{}, all)
 	for i, verdict := range map[int]Verdict{0: AC, 2: TLE, 3: AC} {
 		interim.note(t.Context(), all[i], CaseResult{Verdict: verdict})
 	}
