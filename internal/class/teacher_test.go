@@ -71,7 +71,7 @@ func TestWhoseFaultAnErrorInAnIncludedFileIs(t *testing.T) {
 				dir.Write(testkit.Files{"p/inc/" + row.file: strings.Replace(row.good, change[0], change[1], 1)})
 				gradeP(dir).Want(3, "1 held by a judge error", "own solution ok")
 			}
-			dir.Grader("verify", "p").Want(1, row.file)
+			dir.Grader("verify", "p").Want(1, "inc: the problem's own solution ok")
 		})
 	}
 }
