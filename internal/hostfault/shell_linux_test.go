@@ -72,7 +72,7 @@ func TestOpeningStandardOutputErasesNothing(t *testing.T) {
 	testkit.Need(t, "python3")
 	needNamespaces(t)
 	const say = "def say(word):\n    with open('/dev/stdout', 'w') as out:\n        print(word, file=out)\n"
-	dir := testkit.Folder(t, testkit.Files{"p.yaml": "limits: {time: 5s}\ncases: [{input: '', answer: 1 2}]\n",
+	dir := testkit.Folder(t, testkit.Files{"p.yaml": "limits: {time: 5s}\ncases: [{input: '', answer: \"1\\n2\"}]\n",
 		"right.py": say + "say(1)\nsay(2)\n", "wrong.py": say + "say(1)\nsay(3)\n"})
 	for _, level := range []string{"namespaces", "landlock"} {
 		dir.Grader("run", "p.yaml", "right.py", "--isolation", level).Want(0)

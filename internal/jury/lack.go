@@ -41,8 +41,15 @@ func (j *Jury) mayLackFiles(t *Test, o Outcome, verdict Verdict) bool {
 func (j *Jury) tryTraced(ctx context.Context, p *Player, t *Test) (Outcome, Ruling) {
 	c := *p.command()
 	c.Traced = true
-	traced := &Player{Program: p.Program, Limits: p.Limits, args: p.args}
-	traced.prepared.Store(&c)
+	// One player serves all of a program's tests, so that a suite is run again only once.
+	traced, err := p.traced.Get(ctx, c.Read[0], func() (*Player, error) {
+		traced := &Player{Program: p.Program, Limits: p.Limits, args: p.args}
+		traced.prepared.Store(&c)
+		return traced, nil
+	})
+	if err != nil {
+		return Outcome{}, Ruling{}
+	}
 	o, err := j.kindOf(t).run(ctx, traced, t, RunOptions{})
 	if err != nil || o.Lack == 0 {
 		return Outcome{}, Ruling{}

@@ -29,6 +29,7 @@ type Player struct {
 	args     []string
 	suites   memo.Map[map[string]Outcome] // of each unit test
 	watched  memo.Map[*Watched]           // by tool
+	traced   memo.Map[*Player]            // by the folder of the build
 	prepared atomic.Pointer[sandbox.Command]
 	skipped  skippedSteps
 }
