@@ -77,6 +77,9 @@ func (a *app) grade(c *cli.Context) error {
 		return err
 	}
 	defer closeWork()
+	if err := needIsolation(c, work.Suites[0], "the answers and the others' work"); err != nil {
+		return err
+	}
 	summary, err := class.Grade(c.Context, work.Assignment, work.Suites, options)
 	if err != nil && c.Err() != nil {
 		a.say("the earlier reports stand, and what was judged is kept: run the command again, without --fresh, to carry on")

@@ -30,6 +30,7 @@ func (a *app) manCommand() *cli.Command {
 
 const environment = `  GRADER_CACHE      where builds and answers are kept; deleting it is safe
   GRADER_ENCODING   the default of --encoding
+  GRADER_ISOLATION  the default of --isolation
   GRADER_LANGUAGES  the default of --languages
   NO_COLOR          plain text on a terminal
   GITHUB_ACTIONS    when true, run adds annotations and a step summary

@@ -96,6 +96,11 @@ func (a *app) judge(c *cli.Context, problem, path string, files []reportFile) (*
 		return nil, nil, err
 	}
 	defer closeWork()
+	if slices.ContainsFunc(work.Suites, hasSecrets) {
+		if err := needIsolation(c, work.Suites[0], "the hidden cases"); err != nil {
+			return nil, nil, err
+		}
+	}
 	source, err := work.Read(path)
 	if err != nil {
 		return nil, nil, err

@@ -23,7 +23,8 @@ const maxJobs = 1024
 func withHostFlags(own ...cli.Flag) []cli.Flag {
 	return append(own,
 		&cli.StringFlag{Name: "jobs", Aliases: []string{"j"}, Usage: "run `N` programs at once (default: what cores and memory allow)"},
-		&cli.StringFlag{Name: "isolation", Usage: "insist on `LEVEL`: namespaces, landlock or none (default: the best here)"},
+		&cli.StringFlag{Name: "isolation", EnvVars: []string{"GRADER_ISOLATION"},
+			Usage: "insist on `LEVEL`: namespaces, landlock or none (default: the best here)"},
 		&cli.BoolFlag{Name: "no-warm", Usage: "start a new process for every case and every build"},
 		languagesFlag(), encodingFlag())
 }
@@ -139,7 +140,7 @@ func (a *app) problemsOf(arg string) (names []string, err error) {
 // openHost opens a sandbox that suits the problems, and hides them and the private paths.
 func (a *app) openHost(c *cli.Context, all []*problems.Problem, private ...string) (*program.Host, error) {
 	options := program.Options{Isolation: sandbox.Level(c.String("isolation")), LanguageFile: c.String("languages"), NoWarm: c.Bool("no-warm")}
-	if c.IsSet("isolation") {
+	if options.Isolation != "" {
 		if err := choice("isolation level", c.String("isolation"), isolationLevels()); err != nil {
 			return nil, err
 		}

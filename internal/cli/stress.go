@@ -109,6 +109,9 @@ func (a *app) stress(c *cli.Context) error {
 			continue
 		}
 		defer a.release(class)
+		if err := needIsolation(c, s.Suite, "the answers and the others' work"); err != nil {
+			return err
+		}
 		entrants, options.Class = append(entrants, stress.Students(class)...), true
 	}
 	if !c.IsSet("time") {
