@@ -134,7 +134,15 @@ func (s *Submission) doubt(result *Result) error {
 	if s == nil || result.Verdict == AC || result.Verdict == JE {
 		return nil
 	}
-	names := slices.Concat(s.rivals, s.choice.Untried())
+	passed := map[string]bool{}
+	for _, c := range result.Cases {
+		passed[c.Name] = c.Verdict == AC
+	}
+	passing := ""
+	if slices.ContainsFunc(s.suite.Cases(), func(c *cases.Case) bool { return c.Rules == nil && passed[c.Name] }) {
+		passing = s.plan.Language
+	}
+	names := slices.Concat(s.rivals, s.choice.Untried(passing))
 	if len(names) == 0 {
 		return nil
 	}

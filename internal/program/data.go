@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -27,6 +26,8 @@ const (
 type dataFiles struct {
 	given []sandbox.Given // the program's own, and then the included ones
 	own   int
+
+	folder string // of the entry point
 }
 
 // OwnData counts the files at the start of Command's Given that came with the program. The problem's included files follow them.
@@ -42,7 +43,7 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 	}
 	words, literals := wordsAndLiterals(units, l)
 	opensFiles := s.Own || l == nil || text.ContainsAny(words, "open", "file", "fstream", "path", "read_", "load", "glob", "dir", "fs")
-	lowered := strings.ToLower(literals)
+	spelled := spellingsIn(literals)
 	slices.SortStableFunc(others, func(a, b submission.File) int { return cmp.Compare(len(a.Data), len(b.Data)) })
 	filesLeft, bytesLeft := unnamedFiles, unnamedBytes
 	for _, f := range others {
@@ -51,11 +52,9 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 		if copied > sharedSize {
 			copied = 0
 		}
-		if strings.Contains(lowered, strings.ToLower(path.Base(f.Path))) {
-			for _, name := range spellings(f.Path, literals) {
-				if !slices.ContainsFunc(slices.Concat(others, files), func(other submission.File) bool { return other.Path == name }) {
-					files = append(files, submission.File{Path: name, Data: f.Data})
-				}
+		for _, name := range spelled.of(f.Path) {
+			if !slices.ContainsFunc(slices.Concat(others, files), func(other submission.File) bool { return other.Path == name }) {
+				files = append(files, submission.File{Path: name, Data: f.Data})
 			}
 		}
 		switch extension := path.Ext(f.Path); {
@@ -77,6 +76,16 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 // working folder: by name, as exec(open("a.py").read()) does, or in a folder that it adds to sys.path.
 func (st start) openedScripts() (files []submission.File) {
 	used := closure(st.unit)
+	if st.Syntax == "" { // R, Lua and shells load other files from the working folder
+		_, code := wordsAndLiterals(used, nil)
+		spelled := spellingsIn(code)
+		for _, u := range filter(st.units, func(u *unit) bool { return u != st.unit }) {
+			for _, name := range append(spelled.of(u.original), u.original) {
+				files = append(files, submission.File{Path: name, Data: u.Data})
+			}
+		}
+		return files
+	}
 	if !st.traits.script || len(used) == len(st.units) || !slices.ContainsFunc(used, st.loadsByName) {
 		return nil
 	}
@@ -89,22 +98,6 @@ func (st start) openedScripts() (files []submission.File) {
 		}
 	}
 	return files
-}
-
-// spellings returns the paths that strings give a file, in any case of letter. Windows and macOS open it by each of them.
-func spellings(file, literals string) (names []string) {
-	const most = 4 // each is a copy
-	folder, base := path.Split(file)
-	pattern, err := regexp.Compile(`(?i)["'/](` + regexp.QuoteMeta(folder) + `)?(` + regexp.QuoteMeta(base) + `)["']`)
-	if err != nil { // the name is not UTF-8
-		return nil
-	}
-	for _, found := range pattern.FindAllStringSubmatch(literals, -1) {
-		if name := cmp.Or(found[1], folder) + found[2]; len(names) < most && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
 }
 
 // wordsAndLiterals returns the code's names in lower case, and its strings. Code that cannot be tokenised is both.
@@ -141,7 +134,7 @@ func isNotData(f submission.File) bool {
 
 // addData gives a finished plan its data files. entry is the path of the file that it starts from.
 func (t table) addData(p *Plan, entry string, own []submission.File, settings Settings) {
-	var d dataFiles
+	d := dataFiles{folder: path.Dir(entry)}
 	add := func(name string, data []byte) {
 		d.given = append(d.given, sandbox.Given{Name: name, Input: sandbox.Input{Data: data}, Key: digest.Bytes(data)})
 	}
@@ -181,7 +174,7 @@ func (p *Plan) WithoutOwnData() (*Plan, string) {
 		return nil, ""
 	}
 	bare := *p
-	bare.setData(dataFiles{given: p.data.given[p.data.own:]})
+	bare.setData(dataFiles{given: p.data.given[p.data.own:], folder: p.data.folder})
 	names := wordsOf(p.data.given[:p.data.own], func(g sandbox.Given) string { return path.Base(g.Name) })
 	slices.Sort(names)
 	return &bare, text.List(slices.Compact(names))

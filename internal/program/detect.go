@@ -156,7 +156,13 @@ func newWorkspace(l *language, s *submission.Source, languages []*language, sett
 			u.takeForSolution(name, w.traits.Language)
 		}
 	}
+	if l.Syntax == "java" {
+		w.inheritMains()
+	}
 	w.fitToIncluded(displaced, taken)
+	if l.Syntax == "" {
+		w.linkByMention()
+	}
 	if len(w.units) > 1 && w.traits.link != nil {
 		w.traits.link(w)
 		w.linkByName()
@@ -206,7 +212,9 @@ func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *
 
 	extension := path.Ext(f.Path)
 	base := strings.TrimSuffix(f.Path, extension)
-	if !header {
+	// In a course's own language one file may name another, as source("helpers.R") does.
+	keepsName := w.Syntax == "" && len(taken) > 1 && slices.Contains(w.Extensions, strings.ToLower(extension))
+	if !header && !keepsName {
 		extension = strings.ToLower(extension)
 		if extension == ".txt" && path.Ext(base) != "" {
 			base, extension = strings.TrimSuffix(base, path.Ext(base)), strings.ToLower(path.Ext(base))
@@ -219,7 +227,7 @@ func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *
 		}
 	}
 	u.Path = safePath(base + extension)
-	for u.Path != f.Path && taken[u.Path] {
+	for u.Path != f.Path && isAnothers(u.Path, f.Path, taken) {
 		u.Path = strings.TrimSuffix(u.Path, extension) + "_" + extension
 	}
 	if safePath(base+extension) != base+extension {
@@ -228,6 +236,24 @@ func (w *workspace) add(f submission.File, taken map[string]bool, header bool) *
 	taken[u.Path] = true
 	w.units = append(w.units, u)
 	return u
+}
+
+// isAnothers reports whether a file's new name is taken. On macOS, names that differ only in the case of letters are one.
+func isAnothers(name, original string, taken map[string]bool) bool {
+	for other := range taken {
+		if other != original && strings.EqualFold(other, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// linkByMention serves a course's language, whose imports are unknown: a file needs those that its strings name.
+func (w *workspace) linkByMention() {
+	for _, u := range w.units {
+		spelled := spellingsIn(string(u.Data))
+		u.needs = filter(w.units, func(other *unit) bool { return other != u && spelled.has(path.Base(other.original)) })
+	}
 }
 
 // closure returns the units and then all that they need, directly or not.

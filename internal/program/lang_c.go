@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -102,7 +103,7 @@ func arrangeC(st start, p *Plan) []*unit {
 	// A source file that another includes must not be compiled a second time.
 	helpers = filter(helpers, func(u *unit) bool { return !included[u] })
 	for _, u := range used {
-		p.forwardIncludes(st.workspace, u)
+		p.correctIncludes(st.workspace, u)
 	}
 	var folders []string
 	for _, u := range st.units {
@@ -112,6 +113,7 @@ func arrangeC(st start, p *Plan) []*unit {
 		}
 	}
 	p.meetWindows(st.workspace, used)
+	p.supplyAllHeaders()
 	drafts := filter(helpers, func(u *unit) bool { return !u.driving })
 	if len(drafts) > 0 && !st.given {
 		// The other files may be drafts that do not compile, or that define the same names.
@@ -128,16 +130,25 @@ func arrangeC(st start, p *Plan) []*unit {
 	return used
 }
 
-// forwardIncludes serves each #include of u that names its header inexactly: it puts
-// a stub where the compiler will look, which includes the real file.
-func (p *Plan) forwardIncludes(w *workspace, u *unit) {
+var includeLine = text.Pattern(`#\s*include\s*"`)
+
+// correctIncludes rewrites each #include of u that names its header inexactly. A second file
+// under the inexact name would be the header itself on a volume that ignores the case of letters.
+func (p *Plan) correctIncludes(w *workspace, u *unit) {
 	for _, name := range u.Imports {
 		needed, exact := w.included(u, name)
-		stub := path.Join(path.Dir(u.Path), name)
-		if needed == nil || exact || strings.HasPrefix(stub, ".") || len(p.files) > 2*submission.MaxFiles || p.clashes(stub) {
+		if needed == nil || exact {
 			continue
 		}
-		p.put(stub, []byte(`#include "`+strings.Repeat("../", strings.Count(stub, "/"))+needed.Path+"\"\n"))
+		relative, _ := filepath.Rel(path.Dir(u.Path), needed.Path) // both are relative
+		var code []byte
+		for line := range bytes.Lines(p.files[p.index(u.Path)].Data) {
+			if includeLine().Match(line) {
+				line = bytes.Replace(line, []byte(`"`+name+`"`), []byte(`"`+relative+`"`), 1)
+			}
+			code = append(code, line...)
+		}
+		p.put(u.Path, code)
 		if !strings.HasSuffix("/"+needed.original, "/"+name) {
 			p.Notes = append(p.Notes, text.List([]string{`#include "` + name + `" was taken to mean ` + needed.original}))
 		}

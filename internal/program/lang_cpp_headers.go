@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"slices"
@@ -11,6 +12,21 @@ import (
 )
 
 const allHeaders = "bits/stdc++.h"
+
+// allHeadersFile stands in for GCC's header where the library has none. Its folder is searched last.
+func allHeadersFile() submission.File {
+	return submission.File{Path: path.Join(suppliedHeaders, allHeaders), Data: embeddedFile("support/all_headers.h")}
+}
+
+const suppliedHeaders = outFolder + "/standard"
+
+func (p *Plan) supplyAllHeaders() {
+	if slices.ContainsFunc(p.files, func(f submission.File) bool { return bytes.Contains(f.Data, []byte(allHeaders)) }) {
+		header := allHeadersFile()
+		p.put(header.Path, header.Data)
+		p.Include = append(p.Include, "-idirafter", suppliedHeaders)
+	}
+}
 
 // slowHeaders are those in common use that are worth precompiling. A longer list would leave fewer programs with the same set.
 var slowHeaders = []string{"iostream", "algorithm", "cmath", "iomanip", "map", "queue", "set", "vector"}
@@ -51,10 +67,11 @@ func precompiled(p *Plan, headers string) *prebuiltSpec {
 	source := "#include <" + strings.ReplaceAll(headers, " ", ">\n#include <") + ">\n"
 	return &prebuiltSpec{
 		key:   digest.Of("header", p.tool, p.language.Flags, headers),
-		files: []submission.File{{Path: "precompiled.h", Data: []byte(source)}},
+		files: []submission.File{{Path: "precompiled.h", Data: []byte(source)}, allHeadersFile()},
 		make: func(ctx context.Context, h *Host, dir string) error {
 			return h.runSteps(ctx, p.tool, dir,
-				slices.Concat([]string{p.tool.Path}, p.language.Flags, []string{"-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))
+				slices.Concat([]string{p.tool.Path}, p.language.Flags,
+					[]string{"-idirafter", dir + "/" + suppliedHeaders, "-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"}))
 		},
 		flags: func(dir string) []string { return []string{"-include", dir + "/precompiled.h"} },
 	}

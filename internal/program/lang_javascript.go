@@ -12,7 +12,25 @@ import (
 	"grader/internal/text"
 )
 
-var javaScriptTraits = traits{link: linkByPath, arrange: arrangeJavaScript, script: true, noise: isNodeFrame}
+var javaScriptTraits = traits{link: linkJavaScript, arrange: arrangeJavaScript, script: true, noise: isNodeFrame}
+
+// linkJavaScript first gives a file the name by which it is imported, where only the case of letters differs. Windows and macOS allow that.
+func linkJavaScript(w *workspace) {
+	asked := map[string]bool{}
+	for _, u := range w.units {
+		for _, name := range w.traits.Candidates(u.Outline, u.Path, path.Dir(u.Path)) {
+			asked[name] = true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(asked)) {
+		alike := filter(w.units, func(u *unit) bool { return strings.EqualFold(u.Path, name) })
+		if len(alike) == 1 && !asked[alike[0].Path] && !alike[0].given && !alike[0].Entry {
+			alike[0].Path = name
+			alike[0].notes = append(alike[0].notes, text.List([]string{alike[0].original})+" was copied as "+name)
+		}
+	}
+	linkByPath(w)
+}
 
 // isNodeFrame recognises a line of a stack trace that lies inside Node itself.
 func isNodeFrame(line string) bool {

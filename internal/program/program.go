@@ -32,6 +32,9 @@ type Program struct {
 	prebuilt *prebuilt
 
 	servers servers
+
+	spelling sync.Once
+	spelled  spellings
 }
 
 // Command returns the command that runs the program. The caller adds its input, and may append to Given.

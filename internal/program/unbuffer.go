@@ -15,7 +15,7 @@ import (
 )
 
 // Unbuffered changes a command of the program so that it prints at once what it would show on a terminal.
-// Go, Java, JavaScript and Rust do so already.
+// A buffer that the program itself sets up in Go, Java or Rust needs Flushing too.
 func (p *Program) Unbuffered(ctx context.Context, c sandbox.Command) (sandbox.Command, error) {
 	c.Env = append(slices.Clip(c.Env), "PYTHONUNBUFFERED=1")
 	isC := slices.Contains([]string{"c", "cpp"}, p.plan.language.Syntax)
@@ -52,5 +52,5 @@ func (h *Host) unbufferingLibrary(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return h.supportBinary(ctx, tool, "unbuffer.c", "-shared", "-fPIC")
+	return h.supportBinary(ctx, tool, "unbuffer.c", "-shared", "-fPIC", "-ldl")
 }

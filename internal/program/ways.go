@@ -103,9 +103,12 @@ func hasToolName(file string) bool {
 		"run", "build", "compile", "gen", "generator", "gradlew", "mvnw"}, strings.ToLower(fspath.Stem(file)))
 }
 
-// otherLanguages are the extensions of programs that a course might be handed by mistake, and of archives that cannot be opened.
+// otherLanguages are the extensions of programs that a course might be handed by mistake.
 var otherLanguages = []string{".kt", ".cs", ".rb", ".ts", ".swift", ".scala", ".hs", ".php", ".pl", ".r", ".m", ".lua", ".dart", ".jl",
-	".pas", ".ml", ".rkt", ".py2", ".pyw", ".ipynb", ".7z", ".rar", ".egg", ".alz"}
+	".pas", ".ml", ".rkt"}
+
+// mayHoldCode are the extensions of files that could not be read, and may hold work in any language.
+var mayHoldCode = []string{".py2", ".ipynb", ".7z", ".rar", ".egg", ".alz"}
 
 // looksLikeCode tells a program that was saved as plain text, or with no extension, from notes and data.
 func looksLikeCode(data []byte) bool {
@@ -119,7 +122,9 @@ func looksLikeCode(data []byte) bool {
 }
 
 // Untried names the files that could be the work, and that no way runs. It may open archives, so ask only after a failure.
-func (c *Choice) Untried() []string {
+// passing is the language of a way that passed some case, or "". That way is then at work on the problem,
+// and a file in another language is taken for a stray.
+func (c *Choice) Untried(passing string) []string {
 	if len(c.spaces) == 0 {
 		return nil
 	}
@@ -135,7 +140,12 @@ func (c *Choice) Untried() []string {
 			return false
 		}
 		name := strings.TrimSuffix(strings.ToLower(f.Path), ".txt")
-		return c.languages.byExtension(name) != nil || slices.Contains(otherLanguages, path.Ext(name)) || idle && isScript(f) ||
+		l := c.languages.byExtension(name)
+		foreign := l != nil && l.ID != passing || l == nil && slices.Contains(otherLanguages, path.Ext(name))
+		if foreign && passing != "" && !idle {
+			return false
+		}
+		return l != nil || foreign || slices.Contains(mayHoldCode, path.Ext(name)) || idle && isScript(f) ||
 			path.Ext(name) == "" && !isNotData(f) && looksLikeCode(code)
 	}
 	names := slices.Clone(c.untried)
