@@ -58,10 +58,14 @@ func isSettingsFile(file string) bool {
 		slices.Contains([]string{"", ".txt", ".yaml", ".yml", ".json", ".ini", ".conf"}, extension) && file != "testdata"
 }
 
+// Unread names the files of a plain folder by which another judge might pass what fails here.
+type Unread struct{ Checker, Limits string }
+
 // namePassedOver warns of what a plain folder holds that another judge would obey. The cases came from dir.
-func (f *folder) namePassedOver(dir string) {
+func (f *folder) namePassedOver(dir string) (unread Unread) {
 	name, mark := f.foreignFormat()
 	if name != "" {
+		unread = Unread{Checker: mark, Limits: mark}
 		f.warn("this is a %s problem, and %s is not read: its limits, points and checker are lost, and each case is worth 1; %s", name, mark, foreignHint)
 	}
 	files := f.list(".")
@@ -69,14 +73,21 @@ func (f *folder) namePassedOver(dir string) {
 		files = append(files, f.list(dir)...)
 	}
 	if f.has(".timelimit") {
+		unread.Limits = ".timelimit"
 		f.warn(".timelimit is not used in a plain folder; state the limit in a problem.yaml")
 	}
 	for _, file := range files {
 		switch {
 		case name == "" && (isJudgeFile(file) || isSettingsFile(file)):
+			if isJudgeFile(file) {
+				unread.Checker = file
+			} else {
+				unread.Limits = file
+			}
 			f.warn("%s is not used in a plain folder, which has the default limits and comparison; %s", file, foreignHint)
 		case file != dir && f.isDir(file) && f.holdsCases(file):
 			f.warn("the cases in %s are not used; list them in a problem.yaml", file)
 		}
 	}
+	return unread
 }

@@ -42,7 +42,7 @@ func (f *folder) holdsCases(dir string) bool {
 
 // loadPlain makes a problem of NAME.in files with NAME.ans or NAME.out.
 func (f *folder) loadPlain(files []string) (*Problem, error) {
-	f.namePassedOver(path.Dir(files[0]))
+	unread := f.namePassedOver(path.Dir(files[0]))
 	slices.SortFunc(files, compareNumerically)
 	g := Group{Name: soleGroup, Scoring: Each}
 	names := map[string]bool{}
@@ -74,5 +74,6 @@ func (f *folder) loadPlain(files []string) (*Problem, error) {
 		f.fail(".", "split the problem", "has more than %d cases", maxCases)
 	}
 	g.Points = float64(len(g.Cases))
-	return f.finish(&Problem{Name: f.name, FS: f.fsys, Limits: defaultLimits, Compare: Compare{Mode: Lines}, Groups: []Group{g}})
+	return f.finish(&Problem{Name: f.name, FS: f.fsys, Limits: defaultLimits, Compare: Compare{Mode: Lines}, Groups: []Group{g},
+		Unread: unread})
 }

@@ -45,6 +45,7 @@ type Problem struct {
 	Withheld int
 	// Warnings name what was ignored while loading.
 	Warnings []string
+	Unread   Unread
 
 	closer io.Closer
 	stated map[string]statedLimits // beside DeriveTime: by language, and under "" the problem's own

@@ -144,6 +144,7 @@ func (s *Submission) doubt(result *Result) error {
 	}
 	names := slices.Concat(s.rivals, s.choice.Untried(passing))
 	if len(names) == 0 {
+		result.holdUnread(s.suite.Problem.Unread)
 		return nil
 	}
 	slices.Sort(names)

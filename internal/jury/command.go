@@ -23,8 +23,8 @@ func (p *Player) commandFor(call Call) (sandbox.Command, error) {
 	}
 	// A file that the student handed in must not pass for one that the program wrote.
 	own, included := slices.Clone(c.Given[:p.OwnData()]), c.Given[p.OwnData():]
-	c.Given = append(slices.DeleteFunc(own, func(g sandbox.Given) bool { return slices.Contains(call.Collect, g.Name) }), included...)
-	for _, f := range call.Given {
+	c.Given = append(slices.DeleteFunc(own, func(g sandbox.Given) bool { return call.collects(g.Name) }), included...)
+	for _, f := range p.withOtherNames(call) {
 		given := sandbox.Given{Name: f.Name, Input: f.Data.Input}
 		if f.Data.Open != nil {
 			var err error

@@ -30,6 +30,7 @@ type Outcome struct {
 	OutOfMemory bool   // its runtime gave up for lack of memory
 	Transcript  []byte // of a dialogue that was recorded
 
+	paused   bool // its last wait only kept it from ending
 	dialogue dialogueEnd
 	breaches []Place
 	call     callEnd
@@ -94,10 +95,7 @@ func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) 
 
 func (j *Jury) try(ctx context.Context, p *Player, t *Test, options RunOptions) (o Outcome, ruling Ruling, err error) {
 	lost := p.persist(func() bool {
-		if o, err = j.kindOf(t).run(ctx, p, t, options); err == nil {
-			o.Limits, o.OutOfMemory = p.Limits, p.OutOfMemory(o.Usage)
-			ruling, err = j.Evaluate(ctx, t, o)
-		}
+		o, ruling, err = j.runAndEvaluate(ctx, p, t, options)
 		return err != nil || ruling.Verdict != AC
 	})
 	if err = cmp.Or(lost, err); err == nil && ruling.Verdict != AC {

@@ -17,6 +17,22 @@ import (
 type prompted struct{ batch }
 
 func (j prompted) run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
+	o, err := j.runFindingWaits(ctx, p, t, options)
+	if err != nil || !t.mayHavePaused(o) {
+		return o, err
+	}
+	if t.endedWell(o) && t.Expect.Answer != nil {
+		if ruling, err := j.evaluate(ctx, t, o); err != nil || ruling.Verdict == AC {
+			return o, err
+		}
+	}
+	return j.runPastPause(ctx, p, t, o, options)
+}
+
+// Steps of a word show each prompt of a program that takes several values from one line. Some programs need whole lines.
+var steps = []sandbox.Step{sandbox.ByWord, sandbox.ByLine}
+
+func (j prompted) runFindingWaits(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
 	plain, err := j.batch.run(ctx, p, t, options)
 	if err != nil || plain.Stop != sandbox.NotStopped || plain.Signal != 0 || p.OutOfMemory(plain.Usage) {
 		return plain, err
@@ -28,15 +44,28 @@ func (j prompted) run(ctx context.Context, p *Player, t *Test, options RunOption
 			return plain, err
 		}
 	}
-	// Steps of a word show each prompt of a program that takes several values from one line. Some programs need whole lines.
-	for _, step := range []sandbox.Step{sandbox.ByWord, sandbox.ByLine} {
+	showsWaits := func(o Outcome, step sandbox.Step) bool {
+		same := o.Stop == sandbox.NotStopped && o.Signal == 0 && o.ExitCode == plain.ExitCode && bytes.Equal(o.Stdout, plain.Stdout)
+		return same && (step == sandbox.ByLine || len(o.Waits) < sandbox.MostWaits)
+	}
+	flushing, err := p.flushing(ctx)
+	if err != nil {
+		return plain, fmt.Errorf("prompts: ignore cannot find the prompts: %w", err)
+	}
+	// That build is never the one to judge, as it would mend a program that forgets to flush.
+	for i := 0; flushing != p && i < len(steps); i++ {
+		if o, err := j.runStepped(ctx, flushing, t, steps[i], options); err == nil && showsWaits(o, steps[i]) {
+			plain.Waits = o.Waits
+			return plain, nil
+		}
+	}
+	for _, step := range steps {
 		o, err := j.runStepped(ctx, p, t, step, options)
 		if err != nil {
 			return plain, fmt.Errorf("prompts: ignore cannot find the prompts: %w", err)
 		}
-		same := o.Stop == sandbox.NotStopped && o.Signal == 0 && o.ExitCode == plain.ExitCode && bytes.Equal(o.Stdout, plain.Stdout)
 		switch {
-		case same && (step == sandbox.ByLine || len(o.Waits) < sandbox.MostWaits):
+		case showsWaits(o, step):
 			plain.Waits = o.Waits
 			return plain, nil
 		case step == sandbox.ByWord:
@@ -44,16 +73,30 @@ func (j prompted) run(ctx context.Context, p *Player, t *Test, options RunOption
 			return plain, fmt.Errorf("prompts: ignore cannot find the prompts: with its input in steps, the program %s", o.Failure(o.Limits))
 		case t.endedWell(o):
 			// It works only at a person's pace, as with Node's readline or a second Scanner, so this run is the one to judge.
-			if o.Stop == sandbox.NotStopped && o.CPU > p.Limits.CPU {
-				o.Stop = sandbox.CPULimit
-			}
-			return o, nil
+			return p.underOwnLimit(o), nil
 		}
 	}
 	if t.endedWell(plain) && t.answerExpectation().loose() {
 		return plain, errors.New("prompts: ignore cannot find the prompts: the program fails when its input is a pipe")
 	}
 	return plain, nil
+}
+
+// flushing returns the player with no buffers of its own, which is p if it has none.
+func (p *Player) flushing(ctx context.Context) (*Player, error) {
+	built, err := p.Flushing(ctx)
+	if err != nil || built == p.Program {
+		return p, err
+	}
+	return &Player{Program: built, Limits: p.Limits, args: p.args}, nil
+}
+
+// underOwnLimit takes back the extra time that a run in steps is allowed.
+func (p *Player) underOwnLimit(o Outcome) Outcome {
+	if o.Stop == sandbox.NotStopped && o.CPU > p.Limits.CPU {
+		o.Stop = sandbox.CPULimit
+	}
+	return o
 }
 
 func (t *Test) endedWell(o Outcome) bool {
@@ -122,7 +165,7 @@ func (t *Test) findPrompts(o Outcome, answer []byte) (prompt.Output, error) {
 		read = o.Waits[len(o.Waits)-1].Read
 	}
 	input, err := t.Call.Input.Head(int(read) + 1) // one more shows whether any was left
-	return prompt.Find(o.Stdout, input, answer, o.Waits), err
+	return prompt.Find(o.Stdout, input, answer, o.Waits, o.paused), err
 }
 
 // allFound fails when a program that keeps prompting outlasted the steps, so that its later prompts are unknown.

@@ -60,6 +60,7 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 		switch extension := path.Ext(f.Path); {
 		case strings.Contains(literals, path.Base(f.Path)):
 			files = append(files, f)
+		case spelled.renames(f.Path): // one file, as on the student's machine
 		case isNotData(f), !opensFiles && (extension == "" || !text.ContainsAny(literals, extension+`"`, extension+`'`)):
 		case s.Own, folder != "." && text.ContainsAny(literals, folder+"/", `"`+folder+`"`, `'`+folder+`'`):
 			files = append(files, f)

@@ -302,7 +302,7 @@ func (p *Plan) index(name string) int {
 // addDriver puts the driver beside the student's file, under a name that is free, and starts from it.
 func (p *Plan) addDriver(st start, extension string) {
 	base := strings.TrimSuffix(path.Join(path.Dir(st.Path), safePath(fspath.Stem(st.driver.Path)+".")), ".")
-	for p.index(base+extension) >= 0 {
+	for slices.ContainsFunc(p.files, func(f submission.File) bool { return strings.EqualFold(f.Path, base+extension) }) { // as on macOS
 		base += "_"
 	}
 	p.Main = base + extension

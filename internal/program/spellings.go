@@ -34,6 +34,15 @@ func (s spellings) has(name string) bool { return len(s[strings.ToLower(name)]) 
 
 // of returns the other paths by which the program may ask for a file.
 func (s spellings) of(file string) []string {
+	return filter(s.paths(file), func(name string) bool { return name != file })
+}
+
+// renames reports whether the program names a file, and never as it is spelled.
+func (s spellings) renames(file string) bool {
+	return s.has(path.Base(file)) && !slices.Contains(s[strings.ToLower(path.Base(file))], path.Base(file))
+}
+
+func (s spellings) paths(file string) []string {
 	const most = 4 // each is a copy
 	names := []string{""}
 	for part := range strings.SplitSeq(file, "/") {
@@ -53,5 +62,5 @@ func (s spellings) of(file string) []string {
 			names = append(names, name)
 		}
 	}
-	return filter(names, func(name string) bool { return name != file })
+	return names
 }

@@ -32,7 +32,8 @@ const (
 )
 
 // Find marks the last line before each wait, unless it looks like an answer. The answer may be nil.
-func Find(output, input, answer []byte, waits []sandbox.Wait) Output {
+// paused says that the last wait only kept the program from ending.
+func Find(output, input, answer []byte, waits []sandbox.Wait, paused bool) Output {
 	o := Output{data: output}
 	if len(waits) == 0 {
 		return o
@@ -41,6 +42,8 @@ func Find(output, input, answer []byte, waits []sandbox.Wait) Output {
 	for text := range bytes.Lines(answer) {
 		f.answers[shape(string(text))] = true
 	}
+	f.replies = f.answersBetween(output, waits)
+	f.greeting = greetingOf(output[:min(int(waits[0].Printed), len(output))], answer)
 	from, lastRead := 0, 0
 	for i, wait := range waits {
 		to, read := min(int(wait.Printed), len(output)), min(int(wait.Read), len(input))
@@ -67,9 +70,13 @@ func Find(output, input, answer []byte, waits []sandbox.Wait) Output {
 			to = end + newline + 1
 		}
 		if k := f.classify(l); k != answering {
+			for _, question := range f.questionsAbove(output[:start], since, l) {
+				since = o.add(since, question)
+			}
 			from = max(from, o.add(since, part{start, to, k}))
 		}
 	}
+	f.addClosing(&o, input, paused)
 	return o
 }
 
@@ -117,6 +124,9 @@ type finder struct {
 	answers, seen map[string]bool // the shapes of the answer's lines, and of the prompts so far
 	first         string          // the prompt before any input, or ""
 	firstFinished bool
+	greeting      map[string]bool
+	asked         bool // the first prompt was a mere sign below a line of words
+	replies       bool // the program gives answers between its waits
 }
 
 func (f *finder) classify(l line) kind {

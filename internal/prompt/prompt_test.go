@@ -11,6 +11,9 @@ import (
 	"grader/problems"
 )
 
+// pause stands for the Enter that lets a program end.
+const pause = "⏎"
+
 // talk reads a session in which what the program was given stands between ‹ and ›.
 func talk(session, answer string) Output {
 	var output, input []byte
@@ -24,7 +27,7 @@ func talk(session, answer string) Output {
 			input = append(input, given...)
 		}
 	}
-	return Find(output, input, []byte(answer), waits)
+	return Find(output, bytes.TrimSuffix(input, []byte(pause)), []byte(answer), waits, strings.HasSuffix(string(input), pause))
 }
 
 func TestWholeAnswers(t *testing.T) {
@@ -45,11 +48,29 @@ func TestWholeAnswers(t *testing.T) {
 		{"Numbers\n‹1\n›odd\n‹2\n›even\n‹›", "odd\neven\n", true},
 		{"Numbers\n‹1\n›Sum is 1\n‹2\n›Sum is 3\n‹›", "Sum is 1\nSum is 3\n", true},
 		{"a: ‹1\n›b: ‹2\n›3\n", "a: b: 3\n", true},
+		{"Welcome\n=======\n\na: ‹1\n›1\n", "1\n", true},
+		{"1. Add\n2. Quit\nChoice: ‹1\n›7\n\n1. Add\n2. Quit\nChoice: ‹2\n›", "7\n", true},
+		{"Enter a:\n> ‹1\n›Enter b:\n> ‹2\n›3\n", "3\n", true},
+		{"Largeur\n\n> ‹1\n›\nHauteur\n> ‹2\n›3\n", "3\n", true},
+		{"How wide?\nWidth: ‹1\n›How high?\nHeight: ‹2\n›3\n", "3\n", true},
+		{"Number?\n> ‹1\n›odd\nNumber?\n> ‹2\n›even\nNumber?\n> ‹›", "odd\neven\n", true},
+		{"‹1\n›1\n\nAppuyez sur une touche...‹⏎›", "1\n", true},
+		{"‹1\n›all done\n‹⏎›", "all done\n", true},
+		{"‹1\n›1\nPress any key to exit", "1\n", true},
 
 		{"a: ‹1\n›b: ‹2\n›4\n", "3\n", false},
 		{"a: ‹1\n›b: ‹2\n›Sum: 3\n", "3\n", false},
-		{"Welcome\na: ‹1\n›1\n", "1\n", false},
+		{"YES\nNO\na: ‹1\n›", "YES\n", false},
+		{"YES\nNO\na: ‹1\n›", "NO\n", false},
+		{"Sum is 0\na: ‹1\n›Sum is 1\n", "Sum is 1\n", false},
+		{"Welcome\na: ‹1\n›oops\nb: ‹1\n›1\n", "1\n", false},
 		{"a: ‹1\n›", "1\n", false},
+		{"Parity\n> ‹1\n›no idea\n> ‹2\n›even\n> ‹›", "even\n", false},
+		{"> ‹1\n›no idea\n> ‹2\n›even\n", "even\n", false},
+		{"Enter a:\n> ‹1\n›7\n> ‹2\n›3\n", "3\n", false},
+		{"‹1\n›odd\neven\n‹⏎›", "odd\n", false},
+		{"‹1\n›odd\nSum is 1\n‹⏎›", "odd\n", false},
+		{"‹1\n›odd\nnot odd\n‹›", "odd\n", false},
 		{"12\n‹5 ›30\n‹6\n›", "30\n", false},
 		{"n: ‹1\n›1\n‹2\n›2\n‹›", "2\n", false},
 		{"n: ‹1\n›1 ‹2\n›2 ‹›", "2 ", false},
