@@ -86,8 +86,12 @@ func TestPromptsHideNoWrongAnswer(t *testing.T) {
 	} {
 		t.Run(c.entry, func(t *testing.T) {
 			t.Parallel()
+			reference := "reference: evens\n"
+			if strings.Contains(c.entry, "answer:") { // which the reference would contradict
+				reference = ""
+			}
 			wantVerdicts(t, testkit.Folder(t, testkit.Files{
-				"p/problem.yaml": "limits: {time: 5s}\nreference: evens\ngroups: [{prompts: ignore, cases: [{" + c.entry + "}]}]",
+				"p/problem.yaml": reference + "limits: {time: 5s}\ngroups: [{prompts: ignore, cases: [{" + c.entry + "}]}]",
 				"p/evens":        testkit.Script("touch out; " + evens), "p/same": testkit.Script(`cmp -s "$2" "$3"`),
 				"p/long": strings.Repeat("1\n", 1100), "main": testkit.Script(c.program)}), "main", c.verdict)
 		})
