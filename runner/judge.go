@@ -76,11 +76,13 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
+	prepared.withholdFromEmpty(result, selected)
 	result.score(selected, options.Drop...)
 	if err := prepared.doubt(result); err != nil {
 		return nil, err
 	}
 	prepared.advise(ctx, result, selected)
+	prepared.holdForEncoding(ctx, result, selected)
 	result.holdCases()
 	prepared.holdBuild(ctx, result)
 	result.listDropped(listed, options.Drop)

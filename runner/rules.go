@@ -3,9 +3,11 @@ package runner
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"grader/cases"
 	"grader/internal/jury"
+	"grader/internal/rules"
 )
 
 // readRules judges a case that looks at the source, which need not compile. That is quicker than asking the store.
@@ -21,7 +23,7 @@ func (s *Submission) readRules(ctx context.Context, c *cases.Case) CaseResult {
 		}
 	}
 	var ruling jury.Ruling
-	o, err := jury.Read(plan, t)
+	o, err := s.jury.Read(plan, t)
 	if err == nil {
 		ruling, err = s.jury.Evaluate(ctx, t, o)
 	}
@@ -54,13 +56,53 @@ func (s *Submission) addRules(ctx context.Context, r *Result, selected []*cases.
 			continue
 		}
 		r.Cases[i] = s.readRules(ctx, c).of(c)
+		r.Cases[i].Hold = "" // it could earn nothing
 		if r.Cases[i].Verdict == JE && slices.ContainsFunc(s.suite.Cases(), func(c *cases.Case) bool { return c.Runs() }) {
 			r.Cases[i] = CaseResult{Verdict: Skip}.of(c) // it could earn nothing, so the grade need not be held
 		}
 	}
 }
 
-const rulesUnpaid = "the rules that are kept earn points only once the submission passes a case that runs it"
+const (
+	rulesUnpaid = "the rules that are kept earn points only once the submission passes a case that runs it"
+	emptyUnpaid = "checks of the source earn no points for a program that does nothing"
+)
+
+// onlyForbids is true of a case that an empty file passes: a rule, or a command such as a linter that has nothing to say.
+func onlyForbids(c *cases.Case) bool {
+	return c.Rules != nil || !c.Runs() && c.Answer.File == "" && strings.TrimSpace(c.Answer.Text) == "" && len(c.Writes) == 0
+}
+
+// withholdFromEmpty pays an empty program for no case that only reads it, even where no case runs it.
+func (s *Submission) withholdFromEmpty(r *Result, selected []*cases.Case) {
+	if s == nil || !slices.ContainsFunc(selected, func(c *cases.Case) bool { return !c.Runs() }) {
+		return
+	}
+	for i, c := range selected {
+		if c.Runs() && r.Cases[i].Verdict == AC {
+			return
+		}
+	}
+	language, files := s.plan.Written()
+	if language == nil || !rules.DoesNothing(language, files) {
+		return
+	}
+	for i, c := range selected {
+		if !c.Runs() {
+			r.withhold(i, emptyUnpaid)
+		}
+	}
+}
+
+// withhold takes the points from a case that passed.
+func (r *Result) withhold(i int, why string) {
+	if c := &r.Cases[i]; c.Verdict == AC && c.credit() > 0 {
+		c.Credit, c.Message = new(0.0), why
+		if !slices.Contains(r.Notes, why) {
+			r.Notes = append(slices.Clip(r.Notes), why)
+		}
+	}
+}
 
 // withholdRules keeps an empty file from earning points for what it does not use.
 func (r *Result) withholdRules(selected []*cases.Case) {
@@ -72,12 +114,8 @@ func (r *Result) withholdRules(selected []*cases.Case) {
 		tried = tried || c.Runs()
 	}
 	for i, c := range selected {
-		if !tried || c.Rules == nil || r.Cases[i].Verdict != AC {
-			continue
-		}
-		r.Cases[i].Credit, r.Cases[i].Message = new(0.0), rulesUnpaid
-		if !slices.Contains(r.Notes, rulesUnpaid) {
-			r.Notes = append(slices.Clip(r.Notes), rulesUnpaid)
+		if tried && onlyForbids(c) {
+			r.withhold(i, rulesUnpaid)
 		}
 	}
 }

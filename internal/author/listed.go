@@ -189,8 +189,9 @@ func (t *Listed) conclude(results []runner.CaseResult) {
 		if r.Verdict == runner.RE && r.Detail != nil {
 			t.checkLibraries(r.Detail.Stderr)
 		}
-		if r.StaffMessage == jury.NewlineCure && t.Status == Failed && !strings.Contains(t.Message, jury.NewlineCure) {
-			t.Message += "\n" + jury.NewlineCure
+		isEnding := r.StaffMessage == jury.NewlineCure || r.StaffMessage == jury.NoNewlineCure
+		if isEnding && t.Status == Failed && !strings.Contains(t.Message, r.StaffMessage) {
+			t.Message += "\n" + r.StaffMessage
 		}
 		t.CaughtBy = append(t.CaughtBy, r.Name)
 	}

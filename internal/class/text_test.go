@@ -10,7 +10,7 @@ import (
 func TestAnInputFileKeepsItsEnding(t *testing.T) {
 	lines := testkit.Script("wc -l")
 	files := testkit.Files{"class/ann.sh": lines, "class/bob.sh": testkit.Script("awk 'END { print NR }'"),
-		"k/problem.yaml": "name: k\n", "k/data/secret/1.in": "a", "k/data/secret/1.ans": "1\n",
+		"k/problem.yaml": "name: k\n", "k/.timelimit": "5", "k/data/secret/1.in": "a", "k/data/secret/1.ans": "1\n",
 		"big/1.in": strings.Repeat("a", 2<<20), "big/1.ans": "1\n", "r/wc.sh": lines, "r/1.in": "a",
 		"r/problem.yaml": "reference: wc.sh\ncases: [{input_file: 1.in, answer: '1'}]"}
 	for _, name := range []string{"1", "2", "3", "4", "5"} {

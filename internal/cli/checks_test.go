@@ -28,7 +28,7 @@ languages: {python: {include: include}}
 cases: [{forbid: [sorted, loop]}, {call: double(2), returns: 4}]`,
 		"p/include/course.py": "for x in sorted([]): pass\n",
 		"right.py":            right,
-		"sorts.py":            right + "def other(a):\n    return sorted(a)\n",
+		"sorts.py":            "import course\ndef double(n):\n    return 2 * other([n])[0]\ndef other(a):\n    return sorted(a)\n",
 		"wrong.py":            "def double(n):\n    return n\n",
 		"broken.py":           "def double(n)\n    while n: pass\n",
 		"unfinished.py":       "def double(n)\n",
@@ -49,7 +49,7 @@ cases: [{forbid: [sorted, loop]}, {call: double(2), returns: 4}]`,
 	dir.Grader("show", "p").Want(0, "the program must not use `sorted` or a loop")
 
 	dir.Write(testkit.Files{"p/problem.yaml": "cases: [{forbid: loop}]"})
-	if result, _ := judged(t, dir, "unfinished.py"); result.Score == nil || *result.Score != 1 {
+	if result, _ := judged(t, dir, "wrong.py"); result.Score == nil || *result.Score != 1 {
 		t.Errorf("with no case that runs it, got %+v", result)
 	}
 }

@@ -18,16 +18,23 @@ func Contains(rule problems.Compare, want, output []byte) bool {
 	if rule.IgnoreCase {
 		want, output = bytes.ToLower(want), bytes.ToLower(output)
 	}
-	want, output = spacedWords(want), spacedWords(output)
-	if bytes.Contains(output, want) {
-		return true
+	want, _ = spacedWords(want)
+	output, grouped := spacedWords(output)
+	isWhole := func(first, last int) bool { return !grouped[first] && !grouped[last] }
+	for at := 0; ; at++ {
+		n := bytes.Index(output[at:], want)
+		if n < 0 {
+			break
+		} else if at += n; isWhole(at, at+len(want)-1) {
+			return true
+		}
 	}
 	if rule.Mode != problems.Float {
 		return false
 	}
 	tokens, wanted, got := newTokenRule(rule), bytes.Fields(want), bytes.Fields(output)
-	for ; len(got) >= len(wanted); got = got[1:] {
-		if tokens.startsWith(got, wanted) {
+	for at := 0; len(got) >= len(wanted); at, got = at+len(got[0])+1, got[1:] {
+		if tokens.startsWith(got, wanted) && isWhole(at, at+len(bytes.Join(got[:len(wanted)], []byte(" ")))+1) {
 			return true
 		}
 	}
@@ -44,20 +51,39 @@ func (r *tokenRule) startsWith(got, wanted [][]byte) bool {
 }
 
 // spacedWords rewrites a text with one space around each word, number and mark.
-func spacedWords(data []byte) []byte {
+// It also gives the places of the spaces that thus came within a number such as 1,200.
+func spacedWords(data []byte) (out []byte, grouped map[int]bool) {
 	data = bytes.TrimPrefix(data, []byte(text.BOM))
-	out := append(make([]byte, 0, len(data)+len(data)/2+1), ' ')
-	for afterWord := false; len(data) > 0; {
+	out, grouped = append(make([]byte, 0, len(data)+len(data)/2+1), ' '), map[int]bool{}
+	numberLeft := 0 // bytes of a grouped number
+	for afterWord, inList := false, false; len(data) > 0; {
 		r, size := utf8.DecodeRune(data)
 		if unicode.IsSpace(r) {
-			data, afterWord = data[size:], false
+			data, afterWord, inList = data[size:], false, false
 			continue
 		}
 		length := wordLength(data, afterWord)
 		size, afterWord = max(length, size), length > 0
-		out, data = append(append(out, data[:size]...), ' '), data[size:]
+		if numberLeft <= 0 && !inList && size <= len("-100") && len(data) > size && data[size] == ',' {
+			numberLeft = groupedLength(data)
+		}
+		out, data, inList = append(append(out, data[:size]...), ' '), data[size:], r == ',' || r == '['
+		if numberLeft -= size; numberLeft > 0 {
+			grouped[len(out)-1] = true
+		}
 	}
-	return out
+	return out, grouped
+}
+
+var groupedNumber = text.Pattern(`^([-+]?[1-9]\d{0,2}(?:,\d{3})+)(?:$|[^\d,]|,\s|,$)`)
+
+// groupedLength measures a number with commas between its thousands, up to any decimals. It is 0 for a list such as 1,200,35.
+func groupedLength(data []byte) int {
+	const longest = 200
+	if m := groupedNumber().FindSubmatch(data[:min(len(data), longest)]); m != nil {
+		return len(m[1])
+	}
+	return 0
 }
 
 // wordLength is 0 when data starts with a mark. A sign or a point belongs to a number, unless it follows a word, as in 2024-01.

@@ -16,6 +16,9 @@ func TestContainsWantsWholeWordsInARow(t *testing.T) {
 		{"-4", "is -4", true}, {"-4", "4", false}, {"-4", "5-4", false}, {"01", "2024-01-05", true}, {"4.5", "4.50", false},
 		{"4 coins", "4\n  coins!", true}, {"4 coins", "4 gold coins", false}, {"cat", "concatenate", false}, {"cat", "Cat", false},
 		{"Usage:", "Usage: ./caesar key", true}, {"a, b", "a,b", true}, {"a b", "ab", false}, {"né", "née", false},
+		{"200", "Total: 1,200", false}, {"1", "$1,200.50", false}, {"200.50", "$1,200.50", false}, {"1,200", "41,200", false},
+		{"1,200", "1,200,000.", false}, {"1,200", "Total: 1,200.", true}, {"200", "1,200, 200", true}, {"200", "[100,200]", true},
+		{"200", "ann,100,200", true}, {"200", "1,200,35", true}, {"200", "1, 200", true}, {"100, 200", "100,200", true},
 		{"4", "동전 4개", true}, {"4", "答えは4です", true}, {"", "", true}, {"x", "", false}, {"x", "\xffx\xff", true},
 	} {
 		if found := Contains(problems.Compare{}, []byte(c.want), []byte(c.output)); found != c.found {
@@ -23,7 +26,8 @@ func TestContainsWantsWholeWordsInARow(t *testing.T) {
 		}
 	}
 	near := problems.Compare{Mode: problems.Float, Absolute: new(0.01), IgnoreCase: true}
-	if !Contains(near, []byte("area 3.14"), []byte("The AREA 3.1416.")) || Contains(near, []byte("area 3.14"), []byte("area 3.2")) {
+	if !Contains(near, []byte("area 3.14"), []byte("The AREA 3.1416.")) || Contains(near, []byte("area 3.14"), []byte("area 3.2")) ||
+		Contains(near, []byte("200"), []byte("a 1,200.001")) || !Contains(near, []byte("200"), []byte("1,200 200.001")) {
 		t.Error("the rule's tolerance or letter case is not followed")
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"slices"
 
 	"grader/cases"
@@ -75,7 +76,9 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 			if err != nil {
 				return problems.Data{}, err
 			}
-			if len(content) <= largestInline && inline < totalInline {
+			// An input in the YAML would gain a final newline.
+			wouldChange := path.Ext(name) == ".in" && len(content) > 0 && content[len(content)-1] != '\n'
+			if len(content) <= largestInline && inline < totalInline && !wouldChange {
 				inline += len(content)
 				return problems.Data{Inline: true, Text: string(content)}, nil
 			}

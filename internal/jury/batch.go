@@ -24,8 +24,19 @@ func (j batch) run(ctx context.Context, p *Player, t *Test, options RunOptions) 
 func (j batch) runCommand(ctx context.Context, c sandbox.Command, t *Test, options RunOptions) (Outcome, error) {
 	c.Alone, c.Stdin = options.Alone, t.Call.Input.Input
 	usage, err := j.host.Pool.Run(ctx, c)
-	o := Outcome{Usage: usage}
-	if err == nil && t.Call.Command != "" {
+	if err != nil {
+		return Outcome{Usage: usage}, err
+	}
+	o, err := outcomeOf(t, Outcome{Usage: usage})
+	if err == nil && j.caughtItself(ctx, c, t, o) {
+		return outcomeOf(t, Outcome{Usage: usage, caught: true})
+	}
+	return o, err
+}
+
+// outcomeOf completes an outcome with what happened inside a test's command.
+func outcomeOf(t *Test, o Outcome) (_ Outcome, err error) {
+	if t.Call.Command != "" {
 		err = o.readCommandEnds()
 	}
 	return o, err

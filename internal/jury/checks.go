@@ -19,19 +19,20 @@ import (
 type Place = rules.Breach
 
 // reading is the kind of test that looks at the source, and runs nothing.
-type reading struct{}
+type reading struct{ *Jury }
 
-func (reading) run(_ context.Context, p *Player, t *Test, _ RunOptions) (Outcome, error) {
-	return Read(p.Plan(), t)
+func (j reading) run(_ context.Context, p *Player, t *Test, _ RunOptions) (Outcome, error) {
+	return j.Read(p.Plan(), t)
 }
 
 // Read is the outcome of a test of rules, which needs no build.
-func Read(plan *program.Plan, t *Test) (Outcome, error) {
+func (j *Jury) Read(plan *program.Plan, t *Test) (Outcome, error) {
 	language, files := plan.Written()
 	if language == nil {
 		return Outcome{}, fmt.Errorf("forbid and require cannot read the language %s; set allow, or the language's syntax", plan.Language)
 	}
-	return Outcome{breaches: rules.Set(*t.Call.Rules).Check(language, files)}, nil
+	breaches, doubtful := rules.Set(*t.Call.Rules).Check(language, files, j.entries(plan))
+	return Outcome{breaches: breaches, doubtful: doubtful}, nil
 }
 
 func (reading) evaluate(_ context.Context, _ *Test, o Outcome) (Ruling, error) {
@@ -46,7 +47,11 @@ func (reading) evaluate(_ context.Context, _ *Test, o Outcome) (Ruling, error) {
 	if more := len(o.breaches) - shown; more > 0 {
 		lines = append(lines, "and "+text.Count(more, "more place"))
 	}
-	return Ruling{Verdict: WA, Message: strings.Join(lines, "\n"), Places: o.breaches}, nil
+	ruling := Ruling{Verdict: WA, Message: strings.Join(lines, "\n"), Places: o.breaches}
+	if o.doubtful {
+		ruling.Hold = lines[0] + ", but this may be something else that is written alike"
+	}
+	return ruling, nil
 }
 
 // checkMemory runs a test again under its tool. The plain run has settled the limits and the output.

@@ -86,7 +86,7 @@ func (o *Outcome) readCommandEnds() error {
 			continue
 		case slices.Contains(crashSignals, syscall.Signal(status-128)):
 			o.ExitCode, o.Signal = 0, status-128
-		case isCrashReport(words):
+		case o.showsCrash(status, words):
 			o.ExitCode, o.Stderr = status, sandbox.Ends{Head: words}
 		default:
 			continue
@@ -96,17 +96,9 @@ func (o *Outcome) readCommandEnds() error {
 	return nil
 }
 
-// crashMarks are what runtimes print for an uncaught exception or a panic, when they exit as a program might by itself.
-var crashMarks = []string{"Traceback (most recent call last)", "Exception in thread ", "\ngoroutine ", "\nNode.js v",
-	"Error: Could not find or load", " panicked at ", "Terminating due to java.lang."}
-
-func isCrashReport(stderr []byte) bool {
-	return slices.ContainsFunc(crashMarks, func(mark string) bool { return bytes.Contains(stderr, []byte(mark)) })
-}
-
 // crashed reports an end that no expected exit status excuses.
 func (o Outcome) crashed() bool {
-	return o.Stop != sandbox.NotStopped || o.Signal != 0 || o.ExitCode != 0 && (o.OutOfMemory || isCrashReport(o.Stderr.Text()))
+	return o.Stop != sandbox.NotStopped || o.Signal != 0 || o.ExitCode != 0 && (o.OutOfMemory || o.showsCrash(o.ExitCode, o.Stderr.Text()))
 }
 
 // Line is the call as a user would type it, or "" for a program that is only started.

@@ -33,6 +33,8 @@ type Outcome struct {
 	paused   bool // its last wait only kept it from ending
 	dialogue dialogueEnd
 	breaches []Place
+	doubtful bool // each of the breaches may be none
+	caught   bool // it printed a traceback itself
 	call     callEnd
 	unit     unitEnd
 }
@@ -67,7 +69,7 @@ type kind interface {
 
 func (j *Jury) kindOf(t *Test) kind {
 	if t.Call.Rules != nil {
-		return reading{}
+		return reading{j}
 	}
 	if t.Interactor != nil {
 		return interactive{j}

@@ -135,12 +135,12 @@ func (j *Jury) tryBuiltin(ctx context.Context, s *solution, t *Test) Proof {
 
 // readSolution lets the reference break rules, as it need be no model. But it must have what they are about.
 func (j *Jury) readSolution(ctx context.Context, s *solution, plan *program.Plan, t *Test) Proof {
-	o, err := Read(plan, t)
+	o, err := j.Read(plan, t)
 	if err != nil {
 		return Proof{}
 	}
 	if s.isReference && len(o.breaches) > 0 {
-		if o, _ = Read(plan, &Test{Call: Call{Rules: &problems.Rules{In: t.Call.Rules.In}}}); len(o.breaches) == 0 {
+		if o, _ = j.Read(plan, &Test{Call: Call{Rules: &problems.Rules{In: t.Call.Rules.In}}}); len(o.breaches) == 0 {
 			return Proof{}
 		}
 	}

@@ -26,7 +26,6 @@ func (s *source) findCalls(fn *function) {
 	if fn.parent != nil && !fn.macro {
 		fn.parent.calls = append(fn.parent.calls, call{to: fn, line: fn.file.tokens[fn.At].Line})
 	}
-	var variables map[string]bool
 	for at := fn.At; at <= fn.Last; at++ {
 		if inner := fn.file.home[at]; inner != fn {
 			at = max(at, inner.Last)
@@ -39,30 +38,35 @@ func (s *source) findCalls(fn *function) {
 			if s.is("cpp") && t.Kind == syntax.Word && ts.Are(i+1, "(", t.Text) && ts.Get(i+3).Is(",", ")") { // a lambda that is handed itself
 				fn.calls = append(fn.calls, call{to: fn, line: t.Line})
 			}
+			if t.Kind == syntax.Word && s.callsItselfUnnamed(fn, ts, i) {
+				fn.calls = append(fn.calls, call{to: fn, line: t.Line})
+			}
 			if t.Kind != syntax.Word || s.byName[t.Text] == nil || fn.macro && t.Text == fn.Name {
 				return
 			}
-			if variables == nil {
-				variables = s.variablesOf(fn)
-			}
-			if ts.Get(i-1).Is(".", "->", "::") || !variables[t.Text] {
+			if ts.Get(i-1).Is(".", "->", "::") || s.is("java") || !s.hides(fn, t.Text) {
 				fn.calls = append(fn.calls, s.resolve(fn, ts, i)...)
 			}
 		})
 	}
 }
 
-// variablesOf returns the parameters and variables that hide a function of the same name.
-func (s *source) variablesOf(fn *function) map[string]bool {
-	names, ts := map[string]bool{}, fn.file.tokens
-	for i := fn.At + 1; i <= fn.Last && !s.is("java"); i++ {
-		isParameter := fn.Params >= 0 && i > fn.Params && i < ts.Get(fn.Params).Close
-		isSet := (ts.Are(i+1, "=") || ts.Are(i+1, ":", "=")) && !ts.Get(i-1).Is(".", "->", "(", ",")
-		if (isParameter || isSet) && fn.file.home[i] == fn {
-			names[ts[i].Text] = true
-		}
+// hides reports whether a function has a parameter or variable of that name, other than a lambda.
+func (s *source) hides(fn *function, name string) bool {
+	return s.variables[binding{fn, name}] && !slices.ContainsFunc(s.byName[name], func(to *function) bool { return to.parent == fn })
+}
+
+// callsItselfUnnamed recognises a constructor that makes another object of its class, and Python's len(x) within __len__.
+func (s *source) callsItselfUnnamed(fn *function, ts syntax.Tokens, i int) bool {
+	switch name := ts[i].Text; {
+	case fn.Owner == "" || !ts.Are(i+1, "(") || i == fn.At:
+		return false
+	case fn.Name == fn.Owner:
+		return name == fn.Owner && s.fits(fn, ts, i+1)
+	case fn.Name == "__init__" || fn.Name == "constructor":
+		return name == fn.Owner
 	}
-	return names
+	return fn.Name == "__"+ts[i].Text+"__"
 }
 
 // resolve returns the calls that the name at i may be.
@@ -76,6 +80,7 @@ func (s *source) resolve(from *function, ts syntax.Tokens, i int) (calls []call)
 	}
 	called := ts.Are(open, "(")
 	handedOn := ts.Get(i+1).Is(",", ")") && (ts.Are(i-1, "::") || !s.is("java") && ts.Get(i-1).Is("(", ",", "=", "&") || ts.Get(i-2).Is("self", "this") && s.is("python", "javascript"))
+	handedOn = handedOn || ts.Are(i-1, "=") && !s.is("java") && (ts.Are(i+1, ";") || ts.Get(i+1).First)
 	best := 0
 	for _, to := range named[:min(len(named), mostAlike)] {
 		if !to.macro && (!called && !handedOn || called && !s.fits(to, ts, open)) {
@@ -193,6 +198,10 @@ func reached(roots []*function) map[*function]bool {
 
 // recursions returns the calls that close a circle among some functions.
 func recursions(among []*function, onlySure bool) (found []Breach) {
+	included := map[*function]bool{}
+	for _, fn := range among {
+		included[fn] = true
+	}
 	const active, finished = 1, 2
 	state := map[*function]int{}
 	var walk func(fn *function)
@@ -200,7 +209,7 @@ func recursions(among []*function, onlySure bool) (found []Breach) {
 		state[fn] = active
 		for _, c := range fn.calls {
 			switch {
-			case onlySure && !c.sure, state[c.to] == finished:
+			case onlySure && !c.sure, !included[c.to], state[c.to] == finished:
 			case state[c.to] != active:
 				walk(c.to)
 			case c.to == fn:

@@ -4,15 +4,21 @@ import (
 	"grader/internal/syntax"
 )
 
+// tokensOf reads an entry that is a run of tokens.
+func (s *source) tokensOf(entry string) syntax.Tokens {
+	want, _ := s.Tokenize(entry)
+	if want.Get(0).Kind == syntax.Directive {
+		return codeWithin(s.Language, syntax.Token{}, want[0])
+	}
+	return want
+}
+
 // matcher returns the test of whether an entry starts at a token.
 func (s *source) matcher(entry string) func(ts syntax.Tokens, i int) bool {
 	if entry == Loop {
 		return s.isLoop
 	}
-	want, _ := s.Tokenize(entry)
-	if want.Get(0).Kind == syntax.Directive {
-		want = codeWithin(s.Language, syntax.Token{}, want[0])
-	}
+	want := s.tokensOf(entry)
 	return func(ts syntax.Tokens, i int) bool {
 		return len(want) > 0 && startsWith(ts, i, want) || len(want) > 1 && want.Are(0, "import") && s.imports(ts, i, want[1:])
 	}

@@ -42,50 +42,122 @@ func (b Breach) String() string {
 	return fmt.Sprintf("%s:%d: %s", b.File, b.Line, b.Message)
 }
 
-// Check returns the breaches in the student's files.
-func (set Set) Check(l *syntax.Language, files []submission.File) (breaches []Breach) {
-	s := read(l, files)
-	top, subject, covered := Breach{}, "the program", s.functions
+// Check returns the breaches in the student's files. When there are only places that may or may not be one, it returns those.
+func (set Set) Check(l *syntax.Language, files []submission.File, entries Entries) (breaches []Breach, doubtful bool) {
+	c := checker{source: read(l, files), Set: set}
 	if len(files) > 0 {
-		top.File, top.Line = files[0].Path, 1
+		c.top.File, c.top.Line = files[0].Path, 1
 	}
-	var within map[*function]bool
 	if set.In != "" {
-		roots := s.named(set.In)
+		roots := c.named(set.In)
 		if len(roots) == 0 {
-			top.Message = "there is no function " + set.In
-			return visible([]Breach{top})
+			c.top.Message = "there is no function " + set.In
+			return visible([]Breach{c.top}), false
 		}
-		top.File, top.Line, subject, within = roots[0].file.path, roots[0].file.tokens[roots[0].At].Line, set.In, reached(roots)
-		covered = slices.DeleteFunc(slices.Clone(covered), func(fn *function) bool { return !within[fn] })
-	}
-	where := strings.TrimSuffix(" in "+set.In, " in ")
-	for _, entry := range set.Forbid {
-		var found []Breach
-		if entry == Recursion {
-			found = recursions(covered, true)
-			for i := range found {
-				found[i].Message += ", and recursion is not allowed" + where
+		c.top.File, c.top.Line, c.within = roots[0].file.path, roots[0].file.tokens[roots[0].At].Line, reached(roots)
+		entries = Entries{Names: map[string]bool{}, NoProgram: true}
+		for _, fn := range roots {
+			for ; fn != nil; fn = fn.parent {
+				entries.Names[calls.Plain(fn.Name)] = true
 			}
-		} else {
-			found = s.uses(entry, within, func(fn *function) string {
-				if set.In != "" && !fn.inside(set.In) {
-					return fmt.Sprintf("%s is not allowed%s, which uses %s", noun(entry), where, fn.Name)
-				}
-				return noun(entry) + " is not allowed" + where
-			})
 		}
-		found = slices.Compact(found)
+	}
+	c.tested = c.live(entries)
+	entries.NoProgram = set.In != ""
+	c.used = c.live(entries)
+	var doubts []Breach
+	for _, entry := range set.Forbid {
+		found, unsure := c.forbid(entry)
+		found, unsure = slices.Compact(found), slices.Compact(unsure)
 		breaches = append(breaches, found[:min(len(found), mostBreaches)]...)
+		doubts = append(doubts, unsure[:min(len(unsure), mostBreaches)]...)
 	}
 	for _, entry := range set.Require {
-		if entry == Recursion && len(recursions(covered, false)) == 0 || entry != Recursion && len(s.uses(entry, within, func(*function) string { return "" })) == 0 {
-			top.Message = subject + " must use " + noun(entry) + ", and does not"
-			breaches = append(breaches, top)
-		}
+		breaches = append(breaches, c.require(entry)...)
+	}
+	if doubtful = len(breaches) == 0 && len(doubts) > 0; doubtful {
+		breaches = doubts
 	}
 	slices.SortStableFunc(breaches, func(a, b Breach) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
-	return visible(breaches)
+	return visible(breaches), doubtful
+}
+
+// checker holds one source to one set of rules.
+type checker struct {
+	*source
+	Set
+	top    Breach             // where to place what is missing
+	within map[*function]bool // what In covers; nil without it
+	tested *scope
+	used   *scope // by the tests, or by the student's own main
+}
+
+func (c checker) functionsOf(sc *scope) []*function {
+	return slices.DeleteFunc(slices.Clone(c.functions), func(fn *function) bool { return !c.covers(sc, fn.file, fn.At) })
+}
+
+func (c checker) covers(sc *scope, f *file, at int) bool {
+	return (c.within == nil || c.within[f.home[at]]) && sc.has(f, at)
+}
+
+func (c checker) forbid(entry string) (found, doubts []Breach) {
+	where := strings.TrimSuffix(" in "+c.In, " in ")
+	if entry == Recursion {
+		found = recursions(c.functionsOf(c.tested), true)
+		for i := range found {
+			found[i].Message += ", and recursion is not allowed" + where
+		}
+		return found, nil
+	}
+	want := c.tokensOf(entry)
+	c.eachUse(entry, c.tested, func(f *file, at int, ts syntax.Tokens, i int) {
+		b, means := Breach{f.path, ts[i].Line, noun(entry) + " is not allowed" + where}, forbidden
+		if c.In != "" && !f.home[at].inside(c.In) {
+			b.Message += ", which uses " + f.home[at].Name
+		}
+		if entry != Loop {
+			means = c.meaningOf(want, f, at, ts, i)
+		}
+		if means == forbidden && len(found) < 10*mostBreaches {
+			found = append(found, b)
+		} else if means == inDoubt && len(doubts) < 10*mostBreaches {
+			doubts = append(doubts, b)
+		}
+	})
+	return found, doubts
+}
+
+// require returns a breach, or none. A loop or recursion is a way to solve the task, and so must be in the code that is tested.
+// Other entries may ask for a main or for tests of the student's own, or for a definition.
+func (c checker) require(entry string) []Breach {
+	has := func(sc *scope) (found bool) {
+		if entry == Recursion {
+			return len(recursions(c.functionsOf(sc), false)) > 0
+		}
+		c.eachUse(entry, sc, func(*file, int, syntax.Tokens, int) { found = true })
+		return found
+	}
+	sc := c.used
+	if entry == Loop || entry == Recursion {
+		sc = c.tested
+	}
+	if has(sc) || c.defines(entry) {
+		return nil
+	}
+	c.top.Message = cmp.Or(c.In, "the program") + " must use " + noun(entry) + ", and does not"
+	if has(nil) {
+		c.top.Message += ", except in code that the tests never run"
+	}
+	return []Breach{c.top}
+}
+
+// defines reports whether an entry, such as "def area", is the start of a function's definition.
+func (c checker) defines(entry string) bool {
+	want := c.tokensOf(entry)
+	return c.In == "" && len(want) > 1 && slices.ContainsFunc(c.functions, func(fn *function) bool {
+		name := slices.IndexFunc(want, func(t syntax.Token) bool { return t.Text == fn.Name })
+		return name > 0 && startsWith(fn.file.tokens, fn.At-name, want)
+	})
 }
 
 func visible(breaches []Breach) []Breach {
@@ -142,20 +214,16 @@ func (fn *function) inside(name string) bool {
 	return fn != nil && (calls.Plain(fn.Name) == name || calls.Plain(fn.Owner) == name || fn.parent.inside(name))
 }
 
-// uses lists where an entry occurs in some functions, or anywhere when within is nil.
-func (s *source) uses(entry string, within map[*function]bool, message func(*function) string) (found []Breach) {
-	matches := s.matcher(entry)
-	for _, f := range s.files {
-		for at := 0; at < len(f.tokens) && len(found) < 10*mostBreaches; at++ {
-			if within != nil && !within[f.home[at]] {
-				continue
-			}
+// eachUse visits the places in a scope where an entry occurs: at i of ts, which are f's tokens or lie within the one at at.
+func (c checker) eachUse(entry string, sc *scope, visit func(f *file, at int, ts syntax.Tokens, i int)) {
+	matches := c.matcher(entry)
+	for _, f := range c.files {
+		for at := range f.tokens {
 			f.visit(at, func(ts syntax.Tokens, i int) {
-				if matches(ts, i) {
-					found = append(found, Breach{f.path, ts[i].Line, message(f.home[at])})
+				if matches(ts, i) && c.covers(sc, f, at) {
+					visit(f, at, ts, i)
 				}
 			})
 		}
 	}
-	return found
 }

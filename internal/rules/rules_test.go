@@ -12,7 +12,8 @@ import (
 var languages = []string{"c", "cpp", "go", "java", "javascript", "python", "rust"}
 
 func check(set Set, language, code string) (lines []string) {
-	for _, b := range set.Check(syntax.ByID(language), []submission.File{{Path: "a", Data: []byte(code)}}) {
+	breaches, _ := set.Check(syntax.ByID(language), []submission.File{{Path: "a", Data: []byte(code)}}, Entries{Unknown: true})
+	for _, b := range breaches {
 		lines = append(lines, b.String())
 	}
 	return lines
@@ -60,6 +61,10 @@ func TestRecursion(t *testing.T) {
 		"doubt": {
 			{"java", "class Node { int size() { return 1 + next.size(); } }"},
 			{"java", "class A { void p(int n) { p(\"\"); } void p(String s) {} }"},
+			{"python", "class T:\n  def __init__(self, n):\n    self.left = T(n - 1)"},
+			{"python", "class T:\n  def __str__(self):\n    return str(self.left)"},
+			{"java", "class T { T(int n) { left = new T(n - 1); } }"},
+			{"c", "int f(int n) { int (*g)(int) = f; return g(n); }"},
 			{"python", "def depth(t):\n  return max(map(depth, t))"},
 			{"cpp", "int main() { auto f = [](auto self, int n) { return self(self, n); }; }"},
 		},
@@ -125,8 +130,11 @@ func FuzzCheck(f *testing.F) {
 	f.Fuzz(func(t *testing.T, code string) {
 		for _, language := range languages {
 			for _, in := range []string{"", "f"} {
-				set := Set{Forbid: []string{Loop, Recursion, "import a"}, Require: []string{Recursion}, In: in}
-				for _, b := range set.Check(syntax.ByID(language), []submission.File{{Path: "a", Data: []byte(code)}}) {
+				set := Set{Forbid: []string{Loop, Recursion, "import a", "f", ".f", "*", "."}, Require: []string{Recursion, "def f"}, In: in}
+				l, files := syntax.ByID(language), []submission.File{{Path: "a", Data: []byte(code)}}
+				breaches, _ := set.Check(l, files, Entries{Names: map[string]bool{"f": true}, NoProgram: len(code)%2 == 0})
+				DoesNothing(l, files)
+				for _, b := range breaches {
 					if b.Line < 1 || b.Line > strings.Count(code, "\n")+1 {
 						t.Errorf("%s: %v is outside the file", language, b)
 					}

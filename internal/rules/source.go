@@ -14,6 +14,8 @@ type file struct {
 	tokens syntax.Tokens
 	inner  map[int]syntax.Tokens // the code within a token: a directive's, or what a string interpolates
 	home   []*function           // of each token: the innermost function around it, or nil
+
+	statements []*statement // of a script
 }
 
 type function struct {
@@ -30,10 +32,12 @@ type source struct {
 	files     []*file
 	functions []*function
 	byName    map[string][]*function
+	variables map[binding]bool
+	derived   map[string]bool // see findDerived
 }
 
 func read(l *syntax.Language, files []submission.File) *source {
-	s := &source{Language: l, byName: map[string][]*function{}}
+	s := &source{Language: l, byName: map[string][]*function{}, variables: map[binding]bool{}, derived: map[string]bool{}}
 	for _, given := range files {
 		f, code := &file{path: given.Path, inner: map[int]syntax.Tokens{}}, string(given.Data)
 		f.tokens, _ = l.Tokenize(code)
@@ -48,6 +52,11 @@ func read(l *syntax.Language, files []submission.File) *source {
 					s.add(&function{Function: syntax.Function{Name: inner[2].Text, At: i, Last: i, Params: -1}, file: f, macro: true})
 				}
 			}
+		}
+		s.findVariables(f)
+		s.findDerived(f.tokens)
+		if s.isScript() {
+			s.findStatements(f, code)
 		}
 	}
 	for _, fn := range s.functions {

@@ -92,6 +92,10 @@ def main() -> None:
             load_package(file.rpartition("/")[0])
         sys.modules["_launch"], sys.modules["__main__"] = sys.modules["__main__"], program
         exec(code, program.__dict__)
+    except SystemExit:
+        if b"GRADER_TELL_ENDING" in sys.modules["posix"].environ:  # a traceback that came before was the program's own
+            sys.modules["posix"].write(2, b"\ngrader: the program ended by itself\n")
+        raise
     finally:
         if server:
             server["end"](sys.exc_info()[1])
