@@ -33,7 +33,7 @@ func (j unit) run(ctx context.Context, p *Player, t *Test, options RunOptions) (
 	c.Limits.CPU, c.Limits.Wall = c.Limits.CPU+startup, c.Limits.Wall+2*startup
 	r := &suiteRun{pool: j.host.Pool, suite: suite, command: c, limits: p.Limits, outcomes: map[string]Outcome{}}
 	if options.Alone || len(t.Call.Collect) > 0 {
-		err = r.all(ctx, []string{t.Call.Test})
+		err = r.run(ctx, []string{t.Call.Test})
 		return r.outcomes[t.Call.Test], err
 	}
 	given, err := contentKey(t.Call.Given)
@@ -41,7 +41,7 @@ func (j unit) run(ctx context.Context, p *Player, t *Test, options RunOptions) (
 		return Outcome{}, err
 	}
 	outcomes, err := p.suites.Get(ctx, digest.Of(suite.Tests, given, c.Read, c.Env, c.Limits), func() (map[string]Outcome, error) {
-		return r.outcomes, r.all(ctx, suite.Tests)
+		return r.outcomes, r.run(ctx, suite.Tests)
 	})
 	return outcomes[t.Call.Test], err
 }
@@ -56,6 +56,27 @@ type suiteRun struct {
 	command  sandbox.Command
 	limits   sandbox.Limits // of one test
 	outcomes map[string]Outcome
+}
+
+// run runs the tests, and then again if some passed with a student's name in place of a built-in: they may pass with either.
+func (r *suiteRun) run(ctx context.Context, tests []string) error {
+	shadowed := func(id string) bool {
+		end := r.outcomes[id].unit
+		return end.Status == unittest.Passed && slices.ContainsFunc(end.Doubts, unittest.Doubt.IsShadow)
+	}
+	if err := r.all(ctx, tests); err != nil || !slices.ContainsFunc(tests, shadowed) {
+		return err
+	}
+	again := *r
+	again.command.Env, again.outcomes = append(slices.Clip(r.command.Env), unittest.NoShadows), map[string]Outcome{}
+	err := again.all(ctx, tests)
+	for id, o := range r.outcomes {
+		if again.outcomes[id].unit.Status == unittest.Passed {
+			o.unit.Doubts = slices.DeleteFunc(o.unit.Doubts, unittest.Doubt.IsShadow)
+			r.outcomes[id] = o
+		}
+	}
+	return err
 }
 
 func (r *suiteRun) all(ctx context.Context, tests []string) error {

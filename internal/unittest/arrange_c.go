@@ -2,6 +2,7 @@ package unittest
 
 import (
 	"bytes"
+	"fmt"
 	"path"
 	"slices"
 	"strconv"
@@ -19,12 +20,12 @@ func (s *Suite) arrangeC(h *submission.Harnessed, files []submission.File) []str
 		if f.Path == s.File.Path || syntax.ByExtension(f.Path) != nil {
 			includes += `#include "` + f.Path + "\"\n"
 		}
-		h.Files[i] = withIncludesFound(f, slices.Concat(s.Files(), files))
+		h.Files[i] = s.withMacrosKept(withIncludesFound(f, slices.Concat(s.Files(), files)), files)
 	}
 	for n, f := range files {
 		h.Files = append(h.Files, withoutMain(f, "student"+strconv.Itoa(n)+"_"))
 	}
-	return []string{`#include "{{sources}}"` + "\n", includes}
+	return []string{`#include "{{sources}}"` + "\n", includes, "{{doubts}}", listed(s.cppDoubts(files))}
 }
 
 // withIncludesFound points a teacher's #include lines at the installed framework, where they name a project's
@@ -48,6 +49,45 @@ func withIncludesFound(f submission.File, files []submission.File) submission.Fi
 				replace(`"`+name+`"`, `"`+rest+`"`)
 				break
 			}
+		}
+	}
+	return f
+}
+
+// withMacrosKept restores, after each #include of a student's file, the macros that were there before it. The assertions are macros.
+func (s *Suite) withMacrosKept(f submission.File, files []submission.File) submission.File {
+	var before, after string
+	var names []string
+	for _, m := range macrosOf(files) {
+		names = append(names, m.name)
+		if m.name == "NDEBUG" {
+			before, after = "#include <assert.h>\n#pragma push_macro(\"NDEBUG\")\n", "#pragma pop_macro(\"NDEBUG\")\n"
+			names = append(names, "assert")
+		}
+	}
+	if len(names) == 0 || languageOf(f.Path) == nil {
+		return f
+	}
+	touchesFramework := func(own submission.File) bool { return bytes.Contains(bytes.ToLower(own.Data), []byte("gtest")) }
+	if s.Framework().Finder == "googletest" && slices.ContainsFunc(files, touchesFramework) {
+		before += "#include <gtest/gtest.h>\n"
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		before += fmt.Sprintf("#ifdef %s\n#pragma push_macro(%[1]q)\n#define GRADER_KEPT_%[1]s\n#endif\n", name)
+		after = fmt.Sprintf("#ifdef GRADER_KEPT_%s\n#pragma pop_macro(%[1]q)\n#undef GRADER_KEPT_%[1]s\n#endif\n", name) + after
+	}
+	for _, t := range slices.Backward(tokens("cpp", string(f.Data))) {
+		if t.Kind != syntax.Directive {
+			continue
+		}
+		o := syntax.C(t.Text)
+		isStudents := func(name string) bool {
+			return slices.ContainsFunc(files, func(own submission.File) bool { return path.Base(own.Path) == path.Base(name) })
+		}
+		if slices.ContainsFunc(slices.Concat(o.Imports, o.Headers), isStudents) {
+			guarded := fmt.Sprintf("%s#line %d\n%s\n%s#line %[2]d\n", before, t.Line, t.Text, after)
+			f.Data = slices.Concat(f.Data[:t.Offset], []byte(guarded), f.Data[t.Offset+len(t.Text):])
 		}
 	}
 	return f

@@ -28,7 +28,10 @@ func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []st
 			h.Files = append(h.Files, submission.File{Path: f.Path, Data: []byte(inPackage(code, wanted))})
 		}
 	}
-	if external {
+	var doubts []Doubt
+	if !external {
+		doubts = s.goDoubts(h.Files)
+	} else {
 		folder, wanted = driverFolder, "main"
 	}
 	start := "new(graderM).Run()"
@@ -45,7 +48,7 @@ func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []st
 		table += fmt.Sprintf("%q: %s, ", t.ID, t.ID)
 	}
 	h.Entry = path.Join(folder, "grader_tests.go")
-	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start}
+	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{doubts}}", listed(doubts)}
 }
 
 // importOf returns the path by which a file imports a package, or "". A module's path need not end in its package's name.

@@ -111,21 +111,28 @@ func goNames(code syntax.Tokens) map[string]bool {
 // Take returns the student's files that are built, where the tests expect them.
 func (s *Suite) Take(source *submission.Source) []submission.File {
 	files := slices.Clone(source.Files)
-	// A Python package that was handed in by itself has lost its folder.
-	name := path.Base(cmp.Or(source.Folder, source.Name))
-	if s.Framework().Language == "python" && slices.ContainsFunc(importsOf(syntax.ByID("python"), string(s.File.Data)), func(module string) bool {
-		has := func(file string) bool {
-			return slices.ContainsFunc(files, func(f submission.File) bool { return f.Path == file })
-		}
-		inner, within := strings.CutPrefix(module, name+".")
-		return module == name && has("__init__.py") && !has(name+".py") || within && (has("__init__.py") && !has(name+".py") || has(inner+".py"))
-	}) {
+	if name := path.Base(cmp.Or(source.Folder, source.Name)); s.Framework().Language == "python" && s.namesFolder(name, files) {
 		for i, f := range files {
 			files[i].Path = path.Join(name, f.Path)
 		}
 	}
 	layout := LayoutOf(s.File)
 	return slices.DeleteFunc(files, func(f submission.File) bool { return s.ignores(f, layout) })
+}
+
+// namesFolder reports whether Python tests expect files in the folder that they lost by being handed in as all there is.
+func (s *Suite) namesFolder(name string, files []submission.File) bool {
+	has := func(file string) bool {
+		return slices.ContainsFunc(files, func(f submission.File) bool { return f.Path == file })
+	}
+	isPackage := has("__init__.py") && !has(name+".py")
+	return slices.ContainsFunc(importsOf(syntax.ByID("python"), string(s.File.Data)), func(module string) bool {
+		inner, within := strings.CutPrefix(module, name+".")
+		return module == name && isPackage || within && (isPackage || has(inner+".py"))
+	}) || slices.ContainsFunc(tokens("python", string(s.File.Data)), func(t syntax.Token) bool {
+		inner, within := strings.CutPrefix(t.Unquoted(), name+"/")
+		return t.Kind == syntax.Literal && within && has(inner)
+	})
 }
 
 // ignores reports whether a student's file could stand in for the teacher's tests or for the framework.

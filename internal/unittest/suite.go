@@ -47,9 +47,12 @@ func (s *Suite) Harness(_ string, files []submission.File) []submission.Harnesse
 	case "python":
 		h.Entry, values = driverFolder+"/run_tests.py", append(values, s.pythonValues(files)...)
 		h.Files = append(h.Files, submission.File{Path: driverFolder + "/pytest.ini", Data: []byte("[pytest]\n")}) // in place of the student's
+		for _, name := range []string{"grader_loading.py", "grader_tricks.py"} {
+			data, _ := embedded.ReadFile("drivers/" + name) // a test runs each
+			h.Files = append(h.Files, submission.File{Path: driverFolder + "/" + name, Data: data})
+		}
 	case "java":
-		h.Entry = driverFolder + "/GraderTests.java"
-		values = append(values, "{{package}}", strings.TrimPrefix(syntax.Java(string(s.File.Data)).Package+".", "."))
+		values = append(values, s.arrangeJava(&h, files)...)
 	case "go":
 		values = append(values, s.arrangeGo(&h, files)...)
 	case "c", "cpp":
@@ -66,12 +69,14 @@ func (s *Suite) Harness(_ string, files []submission.File) []submission.Harnesse
 }
 
 func (s *Suite) pythonValues(files []submission.File) []string {
-	var paths, modules []string
+	var paths, tests, modules []string
 	for _, f := range files {
 		paths = append(paths, f.Path)
 	}
 	for _, f := range s.Files() {
+		tests = append(tests, f.Path)
 		modules = append(modules, importsOf(syntax.ByExtension(f.Path), string(f.Data))...)
 	}
-	return []string{"{{framework}}", s.Framework().Finder, "{{files}}", strings.Join(paths, ":"), "{{imports}}", strings.Join(modules, ":")}
+	return []string{"{{framework}}", s.Framework().Finder, "{{files}}", strings.Join(paths, ":"),
+		"{{tests}}", strings.Join(tests, ":"), "{{imports}}", strings.Join(modules, ":")}
 }

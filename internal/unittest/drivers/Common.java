@@ -7,6 +7,8 @@
     static final java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
     static final java.io.PrintStream stdout = System.out;
     static long started;
+    /** Why a pass may not have been earned: each reason with its kind. */
+    static java.util.List<String[]> doubts;
     /** When the first test began, and how long each thread of that time had waited for a core. */
     static long firstBegan;
     static java.util.Map<String, Long> earlierWaits;
@@ -62,7 +64,56 @@
     static void end(String id) {
         stdout.flush();
         if (left.merge(id, -1, Integer::sum) == 0) {
-            say("end", id, String.valueOf((clock.getCurrentThreadCpuTime() - started) / 1e6));
+            String spent = String.valueOf((clock.getCurrentThreadCpuTime() - started) / 1e6);
+            if (doubts == null) {
+                doubts = new java.util.ArrayList<>();
+                findTricks();
+            }
+            for (String[] doubt : doubts) {
+                say("doubt", id, doubt);
+            }
+            say("end", id, spent);
+        }
+    }
+
+    /** Each suspect is a place, and a class of the student's that defines equals, or a library's class that one hides, with methods. */
+    static void findTricks() {
+        String[][] suspects = { {{suspects}} };
+        for (String[] suspect : suspects) {
+            try {
+                Class<?> type = Class.forName(suspect[1], false, GraderTests.class.getClassLoader());
+                java.util.List<String> called = new java.util.ArrayList<>(java.util.Arrays.asList(suspect).subList(2, suspect.length));
+                if (called.isEmpty()) {
+                    probeEquals(suspect[0], type);
+                    continue;
+                }
+                for (java.lang.reflect.Method method : type.getMethods()) {
+                    called.removeIf(method.getName()::equals);
+                }
+                if (called.isEmpty()) {
+                    doubts.add(new String[] {suspect[0] + " replaces " + suspect[1] + ", which the tests use", "replaces " + suspect[1]});
+                }
+            } catch (ClassNotFoundException | LinkageError e) {
+                continue; // the tests do not use it
+            }
+        }
+    }
+
+    /** Asks a blank object whether it equals something that has nothing to do with it. */
+    static void probeEquals(String place, Class<?> type) {
+        for (Class<?> inner : type.getDeclaredClasses()) {
+            probeEquals(place, inner);
+        }
+        try {
+            type.getDeclaredMethod("equals", Object.class);
+            java.lang.reflect.Field field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+            field.setAccessible(true);
+            Object blank = field.getType().getMethod("allocateInstance", Class.class).invoke(field.get(null), type);
+            if (blank.equals(new Object())) {
+                doubts.add(new String[] {place + ": equals agrees with any object, so the tests prove nothing", "equals"});
+            }
+        } catch (Exception | LinkageError | StackOverflowError | AssertionError e) {
+            return; // an honest one may well throw
         }
     }
 

@@ -4,7 +4,8 @@ import sys
 
 # Until the framework is loaded, nothing of the student's may be importable.
 ROOT = __file__.rsplit("/", 2)[0]
-sys.path[:] = [p for p in sys.path if p != ROOT and not p.startswith(ROOT + "/")]
+OWN = __file__.rpartition("/")[0]
+sys.path[:] = [p for p in sys.path if p != ROOT and not p.startswith(ROOT + "/")] + [OWN]
 
 import contextlib  # noqa: E402
 import functools  # noqa: E402
@@ -16,9 +17,15 @@ import types  # noqa: E402
 import unittest  # noqa: E402
 from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple  # noqa: E402
 
+from grader_loading import Loader  # noqa: E402
+from grader_tricks import Watcher  # noqa: E402
+
+sys.path.remove(OWN)
+
 FRAMEWORK: str = "{{framework}}"
 FILE = os.path.join(ROOT, "{{file}}")
 STUDENTS_FILES = "{{files}}".split(":")
+TEACHERS_FILES = "{{tests}}".split(":")
 MODULES = "{{imports}}".split(":")
 IMPORTS = list(dict.fromkeys(module.partition(".")[0] for module in MODULES))
 DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
@@ -39,6 +46,9 @@ class Reporter:
         self.pid, self.stdout = os.getpid(), sys.stdout
         self.current, self.purpose, self.started = "", "", 0.0
         self.methods = {name: value for name, value in vars(unittest.TestCase).items() if callable(value)}
+        self.loader = Loader(ROOT, STUDENTS_FILES, TEACHERS_FILES, self.raised)
+        self.watcher = Watcher(self.loader, MODULES)
+        self.watcher.guard(unittest.TestCase, unittest.case, getattr(unittest.case, "_AssertRaisesContext"))
 
     def say(self, word: str, text: str = "", trace: str = "") -> None:
         if len(trace) > LONGEST:
@@ -55,6 +65,7 @@ class Reporter:
         for method, value in self.methods.items():
             if method.startswith(("assert", "fail")) and vars(unittest.TestCase).get(method) is not value:
                 setattr(unittest.TestCase, method, value)
+        self.watcher.begin()
 
     def mark(self, name: str) -> None:
         """Starts a test's part of standard output, which an earlier test may have closed."""
@@ -64,7 +75,12 @@ class Reporter:
 
     def end(self) -> None:
         self.mark("")
-        self.say("end", str((self.clock() - self.started) * 1000))
+        spent = self.clock() - self.started
+        for name in sorted(self.loader.lacking and self.loader.lacking.keys() & self.loader.words_of_test(self.current)[0]):
+            self.raised(self.loader.lacking[name])
+        for reason, kind in self.watcher.doubts(self.current):
+            self.say("doubt", reason, kind)
+        self.say("end", str(spent * 1000))
 
     def raised(self, error: BaseException, word: str = "") -> None:
         """Reports an exception, with the frames of the tests and the student alone."""
@@ -77,16 +93,27 @@ class Reporter:
         first, _, rest = text.partition("\n")
         if failed and "\n : " in rest:  # unittest puts the teacher's words after its diff
             first += " : " + rest.rpartition("\n : ")[2]
-        folders = (ROOT + "/", os.getcwd() + "/")
-        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(folders) and f.filename != __file__]
+        frames = frames_of(error)
         if not failed:
             first = kind + ": " + first if first else kind
         elif not first and frames:
             first = frames[-1].line or ""
         if self.purpose and kind != "MemoryError":
             first = self.purpose + ": " + first
-        trace = "".join(traceback.format_list(frames) + traceback.format_exception_only(type(error), error))
-        self.say(word or ("fail" if failed else "error"), first, trace.replace(folders[1], ""))
+        trace = trace_of(error)
+        if self.loader.failures:
+            trace += "\nEarlier, loading the submission raised:\n" + trace_of(self.loader.failures[0])
+        self.say(word or ("fail" if failed else "error"), first, trace)
+
+
+def frames_of(error: BaseException) -> List[traceback.FrameSummary]:
+    folders = (ROOT + "/", os.getcwd() + "/")
+    return [f for f in traceback.extract_tb(error.__traceback__) if f.filename.startswith(folders) and not f.filename.startswith(OWN)]
+
+
+def trace_of(error: BaseException) -> str:
+    lines = traceback.format_list(frames_of(error)) + traceback.format_exception_only(type(error), error)
+    return "".join(lines).replace(os.getcwd() + "/", "")
 
 
 def imitate_gradescope(reporter: Reporter) -> None:
@@ -133,31 +160,46 @@ def imitate_gradescope(reporter: Reporter) -> None:
             setattr(sys.modules[parent], last, sys.modules[name])
 
 
-def expose_submission() -> None:
+def link(name: str, target: str) -> None:
+    if not os.path.lexists(name):
+        os.symlink(os.path.join(ROOT, target), name)
+
+
+def expose_submission(loader: Loader) -> None:
     """Lets tests import the student's files, and find them in the working folder."""
-
-    def link(name: str, target: str) -> None:
-        if not os.path.lexists(name):
-            os.symlink(os.path.join(ROOT, target), name)
-
     os.environ["PATH"] = os.path.dirname(sys.executable) + ":" + os.environ.get("PATH", "")
     for file in STUDENTS_FILES:
         link(file.partition("/")[0], file.partition("/")[0])
     sys.path[:0] = [os.path.dirname(FILE), ROOT]
     sys.path.append(os.getcwd())
-    # A module or package that the tests lack may lie in a folder, or be the only file under another name.
     unclaimed = [file for file in STUDENTS_FILES if file.partition("/")[0].partition(".")[0] not in IMPORTS]
-    for name in IMPORTS:
+    find_modules(MODULES, unclaimed)
+    loader.install()
+    import_module = importlib.import_module
+
+    def import_by_name(name: str, package: Optional[str] = None) -> types.ModuleType:
+        if loader.is_teachers(sys._getframe(1).f_code.co_filename):
+            find_modules([name], unclaimed)
+        return import_module(name, package)
+
+    importlib.import_module = import_by_name
+
+
+def find_modules(modules: List[str], unclaimed: List[str]) -> None:
+    """A module or package that the tests lack may lie in a folder, or be the only file under another name."""
+    for name in dict.fromkeys(module.partition(".")[0] for module in modules):
         if not name or name in sys.modules or importlib.util.find_spec(name):
             continue
         above = [os.path.join(ROOT, file.partition("/" + name + "/")[0]) for file in unclaimed if "/" + name + "/" in file]
         if above:
             sys.path.append(min(above, key=len))
             continue
-        if name not in MODULES:  # it is a package, whose modules were handed in without their folder
-            inner = {module.split(".")[1] + ".py" for module in MODULES if module.startswith(name + ".")}
-            for file in sorted((file for file in unclaimed if os.path.basename(file) in inner), key=len)[:1]:
-                link(name, os.path.dirname(file))
+        if name not in modules:  # it is a package, whose modules were handed in without their folder
+            inner = [module.split(".")[1:] for module in modules if module.startswith(name + ".")]
+            ends = ["/" + "/".join(parts[:n]) + end for parts in inner for n in range(len(parts), 0, -1) for end in (".py", "/__init__.py")]
+            found = [("/" + file)[1:-len(end)] for end in ends for file in sorted(unclaimed, key=len) if ("/" + file).endswith(end)]
+            for folder in found[:1]:
+                link(name, folder)
                 importlib.invalidate_caches()
             continue
         named = [file for file in unclaimed if os.path.basename(file).lower() == name.lower() + ".py"]
@@ -213,7 +255,7 @@ def run_unittest(reporter: Reporter) -> None:
                     reporter.raised(result.unready)
                 reporter.end()
 
-    expose_submission()
+    expose_submission(reporter.loader)
     folder, name = os.path.split(FILE[:-len(".py")])
     while folder != ROOT and os.path.isfile(folder + "/__init__.py"):
         folder, package = os.path.split(folder)
@@ -244,6 +286,8 @@ def run_pytest(reporter: Reporter) -> None:
         reporter.say("missing")
         return
 
+    start, pytest.main = pytest.main, do_nothing
+    reporter.watcher.guard(pytest, *type(pytest.approx(0)).__mro__[:-1])
     hook: Callable[..., Callable[[Function], Function]] = pytest.hookimpl
 
     class Plugin:
@@ -255,7 +299,7 @@ def run_pytest(reporter: Reporter) -> None:
         @hook(hookwrapper=True)
         def pytest_load_initial_conftests(self) -> Any:
             importlib.import_module("pdb")  # pytest imports it later, when a student's cmd.py or code.py would be found
-            expose_submission()
+            expose_submission(reporter.loader)
             outcome = yield
             if outcome.excinfo:
                 error = outcome.excinfo[1]
@@ -308,8 +352,7 @@ def run_pytest(reporter: Reporter) -> None:
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
     without = ["-pno:" + name for name in ("cacheprovider", "stepwise", "faulthandler", "doctest", "junitxml", "pastebin")]
     quiet = ["-qq", "--capture=no", "--tb=no", "--disable-warnings", "-rN"]
-    settings = os.path.join(os.path.dirname(__file__), "pytest.ini")
-    start, pytest.main = pytest.main, do_nothing
+    settings = os.path.join(OWN, "pytest.ini")
     start([FILE, "-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet], [Plugin()])
 
 
