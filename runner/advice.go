@@ -54,7 +54,7 @@ func (s *Submission) advise(ctx context.Context, result *Result, selected []*cas
 	var shown []int // for each of the work's cases, its index in the result
 	for i, c := range selected {
 		r := &result.Cases[i]
-		if c.Group.Hidden || r.Verdict == Skip || r.Verdict != AC && r.Detail == nil {
+		if c.Group.Hidden || r.StudentMessage != "" || r.Verdict == Skip || r.Verdict != AC && r.Detail == nil {
 			continue
 		}
 		if t, err := s.suite.Test(ctx, c); err == nil && r.Verdict != CE && len(r.places()) == 0 {

@@ -28,7 +28,7 @@ func (r *Result) HoldCase(i int, reason string) {
 	c := &r.Cases[i]
 	c.Hold = reason
 	reason = "case " + c.Name + ": " + reason
-	if c.Hidden {
+	if c.Hidden || c.StudentMessage != "" {
 		r.hold("a hidden case may not have been judged rightly", reason)
 	} else {
 		r.hold(reason, reason)

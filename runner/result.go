@@ -1,6 +1,8 @@
 // Package runner judges a submission: it runs each case, compares and scores.
 package runner
 
+import "strconv"
+
 // Verdict is the outcome of a case or of a whole submission.
 type Verdict string
 
@@ -83,6 +85,8 @@ type GroupResult struct {
 	Score    *float64 `json:"score"` // nil when a case of it is JE
 	MaxScore float64  `json:"max_score"`
 	Hidden   bool     `json:"hidden,omitempty"`
+	// Visibility is Gradescope's word by which a hidden group's tests hide themselves. Students do not learn their names.
+	Visibility string `json:"visibility,omitempty"`
 	// Blocked names a required group whose failure cost this one its points.
 	Blocked string `json:"blocked_by,omitempty"`
 }
@@ -107,6 +111,8 @@ type CaseResult struct {
 	StaffMessage string `json:"staff_message,omitempty"`
 	// Solved says of a failure that a solution passes the case.
 	Solved bool `json:"solved,omitempty"`
+	// StudentMessage stands for all that students would read of a visible case besides its verdict.
+	StudentMessage string `json:"student_message,omitempty"`
 	// Hold says why the verdict may not be right. It holds the whole result.
 	Hold     string `json:"hold,omitempty"`
 	ExitCode int    `json:"exit_code,omitempty"`
@@ -182,8 +188,17 @@ func (r *Result) ForStudent() *Result {
 		Verdict: r.Verdict, Score: r.Score, MaxScore: r.MaxScore, Partial: r.Partial, Isolation: r.Isolation,
 		Message: r.Message, Hints: r.Hints, Advice: r.Advice, Notes: r.Notes, Withheld: r.Withheld, Groups: r.Groups,
 		Cases: make([]CaseResult, len(r.Cases))}
+	unnamed := map[string]int{}
+	for _, g := range r.Groups {
+		if g.Visibility != "" {
+			unnamed[g.Name] = 1
+		}
+	}
 	for i, c := range r.Cases {
 		view.Cases[i] = c.forStudent()
+		if n := unnamed[c.Group]; n > 0 {
+			view.Cases[i].Name, unnamed[c.Group] = c.Group+"-"+strconv.Itoa(n), n+1
+		}
 	}
 	for _, part := range r.Parts {
 		view.Parts = append(view.Parts, Part{Result: part.ForStudent(), Points: part.Points, MaxPoints: part.MaxPoints, Files: part.Files})
@@ -194,6 +209,12 @@ func (r *Result) ForStudent() *Result {
 func (c CaseResult) forStudent() CaseResult {
 	view := CaseResult{Name: c.Name, Group: c.Group, Verdict: c.Verdict, Hidden: c.Hidden}
 	if c.Hidden {
+		return view
+	}
+	if c.StudentMessage != "" {
+		if c.Verdict != AC && c.Verdict != Skip {
+			view.Message = c.StudentMessage
+		}
 		return view
 	}
 	view.Timing, view.MemoryKiB, view.FirstRun, view.Credit = c.Timing, c.MemoryKiB, c.FirstRun, c.Credit

@@ -6,6 +6,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/rounding"
+	"grader/internal/text"
 	"grader/problems"
 )
 
@@ -23,6 +24,9 @@ func (r CaseResult) credit() float64 {
 // each group is out of what its selected cases are worth. The points of dropped cases go to the rest of their group.
 func (r *Result) score(selected []*cases.Case, drop ...string) {
 	r.withholdRules(selected)
+	for i, c := range selected {
+		r.Cases[i].StudentMessage = text.Visible(c.Unit.StudentMessage())
+	}
 	var total, most float64
 	failed, held := map[string]bool{}, map[string]bool{}
 	unjudged := r.Verdict == JE
@@ -34,7 +38,7 @@ func (r *Result) score(selected []*cases.Case, drop ...string) {
 		}
 		earned, possible := earn(g, selected[start:end], r.Cases[start:end], drop)
 		// Nine places only remove the noise of binary fractions.
-		group := GroupResult{Name: g.Name, MaxScore: rounding.To(9, possible), Hidden: g.Hidden}
+		group := GroupResult{Name: g.Name, MaxScore: rounding.To(9, possible), Hidden: g.Hidden, Visibility: g.Visibility()}
 		held[g.Name] = r.Verdict == JE
 		for _, required := range g.Requires {
 			if held[required] {

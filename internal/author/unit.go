@@ -8,7 +8,7 @@ import (
 	"grader/internal/text"
 )
 
-// unitTests checks that a solution passes each of the teacher's unit tests, and that the hidden ones lie apart.
+// unitTests checks that a solution passes each of the teacher's unit tests, and that the visible ones need nothing hidden.
 func (v *verifier) unitTests(ctx context.Context) {
 	count := v.count(func(c *cases.Case) bool { return c.Unit != nil })
 	if count == 0 {
@@ -35,9 +35,10 @@ func (v *verifier) unitTests(ctx context.Context) {
 	})
 	var shared []*Finding
 	for _, c := range v.usable {
-		if c.Unit != nil && c.Unit.Suite.Secret && !c.Group.Hidden {
-			shared = append(shared, &Finding{Status: Warning, Message: text.Visible(c.Unit.Suite.File.Path +
-				": its visible tests share a file with hidden ones, which a submission can then read; export student leaves out both")})
+		if c.Unit != nil && !c.Group.Hidden && len(c.Unit.Secrets()) > 0 {
+			shared = append(shared, &Finding{Status: Warning, Message: text.Visible(c.Unit.Suite.File.Path + " needs the hidden " +
+				text.List(c.Unit.Secrets()) + ", so students see only its verdicts, and export student leaves it out; " +
+				"list a helper that they may read under public:, and move hidden tests and their data to files of their own")})
 		}
 	}
 	v.drop(findings, Failed, Broken)

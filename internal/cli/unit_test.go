@@ -115,17 +115,17 @@ func TestWeightsAndHiddenUnitTests(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 	dir.Grader("run", "p", "looks.py", "--case", "test_zero").Want(1, "ValueError: ['test_a.py']")
-	dir.Grader("verify", "p").Want(0, "tests/test_b.py: its visible tests share a file with hidden ones")
+	dir.Grader("verify", "p").Want(0)
 
 	dir.Grader("export", "student", "p", "--out", "copy").Want(0)
 	for name, content := range dir.Snapshot() {
-		if strings.HasPrefix(name, "copy/") && (strings.Contains(content, "4321") || strings.Contains(content, "test_b")) {
+		if strings.HasPrefix(name, "copy/") && (strings.Contains(content, "4321") || strings.Contains(content, "def test_b")) {
 			t.Errorf("%s gives a hidden test away", name)
 		}
 	}
 	var copied runner.Result
 	dir.Grader("run", "copy", "same.py", "--format", "json").JSON(&copied)
-	if *copied.Score != 5 || copied.MaxScore != 7 || copied.Withheld != 2 {
+	if *copied.Score != 5 || copied.MaxScore != 7 || copied.Withheld != 1 {
 		t.Errorf("the students' copy gives %+v", copied)
 	}
 

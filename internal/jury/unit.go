@@ -165,7 +165,7 @@ type unitEnd struct {
 	begun bool
 }
 
-func (unit) evaluate(_ context.Context, _ *Test, o Outcome) (Ruling, error) {
+func (j unit) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
 	end, ruling := o.unit, Ruling{Verdict: RE}
 	switch {
 	case end.Ended && end.Status == unittest.TimedOut:
@@ -191,6 +191,9 @@ func (unit) evaluate(_ context.Context, _ *Test, o Outcome) (Ruling, error) {
 		ruling.Message = brief(end.Message)
 	default:
 		ruling = Ruling{Verdict: WA, Message: strings.TrimSuffix("the test was skipped: "+brief(end.Message), ": ")}
+	}
+	if ruling.Verdict == AC || ruling.Credit != nil && *ruling.Credit > 0 {
+		ruling.Hold = j.unearned(ctx, t, end.Doubts)
 	}
 	return ruling, nil
 }

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
 	"grader/internal/rounding"
+	"grader/runner"
 )
 
 // gradescopeEvidence bounds the bytes of explanation, which a browser has to show on one page.
@@ -41,15 +43,36 @@ func (v *view) gradescope() ([]byte, error) {
 		Score: v.Score, OutputFormat: "text", TestOutputFormat: "text", TestNameFormat: "text",
 		Visibility: "visible", StdoutVisibility: "hidden",
 	}
+	// Gradescope keeps the total from students while a test is hidden, and so must this text.
+	secret := v.Score != nil && slices.ContainsFunc(v.groups, func(g *group) bool { return g.Visibility != "" })
+	if secret { // a hint, or advice with no visible cause, would tell that a hidden test failed
+		quiet := *v.Result
+		quiet.Hints, v.Result = nil, &quiet
+		if !slices.ContainsFunc(v.all.failures, func(c *runner.CaseResult) bool { return !c.Hidden }) {
+			quiet.Advice = nil
+		}
+	}
 	results.Output = v.plain(func(p *page) {
-		p.line(v.outcome())
+		if !secret || v.stoppedEarly() && len(v.Parts) == 0 {
+			p.line(v.outcome())
+		} else {
+			p.line("The total is not shown while some tests are hidden.")
+		}
 		for _, line := range append(v.caveats(), v.advice()...) {
 			p.line(line)
 		}
-		if len(v.Parts) > 0 {
-			p.parts(func(p *page) { p.line(p.outcome()); p.build(); p.notes() })
-		} else {
+		switch {
+		case len(v.Parts) == 0:
 			p.build()
+		case secret:
+			for _, own := range v.problems() {
+				if own.stoppedEarly() {
+					p.line()
+					p.line(own.plain(func(p *page) { p.line("== ", own.title()); p.line(p.outcome()); p.build() }))
+				}
+			}
+		default:
+			p.parts(func(p *page) { p.line(p.outcome()); p.build(); p.notes() })
 		}
 	})
 	if v.Score == nil {
@@ -57,7 +80,8 @@ func (v *view) gradescope() ([]byte, error) {
 	}
 	room := gradescopeEvidence
 	for _, g := range v.groups {
-		test := gradescopeTest{Name: g.label(), Score: cmp.Or(g.Score, new(0.0)), MaxScore: g.MaxScore, Status: "failed", Visibility: "visible"}
+		test := gradescopeTest{Name: g.label(), Score: cmp.Or(g.Score, new(0.0)), MaxScore: g.MaxScore, Status: "failed",
+			Visibility: cmp.Or(g.Visibility, "visible")}
 		if len(v.Parts) > 0 { // scaled points have many places; the total is stated apart
 			test.Score, test.MaxScore = new(rounding.Score(*test.Score, g.MaxScore)), rounding.To(2, g.MaxScore)
 		}

@@ -179,10 +179,11 @@ func (o *outline) golang(d *declaration) (body span) {
 	case t.Is("import") && next.Is("("):
 		return o.inside(d, d.from+1)
 	case t.Is("import") || d.parent != nil:
-		if last := code[d.to-1]; last.Kind == syntax.Literal {
-			d.names = []string{goImportName(last.Unquoted()) + "."}
-			if alias := code.Get(d.to - 2); d.to-2 >= d.from && !alias.Is("import") {
+		for i := d.from; i < d.to; i++ {
+			if alias := code.Get(i - 1); code[i].Kind == syntax.Literal && i > d.from && !alias.Is("import") {
 				d.names = []string{alias.Text + "."}
+			} else if code[i].Kind == syntax.Literal {
+				d.names = []string{goImportName(code[i].Unquoted()) + "."}
 			}
 		}
 	case t.Is("func") && next.Is("("): // a method goes with its type

@@ -120,12 +120,15 @@ func (s *Suite) Take(source *submission.Source) []submission.File {
 	return slices.DeleteFunc(files, func(f submission.File) bool { return s.ignores(f, layout) })
 }
 
-// namesFolder reports whether Python tests expect files in the folder that they lost by being handed in as all there is.
+// namesFolder reports whether Python code expects files in the folder that they lost by being handed in as all there is.
 func (s *Suite) namesFolder(name string, files []submission.File) bool {
 	has := func(file string) bool {
 		return slices.ContainsFunc(files, func(f submission.File) bool { return f.Path == file })
 	}
 	isPackage := has("__init__.py") && !has(name+".py")
+	if isPackage && slices.ContainsFunc(files, importsRelatively) {
+		return true
+	}
 	return slices.ContainsFunc(importsOf(syntax.ByID("python"), string(s.File.Data)), func(module string) bool {
 		inner, within := strings.CutPrefix(module, name+".")
 		return module == name && isPackage || within && (isPackage || has(inner+".py"))
@@ -133,6 +136,12 @@ func (s *Suite) namesFolder(name string, files []submission.File) bool {
 		inner, within := strings.CutPrefix(t.Unquoted(), name+"/")
 		return t.Kind == syntax.Literal && within && has(inner)
 	})
+}
+
+// importsRelatively reports a module, outside any folder, that imports from the package around it.
+func importsRelatively(f submission.File) bool {
+	isModule := path.Dir(f.Path) == "." && path.Ext(f.Path) == ".py" && f.Path != "__init__.py"
+	return isModule && slices.Contains(syntax.Python(string(f.Data)).Imports, ".")
 }
 
 // ignores reports whether a student's file could stand in for the teacher's tests or for the framework.
