@@ -39,6 +39,8 @@ func (o *ownWeight) open() {
 			}
 		} else if first == "Anonymous:" && current[1] > 0 && strings.TrimSpace(rest) == "0 kB" { // never relocated
 			o.code = append(o.code, current)
+			// Or touching one byte of it again could bring 2 MiB back.
+			_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, current[0], current[1], unix.MADV_NOHUGEPAGE)
 		}
 	}
 }
