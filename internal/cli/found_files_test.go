@@ -35,6 +35,8 @@ cases:
 		"other letters":       {"python3", testkit.Files{"s/a.py": opens(`"Data/In.TXT"`), "s/Data/In.TXT": "mine"}},
 		"joined":              {"python3", testkit.Files{"s/a.py": opens(`os.path.join("Data", "In.txt")`)}},
 		"backslashes":         {"python3", testkit.Files{"s/a.py": opens(`"data\\in.txt"`)}},
+		"as a resource": {"javac", testkit.Files{"s/data/in.txt": "mine", "s/A.java": `public class A { public static void main(String[] x) throws Exception {
+System.out.print(new String(A.class.getResourceAsStream("/data/in.txt").readAllBytes()).toUpperCase()); } }`}},
 		"in C": {"gcc", testkit.Files{"s/a.c": `#include <stdio.h>
 int main(void) { FILE *f = fopen("DATA/in.txt", "r"); for (int i = 0; i < 3; i++) putchar(getc(f) - 32); }`}},
 	} {
@@ -161,4 +163,16 @@ func TestAnUnreadCheckerHoldsAWrongAnswer(t *testing.T) {
 	dir.Grader("run", "p", "same").Want(0)
 	dir.Grader("run", "p", "other").Want(3, "held", "checker.cpp")
 	dir.Grader("run", "p", "crash").Want(1)
+}
+
+func TestALeftOutDataFileHoldsTheFailureThatNamesIt(t *testing.T) {
+	testkit.Need(t, "python3")
+	words := strings.Repeat("x", 600<<10)
+	dir := testkit.Folder(t, testkit.Files{
+		"p/problem.yaml": "{limits: {time: 5s}, cases: [{input: words.txt, answer: x}]}",
+		"needs/a.py":     "print(open(input()).read(1))", "needs/words.txt": words,
+		"wrong/a.py": "print(open('/dev/null').read())", "wrong/words.txt": words,
+	})
+	dir.Grader("run", "p", "needs").Want(3, "held", "words.txt")
+	dir.Grader("run", "p", "wrong").Want(1)
 }

@@ -5,6 +5,9 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"grader/internal/sandbox"
+	"grader/internal/text"
 )
 
 // withOtherNames adds to a call's given files the other names under which the program may look for them. The real names win.
@@ -40,6 +43,12 @@ func (j *Jury) runAndEvaluate(ctx context.Context, p *Player, t *Test, options R
 		} else if p.CanMove(given) {
 			ways = append(ways, j.runMoved)
 		}
+		// Under a driver, the program could then put classes of its own in the place of ours.
+		if c, uses := p.OpenClassPath(*p.command()); uses && t.Call.Build == nil {
+			ways = []way{func(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
+				return j.kindOf(t).run(ctx, p.starting(c), t, options)
+			}}
+		}
 		if len(t.Call.readOnly()) > 0 {
 			ways = append(ways, j.runWithOwnCopies)
 		}
@@ -61,7 +70,17 @@ func (j *Jury) runAndEvaluate(ctx context.Context, p *Player, t *Test, options R
 			return outcome, ruling, err
 		}
 	}
+	if name := p.Missed(outcome.Usage); name != "" {
+		ruling.Hold = "the program may need its file " + text.OneLine(name) + ", which was left out of the working folder as one too many"
+	}
 	return outcome, ruling, nil
+}
+
+// starting returns the player with another command.
+func (p *Player) starting(c sandbox.Command) *Player {
+	changed := &Player{Program: p.Program, Limits: p.Limits}
+	changed.prepared.Store(&c)
+	return changed
 }
 
 // readOnly names the given files that cases share for their size, as many as a run could have to itself.
@@ -100,9 +119,7 @@ func (j *Jury) runMoved(ctx context.Context, p *Player, t *Test, options RunOpti
 	if err != nil {
 		return Outcome{}, err
 	}
-	copied := &Player{Program: p.Program, Limits: p.Limits}
-	copied.prepared.Store(&moved.Command)
-	o, err := j.kindOf(&test).run(ctx, copied, &test, options)
+	o, err := j.kindOf(&test).run(ctx, p.starting(moved.Command), &test, options)
 	for _, name := range t.Call.Collect {
 		if data, wrote := o.Collected[p.Beside(name)]; wrote && !t.wrote(o, name) {
 			o.Collected[name] = data

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"bytes"
 	"maps"
 	"os"
 	"path"
@@ -57,6 +58,28 @@ func (p *Program) CanMove(given []string) bool {
 func (p *Program) NamesOwnCopy(given string) bool {
 	isCopy := func(f submission.File) bool { return p.plan.isCopyOf(f.Path, given) }
 	return p.spellings().has(path.Base(given)) && slices.ContainsFunc(p.plan.files, isCopy)
+}
+
+// OpenClassPath changes a command so that a Java program finds the working folder's files as resources, before its own.
+// It reports false for a program that looks for none.
+func (p *Program) OpenClassPath(c sandbox.Command) (sandbox.Command, bool) {
+	at := slices.Index(c.Args, "-cp") + 1
+	if !p.plan.resources || at == 0 || at == len(c.Args) {
+		return c, false
+	}
+	c.Server, c.Args = nil, slices.Clone(c.Args)
+	c.Args[at] = ".:" + c.Args[at]
+	return c, true
+}
+
+// Missed returns a data file of the student's that was left out for its size or number, and that a failed run names.
+func (p *Program) Missed(u sandbox.Usage) string {
+	for _, name := range p.plan.leftOut {
+		if base := []byte(path.Base(name)); bytes.Contains(u.Stderr.Text(), base) || bytes.Contains(u.Stdout[:min(len(u.Stdout), 4<<10)], base) {
+			return name
+		}
+	}
+	return ""
 }
 
 // Beside returns the path of a file that lies beside the entry point.

@@ -61,6 +61,7 @@ func (p *Plan) addResources(w *workspace, used []*unit) {
 	}) {
 		return
 	}
+	p.resources = true
 	// The entry file's folder stands for its package's, whatever it is called.
 	inPackage := path.Join(outFolder, strings.ReplaceAll(used[0].Package, ".", "/"))
 	for _, f := range w.everything() {

@@ -53,6 +53,8 @@ type Plan struct {
 	instead   map[string]string // a harness's lines that may not compile, each with its stand-in
 	undecided string            // why one file has no single entry point
 	data      dataFiles
+	leftOut   []string // the student's data files that are over the bounds
+	resources bool     // Java: it looks for files on its class path
 	suite     Suite
 	written   []submission.File // see Written
 	made      *makefile         // nil unless make builds it
@@ -193,7 +195,7 @@ func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, setti
 		p.Obstacles = nil // staff read the compiler's own words
 	}
 	own, tooMany := h.languages.ownData(s, st.units, syntax.ByID(st.Syntax))
-	if len(tooMany) > 0 {
+	if p.leftOut = tooMany; len(tooMany) > 0 {
 		p.Notes = append(p.Notes, "too large or too many for the working folder, and not named in the code: "+text.List(tooMany))
 	}
 	for _, f := range own { // a script may also look beside itself
