@@ -30,15 +30,7 @@ func (s *Suite) Without(ids []string, users []submission.File) (file submission.
 			c.kept = append(c.kept, t)
 		}
 	}
-	if language.ID != "python" { // there the files of a package see each other's names
-		users = slices.Concat(users, s.Support)
-	}
-	c.elsewhere = map[string]bool{}
-	for _, user := range users {
-		for _, word := range wordsOf(string(user.Data)) {
-			c.elsewhere[word] = true
-		}
-	}
+	c.users, c.helpers = wordSet(users), wordSet(s.Support)
 	if !c.cutTests() {
 		return s.File, false
 	}
@@ -68,9 +60,9 @@ func (f Framework) starts(src []byte) map[int]string {
 
 type cutter struct {
 	outline
-	hidden, kept []Test
-	elsewhere    map[string]bool // the words of the files that need this one
-	gone         []bool          // of each token
+	hidden, kept   []Test
+	users, helpers map[string]bool // the words of the files that need this one, and of those that it needs
+	gone           []bool          // of each token
 }
 
 // defines reports whether a declaration is one of the tests, in its own class or, with inherited, in any.
@@ -138,7 +130,10 @@ func (c *cutter) cutUnused() (changed bool) {
 			continue
 		}
 		wasUsed := d.holds(c.hidden) || !d.unasked && slices.ContainsFunc(d.names, func(name string) bool { return named[name] })
-		if wasUsed && !slices.ContainsFunc(d.names, func(name string) bool { return needed[name] || c.elsewhere[name] }) {
+		// Python's helpers can reach only the members of a class, and fixtures.
+		reachable := c.language != "python" || d.parent != nil || c.code[d.from].Is("@")
+		isNeeded := func(name string) bool { return needed[name] || c.users[name] || reachable && c.helpers[name] }
+		if wasUsed && !slices.ContainsFunc(d.names, isNeeded) {
 			c.cut(d)
 			changed = true
 		}
@@ -159,6 +154,16 @@ func (c *cutter) mentions(i int) []string {
 		return wordsOf(t.Text)
 	}
 	return nil
+}
+
+func wordSet(files []submission.File) map[string]bool {
+	words := map[string]bool{}
+	for _, f := range files {
+		for _, word := range wordsOf(string(f.Data)) {
+			words[word] = true
+		}
+	}
+	return words
 }
 
 func wordsOf(text string) []string {

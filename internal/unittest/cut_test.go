@@ -30,7 +30,7 @@ class T(unittest.TestCase):
     )
     def test_secret(self):
         """4242
-stays out"""[:0]
+"""[:0]
         self.setUp()
         self.assertEqual(f(ROWS, BOTH, TABLE4242, self.LIMIT), solve(g(1)))  # 4242
         # 4242
@@ -60,6 +60,7 @@ public class C {
     /** 4242 */
     @Test @Rows({1, 2}) public void secret() { prepare(); both.get(solve(ROWS, C.class)); } // 4242
     private int solve(int[] rows) { return 4242; }
+    <T> T stays() { return null; }
     @Test public void open() { both.secret("stays"); }
     @Test public void secretToo() { if (true) { f(4242); } }
 }`},
@@ -81,7 +82,11 @@ func TestOpen(t *testing.T) { sort := strings.ToUpper("stays"); use(sort) }
 namespace {
 const int rows[] = {4242};
 struct F : testing::Test { int stays; };
-TEST_F(F, secret) { EXPECT_EQ(secret(rows[0]), 4242); }
+typedef struct { int stays; } Row;
+enum Color { stays };
+template <class T> struct Box { T stays; };
+TEST_F(F, secret) { Row T; Color c; EXPECT_EQ(secret(rows[0]), 4242); }
+::testing::AssertionResult stays() { return {}; }
 TEST_F(F, open) { EXPECT_EQ(secret(stays), 1); }
 class P : public testing::TestWithParam<int> {};
 TEST_P(P, secret) {}
@@ -115,7 +120,7 @@ func suiteOf(name, code string) (s Suite, hidden []string) {
 
 func TestHiddenTestsAreCutWithWhatOnlyTheyUse(t *testing.T) {
 	for _, c := range shared {
-		s, hidden := suiteOf(c.file, strings.Replace(c.code, "stays out", "", 1))
+		s, hidden := suiteOf(c.file, c.code)
 		cut, ok := s.Without(hidden, nil)
 		before, after := strings.Split(string(s.File.Data), "\n"), strings.Split(string(cut.Data), "\n")
 		if !ok || strings.Contains(string(cut.Data), "4242") || len(before) != len(after) {

@@ -84,13 +84,21 @@ func (o *outline) endOf(from, limit int) int {
 		case "go", "javascript":
 			ended = before.Is(";") || t.First && t.Kind != syntax.Mark && (before.Kind != syntax.Mark || before.Is(")", "]", "}"))
 		default:
-			ended = before.Is(";") || code[from].Kind == syntax.Directive || before.Is("}") && (t.Kind != syntax.Mark || t.Is("@"))
+			closed := before.Is("}") && !t.Is(";", ",", ".", "(", "{") && !o.endsInSemicolon(from, i)
+			ended = closed || before.Is(";") || code[from].Kind == syntax.Directive
 		}
 		if ended {
 			return i
 		}
 	}
 	return limit
+}
+
+// endsInSemicolon reports whether the tokens so far define a type of C or C++, which names may follow.
+func (o *outline) endsInSemicolon(from, to int) bool {
+	d := &declaration{span: span{from, to}}
+	open := o.first(d, "{")
+	return o.language != "java" && o.first(d, "struct", "class", "enum", "union") < open && o.first(d, "(") > open
 }
 
 // first returns the index of the first of some words or marks outside a declaration's brackets, or else its end.
@@ -232,6 +240,8 @@ func (o *outline) braced(d *declaration) (body span) {
 		if o.language == "java" {
 			return o.inside(d, at)
 		}
+		definesMore := o.language != "javascript" && !code.Are(mark.Close+1, ";")
+		whole.unasked = definesMore || !code[d.from].Is("class", "struct")
 	case isGoogleTest(code, at-1):
 		whole.names = []string{code[at+1].Text + "." + code[at+3].Text}
 	case strings.HasPrefix(name, "INSTANTIATE_") && code.Are(at+2, ","): // its values go with its suite
