@@ -20,7 +20,10 @@ func lastLine(data []byte, since int) (p part, text string) {
 }
 
 // answersBetween reports whether something like a line of the answer was printed between two waits.
-func (f *finder) answersBetween(output []byte, waits []sandbox.Wait) bool {
+func (f *finder) answersBetween(output []byte, waits []sandbox.Wait, paused bool) bool {
+	if paused {
+		waits = waits[:len(waits)-1]
+	}
 	for i := 1; i < len(waits); i++ {
 		to := min(int(waits[i].Printed), len(output))
 		for text := range bytes.Lines(output[min(int(waits[i-1].Printed), to):to]) {

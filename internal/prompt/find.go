@@ -42,7 +42,7 @@ func Find(output, input, answer []byte, waits []sandbox.Wait, paused bool) Outpu
 	for text := range bytes.Lines(answer) {
 		f.answers[shape(string(text))] = true
 	}
-	f.replies = f.answersBetween(output, waits)
+	f.replies = f.answersBetween(output, waits, paused)
 	f.greeting = greetingOf(output[:min(int(waits[0].Printed), len(output))], answer)
 	from, lastRead := 0, 0
 	for i, wait := range waits {

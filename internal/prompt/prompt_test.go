@@ -52,6 +52,7 @@ func TestWholeAnswers(t *testing.T) {
 		{"1. Add\n2. Quit\nChoice: ‹1\n›7\n\n1. Add\n2. Quit\nChoice: ‹2\n›", "7\n", true},
 		{"Enter a:\n> ‹1\n›Enter b:\n> ‹2\n›3\n", "3\n", true},
 		{"Largeur\n\n> ‹1\n›\nHauteur\n> ‹2\n›3\n", "3\n", true},
+		{"Width\n> ‹1\n›Height\n> ‹2\n›3\n[Enter] to close‹⏎›", "3\n", true},
 		{"How wide?\nWidth: ‹1\n›How high?\nHeight: ‹2\n›3\n", "3\n", true},
 		{"Number?\n> ‹1\n›odd\nNumber?\n> ‹2\n›even\nNumber?\n> ‹›", "odd\neven\n", true},
 		{"‹1\n›1\n\nAppuyez sur une touche...‹⏎›", "1\n", true},
