@@ -70,7 +70,7 @@ class Loader:
         self.shadows: Dict[str, str] = {}  # those of them that the tests had already, each with its file
         self.plain = bool(os.environ.pop("GRADER_NO_SHADOWS", ""))
         self.required = False  # the tests cannot load without the import that is under way
-        self.file = functools.lru_cache(maxsize=None)(lambda path: os.path.realpath(path).replace(self.root + "/", ""))
+        self.paths: Dict[str, str] = {}
         self.input, self.plain_import = builtins.input, builtins.__import__
 
     def install(self) -> None:
@@ -84,6 +84,12 @@ class Loader:
 
         setattr(importlib.machinery.SourceFileLoader, "exec_module", exec_module)
         setattr(builtins, "__import__", self.import_name)
+
+    def file(self, path: str) -> str:
+        """Names a file as the submission or the problem does. Any other keeps its whole path."""
+        if path not in self.paths:
+            self.paths[path] = os.path.realpath(path).replace(self.root + "/", "")
+        return self.paths[path]
 
     def is_students(self, path: Any) -> bool:
         return isinstance(path, str) and not path.startswith(STANDARD) and self.file(path) in self.students

@@ -3,6 +3,7 @@
 import builtins
 import contextlib
 import linecache
+import os
 import re
 import sys
 import types
@@ -39,7 +40,7 @@ def unlike(value: Any) -> List[Any]:
 class Watcher:
     def __init__(self, loader: Loader, modules: List[str]) -> None:
         self.loader, self.modules = loader, ["builtins", *modules]
-        self.events = 0
+        self.events, self.folder = 0, os.getcwd() + "/"
         self.compared: List[Tuple[str, Any, Any]] = []  # a method of the student's, and what the tests gave it
         self.wildcard = ""  # the place that returned a mock
         self.framework: List[Tuple[Any, Dict[str, Any]]] = []
@@ -132,7 +133,8 @@ class Watcher:
                     yield f"{self.place(value) or self.place_of_word(name, files)} replaces the framework's {name}", "replaces " + name
         for module in self.modules:
             scope = getattr(sys.modules.get(module), "__dict__", {})
-            if "__path__" in scope or loader.file(scope.get("__file__") or "/") in loader.students | loader.teachers:
+            file = loader.file(scope.get("__file__") or "/")
+            if not file.startswith("/") or file.startswith(self.folder):  # it is no library, and may well import from the student
                 continue
             for name in (loader.words & scope.keys()) - {"print", "input"}:
                 if self.place(scope[name]) and any(name in words for words in loader.words_of_test(test)):
