@@ -39,8 +39,18 @@ func (o *ownWeight) open() {
 			}
 		} else if first == "Anonymous:" && current[1] > 0 && strings.TrimSpace(rest) == "0 kB" { // never relocated
 			o.code = append(o.code, current)
-			// Or touching one byte of it again could bring 2 MiB back.
-			_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, current[0], current[1], unix.MADV_NOHUGEPAGE)
+			splitMapping(current[0], current[1])
+		}
+	}
+}
+
+// splitMapping gives a page in each 2 MiB other advice than its neighbours. The kernel may cache a file
+// in pieces of that size, and where one fits in a single mapping, touching a byte makes all of it resident.
+func splitMapping(start, length uintptr) {
+	const piece = 2 << 20
+	for at := start&^(piece-1) + piece/2; at < start+length; at += piece {
+		if at >= start {
+			_, _, _ = unix.RawSyscall(unix.SYS_MADVISE, at, 1, unix.MADV_RANDOM)
 		}
 	}
 }

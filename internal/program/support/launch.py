@@ -73,7 +73,8 @@ def main() -> None:
     program = type(sys)("__main__")
     program.__file__ = file
     program.__builtins__ = builtins
-    program.__annotations__ = {}
+    if sys.version_info < (3, 14):  # later ones make them when asked, unless they are there
+        program.__annotations__ = {}
     program.__cached__ = None
     program.__loader__ = SourceFileLoader("__main__", file)
     with open(cache_from_source(file, optimization=""), "rb") as compiled:
