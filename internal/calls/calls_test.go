@@ -67,8 +67,15 @@ func TestValuesAreComparedAsValues(t *testing.T) {
 func FuzzReadReply(f *testing.F) {
 	f.Add([]byte("a3 s8 returnedd2 i1 f5 a1 o1 x"))
 	f.Add([]byte("a5 s6 raiseds3 A Bs1 ms4 a.pyi3 "))
+	f.Add([]byte("t3 s8 a.py:1:0i5 i7 t3 n0 n0 n0 a2 s7 skippeds1 x"))
 	function, _ := ParseFunction("f(a: int[]) -> int")
 	f.Fuzz(func(t *testing.T, data []byte) {
+		steps, data := ReadSteps(data)
+		for _, step := range steps {
+			if step.Statement(); step.CPU < 0 || step.Wall < 0 {
+				t.Errorf("%+v has a negative time", step)
+			}
+		}
 		reply, err := Call{Function: &function}.ReadReply(data)
 		if _, unread := ParseEffect(reply.String()); err == nil && unread != nil {
 			t.Errorf("%q cannot be read back: %v", reply.String(), unread)

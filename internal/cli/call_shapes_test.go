@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"os"
 	"strings"
 	"testing"
@@ -37,6 +39,32 @@ func TestUnusualAnswersToCalls(t *testing.T) {
 				})
 			}
 		}
+	}
+}
+
+// Drivers read long arrays of numbers in blocks.
+func TestLongArraysArriveWhole(t *testing.T) {
+	testkit.Slow(t)
+	r := rand.New(rand.NewPCG(1, 2))
+	spec := `functions: ["ints(xs: int[][]) -> int[][]", "longs(xs: long[]) -> long[]", "floats(xs: float[]) -> float[]"]` + "\ncases:\n"
+	ints, longs, floats := "-2147483648", "-9223372036854775808, 9223372036854775807", "0.5"
+	for range 9000 {
+		ints += fmt.Sprint(", ", int32(r.Uint32()))
+		longs += fmt.Sprint(", ", int64(r.Uint64())>>r.IntN(64))
+		floats += fmt.Sprint(", ", r.NormFloat64())
+	}
+	for name, items := range map[string]string{"ints": "[" + ints + "], [], [1]", "longs": longs, "floats": floats} {
+		spec += fmt.Sprintf("  - {call: '%s([%s])', returns: '[%[2]s]'}\n", name, items)
+	}
+	for _, l := range []struct{ tool, file, code string }{
+		{"python3", "a.py", "ints = longs = floats = lambda xs: xs"},
+		{"node", "a.js", "const ints = (xs) => xs, longs = ints, floats = ints"},
+		{"javac", "A.java", "class A { int[][] ints(int[][] x) { return x; } long[] longs(long[] x) { return x; } <T> T floats(T x) { return x; } }"},
+	} {
+		t.Run(l.file, func(t *testing.T) {
+			testkit.Need(t, l.tool)
+			checkCalls(t, testkit.Files{"p/problem.yaml": spec, "work/" + l.file: l.code}, "AC AC AC")
+		})
 	}
 }
 

@@ -47,6 +47,7 @@ class Statement:
         self.step, self.code, self.text = step, code, text
         self.imports = isinstance(node, (_ast.Import, _ast.ImportFrom))
         self.defines = node.name if isinstance(node, _ast.FunctionDef) else ""
+        self.may_be_slow = not self.defines or bool(node.decorator_list or node.args.defaults)
 
 
 def statements_of(file: str) -> "list[Statement]":
@@ -115,7 +116,8 @@ class Loader:
             if statement.step in self.skipped:
                 self.failures.append((Skipped(statement.step), statement.text))
                 continue
-            self.channel.step(statement.step)
+            if statement.may_be_slow:
+                self.channel.step(statement.step)
             self.running.append(statement.step)
             try:
                 execute(statement, vars(module))
@@ -175,6 +177,7 @@ def undefined(error: NameError) -> str:
 
 
 def call_code(loader: Loader, scope: "dict[str, Any]", text: str) -> "list[Any]":
+    loader.channel.step("request")
     code = Code(text)
     for name in sorted({node.id for node in code.free} - scope.keys() - BUILT_IN.keys()):
         home = loader.load(HOMES[plain(name)]) if plain(name) in HOMES else scope
@@ -189,11 +192,11 @@ def call_code(loader: Loader, scope: "dict[str, Any]", text: str) -> "list[Any]"
 
 
 def call_function(channel: Channel, function: "Any", args: "list[Any]") -> "list[Any]":
-    channel.step("call")
     result = function(*args)
     if type(result).__name__ == "coroutine":
         result = __import__("asyncio").run(result)
-    channel.step("reply")
+    if list in map(type, args) or type(result) not in (int, float, bool):
+        channel.step("reply")
     return ["returned", result, *args]
 
 
@@ -202,12 +205,14 @@ def answer(channel: Channel, request: Reader) -> "list[Any]":
     name, *skipped = request.get().split("\n")
     loader = Loader(channel, skipped)
     scope = loader.load(HOMES.get(name, HOMES[""]))
-    channel.step("request")
+    if len(request.data) > 1000:  # a step costs more than reading less
+        channel.step("request")
     args = [request.get() for _ in range(count)]
     request.data = b""
     try:
         if which < 0:
             return call_code(loader, scope, args[0])
+        channel.step("call")
         function = find(scope, name, count) or loader.functions.get(name)  # as after total = total([1, 2])
         return call_function(channel, function, args) if function else loader.missing(scope, name)
     except MemoryError:
