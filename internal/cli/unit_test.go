@@ -189,7 +189,7 @@ func TestRulesReadWhatUnitTestsRun(t *testing.T) {
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{tests: test_it.py}, {forbid: loop}]",
 		"p/test_it.py": gradescopeTests("    def test_it(self):\n        for n in range(3): self.assertEqual(double(n), 2 * n)\n"),
-		"work.py":      rightDouble, "other.py": rightDouble + "while False: pass\n"})
+		"work.py":      rightDouble, "other.py": "def double(n):\n    while True: return 2 * n\n"})
 	for work, want := range map[string]string{"work.py": "AC AC", "other.py": "AC WA"} {
 		if result, verdicts := judged(t, dir, work); verdicts != want {
 			t.Errorf("%s: got %s in %+v", work, verdicts, result)

@@ -36,6 +36,7 @@ func TestOnlyCodeThatTheTestsReachCounts(t *testing.T) {
 			"def g():\n  while 1: pass\nf = g", "A = [x for x in y]\nB = A[:]\ndef f(): return B",
 			"class T:\n  def __eq__(self, o):\n    while 1: pass", "class V(B):\n  def visit(self):\n    while 1: pass\ndef f(): V().go()",
 			"def f(): return globals()['g']()\ndef g():\n  while 1: pass",
+			"A = []\ndef fill():\n  while 1: A.append(1)\nfill()\ndef f(): return A",
 			"def f(): return d['a']\n@d.register\ndef g():\n  while 1: pass",
 		}, []string{
 			"def f(): pass\ndef g():\n  while 1: g()", "def f():\n  def g():\n    while 1: pass\n  return 1",

@@ -60,8 +60,29 @@ func (sc *scope) prepares(f *file, st *statement) bool {
 			continue
 		}
 		isSet := ts.Get(i+1).Is("=", ":") || ts.Are(i-1, "as")
-		isChanged := ts.Get(i+1).Is("[", ".", "+") && sc.isLocal(nil, name)
-		if sc.free[name] && (isSet || isChanged) || sc.entries.Names[calls.Plain(name)] && isSet && !ts.Are(i-2, "for") && ts[i].Depth <= 1 {
+		isTested := sc.entries.Names[calls.Plain(name)] && !ts.Are(i-2, "for") && ts[i].Depth <= 1
+		if isSet && (sc.free[name] || isTested) || sc.changesShared(ts, i) || sc.fillsShared(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// changesShared reports whether the token at i starts a change to a variable of the top level that the tested code reads.
+func (sc *scope) changesShared(ts syntax.Tokens, i int) bool {
+	name := ts[i].Text
+	return sc.free[name] && sc.isLocal(nil, name) && (ts.Get(i+1).Is("[", ".", "+") || ts.Are(i-1, "global"))
+}
+
+// fillsShared recognises a function that the tests do not reach, and that sets up a variable for those that they do.
+func (sc *scope) fillsShared(name string) bool {
+	named := sc.byName[name]
+	if len(named) == 0 || name == "main" || sc.functions[named[0]] {
+		return false
+	}
+	fn := named[0]
+	for i := fn.At; i <= min(fn.Last, fn.At+longestList); i++ {
+		if sc.changesShared(fn.file.tokens, i) {
 			return true
 		}
 	}
