@@ -95,7 +95,7 @@ func (s shape) works(t *testing.T) map[string]work {
 		"right":   one("", "a + b"),
 		"twin":    one("", "a + b"),
 		"wrong":   one("", "a * b"),
-		"greedy":  one("held = b'x' * (90 << 20)\n", "a + b"),
+		"greedy":  one("", "a + b + (b'x' * (90 << 20)).count(0)"),
 		"library": one("import installed\n", "a + b + installed.ZERO"),
 		"named":   {testkit.Files{"sums.py": s.program(ownName, "a + b + (len(name) > 9)")}, []packing{alone}},
 		"parts":   several(testkit.Files{"sums.py": s.program("from part import ZERO\n", "a + b + ZERO"), "part.py": "ZERO = 0\n", "b.sh": adds}),
