@@ -84,7 +84,8 @@ func (d *database) read() {
 		case "Priority":
 			p.base = value == "required"
 		case "Architecture":
-			p.list = slices.Concat([]byte("\n"), d.file("/var/lib/dpkg/info/"+name+".list"), d.file("/var/lib/dpkg/info/"+name+":"+value+".list"))
+			info := "/var/lib/dpkg/info/" + name
+			p.list = slices.Concat([]byte("\n"), d.file(info+".list"), d.file(info+":"+value+".list"))
 		case "Depends", "Pre-Depends":
 			for _, choice := range strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '|' }) {
 				needed, _, _ := strings.Cut(strings.TrimSpace(choice), " ")

@@ -22,7 +22,8 @@ func system(t *testing.T) (root string) {
 		{"lang-plot", "universe/lang", "lang", "/etc/plotrc", ""},
 		{"mail", "mail", "lang", "/etc/mailrc", ""},
 	} {
-		files[statusFile] += fmt.Sprintf("Package: %s\nSection: %s\nArchitecture: all\nDepends: %s\nConffiles:\n", p.name, p.section, p.depends)
+		files[statusFile] += fmt.Sprintf("Package: %s\nSection: %s\nArchitecture: all\nDepends: %s\nConffiles:\n",
+			p.name, p.section, p.depends)
 		for name := range strings.FieldsSeq(p.settings) {
 			files[name] = "shipped"
 			files[statusFile] += " " + name + " " + sum + "\n"

@@ -50,7 +50,8 @@ func (h *helper) timesAt(q *question, address uint64) []unix.Timespec {
 	times := make([]unix.Timespec, 2)
 	for i := range times {
 		seconds, nanoseconds := data[2*i*width:], data[(2*i+1)*width:]
-		times[i] = unix.Timespec{Sec: int64(int32(binary.NativeEndian.Uint32(seconds))), Nsec: int64(binary.NativeEndian.Uint32(nanoseconds))}
+		times[i].Sec = int64(int32(binary.NativeEndian.Uint32(seconds)))
+		times[i].Nsec = int64(binary.NativeEndian.Uint32(nanoseconds))
 		if width == 8 {
 			times[i].Sec = int64(binary.NativeEndian.Uint64(seconds))
 		}

@@ -84,7 +84,8 @@ func (h *helper) installFilter(traced bool) error {
 			}
 		})
 		var fd uintptr
-		if fd, _, errno = unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(program))); errno != 0 {
+		fd, _, errno = unix.RawSyscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(program)))
+		if errno != 0 {
 			continue
 		}
 		if flags != 0 {

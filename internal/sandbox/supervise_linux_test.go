@@ -209,7 +209,8 @@ func TestATracedRunNamesTheFilesThatItLacked(t *testing.T) {
 	atLevels(t, isolating, func(t *testing.T, pool *Pool) {
 		dir := openFolder(t, "main")
 		for script, lack := range map[string]Lack{"cat $OWN/main; : >a; : >/dev/null; mkdir -p $HOME/b": 0, ": >$OWN/notes": LackOwnFolder,
-			"cd $OWN; mkdir d": LackOwnFolder, ": >/tmp/grader-test-notes": LackTemp, "grep -q ^student: /etc/passwd && echo found": LackAccounts} {
+			"cd $OWN; mkdir d": LackOwnFolder, ": >/tmp/grader-test-notes": LackTemp,
+			"grep -q ^student: /etc/passwd && echo found": LackAccounts} {
 			c := shell(script)
 			c.Read, c.Env, c.Traced = []string{dir}, []string{"OWN=" + dir}, true
 			u := run(t, pool, c)
@@ -244,7 +245,8 @@ func TestOnlyOwnFilesAreTruncated(t *testing.T) {
 		abi        int
 		file, want string
 		lack       Lack
-	}{{truncateABI, "own", "done\n", 0}, {truncateABI, dir + "/notes", "refused\n", 0}, {truncateABI - 1, "own", "refused\n", LackTruncate}} {
+	}{{truncateABI, "own", "done\n", 0}, {truncateABI, dir + "/notes", "refused\n", 0},
+		{truncateABI - 1, "own", "refused\n", LackTruncate}} {
 		c := misbehave(t, "truncate", step.file)
 		c.Read, c.Given = append(c.Read, dir), []Given{{Name: "own"}}
 		if u := runUnder(t, setup{Level: Landlock, MaxABI: step.abi}, c); string(u.Stdout) != step.want || u.Lack != step.lack {
