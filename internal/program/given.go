@@ -51,7 +51,8 @@ func (p *Program) CanMove(given []string) bool {
 	isCode := func(name string) bool {
 		return name == p.plan.Main || slices.Contains(l.Extensions, strings.ToLower(path.Ext(name))) && p.plan.index(name) >= 0
 	}
-	return l.traits().script && p.plan.made == nil && (len(l.Run) == 0 || slices.Contains(l.Run, "{main}")) && !slices.ContainsFunc(given, isCode)
+	runsItsSource := l.traits().script && p.plan.made == nil && (len(l.Run) == 0 || slices.Contains(l.Run, "{main}"))
+	return runsItsSource && !slices.ContainsFunc(given, isCode)
 }
 
 // NamesOwnCopy reports whether the code names a given file, and the student's own version of it lies beside the source.
