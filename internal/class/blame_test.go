@@ -152,3 +152,11 @@ func TestAMissingLibraryHoldsUnlessItIsTheStudentsOwn(t *testing.T) {
 		"p/tests/test_it.py": testOfDouble("self.assertEqual(double(int(open('data.txt').read())), 4)")})
 	dir.Grader("run", "p", "work.py").Want(3, "the working folder lacks data.txt")
 }
+
+func TestAnAssignmentHoldsAPartThatNeedsADownload(t *testing.T) {
+	testkit.Need(t, "go")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": oneSum, "q/problem.yaml": oneSum, "work/b.sh": adds,
+		"assignment.yaml": "problems: [{problem: p, match: a.go}, {problem: q, match: b.sh}]",
+		"work/a.go":       "package main\nimport _ \"example.com/absent\"\nfunc main() {}"})
+	dir.Grader("run", "assignment.yaml", "work").Want(3, "example.com/absent", "Held (JE)")
+}

@@ -22,7 +22,7 @@ var missingLibraryForm = text.Pattern(`(?m)` + strings.Join([]string{
 	`: error: package ([a-z]\w*(?:\.\w+)+) does not exist$`,                         // Java
 	`: could not import (\S+)`,                                                      // Go
 	"^error.*: (?:can't find crate for|unresolved import) `([a-z_0-9]+)[`:]",        // Rust
-	"^error.*: failed to resolve: .*(?:undeclared|unlinked) crate.* `([a-z_0-9]+)`", // Rust
+	"(?:undeclared|unlinked) crate[a-z ]* `([a-z_0-9]+)`", // Rust
 	`Could not (?:find|load) module ['‘` + "`" + `]([\w.]+)`,                        // Haskell
 	`there is no package called ['‘]([\w.]+)`,                                       // R
 	`cannot load such file -- (\w[\w/-]*)`,                                          // Ruby
@@ -41,9 +41,9 @@ func MissingLibrary(log string) string {
 		return ""
 	}
 	name := strings.Join(m[1:], "")
-	// Nothing that can be installed has the language's own names, or one that rustc has found in scope of a `use`.
+	// Nothing that can be installed has the language's own names, and rustc says when a path is only mistyped or lacks its `use`.
 	reserved := slices.Contains([]string{"std", "core", "crate", "self", "super"}, name) || strings.HasPrefix(name, "java.")
-	if reserved || strings.Contains(log, "help: consider importing") {
+	if reserved || text.ContainsAny(log, "help: consider importing", "crate or module with a similar name") {
 		return ""
 	}
 	return name
