@@ -44,6 +44,8 @@ func (a *Autograder) Run(ctx context.Context) (*runner.Result, error) {
 		result, err = a.finish(ctx, judging, changed)
 	}
 	switch unusable, isUnusable := errors.AsType[*submission.UnusableError](err); {
+	case isUnusable && unusable.OfMachine:
+		return nil, a.write(notice("There is no score: "+text.Visible(unusable.Reason)+".\nTell the course staff.", false))
 	case isUnusable:
 		return nil, a.write(notice("Nothing could be graded: "+text.Visible(unusable.Reason)+".\nCorrect this and submit again.", true))
 	case errors.Is(err, context.DeadlineExceeded):

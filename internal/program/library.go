@@ -13,20 +13,20 @@ import (
 )
 
 var missingLibraryForm = text.Pattern(`(?m)` + strings.Join([]string{
-	`ModuleNotFoundError: No module named '([\w.]+)'(?:$|[^;])`,                     // Python
-	`Cannot find (?:module|package) '([\w@][^']*)'`,                                 // Node
-	`: fatal error: (\S+): No such file or directory$`,                              // GCC
-	`: fatal error: '(\S+)' file not found$`,                                        // Clang
-	`ld: (?:cannot find|library not found for) (-l[\w+.-]+)`,                        // linkers
-	`error while loading shared libraries: (\S+): cannot open`,                      // the loader
-	`: error: package ([a-z]\w*(?:\.\w+)+) does not exist$`,                         // Java
-	`: could not import (\S+)`,                                                      // Go
-	"^error.*: (?:can't find crate for|unresolved import) `([a-z_0-9]+)[`:]",        // Rust
-	"(?:undeclared|unlinked) crate[a-z ]* `([a-z_0-9]+)`", // Rust
-	`Could not (?:find|load) module ['‘` + "`" + `]([\w.]+)`,                        // Haskell
-	`there is no package called ['‘]([\w.]+)`,                                       // R
-	`cannot load such file -- (\w[\w/-]*)`,                                          // Ruby
-	`Can't locate (\w\S*\.pm) in @INC`,                                              // Perl
+	`ModuleNotFoundError: No module named '([\w.]+)'(?:$|[^;])`,              // Python
+	`Cannot find (?:module|package) '([\w@][^']*)'`,                          // Node
+	`: fatal error: (\S+): No such file or directory$`,                       // GCC
+	`: fatal error: '(\S+)' file not found$`,                                 // Clang
+	`ld: (?:cannot find|library not found for) (-l[\w+.-]+)`,                 // linkers
+	`error while loading shared libraries: (\S+): cannot open`,               // the loader
+	`: error: package ([a-z]\w*(?:\.\w+)+) does not exist$`,                  // Java
+	`: could not import (\S+)`,                                               // Go
+	"^error.*: (?:can't find crate for|unresolved import) `([a-z_0-9]+)[`:]", // Rust
+	"(?:undeclared|unlinked) crate[a-z ]* `([a-z_0-9]+)`",                    // Rust
+	`Could not (?:find|load) module ['‘` + "`" + `]([\w.]+)`,                 // Haskell
+	`there is no package called ['‘]([\w.]+)`,                                // R
+	`cannot load such file -- (\w[\w/-]*)`,                                   // Ruby
+	`Can't locate (\w\S*\.pm) in @INC`,                                       // Perl
 }, "|"))
 
 // MissingLibrary names the module, package or header for lack of which a build or a run failed, or returns "".

@@ -11,7 +11,7 @@ func TestMissingLibraryIsNamed(t *testing.T) {
 		"E   ModuleNotFoundError: No module named 'scipy'\n":                        "scipy",
 		"loading raised ModuleNotFoundError: No module named 'scipy' (a.py:1)":      "scipy",
 		"ModuleNotFoundError: No module named 'os.pth'; 'os' is not a package":      "",
-		"  | ^^^^ use of unresolved module or unlinked crate `rand`": "rand",
+		"  | ^^^^ use of unresolved module or unlinked crate `rand`":                "rand",
 		"Error: Cannot find module 'lodash'\n":                                      "lodash",
 		"Error: Cannot find module './helper'\n":                                    "",
 		"/usr/bin/ld: cannot find -lgmp: No such file or directory":                 "-lgmp",

@@ -107,7 +107,7 @@ type obstacle struct {
 func (p *Plan) blame(refused *CompileError) error {
 	for _, o := range p.Obstacles {
 		if strings.Contains(plainQuotes(refused.Log), o.Sign) {
-			return &submission.UnusableError{Reason: o.Reason, UnknownLanguage: true}
+			return &submission.UnusableError{Reason: o.Reason, UnknownLanguage: true, OfMachine: true}
 		}
 	}
 	return refused

@@ -57,6 +57,7 @@ type Source struct {
 type UnusableError struct {
 	Reason          string
 	UnknownLanguage bool // it may be a fine program, in a language that is not in the table
+	OfMachine       bool // it needs something that cannot be had here, so it must not get a zero
 }
 
 func (e *UnusableError) Error() string { return e.Reason }

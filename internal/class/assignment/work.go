@@ -149,7 +149,11 @@ func (j *Judging) judge(ctx context.Context, i int, options runner.Options) (*ru
 		result, err = runner.Judge(ctx, suite, source, options)
 	}
 	if unusable, ok := errors.AsType[*submission.UnusableError](err); ok { // the other problems still count
-		return j.unjudged(i, runner.Skip, unusable.Reason), nil
+		result = j.unjudged(i, runner.Skip, unusable.Reason)
+		if unusable.OfMachine {
+			result.Hold(unusable.Reason)
+		}
+		return result, nil
 	}
 	return result, err
 }
