@@ -1,0 +1,17 @@
+package export
+
+import (
+	"testing"
+
+	"grader/internal/testkit"
+)
+
+func TestGradescopeGivesNoScoreForWhatTheMachineLacks(t *testing.T) {
+	needPlatform(t)
+	testkit.Need(t, "go")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `cases: [{input: a, answer: a}]`})
+	c := unpack(t, dir, "p")
+	c.Write(testkit.Files{"root/submission/main.go": "package main\nimport _ \"example.com/absent\"\nfunc main() {}"})
+	c.Shell("cd root && ./run_autograder")
+	c.wantResults(noScore, "example.com/absent")
+}
