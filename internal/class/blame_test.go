@@ -66,6 +66,9 @@ func TestSolutionsDecideWhoseFaultAFailureIs(t *testing.T) {
 			if row.ours {
 				dir.Grader("run", "p", "class/s0").Want(3, "own solution work.py")
 				gradeP(dir).Want(3, "1 held by a judge error")
+				if !strings.Contains(row.spec, "driver") { // which verify tries
+					dir.Grader("export", "student", "p", "--out", "handout").WantError(3, "own solution work.py")
+				}
 			} else {
 				dir.Grader("run", "p", "class/s0").Want(1)
 				gradeP(dir).Want(0, "1 graded")
