@@ -60,10 +60,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 	list := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return kept[c.Name] == nil })
 	tests := make([]*jury.Test, len(list))
 	err := parallel.Try(ctx, suite.Jury.Jobs(), len(list), func(ctx context.Context, i int) (err error) {
-		if tests[i], err = suite.Test(ctx, list[i]); err == nil {
-			err = runner.CheckSolvable(ctx, suite, list[i])
-		}
-		if err != nil {
+		if tests[i], err = suite.Test(ctx, list[i]); err != nil {
 			return fmt.Errorf("case %s: %w", list[i].Name, err)
 		}
 		return nil
