@@ -67,7 +67,7 @@ func TestSolutionsDecideWhoseFaultAFailureIs(t *testing.T) {
 				dir.Grader("run", "p", "class/s0").Want(3, "own solution work.py")
 				gradeP(dir).Want(3, "1 held by a judge error")
 				if !strings.Contains(row.spec, "driver") { // which verify tries
-					dir.Grader("export", "student", "p", "--out", "handout").WantError(3, "own solution work.py")
+					wantSaid(t, dir.Grader("export", "student", "p", "--out", "handout"), "warning: case ", "own solution work.py")
 				}
 			} else {
 				dir.Grader("run", "p", "class/s0").Want(1)

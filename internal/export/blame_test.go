@@ -6,6 +6,12 @@ import (
 	"grader/internal/testkit"
 )
 
+func TestGradescopeIsNotExportedWithACaseThatTheReferenceFails(t *testing.T) {
+	needPlatform(t)
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `{reference: copy, cases: [{input: a, answer: b}]}`, "p/copy": testkit.Script("cat")})
+	dir.Grader("export", "gradescope", "p", "--out", "autograder.zip").WantError(3, "own solution copy fails")
+}
+
 func TestGradescopeGivesNoScoreForWhatTheMachineLacks(t *testing.T) {
 	needPlatform(t)
 	testkit.Need(t, "go")

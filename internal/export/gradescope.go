@@ -80,6 +80,9 @@ func (d draft) addFullCopy(ctx context.Context, suite *cases.Suite, dir string, 
 	if memory > gradescopeMemory {
 		options.Tell("warning: the memory limit of %s does not fit Gradescope's default container of 768 MB; choose a larger one in the assignment's settings", text.Size(memory))
 	}
+	if err := checkSolvable(ctx, suite, p); err != nil {
+		return err
+	}
 	if _, err := writeConcrete(ctx, suite, p, d.path(dir)); err != nil {
 		return err
 	}

@@ -91,6 +91,9 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 		}
 		options.Tell("the visible cases are worth nothing, so in the students' copy each counts 1")
 	}
+	if err := checkSolvable(ctx, suite, p); err != nil { // only a warning, as this copy gives no grade
+		options.Tell("warning: %v", err)
+	}
 	var data map[string]bool
 	err = withDraft(func(copies draft) (err error) {
 		if p.FS, err = copies.withTestsCut(p); err == nil {
