@@ -47,7 +47,8 @@ func guarded(f *file, isModule, isUsed bool) []byte {
 	var edits insertions
 	var names []string
 	start := len(f.Data)
-	for first, last := begin, 0; first < len(ts); first = last + 1 {
+	var last int
+	for first := begin; first < len(ts); first = last + 1 {
 		last = min(statementEnd(ts, first), len(ts)-1)
 		isDirective := ts[first].Kind == syntax.Literal && (last == first || last == first+1) // such as "use strict"
 		if isDirective || ts[first].Text == ";" {
