@@ -166,7 +166,7 @@ func TestFailedWritesLeaveTheEarlierReports(t *testing.T) {
 	dir.Shell(limited).WantError(3, "store.db", "The earlier reports stand")
 	wantSame(t, reports(dir, "out"), earlier)
 
-	dir.Write(testkit.Files{"class/ann.sh": adds, "class/ben.sh": adds})
+	dir.Write(testkit.Files{"class/ann.sh": adds, "class/ben/ann.sh": adds})
 	dir.Shell(limited).WantError(3, "cannot write out/report.html")
 	wantSame(t, reports(dir, "out"), earlier)
 	dir.Write(testkit.Files{"class/ann.sh": multiplies})
