@@ -30,8 +30,8 @@ func isCrashReport(stderr []byte) bool {
 
 // showsCrash reports whether an end is a runtime's, and not that of a program that caught its failure and printed it.
 func (o Outcome) showsCrash(status int, stderr []byte) bool {
-	return !o.caught && !bytes.Contains(stderr, []byte(endedItself)) &&
-		slices.ContainsFunc(crashMarks, func(mark crashMark) bool { return status == mark.status && bytes.Contains(stderr, []byte(mark.text)) })
+	isShown := func(mark crashMark) bool { return status == mark.status && bytes.Contains(stderr, []byte(mark.text)) }
+	return !o.caught && !bytes.Contains(stderr, []byte(endedItself)) && slices.ContainsFunc(crashMarks, isShown)
 }
 
 // caughtItself runs a program again to learn who printed its traceback, where that would change the verdict.

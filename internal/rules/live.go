@@ -111,12 +111,13 @@ func (sc *scope) mention(f *file, first, last int, fn *function) {
 // callsUnnamed reports whether the language or a library may call a function that nothing names.
 func (sc *scope) callsUnnamed(fn *function) bool {
 	ts := fn.file.tokens
+	isExpression := ts.Are(fn.At-1, "function") && ts.Get(fn.At-2).Is("(", ",", "=", "return", "default")
 	switch {
 	case fn.macro:
 		return false
 	case sc.is("python") && isDecorated(ts, fn.At):
 		return fn.Owner == "" || sc.wants(fn.Owner)
-	case sc.is("javascript") && (fn.Owner == "this" || ts.Are(fn.At-1, "function") && ts.Get(fn.At-2).Is("(", ",", "=", "return", "default")):
+	case sc.is("javascript") && (fn.Owner == "this" || isExpression):
 		return fn.parent != nil || sc.has(fn.file, max(0, fn.At-1)) || fn.Name == "exports" // it is handed on where it stands
 	case fn.Owner == "":
 		return sc.is("java") && fn.parent != nil // of an anonymous class

@@ -40,16 +40,21 @@ func TestOnlyCodeThatTheTestsReachCounts(t *testing.T) {
 			"def f(): return d['a']\n@d.register\ndef g():\n  while 1: pass",
 		}, []string{
 			"def f(): pass\ndef g():\n  while 1: g()", "def f():\n  def g():\n    while 1: pass\n  return 1",
-			"def f(x): return x\nx = 1\nfor i in x: print(f(x))", "A = []\ndef f(): A\nif __name__ == '__main__':\n  import b\n  for x in b: A.clear()",
+			"def f(x): return x\nx = 1\nfor i in x: print(f(x))",
+			"A = []\ndef f(): A\nif __name__ == '__main__':\n  import b\n  for x in b: A.clear()",
 			"def f(): pass\ndef main():\n  while 1: f()\nmain()", "def f(): pass\n@lru_cache(None)\ndef g():\n  while 1: pass",
-			"class T:\n  def f(self): pass\n  def g(self):\n    while 1: pass", "def f(): pass\nclass U(TestCase):\n  def test(self):\n    while 1: pass",
+			"class T:\n  def f(self): pass\n  def g(self):\n    while 1: pass",
+			"def f(): pass\nclass U(TestCase):\n  def test(self):\n    while 1: pass",
 		}},
 		{"python", asProgram, []string{"while 1: pass", "def main():\n  while 1: pass\nif __name__ == '__main__': main()"},
 			[]string{"def main():\n  while 1: pass\nprint(1)"}},
-		{"javascript", callsF, []string{"function g() { for (;;); }\nmodule.exports = {f: g}", "const f = () => (function go() { for (;;); })()",
+		{"javascript", callsF, []string{"function g() { for (;;); }\nmodule.exports = {f: g}",
+			"const f = () => (function go() { for (;;); })()",
 			"class T { constructor() { for (;;); } }", "let a = []\nfor (;;) a.push(1)\nconst f = () => a"},
-			[]string{"function f() {}\nfunction g() { for (;;); }\nmodule.exports = {f, g}", "function f() {}\nif (require.main === module) { for (;;); }"}},
-		{"javascript", asProgram, []string{"rl.on('line', function read(l) { for (;;); })"}, []string{"const g = () => { for (;;); }\nlog(1)"}},
+			[]string{"function f() {}\nfunction g() { for (;;); }\nmodule.exports = {f, g}",
+				"function f() {}\nif (require.main === module) { for (;;); }"}},
+		{"javascript", asProgram, []string{"rl.on('line', function read(l) { for (;;); })"},
+			[]string{"const g = () => { for (;;); }\nlog(1)"}},
 		{"c", asProgram, []string{"int main() { qsort(a, g); }\nint g() { for (;;); }", "#define R for (;;)\nint main() { R; }"},
 			[]string{"int g(int);\nint main() {}\nint g(int n) { for (;;); }", "#define R for (;;)\nint main() {}"}},
 		{"cpp", callsF, []string{"struct S { S() { for (;;); } };\nint f() { S s; }", "int f() {}\nbool operator<(A a, A b) { for (;;); }"},
@@ -65,7 +70,8 @@ func TestOnlyCodeThatTheTestsReachCounts(t *testing.T) {
 		for forbid, programs := range map[string][]string{"broken": row.live, "kept": row.dead} {
 			for _, code := range programs {
 				forbidden := verdict(Set{Forbid: []string{Loop}}, row.language, code, row.entries)
-				if required := verdict(Set{Require: []string{Loop}}, row.language, code, row.entries); forbidden != forbid || required == forbid {
+				required := verdict(Set{Require: []string{Loop}}, row.language, code, row.entries)
+				if forbidden != forbid || required == forbid {
 					t.Errorf("%s, %q: forbid is %s, and require is %s", row.language, code, forbidden, required)
 				}
 			}
@@ -142,7 +148,8 @@ func TestDoesNothing(t *testing.T) {
 }
 
 func TestAnyRunOfTokensIsChecked(t *testing.T) {
-	words := strings.Fields(`f f g T ( ) ( ) { } [ ] . , ; : = => -> :: * < > @ def class function fn func impl for if import lambda return 1 "a" #define`)
+	words := strings.Fields(`f f g T ( ) ( ) { } [ ] . , ; : = => -> :: * < > @
+		def class function fn func impl for if import lambda return 1 "a" #define`)
 	words = append(words, "\n", "\n", "\n  ")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
@@ -151,7 +158,8 @@ func TestAnyRunOfTokensIsChecked(t *testing.T) {
 			code += words[random.IntN(len(words))] + []string{"", " "}[random.IntN(2)]
 		}
 		for _, language := range languages {
-			set := Set{Forbid: []string{"f", ".f", "*", ".", "f(", Loop}, Require: []string{Recursion, "def f"}, In: []string{"", "f"}[random.IntN(2)]}
+			set := Set{Forbid: []string{"f", ".f", "*", ".", "f(", Loop}, Require: []string{Recursion, "def f"}}
+			set.In = []string{"", "f"}[random.IntN(2)]
 			l, files := syntax.ByID(language), []submission.File{{Path: "a", Data: []byte(code)}}
 			DoesNothing(l, files)
 			if breaches, _ := set.Check(l, files, callsF); len(breaches) == 0 && !strings.Contains(code, "def") {

@@ -8,7 +8,8 @@ import (
 
 // Moodle reads and writes CSV with PHP, where a backslash takes the meaning from a quote that follows it.
 
-// withoutEscapes spells out, as HTML, each backslash that a quote would follow. Of a row's text, Moodle takes only the comment, which is HTML.
+// withoutEscapes spells out, as HTML, each backslash that a quote would follow.
+// Of a row's text, Moodle takes only the comment, which is HTML.
 func withoutEscapes(cell string) string {
 	const backslash = "&#92;"
 	cell = strings.ReplaceAll(cell, `\"`, backslash+`"`)
