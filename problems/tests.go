@@ -238,7 +238,8 @@ func (l *loader) usedBy(f submission.File, layout unittest.Layout) (used []strin
 		return !l.has(name) || slices.ContainsFunc(solutions, func(solution string) bool {
 			// A stub or a copy of the solution beside the tests would be tested in place of the student's file.
 			namesake := path.Base(name) == path.Base(solution) || l.has(path.Join(solution, path.Base(name)))
-			return solution != "" && (fspath.Within(name, solution) || namesake && !layout.ForTesting(path.Base(name)) && !loadedUnasked(name))
+			standsIn := namesake && !layout.ForTesting(path.Base(name)) && !loadedUnasked(name)
+			return solution != "" && (fspath.Within(name, solution) || standsIn)
 		})
 	})
 }

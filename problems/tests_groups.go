@@ -61,7 +61,8 @@ func (l *loader) splitHidden(at yamlfile.Value) {
 		g.Requires = requires
 		for _, part := range g.byVisibility() {
 			if part.Name != g.Name && slices.ContainsFunc(l.p.Groups, func(other Group) bool { return other.Name == part.Name }) {
-				at.Fail("rename it", "the group %s has the name that the hidden tests of %s take", yamlfile.Quote(part.Name), yamlfile.Quote(g.Name))
+				at.Fail("rename it", "the group %s has the name that the hidden tests of %s take",
+					yamlfile.Quote(part.Name), yamlfile.Quote(g.Name))
 			}
 			if g.Scoring != Each {
 				part.Requires = slices.Concat(requires, parts[g.Name])

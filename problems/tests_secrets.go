@@ -172,6 +172,7 @@ func (l *loader) refuseHandingOver(at yamlfile.Value, file string) {
 	case l.p.givesVisibly(file):
 		at.Fail("give only the data files", "%s holds hidden tests, but given hands it to a visible case", yamlfile.Quote(file))
 	case slices.Contains(l.p.Public, file):
-		l.top.Get("public").Fail("move what is shared to a file of its own", "%s holds hidden tests, so it cannot be public", yamlfile.Quote(file))
+		l.top.Get("public").Fail("move what is shared to a file of its own",
+			"%s holds hidden tests, so it cannot be public", yamlfile.Quote(file))
 	}
 }

@@ -156,7 +156,7 @@ func TestABrokenTestFileHoldsTheGrade(t *testing.T) {
 	for _, c := range []struct{ reference, body, why string }{
 		{"reference: work.py\n", "self.assertEqual(double(2), 5)", "own solution work.py fails"},
 		{"reference: work.py\n", "import no_such_module", "own solution work.py fails"},
-		{"reference: work.py\n", "self.assertEqual(double(2) 4)", "own solution work.py fails"},
+		{"reference: work.py\n", "self.assertEqual(double(2) 4)", "own solution work.py does not compile"},
 		{"", "import no_such_module", "this machine lacks no_such_module"},
 	} {
 		dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": c.reference + "cases: [{tests: test_it.py}]", "p/work.py": rightDouble, "mine.py": rightDouble + "#",

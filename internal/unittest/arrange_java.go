@@ -90,7 +90,8 @@ func misplaced(tests syntax.Outline, file submission.File, outlines []syntax.Out
 
 func isLibrary(name string) bool {
 	root, _, _ := strings.Cut(name, ".")
-	return slices.Contains([]string{"java", "javax", "junit"}, root) || strings.HasPrefix(name, "org.junit") || strings.HasPrefix(name, "org.hamcrest")
+	return slices.Contains([]string{"java", "javax", "junit"}, root) ||
+		strings.HasPrefix(name, "org.junit") || strings.HasPrefix(name, "org.hamcrest")
 }
 
 // packageBefore returns the package with which some code first spells a class out, as in an import.

@@ -181,7 +181,8 @@ class B {
     static final double ALL = 9;
     @Test @GradedTest void a() {}
     @Test @GradedTest(name = "b", max_score = B.ALL / 2, visibility = "hidden") void b() {}
-    @ParameterizedTest @ValueSource(ints = {1, 2}) @GradedTest(points = 5 / 2, visibility = GradedTestResult.AFTER_PUBLISHED) void c(int n) {}
+    @ParameterizedTest @ValueSource(ints = {1, 2})
+    @GradedTest(points = 5 / 2, visibility = GradedTestResult.AFTER_PUBLISHED) void c(int n) {}
     @Test @GradedTest(suppress_output = true) void d() {}
     @Test void e() {}
 }`, []string{"1  ", "4.5 hidden ", "2 after_published ", "2 after_published ", "1  Test failed", "-  "}},
