@@ -97,7 +97,7 @@ func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan,
 		return p, err
 	})
 	if refused, ok := errors.AsType[*program.CompileError](err); ok {
-		return s.failed("", "does not compile", refused.Log)
+		return s.failed("", "does not compile with the problem's files and flags", refused.Log)
 	} else if err != nil {
 		return Proof{}
 	}

@@ -201,6 +201,7 @@ func TestRegradeSaysWhatMovedSinceTheRelease(t *testing.T) {
 	t.Parallel()
 	dir := released(t)
 	dir.Write(testkit.Files{"class/bob.sh": dir.Read("class/ada.sh"), "sum/data/big.ans": "0\n"})
+	dir.Write(testkit.Files{"decisions.yaml": dir.Read("decisions.yaml") + "cases: {big: keep}\n"}) // which the solutions now fail
 	regrade(dir).Want(1, "100 -> 87.5: case big went from AC to WA", "0 -> 87.5: the submission changed")
 }
 
