@@ -83,7 +83,7 @@ func TestFilesSavedOnWindowsJudgeLikeCleanOnes(t *testing.T) {
 		"p/problem.yaml": "\ufeffcases:\r\n  - {files: '*.in'}\r\n  - input: |\r\n      abc\r\n    answer: |\r\n      3\r\n",
 		"p/1.in":         "abc\r\n", "p/1.ans": "\xff\xfe3\x00\r\x00\n\x00",
 		"p/2.in": "abc\r\r\n", "p/2.ans": "\ufeff3\r\n",
-		"p/3.in": "abc", "p/3.ans": "3",
+		"p/3.in": "\ufeffabc\r\n", "p/3.ans": "3",
 		"length": script(`IFS= read -r line && echo ${#line}`),
 	})
 	wantVerdicts(t, judge(dir, "length"), "AC AC AC AC")

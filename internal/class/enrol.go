@@ -152,7 +152,7 @@ func (r *run) holdPossibleOwners(enrolled, unmatched []*member, submissions int)
 			continue
 		}
 		for _, other := range unmatched {
-			if mentions(other.doubt, m.id) || m.name != "" && mentions(other.doubt, m.name) {
+			if text.Mentions(other.doubt, m.id) || m.name != "" && text.Mentions(other.doubt, m.name) {
 				m.doubt = "the unmatched submission " + other.id + " may be theirs"
 				break
 			}

@@ -137,9 +137,8 @@ func (c *trial) wantAsRun(graded grading, ids ...string) {
 		if got := c.dir.Grader("run", c.problem, c.paths[id], "--format", "json", "--reveal", "--no-explain"); got.Status != 2 {
 			got.JSON(&result)
 		}
-		// In an assignment, grade holds a crash that a file of no problem's might have prevented.
-		held := c.problem != "sum" && result.Verdict == runner.RE && graded[id] == ""
-		if got := verdictsOf(&result); got != graded[id] && !held {
+		bothHold := result.IsHeld() && graded[id] == "" // grade lists no cases of work that needs a look
+		if got := verdictsOf(&result); got != graded[id] && !bothHold {
 			c.t.Errorf("%s: run gives %q, and grade %q", c.paths[id], got, graded[id])
 		}
 		if id == "right" && result.Verdict == "" {

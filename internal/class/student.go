@@ -3,12 +3,9 @@ package class
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"grader/internal/class/assignment"
-	"grader/internal/fspath"
-	"grader/internal/program"
 	"grader/internal/results"
 	"grader/internal/submission"
 	"grader/internal/text"
@@ -91,26 +88,16 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 		if chosen && len(shares.Parts[i]) > 0 {
 			s.Notes = append(slices.Clip(s.Notes), text.OneLine("staff chose "+assignment.Names(shares.Parts[i])+" for "+j.problem.Name))
 		}
-		switch own := shares.Parts[i]; {
-		case len(own) > 0:
+		if own := shares.Parts[i]; len(own) > 0 {
 			all[i], cleaned = j.judge(ctx, m.submission.ID, own, t)
-			needed := append(neededBy(own, shares.Unclaimed), program.LackedMakefiles(all[i].BuildLog, unmatched)...)
-			if len(needed) > 0 && (all[i].Verdict == runner.CE || all[i].Verdict == runner.RE) {
-				all[i] = j.unjudged(runner.Skip, fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", j.problem.Name, assignment.Names(needed)))
-			}
-		case len(shares.Unclaimed) > 0 && !chosen: // the work may be under a wrong name, so the grade is held
-			all[i] = j.unjudged(runner.Skip, fmt.Sprintf("no file matches %s, but there is %s", j.problem.Name, assignment.Names(shares.Unclaimed)))
-		default:
+		} else {
 			all[i] = j.unjudged(runner.Missing, "")
+		}
+		staffGaveNone := chosen && len(shares.Parts[i]) == 0
+		if reason := shares.WhyHold(i, all[i]); reason != "" && !staffGaveNone {
+			all[i] = j.unjudged(runner.Skip, reason)
 		}
 		s.Sources[i] = work.keep(cleaned)
 	}
 	return all
-}
-
-// neededBy returns those of the other files that a program names.
-func neededBy(own, others []submission.File) []submission.File {
-	return slices.DeleteFunc(slices.Clone(others[:min(len(others), 100)]), func(other submission.File) bool {
-		return !slices.ContainsFunc(own, func(f submission.File) bool { return mentions(string(f.Data), fspath.Stem(other.Path)) })
-	})
 }

@@ -34,9 +34,9 @@ func TestRunAndGradeAgreeOnAnAssignment(t *testing.T) {
 		t.Errorf("grade gave\n%s", grades)
 	}
 	dir.Write(testkit.Files{"class/bob/Untitled.py": "print(1)\n"})
-	dir.Grader("run", "lab", "class/bob").Want(1, "no problem matches Untitled.py", "score 20/31")
+	dir.Grader("run", "lab", "class/bob").Want(3, "no file matches sum, but there is Untitled.py", "20/20 points", "not a zero")
 	dir.Grader("run", "lab", "class/bob/Untitled.py").WantError(2, "belongs to any problem", "add*")
-	dir.Write(testkit.Files{"class/bob/hello.txt": "soon"})
+	dir.Write(testkit.Files{"class/bob/hello.txt": "soon", "class/bob/add.sh": testkit.Script("echo none")})
 	dir.Grader("run", "lab", "class/bob").Want(1, "SKIP", "score 20/31")
 }
 

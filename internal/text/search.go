@@ -16,3 +16,23 @@ func Pattern(expression string) func() *regexp.Regexp {
 func ContainsAny(s string, parts ...string) bool {
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
 }
+
+// Mentions reports whether text holds word, not as a part of a longer one.
+func Mentions(text, word string) bool {
+	for from := 0; word != ""; {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			break
+		}
+		start, end := from+i, from+i+len(word)
+		if !slices.ContainsFunc([]int{start - 1, end}, func(at int) bool { return at >= 0 && at < len(text) && isWordByte(text[at]) }) {
+			return true
+		}
+		from = start + 1
+	}
+	return false
+}
+
+func isWordByte(b byte) bool {
+	return b == '_' || '0' <= b && b <= '9' || 'a' <= b|0x20 && b|0x20 <= 'z'
+}

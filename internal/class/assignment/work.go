@@ -123,6 +123,11 @@ func (j *Judging) Finish(ctx context.Context) (*runner.Result, error) {
 		if err != nil {
 			return nil, err
 		}
+		if !j.work.Lone() {
+			if reason := j.shares.WhyHold(i, result); reason != "" {
+				result.Hold(text.OneLine(reason))
+			}
+		}
 		before += len(j.work.Suites[i].Cases())
 		j.mu.Lock()
 		j.done[i] = result
