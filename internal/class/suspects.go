@@ -8,7 +8,7 @@ import (
 // tally is what a class did on one case.
 type tally struct {
 	ran, passed int
-	refused     int                  // programs that did not compile
+	refused     int                  // programs that did not compile, where no solution is known to
 	solved      bool                 // a solution passes it
 	wrong       map[string]agreement // by the digest of the output
 }
@@ -19,11 +19,14 @@ type agreement struct {
 }
 
 func (t *tally) add(r *row, result *runner.Result, c *runner.CaseResult) {
-	t.solved = t.solved || c.Solved
-	if result.Verdict == runner.CE && c.Verdict == runner.Skip {
-		t.refused++
+	if c.Verdict == runner.Skip { // where Solved says only that a solution compiles
+		if result.Verdict == runner.CE && !c.Solved {
+			t.refused++
+		}
+		return
 	}
-	if c.Verdict == runner.Skip || c.Verdict == runner.JE || c.Verdict != runner.AC && c.Hold != "" {
+	t.solved = t.solved || c.Solved
+	if c.Verdict == runner.JE || c.Verdict != runner.AC && c.Hold != "" {
 		return
 	}
 	t.ran++

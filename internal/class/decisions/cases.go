@@ -83,7 +83,10 @@ func (f *File) MarkCases(problems []results.Problem) {
 // caseAdjustments tells a student of each dropped case, and of each kept one that they fail.
 func caseAdjustments(s *results.Student, problems []results.Problem) (all []results.Adjustment) {
 	for i, p := range problems {
-		for k, outcome := range s.Results[i].Cases {
+		if !slices.ContainsFunc(p.Cases, func(c results.Case) bool { return c.Decision != "" }) {
+			continue
+		}
+		for k, outcome := range s.Results[i].ForStudent().Cases { // which has other names for tests that hide themselves
 			name := outcome.Name
 			if len(problems) > 1 {
 				name = p.Name + "/" + name
