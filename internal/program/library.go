@@ -15,8 +15,8 @@ import (
 var missingLibraryForm = text.Pattern(`(?m)` + strings.Join([]string{
 	`ModuleNotFoundError: No module named '([\w.]+)'(?:$|[^;])`,              // Python
 	`Cannot find (?:module|package) '([\w@][^']*)'`,                          // Node
-	`: fatal error: (\S+): No such file or directory$`,                       // GCC
-	`: fatal error: '(\S+)' file not found$`,                                 // Clang
+	`\d: fatal error: ([^./]\S*): No such file or directory$`,                // GCC
+	`\d: fatal error: '([^./]\S*)' file not found$`,                          // Clang
 	`ld: (?:cannot find|library not found for) (-l[\w+.-]+)`,                 // linkers
 	`error while loading shared libraries: (\S+): cannot open`,               // the loader
 	`: error: package ([a-z]\w*(?:\.\w+)+) does not exist$`,                  // Java
@@ -28,6 +28,8 @@ var missingLibraryForm = text.Pattern(`(?m)` + strings.Join([]string{
 	`cannot load such file -- (\w[\w/-]*)`,                                   // Ruby
 	`Can't locate (\w\S*\.pm) in @INC`,                                       // Perl
 }, "|"))
+
+var includedByC = text.Pattern(`\.c:\d+:\d+: fatal error: `)
 
 // MissingLibrary names the module, package or header for lack of which a build or a run failed, or returns "".
 // It may also be a file that the student did not hand in.
@@ -43,7 +45,8 @@ func MissingLibrary(log string) string {
 	name := strings.Join(m[1:], "")
 	// Nothing that can be installed has the language's own names, and rustc says when a path is only mistyped or lacks its `use`.
 	reserved := slices.Contains([]string{"std", "core", "crate", "self", "super"}, name) || strings.HasPrefix(name, "java.")
-	if reserved || text.ContainsAny(log, "help: consider importing", "crate or module with a similar name") {
+	cppHeaderInC := !strings.Contains(name, ".") && includedByC().MatchString(log)
+	if reserved || cppHeaderInC || text.ContainsAny(log, "help: consider importing", "crate or module with a similar name") {
 		return ""
 	}
 	return name

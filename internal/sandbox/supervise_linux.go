@@ -254,7 +254,7 @@ func (h *helper) openOwn(absolute string, flags uint64) (int, error) {
 	defer closeRaw(root)
 	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_CLOEXEC | flags, Resolve: unix.RESOLVE_IN_ROOT | unix.RESOLVE_NO_MAGICLINKS}
 	fd, err := unix.Openat2(root, absolute, &how)
-	for tries := 0; err == unix.EAGAIN && tries < 100; tries++ { //nolint:errorlint // something was renamed meanwhile
+	for tries := 0; err == unix.EAGAIN && tries < 100; tries++ { // something was renamed meanwhile
 		fd, err = unix.Openat2(root, absolute, &how)
 	}
 	if err != nil {
