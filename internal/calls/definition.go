@@ -56,7 +56,8 @@ func (f *file) mayDefine(name string) bool {
 	for i := 0; i < len(ts); i = max(i, bodyEnd[i]) + 1 {
 		t := ts[i]
 		if t.Kind == syntax.Directive {
-			if _, macro, _ := strings.Cut(t.Text, "define "); strings.HasPrefix(Plain(macro), Plain(name)+"(") {
+			if _, macro, _ := strings.Cut(t.Text, "define "); strings.HasPrefix(Plain(macro), Plain(name)+"(") ||
+				strings.HasPrefix(macro, name+" ") {
 				return true
 			}
 		} else if t.Is("test", "tests") && ts.Are(i-1, "mod") && ts.Are(i+1, "{") {
@@ -67,12 +68,19 @@ func (f *file) mayDefine(name string) bool {
 		}
 		hasBody := ts.Are(i+1, "(") && ts.Get(ts[i+1].Close+1).Is("{", "->")
 		isMacrosArgument := ts.Are(i-1, "(") && ts.Get(i+1).Is(",", ")")
-		isLambda := ts.Are(i+1, "=") && (ts.Get(i+2).Is("|", "[") || ts.Are(max(i+2, ts.Get(i+2).Close)+1, "->"))
-		if hasBody || isMacrosArgument || isLambda {
+		isPointer := ts.Are(i-1, "*") && ts.Are(i+1, ")", "(")
+		isVariable := ts.Are(i+1, "=") && (ts.Get(i+2).Kind == syntax.Word || ts.Get(i+2).Is("|", "[", "(", "&"))
+		isObject := ts.Get(i+1).Is(";", "{") && isUsersWord(ts.Get(i-1))
+		if hasBody || isMacrosArgument || isPointer || isVariable || isObject {
 			return true
 		}
 	}
 	return false
+}
+
+// isUsersWord is true of a class's name, and of the "as" that renames in Rust.
+func isUsersWord(t syntax.Token) bool {
+	return t.Kind == syntax.Word && !syntax.ByID("cpp").Keywords()[t.Text] || t.Text == "}"
 }
 
 // blank overwrites the tokens from first to last with spaces, so that every line keeps its number.

@@ -58,12 +58,15 @@ func (r Rules) Harness(syntaxID string, sources []submission.File) []submission.
 		return nil
 	}
 	var files, best []*file
-	most := 0
 	for _, source := range sources {
 		f := &file{File: source}
 		f.tokens, _ = syntax.ByID(syntaxID).Tokenize(string(source.Data))
 		f.definitions = l.define(f)
 		files = append(files, f)
+	}
+	r.addVariables(syntaxID, files)
+	most := 0
+	for _, f := range files {
 		found := r.namesIn(f)
 		switch {
 		case best == nil || len(found) > most || most == 0 && len(f.definitions) > len(best[0].definitions):

@@ -58,11 +58,12 @@ func goLines(w *work, f Function) (lines []string) {
 	found := w.find(f.Name)
 	reply := w.lastReply(f, found)
 	for _, d := range found {
-		if len(d.parameters()) == len(f.Params) && path.Dir(d.file.Path) == path.Dir(w.first.Path) {
+		isVariable := d.file.tokens.Are(d.at-1, "var") // the driver sees what it takes
+		if (isVariable || len(d.parameters()) == len(f.Params)) && path.Dir(d.file.Path) == path.Dir(w.first.Path) {
 			lines = append(lines, fmt.Sprintf("{%s, %q, %q},", goValue(d, f), w.unfitReply(f), w.unservedReply(f)))
 		}
 	}
-	return append(lines, fmt.Sprintf(`{%q, "", ""},`, reply))
+	return append(lines, fmt.Sprintf(`{nil, "", %q},`, reply))
 }
 
 func driveGo(w *work) submission.Harnessed {

@@ -24,6 +24,8 @@ type callEnd struct {
 	unfinished bool   // the program ended before the call did
 	printed    []byte // its standard output
 	skipped    []skippedStep
+	// ranStatements says that top-level code ran before the call, and needsInput that the call passes once that code has input.
+	ranStatements, needsInput bool
 }
 
 // IsFunctionCall reports whether the test calls one function, and not the whole program.
@@ -57,6 +59,15 @@ func (j function) run(ctx context.Context, p *Player, t *Test, options RunOption
 	if err != nil {
 		return o, err
 	}
+	o.takeEffect(p, call, want)
+	if o.call.ranStatements && t.Expect.Answer != nil && o.Stop == sandbox.NotStopped {
+		o.call.needsInput, err = j.passesWithInput(ctx, p, t, call, want, o)
+	}
+	return o, err
+}
+
+// takeEffect puts what the call did in the place of the output.
+func (o *Outcome) takeEffect(p *Player, call calls.Call, want calls.Effect) {
 	reply := &o.call.Reply
 	// An array that is not what the case is about may be changed freely.
 	reply.Leaves = slices.DeleteFunc(reply.Leaves, func(left calls.Left) bool {
@@ -66,7 +77,6 @@ func (j function) run(ctx context.Context, p *Player, t *Test, options RunOption
 		reply.Exception += " (" + p.place(reply.File, reply.Line) + ")"
 	}
 	o.call.printed, o.Stdout = o.Stdout, []byte(reply.String())
-	return o, nil
 }
 
 // place names a line of the build as the student knows it.
@@ -77,6 +87,9 @@ func (p *Player) place(file string, line int) string {
 
 func (j function) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
 	ruling, err := j.evaluateCall(ctx, t, o)
+	if o.call.needsInput {
+		ruling.Hold = "the call passes when the top-level code is given input, of which a call has none"
+	}
 	for _, s := range o.call.skipped {
 		said := text.Visible("the statement at " + s.place + " did not finish: " + s.ruling.Message)
 		if s.name == o.call.Skipped {

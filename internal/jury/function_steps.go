@@ -122,6 +122,7 @@ func (j function) callOnce(ctx context.Context, c sandbox.Command, call calls.Ca
 		return o, nil, err
 	}
 	steps, reply := calls.ReadSteps(o.Reply)
+	o.call.ranStatements = slices.ContainsFunc(steps, func(s calls.Step) bool { _, line := s.Statement(); return line > 0 })
 	o.call.Reply, err = call.ReadReply(reply)
 	if o.call.unfinished = errors.Is(err, calls.ErrNoReply); err != nil && !o.call.unfinished {
 		return o, nil, &Error{Summary: "the case's call cannot be run", Log: err.Error()}

@@ -156,7 +156,21 @@ func (j prompted) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, err
 	if err == nil && ruling.Verdict == WA {
 		err = allFound(o, output)
 	}
+	if err == nil && ruling.Verdict == WA && !want.loose() {
+		ruling.Hold = j.unseenPrompt(ctx, t, o, output, answer)
+	}
 	return ruling, err
+}
+
+// unseenPrompt is the reason to hold an output that is right but for words that read like a prompt, though no wait followed them.
+func (j prompted) unseenPrompt(ctx context.Context, t *Test, o Outcome, output prompt.Output, answer []byte) string {
+	for _, text := range output.WithoutUnseen(o.Stdout, answer) {
+		o.Stdout = text
+		if ruling, err := j.batch.evaluate(ctx, t, o); err == nil && ruling.Verdict == AC {
+			return "the output is right but for words that may be a prompt, though the program did not wait for input there"
+		}
+	}
+	return ""
 }
 
 func (t *Test) findPrompts(o Outcome, answer []byte) (prompt.Output, error) {

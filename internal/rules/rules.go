@@ -73,7 +73,11 @@ func (set Set) Check(l *syntax.Language, files []submission.File, entries Entrie
 		doubts = append(doubts, unsure[:min(len(unsure), mostBreaches)]...)
 	}
 	for _, entry := range set.Require {
-		breaches = append(breaches, c.require(entry)...)
+		if lacks := c.require(entry); entry == Recursion && len(lacks) > 0 && c.mayRecurse() {
+			doubts = append(doubts, lacks...)
+		} else {
+			breaches = append(breaches, lacks...)
+		}
 	}
 	if doubtful = len(breaches) == 0 && len(doubts) > 0; doubtful {
 		breaches = doubts

@@ -171,6 +171,18 @@ const plain = (name) => String(name).replace(/_/g, "").toLowerCase();
 const isClass = (value) => typeof value === "function" && /^class\b/.test(Function.prototype.toString.call(value));
 
 /**
+ * @param {object} holder
+ * @param {boolean} inherits whether to list those of its base classes too
+ * @returns {string[]}
+ */
+function methodsOf(holder, inherits) {
+  const members = Object.entries(Object.getOwnPropertyDescriptors(holder));
+  const own = members.filter(([name, member]) => typeof member.value === "function" && name !== "constructor").map(([name]) => name);
+  const base = Object.getPrototypeOf(holder);
+  return inherits && isClass(base?.constructor) ? [...own, ...methodsOf(base, true)] : own;
+}
+
+/**
  * Lists functions, exports, and the methods of classes and objects, each with the way to call it.
  * @param {Record<string, any>[]} files
  * @param {string} wanted
@@ -186,10 +198,8 @@ function functionsOf(files, wanted) {
   // A class comes after the one that it completes.
   for (const [, owner] of outer.filter(([, value]) => !unmadeValues.has(value)).reverse()) {
     for (const holder of [owner, owner?.prototype].filter(mayHoldMethods)) {
-      for (const [name, member] of Object.entries(Object.getOwnPropertyDescriptors(holder))) {
-        if (typeof member.value === "function" && name !== "constructor") {
-          found.push([name, (args) => (holder === owner ? owner : new owner())[name](...args)]);
-        }
+      for (const name of methodsOf(holder, isClass(owner))) {
+        found.push([name, (args) => (holder === owner ? owner : new owner())[name](...args)]);
       }
     }
   }

@@ -162,14 +162,30 @@ def find(scope: "dict[str, Any]", wanted: str, count: int) -> "Any":
     for _, value in sorted(named, key=lambda pair: not pair[0].islower()):
         if owns(scope, value) and not isinstance(value, type):
             return value
+    return find_method(scope, wanted, count) or (named[0][1] if named else None)
+
+
+class Unserved(Exception):
+    """No object could be made on which to call a method."""
+
+
+def find_method(scope: "dict[str, Any]", wanted: str, count: int) -> "Any":
+    refusal = ""
     for kind in reversed(list(scope.values())):  # a class comes after the one that it completes
-        if isinstance(kind, type) and owns(scope, kind):
-            for name, member in vars(kind).items():
-                if plain(name) == wanted:
-                    code = getattr(getattr(member, "__wrapped__", member), "__code__", None)
-                    has_no_self = code and code.co_argcount == count and code.co_varnames[:1] != ("self",) and not code.co_flags & 4
-                    return getattr(kind if has_no_self or isinstance(member, (staticmethod, classmethod)) else kind(), name)
-    return named[0][1] if named else None
+        if not isinstance(kind, type) or not owns(scope, kind):
+            continue
+        written = [base for base in kind.__mro__ if base.__module__ != "builtins"]
+        for name, member in [pair for base in written for pair in vars(base).items() if plain(pair[0]) == wanted][:1]:
+            code = getattr(getattr(member, "__wrapped__", member), "__code__", None)
+            has_no_self = code and code.co_argcount == count and code.co_varnames[:1] != ("self",) and not code.co_flags & 4
+            try:
+                return getattr(kind if has_no_self or isinstance(member, (staticmethod, classmethod)) else kind(), name)
+            except TypeError as error:
+                if error.__traceback__ and error.__traceback__.tb_next:  # from within the student's code
+                    raise
+                refusal = str(error)
+    if refusal:
+        raise Unserved(refusal)
 
 
 def undefined(error: NameError) -> str:
@@ -217,6 +233,8 @@ def answer(channel: Channel, request: Reader) -> "list[Any]":
         return call_function(channel, function, args) if function else loader.missing(scope, name)
     except MemoryError:
         raise
+    except Unserved as error:
+        return ["unserved", str(error)]
     except Exception as error:
         reply = described("raised", error)
         if isinstance(error, NameError):
