@@ -121,7 +121,7 @@ func isJavaScriptModule(f *file) bool {
 
 func driveJavaScript(w *work) submission.Harnessed {
 	const driver = "grader_calls.cjs"
-	p := submission.Harnessed{Entry: w.beside("grader_start.cjs"), Uses: paths(w.used())}
+	p := submission.Harnessed{Entry: w.beside("grader_start.cjs"), Uses: paths(w.used()), Unedited: map[string]string{}}
 	var imports []string
 	for _, f := range w.files {
 		isModule, isUsed := isJavaScriptModule(f), slices.Contains(p.Uses, f.Path)
@@ -129,7 +129,14 @@ func driveJavaScript(w *work) submission.Harnessed {
 			up := strings.Repeat("../", strings.Count(p.Entry, "/"))
 			imports = append(imports, fmt.Sprintf("[%q, %t]", "./"+up+f.Path, isModule))
 		}
-		p.Files = append(p.Files, submission.File{Path: f.Path, Data: guarded(f, isModule, isUsed)})
+		code := guarded(f, isModule, isUsed)
+		p.Files = append(p.Files, submission.File{Path: f.Path, Data: code})
+		edited := strings.Split(string(code), "\n")
+		for i, own := range strings.Split(string(f.Data), "\n") {
+			if edited[i] != own {
+				p.Unedited[strings.TrimSuffix(edited[i], "\r")] = own
+			}
+		}
 	}
 	start := fmt.Sprintf("require(%q)([%s]);\n", "./"+driver, strings.Join(imports, ", "))
 	p.Files = append(p.Files,

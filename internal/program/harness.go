@@ -34,7 +34,7 @@ func (h *Host) harnessed(ctx context.Context, choice *Choice) (*Choice, error) {
 				return nil, err
 			}
 			for p := way.Plan; p != nil; p = p.fallback {
-				p.instead = fitted.Instead
+				p.instead, p.unedited = fitted.Instead, fitted.Unedited
 			}
 			// The student never chose the entry point, and has no use for a note on it.
 			way.Notes = slices.DeleteFunc(way.Notes, func(note string) bool { return strings.HasPrefix(note, "started from ") })
@@ -46,6 +46,25 @@ func (h *Host) harnessed(ctx context.Context, choice *Choice) (*Choice, error) {
 	}
 	choice.Ambiguous = len(choice.Ways) > 1
 	return choice, nil
+}
+
+// withOwnLines puts back the student's lines in a message. The marks under such a line go, as they point at other columns.
+func (p *Plan) withOwnLines(message string) string {
+	if p.unedited == nil {
+		return message
+	}
+	var out strings.Builder
+	wasEdited := false
+	for line := range strings.Lines(message) {
+		own, isEdited := p.unedited[strings.TrimRight(line, "\r\n")]
+		if isEdited {
+			out.WriteString(own + "\n")
+		} else if !wasEdited || strings.Trim(line, " \t^\n") != "" {
+			out.WriteString(line)
+		}
+		wasEdited = isEdited
+	}
+	return out.String()
 }
 
 // studentsFiles leaves out their own tests and tools, unless that is all there is.

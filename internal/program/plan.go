@@ -51,6 +51,7 @@ type Plan struct {
 	recipe
 	fallback  *Plan             // built when this one does not compile
 	instead   map[string]string // a harness's lines that may not compile, each with its stand-in
+	unedited  map[string]string // lines that a harness changed, each as the student wrote it
 	undecided string            // why one file has no single entry point
 	data      dataFiles
 	leftOut   []string // the student's data files that are over the bounds

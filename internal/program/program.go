@@ -135,5 +135,5 @@ func (p *Plan) tidy(message []byte, dir string, pairs ...string) []byte {
 	if noise := p.language.traits().noise; noise != nil {
 		s = strings.Join(slices.DeleteFunc(strings.SplitAfter(s, "\n"), noise), "")
 	}
-	return []byte(strings.NewReplacer(p.Renames...).Replace(p.withCells(s)))
+	return []byte(strings.NewReplacer(p.Renames...).Replace(p.withCells(p.withOwnLines(s))))
 }

@@ -14,6 +14,8 @@ type Harnessed struct {
 	Prepares bool
 	// Instead maps a line of Files that may not compile against the student's code to the line to try next.
 	Instead map[string]string
+	// Unedited maps a line of Files to the student's own, for a tool that quotes it.
+	Unedited map[string]string
 }
 
 // FirstThatCompiles returns the first of the lines, and has each of the others tried when the one before is refused.
