@@ -15,8 +15,8 @@ import (
 var missingLibraryForm = text.Pattern(`(?m)` + strings.Join([]string{
 	`ModuleNotFoundError: No module named '([\w.]+)'(?:$|[^;])`,              // Python
 	`Cannot find (?:module|package) '([\w@][^']*)'`,                          // Node
-	`\d: fatal error: ([^./]\S*): No such file or directory$`,                // GCC
-	`\d: fatal error: '([^./]\S*)' file not found$`,                          // Clang
+	`:\d+: fatal error: ([^./]\S*): No such file or directory$`,              // GCC
+	`:\d+: fatal error: '([^./]\S*)' file not found$`,                        // Clang
 	`ld: (?:cannot find|library not found for) (-l[\w+.-]+)`,                 // linkers
 	`error while loading shared libraries: (\S+): cannot open`,               // the loader
 	`: error: package ([a-z]\w*(?:\.\w+)+) does not exist$`,                  // Java

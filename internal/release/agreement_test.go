@@ -8,6 +8,7 @@ import (
 	"maps"
 	"os"
 	"path"
+	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -89,7 +90,7 @@ func verdicts(result *runner.Result, withHidden bool) (list []string) {
 func (c *course) wantAsRun(command, submission string, got *runner.Result) {
 	c.t.Helper()
 	want := c.byRun[submission]
-	if !slices.Equal(verdicts(got, true), verdicts(want, true)) || got.Score == nil || *got.Score != *want.Score {
+	if !slices.Equal(verdicts(got, true), verdicts(want, true)) || !reflect.DeepEqual(got.Score, want.Score) {
 		c.t.Errorf("%s: %s gives %q, but run %q, or their scores differ", submission, command, verdicts(got, true), verdicts(want, true))
 	}
 }
@@ -194,8 +195,8 @@ func (c *course) checkRegrade() {
 	for submission, id := range ids {
 		c.dir.Write(testkit.Files{"class/" + id + path.Ext(submission): c.dir.Read("p/" + submission)})
 	}
-	grade := func(step string, texts ...string) {
-		c.dir.Grader("grade", "p", "class", "--out", "graded").Want(0, texts...)
+	grade := func(step string, status int, texts ...string) {
+		c.dir.Grader("grade", "p", "class", "--out", "graded").Want(status, texts...)
 		graded := students(c.t, c.dir.Read("graded/results.json"))
 		for submission, id := range ids {
 			var student struct{ Results []*runner.Result }
@@ -203,14 +204,19 @@ func (c *course) checkRegrade() {
 			c.wantAsRun(step, submission, student.Results[0])
 		}
 	}
-	grade("grade")
-	grade("a regrade", "2 needed no run")
+	grade("grade", 0)
+	grade("a regrade", 0, "2 needed no run")
 
 	before := c.byRun[c.right]
 	c.dir.Write(testkit.Files{"p/problem.yaml": strings.Replace(c.dir.Read("p/problem.yaml"), c.from, c.to, 1)})
 	c.runBoth()
-	if after := c.byRun[c.right]; after.Verdict == runner.AC || after.Score == nil || after.ProblemDigest == before.ProblemDigest {
+	after := c.byRun[c.right]
+	if after.Verdict == runner.AC || after.ProblemDigest == before.ProblemDigest {
 		c.t.Fatalf("%q in place of %q must fail right and change the digest, but run gives %+v", c.to, c.from, after)
 	}
-	grade("a regrade after a change", "moved")
+	status := 0
+	if after.Verdict == runner.JE { // the problem's own solution fails now
+		status = 3
+	}
+	grade("a regrade after a change", status, "moved")
 }
