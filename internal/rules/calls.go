@@ -35,7 +35,7 @@ func (s *source) findCalls(fn *function) {
 		}
 		fn.file.visit(at, func(ts syntax.Tokens, i int) {
 			t := ts[i]
-			if s.is("cpp") && t.Kind == syntax.Word && ts.Are(i+1, "(", t.Text) && ts.Get(i+3).Is(",", ")") { // a lambda that is handed itself
+			if s.is("cpp") && isHandedItself(fn, ts, i) {
 				fn.calls = append(fn.calls, call{to: fn, line: t.Line})
 			}
 			if t.Kind == syntax.Word && s.callsItselfUnnamed(fn, ts, i) {

@@ -52,7 +52,7 @@ func (set Set) Check(l *syntax.Language, files []submission.File, entries Entrie
 		roots := c.named(set.In)
 		if len(roots) == 0 {
 			c.top.Message = "there is no function " + set.In
-			return visible([]Breach{c.top}), false
+			return visible([]Breach{c.top}), c.hasVariable(set.In)
 		}
 		c.top.File, c.top.Line, c.within = roots[0].file.path, roots[0].file.tokens[roots[0].At].Line, reached(roots)
 		entries = Entries{Names: map[string]bool{}, NoProgram: true}

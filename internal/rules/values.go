@@ -1,12 +1,18 @@
 package rules
 
-import "grader/internal/syntax"
+import (
+	"strings"
+
+	"grader/internal/calls"
+	"grader/internal/syntax"
+)
 
 // mayRecurse reports whether the tested code may call itself through a value, which the calls between named functions do not show.
 func (c checker) mayRecurse() bool {
+	c.within = nil // it follows only those calls, and tested starts from In too
 	for _, f := range c.files {
 		for i := range f.tokens {
-			if c.covers(c.tested, f, i) && (callsOwnValue(f, i) || lambdaUsesOwnVariable(f.tokens, i)) {
+			if c.covers(c.tested, f, i) && (c.callsOwnValue(f, i) || lambdaUsesOwnVariable(f.tokens, i)) {
 				return true
 			}
 		}
@@ -14,15 +20,56 @@ func (c checker) mayRecurse() bool {
 	return false
 }
 
-// callsOwnValue recognises f(f, n), and a callable object that calls itself.
-func callsOwnValue(f *file, i int) bool {
+// hasVariable reports whether the top level sets a name, which may then hold a function.
+func (s *source) hasVariable(name string) bool {
+	for variable := range s.variables {
+		if variable.in == nil && calls.Plain(variable.name) == calls.Plain(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// isHandedItself recognises f(f, n), and not the a(a) with which a C++ constructor sets a member.
+func isHandedItself(fn *function, ts syntax.Tokens, i int) bool {
+	setsMember := fn != nil && fn.Name == fn.Owner && ts.Get(i-1).Is(":", ",") && ts[i].Depth == fn.file.tokens[fn.At].Depth
+	return ts[i].Kind == syntax.Word && ts.Are(i+1, "(", ts[i].Text) && ts.Get(i+3).Is(",", ")") && !setsMember
+}
+
+// callsOwnValue recognises a function that reaches itself as a value, a property or an operator of its object.
+func (s *source) callsOwnValue(f *file, i int) bool {
 	ts, fn := f.tokens, f.home[i]
-	name := ts[i].Text
-	if ts[i].Kind != syntax.Word || fn != nil && fn.At == i {
+	switch name := ts[i].Text; {
+	case ts.Are(i-1, "*", "this", ")", "("):
+		return true
+	case fn == nil:
+		return isHandedItself(nil, ts, i)
+	case fn.At == i || ts[i].Kind != syntax.Word:
+		return false
+	case name == fn.Name:
+		isProperty := ts.Are(fn.At-1, "get") || strings.HasSuffix(ts.Get(fn.At-2).Text, "property")
+		return isProperty && ts.Are(i-1, ".") || ts.Are(i+1, ".") && ts.Get(i+2).Is("call", "apply", "bind")
+	case s.is("python") && isSpecial(fn.Name) && ts.Are(fn.Params+1, name):
+		return ts.Get(i+1).Is("(", "[")
+	default:
+		return isHandedItself(fn, ts, i) || ts.Are(i+1, "(") && s.isMadeFrom(name, fn)
+	}
+}
+
+// isMadeFrom reports whether the top level sets a variable on a line that hands on a function, as in fast = cache(slow).
+func (s *source) isMadeFrom(variable string, fn *function) bool {
+	if !s.variables[binding{name: variable}] {
 		return false
 	}
-	isOwnObject := fn != nil && fn.Name == "__call__" && ts.Are(fn.Params+1, name) && ts.Are(i+1, "(")
-	return isOwnObject || ts.Are(i+1, "(", name) && ts.Get(i+3).Is(",", ")") || ts.Are(i-1, "*", "this", ")", "(")
+	ts, setLine := fn.file.tokens, 0
+	for i, t := range ts {
+		if t.Text == variable && ts.Are(i+1, "=") && fn.file.home[i] == nil {
+			setLine = t.Line
+		} else if t.Line == setLine && t.Text == fn.Name && !ts.Are(i+1, "(") {
+			return true
+		}
+	}
+	return false
 }
 
 // lambdaUsesOwnVariable recognises fib = memoised(n => fib(n - 1)).
