@@ -69,7 +69,7 @@ func (r Rules) Harness(syntaxID string, sources []submission.File) []submission.
 	for _, f := range files {
 		found := r.namesIn(f)
 		switch {
-		case best == nil || len(found) > most || most == 0 && len(f.definitions) > len(best[0].definitions):
+		case best == nil || len(found) > most || most == 0 && r.isLikelier(f, best[0]):
 			best, most = []*file{f}, len(found)
 		case len(found) == most && isRival(f, best[0], found):
 			best = append(best, f)
@@ -82,6 +82,20 @@ func (r Rules) Harness(syntaxID string, sources []submission.File) []submission.
 		programs = append(programs, p)
 	}
 	return programs
+}
+
+// isLikelier compares files in which no wanted function was found. A driver may still find one as it runs.
+func (r Rules) isLikelier(f, than *file) bool {
+	if r.isNamedIn(f) != r.isNamedIn(than) {
+		return r.isNamedIn(f)
+	}
+	return len(f.definitions) > len(than.definitions)
+}
+
+func (r Rules) isNamedIn(f *file) bool {
+	return slices.ContainsFunc(r.names(), func(name string) bool {
+		return slices.ContainsFunc(f.tokens, func(t syntax.Token) bool { return t.Kind == syntax.Word && Plain(t.Text) == Plain(name) })
+	})
 }
 
 // namesIn lists the wanted functions that a file has.

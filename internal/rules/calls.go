@@ -73,7 +73,7 @@ func (s *source) callsItselfUnnamed(fn *function, ts syntax.Tokens, i int) bool 
 func (s *source) resolve(from *function, ts syntax.Tokens, i int) (calls []call) {
 	named := s.byName[ts[i].Text]
 	open := i + 1
-	if ts.Are(open, "::", "<") || s.is("cpp") && ts.Are(open, "<") && ts.Are(open+2, ">") { // with a type's name
+	if ts.Are(open, "::", "<") || s.is("cpp") && (ts.Are(open, "<") && ts.Are(open+2, ">") || isTypeList(ts, open)) { // with a type's name
 		for open < min(len(ts), i+20) && !ts.Are(open, "(") {
 			open++
 		}
@@ -98,6 +98,15 @@ func (s *source) resolve(from *function, ts syntax.Tokens, i int) (calls []call)
 		calls[n].sure = calls[n].sure && len(calls) == 1
 	}
 	return calls
+}
+
+// isTypeList recognises the <long long> of f<long long>(x).
+func isTypeList(ts syntax.Tokens, open int) bool {
+	i := open + 1
+	for i < open+20 && (ts.Get(i).Kind == syntax.Word || ts.Get(i).Is("::", ",", "*", "<", ">")) {
+		i++
+	}
+	return ts.Are(open, "<") && ts.Are(i-1, ">", "(")
 }
 
 // reaches says whether the name at i can mean a function. Of those that it can, the nearest hide the rest.

@@ -86,8 +86,10 @@ func (s *source) meaningOf(want syntax.Tokens, f *file, at int, ts syntax.Tokens
 	fn, name := f.home[at], want[0].Text
 	isCall, isMember := ts.Get(i+1).Is("(", "!"), ts.Get(i-1).Is(".", "->", "::")
 	switch {
-	case fn != nil && fn.At == at && !fn.macro:
+	case fn != nil && fn.At == at && (!fn.macro || ts.Are(i-1, "define")):
 		return harmless
+	case fn != nil && fn.macro && fn.Name == name:
+		return forbidden
 	case !isCall && ts.Are(i+1, "="):
 		return harmless
 	case !isCall && isMember && s.variables[binding{name: field + name}]:
@@ -103,8 +105,10 @@ func (s *source) meaningOf(want syntax.Tokens, f *file, at int, ts syntax.Tokens
 	}
 	own := s.resolve(fn, ts, i)
 	switch {
-	case len(own) == 0 || own[0].to.macro:
+	case len(own) == 0:
 		return forbidden
+	case own[0].to.macro: // it may be undefined again
+		return inDoubt
 	case !isMember || own[0].sure:
 		return harmless
 	}

@@ -73,7 +73,7 @@ func (set Set) Check(l *syntax.Language, files []submission.File, entries Entrie
 		doubts = append(doubts, unsure[:min(len(unsure), mostBreaches)]...)
 	}
 	for _, entry := range set.Require {
-		if lacks := c.require(entry); entry == Recursion && len(lacks) > 0 && c.mayRecurse() {
+		if lacks := c.require(entry); len(lacks) > 0 && c.mayMeet(entry) {
 			doubts = append(doubts, lacks...)
 		} else {
 			breaches = append(breaches, lacks...)
@@ -153,6 +153,15 @@ func (c checker) require(entry string) []Breach {
 		c.top.Message += ", except in code that the tests never run"
 	}
 	return []Breach{c.top}
+}
+
+// mayMeet reports whether code that In reaches by names alone has the entry. A call through an alias or an object is not followed otherwise.
+func (c checker) mayMeet(entry string) bool {
+	c.within = nil
+	if c.In != "" && c.tested != nil && len(c.require(entry)) == 0 {
+		return true
+	}
+	return entry == Recursion && c.mayRecurse()
 }
 
 // defines reports whether an entry, such as "def area", is the start of a function's definition.

@@ -9,7 +9,6 @@ import (
 
 // mayRecurse reports whether the tested code may call itself through a value, which the calls between named functions do not show.
 func (c checker) mayRecurse() bool {
-	c.within = nil // it follows only those calls, and tested starts from In too
 	for _, f := range c.files {
 		for i := range f.tokens {
 			if c.covers(c.tested, f, i) && (c.callsOwnValue(f, i) || lambdaUsesOwnVariable(f.tokens, i)) {

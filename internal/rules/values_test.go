@@ -34,3 +34,28 @@ func TestRuleInAVariableIsHeld(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatOnlyANameLeadsToIsHeld(t *testing.T) {
+	const alias = "class Raiser:\n  @classmethod\n  def up(cls, n):\n    while n: n = cls.up(n - 1)\nR = Raiser\n"
+	for _, entry := range []string{Recursion, Loop} {
+		for code, want := range map[string]string{alias + "def f(n): return R.up(n)": "held", alias + "def f(n): return n": "broken"} {
+			if got := verdict(Set{Require: []string{entry}, In: "f"}, "python", code, callsF); got != want {
+				t.Errorf("%s: %q is %s, want %s", entry, code, got, want)
+			}
+		}
+	}
+}
+
+func TestACallWithTypesIsFollowed(t *testing.T) {
+	code := "template <class T> T g(T n) { return g<T>(n - 1); }\nint f(int n) { return g<long long>(n); }"
+	if got := verdict(Set{Forbid: []string{Recursion}, In: "f"}, "cpp", code, callsF); got != "broken" {
+		t.Errorf("the recursion is %s, want broken", got)
+	}
+}
+
+func TestAnOwnMacroWithAForbiddenNameIsHeld(t *testing.T) {
+	code := "#define max(a, b) (a > b ? a : b)\nint f(int n) { return max(n, 1); }"
+	if got := verdict(Set{Forbid: []string{"max("}}, "c", code, callsF); got != "held" {
+		t.Errorf("the macro is %s, want held", got)
+	}
+}
