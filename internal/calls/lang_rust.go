@@ -63,13 +63,26 @@ func driveRust(w *work) submission.Harnessed {
 	}
 	for _, f := range w.files {
 		if f == root {
-			code := append(madePublic(w, f).applied(f.withoutMain()), "\n"+driverText("calls.rs", "/* calls */", arms.String())...)
+			edits := append(withoutStrictLints(f), madePublic(w, f)...)
+			code := append(edits.applied(f.withoutMain()), "\n"+driverText("calls.rs", "/* calls */", arms.String())...)
 			p.Files = append(p.Files, submission.File{Path: f.Path, Data: code})
 		} else if edits := madePublic(w, f); len(edits) > 0 {
 			p.Files = append(p.Files, submission.File{Path: f.Path, Data: edits.applied(f.Data)})
 		}
 	}
 	return p
+}
+
+// withoutStrictLints turns off the likes of #![forbid(unsafe_code)], which would apply to the driver too.
+func withoutStrictLints(f *file) (edits insertions) {
+	ts := f.tokens
+	for i := 0; ts.Are(i, "#", "!", "[") && ts[i+2].Close < len(ts); i = ts[i+2].Close + 1 {
+		if ts[i+3].Is("deny", "forbid") {
+			edits.before(ts[i+3], "cfg_attr(any(), ")
+			edits.before(ts[ts[i+2].Close], ")")
+		}
+	}
+	return edits
 }
 
 // madePublic opens modules, and the wanted functions in them, to the root of the crate.

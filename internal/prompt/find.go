@@ -120,6 +120,13 @@ type line struct {
 	midInput    bool   // the rest of that line was still to come
 }
 
+// isCounter recognises the likes of "(1/3) " or "#2 ", left open before more input.
+func (l line) isCounter() bool {
+	marks := strings.Trim(number().ReplaceAllString(l.text, ""), " ,")
+	numberAndMarks := marks != "" && number().MatchString(l.text) && !hasLetter(l.text)
+	return !l.finished && !l.last && numberAndMarks && !endsAsPrompt(l.text, false)
+}
+
 type finder struct {
 	answers, seen map[string]bool // the shapes of the answer's lines, and of the prompts so far
 	first         string          // the prompt before any input, or ""
@@ -155,6 +162,8 @@ func (f *finder) later(l line) kind {
 	ending, prompted := endsAsPrompt(l.text, l.finished), f.first != ""
 	lastOf := func(s string) rune { r, _ := utf8.DecodeLastRuneInString(s); return r }
 	switch {
+	case prompted && l.isCounter():
+		return doubtful
 	case !ending && !hasLetter(l.text):
 		return answering
 	case l.text == f.first && (ending || !strings.ContainsAny(l.text, "0123456789")):

@@ -36,6 +36,8 @@ func TestWholeAnswers(t *testing.T) {
 		right           bool
 	}{
 		{"a: ‹1\n›b: ‹2\n›3\n", "3\n", true},
+		{"n: ‹2\n›(1/2) ‹1\n›(2/2) ‹2\n›3\n", "3\n", true},
+		{"n: ‹2\n›4 ‹1\n›5 ‹2\n›3\n", "3\n", false},
 		{"a: ‹1 ›b: ‹2\n›3\n", "3\n", true},
 		{"\nPrimeiro\n\n‹1\n›\nSegundo\n‹2\n›\n3\n", "3\n", true},
 		{"Your name:\n‹Al\n›And your age\n‹2\n›Al 2\n", "Al 2\n", true},

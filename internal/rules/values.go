@@ -43,13 +43,13 @@ func (s *source) callsOwnValue(f *file, i int) bool {
 		return true
 	case fn == nil:
 		return isHandedItself(nil, ts, i)
-	case fn.At == i || ts[i].Kind != syntax.Word:
+	case fn.At == i: // any use of an operator may call its method
+		return s.is("python") && isSpecial(name) && !ts[i].Is("__init__", "__post_init__")
+	case ts[i].Kind != syntax.Word:
 		return false
 	case name == fn.Name:
 		isProperty := ts.Are(fn.At-1, "get") || strings.HasSuffix(ts.Get(fn.At-2).Text, "property")
 		return isProperty && ts.Are(i-1, ".") || ts.Are(i+1, ".") && ts.Get(i+2).Is("call", "apply", "bind")
-	case s.is("python") && isSpecial(fn.Name) && ts.Are(fn.Params+1, name):
-		return ts.Get(i+1).Is("(", "[")
 	default:
 		return isHandedItself(fn, ts, i) || ts.Are(i+1, "(") && s.isMadeFrom(name, fn)
 	}

@@ -11,6 +11,7 @@ func TestRecursionThroughAValueIsHeld(t *testing.T) {
 		{"javascript", "function f(n) { return f.call(null, n - 1); }", "held"},
 		{"python", "class M(dict):\n  def __missing__(self, n): return self[n - 1]\ndef f(n): return M()[n]", "held"},
 		{"python", "class N:\n  @property\n  def v(self): return self.next.v\ndef f(n): return n.v", "held"},
+		{"python", "class N:\n  def __pow__(self, e): return self ** (e - 1)\ndef f(n): return N() ** n", "held"},
 		{"python", "def slow(n): return f(n - 1)\nf = cache(slow)", "held"},
 		{"cpp", "struct P { int a, b; P(int a, int b) : a(a), b(b) {} };\nint f(int n) { return P(n, n).a; }", "broken"},
 		{"python", "def f(n):\n  max = max(n, 1)\n  return max", "broken"},
