@@ -11,8 +11,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"grader/internal/e2e/testkit"
 	"grader/internal/report"
-	"grader/internal/testkit"
 	"grader/problems"
 	"grader/runner"
 )

@@ -11,8 +11,8 @@ import (
 	"sync"
 	"unicode/utf8"
 
-	"grader/internal/jury"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/digest"
+	"grader/internal/base/digest"
 	"grader/internal/submission"
 	"grader/problems"
 )

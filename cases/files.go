@@ -8,8 +8,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"grader/internal/jury"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"grader/internal/jury"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

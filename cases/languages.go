@@ -3,9 +3,9 @@ package cases
 import (
 	"path/filepath"
 
-	"grader/internal/langfile"
-	"grader/internal/program"
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
+	"grader/internal/build/langfile"
+	"grader/internal/build/program"
 	"grader/problems"
 )
 

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/jury"
-	"grader/internal/memo"
-	"grader/internal/program"
-	"grader/internal/suggest"
+	"grader/internal/base/memo"
+	"grader/internal/base/suggest"
+	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

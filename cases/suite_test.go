@@ -8,7 +8,7 @@ import (
 	"testing"
 	"testing/fstest"
 
-	"grader/internal/program"
+	"grader/internal/build/program"
 	"grader/problems"
 )
 

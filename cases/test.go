@@ -6,9 +6,9 @@ import (
 	"errors"
 	"slices"
 
-	"grader/internal/digest"
-	"grader/internal/jury"
-	"grader/internal/text"
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

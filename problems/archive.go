@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"grader/internal/archive"
-	"grader/internal/fspath"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/submission/archive"
 )
 
 const largestUnpacked = 16 << 30

@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
-	"grader/internal/fspath"
-	"grader/internal/junk"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/submission/junk"
 )
 
 // Limits on what one case passes to a program and takes back.

@@ -11,9 +11,9 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/fspath"
-	"grader/internal/junk"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/yamlfile"
+	"grader/internal/submission/junk"
 )
 
 func (l *loader) cases(list yamlfile.Value, shared Case) []Case {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
 )
 
 // Rules are what a case asks of the source. An entry is a run of tokens, or else loop or recursion.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
 )
 
 const oneCase = "cases: [{input: a, answer: b}]\n"

@@ -11,11 +11,11 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"grader/internal/fspath"
-	"grader/internal/junk"
-	"grader/internal/suggest"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/submission/junk"
 )
 
 // mostHints bounds the folder listings that are read to suggest a file name.

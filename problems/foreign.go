@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/fspath"
+	"grader/internal/base/fspath"
 )
 
 // foreignFormats are other judges' problems, by a file that marks them. None is read.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/calls"
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
+	"grader/internal/judge/calls"
 )
 
 var effectKeys = []string{"returns", "raises", "leaves"}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strconv"
 
-	"grader/internal/suggest"
-	"grader/internal/yamlfile"
+	"grader/internal/base/suggest"
+	"grader/internal/base/yamlfile"
 )
 
 const (

@@ -7,10 +7,10 @@ import (
 	"strings"
 	"time"
 
-	"grader/internal/fspath"
-	"grader/internal/suggest"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 )
 
 const (

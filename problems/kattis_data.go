@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"grader/internal/fspath"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 )
 
 const (

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 )
 
 const expectedTag = "@EXPECTED_RESULTS@"

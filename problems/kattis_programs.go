@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/fspath"
-	"grader/internal/junk"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/yamlfile"
+	"grader/internal/submission/junk"
 )
 
 // kattisLanguage returns our id for a language code of the format, or "".

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
 )
 
 // fullMarks is what a package is worth when it does not say.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
 )
 
 const submissionsFile = "submissions/submissions.yaml"

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/suggest"
-	"grader/internal/yamlfile"
+	"grader/internal/base/suggest"
+	"grader/internal/base/yamlfile"
 )
 
 // What a package states and is not applied is named here, if it could change a verdict.

@@ -8,10 +8,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/junk"
-	"grader/internal/langfile"
-	"grader/internal/syntax"
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
+	"grader/internal/build/langfile"
+	"grader/internal/lang/syntax"
+	"grader/internal/submission/junk"
 )
 
 func (l *loader) languages(top yamlfile.Map) {

@@ -6,8 +6,8 @@ import (
 	"time"
 	"unicode"
 
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 )
 
 const (

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/calls"
-	"grader/internal/fspath"
-	"grader/internal/langfile"
-	"grader/internal/manual"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/build/langfile"
+	"grader/internal/class/manual"
+	"grader/internal/judge/calls"
 )
 
 const (

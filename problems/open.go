@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/linkfs"
-	"grader/internal/suggest"
-	"grader/internal/yamlfile"
+	"grader/internal/base/linkfs"
+	"grader/internal/base/suggest"
+	"grader/internal/base/yamlfile"
 )
 
 //go:embed all:maze-path all:two-cart

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/fspath"
-	"grader/internal/junk"
+	"grader/internal/base/fspath"
+	"grader/internal/submission/junk"
 )
 
 // plainFolders are where loose NAME.in files are looked for, in order. oj downloads to test/.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
 	"grader/reference"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // said returns the refusal, or else the warnings.

@@ -11,12 +11,12 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/fspath"
-	"grader/internal/junk"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/judge/unittest"
 	"grader/internal/submission"
-	"grader/internal/text"
-	"grader/internal/unittest"
-	"grader/internal/yamlfile"
+	"grader/internal/submission/junk"
 )
 
 // UnitTest is one test of a framework's.

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strconv"
 
-	"grader/internal/fspath"
-	"grader/internal/unittest"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/yamlfile"
+	"grader/internal/judge/unittest"
 )
 
 // Weight is the sum of the cases' weights, which is their number unless unit tests state theirs.

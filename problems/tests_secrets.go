@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"grader/internal/fspath"
+	"grader/internal/base/fspath"
+	"grader/internal/base/yamlfile"
+	"grader/internal/judge/unittest"
 	"grader/internal/submission"
-	"grader/internal/unittest"
-	"grader/internal/yamlfile"
 )
 
 // unitTests lists the unit tests of every group.

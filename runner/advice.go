@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"grader/cases"
-	"grader/internal/advice"
-	"grader/internal/compare"
-	"grader/internal/digest"
-	"grader/internal/jury"
+	"grader/internal/base/digest"
+	"grader/internal/explain/advice"
+	"grader/internal/judge/compare"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
 	"grader/problems"
 )

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/program"
+	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/internal/sandbox"
 )
 

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/parallel"
-	"grader/internal/program"
-	"grader/internal/unittest"
+	"grader/internal/base/parallel"
+	"grader/internal/build/program"
+	"grader/internal/judge/jury"
+	"grader/internal/judge/unittest"
 )
 
 // This file decides whose fault a failure is, from the problem's solutions and from what the machine lacks. It reads outcomes

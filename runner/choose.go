@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/program"
+	"grader/internal/base/text"
+	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
-	"grader/internal/text"
 )
 
 // decidingCases is more than a scratch main is likely to match by printing its examples.

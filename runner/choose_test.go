@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"grader/internal/e2e/testkit"
 	"grader/internal/submission"
-	"grader/internal/testkit"
 )
 
 const (

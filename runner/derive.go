@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"grader/cases"
-	"grader/internal/digest"
-	"grader/internal/program"
+	"grader/internal/base/digest"
+	"grader/internal/build/program"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
 )

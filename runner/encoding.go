@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"grader/cases"
+	"grader/internal/base/text"
+	"grader/internal/lang/syntax"
 	"grader/internal/submission"
-	"grader/internal/syntax"
-	"grader/internal/text"
 )
 
 // holdForEncoding holds a failing grade that may come from our guess at the encoding of a source file.

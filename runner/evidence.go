@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/compare"
-	"grader/internal/digest"
-	"grader/internal/jury"
-	"grader/internal/text"
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
+	"grader/internal/judge/compare"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

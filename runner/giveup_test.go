@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // looper never ends on the input 1. On 2 it sleeps.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 )
 
 // Held is a grade that may not be right, and so waits for staff. Its result is a JE with no score.

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/program"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
+	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
-	"grader/internal/suggest"
-	"grader/internal/text"
-	"grader/internal/version"
 )
 
 // Options adjust one judgement. The zero value runs every case.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"testing"
 
-	"grader/internal/jury"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
 )
 

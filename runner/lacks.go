@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"grader/cases"
-	"grader/internal/program"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/build/program"
 )
 
 // complaints is all that a failed run said of its failure.

@@ -9,7 +9,7 @@ import (
 	"testing/fstest"
 
 	"grader/cases"
-	"grader/internal/program"
+	"grader/internal/build/program"
 	"grader/internal/submission"
 	"grader/problems"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"grader/cases"
-	"grader/internal/jury"
+	"grader/internal/judge/jury"
 )
 
 // explainNewline says so when a failing program passes with the other ending of the input.

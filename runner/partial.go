@@ -5,7 +5,7 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/giveup"
+	"grader/internal/judge/giveup"
 )
 
 // Interim follows one call of Judge, for a caller that may not be able to wait for

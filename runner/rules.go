@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/rules"
+	"grader/internal/judge/jury"
+	"grader/internal/judge/rules"
 )
 
 // readRules judges a case that looks at the source, which need not compile. That is quicker than asking the store.

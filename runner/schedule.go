@@ -7,11 +7,11 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/giveup"
-	"grader/internal/jury"
-	"grader/internal/parallel"
+	"grader/internal/base/parallel"
+	"grader/internal/base/text"
+	"grader/internal/judge/giveup"
+	"grader/internal/judge/jury"
 	"grader/internal/sandbox"
-	"grader/internal/text"
 )
 
 // Try runs the submission on one case. A close call on time is run again alone.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/rounding"
-	"grader/internal/text"
+	"grader/internal/base/rounding"
+	"grader/internal/base/text"
 	"grader/problems"
 )
 

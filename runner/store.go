@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 
 	"grader/cases"
-	"grader/internal/digest"
-	"grader/internal/program"
+	"grader/internal/base/digest"
+	"grader/internal/build/program"
 )
 
 // Store keeps outcomes from run to run, so that nothing is judged twice. A key covers

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/memo"
-	"grader/internal/program"
+	"grader/internal/base/memo"
+	"grader/internal/base/text"
+	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
-	"grader/internal/text"
 )
 
 // Submission is a student's program, ready to be tried on cases.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // burner uses as many milliseconds of CPU time as its input says.

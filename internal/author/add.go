@@ -10,8 +10,8 @@ import (
 	"strconv"
 
 	"grader/cases"
-	"grader/internal/spec/splice"
-	"grader/internal/text"
+	"grader/internal/author/splice"
+	"grader/internal/base/text"
 	"grader/problems"
 )
 

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
-	"grader/internal/spec/splice"
+	"grader/internal/author/splice"
 	"grader/problems"
 )
 

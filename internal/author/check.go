@@ -6,8 +6,8 @@ import (
 	"errors"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/parallel"
+	"grader/internal/base/parallel"
+	"grader/internal/judge/jury"
 	"grader/internal/sandbox"
 	"grader/problems"
 )

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"grader/cases"
-	"grader/internal/text"
+	"grader/internal/base/text"
 )
 
 // checks holds the reference to the rules and the memory checks. It need be no model solution,

@@ -15,12 +15,12 @@ import (
 	"github.com/gofrs/flock"
 
 	"grader/cases"
-	"grader/internal/atomicfile"
-	"grader/internal/folderlock"
-	"grader/internal/fspath"
-	"grader/internal/hint"
-	"grader/internal/spec/splice"
-	"grader/internal/yamlfile"
+	"grader/internal/author/splice"
+	"grader/internal/base/atomicfile"
+	"grader/internal/base/folderlock"
+	"grader/internal/base/fspath"
+	"grader/internal/base/yamlfile"
+	"grader/internal/explain/hint"
 	"grader/problems"
 )
 

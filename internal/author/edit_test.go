@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"grader/cases"
-	"grader/internal/program"
-	"grader/internal/testkit"
+	"grader/internal/build/program"
+	"grader/internal/e2e/testkit"
 	"grader/problems"
 )
 

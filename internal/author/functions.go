@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/calls"
-	"grader/internal/jury"
-	"grader/internal/spec/splice"
+	"grader/internal/author/splice"
+	"grader/internal/judge/calls"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

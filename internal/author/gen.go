@@ -11,8 +11,8 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
-	"grader/internal/parallel"
-	"grader/internal/spec/splice"
+	"grader/internal/author/splice"
+	"grader/internal/base/parallel"
 	"grader/problems"
 )
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"time"
 
-	"grader/internal/giveup"
+	"grader/internal/judge/giveup"
 )
 
 // timeouts suggests give_up_after where an endless loop is costly. That is no doubt about the problem, so it is no warning.

@@ -11,10 +11,10 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/spec/splice"
-	"grader/internal/suggest"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/author/splice"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 	"grader/problems"
 )
 

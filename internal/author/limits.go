@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/runner"
 )
 

@@ -10,13 +10,13 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/giveup"
-	"grader/internal/jury"
-	"grader/internal/parallel"
-	"grader/internal/program"
+	"grader/internal/base/parallel"
+	"grader/internal/base/text"
+	"grader/internal/build/program"
+	"grader/internal/judge/giveup"
+	"grader/internal/judge/jury"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
-	"grader/internal/text"
 	"grader/problems"
 	"grader/runner"
 )

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/spec"
+	"grader/internal/author/spec"
 	"grader/problems"
 )
 

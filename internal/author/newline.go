@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"grader/cases"
-	"grader/internal/jury"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"testing/fstest"
 
-	"grader/internal/spec/splice"
+	"grader/internal/author/splice"
 	"grader/problems"
 )
 

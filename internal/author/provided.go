@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/jury"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 )
 
 // provided checks the code that the problem adds to submissions. Only a solution that passes with it proves it.

@@ -10,10 +10,10 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
-	"grader/internal/hint"
-	"grader/internal/jury"
-	"grader/internal/parallel"
-	"grader/internal/spec/splice"
+	"grader/internal/author/splice"
+	"grader/internal/base/parallel"
+	"grader/internal/explain/hint"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/cases"
-	"grader/internal/spec"
-	"grader/internal/spec/splice"
-	"grader/internal/suggest"
+	"grader/internal/author/spec"
+	"grader/internal/author/splice"
+	"grader/internal/base/suggest"
 	"grader/problems"
 )
 

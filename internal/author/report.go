@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/runner"
 )
 

@@ -10,7 +10,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/spec/splice"
+	"grader/internal/author/splice"
 	"grader/problems"
 )
 

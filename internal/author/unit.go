@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/text"
+	"grader/internal/base/text"
 )
 
 // unitTests checks that a solution passes each of the teacher's unit tests, and that the visible ones need nothing hidden.

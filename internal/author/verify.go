@@ -9,9 +9,9 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/hint"
-	"grader/internal/parallel"
-	"grader/internal/text"
+	"grader/internal/base/parallel"
+	"grader/internal/base/text"
+	"grader/internal/explain/hint"
 	"grader/problems"
 )
 

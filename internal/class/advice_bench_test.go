@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // BenchmarkAdvice grades the class of BenchmarkClass from a cold cache, without the builds and runs of advice and then with them.

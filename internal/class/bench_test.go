@@ -10,8 +10,8 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/results"
-	"grader/internal/testkit"
+	"grader/internal/class/results"
+	"grader/internal/e2e/testkit"
 	"grader/reference"
 )
 

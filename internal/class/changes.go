@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/text"
 	"grader/internal/class/outdir"
-	"grader/internal/results"
-	"grader/internal/text"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

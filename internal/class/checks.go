@@ -3,9 +3,9 @@ package class
 import (
 	"fmt"
 
+	"grader/internal/base/yamlfile"
 	"grader/internal/class/assignment"
-	"grader/internal/results"
-	"grader/internal/yamlfile"
+	"grader/internal/class/results"
 )
 
 // checkOverrides looks for points above full marks. They may be a bonus, and so only get a warning. But beside

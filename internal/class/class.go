@@ -13,16 +13,16 @@ import (
 	"time"
 
 	"grader/cases"
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
 	"grader/internal/class/assignment"
 	"grader/internal/class/decisions"
 	"grader/internal/class/outdir"
-	"grader/internal/class/roster"
+	"grader/internal/class/results"
 	"grader/internal/class/store"
-	"grader/internal/digest"
-	"grader/internal/intake"
-	"grader/internal/results"
-	"grader/internal/text"
-	"grader/internal/version"
+	"grader/internal/platform/intake"
+	"grader/internal/platform/roster"
 )
 
 // Output says where reports go, what grading and merging alike add to them, and whom to tell what happens meanwhile.

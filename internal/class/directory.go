@@ -9,9 +9,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"grader/internal/class/roster"
-	"grader/internal/suggest"
-	"grader/internal/yamlfile"
+	"grader/internal/base/suggest"
+	"grader/internal/base/yamlfile"
+	"grader/internal/platform/roster"
 )
 
 func fold(s string) string {

@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/archive"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
 	"grader/internal/class/outdir"
-	"grader/internal/fspath"
-	"grader/internal/intake"
-	"grader/internal/text"
+	"grader/internal/platform/intake"
+	"grader/internal/submission/archive"
 )
 
 // openDownload lists the class, without the staff's own files that lie among the students'.

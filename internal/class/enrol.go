@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 	"grader/internal/class/decisions"
 	"grader/internal/class/marks"
-	"grader/internal/digest"
-	"grader/internal/intake"
-	"grader/internal/results"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/class/results"
+	"grader/internal/platform/intake"
 )
 
 // member is a student of the roster, or a submission that is nobody's on it.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 func TestSameFailuresAreFoundAcrossShards(t *testing.T) {

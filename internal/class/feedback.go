@@ -7,12 +7,12 @@ import (
 	"strings"
 	"unicode"
 
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
 	"grader/internal/class/outdir"
-	"grader/internal/class/roster"
-	"grader/internal/digest"
+	"grader/internal/class/results"
+	"grader/internal/platform/roster"
 	"grader/internal/report"
-	"grader/internal/results"
-	"grader/internal/text"
 	"grader/runner"
 )
 

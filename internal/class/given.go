@@ -10,15 +10,15 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/archive"
+	"grader/internal/author/spec"
+	"grader/internal/base/text"
 	"grader/internal/class/assignment"
 	"grader/internal/class/outdir"
-	"grader/internal/intake"
-	"grader/internal/results"
-	"grader/internal/spec"
+	"grader/internal/class/results"
+	"grader/internal/lang/syntax"
+	"grader/internal/platform/intake"
 	"grader/internal/submission"
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/submission/archive"
 	"grader/problems"
 )
 

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"grader/cases"
-	"grader/internal/giveup"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/judge/giveup"
 	"grader/runner"
 )
 

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 func TestEveryoneIsAccountedFor(t *testing.T) {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"grader/internal/base/text"
 	"grader/internal/class/marks"
-	"grader/internal/class/roster"
-	"grader/internal/results"
-	"grader/internal/text"
+	"grader/internal/class/results"
+	"grader/internal/platform/roster"
 )
 
 // cell is blank for a score that is held.

@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

@@ -3,7 +3,7 @@ package class_test
 import (
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 func TestAProgramThatDoesNotCompileLiftsNobodysHold(t *testing.T) {

@@ -8,12 +8,12 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/hint"
-	"grader/internal/jury"
-	"grader/internal/results"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
+	"grader/internal/class/results"
+	"grader/internal/explain/hint"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
-	"grader/internal/text"
-	"grader/internal/version"
 	"grader/runner"
 )
 

@@ -2,7 +2,7 @@ package class
 
 import (
 	"grader/internal/class/outdir"
-	"grader/internal/results"
+	"grader/internal/class/results"
 )
 
 // checkLanguagesGiven stops a regrade under other compilers or flags, unless that is plainly meant.

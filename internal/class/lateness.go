@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"slices"
 
-	"grader/internal/intake"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/platform/intake"
 )
 
 // checkDeadline warns when the decisions file, its deadline or its late penalty will have no effect.

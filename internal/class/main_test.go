@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/results"
-	"grader/internal/testkit"
+	"grader/internal/class/results"
+	"grader/internal/e2e/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
 	"grader/internal/class/marks"
 	"grader/internal/class/outdir"
-	"grader/internal/digest"
-	"grader/internal/results"
-	"grader/internal/text"
+	"grader/internal/class/results"
 )
 
 // attachMarks gives each member the marks and the comment that the files of --marks have for them.

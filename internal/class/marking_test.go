@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // markedClass is out of 110, of which 10 are for style. Ann's tests give 100 and Bob's 20; Cy handed in nothing.

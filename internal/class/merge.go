@@ -14,10 +14,10 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/base/text"
 	"grader/internal/class/decisions"
 	"grader/internal/class/outdir"
-	"grader/internal/results"
-	"grader/internal/text"
+	"grader/internal/class/results"
 )
 
 // MaxShards is the most parts that a class can be split into.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"grader/internal/jury"
-	"grader/internal/results"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
+	"grader/internal/judge/jury"
 	"grader/runner"
 )
 

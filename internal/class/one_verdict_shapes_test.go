@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // A shape is a kind of problem, in sum/, whose programs add two numbers.

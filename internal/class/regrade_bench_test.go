@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"testing"
 
-	"grader/internal/testkit"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/e2e/testkit"
 )
 
 // BenchmarkRegrade regrades 4,000 students, or BENCH_STUDENTS, beside the earlier grader that BENCH_RELEASE names.

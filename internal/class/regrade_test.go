@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // counted is a program that adds a line to a file each time it runs. That takes --isolation none.

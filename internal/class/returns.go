@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
-	"grader/internal/class/roster"
-	"grader/internal/intake"
-	"grader/internal/results"
+	"grader/internal/class/results"
+	"grader/internal/platform/intake"
+	"grader/internal/platform/roster"
 )
 
 // addressFeedback gives each member the name under which the platform takes their feedback, where there is one.

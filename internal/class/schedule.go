@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync/atomic"
 
+	"grader/internal/base/parallel"
 	"grader/internal/class/store"
-	"grader/internal/parallel"
 )
 
 // Progress is how far judging has come. It is safe for concurrent use.

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"grader/internal/class/decisions"
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

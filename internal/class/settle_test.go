@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/results"
-	"grader/internal/testkit"
+	"grader/internal/class/results"
+	"grader/internal/e2e/testkit"
 )
 
 // twoProblems has sum and again, each worth 10. Ann misnamed one file, and Bob both.

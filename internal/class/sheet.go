@@ -12,14 +12,14 @@ import (
 	"strings"
 	"sync"
 
-	"grader/internal/atomicfile"
+	"grader/internal/base/atomicfile"
+	"grader/internal/base/parallel"
+	"grader/internal/base/rounding"
+	"grader/internal/base/text"
 	"grader/internal/class/outdir"
-	"grader/internal/parallel"
+	"grader/internal/class/results"
 	"grader/internal/report/page"
-	"grader/internal/results"
-	"grader/internal/rounding"
 	"grader/internal/similar"
-	"grader/internal/text"
 	"grader/runner"
 )
 

@@ -10,8 +10,8 @@ import (
 
 	"grader/internal/class/assignment"
 	"grader/internal/class/outdir"
-	"grader/internal/intake"
-	"grader/internal/results"
+	"grader/internal/class/results"
+	"grader/internal/platform/intake"
 	"grader/internal/similar"
 	"grader/internal/submission"
 	"grader/runner"

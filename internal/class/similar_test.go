@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"grader/internal/e2e/testkit"
 	"grader/internal/similar"
-	"grader/internal/testkit"
 )
 
 // Solutions of sumProblem that have little in common. The first is wrong on large numbers.

@@ -8,11 +8,11 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"grader/internal/digest"
-	"grader/internal/results"
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
+	"grader/internal/lang/syntax"
 	"grader/internal/submission"
-	"grader/internal/syntax"
-	"grader/internal/text"
 )
 
 // handedIn collects a student's files for the reports, as they are shared out among the problems.

@@ -5,10 +5,10 @@ import (
 	"errors"
 	"slices"
 
+	"grader/internal/base/text"
 	"grader/internal/class/assignment"
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/internal/submission"
-	"grader/internal/text"
 	"grader/runner"
 )
 

@@ -1,7 +1,7 @@
 package class
 
 import (
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

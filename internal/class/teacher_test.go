@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 const oneSum = "cases: [{input: \"1 2\", answer: \"3\"}]\n"

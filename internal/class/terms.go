@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"grader/internal/class/decisions"
-	"grader/internal/results"
+	"grader/internal/class/results"
 )
 
 // terms is what a shard carries so that merge can settle its grades again, with marks that came later.

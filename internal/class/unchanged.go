@@ -9,14 +9,14 @@ import (
 	"os"
 	"slices"
 
+	"grader/internal/base/digest"
+	"grader/internal/base/parallel"
+	"grader/internal/base/text"
 	"grader/internal/class/outdir"
-	"grader/internal/digest"
-	"grader/internal/hint"
-	"grader/internal/jury"
-	"grader/internal/parallel"
-	"grader/internal/results"
+	"grader/internal/class/results"
+	"grader/internal/explain/hint"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
-	"grader/internal/text"
 	"grader/runner"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // shortCut grades into out/, and reports whether the run left everything as it was, its receipt included.

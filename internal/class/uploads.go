@@ -5,10 +5,10 @@ import (
 	"fmt"
 	"io"
 
-	"grader/internal/class/roster"
-	"grader/internal/intake"
-	"grader/internal/results"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
+	"grader/internal/platform/intake"
+	"grader/internal/platform/roster"
 )
 
 // Upload is a file for a course platform, with what its uploader must know.

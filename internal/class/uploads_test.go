@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // wantZip checks a zip's names, in order, and returns its files.

@@ -10,9 +10,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
-	"grader/internal/fspath"
-	"grader/internal/junk"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/yamlfile"
+	"grader/internal/submission/junk"
 	"grader/problems"
 )
 

@@ -5,7 +5,7 @@ import (
 	"io/fs"
 	"path/filepath"
 
-	"grader/internal/program"
+	"grader/internal/build/program"
 	"grader/problems"
 )
 

@@ -9,8 +9,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 )
 
 func (a *app) caseCommand() *cli.Command {

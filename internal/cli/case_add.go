@@ -12,9 +12,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
-	"grader/internal/fspath"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
 )
 
 func (a *app) caseAddCommand() *cli.Command {

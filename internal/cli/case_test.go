@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // echoProblem is the problem "p", whose answer is its input. Inputs that hold "bad" are illegal.

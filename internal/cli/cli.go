@@ -17,7 +17,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 )
 
 // app is one invocation.

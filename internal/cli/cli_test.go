@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/testkit"
-	"grader/internal/version"
+	"grader/internal/base/version"
+	"grader/internal/e2e/testkit"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/suggest"
-	"grader/internal/text"
-	"grader/internal/version"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
 )
 
 func (a *app) root() *cli.Command {

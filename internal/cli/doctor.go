@@ -8,11 +8,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/program"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
+	"grader/internal/build/program"
+	"grader/internal/judge/unittest"
 	"grader/internal/sandbox"
-	"grader/internal/text"
-	"grader/internal/unittest"
-	"grader/internal/version"
 )
 
 func (a *app) doctorCommand() *cli.Command {

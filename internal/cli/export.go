@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"grader/internal/author/export"
 	"grader/internal/class/assignment"
-	"grader/internal/export"
 )
 
 func (a *app) exportCommand() *cli.Command {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/export"
+	"grader/internal/author/export"
 	"grader/internal/report"
 	"grader/runner"
 )

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 func TestAGivenFileIsFound(t *testing.T) {

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"strings"
 
+	"grader/internal/base/rounding"
+	"grader/internal/base/text"
 	"grader/internal/class"
-	"grader/internal/class/roster"
-	"grader/internal/results"
-	"grader/internal/rounding"
-	"grader/internal/text"
+	"grader/internal/class/results"
+	"grader/internal/platform/roster"
 )
 
 // mostListed is how much of a list is printed, when the reports have all of it.

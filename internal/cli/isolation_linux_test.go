@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
+	"grader/internal/e2e/testkit"
 	"grader/internal/sandbox"
-	"grader/internal/testkit"
 )
 
 func TestAContainerFallsBackToLandlock(t *testing.T) {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/problems"
 )
 

@@ -3,7 +3,7 @@ package cli
 import (
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 func TestRulesAreAboutTheCodeThatIsTested(t *testing.T) {

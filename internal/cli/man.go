@@ -8,7 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/version"
+	"grader/internal/base/version"
 )
 
 func (a *app) manCommand() *cli.Command {

@@ -8,9 +8,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
-	"grader/internal/classroom"
-	"grader/internal/hint"
-	"grader/internal/text"
+	"grader/internal/author/classroom"
+	"grader/internal/base/text"
+	"grader/internal/explain/hint"
 	"grader/problems"
 )
 

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"grader/internal/author"
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 func TestNewCopiesOurOwnFormatAsItIs(t *testing.T) {

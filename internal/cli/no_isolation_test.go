@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // The tag portable builds the runner of macOS, which has no isolation.

@@ -5,7 +5,7 @@ package cli
 import (
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 const areaProblem = `limits: {time: 2s}

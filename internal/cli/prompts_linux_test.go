@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 	"grader/runner"
 )
 

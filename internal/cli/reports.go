@@ -9,11 +9,11 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/atomicfile"
+	"grader/internal/author/spec"
+	"grader/internal/base/atomicfile"
+	"grader/internal/base/fspath"
 	"grader/internal/class/assignment"
-	"grader/internal/fspath"
 	"grader/internal/report"
-	"grader/internal/spec"
 	"grader/internal/submission"
 	"grader/runner"
 )

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 	"grader/runner"
 )
 

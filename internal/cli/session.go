@@ -9,11 +9,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/cases"
+	"grader/internal/base/linkfs"
+	"grader/internal/base/text"
+	"grader/internal/build/program"
 	"grader/internal/class/assignment"
-	"grader/internal/linkfs"
-	"grader/internal/program"
 	"grader/internal/sandbox"
-	"grader/internal/text"
 	"grader/problems"
 )
 

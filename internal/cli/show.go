@@ -13,8 +13,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/cases"
-	"grader/internal/suggest"
-	"grader/internal/text"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
 	"grader/problems"
 )
 

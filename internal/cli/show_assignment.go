@@ -8,8 +8,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"grader/internal/base/text"
 	"grader/internal/class/assignment"
-	"grader/internal/text"
 )
 
 // showAssignment says what to hand in, and then shows each problem.

@@ -5,7 +5,7 @@ import (
 	"path"
 	"strings"
 
-	"grader/internal/langfile"
+	"grader/internal/build/langfile"
 	"grader/problems"
 )
 

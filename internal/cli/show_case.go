@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"grader/cases"
-	"grader/internal/compare"
-	"grader/internal/jury"
-	"grader/internal/rules"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/judge/compare"
+	"grader/internal/judge/jury"
+	"grader/internal/judge/rules"
 	"grader/problems"
 )
 

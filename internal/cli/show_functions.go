@@ -3,8 +3,8 @@ package cli
 import (
 	"slices"
 
-	"grader/internal/calls"
-	"grader/internal/jury"
+	"grader/internal/judge/calls"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 

@@ -14,11 +14,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"grader/internal/atomicfile"
+	"grader/internal/base/atomicfile"
+	"grader/internal/base/text"
 	"grader/internal/class"
 	"grader/internal/report/page"
 	"grader/internal/similar"
-	"grader/internal/text"
 )
 
 func (a *app) similarCommand() *cli.Command {

@@ -6,7 +6,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/author"
-	"grader/internal/program"
+	"grader/internal/build/program"
 	"grader/internal/submission"
 	"grader/runner"
 )

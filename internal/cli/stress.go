@@ -14,9 +14,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
-	"grader/internal/intake"
-	"grader/internal/stress"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/explain/stress"
+	"grader/internal/platform/intake"
 	"grader/problems"
 )
 

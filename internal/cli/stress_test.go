@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/stress"
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
+	"grader/internal/explain/stress"
 )
 
 const listSpec = `reference: tools/reference

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/text"
+	"grader/internal/explain/stress"
 	"grader/internal/report"
-	"grader/internal/stress"
-	"grader/internal/text"
 	"grader/runner"
 )
 

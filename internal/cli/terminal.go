@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/term"
 
+	"grader/internal/base/text"
 	"grader/internal/report"
-	"grader/internal/text"
 )
 
 // stream is standard output or error. It remembers a failed write, so that commands need not check each.

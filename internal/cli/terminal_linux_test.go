@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // onTerminal runs the command with both its streams on a pseudo-terminal, and returns what it drew.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // Each row has its tests in p and its submission in s.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // unitRow is a submission and what it gets: its verdicts, or the place for which it is held.

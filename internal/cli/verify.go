@@ -8,10 +8,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
 	"grader/internal/class/assignment"
 	"grader/internal/report"
-	"grader/internal/text"
-	"grader/internal/version"
 )
 
 func (a *app) verifyCommand() *cli.Command {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/diagnostic"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
 	"grader/runner"
 )
 

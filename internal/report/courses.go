@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"grader/internal/rounding"
+	"grader/internal/base/rounding"
 	"grader/runner"
 )
 

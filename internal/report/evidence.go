@@ -8,7 +8,7 @@ import (
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/runner"
 )
 

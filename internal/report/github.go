@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"grader/internal/diagnostic"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
 	"grader/runner"
 )
 

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/runner"
 )
 

@@ -4,7 +4,7 @@ import (
 	"encoding/xml"
 	"strconv"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/runner"
 )
 

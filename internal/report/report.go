@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/suggest"
+	"grader/internal/base/suggest"
 	"grader/runner"
 )
 

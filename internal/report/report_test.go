@@ -16,8 +16,8 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"grader/internal/compare"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/judge/compare"
 	"grader/problems"
 	"grader/runner"
 )

@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/runner"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 	"grader/runner"
 )
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // processesMarked counts the processes that have mark among their arguments.

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // onceRunning calls act when the pool's one sandbox has started the command.

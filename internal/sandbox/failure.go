@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 )
 
 // Failure says in words what went wrong, or returns "" when nothing did.

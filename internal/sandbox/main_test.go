@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // fixtureVariable names the built test program to copies of this test binary.

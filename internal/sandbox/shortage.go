@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 )
 
 // hostLimit is a resource limit that programs inherit from whoever started the grader.

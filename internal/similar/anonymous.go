@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"grader/internal/syntax"
+	"grader/internal/lang/syntax"
 )
 
 // hidden stands for a name in the source.

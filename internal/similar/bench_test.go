@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // measure reports CPU time, and the process's peak memory, which means something only when one benchmark is run.

@@ -3,8 +3,8 @@ package similar
 import (
 	"context"
 
-	"grader/internal/results"
-	"grader/internal/syntax"
+	"grader/internal/class/results"
+	"grader/internal/lang/syntax"
 	"grader/runner"
 )
 

@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"slices"
 
-	"grader/internal/parallel"
-	"grader/internal/results"
+	"grader/internal/base/parallel"
+	"grader/internal/class/results"
 )
 
 // Work is one submission to one problem, or a known source.

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/results"
-	"grader/internal/syntax"
+	"grader/internal/class/results"
+	"grader/internal/lang/syntax"
 )
 
 // mutator disguises one file. It works on text, and shares nothing with the code under test but the tokeniser.

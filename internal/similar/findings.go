@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/results"
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
+	"grader/internal/lang/syntax"
 )
 
 // DefaultTop is how many pairs, and how many clusters, are listed for a problem unless the user says otherwise.

@@ -7,7 +7,7 @@ import (
 	"io"
 	"iter"
 
-	"grader/internal/text"
+	"grader/internal/base/text"
 )
 
 // Report has the findings for each problem.

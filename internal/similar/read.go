@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/results"
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
+	"grader/internal/lang/syntax"
 )
 
 // view is one way to look at code. Each has features of its own, and a disguise seldom defeats all three.

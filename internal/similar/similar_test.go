@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/results"
-	"grader/internal/syntax"
-	"grader/internal/testkit"
+	"grader/internal/class/results"
+	"grader/internal/e2e/testkit"
+	"grader/internal/lang/syntax"
 )
 
 func seeded(seed uint64, language string) mutator {

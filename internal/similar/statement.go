@@ -3,7 +3,7 @@ package similar
 import (
 	"strings"
 
-	"grader/internal/syntax"
+	"grader/internal/lang/syntax"
 )
 
 // token is a token of the source, small enough to copy.

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/archive"
-	"grader/internal/fspath"
-	"grader/internal/junk"
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/lang/syntax"
+	"grader/internal/submission/archive"
+	"grader/internal/submission/junk"
 )
 
 // FromFiles makes a Source of files as they were handed in. It unpacks

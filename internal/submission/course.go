@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/archive"
+	"grader/internal/submission/archive"
 )
 
 // InCourse finishes the clean-up for a course whose own languages have these extensions. Reading knows only the

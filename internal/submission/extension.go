@@ -4,7 +4,7 @@ import (
 	"path"
 	"strings"
 
-	"grader/internal/syntax"
+	"grader/internal/lang/syntax"
 )
 
 // Extension is path.Ext, but takes the .java.txt that Notepad gives to Main.java as one.

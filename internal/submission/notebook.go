@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/lang/syntax"
 )
 
 // IsNotebook reports whether a file is named as a Jupyter notebook.

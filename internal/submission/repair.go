@@ -6,8 +6,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/lang/syntax"
 )
 
 // RepairText returns source code as UTF-8 with LF line ends, and names what it was saved with.

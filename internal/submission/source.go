@@ -16,10 +16,10 @@ import (
 	"strings"
 	"syscall"
 
-	"grader/internal/archive"
-	"grader/internal/junk"
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/lang/syntax"
+	"grader/internal/submission/archive"
+	"grader/internal/submission/junk"
 )
 
 // The most that one program may hold, after unpacking and without leftovers.

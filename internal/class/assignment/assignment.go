@@ -12,11 +12,11 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/fspath"
-	"grader/internal/manual"
-	"grader/internal/results"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/class/manual"
+	"grader/internal/class/results"
 	"grader/problems"
 )
 

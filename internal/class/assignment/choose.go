@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"grader/cases"
-	"grader/internal/suggest"
+	"grader/internal/base/suggest"
 	"grader/runner"
 )
 

@@ -3,11 +3,11 @@ package assignment
 import (
 	"cmp"
 
-	"grader/internal/digest"
-	"grader/internal/results"
-	"grader/internal/rounding"
-	"grader/internal/text"
-	"grader/internal/version"
+	"grader/internal/base/digest"
+	"grader/internal/base/rounding"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

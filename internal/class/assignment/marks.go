@@ -3,9 +3,9 @@ package assignment
 import (
 	"slices"
 
-	"grader/internal/manual"
-	"grader/internal/results"
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
+	"grader/internal/class/manual"
+	"grader/internal/class/results"
 )
 
 // addMarks adds the marks of one problem, or with no problem those of the whole assignment.

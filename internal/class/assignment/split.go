@@ -10,11 +10,11 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
-	"grader/internal/archive"
-	"grader/internal/fspath"
-	"grader/internal/junk"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
 	"grader/internal/submission"
-	"grader/internal/text"
+	"grader/internal/submission/archive"
+	"grader/internal/submission/junk"
 )
 
 const (

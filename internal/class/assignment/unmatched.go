@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"grader/internal/fspath"
-	"grader/internal/program"
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/build/program"
 	"grader/internal/submission"
-	"grader/internal/text"
 	"grader/runner"
 )
 

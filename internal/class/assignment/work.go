@@ -12,10 +12,10 @@ import (
 	"sync"
 
 	"grader/cases"
-	"grader/internal/hint"
-	"grader/internal/spec"
+	"grader/internal/author/spec"
+	"grader/internal/base/text"
+	"grader/internal/explain/hint"
 	"grader/internal/submission"
-	"grader/internal/text"
 	"grader/runner"
 )
 

@@ -3,7 +3,7 @@ package assignment
 import (
 	"strconv"
 
-	"grader/internal/spec"
+	"grader/internal/author/spec"
 )
 
 // FileName is that of the file which makes a folder an assignment.

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"time"
 
-	"grader/internal/results"
-	"grader/internal/rounding"
-	"grader/internal/text"
+	"grader/internal/base/rounding"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
 )
 
 // Apply sets a student's Earned, Score and Adjustments from their results and marks. The entry may be nil.

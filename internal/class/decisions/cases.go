@@ -3,9 +3,9 @@ package decisions
 import (
 	"slices"
 
-	"grader/internal/results"
-	"grader/internal/suggest"
-	"grader/internal/yamlfile"
+	"grader/internal/base/suggest"
+	"grader/internal/base/yamlfile"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"grader/internal/digest"
-	"grader/internal/results"
-	"grader/internal/yamlfile"
+	"grader/internal/base/digest"
+	"grader/internal/base/yamlfile"
+	"grader/internal/class/results"
 )
 
 const (

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

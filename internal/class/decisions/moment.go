@@ -5,7 +5,7 @@ import (
 	"time"
 	_ "time/tzdata" // a container may have no zoneinfo
 
-	"grader/internal/yamlfile"
+	"grader/internal/base/yamlfile"
 )
 
 // Moment is a deadline. One that gives only a day or a minute lasts to the end of it.

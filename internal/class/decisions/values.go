@@ -4,9 +4,9 @@ import (
 	"strings"
 	"time"
 
-	"grader/internal/results"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/class/results"
 )
 
 const day = 24 * time.Hour

@@ -5,11 +5,11 @@ import (
 	"strings"
 	"sync"
 
-	"grader/internal/class/roster"
-	"grader/internal/results"
-	"grader/internal/rounding"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/rounding"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/class/results"
+	"grader/internal/platform/roster"
 )
 
 // longestComment is in bytes. A spreadsheet's cell holds no more.

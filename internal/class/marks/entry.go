@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 )
 
 // Entry is what all the rows about one student say. The zero Entry says nothing.

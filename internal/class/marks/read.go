@@ -10,12 +10,12 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/class/roster"
-	"grader/internal/manual"
-	"grader/internal/results"
-	"grader/internal/suggest"
-	"grader/internal/text"
-	"grader/internal/yamlfile"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
+	"grader/internal/base/yamlfile"
+	"grader/internal/class/manual"
+	"grader/internal/class/results"
+	"grader/internal/platform/roster"
 )
 
 // Files is all the files of marks of one run.

@@ -14,8 +14,8 @@ import (
 	"strconv"
 	"strings"
 
-	"grader/internal/atomicfile"
-	"grader/internal/digest"
+	"grader/internal/base/atomicfile"
+	"grader/internal/base/digest"
 )
 
 // staged is a file that is ready to replace its earlier version.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"grader/internal/atomicfile"
-	"grader/internal/folderlock"
-	"grader/internal/results"
+	"grader/internal/base/atomicfile"
+	"grader/internal/base/folderlock"
+	"grader/internal/class/results"
 )
 
 // The names within the folder.

@@ -9,9 +9,9 @@ import (
 	"runtime"
 	"slices"
 
-	"grader/internal/atomicfile"
-	"grader/internal/digest"
-	"grader/internal/parallel"
+	"grader/internal/base/atomicfile"
+	"grader/internal/base/digest"
+	"grader/internal/base/parallel"
 )
 
 const receiptFile = private + "/receipt.json"

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/testkit"
+	"grader/internal/e2e/testkit"
 )
 
 // patience is how long anything may take before a test gives up. It is no measure of speed.

@@ -6,7 +6,7 @@ import (
 	"math/rand/v2"
 	"strings"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

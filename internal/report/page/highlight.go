@@ -3,7 +3,7 @@ package page
 import (
 	"strings"
 
-	"grader/internal/syntax"
+	"grader/internal/lang/syntax"
 )
 
 // The kinds of piece. source.css has a colour for each but the first.

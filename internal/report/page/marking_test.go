@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"grader/internal/results"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
 )
 
 const markingFields = `[...document.querySelectorAll('#marking-fields :is(input, textarea)')].map(f => f.value)`

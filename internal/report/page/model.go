@@ -5,9 +5,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"grader/internal/results"
-	"grader/internal/rounding"
-	"grader/internal/text"
+	"grader/internal/base/rounding"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

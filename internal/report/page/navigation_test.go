@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

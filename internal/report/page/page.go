@@ -16,9 +16,9 @@ import (
 	"io"
 	"strings"
 
-	"grader/internal/results"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
 	"grader/internal/similar"
-	"grader/internal/text"
 )
 
 //go:embed assets

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

@@ -3,7 +3,7 @@ package page
 import (
 	"testing"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/runner"
 )
 

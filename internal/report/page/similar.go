@@ -4,7 +4,7 @@ import (
 	"bufio"
 	"io"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/internal/similar"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/results"
+	"grader/internal/class/results"
 	"grader/internal/similar"
 )
 

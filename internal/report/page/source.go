@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"grader/internal/diagnostic"
-	"grader/internal/results"
-	"grader/internal/syntax"
-	"grader/internal/text"
+	"grader/internal/base/text"
+	"grader/internal/class/results"
+	"grader/internal/lang/diagnostic"
+	"grader/internal/lang/syntax"
 	"grader/runner"
 )
 

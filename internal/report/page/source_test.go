@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/results"
-	"grader/internal/syntax"
+	"grader/internal/class/results"
+	"grader/internal/lang/syntax"
 	"grader/runner"
 )
 

@@ -1,4 +1,4 @@
-// The students who fail alike. internal/results makes the groups, and words their headings.
+// The students who fail alike. internal/class/results makes the groups, and words their headings.
 
 /**
  * @typedef {{problem: string, heading: string, example?: string, hints?: string[], case?: string, students: string[]}} SameFailure

@@ -1,0 +1,104 @@
+package export
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"grader/cases"
+	"grader/internal/build/program"
+	"grader/internal/judge/jury"
+	"grader/internal/judge/memcheck"
+	"grader/internal/submission"
+)
+
+// installable are the languages and tools that templates/toolchains.sh knows.
+var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang", "clang-sanitizers", "valgrind"}
+
+// debianPackage starts an argument of toolchains.sh that names a package.
+const debianPackage = "apt:"
+
+// languagesNeeded lists the languages in use, and then the tools that their builds call.
+func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []string {
+	languages := languagesUsed(ctx, suite, own)
+	settings, _ := suite.Jury.Settings(ctx) // copying the files reports one that cannot be read
+	var tools []string
+	for _, id := range languages {
+		tools = append(tools, suite.Host.Extras(id, settings.Includes[id])...)
+	}
+	if slices.Contains(tools, "clang") && jury.Needs(suite.Problem, memcheck.Sanitizers) { // GCC's come with it
+		tools = append(tools, "clang-sanitizers")
+	}
+	if jury.Needs(suite.Problem, memcheck.Valgrind) {
+		tools = append(tools, "valgrind")
+	}
+	for _, c := range suite.Cases() {
+		if c.Unit != nil && c.Unit.Suite.Framework().Package != "" {
+			tools = append(tools, debianPackage+c.Unit.Suite.Framework().Package)
+		}
+	}
+	slices.Sort(tools)
+	return append(languages, slices.Compact(tools)...)
+}
+
+// languagesUsed lists the languages that submissions may be in, and those of some of the problem's own programs.
+func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []string {
+	known := suite.Host.LanguageIDs()
+	needed := slices.Clone(suite.Problem.Allow)
+	if len(needed) == 0 {
+		needed = languagesTested(suite)
+	}
+	if len(needed) == 0 {
+		return known
+	}
+	for _, path := range own {
+		var plans []*program.Plan
+		source, err := submission.ReadProgram(suite.Problem.FS, path)
+		if err == nil {
+			plans, err = suite.Host.Plain().Plan(ctx, source, program.Settings{})
+		}
+		switch {
+		case err != nil: // its language is not on this machine, or it needs a driver
+			return known
+		case plans[0].Language == program.Executable: // what build scripts usually call
+			needed = append(needed, "c", "cpp", "python")
+		default:
+			needed = append(needed, plans[0].Language)
+		}
+	}
+	return slices.DeleteFunc(known, func(id string) bool { return !slices.Contains(needed, id) })
+}
+
+// languagesTested lists the languages of the unit tests, unless some other case runs a submission in any language.
+func languagesTested(suite *cases.Suite) (ids []string) {
+	for _, c := range suite.Cases() {
+		if c.Unit != nil {
+			ids = append(ids, c.Unit.Suite.Framework().Language)
+		} else if c.Rules == nil {
+			return nil
+		}
+	}
+	return ids
+}
+
+// toolchainArguments are the words to call toolchains.sh with, each after a space.
+func toolchainArguments(languages []string, options Options) string {
+	var words strings.Builder
+	for _, id := range languages {
+		if slices.Contains(installable, id) || strings.HasPrefix(id, debianPackage) {
+			words.WriteString(" " + id)
+		} else {
+			options.Tell("warning: the export cannot install the language %s; add that to its toolchains.sh", id)
+		}
+	}
+	return words.String()
+}
+
+// addLanguageFile carries the course's language file along, if there is one, and returns the flag that names it.
+func addLanguageFile(files map[string][]byte, name string, options Options) (flag string, err error) {
+	if options.Languages.Name == "" {
+		return "", nil
+	}
+	files[name] = options.Languages.Data
+	return " --languages " + name, nil
+}

@@ -1,0 +1,330 @@
+package program
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"grader/internal/base/digest"
+	"grader/internal/base/fspath"
+	"grader/internal/base/suggest"
+	"grader/internal/base/text"
+	"grader/internal/lang/syntax"
+	"grader/internal/sandbox"
+	"grader/internal/submission"
+)
+
+// outFolder holds what a build makes. No submitted path starts with a dot, so none can collide.
+const outFolder = ".grader"
+
+// recipeVersion changes whenever the same recipe would be built differently.
+const recipeVersion = 4
+
+// Settings are what a problem and the command line say about languages.
+type Settings struct {
+	Language string                       // overrides detection
+	Allow    []string                     // empty allows all
+	Drivers  map[string]submission.File   // by language
+	Includes map[string][]submission.File // by language; laid over the submission
+	Jars     map[string][]submission.File // by language; on the class path
+
+	Functions map[string]string // by language: what its driver calls, when that is not solution
+	Harness   Harness           // in place of the submission's own entry point
+
+	OwnCommands bool // the problem says how to build or run, so a file's name may matter
+}
+
+func (s Settings) allows(id string) bool { return len(s.Allow) == 0 || slices.Contains(s.Allow, id) }
+
+// Plan is one way to build and run a Source.
+type Plan struct {
+	Key      string // covers sources, driver, flags, the toolchain's version and a quick look at its libraries
+	Language string
+	Driver   bool
+	Notes    []string // repairs and choices, beyond the submission.Source's own notes
+
+	language *language
+	tool     *toolchain // empty for an Executable
+	recipe
+	fallback  *Plan             // built when this one does not compile
+	instead   map[string]string // a harness's lines that may not compile, each with its stand-in
+	unedited  map[string]string // lines that a harness changed, each as the student wrote it
+	undecided string            // why one file has no single entry point
+	data      dataFiles
+	leftOut   []string // the student's data files that are over the bounds
+	resources bool     // Java: it looks for files on its class path
+	suite     Suite
+	written   []submission.File // see Written
+	made      *makefile         // nil unless make builds it
+	sanitized bool              // it is built with the sanitizers
+	builtAs   string            // the key of the build, when Key covers data files too
+}
+
+// recipe is all that a build depends on besides its language and toolchain. Paths are those of the working copy.
+type recipe struct {
+	files []submission.File
+
+	Main     string    // the file to start from
+	Class    string    // Java: the class to start
+	Packages []sources // in the order of compiling; more than one only in Go
+	Include  []string  // C and C++: flags that find the submission's headers
+	Header   string    // C++: standard headers that every source file starts with, with spaces between
+	Imports  []string  // Go: standard packages
+	Renames  []string  // pairs: a name in the working copy, and the student's name for it
+	BaseOnly bool      // Java: nothing outside the module java.base is used
+	Missing  string    // the compile error to give when the compiler gives none
+
+	Jars []string `json:",omitzero"` // on the class path
+
+	Env       []string   // Rust: the variables that Cargo gives the compiler
+	Obstacles []obstacle // what would explain a compile error, and is not the student's fault
+}
+
+type sources struct {
+	Package string
+	Files   []string
+	Flags   []string // what its go.mod or Cargo.toml asks of the compiler
+}
+
+// Plan returns the ways to run a Source, own entry point first. It builds nothing.
+func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings) ([]*Plan, error) {
+	choice, err := h.ways(ctx, s, settings, false)
+	if err != nil {
+		return nil, err
+	}
+	var plans []*Plan
+	for _, way := range choice.Ways {
+		plans = append(plans, way.Plan)
+	}
+	return plans, nil
+}
+
+// ways plans the favoured candidates, and the others too if they will be tried.
+func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings, willTry bool) (*Choice, error) {
+	t := h.languages
+	if id := settings.Language; id != "" && id != Executable && t.byID(id) == nil {
+		e := submission.Unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), suggest.Suffix(id, t.ids()))
+		e.UnknownLanguage = true
+		return nil, e
+	}
+	s, ignored, err := s.InCourse(t.courseExtensions())
+	if err != nil {
+		return nil, err
+	}
+	if suite, ok := settings.Harness.(Suite); ok {
+		return h.tested(ctx, s, settings, suite)
+	}
+	var spaces []*workspace
+	if settings.Language != Executable && (!s.Own || !hasScripts(s)) {
+		if spaces, err = t.workspaces(s, settings); err != nil {
+			return nil, err
+		}
+	}
+	choice := &Choice{source: s, spaces: spaces, settings: settings, languages: t}
+	if settings.Harness != nil {
+		return h.harnessed(ctx, choice)
+	}
+	if w, m := makefileFor(s, spaces, settings); m != nil {
+		p, err := h.makePlan(ctx, w, m, s, settings)
+		if err != nil {
+			return nil, err
+		}
+		if len(ignored) > 0 {
+			p.Notes = append(p.Notes, "ignored "+text.List(ignored))
+		}
+		return &Choice{Ways: []Way{{Plan: p, File: s.Name, Favoured: true}}}, nil
+	}
+	if len(spaces) == 0 {
+		p, err := h.executablePlan(s, settings)
+		choice.Ways = []Way{{Plan: p, File: s.Name, Favoured: true}}
+		return choice, err
+	}
+	favoured, rest, err := starts(s, spaces, settings)
+	if err != nil {
+		return nil, err
+	}
+	refusal := ambiguity(s, favoured)
+	choice.Ambiguous = refusal != nil
+	if choice.Ambiguous && (!willTry || len(favoured) > maxCandidates) {
+		return nil, refusal
+	}
+	ways := []Way{}
+	if willTry {
+		ways = rank(favoured, rest)
+	} else {
+		for _, st := range favoured {
+			ways = append(ways, Way{Favoured: true, start: st})
+		}
+	}
+	for i, way := range ways {
+		if i < maxCandidates {
+			way.Plan, err = h.planOf(ctx, way.start, s, settings)
+		}
+		_, undecided := errors.AsType[*submission.UnusableError](err)
+		switch {
+		case way.Plan != nil:
+			if len(ignored) > 0 {
+				way.Notes = append(way.Notes, "ignored "+text.List(ignored))
+			}
+			choice.Ways = append(choice.Ways, way)
+		case i == 0:
+			return nil, err
+		case undecided && way.start.driver != nil: // the program has its own main, so it needs no driver
+		case !way.Minor:
+			choice.untried = append(choice.untried, way.File)
+		}
+	}
+	return choice, ctx.Err()
+}
+
+func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, settings Settings) (*Plan, error) {
+	tool, err := h.toolchain(ctx, st.language)
+	if err != nil {
+		return nil, err
+	}
+	p := st.plan(tool)
+	if _, driven := settings.Drivers[st.ID]; driven && settings.Harness == nil && st.driver == nil && !st.Entry && st.Syntax != "" {
+		p.Notes = append(p.Notes, "the problem's driver was not used, as no function is named "+cmp.Or(settings.Functions[st.ID], "solution"))
+	}
+	if p.undecided != "" {
+		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
+	}
+	if s.Own {
+		p.Obstacles = nil // staff read the compiler's own words
+	}
+	own, tooMany := h.languages.ownData(s, st.units, syntax.ByID(st.Syntax))
+	if p.leftOut = tooMany; len(tooMany) > 0 {
+		p.Notes = append(p.Notes, "too large or too many for the working folder, and not named in the code: "+text.List(tooMany))
+	}
+	for _, f := range own { // a script may also look beside itself
+		if st.traits.script && !p.clashes(f.Path) {
+			p.put(f.Path, f.Data)
+		}
+	}
+	own = append(own, st.openedScripts()...)
+	p.addJars(settings)
+	h.addCPPFallback(ctx, p, st, s, settings)
+	h.languages.addData(h.keyedByHost(p.withKey()), st.original, own, settings)
+	return p, nil
+}
+
+func (h *Host) executablePlan(s *submission.Source, settings Settings) (*Plan, error) {
+	p, err := planExecutable(s, settings, h.languages)
+	if err != nil {
+		for _, f := range s.Files {
+			if submission.IsNotebook(f.Path) {
+				_, unreadable := submission.NotebookCode(f)
+				return nil, cmp.Or(unreadable, err)
+			}
+		}
+		return nil, err
+	}
+	var programs []*unit
+	for _, f := range filter(s.Files, func(f submission.File) bool { return isScript(f) || binaryKind(f.Data) != "" }) {
+		programs = append(programs, &unit{File: f, original: f.Path})
+	}
+	own, _ := h.languages.ownData(s, programs, nil)
+	h.languages.addData(h.keyedByHost(p.withKey()), p.Main, own, settings)
+	return p, nil
+}
+
+// keyedByHost adds to a plan's keys the libraries that are installed, and a lack of isolation. Without
+// isolation its compiler and its runs could read the answers, so their results must not be reused under it.
+func (h *Host) keyedByHost(p *Plan) *Plan {
+	for each := p; each != nil; each = each.fallback {
+		jars := wordsOf(filter(each.Jars, path.IsAbs), stampOf)
+		each.Key = digest.Of(each.Key, h.libraries(each, quickLook), jars, h.Pool.Level() == sandbox.None)
+	}
+	return p
+}
+
+// withKey sets the key of a finished plan.
+func (p *Plan) withKey() *Plan {
+	var fallback string
+	if p.fallback != nil {
+		fallback = p.fallback.Key
+	}
+	p.Key = digest.Of(recipeVersion, p.language, p.tool.Stamp+p.tool.Banner, p.recipe, submission.Digest(p.files), fallback)
+	return p
+}
+
+func (st start) plan(tool *toolchain) *Plan {
+	p := &Plan{Language: st.ID, Driver: st.driver != nil, language: st.language, tool: tool}
+	p.Main = st.Path
+	used := st.traits.arrange(st, p)
+	p.record(used)
+	if p.fallback != nil && p.fallback.written == nil {
+		p.fallback.written = writtenOf(closure(st.unit))
+	}
+	if st.Solution && !st.Entry && st.driver == nil {
+		p.Notes = append(p.Notes, "nothing calls solution, and this problem has no driver for "+st.Name+": a whole program is needed")
+	}
+	unused := filter(st.units, func(u *unit) bool { return !u.header && !u.given && !isBlank(u.Data) && !slices.Contains(used, u) })
+	if len(unused) > 0 && !slices.ContainsFunc(used, st.loadsByName) {
+		names := wordsOf(unused, func(u *unit) string { return u.original })
+		p.Notes = append(p.Notes, "started from "+text.List([]string{st.original})+", which does not use "+text.List(names))
+	}
+	return p
+}
+
+// record keeps what messages and rules need of the files that a plan builds.
+func (p *Plan) record(used []*unit) {
+	p.written = writtenOf(used)
+	for _, u := range used {
+		p.Notes = append(p.Notes, u.notes...)
+		if u.Path != u.original {
+			p.Renames = append(p.Renames, u.Path, u.original)
+		}
+	}
+}
+
+// copyAll puts every file of the workspace in the working copy.
+func (p *Plan) copyAll(w *workspace) {
+	p.files = append(p.files, w.others...)
+	for _, u := range w.units {
+		p.files = append(p.files, u.File)
+	}
+}
+
+// put adds a file to the working copy, or replaces one.
+func (p *Plan) put(name string, data []byte) {
+	if i := p.index(name); i >= 0 {
+		p.files[i].Data = data
+	} else {
+		p.files = append(p.files, submission.File{Path: name, Data: data})
+	}
+}
+
+func (p *Plan) index(name string) int {
+	return slices.IndexFunc(p.files, func(f submission.File) bool { return f.Path == name })
+}
+
+// addDriver puts the driver beside the student's file, under a name that is free, and starts from it.
+func (p *Plan) addDriver(st start, extension string) {
+	base := strings.TrimSuffix(path.Join(path.Dir(st.Path), safePath(fspath.Stem(st.driver.Path)+".")), ".")
+	for slices.ContainsFunc(p.files, func(f submission.File) bool { return strings.EqualFold(f.Path, base+extension) }) { // as on macOS
+		base += "_"
+	}
+	p.Main = base + extension
+	p.put(p.Main, st.filledDriver())
+}
+
+// filledDriver returns the driver's text with {{file}} and further pairs of placeholder and value replaced.
+func (st start) filledDriver(pairs ...string) []byte {
+	data, _ := submission.RepairText(st.driver.Data)
+	return []byte(strings.NewReplacer(append(pairs, "{{file}}", path.Base(st.Path))...).Replace(string(data)))
+}
+
+func (p *Plan) compile(files ...string) {
+	p.Packages = append(p.Packages, sources{Package: "main", Files: files})
+}
+
+func pathsOf(units []*unit) []string { return wordsOf(units, func(u *unit) string { return u.Path }) }
+
+// clashes reports whether a new file would take the place of a file or folder of the working copy.
+func (p *Plan) clashes(name string) bool {
+	return slices.ContainsFunc(p.files, func(f submission.File) bool { return fspath.Within(name, f.Path) || fspath.Within(f.Path, name) })
+}

@@ -1,0 +1,139 @@
+package program
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"crypto/rand"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"grader/internal/base/digest"
+	"grader/internal/base/fspath"
+	"grader/internal/sandbox"
+)
+
+// Program is a finished build. It is safe for concurrent use.
+type Program struct {
+	// Language and Notes are the Plan's, unless only a second way of building it
+	// worked: MAIN.C as C++, or a folder without its drafts.
+	Language string
+	Notes    []string
+	Key      string
+	Log      string // the compiler's warnings
+
+	host *Host
+	plan *Plan
+
+	mu       sync.Mutex
+	built    *entry
+	prebuilt *prebuilt
+
+	servers servers
+
+	spelling sync.Once
+	spelled  spellings
+}
+
+// Command returns the command that runs the program. The caller adds its input, and may append to Given.
+func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command {
+	dir, pre := p.place()
+	c := p.plan.command(dir, pre, limits, nil)
+	c.Server = p.serverFor(c)
+	c.Args = append(c.Args, args...)
+	return c
+}
+
+func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []string) sandbox.Command {
+	l, v := p.language, p.tool.values()
+	read := append([]string{dir}, p.tool.Read...)
+	if pre != nil {
+		v.set("warm", pre.flags(pre.dir)...)
+		read = append(read, pre.dir)
+		if pre.home != "" {
+			v.set("home", filepath.Join(pre.dir, pre.home))
+		}
+	}
+	main := cmp.Or(p.Class, filepath.Join(dir, p.Main))
+	v.set("dir", dir).set("out", filepath.Join(dir, outFolder)).set("main", main).set("run_flags", l.RunFlags...)
+	v.set("classpath", p.classpath(dir))
+	v.setMemory(limits.Memory)
+	words := append(v.expand(l.Run), args...)
+	if len(words) == 0 {
+		words = []string{main}
+	}
+	words[0] = absoluteProgram(words[0], dir)
+	if !fspath.IsFolder(dir) {
+		// The build is gone. An interpreter would start and fail, which looks like the
+		// student's crash. This command cannot start, which is reported as our error.
+		words[0] = dir
+	}
+	return sandbox.Command{Args: words, Env: v.expand(l.Env), Read: read, Given: slices.Clip(p.data.given), Limits: limits}
+}
+
+// place returns where the program is, after building it again if the cache was deleted.
+func (p *Program) place() (string, *prebuilt) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !fspath.IsFolder(p.built.dir) {
+		// A new key gives a new path, since a warm sandbox still shows the deleted folder at the old one.
+		if e, err := p.host.entryFor(context.Background(), p.plan, digest.Of(p.Key, rand.Text())); err == nil && !e.Failed {
+			p.built, p.prebuilt = e, nil
+		}
+	}
+	if p.prebuilt != nil && !fspath.IsFolder(p.prebuilt.dir) {
+		p.prebuilt = nil
+	}
+	return p.built.dir, p.prebuilt
+}
+
+// Vanished reports whether the files behind a command were deleted from the
+// cache. Its failure then says nothing about the program: run a new Command.
+func (p *Program) Vanished(c sandbox.Command) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.built.intact() {
+		p.host.cache.remove(filepath.Dir(p.built.dir))
+		return true
+	}
+	if p.prebuilt != nil && !p.prebuilt.intact() {
+		p.prebuilt = nil
+	}
+	// The command may name a folder that has since been replaced.
+	return slices.ContainsFunc(c.Read, func(folder string) bool {
+		return fspath.Within(folder, p.host.cache.path("entries")) && folder != p.built.dir && (p.prebuilt == nil || folder != p.prebuilt.dir)
+	})
+}
+
+// OutOfMemory reports whether the program's runtime gave up for lack of memory.
+func (p *Program) OutOfMemory(u sandbox.Usage) bool {
+	if u.ExitCode == 0 && u.Signal == 0 {
+		return false
+	}
+	stderr := slices.Concat(u.Stderr.Head, u.Stderr.Tail)
+	if errorIn := p.plan.language.traits().errorIn; errorIn != nil {
+		stderr = errorIn(stderr)
+	}
+	return slices.ContainsFunc(p.plan.language.OutOfMemory, func(sign string) bool { return bytes.Contains(stderr, []byte(sign)) })
+}
+
+// Tidy rewrites a program's messages to name the student's own files, with no paths of the cache.
+func (p *Program) Tidy(stderr []byte) []byte {
+	if len(stderr) == 0 {
+		return stderr
+	}
+	p.mu.Lock()
+	dir := p.built.dir
+	p.mu.Unlock()
+	return p.plan.tidy(stderr, dir)
+}
+
+func (p *Plan) tidy(message []byte, dir string, pairs ...string) []byte {
+	s := strings.NewReplacer(append(pairs, "file://"+dir+"/", "", dir+"/", "", dir, ".", filepath.Dir(dir), "..")...).Replace(string(message))
+	if noise := p.language.traits().noise; noise != nil {
+		s = strings.Join(slices.DeleteFunc(strings.SplitAfter(s, "\n"), noise), "")
+	}
+	return []byte(strings.NewReplacer(p.Renames...).Replace(p.withCells(p.withOwnLines(s))))
+}

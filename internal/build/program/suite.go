@@ -1,0 +1,181 @@
+package program
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"maps"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"grader/internal/base/text"
+	"grader/internal/submission"
+)
+
+// Suite is a Harness of the teacher's unit tests. They decide the language, so a lone header can be the work.
+type Suite interface {
+	Harness
+	Library() submission.Library
+	// Take returns the student's files that are built, where the tests expect them.
+	Take(s *submission.Source) []submission.File
+}
+
+// Suite returns the tests that a plan builds, or nil.
+func (p *Plan) Suite() Suite { return p.suite }
+
+// tested plans the one way to build a submission with a suite.
+func (h *Host) tested(ctx context.Context, given *submission.Source, settings Settings, suite Suite) (*Choice, error) {
+	library, s := suite.Library(), *given
+	s.Files = suite.Take(given)
+	own := slices.ContainsFunc(settings.Jars[library.Language], holdsClass(library.Class)) ||
+		slices.ContainsFunc(settings.Includes[library.Language], holdsClass(library.Class))
+	if own {
+		library.Needs, library.Classpath = nil, nil
+	}
+	if err := h.CheckLibrary(ctx, library); err != nil {
+		return nil, err
+	}
+	l := h.languages.byID(library.Language)
+	languages := make([]*language, len(s.Files))
+	for i, f := range s.Files {
+		languages[i] = h.languages.languageOf(f, &s, len(s.Files) > 1, settings)
+	}
+	w := newWorkspace(l, &s, languages, settings)
+	w.language = l.linking(library.Link)
+	fitted := suite.Harness(w.Syntax, w.studentsFiles())
+	if len(fitted) == 0 {
+		return nil, submission.Unusable("%s holds no %s code for the tests to call", given.Name, l.Name)
+	}
+	// The files that are not code must not be compiled.
+	fitted[0].Files = slices.DeleteFunc(fitted[0].Files, func(f submission.File) bool {
+		isData := !l.hasCode([]submission.File{f}) && f.Path != fitted[0].Entry && !slices.ContainsFunc(w.units, func(u *unit) bool { return u.Path == f.Path })
+		if isData {
+			w.others = append(slices.DeleteFunc(w.others, func(old submission.File) bool { return old.Path == f.Path }), f)
+		}
+		return isData
+	})
+	if w.traits.link == nil {
+		w.traits.link = func(*workspace) {}
+	}
+	programs := filter(w.units, func(u *unit) bool { return w.traits.headers && u.Entry && !u.header && !u.given })
+	way := w.harness(fitted[0])
+	for _, u := range w.units {
+		u.header = u.header || w.traits.headers && isHeader(u.Path)
+	}
+	settings.Jars = maps.Clone(settings.Jars)
+	for _, jar := range library.Classpath {
+		settings.Jars[l.ID] = append(slices.Clip(settings.Jars[l.ID]), submission.File{Path: jar})
+	}
+	var err error
+	if way.Plan, err = h.planOf(ctx, way.start, &s, settings); err != nil {
+		return nil, err
+	}
+	if w.setAside(programs) {
+		lean, err := h.planOf(ctx, way.start, &s, settings)
+		if err != nil {
+			return nil, err
+		}
+		lean.fallback, way.Plan = way.Plan, lean
+	}
+	for p := way.Plan; p != nil; p = p.fallback {
+		p.suite = suite
+		if len(p.written) == 0 { // the driver finds a script that no import names
+			p.written = writtenOf(filter(w.units, func(u *unit) bool { return !u.isTestOrTool() }))
+		}
+		p.Notes = slices.DeleteFunc(p.Notes, func(note string) bool {
+			return strings.HasPrefix(note, "started from ") || strings.HasSuffix(note, " was compiled as main")
+		})
+	}
+	return &Choice{Ways: []Way{way}}, nil
+}
+
+// setAside keeps the files that had a main out of the build, unless they define a function that is lacking.
+// Two demonstrations may well define the same names.
+func (w *workspace) setAside(programs []*unit) (changed bool) {
+	rest := filter(w.units, func(u *unit) bool {
+		return !slices.Contains(programs, u) && !u.header && (u.driving || !u.isTestOrTool())
+	})
+	needed := w.needed(programs, filter(rest, func(u *unit) bool { return u.driving }), filter(rest, func(u *unit) bool { return !u.driving }))
+	for _, u := range programs {
+		u.Entry = !slices.Contains(needed, u)
+	}
+	return len(needed) < len(programs)
+}
+
+// holdsClass looks in a jar's list of names, which is never compressed.
+func holdsClass(class string) func(submission.File) bool {
+	return func(f submission.File) bool {
+		return class != "" && path.Ext(f.Path) == ".jar" && bytes.Contains(f.Data, []byte(strings.ReplaceAll(class, ".", "/")+".class"))
+	}
+}
+
+// linking returns the language with more words for its last build step. No Makefile knows of the tests, so none is used.
+func (l *language) linking(words []string) *language {
+	if len(words) == 0 {
+		return l
+	}
+	changed := *l
+	if builtin := builtinLanguages().byID(l.ID); l.Make && builtin != nil {
+		changed.Make, changed.Build, changed.Run = false, builtin.Build, builtin.Run
+	}
+	if !l.ProblemFlags { // optimising a framework's macros would take most of the time
+		changed.Flags = slices.DeleteFunc(slices.Clone(l.Flags), func(flag string) bool { return flag == "-O2" })
+	}
+	if last := len(changed.Build) - 1; last >= 0 {
+		changed.Build = append(slices.Clone(changed.Build[:last]), slices.Concat(changed.Build[last], words))
+	}
+	return &changed
+}
+
+// CheckLibrary says what to install, if this machine lacks a test framework or its language.
+func (h *Host) CheckLibrary(ctx context.Context, library submission.Library) error {
+	l := h.languages.byID(library.Language)
+	if l == nil {
+		return fmt.Errorf("the framework %s is for %s, which is not a language here", text.OneLine(library.Name), text.OneLine(library.Language))
+	}
+	tool, err := h.toolchain(ctx, l)
+	if err != nil || len(library.Needs) == 0 {
+		return err
+	}
+	for _, pattern := range library.Needs {
+		for _, home := range append([]string{tool.Home, "/usr/local"}, tool.Read...) {
+			if found, _ := filepath.Glob(strings.ReplaceAll(pattern, "{home}", home)); len(found) > 0 {
+				return nil
+			}
+		}
+	}
+	return MissingFramework(library)
+}
+
+// MissingFramework is the error that says what to install.
+func MissingFramework(library submission.Library) error {
+	if library.Package == "" {
+		return fmt.Errorf("the test framework %s is not installed", text.OneLine(library.Name))
+	}
+	return fmt.Errorf("the test framework %s is not installed (Debian and Ubuntu: apt install %s)", text.OneLine(library.Name), text.OneLine(library.Package))
+}
+
+// WithoutQuotes keeps only what a compiler said about the student's own files, so that a log tells nothing of hidden tests.
+func (p *Plan) WithoutQuotes(log string, secret []submission.File) string {
+	place := regexp.MustCompile(`^(?:  File "([^"]+)", line \d+|([^\s:"][^:"]*):\d+(?::\d+)?: )`)
+	names := strings.NewReplacer(p.Renames...)
+	var kept strings.Builder
+	own := false
+	for line := range strings.Lines(log) {
+		if m := place.FindStringSubmatch(line); m != nil {
+			file := path.Clean(m[1] + m[2])
+			own = slices.ContainsFunc(p.files, func(f submission.File) bool { return names.Replace(f.Path) == file }) &&
+				!strings.Contains(strings.ToLower(file), "grader") &&
+				!slices.ContainsFunc(secret, func(f submission.File) bool { return strings.Contains(line, path.Base(f.Path)) })
+		} else if p.language.Syntax != "python" && p.language.Syntax != "java" && !strings.HasPrefix(line, " ") {
+			own = false
+		}
+		if own {
+			kept.WriteString(line)
+		}
+	}
+	return strings.TrimSpace(kept.String())
+}

@@ -1,0 +1,176 @@
+package program
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+	"unicode"
+
+	"grader/internal/base/fspath"
+	"grader/internal/base/text"
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
+)
+
+// maxCandidates bounds the files of one submission that are tried.
+const maxCandidates = 8
+
+// Choice is the ways in which a submission could be run. Only running them can tell which is the work.
+type Choice struct {
+	Ways      []Way // the likeliest first; never empty
+	Ambiguous bool  // the favoured ways are different programs
+
+	untried   []string
+	source    *submission.Source
+	spaces    []*workspace
+	settings  Settings
+	languages table
+}
+
+// Way is a plan, with what the source alone says for and against it.
+type Way struct {
+	*Plan
+	File     string // what it starts from, by the student's name for it
+	Favoured bool   // by the rules for entry points
+	Minor    bool   // it looks like a test, a tool or an editor's sample
+
+	start start
+}
+
+// SameWork reports whether two ways share the student's code: one uses the other's file, or a copy of it.
+func (w Way) SameWork(other Way) bool {
+	a, b := w.start, other.start
+	return a.unit == b.unit || a.uses(b) || b.uses(a) || string(a.Data) == string(b.Data) && len(a.needs)+len(b.needs) == 0
+}
+
+// Ways is Plan for a student's work: it returns the other candidates too, and does not refuse a few that look alike.
+func (h *Host) Ways(ctx context.Context, s *submission.Source, settings Settings) (*Choice, error) {
+	return h.ways(ctx, s, settings, true)
+}
+
+// rank orders the candidates, and leaves out those not worth a try.
+func rank(favoured, rest []start) []Way {
+	var ways []Way
+	for i, st := range slices.Concat(favoured, rest) {
+		ways = append(ways, Way{File: st.original, Favoured: i < len(favoured), start: st})
+	}
+	if len(ways) == 1 {
+		return ways
+	}
+	// An editor's sample greets the world, and reads nothing.
+	idle := make([]bool, len(ways))
+	var anyWork, anyReads bool
+	for i, w := range ways {
+		driven := slices.ContainsFunc(ways, func(other Way) bool { return other.start.unit == w.start.unit && other.start.driver != nil })
+		idle[i], ways[i].Minor = !driven && !w.start.readsInput(), w.start.isTestOrTool() || hasToolName(w.File)
+		anyWork, anyReads = anyWork || !ways[i].Minor, anyReads || !ways[i].Minor && !idle[i]
+	}
+	for i, w := range ways {
+		ways[i].Minor = w.Minor && anyWork && (anyReads || idle[i]) || idle[i] && (anyReads || w.start.greets())
+	}
+	// An old copy must not stand in for work that fails.
+	ways = filter(ways, func(w Way) bool { return w.Favoured || !anyReads || !w.start.isTestOrTool() })
+	order := func(w Way) int {
+		return slices.Index([]bool{w.Favoured, !w.Minor, true}, true)
+	}
+	slices.SortStableFunc(ways, func(a, b Way) int { return cmp.Compare(order(a), order(b)) })
+	return ways
+}
+
+// readsInput errs towards yes.
+func (st start) readsInput() bool {
+	units := closure(st.unit)
+	if st.traits.link == nil || st.traits.headers { // the other files are compiled with it
+		units = append(units, filter(st.units, func(u *unit) bool { return !u.Entry })...)
+	}
+	words, _ := wordsAndLiterals(units, syntax.ByID(st.Syntax))
+	return st.driver != nil || st.Syntax == "" ||
+		text.ContainsAny(words, "input", "stdin", "scan", " cin", "read", "getc", "gets", "getline", "open", "argv", "args.", "env args", "parse_args", "system. in")
+}
+
+func (st start) greets() bool {
+	return !st.given && len(st.Data) < 2000 && text.ContainsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
+}
+
+// hasToolName recognises what a course hands out beside the file to write.
+func hasToolName(file string) bool {
+	words := strings.FieldsFunc(strings.ToLower(file), func(r rune) bool { return !unicode.IsLetter(r) })
+	return slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"starter", "skeleton", "template", "handout", "provided", "example", "sample", "demo"}, word)
+	}) || slices.Contains([]string{"test", "tests", "tester", "check", "checker", "grade", "grader", "autograder", "judge", "submit",
+		"run", "build", "compile", "gen", "generator", "gradlew", "mvnw"}, strings.ToLower(fspath.Stem(file)))
+}
+
+// otherLanguages are the extensions of programs that a course might be handed by mistake.
+var otherLanguages = []string{".kt", ".cs", ".rb", ".ts", ".swift", ".scala", ".hs", ".php", ".pl", ".r", ".m", ".lua", ".dart", ".jl",
+	".pas", ".ml", ".rkt"}
+
+// mayHoldCode are the extensions of files that could not be read, and may hold work in any language.
+var mayHoldCode = []string{".py2", ".ipynb", ".7z", ".rar", ".egg", ".alz"}
+
+// looksLikeCode tells a program that was saved as plain text, or with no extension, from notes and data.
+func looksLikeCode(data []byte) bool {
+	starts := []string{"#include", "print(", "console.log(", "func main(", "fn main(", "public static void main("}
+	for line := range strings.Lines(string(data)) {
+		if slices.ContainsFunc(starts, func(start string) bool { return strings.HasPrefix(strings.TrimSpace(line), start) }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Untried names the files that could be the work, and that no way runs. It may open archives, so ask only after a failure.
+// passing is the language of a way that passed some case, or "". That way is then at work on the problem,
+// and a file in another language is taken for a stray.
+func (c *Choice) Untried(passing string) []string {
+	if len(c.spaces) == 0 {
+		return nil
+	}
+	var units []*unit
+	for _, w := range c.spaces {
+		units = append(units, w.units...)
+	}
+	idle := !slices.ContainsFunc(c.Ways, func(w Way) bool { return w.start.readsInput() })
+	couldBeWork := func(f submission.File) bool {
+		code, _ := submission.RepairText(f.Data)
+		if isBlank(code) || hasToolName(f.Path) || (&unit{original: f.Path}).isTestOrTool() ||
+			slices.ContainsFunc(units, func(u *unit) bool { return string(u.Data) == string(code) || string(u.handedIn) == string(f.Data) }) {
+			return false
+		}
+		name := strings.TrimSuffix(strings.ToLower(f.Path), ".txt")
+		l := c.languages.byExtension(name)
+		foreign := l != nil && l.ID != passing || l == nil && slices.Contains(otherLanguages, path.Ext(name))
+		if foreign && passing != "" && !idle {
+			return false
+		}
+		return l != nil || foreign || slices.Contains(mayHoldCode, path.Ext(name)) || idle && isScript(f) ||
+			path.Ext(name) == "" && !isNotData(f) && looksLikeCode(code)
+	}
+	names := slices.Clone(c.untried)
+	if idle && !slices.ContainsFunc(c.Ways, func(w Way) bool { return !w.start.greets() }) {
+		// Only an editor's sample could be started, so the work may be a file that lacks an entry point.
+		for _, u := range units {
+			used := slices.ContainsFunc(c.Ways, func(w Way) bool { return slices.Contains(closure(w.start.unit), u) })
+			if !used && !u.given && !u.header && !isBlank(u.Data) && !u.isTestOrTool() && !hasToolName(u.original) {
+				names = append(names, u.original)
+			}
+		}
+	}
+	for _, f := range c.source.Files {
+		included := slices.ContainsFunc(c.settings.Includes[c.Ways[0].Language], func(given submission.File) bool { return given.Path == f.Path })
+		alone := !slices.ContainsFunc(units, func(u *unit) bool { return !u.given })
+		isUnit := slices.ContainsFunc(units, func(u *unit) bool { return !u.given && u.original == f.Path })
+		if c.settings.Language == "" && !isUnit && (!included || alone) && couldBeWork(f) {
+			names = append(names, f.Path)
+		}
+	}
+	for _, f := range c.source.Aside {
+		inner, err := submission.Unpack(f.Path, []submission.File{f})
+		if !hasToolName(f.Path) && (err != nil || slices.ContainsFunc(inner, couldBeWork)) {
+			names = append(names, f.Path)
+		}
+	}
+	return names
+}

@@ -1,0 +1,55 @@
+// Package manual reads the key manual, which problem.yaml and assignment.yaml share.
+package manual
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"grader/internal/base/rounding"
+	"grader/internal/base/yamlfile"
+)
+
+// Mark is a part of a grade that staff give.
+type Mark struct {
+	Name   string
+	Points float64
+}
+
+// Reserved lists the other columns of grades.csv and of a file of marks. No mark may be named as one.
+var Reserved = []string{"student", "name", "score", "max_score", "status", "earned", "late", "notes", "comment", "work"}
+
+// Read reads a mapping from names to points, in the order written. The key may be absent.
+func Read(v yamlfile.Value) (marks []Mark) {
+	const longestName, mostPoints = 60, 1e9
+	if v.Present() && !v.IsMap() {
+		v.Fail("write manual: {style: 10}", "manual must give each mark a name and its points")
+		return nil
+	}
+	for _, entry := range v.Entries() {
+		m := Mark{Name: entry.Name, Points: entry.Float(1, 0.01, mostPoints)}
+		switch {
+		case !isName(m.Name) || len([]rune(m.Name)) > longestName:
+			entry.Fail("start with a letter or digit, and go on with those, spaces, - and _", "%s cannot be the name of a mark", yamlfile.Quote(m.Name))
+		case slices.Contains(Reserved, strings.ToLower(m.Name)):
+			entry.Fail("choose another name", "a mark cannot be named %s, as the grades or the marks have such a column", yamlfile.Quote(m.Name))
+		case slices.ContainsFunc(marks, func(other Mark) bool { return Key(other.Name) == Key(m.Name) }):
+			entry.Fail("choose another name", "%s is too like the name of another mark", yamlfile.Quote(m.Name))
+		case rounding.To(2, m.Points) != m.Points:
+			entry.Fail("", "the points of %s may have at most two decimals", m.Name)
+		}
+		marks = append(marks, m)
+	}
+	return marks
+}
+
+func isName(s string) bool {
+	return s != "" && strings.Trim(s, " -_") == s && !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) && !strings.ContainsRune(" -_", r)
+	})
+}
+
+// Key is the same for the ways in which people type one heading: "Code style" and "code_style".
+func Key(name string) string {
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' }), " ")
+}

@@ -1,0 +1,146 @@
+package calls
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
+)
+
+func declareJavaScript(f Function) string {
+	written := "function " + camel(f.Name) + "(" + f.params(func(p Param) string { return camel(p.Name) }) + ")"
+	if slices.ContainsFunc(f.Params, func(p Param) bool { return p.Type.Base == "long" }) {
+		written += " // a number beyond 2^53 arrives as a BigInt"
+	}
+	return written
+}
+
+func defineJavaScript(f *file) (found []definition) {
+	ts := f.tokens
+	for i, t := range ts {
+		assigned := ts.Get(i+1).Is("=", ":") && t.Depth <= 1 && isJavaScriptFunction(ts, i+2)
+		method := t.Depth <= 1 && ts.Are(i+1, "(") && ts.Are(ts[i+1].Close+1, "{")
+		if t.Kind == syntax.Word && !syntax.ByID("javascript").Keywords()[t.Text] && (assigned || method) {
+			found = append(found, definition{file: f, at: i})
+		}
+	}
+	return found
+}
+
+func isJavaScriptFunction(ts syntax.Tokens, i int) bool {
+	return ts.Get(i).Is("function", "async", "class") || ts.Are(i+1, "=>") || ts.Are(i, "(") && ts.Are(ts[i].Close+1, "=>")
+}
+
+// guarded returns a file in which each top-level statement reports to the driver, which goes on when one fails. No line moves.
+// The first thing that the file does is to hand the driver all that it has, exported or not.
+func guarded(f *file, isModule, isUsed bool) []byte {
+	ts := f.tokens
+	isBalanced := !slices.ContainsFunc(ts, func(t syntax.Token) bool { return t.Close >= len(ts) })
+	begin := 0
+	for bytes.HasPrefix(f.Data, []byte("#!")) && ts.Get(begin).Line == 1 {
+		begin++
+	}
+	var edits insertions
+	var names []string
+	start := len(f.Data)
+	var last int
+	for first := begin; first < len(ts); first = last + 1 {
+		last = min(statementEnd(ts, first), len(ts)-1)
+		isDirective := ts[first].Kind == syntax.Literal && (last == first || last == first+1) // such as "use strict"
+		if isDirective || ts[first].Text == ";" {
+			continue
+		}
+		start = min(start, ts[first].Offset)
+		if !isBalanced { // its statements cannot be told apart
+			break
+		}
+		head := first
+		for ts.Get(head).Is("export", "default", "async") {
+			head++
+		}
+		switch t := ts.Get(head); {
+		case t.Is("function", "class"):
+			names = append(names, ts.Get(head+1).Text)
+		case t.Is("const", "let", "var"):
+			for _, d := range declarators(ts, head+1, last) {
+				names = append(names, d.names(ts)...)
+				edits.guardValue(f, d, isModule)
+			}
+		case ts[first].Text != "export" && (t.Text != "import" || ts.Get(head+1).Is("(", ".")):
+			edits.before(ts[first], fmt.Sprintf(";try{if(graderStep(%q)){", stepAt(f, first)))
+			edits.after(ts[last], "}}catch(graderError){graderFailed(graderError)}")
+		}
+	}
+	if isUsed {
+		edits = slices.Insert(edits, 0, insertion{start, handOver(f, names)})
+	}
+	return edits.applied(f.Data)
+}
+
+func stepAt(f *file, i int) string {
+	return fmt.Sprintf("%s:%d:%d", f.Path, f.tokens[i].Line, f.tokens[i].Offset)
+}
+
+// guardValue guards only what a variable is given, since a block would hide the variable.
+func (edits *insertions) guardValue(f *file, d declarator, isModule bool) {
+	ts := f.tokens
+	if d.value > d.last || isJavaScriptFunction(ts, d.value) {
+		return
+	}
+	isPattern := ts[d.first].Is("[", "{")
+	call := fmt.Sprintf(" graderValue(%q,%t,()=>(", stepAt(f, d.first), isPattern)
+	if isModule && has(ts[d.value:d.last+1], "await") {
+		call = fmt.Sprintf(" await graderAwaited(%q,%t,async()=>(", stepAt(f, d.first), isPattern)
+	}
+	edits.before(ts[d.value], call)
+	edits.after(ts[d.last], "))")
+}
+
+func handOver(f *file, names []string) string {
+	for _, d := range f.definitions {
+		if f.tokens[d.at].Depth == 0 && !f.tokens.Are(d.at-1, ".") {
+			names = append(names, d.name())
+		}
+	}
+	code := ";graderNames.push({"
+	for _, name := range names {
+		if strings.IndexFunc(name, isNameRune) == 0 && !syntax.ByID("javascript").Keywords()[name] {
+			code += fmt.Sprintf("%[1]s: () => %[1]s, ", name)
+		}
+	}
+	return code + "exports: () => module.exports});"
+}
+
+func isJavaScriptModule(f *file) bool {
+	return path.Ext(f.Path) == ".mjs" || syntax.JavaScript(string(f.Data)).Module
+}
+
+func driveJavaScript(w *work) submission.Harnessed {
+	const driver = "grader_calls.cjs"
+	p := submission.Harnessed{Entry: w.beside("grader_start.cjs"), Uses: paths(w.used()), Unedited: map[string]string{}}
+	var imports []string
+	for _, f := range w.files {
+		isModule, isUsed := isJavaScriptModule(f), slices.Contains(p.Uses, f.Path)
+		if isUsed {
+			up := strings.Repeat("../", strings.Count(p.Entry, "/"))
+			imports = append(imports, fmt.Sprintf("[%q, %t]", "./"+up+f.Path, isModule))
+		}
+		code := guarded(f, isModule, isUsed)
+		p.Files = append(p.Files, submission.File{Path: f.Path, Data: code})
+		edited := strings.Split(string(code), "\n")
+		for i, own := range strings.Split(string(f.Data), "\n") {
+			if edited[i] != own {
+				p.Unedited[strings.TrimSuffix(edited[i], "\r")] = own
+			}
+		}
+	}
+	start := fmt.Sprintf("require(%q)([%s]);\n", "./"+driver, strings.Join(imports, ", "))
+	p.Files = append(p.Files,
+		submission.File{Path: w.beside(driver), Data: []byte(driverText("calls.cjs"))},
+		submission.File{Path: p.Entry, Data: []byte(start)})
+	return p
+}

@@ -1,0 +1,208 @@
+package jury
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
+	"grader/internal/build/program"
+	"grader/internal/judge/unittest"
+	"grader/internal/sandbox"
+)
+
+// unit is the kind of test in which a driver runs one of the teacher's unit tests.
+//
+// The first case to ask runs the whole suite, so a verdict depends neither on which cases are asked for nor on
+// their order. A process has the limits of one test, and a test answers for its end only if it ran there alone.
+type unit struct{ *Jury }
+
+// IsUnitTest reports whether the test is one of a framework's.
+func (t *Test) IsUnitTest() bool { return t.Call.Build != nil && t.Call.Build.Suite != nil }
+
+func (j unit) run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
+	c, err := p.commandFor(t.Call)
+	if err != nil {
+		return Outcome{}, err
+	}
+	suite := t.Call.Build.Suite
+	startup := suite.Framework().Startup
+	c.Reply, c.Alone = true, options.Alone
+	c.Limits.CPU, c.Limits.Wall = c.Limits.CPU+startup, c.Limits.Wall+2*startup
+	r := &suiteRun{pool: j.host.Pool, suite: suite, command: c, limits: p.Limits, outcomes: map[string]Outcome{}}
+	if options.Alone || len(t.Call.Collect) > 0 {
+		err = r.run(ctx, []string{t.Call.Test})
+		return r.outcomes[t.Call.Test], err
+	}
+	given, err := contentKey(t.Call.Given)
+	if err != nil {
+		return Outcome{}, err
+	}
+	outcomes, err := p.suites.Get(ctx, digest.Of(suite.Tests, given, c.Read, c.Env, c.Limits), func() (map[string]Outcome, error) {
+		return r.outcomes, r.run(ctx, suite.Tests)
+	})
+	return outcomes[t.Call.Test], err
+}
+
+// keptOutput is more than a report shows.
+const keptOutput = 64 << 10
+
+// suiteRun runs some tests in as few processes as their behaviour allows.
+type suiteRun struct {
+	pool     *sandbox.Pool
+	suite    *unittest.Suite
+	command  sandbox.Command
+	limits   sandbox.Limits // of one test
+	outcomes map[string]Outcome
+}
+
+// run runs the tests, and then again if some passed with a student's name in place of a built-in: they may pass with either.
+func (r *suiteRun) run(ctx context.Context, tests []string) error {
+	shadowed := func(id string) bool {
+		end := r.outcomes[id].unit
+		return end.Status == unittest.Passed && slices.ContainsFunc(end.Doubts, unittest.Doubt.IsShadow)
+	}
+	if err := r.all(ctx, tests); err != nil || !slices.ContainsFunc(tests, shadowed) {
+		return err
+	}
+	again := *r
+	again.command.Env, again.outcomes = append(slices.Clip(r.command.Env), unittest.NoShadows), map[string]Outcome{}
+	err := again.all(ctx, tests)
+	for id, o := range r.outcomes {
+		if again.outcomes[id].unit.Status == unittest.Passed {
+			o.unit.Doubts = slices.DeleteFunc(o.unit.Doubts, unittest.Doubt.IsShadow)
+			r.outcomes[id] = o
+		}
+	}
+	return err
+}
+
+func (r *suiteRun) all(ctx context.Context, tests []string) error {
+	for pending := slices.Clone(tests); len(pending) > 0; {
+		if err := r.process(ctx, pending); err != nil {
+			return err
+		}
+		pending = slices.DeleteFunc(pending, func(id string) bool { _, known := r.outcomes[id]; return known })
+	}
+	return nil
+}
+
+// process settles at least one of the tests.
+func (r *suiteRun) process(ctx context.Context, tests []string) error {
+	request, c := unittest.NewRequest(tests), r.command
+	c.Files = []sandbox.Input{{Data: request.Bytes()}}
+	usage, err := r.pool.Run(ctx, c)
+	if err != nil {
+		return err
+	}
+	reply := request.Read(usage.Reply)
+	if reply.Missing {
+		return program.MissingFramework(r.suite.Library())
+	}
+	printed := usage.Stdout
+	usage.Reply, usage.Stdout = nil, nil
+	begun := slices.DeleteFunc(slices.Clone(tests), func(id string) bool { return reply.Begun[id] == nil })
+	ended := slices.DeleteFunc(slices.Clone(begun), func(id string) bool { return !reply.Begun[id].Ended })
+	// These limits are noticed late, so any test of the process may have passed one.
+	late := slices.Contains([]sandbox.Stop{sandbox.MemoryLimit, sandbox.OutputLimit, sandbox.ScratchLimit, sandbox.TaskLimit}, usage.Stop)
+	classes := unittest.ByClass(tests)
+	switch {
+	case len(begun) == 0 && reply.Unready == nil && len(classes) > 1: // the set-up of one class may have ended the process
+		for _, class := range classes {
+			if err := r.all(ctx, class); err != nil {
+				return err
+			}
+		}
+	case len(begun) == 0:
+		for _, id := range tests {
+			r.outcomes[id] = Outcome{Usage: usage}
+			if reply.Unready != nil && usage.Stop == sandbox.NotStopped {
+				r.settle(id, usage, *reply.Unready)
+			}
+		}
+	case len(ended) > 0 && !late:
+		for _, id := range ended {
+			r.settle(id, usage, *reply.Begun[id])
+		}
+	case len(begun) == 1:
+		r.outcomes[begun[0]] = Outcome{Usage: usage, unit: unitEnd{begun: true}}
+	default:
+		for _, id := range begun {
+			if err := r.process(ctx, []string{id}); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for _, id := range begun {
+		if o, settled := r.outcomes[id]; settled && (o.unit.Status != unittest.Passed || !o.OK()) {
+			own := unittest.Printed(printed, id)
+			o.Stdout = slices.Clone(own[:min(len(own), keptOutput)])
+			r.outcomes[id] = o
+		}
+	}
+	return nil
+}
+
+// settle records a test that came to its end, whatever became of its process later.
+func (r *suiteRun) settle(id string, process sandbox.Usage, report unittest.Report) {
+	usage := sandbox.Usage{CPU: report.CPU, Wall: report.CPU, Memory: process.Memory, Shared: process.Shared,
+		Collected: process.Collected, Stderr: sandbox.Ends{Head: []byte(report.Trace)}}
+	switch {
+	case report.CPU > r.limits.CPU, report.Status == unittest.TimedOut: // so it is confirmed alone
+		usage.Stop = sandbox.CPULimit
+	case report.Status == unittest.Starved:
+		usage.Stop = sandbox.Starved
+	}
+	r.outcomes[id] = Outcome{Usage: usage, unit: unitEnd{report, true}}
+}
+
+// unitEnd is the driver's side of an outcome.
+type unitEnd struct {
+	unittest.Report
+	begun bool
+}
+
+func (j unit) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
+	end, ruling := o.unit, Ruling{Verdict: RE}
+	switch {
+	case end.Ended && end.Status == unittest.TimedOut:
+		ruling = Ruling{Verdict: TLE, Message: "passed the test's own time limit: " + brief(end.Message)}
+	case end.Ended && o.Stop == sandbox.Starved:
+		ruling = Ruling{Verdict: JE, Message: "the machine was too busy for the test's own time limit: " + brief(end.Message)}
+	case !o.OK():
+		if ruling = failure(o); !end.begun {
+			ruling.Message = "before the test could start: " + ruling.Message
+		}
+	case !end.begun:
+		ruling.Message = "the test did not run: the program ended first, or the framework did not find it"
+	case !end.Ended:
+		ruling.Message = "the program ended in the middle of the test"
+	case end.Status == unittest.Passed:
+		ruling = Ruling{Verdict: AC, Credit: end.Credit}
+	case end.Status == unittest.Failed:
+		ruling = Ruling{Verdict: WA, Credit: end.Credit, Message: cmp.Or(brief(end.Message), "an assertion failed")}
+	case end.Status == unittest.Errored && (end.Message == "MemoryError" || strings.Contains(end.Message, "std::bad_alloc")):
+		o.OutOfMemory = true
+		ruling = failure(o)
+	case end.Status == unittest.Errored:
+		ruling.Message = brief(end.Message)
+	default:
+		ruling = Ruling{Verdict: WA, Message: strings.TrimSuffix("the test was skipped: "+brief(end.Message), ": ")}
+	}
+	if ruling.Verdict == AC || ruling.Credit != nil && *ruling.Credit > 0 {
+		ruling.Hold = j.unearned(ctx, t, end.Doubts)
+	}
+	return ruling, nil
+}
+
+// brief fits a framework's message on one line. The trace has all of it.
+func brief(s string) string {
+	const longest = 300
+	if s = strings.Join(strings.Fields(s), " "); len(s) > longest {
+		s = strings.ToValidUTF8(s[:longest], "") + "…"
+	}
+	return text.Visible(s)
+}

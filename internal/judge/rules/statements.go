@@ -1,0 +1,111 @@
+package rules
+
+import (
+	"slices"
+	"sort"
+
+	"grader/internal/judge/calls"
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
+)
+
+// statement is one at the top level of a script, with its block.
+type statement struct {
+	first, last int
+	declares    bool // it imports, or defines a function or a class
+}
+
+func (s *source) isScript() bool { return s.is("python", "javascript") }
+
+func (s *source) findStatements(f *file, code string) {
+	ts := f.tokens
+	for i, t := range ts {
+		starts := t.First || ts.Are(i-1, ";")
+		if s.is("python") {
+			starts = t.Offset == 0 || t.First && code[t.Offset-1] == '\n'
+		}
+		continues := t.Depth > 0 || t.Kind == syntax.Mark && t.Text != "@" || t.Is("else", "elif", "except", "catch", "finally")
+		if i == 0 || starts && !continues {
+			f.statements = append(f.statements, &statement{first: i, declares: t.Is("def", "class", "function", "async", "@", "from")})
+		}
+		st := f.statements[len(f.statements)-1]
+		st.last = i
+		st.declares = st.declares || t.Is("import", "require") && f.home[i] == nil && !isMainGuard(ts, st)
+	}
+}
+
+// isMainGuard recognises the block that runs only when a script is the program.
+func isMainGuard(ts syntax.Tokens, st *statement) bool {
+	header := ts[st.first:min(len(ts), st.first+8)]
+	return ts.Are(st.first, "if") && slices.ContainsFunc(header, func(t syntax.Token) bool { return t.Is("__name__", "main") })
+}
+
+// statementAt is nil in a language that has no statements at its top level.
+func (f *file) statementAt(i int) *statement {
+	if n := sort.Search(len(f.statements), func(n int) bool { return f.statements[n].last >= i }); n < len(f.statements) {
+		return f.statements[n]
+	}
+	return nil
+}
+
+// prepares reports whether a statement sets or changes a variable that the tested code reads, or that the tests name.
+func (sc *scope) prepares(f *file, st *statement) bool {
+	ts := f.tokens
+	if isMainGuard(ts, st) {
+		return false
+	}
+	for i := st.first; i <= st.last; i++ {
+		name := ts[i].Text
+		if ts[i].Kind != syntax.Word || f.home[i] != nil {
+			continue
+		}
+		isSet := ts.Get(i+1).Is("=", ":") || ts.Are(i-1, "as")
+		isTested := sc.entries.Names[calls.Plain(name)] && !ts.Are(i-2, "for") && ts[i].Depth <= 1
+		if isSet && (sc.free[name] || isTested) || sc.changesShared(ts, i) || sc.fillsShared(name) {
+			return true
+		}
+	}
+	return false
+}
+
+// changesShared reports whether the token at i starts a change to a variable of the top level that the tested code reads.
+func (sc *scope) changesShared(ts syntax.Tokens, i int) bool {
+	name := ts[i].Text
+	return sc.free[name] && sc.isLocal(nil, name) && (ts.Get(i+1).Is("[", ".", "+") || ts.Are(i-1, "global"))
+}
+
+// fillsShared recognises a function that the tests do not reach, and that sets up a variable for those that they do.
+func (sc *scope) fillsShared(name string) bool {
+	named := sc.byName[name]
+	if len(named) == 0 || name == "main" || sc.functions[named[0]] {
+		return false
+	}
+	fn := named[0]
+	for i := fn.At; i <= min(fn.Last, fn.At+longestList); i++ {
+		if sc.changesShared(fn.file.tokens, i) {
+			return true
+		}
+	}
+	return false
+}
+
+// DoesNothing reports whether a program is empty, or only the shell of one: it calls nothing, sets nothing, and returns only constants.
+func DoesNothing(l *syntax.Language, files []submission.File) bool {
+	for _, f := range read(l, files).files {
+		ts, returnLine := f.tokens, 0
+		for i, t := range ts {
+			if fn := f.home[i]; fn != nil && i <= ts.Get(fn.Params).Close {
+				continue
+			} else if t.Text == "return" {
+				returnLine = t.Line
+			}
+			isCall := t.Text == "(" && !ts.Are(i-1, "import") && !ts.Are(i-1, ")")
+			isReturned := t.Line == returnLine || l.ID == "rust" && ts.Are(i+1, "}")
+			isName := t.Kind == syntax.Word && !l.Keywords()[t.Text]
+			if isCall || isReturned && isName && f.home[i] != nil || t.Is("=", "for", "while") || ts.Are(i, "<", "<") {
+				return false
+			}
+		}
+	}
+	return true
+}

@@ -1,0 +1,91 @@
+package unittest
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
+)
+
+// arrangeGo puts the tests in the student's package, or beside it when they import it.
+func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []string {
+	wanted, external := strings.CutSuffix(syntax.Go(string(s.File.Data)).Package, "_test")
+	work := files[max(0, slices.IndexFunc(files, func(f submission.File) bool { return syntax.Go(string(f.Data)).Package == wanted }))]
+	folder, name := path.Dir(work.Path), cmp.Or(syntax.Go(string(work.Data)).Package, wanted)
+	h.Work, h.Files, h.Uses = work.Path, nil, nil
+	imported := importOf(wanted, string(s.File.Data))
+	if external = external && imported != ""; external {
+		h.Files = append(h.Files, submission.File{Path: path.Join(folder, "go.mod"), Data: []byte("module " + imported + "\n")})
+	}
+	for _, f := range files {
+		o, code := syntax.Go(string(f.Data)), string(f.Data)
+		if path.Dir(f.Path) == folder && o.Package == name {
+			h.Files = append(h.Files, submission.File{Path: f.Path, Data: []byte(inPackage(code, wanted))})
+		}
+	}
+	var doubts []Doubt
+	if !external {
+		doubts = s.goDoubts(h.Files)
+	} else {
+		folder, wanted = driverFolder, "main"
+	}
+	start := "new(graderM).Run()"
+	for i, f := range s.Files() {
+		// Only the go command can make a testing.M.
+		code := strings.Replace(inPackage(string(f.Data), wanted), "*testing.M)", "*graderM)", 1)
+		if strings.Contains(code, "*graderM)") {
+			start, code = "TestMain(new(graderM))", code+"\nvar _ testing.T\n"
+		}
+		h.Files = append(h.Files, submission.File{Path: path.Join(folder, fmt.Sprintf("grader_tests%d.go", i)), Data: []byte("//line " + path.Base(f.Path) + ":1\n" + code)})
+	}
+	var table string
+	for _, t := range findGo(string(s.File.Data)) {
+		table += fmt.Sprintf("%q: %s, ", t.ID, t.ID)
+	}
+	h.Entry = path.Join(folder, "grader_tests.go")
+	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{doubts}}", listed(doubts)}
+}
+
+// importOf returns the path by which a file imports a package, or "". A module's path need not end in its package's name.
+func importOf(name, src string) (found string) {
+	code, imports := tokens("go", src), syntax.Go(src).Imports
+	selected := map[string]bool{}
+	for i, t := range code {
+		selected[t.Text] = selected[t.Text] || code.Are(i+1, ".")
+	}
+	for _, imported := range imports {
+		base := goImportName(imported)
+		before := code.Get(slices.IndexFunc(code, func(t syntax.Token) bool { return t.Kind == syntax.Literal && t.Unquoted() == imported }) - 1)
+		renamed := before.Kind == syntax.Word && !before.Is("import")
+		switch {
+		case base == name, before.Is(name):
+			return imported
+		case !renamed && !selected[base]: // Go refuses an unused import, so the file knows this one by another name
+			found = imported
+		}
+	}
+	return found
+}
+
+// inPackage moves code to a package, and frees the name main for the driver. A test may still call the student's.
+func inPackage(src, name string) string {
+	code := tokens("go", src)
+	local := regexp.MustCompile(`\bmain(, \w+)* :=|\bvar main\b|[(,] ?main [\w*\[]`).MatchString(src) // a variable has the name
+	for i, t := range slices.Backward(code) {
+		declared := code.Are(i-1, "func", "main", "(", ")")
+		called := code.Are(i, "main", "(", ")") && (t.First || code.Get(i-1).Is("{", ";", "go", "defer"))
+		passed := code.Are(i-1, "(", "main", ")")
+		switch {
+		case code.Get(i-1).Is("package") && t.Kind == syntax.Word:
+			src = src[:t.Offset] + name + src[t.Offset+len(t.Text):]
+		case declared || !local && (called || passed):
+			src = src[:t.Offset] + "student_" + src[t.Offset:]
+		}
+	}
+	return src
+}

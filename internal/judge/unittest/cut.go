@@ -1,0 +1,224 @@
+package unittest
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
+)
+
+// Without returns the suite's file without some of its tests, and without what only they use. Lines keep their numbers.
+// The users are other files that need this one. It fails where the other tests cannot do without them, as with rows of one test.
+func (s *Suite) Without(ids []string, users []submission.File) (file submission.File, ok bool) {
+	f, language := s.Framework(), languageOf(s.File.Path)
+	if language == nil {
+		return s.File, false
+	}
+	before, _ := f.Find(s.File, s.Support)
+	c := cutter{outline: outline{language: language.ID, src: string(s.File.Data), starts: f.starts(s.File.Data)}}
+	c.code = tokens(language.ID, c.src)
+	c.gone = make([]bool, len(c.code))
+	c.read(span{0, len(c.code)}, nil, "")
+	for _, t := range before {
+		if slices.Contains(ids, t.ID) {
+			c.hidden = append(c.hidden, t)
+		} else {
+			c.kept = append(c.kept, t)
+		}
+	}
+	c.users, c.helpers = wordSet(users), wordSet(s.Support)
+	if !c.cutTests() {
+		return s.File, false
+	}
+	for c.cutUnused() {
+	}
+	file = submission.File{Path: s.File.Path, Data: c.text()}
+	after, _ := f.Find(file, s.Support)
+	if !slices.EqualFunc(after, c.kept, func(a, b Test) bool { return a.ID == b.ID }) {
+		return s.File, false
+	}
+	return file, true
+}
+
+// starts gives the offset of each test that a framework's pattern finds.
+func (f Framework) starts(src []byte) map[int]string {
+	if f.Pattern == "" {
+		return nil
+	}
+	starts := map[int]string{}
+	for _, match := range regexp.MustCompile("(?m)"+f.Pattern).FindAllSubmatchIndex(src, -1) {
+		if match[2] >= 0 {
+			starts[match[2]] = string(src[match[2]:match[3]])
+		}
+	}
+	return starts
+}
+
+type cutter struct {
+	outline
+	hidden, kept   []Test
+	users, helpers map[string]bool // the words of the files that need this one, and of those that it needs
+	gone           []bool          // of each token
+}
+
+// defines reports whether a declaration is one of the tests, in its own class or, with inherited, in any.
+func (d *declaration) defines(tests []Test, inherited bool) bool {
+	return !d.class && slices.ContainsFunc(tests, func(t Test) bool {
+		return slices.Contains(d.names, t.Name) && (inherited || t.Scope == d.scope) || d.scope == "" && slices.Contains(d.names, t.ID)
+	})
+}
+
+// holds reports whether a declaration is a class with one of the tests.
+func (d *declaration) holds(tests []Test) bool {
+	return d.class && slices.ContainsFunc(tests, func(t Test) bool { return strings.HasPrefix(t.Scope, d.scope+d.names[0]+".") })
+}
+
+func (c *cutter) cut(d *declaration) {
+	for i := d.from; i < d.to; i++ {
+		c.gone[i] = true
+	}
+}
+
+// cutTests fails if code that stays calls a hidden test, or lists it.
+func (c *cutter) cutTests() bool {
+	for _, d := range c.all {
+		isHidden := d.defines(c.hidden, false) && !d.defines(c.kept, false) || d.defines(c.hidden, true) && !d.defines(c.kept, true)
+		if isHidden && (c.language != "cpp" || d.defines(c.hidden, false)) {
+			c.cut(d)
+		}
+	}
+	for i, t := range c.code {
+		if c.gone[i] {
+			continue
+		}
+		before := c.code.Get(i - 1)
+		called := c.code.Are(i+1, "(") && !before.Is("def", "void") && (!before.Is(".") || c.code.Get(i-2).Is("self", "this"))
+		isTest := func(test Test) bool { return test.Name == t.Text }
+		if strings.HasPrefix(t.Text, "REGISTER_TYPED_TEST") || called && c.language != "cpp" && slices.ContainsFunc(c.hidden, isTest) {
+			return false
+		}
+	}
+	return true
+}
+
+// cutUnused cuts the classes of hidden tests, and the data, helpers and imports that only code that is gone has named.
+func (c *cutter) cutUnused() (changed bool) {
+	own := map[string][]span{}
+	for _, d := range c.all {
+		for _, name := range d.names {
+			own[name] = append(own[name], d.span)
+		}
+	}
+	named, needed := map[string]bool{}, map[string]bool{}
+	for i := range c.code {
+		for _, name := range c.mentions(i) {
+			if c.gone[i] {
+				named[name] = true
+			} else if !slices.ContainsFunc(own[name], func(s span) bool { return s.from <= i && i < s.to }) {
+				needed[name] = true
+			}
+		}
+	}
+	tests := slices.Concat(c.hidden, c.kept)
+	for _, d := range c.all {
+		// The members of any other class may be called in ways that name none of them.
+		if c.gone[d.from] || d.defines(c.kept, true) || d.holds(c.kept) || d.parent != nil && d.parent.class && !d.parent.holds(tests) {
+			continue
+		}
+		wasUsed := d.holds(c.hidden) || !d.unasked && slices.ContainsFunc(d.names, func(name string) bool { return named[name] })
+		// Python's helpers can reach only the members of a class, and fixtures.
+		reachable := c.language != "python" || d.parent != nil || c.code[d.from].Is("@")
+		isNeeded := func(name string) bool { return needed[name] || c.users[name] || reachable && c.helpers[name] }
+		if wasUsed && !slices.ContainsFunc(d.names, isNeeded) {
+			c.cut(d)
+			changed = true
+		}
+	}
+	return changed
+}
+
+// mentions lists the names that a token may refer to. A Go package's ends in a dot.
+func (c *cutter) mentions(i int) []string {
+	t := c.code[i]
+	interpolates := c.language == "python" && strings.Contains(t.Text, "{") || c.language == "javascript" && strings.Contains(t.Text, "${")
+	switch {
+	case t.Kind == syntax.Word && c.code.Are(i+1, ".") && !c.code.Are(i-1, "."):
+		return []string{t.Text, t.Text + "."}
+	case t.Kind == syntax.Word:
+		return []string{t.Text}
+	case t.Kind == syntax.Directive, t.Kind == syntax.Literal && (interpolates || !strings.Contains(t.Text, " ")):
+		return wordsOf(t.Text)
+	}
+	return nil
+}
+
+func wordSet(files []submission.File) map[string]bool {
+	words := map[string]bool{}
+	for _, f := range files {
+		for _, word := range wordsOf(string(f.Data)) {
+			words[word] = true
+		}
+	}
+	return words
+}
+
+func wordsOf(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
+// goImportName is the name that a package most likely has.
+func goImportName(imported string) string {
+	return path.Base(regexp.MustCompile(`/v\d+$`).ReplaceAllString(imported, ""))
+}
+
+// text leaves only the line ends of what is gone, and of the comments above and within it.
+func (c *cutter) text() []byte {
+	var out []byte
+	copied := 0
+	for _, d := range c.all {
+		if !c.gone[d.from] || d.parent != nil && c.gone[d.parent.from] {
+			continue
+		}
+		from, to := c.extent(d)
+		from = max(from, copied)
+		out = append(out, c.src[copied:from]...)
+		start := max(from, c.code[d.from].Offset)
+		out = append(out, strings.Repeat("\n", strings.Count(c.src[from:start], "\n"))...)
+		staying := func(other *declaration) bool { return other.parent == d.parent && !c.gone[other.from] }
+		if c.language == "python" && d.parent != nil && !slices.ContainsFunc(c.all, staying) {
+			out = append(out, c.src[start-c.column(d.from):start]+"pass"...)
+		}
+		out, copied = append(out, strings.Repeat("\n", strings.Count(c.src[start:to], "\n"))...), to
+	}
+	return append(out, c.src[copied:]...)
+}
+
+// extent gives the bytes of a declaration, from the end of the line before its comments to the end of its last line.
+func (c *cutter) extent(d *declaration) (from, to int) {
+	end := func(t syntax.Token) int { return t.Offset + len(t.Text) }
+	from, to = end(c.code.Get(d.from-1)), end(c.code[d.to-1])
+	above := c.src[from:c.code[d.from].Offset]
+	if line, _, broken := strings.Cut(above, "\n"); broken && d.from > 0 && !strings.Contains(line, "/*") {
+		from += len(line)
+	}
+	below := c.src[to:]
+	if d.to < len(c.code) {
+		below = c.src[to:c.code[d.to].Offset]
+	}
+	if d.to == len(c.code) || c.code[d.to].Depth < c.code[d.from].Depth {
+		return from, to + len(strings.TrimRight(below, " \t\n"))
+	}
+	for n, line := range strings.Split(below, "\n") {
+		indent := len(line) - len(strings.TrimLeft(line, " \t"))
+		opensComment := strings.Contains(line, "/*") && !strings.Contains(line, "*/")
+		if opensComment || n > 0 && (c.language != "python" || line != "" && indent <= c.column(d.from)) {
+			break
+		}
+		to += len(line) + min(n, 1)
+	}
+	return from, to
+}

@@ -1,5 +1,0 @@
-// Package version names this release.
-package version
-
-// Version is replaced at link time by -ldflags "-X grader/internal/version.Version=1.2.3".
-var Version = "0.1.0"
