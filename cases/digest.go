@@ -148,7 +148,8 @@ func firstFields[T any](p *T) json.RawMessage {
 	}
 	var members []string
 	for field, value := range reflect.ValueOf(*p).Fields() {
-		if !slices.Contains(inFirstDigest, reflect.TypeFor[T]().Name()+"."+field.Name) {
+		whole, short := digest.Tag(reflect.TypeFor[T](), field)
+		if !slices.Contains(inFirstDigest, whole) {
 			continue
 		}
 		plain := value.Interface()
@@ -160,7 +161,7 @@ func firstFields[T any](p *T) json.RawMessage {
 			plain = list
 		}
 		data, _ := json.Marshal(plain) // numbers and text only
-		members = append(members, fmt.Sprintf("%q:%s", field.Name, data))
+		members = append(members, fmt.Sprintf("%q:%s", short, data))
 	}
 	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }

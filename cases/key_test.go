@@ -1,15 +1,19 @@
 package cases
 
 import (
+	"cmp"
 	"reflect"
 	"slices"
+	"strings"
 	"testing"
 
 	"grader/internal/judge/jury"
 	"grader/problems"
 )
 
-// eachChange changes every field below v in turn, calls check with its name as "Type.Field", and puts it back.
+const untagged = "untagged "
+
+// eachChange changes every field below v in turn, calls check with its digest tag, and puts it back.
 // What is nil or empty is filled first, so a field that is added later is tried too.
 func eachChange(v reflect.Value, name string, exempt []string, check func(name string)) {
 	if slices.Contains(exempt, name) {
@@ -28,7 +32,8 @@ func eachChange(v reflect.Value, name string, exempt []string, check func(name s
 		default:
 			for field, value := range v.Fields() {
 				if field.IsExported() {
-					eachChange(value, v.Type().Name()+"."+field.Name, exempt, check)
+					tag := cmp.Or(field.Tag.Get("digest"), untagged+v.Type().Name()+"."+field.Name)
+					eachChange(value, tag, exempt, check)
 				}
 			}
 			return
@@ -79,6 +84,9 @@ func wantEveryFieldCounts(t *testing.T, of any, key func() string, exempt ...str
 	seen, tried := map[string]bool{key(): true}, 0
 	eachChange(reflect.ValueOf(of).Elem(), "", exempt, func(name string) {
 		now := key()
+		if field, ok := strings.CutPrefix(name, untagged); ok {
+			t.Errorf("%s needs a digest tag, or renaming it would change users' stored keys", field)
+		}
 		if name != "" && seen[now] {
 			t.Errorf("%s does not change the key, and is not listed as exempt", name)
 		}

@@ -9,8 +9,9 @@ import (
 
 // Rules are what a case asks of the source. An entry is a run of tokens, or else loop or recursion.
 type Rules struct {
-	Forbid, Require []string
-	In              string // a function, with all that it calls; empty for the whole source
+	Forbid  []string `digest:"Rules.Forbid"`
+	Require []string `digest:"Rules.Require"`
+	In      string   `digest:"Rules.In"` // a function, with all that it calls; empty for the whole source
 }
 
 // Memcheck is the tool that checks a C or C++ program's use of memory: sanitizers or valgrind. The zero value is none.

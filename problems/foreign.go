@@ -59,7 +59,10 @@ func isSettingsFile(file string) bool {
 }
 
 // Unread names the files of a plain folder by which another judge might pass what fails here.
-type Unread struct{ Checker, Limits string }
+type Unread struct {
+	Checker string `digest:"Unread.Checker"`
+	Limits  string `digest:"Unread.Limits"`
+}
 
 // namePassedOver warns of what a plain folder holds that another judge would obey. The cases came from dir.
 func (f *folder) namePassedOver(dir string) (unread Unread) {

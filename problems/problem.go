@@ -11,41 +11,41 @@ import (
 // Problem is a loaded, checked specification with every default filled in.
 // All paths in it are slash-separated and relative to FS.
 type Problem struct {
-	Name      string
-	Title     string
-	Statement string // a path, or empty
+	Name      string `digest:"Problem.Name"`
+	Title     string `digest:"Problem.Title"`
+	Statement string `digest:"Problem.Statement"` // a path, or empty
 
-	FS   fs.FS
-	Path string // the folder or archive on disk, absolute; empty for a bundled problem
-	Spec string // the YAML file within FS; empty when the problem has none of ours
+	FS   fs.FS  `digest:"Problem.FS"`
+	Path string `digest:"Problem.Path"` // the folder or archive on disk, absolute; empty for a bundled problem
+	Spec string `digest:"Problem.Spec"` // the YAML file within FS; empty when the problem has none of ours
 
-	Limits     Limits
-	DeriveTime *DerivedTime // when set, Limits.Time is only a ceiling
-	Reference  *Program
-	Generator  *Program
-	Validators []Program
-	Interactor *Program
-	Compare    Compare
+	Limits     Limits       `digest:"Problem.Limits"`
+	DeriveTime *DerivedTime `digest:"Problem.DeriveTime"` // when set, Limits.Time is only a ceiling
+	Reference  *Program     `digest:"Problem.Reference"`
+	Generator  *Program     `digest:"Problem.Generator"`
+	Validators []Program    `digest:"Problem.Validators"`
+	Interactor *Program     `digest:"Problem.Interactor"`
+	Compare    Compare      `digest:"Problem.Compare"`
 
-	Allow     []string // the permitted languages; empty permits all
-	Languages map[string]Language
+	Allow     []string            `digest:"Problem.Allow"` // the permitted languages; empty permits all
+	Languages map[string]Language `digest:"Problem.Languages"`
 
 	// Functions are the signatures that cases call.
-	Functions []string
+	Functions []string `digest:"Problem.Functions"`
 
 	// Public lists the files and folders that students may read, though hidden tests bring them along.
-	Public []string
+	Public []string `digest:"Problem.Public"`
 
-	Groups      []Group
-	Submissions []Submission
+	Groups      []Group      `digest:"Problem.Groups"`
+	Submissions []Submission `digest:"Problem.Submissions"`
 	// Manual lists the points that staff give when a class is graded. No result counts them.
-	Manual []Mark
+	Manual []Mark `digest:"Problem.Manual"`
 
 	// Withheld counts hidden cases that were left out of this copy of the problem.
-	Withheld int
+	Withheld int `digest:"Problem.Withheld"`
 	// Warnings name what was ignored while loading.
-	Warnings []string
-	Unread   Unread
+	Warnings []string `digest:"Problem.Warnings"`
+	Unread   Unread   `digest:"Problem.Unread"`
 
 	closer io.Closer
 	stated map[string]statedLimits // beside DeriveTime: by language, and under "" the problem's own
@@ -64,29 +64,29 @@ func (p *Problem) Close() error {
 // DerivedTime says how to measure a time limit: the slowest run of the submissions whose
 // Expect is AC alone, times Multiplier, rounded up to a multiple of Resolution.
 type DerivedTime struct {
-	Multiplier float64
-	Resolution time.Duration
+	Multiplier float64       `digest:"DerivedTime.Multiplier"`
+	Resolution time.Duration `digest:"DerivedTime.Resolution"`
 }
 
 // Limits bound one run of a submission.
 type Limits struct {
-	Time   time.Duration // CPU time
-	Wall   time.Duration
-	Memory int64 // bytes
-	Output int64 // bytes
+	Time   time.Duration `digest:"Limits.Time"` // CPU time
+	Wall   time.Duration `digest:"Limits.Wall"`
+	Memory int64         `digest:"Limits.Memory"` // bytes
+	Output int64         `digest:"Limits.Output"` // bytes
 }
 
 // Language holds a problem's settings for one language.
 type Language struct {
-	Driver   string // wraps a submission that is a bare function
-	Function string // what the driver calls; empty for solution
-	Include  string // a folder whose files are laid over the submission
-	Limits   Limits // complete: the problem's limits with this language's changes
+	Driver   string `digest:"Language.Driver"`   // wraps a submission that is a bare function
+	Function string `digest:"Language.Function"` // what the driver calls; empty for solution
+	Include  string `digest:"Language.Include"`  // a folder whose files are laid over the submission
+	Limits   Limits `digest:"Language.Limits"`   // complete: the problem's limits with this language's changes
 
-	Classpath []Data // jars; globs are already expanded
+	Classpath []Data `digest:"Language.Classpath"` // jars; globs are already expanded
 	// Keys are the keys of a language file that the problem states, such as flags.
 	// A value is a string or a []string; that of build is a [][]string or "make".
-	Keys map[string]any
+	Keys map[string]any `digest:"Language.Keys"`
 }
 
 // LimitsFor returns the limits of submissions in a language.
@@ -121,10 +121,10 @@ const (
 
 // Program is one of a problem's own programs. Exactly one of Path and Builtin is set.
 type Program struct {
-	Path     string // a source file, an executable or a folder
-	Builtin  string // the name after "builtin:"
-	Protocol Protocol
-	Args     []string
+	Path     string   `digest:"Program.Path"`    // a source file, an executable or a folder
+	Builtin  string   `digest:"Program.Builtin"` // the name after "builtin:"
+	Protocol Protocol `digest:"Program.Protocol"`
+	Args     []string `digest:"Program.Args"`
 }
 
 // Mode is a way to compare an output with the answer.
@@ -143,15 +143,18 @@ const (
 
 // Compare says when an output is right.
 type Compare struct {
-	Mode Mode
+	Mode Mode `digest:"Compare.Mode"`
 	// Under Float, a number passes within either tolerance; nil is no tolerance of that kind.
-	Absolute, Relative *float64
+	Absolute *float64 `digest:"Compare.Absolute"`
+	Relative *float64 `digest:"Compare.Relative"`
 	// Under Tokens and Float.
-	IgnoreCase, ExactSpace, KeepBOM bool
+	IgnoreCase bool `digest:"Compare.IgnoreCase"`
+	ExactSpace bool `digest:"Compare.ExactSpace"`
+	KeepBOM    bool `digest:"Compare.KeepBOM"`
 	// Under Checker. All must accept.
-	Checkers []Program
+	Checkers []Program `digest:"Compare.Checkers"`
 	// AnswerIsData says that an answer only informs the checkers, and need not be an output that they accept.
-	AnswerIsData bool
+	AnswerIsData bool `digest:"Compare.AnswerIsData"`
 }
 
 // Scoring is how a group's cases earn its points.
@@ -166,67 +169,67 @@ const (
 
 // Group is a list of cases that are scored together.
 type Group struct {
-	Name     string
-	Points   float64 // the number of cases, when the problem states no points
-	Hidden   bool
-	Scoring  Scoring
-	Requires []string // earlier groups that must be fully accepted for this one to score
-	Cases    []Case
+	Name     string   `digest:"Group.Name"`
+	Points   float64  `digest:"Group.Points"` // the number of cases, when the problem states no points
+	Hidden   bool     `digest:"Group.Hidden"`
+	Scoring  Scoring  `digest:"Group.Scoring"`
+	Requires []string `digest:"Group.Requires"` // earlier groups that must be fully accepted for this one to score
+	Cases    []Case   `digest:"Group.Cases"`
 
 	// GiveUpAfter is how many confirmed timeouts leave the rest of its cases unrun. 0 is never.
-	GiveUpAfter int
+	GiveUpAfter int `digest:"Group.GiveUpAfter"`
 }
 
 // Case is one test. Globs and counts are already expanded.
 type Case struct {
-	Name     string
-	Input    Data // absent when Generate is set, or the program reads nothing
-	Answer   Data // absent when the reference answers
-	Generate *Generate
-	Raw      bool // the bytes are used as they are
-	Line     int  // of its entry in the YAML file; cases from one glob or count share it
+	Name     string    `digest:"Case.Name"`
+	Input    Data      `digest:"Case.Input"`  // absent when Generate is set, or the program reads nothing
+	Answer   Data      `digest:"Case.Answer"` // absent when the reference answers
+	Generate *Generate `digest:"Case.Generate"`
+	Raw      bool      `digest:"Case.Raw"`  // the bytes are used as they are
+	Line     int       `digest:"Case.Line"` // of its entry in the YAML file; cases from one glob or count share it
 
-	Compare       *Compare // replaces the problem's
-	ValidatorArgs []string // follow each validator's own
-	CheckerArgs   []string // follow each checker's and the interactor's own
+	Compare       *Compare `digest:"Case.Compare"`       // replaces the problem's
+	ValidatorArgs []string `digest:"Case.ValidatorArgs"` // follow each validator's own
+	CheckerArgs   []string `digest:"Case.CheckerArgs"`   // follow each checker's and the interactor's own
 
 	// Call says that Input is a call of a function, and Answer what that returns, raises or leaves.
-	Call bool
+	Call bool `digest:"Case.Call"`
 
-	Rules    *Rules // when set, the case reads the source and runs nothing
-	Memcheck Memcheck
+	Rules    *Rules   `digest:"Case.Rules"` // when set, the case reads the source and runs nothing
+	Memcheck Memcheck `digest:"Case.Memcheck"`
 
-	Unit   *UnitTest // set when the case is one of the teacher's unit tests
-	Weight *float64  // its share of the group's points, against the other cases'; nil is 1
+	Unit   *UnitTest `digest:"Case.Unit"`   // set when the case is one of the teacher's unit tests
+	Weight *float64  `digest:"Case.Weight"` // its share of the group's points, against the other cases'; nil is 1
 
-	Args    []string
-	Command string // a line of sh that is run in place of the program
-	Given   []Given
+	Args    []string `digest:"Case.Args"`
+	Command string   `digest:"Case.Command"` // a line of sh that is run in place of the program
+	Given   []Given  `digest:"Case.Given"`
 
-	IgnorePrompts bool // what a program prints to ask for input is no part of its output
+	IgnorePrompts bool `digest:"Case.IgnorePrompts"` // what a program prints to ask for input is no part of its output
 
-	Match  Match // how the output must agree with Answer
-	Exit   Exit
-	Stderr *Expectation // nil when it is not checked
-	Writes []Written
+	Match  Match        `digest:"Case.Match"` // how the output must agree with Answer
+	Exit   Exit         `digest:"Case.Exit"`
+	Stderr *Expectation `digest:"Case.Stderr"` // nil when it is not checked
+	Writes []Written    `digest:"Case.Writes"`
 }
 
 // Given is a file in the working folder.
 type Given struct {
-	Name string
-	Data Data
+	Name string `digest:"Given.Name"`
+	Data Data   `digest:"Given.Data"`
 }
 
 // Written is a file that the program must leave. With no data and no match, the reference writes it.
 type Written struct {
-	Name string
-	Expectation
+	Name        string `digest:"Written.Name"`
+	Expectation `digest:"Written.Expectation"`
 }
 
 // Expectation is what a stream or a file must hold.
 type Expectation struct {
-	Data  Data
-	Match Match
+	Data  Data  `digest:"Expectation.Data"`
+	Match Match `digest:"Expectation.Match"`
 }
 
 // ByReference reports whether nothing is stated, so that the reference must say.
@@ -234,8 +237,8 @@ func (e Expectation) ByReference() bool { return e.Data.Absent() && e.Match.Kind
 
 // Match says how a text must agree with what is expected. The zero value compares all of it, by the case's rule.
 type Match struct {
-	Kind  MatchKind
-	Shown string // what students read in place of a pattern
+	Kind  MatchKind `digest:"Match.Kind"`
+	Shown string    `digest:"Match.Shown"` // what students read in place of a pattern
 }
 
 // MatchKind is a looser way to compare.
@@ -296,9 +299,9 @@ func (c *Case) AllData() []*Data {
 
 // Data is test data, written in the specification or kept in a file.
 type Data struct {
-	Inline bool
-	Text   string
-	File   string
+	Inline bool   `digest:"Data.Inline"`
+	Text   string `digest:"Data.Text"`
+	File   string `digest:"Data.File"`
 }
 
 // Absent reports whether no data was given. Empty text is not absent.
@@ -306,8 +309,8 @@ func (d Data) Absent() bool { return !d.Inline && d.File == "" }
 
 // Generate is a call of the generator: Args, then Seed.
 type Generate struct {
-	Args []string
-	Seed int64
+	Args []string `digest:"Generate.Args"`
+	Seed int64    `digest:"Generate.Seed"`
 }
 
 // Mark is a part of a grade that staff give, such as for style.

@@ -21,8 +21,8 @@ import (
 
 // UnitTest is one test of a framework's.
 type UnitTest struct {
-	Suite *unittest.Suite // shared by the tests that may share a process
-	ID    string
+	Suite *unittest.Suite `digest:"UnitTest.Suite"` // shared by the tests that may share a process
+	ID    string          `digest:"UnitTest.ID"`
 
 	found  unittest.Test
 	hidden bool

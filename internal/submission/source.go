@@ -33,9 +33,9 @@ const (
 
 // File is one file of a program. Path is relative, with forward slashes.
 type File struct {
-	Path       string
-	Data       []byte
-	Executable bool
+	Path       string `digest:"File.Path"`
+	Data       []byte `digest:"File.Data"`
+	Executable bool   `digest:"File.Executable"`
 }
 
 // Source is a program's files, cleaned up and in order of path.

@@ -1,18 +1,27 @@
 package digest
 
 import (
+	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 )
 
 // Fields finds the fields of a value that are set, however deep they lie. A digest of those
 // needs no list of fields, and stays the same when a struct gains one that is not used.
 type Fields struct {
-	// Skip names the fields to leave out, as "Type.Field".
+	// Skip names the fields to leave out, by their tags.
 	Skip []string
 	// Replace may give what stands for a struct, such as the digest of a file's content.
 	Replace func(v any) (with any, ok bool, err error)
+}
+
+// Tag returns what a field is called in stored keys, whole and after the dot. Its tag, such as digest:"Case.Input",
+// never changes, so the Go names can. A field with no tag serves only for keys that need not outlast a release.
+func Tag(of reflect.Type, field reflect.StructField) (whole, short string) {
+	whole = cmp.Or(field.Tag.Get("digest"), of.Name()+"."+field.Name)
+	return whole, whole[strings.LastIndexByte(whole, '.')+1:]
 }
 
 // Set returns plain data for Of, or nil when nothing is set.
@@ -41,9 +50,9 @@ func (f Fields) walk(v reflect.Value) (any, error) {
 		if with, ok, err := f.replace(v); ok {
 			return with, err
 		}
-		for i := range v.NumField() {
-			if field := v.Type().Field(i); field.IsExported() && !slices.Contains(f.Skip, v.Type().Name()+"."+field.Name) {
-				add(field.Name, v.Field(i), f.walk)
+		for field, value := range v.Fields() {
+			if whole, short := Tag(v.Type(), field); field.IsExported() && !slices.Contains(f.Skip, whole) {
+				add(short, value, f.walk)
 			}
 		}
 	case reflect.Slice:

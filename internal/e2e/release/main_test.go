@@ -111,3 +111,10 @@ func TestOnlyAdditionsPass(t *testing.T) {
 		}
 	}
 }
+
+func recordAs(t *testing.T, name, content string) {
+	t.Helper()
+	if *record {
+		testkit.Must(t, os.WriteFile(filepath.Join("testdata", name), []byte(content+"\n"), 0o644))
+	}
+}

@@ -15,8 +15,8 @@ const mostDims = 8
 
 // Type is a base type inside some levels of array.
 type Type struct {
-	Base string // bool, int, long, float, string or void
-	Dims int
+	Base string `digest:"Type.Base"` // bool, int, long, float, string or void
+	Dims int    `digest:"Type.Dims"`
 }
 
 func (t Type) String() string { return t.Base + strings.Repeat("[]", t.Dims) }
@@ -24,15 +24,15 @@ func (t Type) item() Type     { return Type{t.Base, t.Dims - 1} }
 
 // Param is a parameter of a function.
 type Param struct {
-	Name string
-	Type Type
+	Name string `digest:"Param.Name"`
+	Type Type   `digest:"Param.Type"`
 }
 
 // Function is a signature that students must write.
 type Function struct {
-	Name    string
-	Params  []Param
-	Returns Type
+	Name    string  `digest:"Function.Name"`
+	Params  []Param `digest:"Function.Params"`
+	Returns Type    `digest:"Function.Returns"`
 }
 
 // ParseFunction reads "name(a: int, b: string[]) -> bool".
@@ -130,11 +130,11 @@ func (t Type) fit(v Value) (Value, error) {
 
 // Rules are what a problem says of its calls.
 type Rules struct {
-	Functions []Function
+	Functions []Function `digest:"Rules.Functions"`
 	// AnyPython lets a call be any Python whose last line is an expression.
-	AnyPython bool
+	AnyPython bool `digest:"Rules.AnyPython"`
 	// Names are those that such calls use, by which the student's file is found.
-	Names []string
+	Names []string `digest:"Rules.Names"`
 }
 
 // Call is a function with its arguments, or else Python code.

@@ -14,8 +14,8 @@ import (
 
 // Expectation is what one stream or file must hold.
 type Expectation struct {
-	Data  Data
-	Match problems.Match
+	Data  Data           `digest:"Expectation.Data"`
+	Match problems.Match `digest:"Expectation.Match"`
 }
 
 // Bytes is the match of data that is not text. No problem states it: it follows from the data.

@@ -18,55 +18,55 @@ import (
 // Test is one case made concrete: how the program is called, what is expected, and how that is compared.
 // Every field counts toward its key, unless it is listed in outsideKey.
 type Test struct {
-	Call   Call
-	Expect Expect
+	Call   Call   `digest:"Test.Call"`
+	Expect Expect `digest:"Test.Expect"`
 
-	Compare     problems.Compare
-	Interactor  *problems.Program
-	CheckerArgs []string
+	Compare     problems.Compare  `digest:"Test.Compare"`
+	Interactor  *problems.Program `digest:"Test.Interactor"`
+	CheckerArgs []string          `digest:"Test.CheckerArgs"`
 	// JudgeSources holds the digest of each checker's source, and then of the interactor's.
-	JudgeSources []string
+	JudgeSources []string `digest:"Test.JudgeSources"`
 
-	Worth         float64 // the case's points, which a Kattis score.txt is out of
-	ValidatorArgs []string
+	Worth         float64  `digest:"Test.Worth"` // the case's points, which a Kattis score.txt is out of
+	ValidatorArgs []string `digest:"Test.ValidatorArgs"`
 }
 
 // Call is all that a program gets.
 type Call struct {
-	Input   Data
-	Args    []string
-	Command string // a line of sh that is run in place of the program
-	Given   []File
-	Collect []string // the files that it must leave
-	Build   *Build   // nil for the submission as it is
-	Test    string   // the one of Build.Suite's tests to run
+	Input   Data     `digest:"Call.Input"`
+	Args    []string `digest:"Call.Args"`
+	Command string   `digest:"Call.Command"` // a line of sh that is run in place of the program
+	Given   []File   `digest:"Call.Given"`
+	Collect []string `digest:"Call.Collect"` // the files that it must leave
+	Build   *Build   `digest:"Call.Build"`   // nil for the submission as it is
+	Test    string   `digest:"Call.Test"`    // the one of Build.Suite's tests to run
 
-	Rules    *problems.Rules   // its source is read, and nothing is run
-	Memcheck problems.Memcheck // it is run again under this tool
+	Rules    *problems.Rules   `digest:"Call.Rules"`    // its source is read, and nothing is run
+	Memcheck problems.Memcheck `digest:"Call.Memcheck"` // it is run again under this tool
 
-	IgnorePrompts bool // its prompts are no part of its output
+	IgnorePrompts bool `digest:"Call.IgnorePrompts"` // its prompts are no part of its output
 }
 
 // File is a file in the working folder.
 type File struct {
-	Name string
-	Data Data
+	Name string `digest:"File.Name"`
+	Data Data   `digest:"File.Data"`
 }
 
 // Build is a build of the submission that some tests need for themselves.
 type Build struct {
-	Include map[string][]submission.File // by language; laid over the submission and the problem's own
-	Calls   *calls.Rules                 // a driver calls its functions
-	Suite   *unittest.Suite              // a driver runs the teacher's unit tests
+	Include map[string][]submission.File `digest:"Build.Include"` // by language; laid over the submission and the problem's own
+	Calls   *calls.Rules                 `digest:"Build.Calls"`   // a driver calls its functions
+	Suite   *unittest.Suite              `digest:"Build.Suite"`   // a driver runs the teacher's unit tests
 }
 
 // Expect is what a program must give.
 type Expect struct {
-	Answer *Data // nil when the output is not checked, or the checker or the interactor needs none
-	Match  problems.Match
-	Exit   problems.Exit
-	Stderr *Expectation
-	Writes []Expectation // for each of Call.Collect
+	Answer *Data          `digest:"Expect.Answer"` // nil when the output is not checked, or the checker or the interactor needs none
+	Match  problems.Match `digest:"Expect.Match"`
+	Exit   problems.Exit  `digest:"Expect.Exit"`
+	Stderr *Expectation   `digest:"Expect.Stderr"`
+	Writes []Expectation  `digest:"Expect.Writes"` // for each of Call.Collect
 }
 
 // outsideKey lists the fields that cannot make an output right or wrong. Worth only scales a score.

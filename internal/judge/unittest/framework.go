@@ -22,20 +22,21 @@ var embedded embed.FS
 
 // Framework is one entry of frameworks.yaml, or a problem's own description.
 type Framework struct {
-	Name     string
-	Path     string   // of a problem's own description
-	Language string   // an id of the language table
-	Imports  []string // the starts of the imports that give it away
-	Finder   string   // one of finders; or else
-	Pattern  string   // whose first group is the name of a test
-	Driver   string   // a file of drivers/, or a path in the problem
-	Source   []byte   // of a driver that is the problem's
-	Startup  time.Duration
+	Name     string        `digest:"Framework.Name"`
+	Path     string        `digest:"Framework.Path"`     // of a problem's own description
+	Language string        `digest:"Framework.Language"` // an id of the language table
+	Imports  []string      `digest:"Framework.Imports"`  // the starts of the imports that give it away
+	Finder   string        `digest:"Framework.Finder"`   // one of finders; or else
+	Pattern  string        `digest:"Framework.Pattern"`  // whose first group is the name of a test
+	Driver   string        `digest:"Framework.Driver"`   // a file of drivers/, or a path in the problem
+	Source   []byte        `digest:"Framework.Source"`   // of a driver that is the problem's
+	Startup  time.Duration `digest:"Framework.Startup"`
 
-	Needs           []string // patterns, of which one must match a file of this machine
-	Class           string   // a class by which a jar of the problem's is known to hold the framework
-	Classpath, Link []string
-	Package         string // Debian's name for it
+	Needs     []string `digest:"Framework.Needs"` // patterns, of which one must match a file of this machine
+	Class     string   `digest:"Framework.Class"` // a class by which a jar of the problem's is known to hold the framework
+	Classpath []string `digest:"Framework.Classpath"`
+	Link      []string `digest:"Framework.Link"`
+	Package   string   `digest:"Framework.Package"` // Debian's name for it
 }
 
 // Builtin lists the built-in frameworks, in the order in which a file is tried.

@@ -10,13 +10,13 @@ import (
 
 // Suite is those tests of one file that are built together and may share a process.
 type Suite struct {
-	Builtin   string     // the framework's name; or else
-	Described *Framework // the problem's own
+	Builtin   string     `digest:"Suite.Builtin"`   // the framework's name; or else
+	Described *Framework `digest:"Suite.Described"` // the problem's own
 
-	File    submission.File
-	Support []submission.File // the teacher's files that it uses
-	Tests   []string          // by ID
-	Secret  bool              // one of the files is hidden, so students must not read them, nor a compiler quote them
+	File    submission.File   `digest:"Suite.File"`
+	Support []submission.File `digest:"Suite.Support"` // the teacher's files that it uses
+	Tests   []string          `digest:"Suite.Tests"`   // by ID
+	Secret  bool              `digest:"Suite.Secret"`  // one of the files is hidden, so students must not read them, nor a compiler quote them
 }
 
 // Framework is the one that runs the tests.
