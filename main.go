@@ -4,6 +4,7 @@ package main
 import (
 	"os"
 
+	_ "grader/internal/builtin" // the languages
 	"grader/internal/cli"
 )
 

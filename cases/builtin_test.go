@@ -1,0 +1,3 @@
+package cases_test
+
+import _ "grader/internal/builtin"

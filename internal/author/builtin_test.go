@@ -1,0 +1,3 @@
+package author_test
+
+import _ "grader/internal/builtin"

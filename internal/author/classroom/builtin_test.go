@@ -1,0 +1,3 @@
+package classroom_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package export_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package splice_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package program_test
+
+import _ "grader/internal/builtin"

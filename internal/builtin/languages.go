@@ -1,0 +1,24 @@
+// Package builtin lists what the grader knows without being told. The command imports it for its effect, as do tests.
+package builtin
+
+import (
+	"grader/internal/lang"
+	"grader/internal/lang/c"
+	"grader/internal/lang/golang"
+	"grader/internal/lang/java"
+	"grader/internal/lang/javascript"
+	"grader/internal/lang/python"
+	"grader/internal/lang/rust"
+)
+
+func init() {
+	lang.Register(
+		c.C,
+		c.CPP,
+		golang.Language,
+		java.Language,
+		python.Language,
+		javascript.Language,
+		rust.Language,
+	)
+}

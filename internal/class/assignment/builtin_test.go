@@ -1,0 +1,3 @@
+package assignment_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package decisions_test
+
+import _ "grader/internal/builtin"

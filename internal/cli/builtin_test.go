@@ -1,0 +1,3 @@
+package cli_test
+
+import _ "grader/internal/builtin"

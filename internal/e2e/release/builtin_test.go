@@ -1,0 +1,3 @@
+package release_test
+
+import _ "grader/internal/builtin"

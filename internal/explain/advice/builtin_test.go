@@ -1,0 +1,3 @@
+package advice_test
+
+import _ "grader/internal/builtin"

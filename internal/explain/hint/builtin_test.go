@@ -1,0 +1,3 @@
+package hint_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package stress_test
+
+import _ "grader/internal/builtin"

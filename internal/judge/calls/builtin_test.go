@@ -1,0 +1,3 @@
+package calls_test
+
+import _ "grader/internal/builtin"

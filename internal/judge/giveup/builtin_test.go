@@ -1,0 +1,3 @@
+package giveup_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package jury_test
+
+import _ "grader/internal/builtin"

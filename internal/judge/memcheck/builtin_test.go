@@ -1,0 +1,3 @@
+package memcheck_test
+
+import _ "grader/internal/builtin"

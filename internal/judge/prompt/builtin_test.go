@@ -1,0 +1,3 @@
+package prompt_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package rules_test
+
+import _ "grader/internal/builtin"

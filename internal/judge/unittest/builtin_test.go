@@ -1,0 +1,3 @@
+package unittest_test
+
+import _ "grader/internal/builtin"

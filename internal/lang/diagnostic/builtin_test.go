@@ -1,0 +1,3 @@
+package diagnostic_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,5 @@
+package golang
+
+import "grader/internal/explain/advice"
+
+var mistakes = advice.Language{}

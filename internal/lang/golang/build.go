@@ -1,0 +1,5 @@
+package golang
+
+import "grader/internal/build/program"
+
+var build = program.Builtin{}

@@ -1,0 +1,5 @@
+package golang
+
+import "grader/internal/judge/calls"
+
+var calling = calls.Language{}

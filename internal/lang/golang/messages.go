@@ -1,0 +1,5 @@
+package golang
+
+import "grader/internal/lang/diagnostic"
+
+var messages = diagnostic.Format{}

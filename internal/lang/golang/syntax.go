@@ -1,0 +1,5 @@
+package golang
+
+import "grader/internal/lang/syntax"
+
+var grammar = syntax.Language{}

@@ -1,0 +1,5 @@
+package java
+
+import "grader/internal/explain/advice"
+
+var mistakes = advice.Language{}

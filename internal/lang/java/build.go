@@ -1,0 +1,5 @@
+package java
+
+import "grader/internal/build/program"
+
+var build = program.Builtin{}

@@ -1,0 +1,5 @@
+package java
+
+import "grader/internal/judge/calls"
+
+var calling = calls.Language{}

@@ -1,0 +1,3 @@
+package jvm_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,5 @@
+package java
+
+import "grader/internal/lang/diagnostic"
+
+var messages = diagnostic.Format{}

@@ -1,0 +1,5 @@
+package java
+
+import "grader/internal/lang/syntax"
+
+var grammar = syntax.Language{}

@@ -1,0 +1,5 @@
+package javascript
+
+import "grader/internal/explain/advice"
+
+var mistakes = advice.Language{}

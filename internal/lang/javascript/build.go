@@ -1,0 +1,5 @@
+package javascript
+
+import "grader/internal/build/program"
+
+var build = program.Builtin{}

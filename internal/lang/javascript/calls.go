@@ -1,0 +1,5 @@
+package javascript
+
+import "grader/internal/judge/calls"
+
+var calling = calls.Language{}

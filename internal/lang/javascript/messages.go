@@ -1,0 +1,5 @@
+package javascript
+
+import "grader/internal/lang/diagnostic"
+
+var messages = diagnostic.Format{}

@@ -1,0 +1,5 @@
+package javascript
+
+import "grader/internal/lang/syntax"
+
+var grammar = syntax.Language{}

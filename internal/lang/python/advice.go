@@ -1,0 +1,5 @@
+package python
+
+import "grader/internal/explain/advice"
+
+var mistakes = advice.Language{}

@@ -1,0 +1,5 @@
+package python
+
+import "grader/internal/build/program"
+
+var build = program.Builtin{}

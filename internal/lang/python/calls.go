@@ -1,0 +1,5 @@
+package python
+
+import "grader/internal/judge/calls"
+
+var calling = calls.Language{}

@@ -1,0 +1,5 @@
+package python
+
+import "grader/internal/lang/diagnostic"
+
+var messages = diagnostic.Format{}

@@ -1,0 +1,3 @@
+package pyfork_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,5 @@
+package python
+
+import "grader/internal/lang/syntax"
+
+var grammar = syntax.Language{}

@@ -1,0 +1,5 @@
+package rust
+
+import "grader/internal/explain/advice"
+
+var mistakes = advice.Language{}

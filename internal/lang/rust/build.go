@@ -1,0 +1,5 @@
+package rust
+
+import "grader/internal/build/program"
+
+var build = program.Builtin{}

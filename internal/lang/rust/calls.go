@@ -1,0 +1,5 @@
+package rust
+
+import "grader/internal/judge/calls"
+
+var calling = calls.Language{}

@@ -1,0 +1,5 @@
+package rust
+
+import "grader/internal/lang/diagnostic"
+
+var messages = diagnostic.Format{}

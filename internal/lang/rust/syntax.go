@@ -1,0 +1,5 @@
+package rust
+
+import "grader/internal/lang/syntax"
+
+var grammar = syntax.Language{}

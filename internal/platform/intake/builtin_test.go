@@ -1,0 +1,3 @@
+package intake_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package roster_test
+
+import _ "grader/internal/builtin"

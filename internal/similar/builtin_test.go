@@ -1,0 +1,3 @@
+package similar_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package submission_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package problems_test
+
+import _ "grader/internal/builtin"

@@ -1,0 +1,3 @@
+package runner_test
+
+import _ "grader/internal/builtin"
