@@ -17,7 +17,8 @@ func (a *app) caseCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "case",
 		Usage: "add, generate, remove or refresh a problem's cases",
-		Description: describe("Each command edits problem.yaml in place, and keeps its comments and layout.\nAn edit is made whole or not at all.",
+		Description: describe("Each command edits problem.yaml in place, and keeps its comments and layout.\n"+
+			"An edit is made whole or not at all.",
 			"echo '5 7' | grader case add hw1",
 			"grader case gen hw1 1000 --count 10",
 			"grader case rm hw1 negative",
@@ -28,7 +29,8 @@ func (a *app) caseCommand() *cli.Command {
 				Name:      "gen",
 				Usage:     "append cases that the generator makes",
 				ArgsUsage: "PROBLEM [ARG...]",
-				Description: describe("The generator gets each ARG and then a seed. Only the call is stored, once each input is found legal.\nPut -- before an ARG that starts with a dash.",
+				Description: describe("The generator gets each ARG and then a seed. Only the call is stored, once each input is found legal.\n"+
+					"Put -- before an ARG that starts with a dash.",
 					"grader case gen hw1 1000 --count 10",
 					"grader case gen hw2 '4 4' --seed 7 --name large"),
 				Flags: withPlacementFlags(append(callFlags(),
@@ -50,7 +52,8 @@ func (a *app) caseCommand() *cli.Command {
 				Name:      "refresh",
 				Usage:     "replace stored answers with the reference's",
 				ArgsUsage: "PROBLEM [NAME...]",
-				Description: describe("Only answers and written files that differ are rewritten, and each is shown. A contains or a regex stays.\nThe record for hints is brought up to date too.",
+				Description: describe("Only answers and written files that differ are rewritten, and each is shown. A contains or a regex stays.\n"+
+					"The record for hints is brought up to date too.",
 					"grader case refresh hw1"),
 				Flags:  withHostFlags(),
 				Action: a.editing(a.caseRefresh),

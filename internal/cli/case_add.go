@@ -22,7 +22,8 @@ func (a *app) caseAddCommand() *cli.Command {
 		Name:      "add",
 		Usage:     "validate an input, answer it by the reference, and append it",
 		ArgsUsage: "PROBLEM [FILE...]",
-		Description: describe("Each FILE is one input; without any, standard input is. An illegal input or a duplicate is refused with status 1.\nLarge or binary data goes to files under data/. Beside a flag such as --args, the input is optional.",
+		Description: describe("Each FILE is one input; without any, standard input is. An illegal input or a duplicate is refused "+
+			"with status 1.\nLarge or binary data goes to files under data/. Beside a flag such as --args, the input is optional.",
 			"echo '5 7' | grader case add hw1 --name small-primes",
 			"grader case add hw1 new/*.in --group samples",
 			"grader case add hw1 7.in --answer 7.ans",
@@ -109,7 +110,8 @@ func (a *app) additions(c *cli.Context, s *session) ([]author.Addition, error) {
 		} else if len(add.Input) == 0 && optional {
 			add.Origin, add.NoInput = "the call", true
 		} else if len(add.Input) == 0 {
-			return nil, statusError{statusFailed, errors.New("standard input is empty, so nothing was added; to add an empty input, name an empty file")}
+			return nil, statusError{statusFailed, errors.New("standard input is empty, so nothing was added; to add an empty input, " +
+				"name an empty file")}
 		}
 		if add.Answer, err = a.givenAnswer(c, file, s.Problem.Reference == nil); err != nil {
 			return nil, err

@@ -57,7 +57,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second interrupt need not wait for the clean-up
 
-	a := &app{self: selfCommand(args[0]), stdin: stdin, stdout: &stream{Writer: stdout}, stderr: &stream{Writer: stderr}, warned: map[string]bool{}}
+	a := &app{self: selfCommand(args[0]), stdin: stdin, stdout: &stream{Writer: stdout},
+		stderr: &stream{Writer: stderr}, warned: map[string]bool{}}
 	err := a.dispatch(ctx, args[1:])
 	switch {
 	case ctx.Err() != nil:

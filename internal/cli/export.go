@@ -30,7 +30,8 @@ func (a *app) exportCommand() *cli.Command {
 }
 
 func publishFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "publish", KeepSpace: true, Usage: "let students have the problem's `FILE`, though it looks secret (repeatable)"}
+	return &cli.StringSliceFlag{Name: "publish", KeepSpace: true,
+		Usage: "let students have the problem's `FILE`, though it looks secret (repeatable)"}
 }
 
 func binaryFlag() cli.Flag {

@@ -14,7 +14,8 @@ func (a *app) gradeCommand() *cli.Command {
 		Usage:     "judge a whole class, and write its grades",
 		ArgsUsage: "PROBLEM CLASS",
 		Description: describe("CLASS is a folder or zip with a file, folder or zip for each student, or a download from\n"+
-			"Canvas, Moodle, Brightspace, Blackboard, Gradescope or Autolab.\nPROBLEM may be an assignment.yaml. Running it again judges only what has changed.",
+			"Canvas, Moodle, Brightspace, Blackboard, Gradescope or Autolab.\n"+
+			"PROBLEM may be an assignment.yaml. Running it again judges only what has changed.",
 			"grader grade hw1/ submissions.zip --out hw1-grades",
 			"grader grade hw1/ submissions.zip --out hw1-grades --roster gradebook.csv --decisions decisions.yaml",
 			"grader grade hw1/ submissions.zip --out hw1-grades --marks marks.csv --reveal",
@@ -36,7 +37,8 @@ func reportsFolderFlag() cli.Flag {
 }
 
 func marksFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "marks", KeepSpace: true, Usage: "add the manual marks and comments in a CSV or .xlsx `FILE` (repeatable)"}
+	return &cli.StringSliceFlag{Name: "marks", KeepSpace: true,
+		Usage: "add the manual marks and comments in a CSV or .xlsx `FILE` (repeatable)"}
 }
 
 func revealInFeedbackFlag() cli.Flag {
@@ -71,7 +73,8 @@ func (a *app) grade(c *cli.Context) error {
 			return usage(err)
 		}
 	}
-	private := slices.Concat([]string{options.Class, options.Folder, options.Roster, options.Decisions}, options.Marks, options.Comparing.Known)
+	private := slices.Concat([]string{options.Class, options.Folder, options.Roster, options.Decisions},
+		options.Marks, options.Comparing.Known)
 	work, closeWork, err := a.openWork(c, c.Args().Get(0), private...)
 	if err != nil {
 		return err

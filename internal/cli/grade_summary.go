@@ -38,7 +38,8 @@ func (a *app) printClass(s *class.Summary) {
 	}
 	for _, c := range s.Suspects {
 		message, _, _ := strings.Cut(c.Message, "\n")
-		suspects = append(suspects, fmt.Sprintf("%s, case %s: %d of %d students give the same output (%s)", c.Problem, c.Case, c.Same, c.Ran, message))
+		suspects = append(suspects, fmt.Sprintf("%s, case %s: %d of %d students give the same output (%s)",
+			c.Problem, c.Case, c.Same, c.Ran, message))
 	}
 	for _, look := range s.Looks {
 		looks = append(looks, look.Student+look.File+": "+look.Reason)
@@ -60,7 +61,8 @@ func (a *app) printClass(s *class.Summary) {
 	}
 	line("%s", classTotals(s))
 	if s.Mean != nil {
-		line("Mean %s, median %s, out of %s, of the %d graded.", results.Number(*s.Mean), results.Number(*s.Median), results.Number(s.MaxScore), s.Counts.Graded)
+		line("Mean %s, median %s, out of %s, of the %d graded.", results.Number(*s.Mean),
+			results.Number(*s.Median), results.Number(s.MaxScore), s.Counts.Graded)
 	}
 	for _, words := range markingLines(s) {
 		line("%s", words)

@@ -19,7 +19,8 @@ func (a *app) newCommand() *cli.Command {
 		Name:      "new",
 		Usage:     "start a problem to edit",
 		ArgsUsage: "DIR",
-		Description: describe("DIR must be new or empty. It gets a small, commented problem whose programs are in Python,\nor a copy of another. A Kattis package, a plain folder or GitHub Classroom's autograding.json is converted.",
+		Description: describe("DIR must be new or empty. It gets a small, commented problem whose programs are in Python,\n"+
+			"or a copy of another. A Kattis package, a plain folder or GitHub Classroom's autograding.json is converted.",
 			"grader new hw1",
 			"grader new hw1 --kind functions",
 			"grader new hw2 --from two-cart",
@@ -51,7 +52,8 @@ func (a *app) newProblem(c *cli.Context) error {
 	if !c.IsSet("from") {
 		a.readyStarter(c, dir)
 	}
-	fmt.Fprintf(a.stdout, "Made %s. Edit its problem.yaml, and check it with:\n  %s\n", text.ShellQuote(dir), text.ShellQuote(a.again(c, "verify", dir)...))
+	fmt.Fprintf(a.stdout, "Made %s. Edit its problem.yaml, and check it with:\n  %s\n",
+		text.ShellQuote(dir), text.ShellQuote(a.again(c, "verify", dir)...))
 	return nil
 }
 
@@ -82,7 +84,8 @@ func (a *app) moveIn(c *cli.Context, file, dir string) error {
 	if len(done.Problems) > 0 {
 		made = "an assignment of " + text.Count(len(done.Problems), "problem")
 	}
-	a.tell("Made %s, %s, with %d of %s and %.10g of %s. Try a solution with:\n  %s", text.ShellQuote(dir), made, done.Tests, text.Count(done.AllTests, "test"),
+	a.tell("Made %s, %s, with %d of %s and %.10g of %s. Try a solution with:\n  %s",
+		text.ShellQuote(dir), made, done.Tests, text.Count(done.AllTests, "test"),
 		done.Points, pointsText(done.AllPoints), text.ShellQuote(a.again(c, "run", dir, "SOLUTION")...))
 	return nil
 }
@@ -96,7 +99,8 @@ func (a *app) readyStarter(c *cli.Context, dir string) {
 	}
 	defer s.close()
 	if !s.Host.Installed(c.Context, "python") {
-		a.warn("the starter's programs are in Python, and python3 was not found; install it, or rewrite them in a language that grader doctor lists")
+		a.warn("the starter's programs are in Python, and python3 was not found; install it, or rewrite them in a language that " +
+			"grader doctor lists")
 	} else if _, err := hint.Record(c.Context, s.Suite); err != nil {
 		a.warn(err.Error())
 	}

@@ -20,7 +20,9 @@ func (a *app) runCommand() *cli.Command {
 		Name:      "run",
 		Usage:     "judge a submission",
 		ArgsUsage: "PROBLEM SUBMISSION",
-		Description: describe("SUBMISSION is a source file, an executable, a folder, a zip or a tar.\nPROBLEM may be an assignment, whose cases and groups are named PROBLEM/NAME.\nThe formats are "+strings.Join(report.FormatNames(), ", ")+".",
+		Description: describe("SUBMISSION is a source file, an executable, a folder, a zip or a tar.\n"+
+			"PROBLEM may be an assignment, whose cases and groups are named PROBLEM/NAME.\n"+
+			"The formats are "+strings.Join(report.FormatNames(), ", ")+".",
 			"grader run two-cart solution.py",
 			"grader run two-cart Main.java --case sample-1",
 			"grader run lab3/ src/ --group ex2",
@@ -80,7 +82,8 @@ func (a *app) run(c *cli.Context) error {
 	}
 	withheld := func(c runner.CaseResult) bool { return c.Verdict == runner.JE && (c.Hidden || c.StaffMessage != "") }
 	forStaff := func(part runner.Part) bool { return part.StaffMessage != "" }
-	if !options.Reveal && (result.StaffMessage != "" || slices.ContainsFunc(result.Parts, forStaff) || slices.ContainsFunc(result.Cases, withheld)) {
+	hasMoreForStaff := result.StaffMessage != "" || slices.ContainsFunc(result.Parts, forStaff) || slices.ContainsFunc(result.Cases, withheld)
+	if !options.Reveal && hasMoreForStaff {
 		a.say("staff can see the cause of the judge error with --reveal")
 	}
 	return verdictError(result.Verdict)

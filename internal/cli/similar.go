@@ -32,7 +32,8 @@ func (a *app) similarCommand() *cli.Command {
 			"grader similar hw1-grades --known last-year.zip --format json",
 			"grader similar hw1-grades --anonymous --top 1 --out hearing"),
 		Flags: []cli.Flag{starterFlag(), knownFlag(), encodingFlag(),
-			&cli.StringFlag{Name: "top", Usage: fmt.Sprintf("list the `N` likeliest; 0 lists every pair that shares anything (default: %d)", similar.DefaultTop)},
+			&cli.StringFlag{Name: "top", Usage: fmt.Sprintf("list the `N` likeliest; 0 lists every pair that shares anything (default: %d)",
+				similar.DefaultTop)},
 			&cli.StringFlag{Name: "out", Usage: "also write similar.html and similar.json in the folder `DIR`"},
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "print the result as `FORMAT`: text or json"},
 			&cli.BoolFlag{Name: "anonymous", Usage: "hide the students' names, as for a hearing"}},
@@ -45,7 +46,8 @@ func starterFlag() cli.Flag {
 }
 
 func knownFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "known", KeepSpace: true, Usage: "also compare students with the solution or earlier class in `PATH` (repeatable)"}
+	return &cli.StringSliceFlag{Name: "known", KeepSpace: true,
+		Usage: "also compare students with the solution or earlier class in `PATH` (repeatable)"}
 }
 
 func noSimilarFlag() cli.Flag {

@@ -61,7 +61,8 @@ func exitStatus(err error) int {
 		return statusUsage
 	case is[*cases.IllegalError](err):
 		return statusFailed
-	case is[*submission.UnusableError](err), is[*program.LanguageFileError](err), is[*runner.SelectionError](err), errors.Is(err, cases.ErrNoReference):
+	case is[*submission.UnusableError](err), is[*program.LanguageFileError](err),
+		is[*runner.SelectionError](err), errors.Is(err, cases.ErrNoReference):
 		return statusUsage
 	}
 	return statusBroken

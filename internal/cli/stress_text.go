@@ -38,7 +38,8 @@ func (p *stressPage) print() {
 		p.origin(finding)
 		p.saved(finding)
 		if finding.Dissenters > 0 {
-			p.line("The reference may be the wrong one: %d of the %d submissions that pass the suite give the same other output here. Check this input by hand.",
+			p.line("The reference may be the wrong one: %d of the %d submissions that pass the suite give the same other output here. "+
+				"Check this input by hand.",
 				finding.Dissenters, len(passingSuite(p.Submissions)))
 		}
 		p.line("")
@@ -104,7 +105,8 @@ func passingSuite(all []*stress.Submission) []*stress.Submission {
 
 // unsearched explains the submissions that did not run. Of a class it gives a line each.
 func (p *stressPage) unsearched() {
-	labels := map[stress.Status]string{stress.Uncompiled: "does not compile", stress.Unusable: "nothing to run", stress.Unjudged: "judge error"}
+	labels := map[stress.Status]string{stress.Uncompiled: "does not compile",
+		stress.Unusable: "nothing to run", stress.Unjudged: "judge error"}
 	list := p.With(stress.Uncompiled, stress.Unusable, stress.Unjudged)
 	for _, s := range list {
 		lines := strings.Split(strings.TrimSpace(s.Message), "\n")
@@ -128,7 +130,8 @@ func (p *stressPage) unsearched() {
 func (p *stressPage) summary() {
 	failed, searched := p.With(stress.Failed), p.With(stress.Failed, stress.Passed)
 	if p.Class {
-		p.line("Of %s, %d got through the suite, and %d failed it.", text.Count(len(p.Submissions), "submission"), len(passingSuite(p.Submissions)), len(p.With(stress.Caught)))
+		p.line("Of %s, %d got through the suite, and %d failed it.", text.Count(len(p.Submissions), "submission"),
+			len(passingSuite(p.Submissions)), len(p.With(stress.Caught)))
 	}
 	if len(searched) == 0 {
 		return

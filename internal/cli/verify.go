@@ -19,7 +19,8 @@ func (a *app) verifyCommand() *cli.Command {
 		Name:      "verify",
 		Usage:     "check that problems are sound and their cases strong",
 		ArgsUsage: "PROBLEM...",
-		Description: describe("Inputs must be legal, stored answers must agree with the reference, the generator must repeat itself,\nand each listed submission must get its verdict. Nothing is written to the problem.\nAn assignment stands for all its problems.",
+		Description: describe("Inputs must be legal, stored answers must agree with the reference, the generator must repeat itself,\n"+
+			"and each listed submission must get its verdict. Nothing is written to the problem.\nAn assignment stands for all its problems.",
 			"grader verify hw1",
 			"grader verify contest/*/ --format json"),
 		Flags: withHostFlags(

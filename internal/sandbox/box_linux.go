@@ -155,7 +155,8 @@ func (b *box) run(ctx context.Context, c Command, files []file, given *layout) (
 	case r.Errno != 0:
 		return Usage{}, false, fmt.Errorf("starting a program: system call %d: %w", r.FailedCall, r.Errno)
 	}
-	usage = Usage{Stop: r.Stop, Killed: r.Killed, CPU: r.CPU, Wall: r.Wall, Waited: r.Waited, Memory: r.Memory, Stderr: r.Stderr.ends(), paused: r.Paused}
+	usage = Usage{Stop: r.Stop, Killed: r.Killed, CPU: r.CPU, Wall: r.Wall, Waited: r.Waited,
+		Memory: r.Memory, Stderr: r.Stderr.ends(), paused: r.Paused}
 	usage.setStatus(r.Status)
 	usage.Lack = r.Lack
 	usage.Warm, usage.MemoryAtMost, usage.startup, usage.weight = r.Served, r.Served && !asked.Forks, r.Startup, r.Weight

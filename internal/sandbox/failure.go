@@ -19,7 +19,8 @@ func (u Usage) Failure(l Limits) string {
 	case OutputLimit:
 		return "printed more than the output limit of " + text.Size(l.Output)
 	case ScratchLimit:
-		return fmt.Sprintf("wrote more than %s of files, more than %d files, or a folder that cannot be read", text.Size(l.Scratch), maxScratchFiles)
+		return fmt.Sprintf("wrote more than %s of files, more than %d files, or a folder that cannot be read",
+			text.Size(l.Scratch), maxScratchFiles)
 	case MemoryLimit:
 		return "used more than the memory limit of " + text.Size(l.Memory)
 	case TaskLimit:

@@ -46,7 +46,8 @@ func Cold(ctx context.Context) context.Context { return context.WithValue(ctx, c
 
 // suits reports whether a command may go to the server.
 func (s *Server) suits(ctx context.Context, c *Command) bool {
-	if s == nil || !canServe || c.Alone || c.Step != AllAtOnce || len(c.Write) > 0 || ctx.Value(coldKey{}) != nil {
+	needsNewProcess := c.Alone || c.Step != AllAtOnce || len(c.Write) > 0 || ctx.Value(coldKey{}) != nil
+	if s == nil || !canServe || needsNewProcess {
 		return false
 	}
 	if len(c.Args) < len(s.Replaces) || !slices.Equal(c.Args[:len(s.Replaces)], s.Replaces) {

@@ -25,7 +25,8 @@ type Wait struct {
 }
 
 // ErrCannotStep says that this system does not show what a program waits for.
-var ErrCannotStep = errors.New("this system does not show when a program waits for input; that needs Linux, with /proc/PID/syscall readable")
+var ErrCannotStep = errors.New("this system does not show when a program waits for input; that needs Linux, with " +
+	"/proc/PID/syscall readable")
 
 // readWaits reads the log that a helper kept.
 func readWaits(log file) ([]Wait, error) {

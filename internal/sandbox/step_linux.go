@@ -98,7 +98,8 @@ func (s *stepper) cut(data []byte) (n int, whole bool) {
 		return len(data), false
 	}
 	for i, c := range data {
-		if c == '\n' || s.step == ByWord && c == ' ' && i > 0 && data[i-1] != ' ' {
+		endsWord := c == ' ' && i > 0 && data[i-1] != ' '
+		if c == '\n' || s.step == ByWord && endsWord {
 			return i + 1, true
 		}
 	}
@@ -128,7 +129,9 @@ func (s *stepper) waiting() (waiting, sighted bool) {
 			case len(words) == 0:
 				// It is unreadable for a moment while a program starts, and once it has ended.
 				state := t.state(pid, task)
-				running, blind = running || state != 'Z', blind || state == 'S' && len(t.read(pid, task+"/syscall")) == 0 && t.state(pid, task) == 'S'
+				staysUnreadable := state == 'S' && len(t.read(pid, task+"/syscall")) == 0 && t.state(pid, task) == 'S'
+				running = running || state != 'Z'
+				blind = blind || staysUnreadable
 				return
 			}
 			if state := t.state(pid, task); words[0] == "running" || state != 'S' && state != 'Z' {

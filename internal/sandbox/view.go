@@ -19,8 +19,9 @@ type view struct {
 }
 
 func (v *view) equal(other *view) bool {
-	return v.Limits == other.Limits && v.Room == other.Room && v.Dir == other.Dir && slices.Equal(v.Read, other.Read) &&
-		slices.Equal(v.Write, other.Write) && slices.Equal(v.Env, other.Env) && v.Traced == other.Traced
+	sameLimits := v.Limits == other.Limits && v.Room == other.Room
+	sameFiles := v.Dir == other.Dir && slices.Equal(v.Read, other.Read) && slices.Equal(v.Write, other.Write)
+	return sameLimits && sameFiles && slices.Equal(v.Env, other.Env) && v.Traced == other.Traced
 }
 
 // userName is what programs are told that their user is called.

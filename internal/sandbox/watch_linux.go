@@ -119,7 +119,8 @@ func (w *watch) follow() {
 			wait = min(wait, w.stepper.pause)
 		}
 		timeout := unix.NsecToTimespec(int64(wait))
-		_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&events)), uintptr(len(events)), uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
+		_, _, _ = unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&events)),
+			uintptr(len(events)), uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
 		w.readClock()
 		if w.serving && events[0].Revents != 0 {
 			return

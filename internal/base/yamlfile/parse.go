@@ -69,7 +69,8 @@ func Cause(err error) string {
 		case errors.Is(err, fs.ErrNotExist):
 			return "does not exist"
 		case fspath.Escapes(err):
-			return "is a link that is absolute or leaves the problem's folder (put a copy in its place; or, within one Git repository, git add the link and its target)"
+			return "is a link that is absolute or leaves the problem's folder (put a copy in its place; or, within one Git " +
+				"repository, git add the link and its target)"
 		}
 		return "cannot be read: " + pathErr.Err.Error()
 	}
@@ -88,7 +89,8 @@ func Parse(data []byte, name string, errs *Errors) (Value, bool) {
 	data, _ = text.Decode(data)
 	data = text.LF(data)
 	if line := text.FirstInvalidLine(data); line > 0 {
-		return fail(line, "this line is not UTF-8 text", "the file may be in CP949 or another local encoding; save it as UTF-8, or give --encoding")
+		return fail(line, "this line is not UTF-8 text",
+			"the file may be in CP949 or another local encoding; save it as UTF-8, or give --encoding")
 	}
 	f := &file{name: name, source: string(data), errs: errs}
 	root, second, err := Tree(f.source)

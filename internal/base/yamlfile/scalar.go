@@ -40,7 +40,8 @@ func (v Value) Data() string {
 	case v.node.Tag == "!!binary":
 		return v.binary()
 	case v.folds():
-		v.Fail(`write "`+v.Name+`: |" and put the lines below it, indented`, "%s runs over several lines, which YAML would join with spaces", v.Name)
+		v.Fail(`write "`+v.Name+`: |" and put the lines below it, indented`,
+			"%s runs over several lines, which YAML would join with spaces", v.Name)
 	}
 	return s
 }
