@@ -10,6 +10,7 @@ import (
 	"grader/cases"
 	"grader/internal/base/text"
 	"grader/internal/build/program"
+	"grader/internal/lang/diagnostic"
 )
 
 // complaints is all that a failed run said of its failure.
@@ -26,7 +27,7 @@ func (r CaseResult) complaints() string {
 
 // libraryLacked says which library a failed build or run asked for in vain, unless that is a file of the student's own.
 func (s *Submission) libraryLacked(ctx context.Context, log string) string {
-	name := program.MissingLibrary(log)
+	name := diagnostic.MissingLibrary(log)
 	if name == "" || program.IsOwnModule(s.source.Files, name) || s.jury.SolutionsHave(ctx, s.jury.FirstBuild(), name) {
 		return ""
 	}

@@ -7,6 +7,7 @@ import (
 	"grader/cases"
 	"grader/internal/base/digest"
 	"grader/internal/build/program"
+	"grader/internal/lang/diagnostic"
 )
 
 // Store keeps outcomes from run to run, so that nothing is judged twice. A key covers
@@ -76,7 +77,7 @@ func (s *Submission) record(ctx context.Context, c *cases.Case, outcome CaseResu
 
 // lackedLibrary reports a failure that installing a library would cure, which a key might not notice.
 func (r CaseResult) lackedLibrary() bool {
-	return r.Verdict != AC && program.MissingLibrary(r.complaints()) != ""
+	return r.Verdict != AC && diagnostic.MissingLibrary(r.complaints()) != ""
 }
 
 func (s *Submission) load(key string, into any) bool {

@@ -15,6 +15,7 @@ import (
 	"grader/internal/build/program"
 	"grader/internal/judge/giveup"
 	"grader/internal/judge/jury"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
 	"grader/problems"
@@ -116,7 +117,7 @@ func (t *Listed) didNotStart(err error) {
 
 // checkLibraries fails a submission that lacks a library, even if that gave it the verdict that it expects.
 func (t *Listed) checkLibraries(log string) {
-	if name := program.MissingLibrary(log); name != "" && t.Status != Broken {
+	if name := diagnostic.MissingLibrary(log); name != "" && t.Status != Broken {
 		t.Status, t.Message = Failed, "it needs "+name+", which this machine lacks; install it, or add the file"
 	}
 }

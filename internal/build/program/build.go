@@ -13,6 +13,7 @@ import (
 
 	"grader/internal/base/text"
 	"grader/internal/build/langfile"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/sandbox"
 )
 
@@ -100,7 +101,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 		if err := h.machineFault(ctx, plan, result.Log); err != nil {
 			return nil, err
 		}
-		if MissingLibrary(result.Log) != "" {
+		if diagnostic.MissingLibrary(result.Log) != "" {
 			return nil, &CompileError{Log: result.Log, OverLimit: true}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/lang/diagnostic"
 	"grader/internal/lang/syntax"
 )
 
@@ -18,7 +19,7 @@ func cLeniencies(*Plan) []leniency {
 		signs: []string{"bool", "true", "false"}, flags: []string{"-includestdbool.h"},
 		warning: "built with <stdbool.h>, which bool needs before C23",
 	}, {
-		signs: []string{definedTwice}, flags: []string{"-fcommon"},
+		signs: []string{diagnostic.DefinedTwice}, flags: []string{"-fcommon"},
 		warning: "built with -fcommon, as before GCC 10; declare a shared variable extern in the header, and define it in one file",
 	}}
 }
@@ -38,7 +39,7 @@ func cppLeniencies(p *Plan) []leniency {
 			warning: "built with <cassert>, <climits> and <cstdint>; add the #include that is missing, as compilers differ in which they supply"},
 		{signs: missing, flags: including(incidentalHeaders),
 			warning: "built with more standard headers; add the #include that is missing, as compilers differ in which they supply"},
-		{unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned", definedTwice}, missing...),
+		{unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned", diagnostic.DefinedTwice}, missing...),
 			flags: []string{"-std=gnu++17"}, warning: "built as C++17, since it is not valid C++20"},
 	}
 	if p.sanitized { // the sanitizers name a missing return, and these flags would silence them

@@ -6,27 +6,6 @@ import (
 	"grader/internal/submission"
 )
 
-func TestMissingLibraryIsNamed(t *testing.T) {
-	for log, want := range map[string]string{
-		"E   ModuleNotFoundError: No module named 'scipy'\n":                        "scipy",
-		"loading raised ModuleNotFoundError: No module named 'scipy' (a.py:1)":      "scipy",
-		"ModuleNotFoundError: No module named 'os.pth'; 'os' is not a package":      "",
-		"  | ^^^^ use of unresolved module or unlinked crate `rand`":                "rand",
-		"Error: Cannot find module 'lodash'\n":                                      "lodash",
-		"Error: Cannot find module './helper'\n":                                    "",
-		"/usr/bin/ld: cannot find -lgmp: No such file or directory":                 "-lgmp",
-		"A.java:1: error: package java.utils does not exist":                        "",
-		"A.java:1: error: package javafx.stage does not exist":                      "javafx.stage",
-		"a.hs:1:1: error:\n    Could not find module ‘Data.Vector’":                 "Data.Vector",
-		"Error in library(dplyr) : there is no package called ‘dplyr’":              "dplyr",
-		"error: failed to resolve: undeclared crate `io`\nhelp: consider importing": "",
-	} {
-		if got := MissingLibrary(log); got != want {
-			t.Errorf("%q: got %q, want %q", log, got, want)
-		}
-	}
-}
-
 func TestAProgramsOwnModuleIsNoLibrary(t *testing.T) {
 	for _, row := range []struct {
 		module, main, other, content string

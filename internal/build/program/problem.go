@@ -12,6 +12,7 @@ import (
 
 	"grader/internal/base/text"
 	"grader/internal/build/langfile"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
 )
@@ -93,7 +94,7 @@ func (h *Host) askVersion(ctx context.Context, l *language, t *toolchain) (strin
 	usage, err := h.runTool(ctx, command)
 	out := clipLog(string(usage.Stdout) + string(usage.Stderr.Head))
 	if err == nil && !usage.OK() {
-		err = errors.New(text.OneLine(args[0] + ": " + usage.Failure(command.Limits) + ": " + firstError(out)))
+		err = errors.New(text.OneLine(args[0] + ": " + usage.Failure(command.Limits) + ": " + diagnostic.ErrorLine(out)))
 	}
 	return out, err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/submission"
 )
 
@@ -23,12 +24,9 @@ func (l leniency) suits(result entry) bool {
 	if l.ofWarning {
 		return !result.Failed && text.ContainsAny(result.Log, l.signs...)
 	}
-	complaint := plainQuotes(firstError(result.Log))
+	complaint := diagnostic.PlainQuotes(diagnostic.ErrorLine(result.Log))
 	return result.Failed && (l.signs == nil || text.ContainsAny(complaint, l.signs...)) && !text.ContainsAny(complaint, l.unless...)
 }
-
-// plainQuotes evens out messages, since some builds of GCC use typographic quotes and others do not.
-func plainQuotes(log string) string { return strings.NewReplacer("‘", "'", "’", "'").Replace(log) }
 
 // lenient reports whether the built-in flags are in force. A course that states its own gets the compiler's own verdict.
 func (l *language) lenient() bool {
@@ -81,20 +79,9 @@ func (h *Host) compileLeniently(ctx context.Context, plan *Plan, d *draft, pre *
 			best = result
 		}
 		if !result.Failed && first.Failed {
-			best.Log = clipLog(strings.TrimSpace(warnings + "  without that: " + firstError(first.Log) + "\n" + result.Log))
+			best.Log = clipLog(strings.TrimSpace(warnings + "  without that: " + diagnostic.ErrorLine(first.Log) + "\n" + result.Log))
 		}
 	}
-}
-
-// definedTwice is the linker's complaint, which it does not mark as an error.
-const definedTwice = "multiple definition of"
-
-// firstError returns the line of a compiler's messages that reports its first error, or else the first line.
-func firstError(log string) string {
-	lines := strings.Split(log, "\n")
-	return lines[max(0, slices.IndexFunc(lines, func(line string) bool {
-		return strings.HasPrefix(line, "error") || text.ContainsAny(line, " error: ", definedTwice)
-	}))]
 }
 
 // obstacle is something that a program may well have on its author's machine, and cannot have here.
@@ -106,7 +93,7 @@ type obstacle struct {
 // blame turns a compile error that an obstacle explains into a reason to hold the work.
 func (p *Plan) blame(refused *CompileError) error {
 	for _, o := range p.Obstacles {
-		if strings.Contains(plainQuotes(refused.Log), o.Sign) {
+		if strings.Contains(diagnostic.PlainQuotes(refused.Log), o.Sign) {
 			return &submission.UnusableError{Reason: o.Reason, UnknownLanguage: true, OfMachine: true}
 		}
 	}

@@ -7,11 +7,11 @@ import (
 	"maps"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/submission"
 )
 
@@ -160,22 +160,11 @@ func MissingFramework(library submission.Library) error {
 
 // WithoutQuotes keeps only what a compiler said about the student's own files, so that a log tells nothing of hidden tests.
 func (p *Plan) WithoutQuotes(log string, secret []submission.File) string {
-	place := regexp.MustCompile(`^(?:  File "([^"]+)", line \d+|([^\s:"][^:"]*):\d+(?::\d+)?: )`)
 	names := strings.NewReplacer(p.Renames...)
-	var kept strings.Builder
-	own := false
-	for line := range strings.Lines(log) {
-		if m := place.FindStringSubmatch(line); m != nil {
-			file := path.Clean(m[1] + m[2])
-			own = slices.ContainsFunc(p.files, func(f submission.File) bool { return names.Replace(f.Path) == file }) &&
-				!strings.Contains(strings.ToLower(file), "grader") &&
-				!slices.ContainsFunc(secret, func(f submission.File) bool { return strings.Contains(line, path.Base(f.Path)) })
-		} else if p.language.Syntax != "python" && p.language.Syntax != "java" && !strings.HasPrefix(line, " ") {
-			own = false
-		}
-		if own {
-			kept.WriteString(line)
-		}
-	}
-	return strings.TrimSpace(kept.String())
+	return diagnostic.Only(p.language.Syntax, log, func(file, line string) bool {
+		file = path.Clean(file)
+		return slices.ContainsFunc(p.files, func(f submission.File) bool { return names.Replace(f.Path) == file }) &&
+			!strings.Contains(strings.ToLower(file), "grader") &&
+			!slices.ContainsFunc(secret, func(f submission.File) bool { return strings.Contains(line, path.Base(f.Path)) })
+	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"grader/internal/base/text"
 	"grader/internal/judge/memcheck"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/submission"
 )
 
@@ -29,7 +30,7 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 	if tool == memcheck.Sanitizers {
 		unit, err := h.supportBinary(ctx, plan.tool, "watch.c", "-x", "c", "-c", "-O1", "-fPIC", "-fno-builtin", "-fno-omit-frame-pointer")
 		if err != nil {
-			return nil, errors.New("the sanitizers need Linux with the GNU C library: " + firstError(err.Error()))
+			return nil, errors.New("the sanitizers need Linux with the GNU C library: " + diagnostic.ErrorLine(err.Error()))
 		}
 		p.put(watchFolder+"/watch.o", unit)
 		p.sanitized = true
@@ -83,7 +84,7 @@ func (h *Host) ProbeSanitizers(ctx context.Context) error {
 	}
 	_, err = h.Build(ctx, plan)
 	if refusal, refused := errors.AsType[*CompileError](err); refused {
-		return errors.New("install the compiler's libraries (for Clang on Debian and Ubuntu: apt install libclang-rt-dev): " + firstError(refusal.Log))
+		return errors.New("install the compiler's libraries (for Clang on Debian and Ubuntu: apt install libclang-rt-dev): " + diagnostic.ErrorLine(refusal.Log))
 	}
 	return err
 }

@@ -11,6 +11,7 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/base/version"
 	"grader/internal/build/program"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/sandbox"
 	"grader/problems"
 )
@@ -171,7 +172,7 @@ func (s *solution) failed(verdict Verdict, how, log string) Proof {
 
 // needs ends the message about one of the problem's programs with the library that it lacks.
 func needs(log string) string {
-	if name := program.MissingLibrary(log); name != "" {
+	if name := diagnostic.MissingLibrary(log); name != "" {
 		return "; it needs " + text.OneLine(name) + ", which this machine lacks"
 	}
 	return ""

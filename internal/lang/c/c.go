@@ -19,6 +19,6 @@ var CPP = lang.Language{
 	Build:    &cppBuild,
 	Syntax:   &cppGrammar,
 	Calls:    &cppCalling,
-	Messages: &cppMessages,
+	Messages: &cMessages,
 	Advice:   &cppMistakes,
 }

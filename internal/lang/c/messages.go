@@ -1,7 +1,17 @@
 package c
 
-import "grader/internal/lang/diagnostic"
+import (
+	"strings"
 
-var cMessages = diagnostic.Format{}
+	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
+)
 
-var cppMessages = diagnostic.Format{}
+var cMessages = diagnostic.Format{
+	Missing: text.Pattern(`(?m):\d+: fatal error: (?:([^./]\S*): No such file or directory|'([^./]\S*)' file not found)$`),
+	NoLibrary: func(name, log string) bool { // a header of C++, in C
+		return !strings.Contains(name, ".") && includedByC().MatchString(log)
+	},
+}
+
+var includedByC = text.Pattern(`\.c:\d+:\d+: fatal error: `)

@@ -5,74 +5,42 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"sync"
 )
 
-// Message is an error or a warning of a compiler.
-type Message struct {
-	File         string // as the compiler names it
-	Line, Column int    // from 1; Column may be 0
-	Text         string // with the compiler's own label, such as "error: "
-	Warning      bool
+// Pattern is a regular expression that is compiled at its first use, as text.Pattern gives.
+type Pattern = func() *regexp.Regexp
+
+// Format is how one language's tools word their messages. Any part may be left out.
+type Format struct {
+	// Position matches a line that only names a place, where the compiler does not write FILE:LINE:COLUMN: TEXT.
+	// Its groups are the file, the line and the column, which may be empty.
+	Position  Pattern
+	TextAbove bool // the message stands above that line, and not below it
+	// Unindented says that the lines which continue a message may start in the first column.
+	Unindented bool
+
+	Crash Pattern // matches the error that ended a program, in its only group that is not empty
+	Frame Pattern // matches the file and the line of a call in a stack trace
+	// CausedBy starts the trace of an error's cause. OutermostFirst is the heading of a trace that ends with the innermost call.
+	CausedBy, OutermostFirst string
+
+	Missing Pattern // matches the name of a library that is not installed, in its only group that is not empty
+	// NoLibrary reports whether a log shows that installing something of that name would not help.
+	NoLibrary func(name, log string) bool
 }
 
-// positionPatterns match a file, a line and perhaps a column, and then the message if it is on the same line.
-var positionPatterns = sync.OnceValue(func() []*regexp.Regexp {
-	return []*regexp.Regexp{
-		regexp.MustCompile(`^\s*--> (.+?):(\d+):(\d+)()$`),                // rustc
-		regexp.MustCompile(`^\s*File "(.+?)", line (\d+)()()`),            // Python
-		regexp.MustCompile(`^([^\s:][^:]*):(\d+)(?::(\d+))?(?:: (.+))?$`), // gcc, javac, go, node
-	}
-})
+var (
+	formats []*Format // a log is tried with all, since a build may run any language's tools
+	byID    = map[string]*Format{}
+)
 
-// Messages returns the errors and warnings of a build log that name a line, in order.
-func Messages(log string) []Message {
-	var found []Message
-	lines := strings.Split(log, "\n")
-	for i := range lines {
-		m, ok := messageAt(lines, i)
-		if ok && m.Text != "" && !m.isAside() {
-			found = append(found, m)
-		}
+// Register adds a built-in language.
+func Register(id string, f *Format) {
+	byID[id] = f
+	if !slices.Contains(formats, f) {
+		formats = append(formats, f)
 	}
-	return found
-}
-
-func (m Message) isAside() bool {
-	return slices.ContainsFunc([]string{"note", "help", " "}, func(label string) bool { return strings.HasPrefix(m.Text, label) })
-}
-
-func messageAt(lines []string, at int) (Message, bool) {
-	for _, pattern := range positionPatterns() {
-		parts := pattern.FindStringSubmatch(lines[at])
-		if parts == nil {
-			continue
-		}
-		m := Message{File: parts[1], Text: parts[4]}
-		m.Line, _ = strconv.Atoi(parts[2])
-		m.Column, _ = strconv.Atoi(parts[3])
-		if m.Text == "" {
-			m.Text = textNear(lines, at)
-		}
-		m.Warning = strings.HasPrefix(m.Text, "warning")
-		return m, true
-	}
-	return Message{}, false
-}
-
-// textNear finds the message of a position that has a line to itself: rustc puts it above, the others below.
-func textNear(lines []string, at int) string {
-	if at > 0 && strings.Contains(lines[at], "--> ") {
-		return lines[at-1]
-	}
-	for _, line := range lines[at+1 : min(len(lines), at+8)] {
-		if strings.Contains(line, "Error: ") {
-			return line
-		}
-	}
-	return ""
 }
 
 // Source returns the file that a compiler means: the one whose path ends most like it, or "".
@@ -90,40 +58,5 @@ func Source(named string, files []string) string {
 	return ""
 }
 
-// FirstError returns the first error of a failed build without its file and line, or "" if it finds none.
-func FirstError(log string) string {
-	for _, m := range Messages(log) {
-		if !m.Warning {
-			return m.Text
-		}
-	}
-	for line := range strings.Lines(log) {
-		for _, start := range []string{"undefined reference", "multiple definition", "error"} {
-			if at := strings.Index(line, start); at >= 0 {
-				cause, _, _ := strings.Cut(line[at:], "; ") // the linker goes on to name object files
-				return strings.TrimSpace(cause)
-			}
-		}
-	}
-	return ""
-}
-
-// crashPattern matches the error of a crash in its only group that is not empty.
-var crashPattern = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?m)^(?:` + strings.Join([]string{
-		`Exception in thread "[^"]*" (.+)`,                  // Java
-		`((?:panic|fatal error): .+)`,                       // Go
-		`thread '.*panicked at .*:\d+:\n(.+)`,               // Rust
-		`thread '.*panicked at '(.+)', .*`,                  // Rust before 1.73
-		`([\w.]*(?:Error|Exception)(?: \[\w+\])?(?:: .*)?)`, // Python, Node
-	}, "|") + `)$`)
-})
-
-// Crash returns the error that ended a program, without the trace around it. Failing that it is the last line of standard error.
-func Crash(stderr string) string {
-	if all := crashPattern().FindAllStringSubmatch(stderr, -1); len(all) > 0 {
-		return strings.Join(all[len(all)-1][1:], "")
-	}
-	stderr = strings.TrimSpace(stderr)
-	return strings.TrimSpace(stderr[strings.LastIndexByte(stderr, '\n')+1:])
-}
+// PlainQuotes evens out messages, since some builds of GCC use typographic quotes and others do not.
+func PlainQuotes(log string) string { return strings.NewReplacer("‘", "'", "’", "'").Replace(log) }

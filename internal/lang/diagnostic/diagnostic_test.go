@@ -57,3 +57,53 @@ func TestCrash(t *testing.T) {
 		}
 	}
 }
+
+func TestMissingLibraryIsNamed(t *testing.T) {
+	for log, want := range map[string]string{
+		"E   ModuleNotFoundError: No module named 'scipy'\n":                        "scipy",
+		"loading raised ModuleNotFoundError: No module named 'scipy' (a.py:1)":      "scipy",
+		"ModuleNotFoundError: No module named 'os.pth'; 'os' is not a package":      "",
+		"  | ^^^^ use of unresolved module or unlinked crate `rand`":                "rand",
+		"Error: Cannot find module 'lodash'\n":                                      "lodash",
+		"Error: Cannot find module './helper'\n":                                    "",
+		"/usr/bin/ld: cannot find -lgmp: No such file or directory":                 "-lgmp",
+		"A.java:1: error: package java.utils does not exist":                        "",
+		"A.java:1: error: package javafx.stage does not exist":                      "javafx.stage",
+		"a.hs:1:1: error:\n    Could not find module ‘Data.Vector’":                 "Data.Vector",
+		"Error in library(dplyr) : there is no package called ‘dplyr’":              "dplyr",
+		"error: failed to resolve: undeclared crate `io`\nhelp: consider importing": "",
+	} {
+		if got := MissingLibrary(log); got != want {
+			t.Errorf("%q: got %q, want %q", log, got, want)
+		}
+	}
+}
+
+func TestOnlyKeepsWholeMessages(t *testing.T) {
+	for _, row := range []struct{ language, log, want string }{
+		{"c", "t.c:1:1: error: x\n  1 | secret\na.c:2:1: error: y\n  2 | mine\nld: secret\n", "a.c:2:1: error: y\n  2 | mine"},
+		{"java", "a.java:2: error: y\nmine\nt.java:1: error: x\nsecret\n", "a.java:2: error: y\nmine"},
+		{"python", "  File \"t.py\", line 1\n    secret\n  File \"a.py\", line 2\nSyntaxError: y\n", "File \"a.py\", line 2\nSyntaxError: y"},
+		{"rust", "error: x\n --> a.rs:1:1\n ::: t.rs:1:1\n  | secret\n", ""},
+	} {
+		if got := Only(row.language, row.log, func(file, _ string) bool { return file[0] == 'a' }); got != row.want {
+			t.Errorf("%s: got %q, want %q", row.language, got, row.want)
+		}
+	}
+}
+
+func TestTraceStartsAtTheRootCause(t *testing.T) {
+	for _, row := range []struct {
+		language, stderr, cause string
+		frames                  []Frame
+	}{
+		{"python", "Traceback (most recent call last):\n  File \"a.py\", line 9\n  File \"b.py\", line 2\nKeyError: 1\n",
+			"KeyError: 1", []Frame{{"b.py", 2}, {"a.py", 9}}},
+		{"java", "Exception in thread \"main\" X\n\tat A.f(A.java:9)\nCaused by: Y\n\tat B.g(B.java:2)\n", "Y", []Frame{{"B.java", 2}}},
+		{"unknown", "it broke\n", "it broke", nil},
+	} {
+		if cause, frames := Trace(row.language, row.stderr); cause != row.cause || !slices.Equal(frames, row.frames) {
+			t.Errorf("%s: got %q and %v", row.language, cause, frames)
+		}
+	}
+}

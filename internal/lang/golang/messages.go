@@ -1,5 +1,12 @@
 package golang
 
-import "grader/internal/lang/diagnostic"
+import (
+	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
+)
 
-var messages = diagnostic.Format{}
+var messages = diagnostic.Format{
+	Crash:   text.Pattern(`(?m)^((?:panic|fatal error): .+)$`),
+	Frame:   text.Pattern(`(?m)^\t([^:\n]+\.go):(\d+)`),
+	Missing: text.Pattern(`: could not import (\S+)`),
+}

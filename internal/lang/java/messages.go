@@ -1,5 +1,17 @@
 package java
 
-import "grader/internal/lang/diagnostic"
+import (
+	"strings"
 
-var messages = diagnostic.Format{}
+	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
+)
+
+var messages = diagnostic.Format{
+	Unindented: true,
+	Crash:      text.Pattern(`(?m)^Exception in thread "[^"]*" (.+)$`),
+	Frame:      text.Pattern(`(?m)^\s+at [\w.$<>]+\(([^():\n]+):(\d+)\)`), // the JDK's own frames have a module and a slash
+	CausedBy:   "Caused by: ",
+	Missing:    text.Pattern(`(?m): error: package ([a-z]\w*(?:\.\w+)+) does not exist$`),
+	NoLibrary:  func(name, _ string) bool { return strings.HasPrefix(name, "java.") },
+}

@@ -1,5 +1,12 @@
 package javascript
 
-import "grader/internal/lang/diagnostic"
+import (
+	"grader/internal/base/text"
+	"grader/internal/lang/diagnostic"
+)
 
-var messages = diagnostic.Format{}
+var messages = diagnostic.Format{
+	Crash:   text.Pattern(`(?m)^([\w.]*(?:Error|Exception)(?: \[\w+\])?(?:: .*)?)$`),
+	Frame:   text.Pattern(`(?m)^ +at (?:.*\()?([^():\n]+):(\d+):\d+\)?$`),
+	Missing: text.Pattern(`Cannot find (?:module|package) '([\w@][^']*)'`),
+}

@@ -1,0 +1,40 @@
+package diagnostic
+
+import (
+	"slices"
+	"strings"
+
+	"grader/internal/base/text"
+)
+
+// others holds the words of tools that belong to no built-in language.
+var others = Format{Missing: text.Pattern(strings.Join([]string{
+	`ld: (?:cannot find|library not found for) (-l[\w+.-]+)`,   // linkers
+	`error while loading shared libraries: (\S+): cannot open`, // the loader
+	`Could not (?:find|load) module ['‘` + "`" + `]([\w.]+)`,   // Haskell
+	`there is no package called ['‘]([\w.]+)`,                  // R
+	`cannot load such file -- (\w[\w/-]*)`,                     // Ruby
+	`Can't locate (\w\S*\.pm) in @INC`,                         // Perl
+}, "|"))}
+
+// MissingLibrary names the module, package or header for lack of which a build or a run failed, or returns "".
+// It may also be a file that the student did not hand in.
+func MissingLibrary(log string) string {
+	// Compiling the patterns is spared for most failures.
+	if !text.ContainsAny(log, "odule", "package", "fatal error", "ld: ", "libraries", "import", "crate", "such file", "@INC") {
+		return ""
+	}
+	name, start := "", len(log)
+	for _, f := range append(slices.Clip(formats), &others) {
+		if f.Missing == nil {
+			continue
+		}
+		if at := f.Missing().FindStringIndex(log); at != nil && at[0] < start {
+			name, start = onlyGroup(f.Missing, log), at[0]
+		}
+	}
+	if slices.ContainsFunc(formats, func(f *Format) bool { return f.NoLibrary != nil && f.NoLibrary(name, log) }) {
+		return ""
+	}
+	return name
+}
