@@ -11,7 +11,7 @@ import (
 var effectKeys = []string{"returns", "raises", "leaves"}
 
 func (l *loader) functions(v yamlfile.Value) {
-	l.rules.AnyPython = slices.Equal(l.p.Allow, []string{"python"})
+	l.rules.AnyCode = calls.TakesCode(l.p.Allow)
 	for _, item := range v.OneOrMore() {
 		if item.IsMap() {
 			item.Fail(`write "digits(n: long, base: int) -> int[]"`, "a signature needs quotes, as it holds a colon")
@@ -39,9 +39,9 @@ func (l *loader) functionCall(m yamlfile.Map, c *Case) {
 	v := m.Get("call")
 	refuseKeys(m, "%s cannot go with call", "answer", "answer_file", "args", "command", "writes", "exit", "stderr")
 	c.Call, c.Input = true, Data{Inline: true, Text: strings.TrimSpace(v.Data()) + "\n"}
-	if len(l.rules.Functions) == 0 && !l.rules.AnyPython {
+	if len(l.rules.Functions) == 0 && !l.rules.AnyCode {
 		if !l.top.Get("functions").Present() {
-			v.Fail(`add functions: ["name(a: int) -> int"] at the top, or allow: [python] to call any Python`, "call needs a signature")
+			v.Fail(`add functions: ["name(a: int) -> int"] at the top`+calls.CodeHint(), "call needs a signature")
 		}
 		return
 	}

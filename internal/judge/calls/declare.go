@@ -2,18 +2,12 @@ package calls
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// Declare writes a signature as a student would in a language, or returns "" for one that has no driver.
-func Declare(id string, f Function) string {
-	if l, ok := languageOf(id); ok {
-		return l.declare(f)
-	}
-	return ""
-}
-
-func camel(name string) string {
+// Camel writes sort_words as sortWords.
+func Camel(name string) string {
 	words := strings.Split(name, "_")
 	for i, word := range words[1:] {
 		if word != "" {
@@ -23,7 +17,8 @@ func camel(name string) string {
 	return strings.Join(words, "")
 }
 
-func snake(name string) string {
+// Snake writes sortWords as sort_words.
+func Snake(name string) string {
 	var out strings.Builder
 	for i, r := range name {
 		if r >= 'A' && r <= 'Z' {
@@ -36,8 +31,8 @@ func snake(name string) string {
 	return out.String()
 }
 
-// params writes each parameter of a function, with commas between.
-func (f Function) params(write func(p Param) string) string {
+// WriteParams writes each parameter of a function, with commas between.
+func (f Function) WriteParams(write func(p Param) string) string {
 	words := make([]string, len(f.Params))
 	for i, p := range f.Params {
 		words[i] = write(p)
@@ -45,8 +40,17 @@ func (f Function) params(write func(p Param) string) string {
 	return strings.Join(words, ", ")
 }
 
-// spell writes a type from the words for bool, int, long, float, string and void, and the text around an array's item.
-func (t Type) spell(words, before, after string) string {
+// Spell writes a type from the words for bool, int, long, float, string and void, and the text around an array's item.
+func (t Type) Spell(words, before, after string) string {
 	base := strings.Split(words, ",")[slices.Index([]string{"bool", "int", "long", "float", "string", "void"}, t.Base)]
 	return strings.Repeat(before, t.Dims) + base + strings.Repeat(after, t.Dims)
+}
+
+// QuoteAll writes words as the items of a list in a driver.
+func QuoteAll(words []string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		quoted[i] = strconv.Quote(word)
+	}
+	return strings.Join(quoted, ", ")
 }

@@ -8,160 +8,79 @@ import (
 	"grader/internal/submission"
 )
 
-// file is a source file of the student's.
-type file struct {
+// File is a source file of the student's.
+type File struct {
 	submission.File
-	tokens      syntax.Tokens
-	definitions []definition
+	Tokens      syntax.Tokens
+	Definitions []Definition
+
+	language *Language
+	grammar  *syntax.Language
 }
 
-// definition is a function that a file defines.
-type definition struct {
-	file  *file
-	at    int      // the index of its name
-	scope []string // the classes, namespaces or modules around it
+// Definition is a function that a file defines.
+type Definition struct {
+	File  *File
+	At    int      // the index of its name
+	Scope []string // the classes, namespaces or modules around it
+
+	Brace       int  // that opens its body, where that is not the first after its name
+	Overridable bool // another class may have the version that is meant
 }
 
-func (d definition) name() string { return d.file.tokens[d.at].Text }
+// Name is as the student spelled it.
+func (d Definition) Name() string { return d.File.Tokens[d.At].Text }
 
-// find lists the definitions of a name: those outside classes and modules first, and then those spelled exactly so.
-func (f *file) find(name string) (found []definition) {
-	for _, d := range f.definitions {
-		if Plain(d.name()) == Plain(name) {
+// Find lists the definitions of a name: those outside classes and modules first, and then those spelled exactly so.
+func (f *File) Find(name string) (found []Definition) {
+	for _, d := range f.Definitions {
+		if Plain(d.Name()) == Plain(name) {
 			found = append(found, d)
 		}
 	}
-	rank := func(d definition) int {
-		rank := 3 * len(d.scope)
-		if d.name() != name {
+	rank := func(d Definition) int {
+		rank := 3 * len(d.Scope)
+		if d.Name() != name {
 			rank++
 		}
-		if f.tokens.Are(d.start(), "virtual") { // another class may override it
+		if d.Overridable {
 			rank++
 		}
 		return rank
 	}
-	slices.SortStableFunc(found, func(a, b definition) int { return rank(a) - rank(b) })
+	slices.SortStableFunc(found, func(a, b Definition) int { return rank(a) - rank(b) })
 	return found
 }
 
-// mayDefine reports whether a name stands outside every known function, as it would in a definition of a form that is not known.
-func (f *file) mayDefine(name string) bool {
-	ts, bodyEnd := f.tokens, map[int]int{}
-	for _, d := range f.definitions {
-		if body := d.body(); body >= 0 {
-			bodyEnd[d.at] = ts[body].Close
-		}
-	}
-	for i := 0; i < len(ts); i = max(i, bodyEnd[i]) + 1 {
-		t := ts[i]
-		if t.Kind == syntax.Directive {
-			if _, macro, _ := strings.Cut(t.Text, "define "); strings.HasPrefix(Plain(macro), Plain(name)+"(") ||
-				strings.HasPrefix(macro, name+" ") {
-				return true
-			}
-		} else if t.Is("test", "tests") && ts.Are(i-1, "mod") && ts.Are(i+1, "{") {
-			i = ts[i+1].Close
-		}
-		if t.Kind != syntax.Word || Plain(t.Text) != Plain(name) {
-			continue
-		}
-		hasBody := ts.Are(i+1, "(") && ts.Get(ts[i+1].Close+1).Is("{", "->")
-		isMacrosArgument := ts.Are(i-1, "(") && ts.Get(i+1).Is(",", ")")
-		isPointer := ts.Are(i-1, "*") && ts.Are(i+1, ")", "(")
-		isVariable := ts.Are(i+1, "=") && (ts.Get(i+2).Kind == syntax.Word || ts.Get(i+2).Is("|", "[", "(", "&"))
-		isObject := ts.Get(i+1).Is(";", "{") && isUsersWord(ts.Get(i-1))
-		if hasBody || isMacrosArgument || isPointer || isVariable || isObject {
-			return true
-		}
-	}
-	return false
-}
-
-// isUsersWord is true of a class's name, and of the "as" that renames in Rust.
-func isUsersWord(t syntax.Token) bool {
-	return t.Kind == syntax.Word && !syntax.ByID("cpp").Keywords()[t.Text] || t.Text == "}"
-}
-
-// blank overwrites the tokens from first to last with spaces, so that every line keeps its number.
-func (f *file) blank(code []byte, first, last int) {
-	end := f.tokens[min(last, len(f.tokens)-1)]
-	for i := f.tokens[first].Offset; i < end.Offset+len(end.Text); i++ {
-		if code[i] != '\n' {
-			code[i] = ' '
-		}
-	}
-}
-
-// insertions are texts to add to a file. Those at one offset keep their order.
-type insertions []insertion
-
-type insertion struct {
-	offset int
-	text   string
-}
-
-func (edits *insertions) before(t syntax.Token, text string) {
-	*edits = append(*edits, insertion{t.Offset, text})
-}
-
-func (edits *insertions) after(t syntax.Token, text string) {
-	*edits = append(*edits, insertion{t.Offset + len(t.Text), text})
-}
-
-func (edits insertions) applied(code []byte) (out []byte) {
-	slices.SortStableFunc(edits, func(a, b insertion) int { return a.offset - b.offset })
-	done := 0
-	for _, edit := range edits {
-		out, done = append(append(out, code[done:edit.offset]...), edit.text...), edit.offset
-	}
-	return append(out, code[done:]...)
-}
-
-// start finds the first token of the declaration that a name is in.
-func (d definition) start() int {
-	ts, i := d.file.tokens, d.at
-	for i > 0 && (ts[i-1].Depth > ts[d.at].Depth || !ts[i-1].Is(";", "{", "}", ":") && ts[i-1].Kind != syntax.Directive) {
+// Start finds the first token of the declaration that a name is in.
+func (d Definition) Start() int {
+	ts, i := d.File.Tokens, d.At
+	for i > 0 && (ts[i-1].Depth > ts[d.At].Depth || !ts[i-1].Is(";", "{", "}", ":") && ts[i-1].Kind != syntax.Directive) {
 		i--
 	}
 	return i
 }
 
-// body returns the index of the brace that opens a definition's body, or -1.
-func (d definition) body() int {
-	ts := d.file.tokens
-	if at := oldStyleBody(ts, d.at); at >= 0 {
-		return at
+// Body returns the index of the brace that opens a definition's body, or -1.
+func (d Definition) Body() int {
+	ts := d.File.Tokens
+	if d.Brace > 0 {
+		return d.Brace
 	}
-	for i := d.at; i < len(ts) && ts[i].Depth >= ts[d.at].Depth; i++ {
-		if ts[i].Depth == ts[d.at].Depth && ts[i].Text == ";" {
+	for i := d.At; i < len(ts) && ts[i].Depth >= ts[d.At].Depth; i++ {
+		if ts[i].Depth == ts[d.At].Depth && ts[i].Text == ";" {
 			break
-		} else if ts[i].Depth == ts[d.at].Depth && ts[i].Text == "{" {
+		} else if ts[i].Depth == ts[d.At].Depth && ts[i].Text == "{" {
 			return i
 		}
 	}
 	return -1
 }
 
-// withoutMain returns a file's code with its scratch main taken out.
-func (f *file) withoutMain() []byte {
-	code := slices.Clone(f.Data)
-	for _, d := range f.definitions {
-		if d.name() == "main" && len(d.scope) == 0 && d.body() >= 0 && f.tokens[d.body()].Close < len(f.tokens) {
-			end := f.tokens[d.body()].Close
-			for f.tokens.Are(end+1, "catch") {
-				end = nextGroup(f.tokens, end+1, "{")
-			}
-			f.blank(code, d.start(), end)
-		}
-	}
-	return code
-}
-
-// parameters returns the tokens of each parameter. A comma inside <> parts none.
-func (d definition) parameters() (parts []syntax.Tokens) {
-	ts, open := d.file.tokens, d.at+1
-	for open < len(ts) && (ts[open].Text != "(" || ts[open].Depth > ts[d.at].Depth) {
+// Parameters returns the tokens of each parameter. A comma inside <> parts none.
+func (d Definition) Parameters() (parts []syntax.Tokens) {
+	ts, open := d.File.Tokens, d.At+1
+	for open < len(ts) && (ts[open].Text != "(" || ts[open].Depth > ts[d.At].Depth) {
 		open++
 	}
 	if open >= len(ts) {
@@ -185,12 +104,8 @@ func (d definition) parameters() (parts []syntax.Tokens) {
 	return parts
 }
 
-// arguments are the parameters without Rust's self.
-func (d definition) arguments() []syntax.Tokens {
-	return slices.DeleteFunc(d.parameters(), func(p syntax.Tokens) bool { return p[len(p)-1].Text == "self" })
-}
-
-func join(ts syntax.Tokens) string {
+// Join writes tokens with spaces between.
+func Join(ts syntax.Tokens) string {
 	words := make([]string, len(ts))
 	for i, t := range ts {
 		words[i] = t.Text
@@ -198,19 +113,20 @@ func join(ts syntax.Tokens) string {
 	return strings.Join(words, " ")
 }
 
-func has(ts syntax.Tokens, texts ...string) bool {
+// Has reports whether any token has one of the texts.
+func Has(ts syntax.Tokens, texts ...string) bool {
 	return slices.ContainsFunc(ts, func(t syntax.Token) bool { return t.Is(texts...) })
 }
 
-// scopes follows the named blocks that a walk over tokens is in. A block without a name hides what is inside it.
-type scopes struct {
+// Scopes follows the named blocks that a walk over tokens is in. A block without a name hides what is inside it.
+type Scopes struct {
 	names   []string // of the open blocks
 	pending string   // the name of the block that is about to open
 	named   bool     // whether one is
 }
 
-// step takes the next token, and reports whether only named blocks are around it.
-func (s *scopes) step(t syntax.Token) bool {
+// Step takes the next token, and reports whether only named blocks are around it.
+func (s *Scopes) Step(t syntax.Token) bool {
 	s.names = s.names[:min(len(s.names), t.Depth)]
 	open := len(s.names) == t.Depth
 	if open && t.Is("{", ";", "(", "=") {
@@ -222,9 +138,58 @@ func (s *scopes) step(t syntax.Token) bool {
 	return open
 }
 
-// expect names the next block.
-func (s *scopes) expect(name string) { s.pending, s.named = name, true }
+// Expect names the next block.
+func (s *Scopes) Expect(name string) { s.pending, s.named = name, true }
 
-func (s *scopes) list() []string {
+func (s *Scopes) List() []string {
 	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool { return name == "" })
+}
+
+// NextGroup returns the index that closes the next bracket of a sort, and passes over other sorts.
+func NextGroup(ts syntax.Tokens, i int, open string) int {
+	for i < len(ts) && ts[i].Text != open {
+		i = max(i, ts[i].Close) + 1
+	}
+	return max(i, ts.Get(i).Close)
+}
+
+// mayDefine reports whether a name stands outside every known function, as it would in a definition of a form that is not known.
+func (f *File) mayDefine(name string) bool {
+	bodyEnd := map[int]int{}
+	for _, d := range f.Definitions {
+		if body := d.Body(); body >= 0 {
+			bodyEnd[d.At] = f.Tokens[body].Close
+		}
+	}
+	for i := 0; i < len(f.Tokens); i = max(i, bodyEnd[i]) + 1 {
+		if f.language.MayDefine(f, i, name) {
+			return true
+		}
+	}
+	return false
+}
+
+// MayDefine is the Language.MayDefine that the languages with braces have in common.
+func MayDefine(f *File, i int, name string) bool {
+	ts := f.Tokens
+	if !f.Names(i, name) {
+		return false
+	}
+	hasBody := ts.Are(i+1, "(") && ts.Get(ts[i+1].Close+1).Is("{", "->")
+	isMacrosArgument := ts.Are(i-1, "(") && ts.Get(i+1).Is(",", ")")
+	isPointer := ts.Are(i-1, "*") && ts.Are(i+1, ")", "(")
+	isVariable := ts.Are(i+1, "=") && (ts.Get(i+2).Kind == syntax.Word || ts.Get(i+2).Is("|", "[", "(", "&"))
+	isObject := ts.Get(i+1).Is(";", "{") && (f.IsName(ts.Get(i-1)) || ts.Are(i-1, "}"))
+	return hasBody || isMacrosArgument || isPointer || isVariable || isObject
+}
+
+// Names reports whether token i is the name, in any spelling.
+func (f *File) Names(i int, name string) bool {
+	t := f.Tokens.Get(i)
+	return t.Kind == syntax.Word && Plain(t.Text) == Plain(name)
+}
+
+// IsName reports whether a token is a word that the language does not reserve.
+func (f *File) IsName(t syntax.Token) bool {
+	return t.Kind == syntax.Word && !f.grammar.Keywords()[t.Text]
 }

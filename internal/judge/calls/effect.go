@@ -103,7 +103,7 @@ func Show(v Value) string {
 	return Format(v)
 }
 
-// Brief is the call on one short line. Of Python code that is the last.
+// Brief is the call on one short line. Of code that is the last.
 func (c Call) Brief() string {
 	whole := c.String()
 	return clip(strings.TrimSpace(whole[strings.LastIndexByte(whole, '\n')+1:]))

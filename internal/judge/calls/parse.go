@@ -63,7 +63,8 @@ func (p *parser) run(of func(rune) bool) string {
 	return word
 }
 
-func isNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+// IsNameRune reports whether a name may hold the character.
+func IsNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // items reads values up to a closing mark. commas counts those between and after them.
 func (p *parser) items(closer string, depth int) (values []Value, commas int) {
@@ -133,7 +134,7 @@ func (p *parser) braces(depth int) Value {
 
 func (p *parser) word() Value {
 	start := p.rest
-	word := p.run(func(r rune) bool { return isNameRune(r) || strings.ContainsRune("+-.", r) })
+	word := p.run(func(r rune) bool { return IsNameRune(r) || strings.ContainsRune("+-.", r) })
 	switch word {
 	case "true", "True":
 		return true

@@ -6,22 +6,22 @@ import (
 	"grader/internal/base/text"
 )
 
-// What runtimes raise for a misspelt name, a recursion without end or unwritten code. Where the type does not tell, their message does.
-var (
-	accidents = []string{"NameError", "ImportError", "RecursionError", "NotImplementedError",
-		"ReferenceError", "StackOverflowError", "LinkageError", "UnsupportedOperationException"}
-	misuse = text.Pattern(`has no attribute|is not (callable|a function|a constructor)|(positional|keyword) argument|Maximum call stack`)
-	stub   = text.Pattern(`(?i)\btodo\b|\bunimplemented\b|not (yet )?implemented`)
-)
+var stub = text.Pattern(`(?i)\btodo\b|\bunimplemented\b|not (yet )?implemented`)
 
 // IsAccident reports whether an exception is no way to refuse the arguments. A case may still ask for one by its exact name.
 func (r Reply) IsAccident(want Effect) bool {
 	isNamed := len(r.Exceptions) > 0 && slices.Contains(want.Exceptions, r.Exceptions[0])
-	if r.isAny(accidents...) {
-		return !isNamed
+	for _, l := range languages {
+		if r.isAny(l.Accidents...) {
+			return !isNamed
+		}
 	}
-	isMisuse := r.isAny("TypeError", "AttributeError", "RangeError") && misuse().MatchString(r.message)
-	return isMisuse && !isNamed || stub().MatchString(r.message)
+	for _, l := range languages {
+		if !isNamed && r.isAny(l.Misuses...) && l.MisuseMessage().MatchString(r.message) {
+			return true
+		}
+	}
+	return stub().MatchString(r.message)
 }
 
 // FailedAssertion reports whether an assert failed outside the student's code.

@@ -20,7 +20,9 @@ type Type struct {
 }
 
 func (t Type) String() string { return t.Base + strings.Repeat("[]", t.Dims) }
-func (t Type) item() Type     { return Type{t.Base, t.Dims - 1} }
+
+// Item is the type of an array's items.
+func (t Type) Item() Type { return Type{t.Base, t.Dims - 1} }
 
 // Param is a parameter of a function.
 type Param struct {
@@ -59,7 +61,7 @@ func ParseFunction(written string) (Function, error) {
 }
 
 func (p *parser) name() string {
-	name := p.run(isNameRune)
+	name := p.run(IsNameRune)
 	if name == "" || name[0]-'0' <= 9 {
 		p.rest = name + p.rest
 		p.fail("a name")
@@ -68,7 +70,7 @@ func (p *parser) name() string {
 }
 
 func (p *parser) typeName(bases ...string) Type {
-	t := Type{Base: p.run(isNameRune)}
+	t := Type{Base: p.run(IsNameRune)}
 	if !slices.Contains(bases, t.Base) {
 		p.rest = t.Base + p.rest
 		p.fail("a type (" + strings.Join(bases, ", ") + ", or one of them with [])")
@@ -108,7 +110,7 @@ func (t Type) fit(v Value) (Value, error) {
 		fitted := make(List, len(list))
 		for i, item := range list {
 			var err error
-			if fitted[i], err = t.item().fit(item); err != nil {
+			if fitted[i], err = t.Item().fit(item); err != nil {
 				return nil, err
 			}
 		}
@@ -131,13 +133,13 @@ func (t Type) fit(v Value) (Value, error) {
 // Rules are what a problem says of its calls.
 type Rules struct {
 	Functions []Function `digest:"Rules.Functions"`
-	// AnyPython lets a call be any Python whose last line is an expression.
-	AnyPython bool `digest:"Rules.AnyPython"`
+	// AnyCode lets a call be any code, in the one allowed language, whose last line is an expression.
+	AnyCode bool `digest:"Rules.AnyPython"`
 	// Names are those that such calls use, by which the student's file is found.
 	Names []string `digest:"Rules.Names"`
 }
 
-// Call is a function with its arguments, or else Python code.
+// Call is a function with its arguments, or else code.
 type Call struct {
 	*Function
 	Args []Value
@@ -157,18 +159,18 @@ func (r Rules) Parse(written string) (Call, error) {
 	p := parser{rest: written}
 	name := p.name()
 	p.need("(")
-	if p.err != nil && len(r.Functions) == 1 && !r.AnyPython {
+	if p.err != nil && len(r.Functions) == 1 && !r.AnyCode {
 		name, p = r.Functions[0].Name, parser{rest: written + ")"}
 	}
 	args, _ := p.items(")", 0)
 	i := slices.IndexFunc(r.Functions, func(f Function) bool { return Plain(f.Name) == Plain(name) })
 	switch err := p.end(); {
-	case r.AnyPython && written != "" && (err != nil || i < 0):
+	case r.AnyCode && written != "" && (err != nil || i < 0):
 		return Call{Code: written}, nil
 	case err != nil:
 		return Call{}, err
 	case i < 0:
-		return Call{}, fmt.Errorf("%s is not under functions%s", name, suggest.Suffix(name, r.names()))
+		return Call{}, fmt.Errorf("%s is not under functions%s", name, suggest.Suffix(name, r.Wanted()))
 	}
 	f := &r.Functions[i]
 	if len(args) != len(f.Params) {
@@ -183,7 +185,8 @@ func (r Rules) Parse(written string) (Call, error) {
 	return Call{Function: f, Args: args}, nil
 }
 
-func (r Rules) names() []string {
+// Wanted lists the names to look for in a submission.
+func (r Rules) Wanted() []string {
 	names := slices.Clone(r.Names)
 	for _, f := range r.Functions {
 		names = append(names, f.Name)

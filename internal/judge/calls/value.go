@@ -1,4 +1,5 @@
-// Package calls reads signatures, calls and values, and writes the driver that calls a student's functions in each language.
+// Package calls reads signatures, calls and values, and talks to the drivers that call a student's functions.
+// Each language finds its own definitions and writes its own driver, through a Language.
 package calls
 
 import (
@@ -12,7 +13,7 @@ import (
 // Value is nil, a bool, a *big.Int, a float64, a string, or one of the types below.
 type Value any
 
-// The values that hold others. All but List come only from Python.
+// The values that hold others. All but List come only from calls that are code.
 type (
 	List  []Value
 	Tuple []Value

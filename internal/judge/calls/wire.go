@@ -20,7 +20,7 @@ import (
 //	n0 nothing   b1 true   i-5 a number   f… a float's 64 bits   s3 abc a string   o3 abc any other object
 //	a2 … a list of two   t a tuple   e a set   d a dictionary's keys and values
 //
-// The request is the function's number, its plain name and its arguments; or -1, "" and Python code. Under the name, a line each,
+// The request is the function's number, its plain name and its arguments; or -1, "" and code. Under the name, a line each,
 // stand the steps to skip. The reply is one of these, and a driver may write a tuple before it for each Step:
 //
 //	returned  the value and the arguments
@@ -32,7 +32,7 @@ import (
 //	unserved  why the driver cannot call a function that may be right
 //	unearned  why the value proves nothing
 //	lengths   "": the function does not tell the length of its result, which must follow the arguments
-//	broken    why Python code of the problem's does not compile
+//	broken    why code of the problem's does not compile
 
 func encode(out []byte, v Value) []byte {
 	switch v := v.(type) {

@@ -239,7 +239,7 @@ func (j *Jury) FirstBuild() *Build {
 
 // CallRules are what a problem says of its calls. The loader has checked them.
 func CallRules(p *problems.Problem) *calls.Rules {
-	rules := &calls.Rules{AnyPython: slices.Equal(p.Allow, []string{"python"})}
+	rules := &calls.Rules{AnyCode: calls.TakesCode(p.Allow)}
 	for _, written := range p.Functions {
 		f, _ := calls.ParseFunction(written)
 		rules.Functions = append(rules.Functions, f)

@@ -1,40 +1,41 @@
-package calls
+package c
 
 import (
 	"slices"
 	"strings"
 
+	"grader/internal/judge/calls"
 	"grader/internal/lang/syntax"
 )
 
-// typeNames maps the names that typedef, using and #define give to what they stand for. It has only those that a driver must see through:
+// typeNamesIn maps the names that typedef, using and #define give to what they stand for. It has only those that a driver must see through:
 // one that hides a pointer or a char, and one that a class keeps to itself.
-func (w *work) typeNames() map[string]syntax.Tokens {
+func typeNamesIn(w *calls.Work) map[string]syntax.Tokens {
 	names := map[string]syntax.Tokens{}
-	for _, f := range w.files {
-		var in scopes
-		for i, t := range f.tokens {
+	for _, f := range w.Files {
+		var in calls.Scopes
+		for i, t := range f.Tokens {
 			if macro, isMacro := strings.CutPrefix(t.Text, "#define "); isMacro && t.Kind == syntax.Directive {
 				ts, _ := syntax.ByID("c").Tokenize(macro)
-				if len(ts) > 1 && !has(ts, "(") && has(ts, "*", "char", "static", "inline") {
+				if len(ts) > 1 && !calls.Has(ts, "(") && calls.Has(ts, "*", "char", "static", "inline") {
 					names[ts[0].Text] = ts[1:]
 				}
 			}
-			if !stepC(&in, f.tokens, i) || !t.Is("typedef", "using") {
+			if !stepC(&in, f.Tokens, i) || !t.Is("typedef", "using") {
 				continue
 			}
-			length := slices.IndexFunc(f.tokens[i+1:], func(t syntax.Token) bool { return t.Is(";", "{", "(", "[") })
-			if length < 2 || !f.tokens.Are(i+1+length, ";") {
+			length := slices.IndexFunc(f.Tokens[i+1:], func(t syntax.Token) bool { return t.Is(";", "{", "(", "[") })
+			if length < 2 || !f.Tokens.Are(i+1+length, ";") {
 				continue
 			}
-			ts := f.tokens[i+1 : i+1+length]
+			ts := f.Tokens[i+1 : i+1+length]
 			name, meaning := ts[length-1].Text, ts[:length-1]
 			if t.Text == "using" {
 				name, meaning = ts[0].Text, ts[2:]
 			}
 			meaning = expanded(meaning, names)
-			isNeeded := has(meaning, "*", "char", "double", "float") && !has(meaning, ",") || slices.ContainsFunc(in.list(), w.hasClass)
-			if isNeeded && (t.Text == "typedef" || ts.Are(1, "=")) && !f.tokens.Are(i-1, ">") && len(meaning) < 100 {
+			isNeeded := calls.Has(meaning, "*", "char", "double", "float") && !calls.Has(meaning, ",") || slices.ContainsFunc(in.List(), func(name string) bool { return hasClass(w, name) })
+			if isNeeded && (t.Text == "typedef" || ts.Are(1, "=")) && !f.Tokens.Are(i-1, ">") && len(meaning) < 100 {
 				names[name] = meaning
 			}
 		}
@@ -89,12 +90,14 @@ func oldStyleBody(ts syntax.Tokens, i int) int {
 }
 
 // oldStyleParameters rewrites the parameters of such a definition as a prototype has them.
-func oldStyleParameters(d definition) (params []syntax.Tokens) {
-	ts := d.file.tokens
+func oldStyleParameters(d calls.Definition) (params []syntax.Tokens) {
+	ts := d.File.Tokens
 	declared := map[string]syntax.Tokens{}
-	isParameter := func(t syntax.Token) bool { return t.Kind == syntax.Word && has(ts[d.at+2:ts[d.at+1].Close], t.Text) }
+	isParameter := func(t syntax.Token) bool {
+		return t.Kind == syntax.Word && calls.Has(ts[d.At+2:ts[d.At+1].Close], t.Text)
+	}
 	var base syntax.Tokens
-	for from, i := ts[d.at+1].Close+1, d.at; i < d.body(); i++ {
+	for from, i := ts[d.At+1].Close+1, d.At; i < d.Body(); i++ {
 		if i < from || !ts[i].Is(",", ";") {
 			continue
 		}
@@ -107,7 +110,7 @@ func oldStyleParameters(d definition) (params []syntax.Tokens) {
 			base = nil
 		}
 	}
-	for _, name := range d.parameters() {
+	for _, name := range d.Parameters() {
 		param := declared[name[0].Text]
 		if param == nil {
 			param = syntax.Tokens{{Kind: syntax.Word, Text: "int"}, name[0]}

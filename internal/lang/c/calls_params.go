@@ -1,10 +1,11 @@
-package calls
+package c
 
 import (
 	"regexp"
 	"slices"
 	"strings"
 
+	"grader/internal/judge/calls"
 	"grader/internal/lang/syntax"
 )
 
@@ -18,13 +19,13 @@ type cType struct {
 func readCType(ts syntax.Tokens, cpp bool) (t cType) {
 	var base syntax.Tokens
 	for _, token := range ts {
-		if token.Text == "*" && !has(ts, "<") {
+		if token.Text == "*" && !calls.Has(ts, "<") {
 			t.stars++
 		} else if !token.Is("const", "restrict", "register", "static", "inline", "constexpr", "extern", "&") {
 			base = append(base, token)
 		}
 	}
-	t.base, t.whole = join(base), join(ts)
+	t.base, t.whole = calls.Join(base), calls.Join(ts)
 	if t.base == "string" && !cpp { // as CS50's library has it
 		t.base, t.stars = "char", t.stars+1
 	}
@@ -35,7 +36,7 @@ func readCType(ts syntax.Tokens, cpp bool) (t cType) {
 func (t cType) pointer(stars int) string { return t.base + " " + strings.Repeat("*", stars) }
 
 // holds reports whether the type has the pointers that a signature's type needs. A char holds a string of one letter.
-func (t cType) holds(wanted Type) bool {
+func (t cType) holds(wanted calls.Type) bool {
 	if wanted.Base == "string" && t.base == "char" {
 		return wanted.Dims <= 2 && (t.stars == wanted.Dims || t.stars == wanted.Dims+1)
 	}
@@ -61,7 +62,7 @@ func readCParam(ts syntax.Tokens, cpp bool) (p cParam) {
 		}
 	}
 	if len(opens) == 2 && opens[1] < len(ts)-1 {
-		p.width = join(ts[opens[1]+1 : len(ts)-1])
+		p.width = calls.Join(ts[opens[1]+1 : len(ts)-1])
 	}
 	if len(opens) > 0 {
 		ts = ts[:opens[0]]
@@ -76,7 +77,7 @@ func readCParam(ts syntax.Tokens, cpp bool) (p cParam) {
 }
 
 // holds leaves a C++ type with no pointer to the driver's templates, which read into whatever it is.
-func (p cParam) holds(wanted Type, cpp bool) bool {
+func (p cParam) holds(wanted calls.Type, cpp bool) bool {
 	if cpp && p.stars == 0 {
 		return true
 	}
@@ -91,12 +92,12 @@ func (p cParam) canBeLength() bool {
 
 // findLengths says which parameters are lengths of arrays; the others take the signature's arguments, in order.
 // Types do not settle f(int *xs, int a, int b), so the reading that the names favour wins, and then the one with a length right after its array.
-func findLengths(params []cParam, wanted []Param, cpp bool) (isLength []bool, ok bool) {
+func findLengths(params []cParam, wanted []calls.Param, cpp bool) (isLength []bool, ok bool) {
 	const mostParams = 16 // every choice is tried
 	lengthName := regexp.MustCompile(`^[lmn]$|len|size|sz|count|rows|col|^n_|^num_`)
 	best := -1
-	var try func(chosen []bool, rest []Param, score int)
-	try = func(chosen []bool, rest []Param, score int) {
+	var try func(chosen []bool, rest []calls.Param, score int)
+	try = func(chosen []bool, rest []calls.Param, score int) {
 		i := len(chosen)
 		if i == len(params) {
 			if len(rest) == 0 && score > best {
@@ -116,7 +117,7 @@ func findLengths(params []cParam, wanted []Param, cpp bool) (isLength []bool, ok
 			try(append(chosen, true), rest, score+gain)
 		}
 		if len(rest) > 0 && p.holds(rest[0].Type, cpp) {
-			if Plain(p.name) == Plain(rest[0].Name) {
+			if calls.Plain(p.name) == calls.Plain(rest[0].Name) {
 				score += 4
 			}
 			try(append(chosen, false), rest[1:], score)

@@ -1,6 +1,9 @@
-package calls
+package javascript
 
-import "grader/internal/lang/syntax"
+import (
+	"grader/internal/judge/calls"
+	"grader/internal/lang/syntax"
+)
 
 // statementEnd returns the index of the last token of the JavaScript statement that starts at i.
 func statementEnd(ts syntax.Tokens, i int) int {
@@ -9,21 +12,21 @@ func statementEnd(ts syntax.Tokens, i int) int {
 		case t.Text == "{":
 			return t.Close
 		case t.Is("for", "while", "with", "switch"):
-			i = nextGroup(ts, i, "(") + 1
+			i = calls.NextGroup(ts, i, "(") + 1
 		case t.Text == "if":
-			if i = statementEnd(ts, nextGroup(ts, i, "(")+1); !ts.Are(i+1, "else") {
+			if i = statementEnd(ts, calls.NextGroup(ts, i, "(")+1); !ts.Are(i+1, "else") {
 				return i
 			}
 			i += 2
 		case t.Text == "do":
-			return nextGroup(ts, statementEnd(ts, i+1)+1, "(")
+			return calls.NextGroup(ts, statementEnd(ts, i+1)+1, "(")
 		case t.Is("try", "catch", "finally"):
-			if i = nextGroup(ts, i, "{"); !ts.Get(i+1).Is("catch", "finally") {
+			if i = calls.NextGroup(ts, i, "{"); !ts.Get(i+1).Is("catch", "finally") {
 				return i
 			}
 			i++
 		case t.Is("function", "class"):
-			return nextGroup(ts, i, "{")
+			return calls.NextGroup(ts, i, "{")
 		case t.Is("export", "default", "async") && ts.Get(i+1).Is("default", "async", "function", "class"):
 			i++
 		case t.Kind == syntax.Word && ts.Are(i+1, ":"): // a label
@@ -32,14 +35,6 @@ func statementEnd(ts syntax.Tokens, i int) int {
 			return expressionEnd(ts, i)
 		}
 	}
-}
-
-// nextGroup returns the index that closes the next bracket of a sort, and passes over other sorts.
-func nextGroup(ts syntax.Tokens, i int, open string) int {
-	for i < len(ts) && ts[i].Text != open {
-		i = max(i, ts[i].Close) + 1
-	}
-	return max(i, ts.Get(i).Close)
 }
 
 // expressionEnd finds the semicolon, or the line's end at which JavaScript supplies one.

@@ -1,4 +1,4 @@
-package calls
+package c
 
 import (
 	"cmp"
@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/judge/calls"
 	"grader/internal/lang/syntax"
 )
 
@@ -15,18 +16,18 @@ import (
 //	grader_r = top(grader_0, (int)grader_0_n);
 //	grader_put('i', grader_r); ...        /* after: write the result, and then each argument as it is left */
 //
-// Argument N is grader_N, its length grader_N_n, and the lengths of its rows grader_N_m. The helpers are in drivers/calls.h.
+// Argument N is grader_N, its length grader_N_n, and the lengths of its rows grader_N_m. The helpers are in calls_driver/calls.h.
 type cCall struct {
-	definition
-	w             *work
-	f             Function
+	calls.Definition
+	w             *calls.Work
+	f             calls.Function
 	cpp           bool
 	typeNames     map[string]syntax.Tokens
 	before, after strings.Builder
 }
 
-func newCCall(w *work, d definition, f Function) *cCall {
-	return &cCall{definition: d, w: w, f: f, cpp: w.syntax == "cpp", typeNames: w.typeNames()}
+func newCCall(w *calls.Work, d calls.Definition, f calls.Function) *cCall {
+	return &cCall{Definition: d, w: w, f: f, cpp: w.Syntax == "cpp", typeNames: typeNamesIn(w)}
 }
 
 // mayFit reports whether a type of the student's own may be all that keeps write from making the call.
@@ -58,7 +59,7 @@ func (c *cCall) write() (code string, ok bool) {
 		}
 	}
 	code, ok = c.writeWith(params, len(params), result)
-	ask := cPrints(string(encode(nil, List{"lengths", ""})))
+	ask := cPrints(calls.LengthsReply())
 	return fmt.Sprintf("if (grader_count == %d) { %s} else { %s }", len(c.f.Params), ask, code), ok
 }
 
@@ -81,9 +82,9 @@ func (c *cCall) writeWith(params []cParam, inputs int, result cType) (code strin
 
 // params leaves out those with a default that the signature has no argument for.
 func (c *cCall) params() (params []cParam) {
-	all := c.parameters()
-	if oldStyleBody(c.file.tokens, c.at) >= 0 {
-		all = oldStyleParameters(c.definition)
+	all := c.Parameters()
+	if c.Brace > 0 {
+		all = oldStyleParameters(c.Definition)
 	}
 	for _, written := range all {
 		p := readCParam(expanded(written, c.typeNames), c.cpp)
@@ -95,7 +96,7 @@ func (c *cCall) params() (params []cParam) {
 }
 
 func (c *cCall) result() cType {
-	head := c.file.tokens[c.start():c.at]
+	head := c.File.Tokens[c.Start():c.At]
 	for head.Are(len(head)-1, "::") { // the class of Stack::size
 		head = head[:max(len(head)-2, 0)]
 	}
@@ -110,13 +111,13 @@ func (c *cCall) result() cType {
 // callee names the function. A method is called on a new object.
 func (c *cCall) callee() string {
 	if !c.cpp {
-		return c.name()
+		return c.Name()
 	}
-	scope := strings.Join(append([]string{""}, c.scope...), "::") // from the top, as the standard library may have the same name
-	if len(c.scope) > 0 && c.w.hasClass(c.scope[len(c.scope)-1]) {
-		return scope + "()." + c.name()
+	scope := strings.Join(append([]string{""}, c.Scope...), "::") // from the top, as the standard library may have the same name
+	if len(c.Scope) > 0 && hasClass(c.w, c.Scope[len(c.Scope)-1]) {
+		return scope + "()." + c.Name()
 	}
-	return scope + "::" + c.name()
+	return scope + "::" + c.Name()
 }
 
 // arguments reads the signature's arguments into variables, and returns what to pass for each parameter.
@@ -125,9 +126,9 @@ func (c *cCall) arguments(params []cParam) (args []string, ok bool) {
 	if !ok {
 		return nil, false
 	}
-	for i := range c.scope { // its types may be named as they are in its namespace
-		if !c.w.hasClass(c.scope[i]) {
-			fmt.Fprintf(&c.before, "using namespace ::%s; ", strings.Join(c.scope[:i+1], "::"))
+	for i := range c.Scope { // its types may be named as they are in its namespace
+		if !hasClass(c.w, c.Scope[i]) {
+			fmt.Fprintf(&c.before, "using namespace ::%s; ", strings.Join(c.Scope[:i+1], "::"))
 		}
 	}
 	args = make([]string, len(params))
@@ -161,17 +162,17 @@ func (c *cCall) arguments(params []cParam) (args []string, ok bool) {
 }
 
 // concrete gives the signature's type to a parameter that names none of which a variable can be made.
-func (c *cCall) concrete(p cParam, t Type) cParam {
+func (c *cCall) concrete(p cParam, t calls.Type) cParam {
 	const words = "bool,int,long long,double,std::string,"
-	isOpen := c.file.tokens.Are(c.start(), "template") || p.base == "auto" || strings.Contains(p.base, "span <")
+	isOpen := c.File.Tokens.Are(c.Start(), "template") || p.base == "auto" || strings.Contains(p.base, "span <")
 	switch {
 	case !c.cpp || !isOpen || p.base == "char":
 	case p.stars > 0:
-		p.base = Type{Base: t.Base}.spell(words, "", "")
+		p.base = calls.Type{Base: t.Base}.Spell(words, "", "")
 	case strings.Contains(p.whole, "&") || strings.Contains(p.base, "span <"):
-		p.whole = t.spell(words, "std::vector<", " >") + " &"
+		p.whole = t.Spell(words, "std::vector<", " >") + " &"
 	default:
-		p.whole = t.spell(words, "std::vector<", " >")
+		p.whole = t.Spell(words, "std::vector<", " >")
 	}
 	return p
 }
@@ -192,7 +193,7 @@ func (c *cCall) passObject(name string, p cParam) (arg string) {
 }
 
 // passPlain passes a number, a string or an array as C does.
-func (c *cCall) passPlain(name string, t Type, p cParam, all []cParam) (arg string) {
+func (c *cCall) passPlain(name string, t calls.Type, p cParam, all []cParam) (arg string) {
 	v := cValue{place: name, t: t, written: p.cType, lengths: []string{name + "_n", name + "_m[grader_i[0]]"}}
 	fmt.Fprintf(&c.before, "%s %s; long %[2]s_n, *%[2]s_m = 0; %s ", p.pointer(p.stars), name, v.get())
 	c.after.WriteString(v.put() + " ")
@@ -251,8 +252,8 @@ func (c *cCall) keepResult(call string, result cType, sizes []string) (keep, put
 	switch {
 	case wanted.Base == "void" || result.base == "void" && result.stars == 0:
 		return call + ";", "grader_put('n', 0);", true
-	case c.cpp && wanted == Type{Base: "bool"} && result.base == "int":
-	case c.cpp && (result.stars == 0 || wanted == Type{Base: "string"}):
+	case c.cpp && wanted == calls.Type{Base: "bool"} && result.base == "int":
+	case c.cpp && (result.stars == 0 || wanted == calls.Type{Base: "string"}):
 		return "static auto &&grader_r = " + call + ";", "grader::grader_give(grader_r);", true
 	}
 	if !result.holds(wanted) || !c.cpp && wanted.Base == "string" && result.base != "char" {
@@ -265,15 +266,15 @@ func (c *cCall) keepResult(call string, result cType, sizes []string) (keep, put
 // cValue is a variable, or an item of one, to read from the request or to write to the reply.
 type cValue struct {
 	place   string
-	t       Type     // the signature's
-	written cType    // the student's
-	lengths []string // of the variable, and of its current row
-	level   int      // how many indexes the place has
+	t       calls.Type // the signature's
+	written cType      // the student's
+	lengths []string   // of the variable, and of its current row
+	level   int        // how many indexes the place has
 }
 
 func (v cValue) item() cValue {
 	v.place = fmt.Sprintf("%s[grader_i[%d]]", v.place, v.level)
-	v.t, v.level = v.t.item(), v.level+1
+	v.t, v.level = v.t.Item(), v.level+1
 	v.written.stars--
 	return v
 }
