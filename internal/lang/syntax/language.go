@@ -4,48 +4,67 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 )
 
-// Language is one of the seven whose source this package reads.
+// Language says how one language's source is read. Its hooks may be nil.
 type Language struct {
-	ID         string // as in the key syntax of a language file
+	ID         string // as in the key syntax of a language file; Register sets it
 	Extensions []string
-	Outline    func(src string) Outline
-	// Candidates lists the paths that a file's imports may mean, when the program
-	// starts in the folder root. It is nil where imports do not name files.
+	Headers    []string // the extensions of files that are read as this language, and are no program
+	Reserved   string   // its keywords, basic types and constants, between spaces
+	Lexical
+	Grammar
+	Outliner func(*Tree) Outline
+	Outline  func(src string) Outline // Register makes it from Outliner
+	// Candidates lists the paths that a file's imports may mean, when the program starts in the folder root.
 	Candidates func(o Outline, file, root string) []string
 
-	dialect dialect
+	once     sync.Once
+	keywords map[string]bool
 }
 
-// Tokenize splits a source into code and comments, which together cover all but its blanks.
-// It stops after about a million tokens.
-func (l *Language) Tokenize(src string) (code, comments Tokens) { return tokenize(src, l.dialect) }
+var languages []*Language
 
-var languages = []Language{
-	{"c", []string{".c"}, C, includeCandidates, dialectC},
-	{"cpp", []string{".cpp", ".cc", ".cxx", ".c++"}, C, includeCandidates, dialectC},
-	{"go", []string{".go"}, Go, nil, dialectGo},
-	{"java", []string{".java"}, Java, nil, dialectJava},
-	{"python", []string{".py", ".py3", ".pyw"}, Python, pythonCandidates, dialectPython},
-	{"javascript", []string{".js", ".mjs", ".cjs"}, JavaScript, nodeCandidates, dialectJavaScript},
-	{"rust", []string{".rs"}, Rust, rustCandidates, dialectRust},
+// Register adds a built-in language.
+func Register(id string, l *Language) {
+	l.ID, languages = id, append(languages, l)
+	l.Outline = func(src string) Outline { return l.Outliner(l.Parse(src)) }
 }
 
 // ByID returns a language, or nil.
 func ByID(id string) *Language {
-	return find(func(l Language) bool { return l.ID == id })
+	return find(func(l *Language) bool { return l.ID == id })
 }
 
 // ByExtension returns the language of a source file, or nil. A header has none.
 func ByExtension(name string) *Language {
 	extension := strings.ToLower(path.Ext(name))
-	return find(func(l Language) bool { return slices.Contains(l.Extensions, extension) })
+	return find(func(l *Language) bool { return slices.Contains(l.Extensions, extension) })
 }
 
-func find(matches func(Language) bool) *Language {
+// ForReading is ByExtension for a file that is only read, which may be a header.
+func ForReading(name string) *Language {
+	extension := strings.ToLower(path.Ext(name))
+	return find(func(l *Language) bool {
+		return slices.Contains(l.Extensions, extension) || slices.Contains(l.Headers, extension)
+	})
+}
+
+func find(matches func(*Language) bool) *Language {
 	if i := slices.IndexFunc(languages, matches); i >= 0 {
-		return &languages[i]
+		return languages[i]
 	}
 	return nil
+}
+
+// Keywords returns the reserved words as a set, which must not be changed.
+func (l *Language) Keywords() map[string]bool {
+	l.once.Do(func() {
+		l.keywords = map[string]bool{}
+		for word := range strings.FieldsSeq(l.Reserved) {
+			l.keywords[word] = true
+		}
+	})
+	return l.keywords
 }

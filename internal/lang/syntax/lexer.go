@@ -5,30 +5,38 @@ import (
 	"strings"
 )
 
-type dialect uint8
-
-const (
-	dialectC dialect = iota
-	dialectGo
-	dialectJava
-	dialectJavaScript
-	dialectPython
-	dialectRust
-)
+// Lexical says which comments and literals a language has, besides those between single or double quotes.
+type Lexical struct {
+	LineComment      string
+	BlockComments    bool // /* ... */
+	NestedComments   bool
+	Preprocessor     bool // a line that starts with # is a directive, and a backslash joins even the lines of a comment
+	QuotesInNumbers  bool // 1'000
+	TripleQuotes     bool
+	StringsSpanLines bool // every string may, and not only one in triple quotes
+	Lifetimes        bool // 'a is no literal
+	RawBackquotes    bool // `...`, without escapes
+	Templates        bool // `...${code}...`
+	Patterns         bool // /regular expressions/
+	// RawString takes a word and what follows it. If they open a raw string, it returns the length of the opening in rest.
+	RawString func(prefix, rest string) (length int, closer string)
+}
 
 // maxTokens bounds the memory that a huge file can take. Real programs are far smaller.
 const maxTokens = 1 << 20
 
 type lexer struct {
-	dialect
+	*Lexical
 	src           string
 	out, comments Tokens
 	line, counted int // line ends are counted up to the offset counted, which lies on line
 	nesting       int // of template literals
 }
 
-func tokenize(src string, d dialect) (code, comments Tokens) {
-	l := lexer{dialect: d, src: src, line: 1, out: make(Tokens, 0, min(len(src)/3, 1<<14))}
+// Tokenize splits a source into code and comments, which together cover all but its blanks.
+// It stops after about a million tokens.
+func (table *Lexical) Tokenize(src string) (code, comments Tokens) {
+	l := lexer{Lexical: table, src: src, line: 1, out: make(Tokens, 0, min(len(src)/3, 1<<14))}
 	var open []int
 	first := true
 	for i := 0; i < len(src) && len(l.out) < maxTokens; {
@@ -93,15 +101,11 @@ func (l *lexer) skipBlank(i int) int {
 
 func (l *lexer) skipComment(i int) int {
 	switch rest := l.src[i:]; {
-	case l.dialect == dialectPython:
-		if rest[0] == '#' {
-			return l.lineEnd(i)
-		}
-	case strings.HasPrefix(rest, "//"), i == 0 && strings.HasPrefix(rest, "#!/"):
+	case l.LineComment != "" && strings.HasPrefix(rest, l.LineComment), i == 0 && strings.HasPrefix(rest, "#!/"):
 		return l.lineEnd(i)
-	case strings.HasPrefix(rest, "/*") && l.dialect == dialectRust:
+	case l.NestedComments && strings.HasPrefix(rest, "/*"):
 		return l.nestedComment(i)
-	case strings.HasPrefix(rest, "/*"):
+	case l.BlockComments && strings.HasPrefix(rest, "/*"):
 		return l.after(i+2, "*/")
 	}
 	return i
@@ -109,7 +113,7 @@ func (l *lexer) skipComment(i int) int {
 
 func (l *lexer) lineEnd(i int) int {
 	for ; i < len(l.src); i++ {
-		if l.src[i] == '\n' && (l.dialect != dialectC || i == 0 || l.src[i-1] != '\\') {
+		if l.src[i] == '\n' && (!l.Preprocessor || i == 0 || l.src[i-1] != '\\') {
 			break
 		}
 	}
@@ -149,7 +153,7 @@ func isDigit(c byte) bool { return c >= '0' && c <= '9' }
 func (l *lexer) next(i int, first bool) (Kind, int) {
 	switch c := l.src[i]; {
 	case isDigit(c):
-		for i++; i < len(l.src) && (isWordByte(l.src[i]) || l.src[i] == '.' || l.src[i] == '\'' && l.dialect == dialectC); {
+		for i++; i < len(l.src) && (isWordByte(l.src[i]) || l.src[i] == '.' || l.src[i] == '\'' && l.QuotesInNumbers); {
 			i++
 		}
 		return Number, i
@@ -158,20 +162,22 @@ func (l *lexer) next(i int, first bool) (Kind, int) {
 		for i < len(l.src) && isWordByte(l.src[i]) {
 			i++
 		}
-		if next := l.rawString(l.src[start:i], i); next > i {
-			return Literal, next
+		if l.RawString != nil {
+			if length, closer := l.RawString(l.src[start:i], l.src[i:]); length > 0 {
+				return Literal, l.after(i+length, closer)
+			}
 		}
 		return Word, i
-	case c == '#' && first && l.dialect == dialectC:
+	case c == '#' && first && l.Preprocessor:
 		return Directive, l.directiveEnd(i)
-	case c == '\'' && l.dialect == dialectRust && l.isLifetime(i):
+	case c == '\'' && l.Lifetimes && l.isLifetime(i):
 	case c == '"', c == '\'':
 		return Literal, l.quoted(i)
-	case c == '`' && l.dialect == dialectGo:
+	case c == '`' && l.RawBackquotes:
 		return Literal, l.after(i+1, "`")
-	case c == '`' && l.dialect == dialectJavaScript:
+	case c == '`' && l.Templates:
 		return Literal, l.template(i)
-	case c == '/' && l.dialect == dialectJavaScript && l.expectsValue():
+	case c == '/' && l.Patterns && l.expectsValue():
 		return Literal, l.pattern(i)
 	case strings.HasPrefix(l.src[i:], "=>"), strings.HasPrefix(l.src[i:], "::"),
 		strings.HasPrefix(l.src[i:], "->"), strings.HasPrefix(l.src[i:], "=="):
@@ -187,8 +193,8 @@ func (l *lexer) isLifetime(i int) bool {
 
 // quoted passes a string. One that is left open ends with its line, where the language says so.
 func (l *lexer) quoted(i int) int {
-	closer, manyLines := l.src[i:i+1], l.dialect == dialectRust
-	if triple := strings.Repeat(closer, 3); (l.dialect == dialectPython || l.dialect == dialectJava) && strings.HasPrefix(l.src[i:], triple) {
+	closer, manyLines := l.src[i:i+1], l.StringsSpanLines
+	if triple := strings.Repeat(closer, 3); l.TripleQuotes && strings.HasPrefix(l.src[i:], triple) {
 		closer, manyLines = triple, true
 	}
 	for i += len(closer); i < len(l.src); i++ {
@@ -202,22 +208,6 @@ func (l *lexer) quoted(i int) int {
 		}
 	}
 	return len(l.src)
-}
-
-// rawString passes C++'s R"x(...)x" or Rust's r#"..."#, whose prefix ends at i.
-func (l *lexer) rawString(prefix string, i int) int {
-	rest := l.src[i:]
-	switch {
-	case l.dialect == dialectC && Token{Text: prefix}.Is("R", "LR", "uR", "UR", "u8R") && strings.HasPrefix(rest, `"`):
-		if n := strings.IndexByte(rest[:min(len(rest), 18)], '('); n > 0 {
-			return l.after(i+n, ")"+rest[1:n]+`"`)
-		}
-	case l.dialect == dialectRust && Token{Text: prefix}.Is("r", "br", "cr"):
-		if n := len(rest) - len(strings.TrimLeft(rest, "#")); strings.HasPrefix(rest[n:], `"`) {
-			return l.after(i+n+1, `"`+rest[:n])
-		}
-	}
-	return i
 }
 
 // directiveEnd passes a line for the C preprocessor, but not the comment that follows it.

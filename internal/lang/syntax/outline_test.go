@@ -5,8 +5,6 @@ import (
 	"testing"
 )
 
-var outliners = map[string]func(string) Outline{"c": C, "go": Go, "java": Java, "python": Python, "js": JavaScript, "rust": Rust}
-
 var examples = []struct{ language, src, want string }{
 	{"c", "// int main() {}\nconst char *s = \"int main() {\"; /* int solution() {} */", ""},
 	{"c", "// spliced \\\nint main() {}", ""},
@@ -25,12 +23,12 @@ var examples = []struct{ language, src, want string }{
 	{"python", "def f(): pass\n_ = f()", "entry"},
 	{"python", "print 1", "entry"},
 	{"python", "s = '# def solution():'\nimport a.b as c, d; from ..e import (f,\ng)\nfrom . import h\ndef k():\n  import i", "a.b d ..e ..e.f ..e.g . .h i"},
-	{"js", "// main()\nconst s = `${`}` + '`'} f()`, r = /['/]\\//;\nfunction solution({ a }) { g(a / 2, '/'); }\nclass A { f() { g(); } }", "solution"},
-	{"js", "const solution = (m) => f(m)\nconst q = new Set(), fs = require('fs')\nmodule.exports = { solution }", "solution fs"},
-	{"js", "const solution = m => f(m)\nconsole.log(solution(1))", "entry solution"},
-	{"js", "(function () {})()", "entry"},
-	{"js", "(async () => { await f(); })();", "entry"},
-	{"js", "import a from './a.js';\nexport function solution() {}", "solution ./a.js"},
+	{"javascript", "// main()\nconst s = `${`}` + '`'} f()`, r = /['/]\\//;\nfunction solution({ a }) { g(a / 2, '/'); }\nclass A { f() { g(); } }", "solution"},
+	{"javascript", "const solution = (m) => f(m)\nconst q = new Set(), fs = require('fs')\nmodule.exports = { solution }", "solution fs"},
+	{"javascript", "const solution = m => f(m)\nconsole.log(solution(1))", "entry solution"},
+	{"javascript", "(function () {})()", "entry"},
+	{"javascript", "(async () => { await f(); })();", "entry"},
+	{"javascript", "import a from './a.js';\nexport function solution() {}", "solution ./a.js"},
 	{"java", "// CCC '13\n/* public class Old { public static void main(String[] a) {} } */ class A { String s = \"\"\"\n\" void main(String[] a) {\"\"\"; char c = '{'; }", ""},
 	{"java", "package hw1; import java.util.*; class A { static public void main(String a[]) throws Exception {} }", "entry java.util. main=hw1.A"},
 	{"java", "class A { Class<?> c = A.class; void main(int x) {} void f() { main(null); new B() { int solution() {} }; } }", ""},
@@ -41,7 +39,7 @@ var examples = []struct{ language, src, want string }{
 
 func TestOutlines(t *testing.T) {
 	for _, e := range examples {
-		o := outliners[e.language](e.src)
+		o := ByID(e.language).Outline(e.src)
 		var got []string
 		if o.Entry {
 			got = append(got, "entry")
@@ -70,10 +68,10 @@ func FuzzOutlines(f *testing.F) {
 		f.Add(e.src)
 	}
 	f.Fuzz(func(t *testing.T, src string) {
-		for _, outline := range outliners {
-			outline(src)
+		for _, l := range languages {
+			l.Outline(src)
 		}
-		if o := Go(src); !strings.HasPrefix(src[o.PackageAt:], o.Package) || o.Entry && !strings.HasPrefix(src[o.MainAt:], "main") {
+		if o := ByID("go").Outline(src); !strings.HasPrefix(src[o.PackageAt:], o.Package) || o.Entry && !strings.HasPrefix(src[o.MainAt:], "main") {
 			t.Errorf("wrong offsets: %+v", o)
 		}
 	})

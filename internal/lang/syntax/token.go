@@ -1,6 +1,5 @@
-// Package syntax reads source code in the seven built-in languages: as tokens, and as
-// an outline of what a file declares and needs. It never fails, whatever the bytes:
-// broken code is the compiler's to explain. Sources should be UTF-8 with LF line ends.
+// Package syntax reads source code: as tokens, as a tree of statements, and as an outline of what a file declares and needs.
+// It never fails, whatever the bytes: broken code is the compiler's to explain. Sources should be UTF-8 with LF line ends.
 package syntax
 
 import (
@@ -58,4 +57,22 @@ func (ts Tokens) Are(i int, texts ...string) bool {
 		}
 	}
 	return true
+}
+
+// Dotted returns the name a.b.c that starts at i.
+func (ts Tokens) Dotted(i int) string {
+	var name strings.Builder
+	for ; ts.Get(i).Kind == Word; i += 2 {
+		name.WriteString(ts[i].Text)
+		if !ts.Are(i+1, ".") {
+			break
+		}
+		name.WriteByte('.')
+	}
+	return name.String()
+}
+
+// EndsValue reports whether an expression may end with the token at i.
+func (ts Tokens) EndsValue(i int) bool {
+	return ts[i].Kind != Mark || ts[i].Is(")", "]", "}") || ts.Are(i-1, "+", "+") || ts.Are(i-1, "-", "-")
 }

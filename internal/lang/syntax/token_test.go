@@ -40,7 +40,7 @@ func checkTokens(t *testing.T, src string) {
 	for _, l := range languages {
 		l.Outline(src)
 		end := 0
-		for _, token := range append(inOrder(&l, src), Token{Offset: len(src), Line: 1 + strings.Count(src, "\n")}) {
+		for _, token := range append(inOrder(l, src), Token{Offset: len(src), Line: 1 + strings.Count(src, "\n")}) {
 			if token.Offset < end || !strings.HasPrefix(src[token.Offset:], token.Text) || token.Line != 1+strings.Count(src[:token.Offset], "\n") {
 				t.Fatalf("%s %q: misplaced %+v", l.ID, src, token)
 			}
