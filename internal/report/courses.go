@@ -130,7 +130,8 @@ func ReadClassroom(getenv func(string) string, now time.Time) (Classroom, error)
 	c.Review = cmp.Or(getenv("REVIEW_URL"), c.Commit)
 	switch {
 	case len(missing) > 0:
-		return c, fmt.Errorf("the classroom50 format needs variables that Classroom 50 sets, and these are missing: %s", strings.Join(missing, ", "))
+		return c, fmt.Errorf("the classroom50 format needs variables that Classroom 50 sets, and these are missing: %s",
+			strings.Join(missing, ", "))
 	case !strings.HasPrefix(c.Submission, "submit/"):
 		return c, fmt.Errorf("SUBMISSION_TAG is %q, and Classroom 50 needs it to start with submit/", c.Submission)
 	}

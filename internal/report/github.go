@@ -36,7 +36,8 @@ func Annotations(result *runner.Result, options Options) []byte {
 		failures, causes = append(failures, own.errorAnnotations()...), append(causes, own.adviceAnnotations()...)
 	}
 	score := annotation("notice", "", v.title(), strings.Join(append([]string{v.outcome()}, v.caveats()...), "\n"))
-	return []byte(strings.Join(failures[:min(len(failures), annotationCount)], "") + strings.Join(causes[:min(len(causes), annotationCount)], "") + score)
+	failures, causes = failures[:min(len(failures), annotationCount)], causes[:min(len(causes), annotationCount)]
+	return []byte(strings.Join(failures, "") + strings.Join(causes, "") + score)
 }
 
 func (v *view) errorAnnotations() (failures []string) {
@@ -44,7 +45,7 @@ func (v *view) errorAnnotations() (failures []string) {
 		failures = v.compileErrors()
 	}
 	if len(failures) == 0 && v.stoppedEarly() {
-		failures = append(failures, annotation("error", "", v.title()+": "+meaning(v.Verdict), v.plain(func(p *page) { p.line(v.outcome()); p.build() })))
+		failures = append(failures, annotation("error", "", v.title()+": "+meaning(v.Verdict), v.buildFailure()))
 	}
 	shown, hidden := v.split(v.all.failures)
 	if len(hidden) > 0 {

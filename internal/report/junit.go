@@ -77,7 +77,7 @@ func (v *view) junit() ([]byte, error) {
 			if verdict == runner.Skip { // work that cannot be judged must not pass for skipped
 				verdict = runner.Missing
 			}
-			add(&suite, "submission", 0, junitProblem{verdict, meaning(v.Verdict), v.withCauses(nil, v.plain(func(p *page) { p.line(v.outcome()); p.build() }))})
+			add(&suite, "submission", 0, junitProblem{verdict, meaning(v.Verdict), v.withCauses(nil, v.buildFailure())})
 			root.Suites = append(root.Suites, suite)
 		}
 		for _, g := range v.groups {

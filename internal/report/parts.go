@@ -55,7 +55,8 @@ func (v *view) summary() (rows [][5]string) {
 		if own.Verdict == runner.Missing {
 			remark = name(own.Message)
 		}
-		rows = append(rows, [5]string{string(own.Verdict), name(own.Problem), progress, fraction(v.Parts[i].Points, v.Parts[i].MaxPoints), remark})
+		rows = append(rows,
+			[5]string{string(own.Verdict), name(own.Problem), progress, fraction(v.Parts[i].Points, v.Parts[i].MaxPoints), remark})
 	}
 	return rows
 }

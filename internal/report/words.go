@@ -70,7 +70,8 @@ func (v *view) caveats() []string {
 		if len(v.Parts) > 0 {
 			whole = "assignment"
 		}
-		lines = append(lines, fmt.Sprintf("The full %s also has %s, which this score does not count.", whole, text.Count(v.Withheld, "hidden case")))
+		lines = append(lines,
+			fmt.Sprintf("The full %s also has %s, which this score does not count.", whole, text.Count(v.Withheld, "hidden case")))
 	}
 	if v.Isolation == "none" {
 		lines = append(lines, "Warning: no isolation. The submission could read and change files, hidden cases included.")
@@ -91,7 +92,8 @@ func (v *view) advice() []string {
 		}
 		calls++
 		if calls <= namesListed {
-			lines = append(lines, fmt.Sprintf("Close call: %s took %s, then %s when run again alone.", caseName(c), timing(*c.FirstRun), timing(c.Timing)))
+			lines = append(lines,
+				fmt.Sprintf("Close call: %s took %s, then %s when run again alone.", caseName(c), timing(*c.FirstRun), timing(c.Timing)))
 		}
 	}
 	if calls > namesListed {
@@ -223,4 +225,12 @@ func Inert(s string) string {
 		out.WriteString(line)
 	}
 	return out.String()
+}
+
+// buildFailure is the outcome, and what the compiler said.
+func (v *view) buildFailure() string {
+	return v.plain(func(p *page) {
+		p.line(v.outcome())
+		p.build()
+	})
 }

@@ -31,7 +31,8 @@ func (s *session) explain(ctx context.Context) {
 			targets = s.failing(ctx, left, small)
 			left = slices.DeleteFunc(left, func(sub *subject) bool { return slices.Contains(targets, sub) })
 			finding := &Finding{Data: small.data, Args: append([]string{}, in.call.Args...), Seed: in.call.Seed,
-				OriginalBytes: len(in.data), Shrunk: small != in, CutShort: cutShort, raw: in.call.model.Raw, call: author.CallOf(*small.trial.Case)}
+				OriginalBytes: len(in.data), Shrunk: small != in, CutShort: cutShort, raw: in.call.model.Raw,
+				call: author.CallOf(*small.trial.Case)}
 			s.describe(ctx, finding, small, targets, hints)
 			s.report.Findings = append(s.report.Findings, finding)
 		}

@@ -75,10 +75,12 @@ func (s *session) shrinkArguments(ctx context.Context, shrinker *shrink.Shrinker
 	}
 }
 
-// keeping says which inputs will do in place of the original. It stores the witness of each under its digest.
+// keeping says which inputs may replace the original. It stores the witness of each under its digest.
 func (s *session) keeping(targets []*subject, original witness, witnesses *sync.Map) shrink.Options {
 	return shrink.Options{Jobs: s.jobs,
-		Leaps: slices.ContainsFunc(original.outcomes, func(c runner.CaseResult) bool { return c.Verdict != runner.WA && c.Verdict != runner.RE }),
+		Leaps: slices.ContainsFunc(original.outcomes, func(c runner.CaseResult) bool {
+			return c.Verdict != runner.WA && c.Verdict != runner.RE
+		}),
 		Legal: func(ctx context.Context, data []byte) bool {
 			return author.CheckLegal(ctx, s.suite, original.in.call.caseOf(data)) == nil
 		},

@@ -51,11 +51,14 @@ func Check(suite *cases.Suite) error {
 	}
 	switch p := suite.Problem; {
 	case p.Generator == nil:
-		return fmt.Errorf("%s has no generator, so there are no inputs to try; name a program that prints one with generator: in problem.yaml", p.Name)
+		return fmt.Errorf("%s has no generator, so there are no inputs to try; name a program that prints one with generator: "+
+			"in problem.yaml", p.Name)
 	case len(fit) == 0:
-		return fmt.Errorf("every case of %s has a contains or a regex, which the reference cannot give for a new input; add a case whose answer is all that the reference prints", p.Name)
+		return fmt.Errorf("every case of %s has a contains or a regex, which the reference cannot give for a new input; "+
+			"add a case whose answer is all that the reference prints", p.Name)
 	case p.Reference == nil && slices.ContainsFunc(fit, needsReference):
-		return fmt.Errorf("%s has no reference, so nothing can answer a new input; name a right solution with reference: in problem.yaml", p.Name)
+		return fmt.Errorf("%s has no reference, so nothing can answer a new input; name a right solution with reference: "+
+			"in problem.yaml", p.Name)
 	}
 	return nil
 }
@@ -104,7 +107,8 @@ func Run(ctx context.Context, suite *cases.Suite, entrants []Entrant, options Op
 	defer finish()
 	s.explain(ctx)
 	if s.generated >= 20 && s.generated > 10*s.report.Inputs && len(s.with(Passed)) > 0 && len(s.with(Failed)) == 0 {
-		s.warn("the generator gave only %s in %d calls; does it use its last argument, the seed?", text.Count(s.report.Inputs, "different input"), s.generated)
+		s.warn("the generator gave only %s in %d calls; does it use its last argument, the seed?",
+			text.Count(s.report.Inputs, "different input"), s.generated)
 	}
 	return s.report, ctx.Err()
 }

@@ -84,7 +84,8 @@ func (s excerptStyle) show(line []byte, skip, focus int) string {
 	shown := text.Visible(line[from:to])
 	if s.spell && from <= focus && focus < to {
 		if char := character(line[focus:to]); confusable(char) {
-			shown = text.Visible(line[from:focus]) + "⟨" + string(char) + " " + codePoints(char) + "⟩" + text.Visible(line[focus+len(char):to])
+			shown = text.Visible(line[from:focus]) + "⟨" + string(char) + " " +
+				"" + codePoints(char) + "⟩" + text.Visible(line[focus+len(char):to])
 		}
 	}
 	shown = strings.ReplaceAll(shown, "\t", "⟨TAB⟩")

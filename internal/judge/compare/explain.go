@@ -68,7 +68,8 @@ func (m mismatch) explain() *Difference {
 	d.Message = fmt.Sprintf("%s: expected %s, got %s", where, describe(want, shared), describe(got, shared))
 
 	wantChar, gotChar := character(wantFocus.rest()), character(gotFocus.rest())
-	spell := twoTokens && wantFocus.inToken() && gotFocus.inToken() && (confusable(wantChar) || confusable(gotChar))
+	withinTokens := twoTokens && wantFocus.inToken() && gotFocus.inToken()
+	spell := withinTokens && (confusable(wantChar) || confusable(gotChar))
 	if spell {
 		m.remark = codePoints(wantChar) + " against " + codePoints(gotChar)
 	}
@@ -90,7 +91,8 @@ func (m mismatch) sharedStart() int {
 	before := m.got.data[:m.got.at]
 	before = before[len(before)-min(m.want.at, m.got.at):]
 	if bytes.HasPrefix(m.want.rest(), []byte{' '}) || bytes.HasPrefix(m.got.rest(), []byte{' '}) {
-		if spaces := len(before) - len(bytes.TrimRight(before, " ")); spaces > 0 && bytes.HasSuffix(m.want.data[:m.want.at], before[len(before)-spaces:]) {
+		spaces := len(before) - len(bytes.TrimRight(before, " "))
+		if spaces > 0 && bytes.HasSuffix(m.want.data[:m.want.at], before[len(before)-spaces:]) {
 			return spaces
 		}
 	}

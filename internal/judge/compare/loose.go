@@ -64,7 +64,8 @@ func spacedWords(data []byte) (out []byte, grouped map[int]bool) {
 		}
 		length := wordLength(data, afterWord)
 		size, afterWord = max(length, size), length > 0
-		if numberLeft <= 0 && !inList && size <= len("-100") && len(data) > size && data[size] == ',' {
+		mayBeThousands := size <= len("-100") && len(data) > size && data[size] == ','
+		if numberLeft <= 0 && !inList && mayBeThousands {
 			numberLeft = groupedLength(data)
 		}
 		out, data, inList = append(append(out, data[:size]...), ' '), data[size:], r == ',' || r == '['
@@ -107,7 +108,8 @@ func wordLength(data []byte, afterWord bool) int {
 	}
 	for n < len(data) {
 		r, size := utf8.DecodeRune(data[n:])
-		exponentSign := (r == '-' || r == '+') && digitAt(n-2) && data[n-1]|0x20 == 'e' && unicode.IsDigit(first)
+		isSign := r == '-' || r == '+'
+		exponentSign := isSign && digitAt(n-2) && data[n-1]|0x20 == 'e' && unicode.IsDigit(first)
 		inNumber := (r == '.' && digitAt(n-1) || exponentSign) && digitAt(n+1)
 		inWord := (r == '_' || unicode.In(r, unicode.L, unicode.N, unicode.M)) && !isOwnWord(r) &&
 			unicode.Is(unicode.Hangul, r) == unicode.Is(unicode.Hangul, first) // Korean joins a unit to its number

@@ -65,7 +65,8 @@ func (r *tokenRule) skipNearNumbers(a, b []byte, i, j int) (int, int) {
 	for i < len(a) && j < len(b) && a[i] == b[j] {
 		want, sizeA := number(a[i+1:])
 		got, sizeB := number(b[j+1:])
-		if sizeA == 0 || sizeB == 0 || !r.near(want, got) || sizeA == sizeB && want == got {
+		looksTheSame := sizeA == sizeB && want == got
+		if sizeA == 0 || sizeB == 0 || !r.near(want, got) || looksTheSame {
 			break
 		}
 		i, j = i+1+sizeA, j+1+sizeB

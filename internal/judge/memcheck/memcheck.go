@@ -28,7 +28,8 @@ const (
 func (t Tool) Flags() []string {
 	flags := []string{"-g", "-gdwarf-4", "-O0", "-U_FORTIFY_SOURCE", "-fno-omit-frame-pointer"}
 	if t == Sanitizers {
-		flags = append(flags, "-fsanitize=address,undefined", "-fno-sanitize=vptr,alignment,object-size", "-fno-common", "-D_GLIBCXX_SANITIZE_VECTOR")
+		flags = append(flags, "-fsanitize=address,undefined", "-fno-sanitize=vptr,alignment,object-size", "-fno-common",
+			"-D_GLIBCXX_SANITIZE_VECTOR")
 	}
 	return flags
 }
@@ -49,10 +50,13 @@ type Options struct {
 // Env is the environment of a run.
 func (t Tool) Env(o Options) []string {
 	if t == Valgrind {
-		leaks := map[bool]string{true: "full", false: "no"}[o.Leaks]
-		return []string{fmt.Sprintf("VALGRIND_OPTS=--log-fd=9 --vgdb=no --fullpath-after= --num-callers=30 --read-inline-info=no --error-exitcode=1 "+
-			"--exit-on-first-error=yes --child-silent-after-fork=yes --leak-check=%s --show-leak-kinds=definite --errors-for-leak-kinds=definite "+
-			"--main-stacksize=%d --max-stackframe=%[2]d", leaks, o.Stack)}
+		leaks := "no"
+		if o.Leaks {
+			leaks = "full"
+		}
+		return []string{fmt.Sprintf("VALGRIND_OPTS=--log-fd=9 --vgdb=no --fullpath-after= --num-callers=30 --read-inline-info=no "+
+			"--error-exitcode=1 --exit-on-first-error=yes --child-silent-after-fork=yes --leak-check=%s --show-leak-kinds=definite "+
+			"--errors-for-leak-kinds=definite --main-stacksize=%d --max-stackframe=%[2]d", leaks, o.Stack)}
 	}
 	env := []string{"UBSAN_OPTIONS=print_stacktrace=1:print_summary=0", "GRADER_STACK_BYTES=" + strconv.FormatInt(o.Stack, 10),
 		"ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:detect_stack_use_after_return=1:handle_abort=1:handle_sigill=1:" +

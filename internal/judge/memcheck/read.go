@@ -36,7 +36,7 @@ type frame struct {
 	line           int
 }
 
-// lazy keeps a pattern's cost out of the start of every process.
+// lazy gives a pattern's FindStringSubmatch, and compiles the pattern at its first use.
 func lazy(pattern string) func(string) []string {
 	compiled := text.Pattern(pattern)
 	return func(s string) []string { return compiled().FindStringSubmatch(s) }
@@ -46,7 +46,8 @@ var (
 	sanitizerFrame = lazy(`^\s+#\d+ 0x[0-9a-f]+ +(?:in (.+?) )??(?:(/.*?|\S+?):(\d+)(?::\d+)?|\(\S*\)(?: \(BuildId.*)?)$`)
 	valgrindFrame  = lazy(`^\s+(?:at|by) 0x[0-9A-F]+: (.+?)(?: \((?:([^()]*|/.*):(\d+)|in .*)\))?$`)
 	processPrefix  = lazy(`^==\d+== ?(.*)`)
-	toolFailure    = lazy(`(?m)^(?:==grader== failed: |valgrind: |vex \w+->IR: |==\d+== *(?:ERROR: \w+ failed to|Shadow memory range|Valgrind's memory management)|.*Sanitizer:? CHECK failed).*`)
+	toolFailure    = lazy(`(?m)^(?:==grader== failed: |valgrind: |vex \w+->IR: |==\d+== *(?:ERROR: \w+ failed to|Shadow memory range|` +
+		`Valgrind's memory management)|.*Sanitizer:? CHECK failed).*`)
 )
 
 // Read returns what a log reports, in order. An error says that the tool did not do its work.
@@ -63,7 +64,8 @@ func Read(log []byte, sources Sources) ([]Finding, error) {
 		f := r.locate(0)
 		f.Kind, f.Message = kind, text.OneLine(strings.ToValidUTF8(message[:min(len(message), longestWords)], ""))
 		// AddressSanitizer often repeats what UBSan has just said better.
-		if !slices.ContainsFunc(found, func(o Finding) bool { return o.File == f.File && o.Line == f.Line && (o.Kind == kind || kind == Crash) }) {
+		repeats := func(o Finding) bool { return o.File == f.File && o.Line == f.Line && (o.Kind == kind || kind == Crash) }
+		if !slices.ContainsFunc(found, repeats) {
 			found = append(found, f)
 		}
 	}
@@ -89,6 +91,8 @@ func split(log string, sources Sources) (reports []*report) {
 			line = prefixed[1]
 			parts = valgrindFrame(line)
 		}
+		sanitizerHead := strings.HasPrefix(line, "ERROR: AddressSanitizer") || strings.Contains(line, ": runtime error: ")
+		unindented := prefixed != nil && line != "" && line[0] != ' '
 		switch {
 		case parts != nil:
 			if !inStack {
@@ -96,8 +100,7 @@ func split(log string, sources Sources) (reports []*report) {
 			}
 			number, _ := strconv.Atoi(parts[3])
 			r.stacks[len(r.stacks)-1] = append(r.stacks[len(r.stacks)-1], frame{parts[1], parts[2], number})
-		case strings.HasPrefix(line, "ERROR: AddressSanitizer"), strings.HasPrefix(line, "==grader== "), strings.Contains(line, ": runtime error: "),
-			prefixed != nil && line != "" && line[0] != ' ' && (afterBlank || isValgrindError(line)):
+		case sanitizerHead, strings.HasPrefix(line, "==grader== "), unindented && (afterBlank || isValgrindError(line)):
 			r = &report{head: line, Sources: sources}
 			reports = append(reports, r)
 		case len(r.body) < 4*longestLine:
@@ -163,9 +166,9 @@ func (r *report) within() string {
 	return ""
 }
 
-// passes reports whether the name of a function on the way to the event holds the word.
-func (r *report) passes(word string) bool {
-	return slices.ContainsFunc(r.stack(0), func(f frame) bool { return strings.Contains(f.function, word) })
+// passes reports whether the name of a function on the way to the event holds one of the words.
+func (r *report) passes(words ...string) bool {
+	return slices.ContainsFunc(r.stack(0), func(f frame) bool { return text.ContainsAny(f.function, words...) })
 }
 
 func (r *report) explain(later []*report) (Kind, string) {

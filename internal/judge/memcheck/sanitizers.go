@@ -26,7 +26,8 @@ func leaked(bytes, blocks string) string {
 	if blocks == "1" {
 		return "allocates " + amount(bytes, "byte") + " that the program never frees"
 	}
-	return fmt.Sprintf("allocates memory that the program never frees; %s in %s are lost in all", amount(bytes, "byte"), amount(blocks, "block"))
+	return fmt.Sprintf("allocates memory that the program never frees; %s in %s are lost in all", amount(bytes, "byte"),
+		amount(blocks, "block"))
 }
 
 func amount(digits, noun string) string {
@@ -46,6 +47,10 @@ func side(where string) string {
 		return "before the start of"
 	}
 	return "past the end of"
+}
+
+func outsideBlock(verb, where, size, allocatedAt string) string {
+	return fmt.Sprintf("%s %s a block of %s allocated%s", verb, side(where), amount(size, "byte"), cmp.Or(allocatedAt, " earlier"))
 }
 
 // variable passes over the names that a compiler makes up.
@@ -75,7 +80,7 @@ func (r *report) explainAddress(head string) (Kind, string) {
 		return Crash, "divides by zero"
 	case name == "ABRT" && r.passes("__glibcxx_assert_fail") && r.passes("operator[]"):
 		return Access, "uses an index outside its vector, array or string"
-	case name == "ABRT" && r.passes("__glibcxx_assert_fail") && (r.passes("::front(") || r.passes("::back(") || r.passes("::top(") || r.passes("::pop")):
+	case name == "ABRT" && r.passes("__glibcxx_assert_fail") && r.passes("::front(", "::back(", "::top(", "::pop"):
 		return Access, "takes an element from an empty container"
 	case name == "ABRT" && r.passes("__assert_fail"):
 		return Crash, "fails an assertion"
@@ -105,14 +110,19 @@ func (r *report) explainAddress(head string) (Kind, string) {
 	case name == "container-overflow":
 		return Access, verb + " past the last element of a vector"
 	case (name == "stack-use-after-return" || name == "stack-use-after-scope") && local != nil:
-		ended := map[bool]string{true: "function has returned", false: "block has ended"}[name == "stack-use-after-return"]
+		ended := "block has ended"
+		if name == "stack-use-after-return" {
+			ended = "function has returned"
+		}
 		return Access, fmt.Sprintf("%s %s after its %s%s", object, variable(local.name, "a temporary value"), ended, in)
 	case name == "heap-buffer-overflow" && heap != nil:
-		return Access, fmt.Sprintf("%s %s a block of %s allocated%s%s", verb, side(heap[1]), amount(heap[2], "byte"), cmp.Or(r.at(len(r.stacks)-1), " earlier"), in)
+		return Access, outsideBlock(verb, heap[1], heap[2], r.at(len(r.stacks)-1)) + in
 	case name == "global-buffer-overflow" && global != nil && global[1] == "0": // further off, the nearest variable may be another
-		return Access, fmt.Sprintf("%s %s %s, which has %s%s", verb, side(global[2]), variable(global[3], "a string"), amount(global[4], "byte"), in)
+		return Access,
+			fmt.Sprintf("%s %s %s, which has %s%s", verb, side(global[2]), variable(global[3], "a string"), amount(global[4], "byte"), in)
 	case strings.HasPrefix(name, "stack-buffer-") && local != nil:
-		return Access, fmt.Sprintf("%s %s %s, which has %s%s", verb, side(local.where), variable(local.name, "a local array"), text.Count(local.size, "byte"), in)
+		return Access, fmt.Sprintf("%s %s %s, which has %s%s", verb, side(local.where), variable(local.name, "a local array"),
+			text.Count(local.size, "byte"), in)
 	case name == "negative-size-param":
 		return Access, "passes a negative size" + in
 	}
@@ -140,7 +150,10 @@ func (r *report) nearestLocal() (nearest *localVariable) {
 		from, _ := strconv.Atoi(m[1])
 		to, _ := strconv.Atoi(m[2])
 		if distance := max(from-offset, offset-to, 0); nearest == nil || distance < least {
-			nearest, least = &localVariable{m[3], map[bool]string{true: "before"}[offset < from], to - from}, distance
+			nearest, least = &localVariable{m[3], "after", to - from}, distance
+			if offset < from {
+				nearest.where = "before"
+			}
 		}
 	}
 	return nearest

@@ -1,13 +1,12 @@
 package memcheck
 
 import (
-	"cmp"
-	"fmt"
 	"strings"
 )
 
 var (
-	valgrindError = lazy(`^(?:Invalid (read|write|free)|Mismatched free|Conditional jump|Use of uninit|Syscall param|Source and destination|Jump to the invalid|Argument '|Process terminating|Stack overflow)`)
+	valgrindError = lazy(`^(?:Invalid (read|write|free)|Mismatched free|Conditional jump|Use of uninit|Syscall param|` +
+		`Source and destination|Jump to the invalid|Argument '|Process terminating|Stack overflow)`)
 	valgrindBlock = lazy(`is [\d,]+ bytes (before|after|inside) a block of size ([\d,]+) (alloc'd|free'd)`)
 	valgrindLeak  = lazy(`^([\d,]+) (\(.*\) )?bytes in ([\d,]+) blocks are definitely lost`)
 	nearNull      = lazy(`Address 0x[0-9a-f]{1,3} is not`)
@@ -17,7 +16,10 @@ func isValgrindError(line string) bool { return valgrindError(line) != nil }
 
 func (r *report) explainValgrind() (Kind, string) {
 	if m := valgrindLeak(r.head); m != nil {
-		return Leak, "allocates " + cmp.Or(map[bool]string{true: "memory"}[m[2] != ""], amount(m[1], "byte")) + " that the program never frees"
+		if m[2] != "" { // the count includes the blocks that this one points to
+			return Leak, "allocates memory that the program never frees"
+		}
+		return Leak, leaked(m[1], "1")
 	}
 	m := valgrindError(r.head)
 	if m == nil || len(r.stacks) == 0 {
@@ -55,5 +57,5 @@ func (r *report) explainValgrind() (Kind, string) {
 	case freed:
 		return Access, verb + " memory that was freed" + r.at(1) + in
 	}
-	return Access, fmt.Sprintf("%s %s a block of %s allocated%s%s", verb, side(block[1]), amount(block[2], "byte"), cmp.Or(r.at(1), " earlier"), in)
+	return Access, outsideBlock(verb, block[1], block[2], r.at(1)) + in
 }

@@ -68,7 +68,7 @@ func (f *finder) questionsAbove(above []byte, since int, prompt line) (found []p
 		case question && likeFirst:
 			p.kind = sure
 		case question, repeated, likeFirst && unanswered:
-			p.kind = doubtful
+			p.kind = possible
 		default:
 			return found
 		}
@@ -94,7 +94,7 @@ func (f *finder) addClosing(o *Output, input []byte, paused bool) {
 	case paused && presses:
 		p.kind = sure
 	case paused && !oneWord, presses:
-		p.kind = doubtful
+		p.kind = possible
 	default:
 		return
 	}

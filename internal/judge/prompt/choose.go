@@ -38,17 +38,20 @@ func (o Output) Answer() []byte {
 		if p.kind != blank {
 			return p.kind == sure
 		}
-		// An empty line goes with the prompt that it touches.
-		for _, step := range []int{-1, 1} {
-			for j := i; j+step >= 0 && j+step < len(o.parts) && o.parts[j].kind == blank && o.parts[min(j, j+step)].end == o.parts[max(j, j+step)].start; {
-				if j += step; o.parts[j].kind == sure {
-					return true
-				}
-			}
-		}
-		return false
+		return o.touchesPrompt(i, -1) || o.touchesPrompt(i, 1)
 	})
 	return text
+}
+
+// touchesPrompt reports whether only empty lines lie between the empty line at i and a sure prompt, before it (-1) or after it (1).
+func (o Output) touchesPrompt(i, step int) bool {
+	for ; o.parts[i].kind == blank; i += step {
+		next := i + step
+		if next < 0 || next == len(o.parts) || o.parts[min(i, next)].end != o.parts[max(i, next)].start {
+			return false
+		}
+	}
+	return o.parts[i].kind == sure
 }
 
 // Bare leaves out all that may be a prompt.
@@ -58,7 +61,7 @@ func (o Output) Bare() []byte {
 }
 
 // ToSearch is the text in which to look for words or a pattern, which met finds. A prompt counts only when it is all of
-// the wanted words. A line in doubt counts unless its numbers alone are enough, as they would be in "Give me 4 numbers".
+// the wanted words. A line that may be an answer counts unless its numbers alone are enough, as they would be in "Give me 4 numbers".
 func (o Output) ToSearch(words []byte, met func([]byte) bool) []byte {
 	text, _ := o.without(func(_ int, p part) bool {
 		line := o.data[p.start:p.end]
@@ -81,8 +84,8 @@ func (o Output) endsLike(line []byte) bool {
 	return shape(string(all[bytes.LastIndexByte(all, '\n')+1:])) == shape(string(line))
 }
 
-// Nearest is the choice of parts that agrees longest with a whole answer. It starts with none, and
-// goes through them once, putting back each that carries the agreement past itself.
+// Nearest leaves out the possible prompts in the way that best matches a whole answer. It starts with all left out, and tries
+// each in turn: one is put back if the output then matches the answer further than before, and at least up to that part's end.
 func (o Output) Nearest(rule problems.Compare, answer []byte) []byte {
 	spaceIsFree := (rule.Mode == problems.Tokens || rule.Mode == problems.Float) && !rule.ExactSpace
 	kept := make([]bool, len(o.parts))
@@ -90,33 +93,33 @@ func (o Output) Nearest(rule problems.Compare, answer []byte) []byte {
 		return o.without(func(i int, p part) bool { return !kept[i] && (p.kind != blank || !spaceIsFree) })
 	}
 	text, places := join()
-	agreed, right := agreement(rule, answer, text)
+	matched, right := matchedLength(rule, answer, text)
 	for i, p := range o.parts {
 		// A part that lies far before the first difference, or after its line, cannot mend it.
 		const reach = 4 << 10
-		if right || places[i] > agreed && slices.Contains(bytes.TrimSpace(text[agreed:places[i]]), '\n') {
+		if right || places[i] > matched && slices.Contains(bytes.TrimSpace(text[matched:places[i]]), '\n') {
 			break
 		}
-		if places[i] < agreed-reach || p.kind == blank && spaceIsFree {
+		if places[i] < matched-reach || p.kind == blank && spaceIsFree {
 			continue
 		}
 		kept[i] = true
 		longer, moved := join()
-		now, nowRight := agreement(rule, answer, longer)
+		now, nowRight := matchedLength(rule, answer, longer)
 		end := places[i] + len(bytes.TrimRightFunc(o.data[p.start:p.end], unicode.IsSpace))
-		if kept[i] = nowRight || now > agreed && now >= end; kept[i] {
-			text, places, agreed, right = longer, moved, now, nowRight
+		if kept[i] = nowRight || now > matched && now >= end; kept[i] {
+			text, places, matched, right = longer, moved, now, nowRight
 		}
 	}
-	// Parts that run into one word carry the agreement only together.
+	// Parts that run into one word match only when all of them are put back.
 	if likely := o.Answer(); !right && compare.Check(rule, answer, likely) == nil {
 		return likely
 	}
 	return text
 }
 
-// agreement is the offset in a text of its first difference from the answer.
-func agreement(rule problems.Compare, answer, text []byte) (at int, right bool) {
+// matchedLength is how many bytes of a text come before its first difference from the answer.
+func matchedLength(rule problems.Compare, answer, text []byte) (at int, right bool) {
 	d := compare.Check(rule, answer, text)
 	if d == nil {
 		return len(text), true

@@ -27,7 +27,7 @@ type kind uint8
 const (
 	answering kind = iota // no prompt, and so never a part
 	sure
-	doubtful // a prompt or an answer: only what is expected can tell
+	possible // a prompt or an answer: only what is expected can tell
 	blank    // an empty line beside a prompt
 )
 
@@ -141,13 +141,13 @@ func (f *finder) classify(l line) kind {
 		return answering // even before any input, or a wrong number would get a second chance
 	}
 	k := f.later(l)
-	if k == doubtful && f.answers[shape(l.text)] {
+	if k == possible && f.answers[shape(l.text)] {
 		k = answering
 	}
 	if l.first {
 		k = sure
 		if l.last && !endsAsPrompt(l.text, false) && !asks(l.text) { // it may only have paused before it ended
-			k = doubtful
+			k = possible
 		}
 		f.first, f.firstFinished = l.text, l.finished
 	}
@@ -157,31 +157,33 @@ func (f *finder) classify(l line) kind {
 	return k
 }
 
-// later is strict, since a program that answers each line of its input also prints before it reads.
+// later classifies a line after the first input. It is slow to see a prompt, since a program that answers each line of its input also
+// prints before it reads.
 func (f *finder) later(l line) kind {
 	ending, prompted := endsAsPrompt(l.text, l.finished), f.first != ""
 	lastOf := func(s string) rune { r, _ := utf8.DecodeLastRuneInString(s); return r }
+	leftOpen := !l.finished && !l.midInput
 	switch {
 	case prompted && l.isCounter():
-		return doubtful
+		return possible
 	case !ending && !hasLetter(l.text):
 		return answering
 	case l.text == f.first && (ending || !strings.ContainsAny(l.text, "0123456789")):
 		return sure
 	case strings.EqualFold(l.text, l.input), strings.EqualFold(l.text, l.step), ending && lastOf(l.text) == lastOf(l.step):
 		return answering
-	case asks(l.text) && (prompted || ending), ending && (prompted || !l.finished && !l.midInput):
+	case asks(l.text) && (prompted || ending), ending && (prompted || leftOpen):
 		return sure
 	case l.midInput && !prompted:
 		return answering
 	case ending:
-		return doubtful
+		return possible
 	case !prompted, l.input != "" && strings.Contains(" "+strings.ToLower(l.text)+" ", " "+strings.ToLower(l.input)+" "):
 		return answering
 	case l.last && !f.seen[shape(l.text)], l.finished != f.firstFinished:
 		return answering
 	case !endsAsPrompt(f.first, false) || strings.Contains(l.text, " "):
-		return doubtful
+		return possible
 	}
 	return answering
 }
@@ -192,7 +194,8 @@ func endsAsPrompt(text string, finished bool) bool {
 	if !finished {
 		marks += ">=$»＞"
 	}
-	if open := strings.LastIndexAny(text, "(["); open > 0 && strings.ContainsAny(text[len(text)-1:], ")]") && strings.Contains(text[open:], "/") {
+	open := strings.LastIndexAny(text, "([")
+	if open > 0 && strings.ContainsAny(text[len(text)-1:], ")]") && strings.Contains(text[open:], "/") {
 		text = strings.TrimSpace(text[:open])
 	}
 	last, size := utf8.DecodeLastRuneInString(text)
@@ -204,7 +207,7 @@ var (
 	number  = text.Pattern(`[-+]?\d+(\.\d+)?`)
 )
 
-// asks knows the commonest English requests, which settle a line that would be in doubt.
+// asks knows the commonest English requests, which make a sure prompt of a line that might be an answer.
 func asks(text string) bool { return request().MatchString(text) }
 
 func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }

@@ -5,8 +5,8 @@ import (
 	"strings"
 )
 
-// WithoutUnseen returns the ways to read a text if it has prompts that no wait gave away: those that were gathered and printed
-// after the reading, and a closing pause that a leftover line break ended. Only words tell these, so they are no ground for a pass.
+// WithoutUnseen returns a text without the prompts at which the program never waited: those that it printed only after reading,
+// and a closing "press Enter" that a leftover line break answered. These are guessed from their words, so they must not earn a pass.
 func (o Output) WithoutUnseen(text, answer []byte) (readings [][]byte) {
 	readings = [][]byte{text}
 	if rest := withoutGathered(text, answer); o.Prompts() == 0 && len(rest) < len(text) {
@@ -46,5 +46,6 @@ func withoutGathered(text, answer []byte) (rest []byte) {
 func mayPause(words string, line []byte) bool {
 	isOpen := !bytes.HasSuffix(line, []byte("\n")) || strings.HasSuffix(words, "...") || strings.HasSuffix(words, "…")
 	namesKey := strings.Contains(strings.ToLower(words), "enter")
-	return hasLetter(words) && strings.Contains(words, " ") && !number().MatchString(words) && (isOpen || namesKey)
+	isSentence := hasLetter(words) && strings.Contains(words, " ") && !number().MatchString(words)
+	return isSentence && (isOpen || namesKey)
 }

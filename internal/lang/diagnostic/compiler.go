@@ -28,7 +28,7 @@ func Messages(log string) []Message {
 }
 
 func (m Message) isAside() bool {
-	return m.Text == "" || slices.ContainsFunc([]string{"note", "help", " "}, func(label string) bool { return strings.HasPrefix(m.Text, label) })
+	return m.Text == "" || m.Text[0] == ' ' || strings.HasPrefix(m.Text, "note") || strings.HasPrefix(m.Text, "help")
 }
 
 func allMessages(log string) (found []Message) {

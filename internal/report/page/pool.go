@@ -75,7 +75,8 @@ func (p *pool) flush() {
 	if p.err = errors.Join(p.err, err, p.packer.Close()); p.err != nil {
 		return
 	}
-	n, err := fmt.Fprintf(p.out, "<script type=\"text/plain\" id=\"chunk-%d\">%s</script>\n", p.chunk, base64.StdEncoding.EncodeToString(packed.Bytes()))
+	n, err := fmt.Fprintf(p.out, "<script type=\"text/plain\" id=\"chunk-%d\">%s</script>\n", p.chunk,
+		base64.StdEncoding.EncodeToString(packed.Bytes()))
 	p.chunk, p.values, p.budget, p.err = p.chunk+1, 0, p.budget-n, err
 }
 

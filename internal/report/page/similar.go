@@ -72,6 +72,7 @@ func WriteSimilar(w io.Writer, title string, report similar.Report) error {
 	script := writeShell(out, title+": similar work", "similar.html", []string{"page.css", "source.css", "similar.css"},
 		[]string{"base.js", "source.js", "sides.js", "similar.js", "similar-main.js"})
 	details := newPool(out, pageLimits.details)
-	data := map[string]any{"summary": results.Class{Title: title, Problems: []results.Problem{}}, "students": []row{}, "similar": addSimilar(report, details)}
+	data := map[string]any{"summary": results.Class{Title: title, Problems: []results.Problem{}}, "students": []row{},
+		"similar": addSimilar(report, details)}
 	return writeEnd(out, details, data, script)
 }
