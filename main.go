@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	_ "grader/internal/builtin" // the languages
+	_ "grader/internal/builtin" // the languages and platforms
 	"grader/internal/cli"
 )
 

@@ -234,7 +234,7 @@ func (r *run) readStaffFiles(download *intake.Class) (err error) {
 		}
 		r.warn(r.roster.Warnings...)
 		r.class.Inputs.Roster = digest.Of(r.roster.Data, r.Column)
-		if r.roster.Kind != roster.Plain || r.Column != "" {
+		if r.roster.Platform.Gradebook != nil || r.Column != "" {
 			r.gradebook = &results.Gradebook{Data: r.roster.Data, Column: r.Column}
 			if err := r.roster.Choose(gradebookColumn(r.class, r.gradebook)); err != nil {
 				return fmt.Errorf("%s: %w", r.Roster, err)
@@ -244,7 +244,7 @@ func (r *run) readStaffFiles(download *intake.Class) (err error) {
 		return errors.New("--column names a column of the gradebook that --roster gives")
 	}
 	if r.Decisions != "" {
-		if r.decisions, err = decisions.Read(r.Decisions, r.class.Problems, download.Layout == intake.Gradescope); err != nil {
+		if r.decisions, err = decisions.Read(r.Decisions, r.class.Problems, download.Layout.Zoned); err != nil {
 			return err
 		}
 		r.class.Inputs.Decisions = r.decisions.Digest()

@@ -58,7 +58,9 @@ func (r *run) dropStaffFiles(download *intake.Class, root, out string) error {
 		}
 	}
 	before := len(download.Submissions) + len(download.Strays)
-	download.Submissions = slices.DeleteFunc(download.Submissions, func(s *intake.Submission) bool { return s.Layout != intake.Gradescope && ours[s.ID] })
+	if download.Layout.IsIndex == nil { // or IDs are not the names of entries
+		download.Submissions = slices.DeleteFunc(download.Submissions, func(s *intake.Submission) bool { return ours[s.ID] })
+	}
 	download.Strays = slices.DeleteFunc(download.Strays, func(s intake.Stray) bool { return ours[s.Name] })
 
 	steps := inside(root, out)
@@ -68,7 +70,7 @@ func (r *run) dropStaffFiles(download *intake.Class, root, out string) error {
 		}
 	}
 	// Without the staff's files beside it, intake would have taken a lone folder or archive for the whole class.
-	if len(download.Submissions) == 1 && download.Layout == intake.Plain && before > 1+len(download.Strays) {
+	if len(download.Submissions) == 1 && download.Layout.ID == intake.Plain && before > 1+len(download.Strays) {
 		for _, entry := range entries {
 			if entry.Name() == download.Submissions[0].ID && entry.IsDir() || archive.Named(entry.Name()) && !ours[entry.Name()] {
 				return fmt.Errorf("%s could be one student's or the whole class's; name it as the class, or keep only submissions in %s",

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"grader/internal/base/digest"
 	"grader/internal/base/text"
@@ -46,15 +45,6 @@ func (m *member) take(s *intake.Submission) {
 	m.keys = slices.Concat(m.keys, []string{s.ID}, s.Aliases)
 }
 
-// submitted is when the work was handed in. Blackboard's times have no zone, so they are read as UTC on every machine.
-func (m *member) submitted() time.Time {
-	t := m.submission.Time
-	if m.submission.Layout == intake.Blackboard && !t.IsZero() {
-		return time.Date(t.Year(), t.Month(), t.Day(), t.Hour(), t.Minute(), t.Second(), 0, time.UTC)
-	}
-	return t
-}
-
 // shardOf must never change: the shards of one class may be graded by different machines.
 func shardOf(id string, count int) int {
 	sum := sha256.Sum256([]byte(id))
@@ -63,7 +53,7 @@ func shardOf(id string, count int) int {
 
 // enrol accounts for every student and every submission, in all shards alike.
 func (r *run) enrol(download *intake.Class) error {
-	r.class.Layout = download.Layout
+	r.class.Layout = download.Layout.ID
 	for _, stray := range download.Strays {
 		r.class.Looks = append(r.class.Looks, results.Look{File: stray.Name, Reason: stray.Reason})
 	}
@@ -231,7 +221,7 @@ func (r *run) classDigest() string {
 	parts := []any{r.class.Layout}
 	for _, m := range r.members {
 		if m.submission != nil {
-			parts = append(parts, m.id, m.files, m.submission.Late, m.submitted().Unix())
+			parts = append(parts, m.id, m.files, m.submission.Late, m.submission.Time.Unix())
 		}
 	}
 	return digest.Of(parts...)

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"grader/internal/base/text"
-	"grader/internal/platform/intake"
 )
 
 // checkDeadline warns when the decisions file, its deadline or its late penalty will have no effect.
@@ -33,7 +32,7 @@ func (r *run) checkLateMarks() {
 		case m.submission == nil, m.decision != nil && (m.decision.Late != nil || m.decision.Score != nil):
 		case m.rosterRow > 0 && r.roster.Students[m.rosterRow-1].Unread != "":
 			unread, example = append(unread, m.id), r.roster.Students[m.rosterRow-1].Unread
-		case m.submission.Layout == intake.Brightspace && m.submission.Time.IsZero():
+		case m.submission.Undated:
 			undated = append(undated, m.id)
 		}
 	}

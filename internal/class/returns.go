@@ -12,13 +12,16 @@ import (
 	"time"
 
 	"grader/internal/class/results"
+	"grader/internal/platform"
 	"grader/internal/platform/intake"
 	"grader/internal/platform/roster"
 )
 
 // addressFeedback gives each member the name under which the platform takes their feedback, where there is one.
 func (r *run) addressFeedback() {
-	byParticipant := r.class.Layout == intake.Moodle && r.roster != nil && r.roster.Kind == roster.Moodle
+	feedback := platform.ByID(r.class.Layout).Feedback
+	ownGradebook := r.roster != nil && r.roster.Platform.ID == r.class.Layout
+	byParticipant := ownGradebook && feedback != nil && feedback.NameFor != nil
 	holders := map[int]*intake.Submission{}
 	for _, m := range r.members {
 		holders[m.rosterRow-1] = m.submission
@@ -28,7 +31,7 @@ func (r *run) addressFeedback() {
 			continue
 		}
 		m.returnAs = m.submission.ReturnAs
-		byParticipant = byParticipant && m.rosterRow > 0 && strings.Contains(m.returnAs, "_"+m.id+"_")
+		byParticipant = byParticipant && m.rosterRow > 0 && feedback.IsFor(m.returnAs, m.id)
 		// Staff may have given one student what another uploaded, who must not get that feedback.
 		if m.decision != nil && m.decision.Submission != "" {
 			if uploader, err := r.roster.Match(m.submission); err == nil && holders[uploader] != m.submission {
@@ -39,7 +42,7 @@ func (r *run) addressFeedback() {
 	// A team's number may equal some participant's, so a zip never has both kinds.
 	for _, m := range r.members {
 		if byParticipant && m.submission == nil {
-			m.returnAs = intake.MoodleReturn(m.name, m.id)
+			m.returnAs = feedback.NameFor(m.name, m.id)
 		}
 	}
 }

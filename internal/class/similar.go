@@ -31,13 +31,13 @@ func (r *run) prepareSimilar() error {
 func markTeams(members []*member) {
 	first := map[string]*member{}
 	for _, m := range members {
-		if m.submission == nil || m.submission.Origin() == "" {
+		if m.submission == nil || m.submission.Origin == "" {
 			continue
 		}
-		if other := first[m.submission.Origin()]; other != nil {
+		if other := first[m.submission.Origin]; other != nil {
 			m.team, other.team = other.id, other.id
 		} else {
-			first[m.submission.Origin()] = m
+			first[m.submission.Origin] = m
 		}
 	}
 }

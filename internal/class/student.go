@@ -26,7 +26,7 @@ func (m *member) read() ([]submission.File, error) {
 func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Student {
 	s := &results.Student{ID: m.id, Name: m.name, MaxScore: r.class.MaxScore, Feedback: m.feedback, RosterRow: m.rosterRow, Team: m.team, ReturnAs: m.returnAs}
 	if m.submission != nil {
-		s.Late, s.Submitted, s.Notes = m.submission.Late, m.submitted(), m.submission.Notes
+		s.Late, s.Submitted, s.Notes = m.submission.Late, m.submission.Time, m.submission.Notes
 		s.LateSeconds = int(m.submission.LateBy.Seconds())
 	}
 	s.Results = r.judgeParts(ctx, m, s, t)

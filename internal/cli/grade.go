@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/class"
+	"grader/internal/platform"
 )
 
 func (a *app) gradeCommand() *cli.Command {
@@ -14,7 +15,7 @@ func (a *app) gradeCommand() *cli.Command {
 		Usage:     "judge a whole class, and write its grades",
 		ArgsUsage: "PROBLEM CLASS",
 		Description: describe("CLASS is a folder or zip with a file, folder or zip for each student, or a download from\n"+
-			"Canvas, Moodle, Brightspace, Blackboard, Gradescope or Autolab.\n"+
+			platform.Names()+".\n"+
 			"PROBLEM may be an assignment.yaml. Running it again judges only what has changed.",
 			"grader grade hw1/ submissions.zip --out hw1-grades",
 			"grader grade hw1/ submissions.zip --out hw1-grades --roster gradebook.csv --decisions decisions.yaml",

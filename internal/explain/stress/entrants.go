@@ -46,7 +46,7 @@ func GuessClass(ctx context.Context, suite *cases.Suite, path, language string) 
 		return nil, 1 // reading it as one submission says what is wrong
 	}
 	entries = len(class.Submissions)
-	if class.Layout != intake.Plain || entries > 1 && !isOneProgram(ctx, suite, path, language) {
+	if class.Layout.ID != intake.Plain || entries > 1 && !isOneProgram(ctx, suite, path, language) {
 		return class, entries
 	}
 	_ = class.Close() // only read

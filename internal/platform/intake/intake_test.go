@@ -76,7 +76,7 @@ func open(t testing.TB, path string, patterns ...string) *Class {
 
 // describe gives a line to the layout, each student and each stray.
 func describe(c *Class) string {
-	lines := []string{c.Layout}
+	lines := []string{c.Layout.ID}
 	for _, s := range c.Submissions {
 		line := s.ID
 		if s.Name != "" {

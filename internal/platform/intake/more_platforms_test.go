@@ -2,11 +2,9 @@ package intake
 
 import (
 	"fmt"
-	"io/fs"
 	"strings"
 	"testing"
 	"time"
-	"unicode"
 )
 
 func TestCanvasGroupsWithANumber(t *testing.T) {
@@ -25,13 +23,13 @@ func TestCanvasGroupsWithANumber(t *testing.T) {
 		for name := range strings.FieldsSeq(test.names) {
 			content[name] = "a"
 		}
-		expect(t, open(t, asZip(t, content)), strings.Split(Canvas+"|"+test.want, "|")...)
+		expect(t, open(t, asZip(t, content)), strings.Split("canvas"+"|"+test.want, "|")...)
 	}
 	teams := files{}
 	for i := range 12 {
 		teams[fmt.Sprintf("team_%d_%d_%d_a.py", i, 48200+i, 9051100+i)] = "a"
 	}
-	if c := open(t, asZip(t, teams)); c.Layout != Canvas || len(c.Submissions) != 12 || c.Submissions[11].ID != "48211" {
+	if c := open(t, asZip(t, teams)); c.Layout.ID != "canvas" || len(c.Submissions) != 12 || c.Submissions[11].ID != "48211" {
 		t.Errorf("got\n%s", describe(c))
 	}
 }
@@ -48,7 +46,7 @@ func TestBrightspace(t *testing.T) {
 		"17-9 - G Seven - Sep 2, 2026 905 PM/g.py": "a", "17-8 - G Seven - Sep 9, 2026 905 PM/g.py": "a",
 		"index.html": "<p>", "by-mail.py": "a",
 	}
-	expectInEveryForm(t, content, Brightspace,
+	expectInEveryForm(t, content, "brightspace",
 		"11 (A One): src/a.py; took the latest of 4 attempts, of 2026-09-20 22:35:00",
 		"12 (Two - Three, B): b - 1.py c.py", "13 (cthree C Three) =cthree: c.py", "14 (Four D) =101234567: d.py", "15 (홍길동): e.py",
 		`16 (F Six): LOOK there are 2 attempts, and the date "3 févr. 2026 905" cannot be read; keep the latest, or download in English`,
@@ -69,7 +67,7 @@ func TestAutolab(t *testing.T) {
 		"2_e_f@example.edu_my_hw.py":              "a",
 		"2023_g@example.edu_1_2_hw.py":            "a",
 		"by-mail.py":                              "a",
-	}, Autolab, "2023_g@example.edu: 2_hw.py", "a_1_2_b@example.edu: new.py; took the latest of 2 attempts, version 10",
+	}, "autolab", "2023_g@example.edu: 2_hw.py", "a_1_2_b@example.edu: new.py; took the latest of 2 attempts, version 10",
 		"c@example.edu: handin.py", "d@example.edu: my_1.py", "e_f@example.edu: my_hw.py",
 		"stray by-mail.py: it is not named as the rest of this Autolab download is (address_version_file)")
 	expect(t, open(t, asZip(t, files{"a@example.edu.py": "a", "b@example.edu_hw.py": "a"})), Plain, "a@example.edu: a@example.edu.py", "b@example.edu_hw: b@example.edu_hw.py")
@@ -92,43 +90,4 @@ func TestNamesOfFeedback(t *testing.T) {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-}
-
-// FuzzNewNames wants the parts of a name back, and a name for feedback that is safe and leads to the same student.
-func FuzzNewNames(f *testing.F) {
-	f.Add("Park - Lee, Mina", uint16(3), "my_file - 2.py")
-	f.Add("=../\x1b_1", uint16(48213), "..")
-	f.Fuzz(func(t *testing.T, who string, number uint16, file string) {
-		id := fmt.Sprint(number)
-		safe := func(name string, folders int) {
-			if !fs.ValidPath(name) || strings.Count(name, "/") != folders || strings.ContainsAny(name[:1], "=+-@.~ ") ||
-				strings.ContainsFunc(name, func(r rune) bool { return unicode.IsControl(r) || strings.ContainsRune(`\:*?"<>|`, r) }) {
-				t.Errorf("%q gave the name %q", who, name)
-			}
-		}
-		moodle := MoodleReturn(who, id)
-		if safe(moodle, 1); strings.Split(moodle, "_")[1] != id {
-			t.Errorf("Moodle %q: got %q", who, moodle)
-		}
-		if first, ok := parseCanvas(who + "_" + id + "_9051177_" + file); ok {
-			for _, name := range first.readings() {
-				safe(name.returnAs(), 0)
-			}
-		}
-		name, ok := parseBrightspace(id + "-9 - " + who + " - Sep 20, 2026 905 AM - " + file)
-		if ok {
-			safe(name.returnAs(), 1)
-		}
-		if who == "" || file == "" || strings.ContainsAny(who, "0123456789") {
-			return
-		}
-		if name.user != id || name.file != file || brightspaceTime(name.date).Hour() != 9 {
-			t.Errorf("Brightspace %q %s %q: got %+v", who, id, file, name)
-		}
-		if address := plainName(who, "_") + "a@example.edu"; !strings.HasPrefix(file, address) {
-			if got, _ := parseAutolab(address + "_" + id + "_" + file); got != (autolabName{address, int(number), file}) {
-				t.Errorf("Autolab %q %s %q: got %+v", address, id, file, got)
-			}
-		}
-	})
 }

@@ -20,7 +20,7 @@ func TestCanvas(t *testing.T) {
 		"gg_17_908_main.c": `#include "part-1.h"`, "gg_17_909_part-1.h": "a",
 		"hh_18_910_Main.java": "a", "hh_18_911_Main-1.java": "a",
 		"LATE_anon_a1B2c_912_hw.py": "a", "by-mail.py": "a",
-	}, Canvas,
+	}, "canvas",
 		"11 (aa) late: Main.java; renamed Main-1.java back to Main.java",
 		"12 (bb): main.cpp util.h; renamed util-2.h back to util.h",
 		"13 (c_c) late: x_1_2_y.py; renamed hw-1.zip back to hw.zip",
@@ -31,29 +31,18 @@ func TestCanvas(t *testing.T) {
 		"stray by-mail.py: it is not named as the rest of this Canvas download is (name_123_456_file)")
 }
 
-func TestNumberedNames(t *testing.T) {
-	for name, want := range map[string]string{
-		"hw-1.tar.gz": "hw.tar.gz", "problem-1-2.py": "problem-1.py", "Makefile-3": "Makefile", "Main-12.java": "Main.java",
-		"v1.2-1.py": "v1.2.py", "hw-2024.py": "", "hw-0.py": "", "-1.py": "", "a-1b.py": "",
-	} {
-		if got, _ := unnumbered(name); got != want {
-			t.Errorf("%s: got %q, want %q", name, got, want)
-		}
-	}
-}
-
 func TestANumberThatStudentsTyped(t *testing.T) {
 	series := files{"a_11_901_problem-1.py": "a", "a_11_902_problem-2.py": "a", "b_12_903_problem-2.py": "a", "c_13_904_problem-1-1.py": "a"}
-	expect(t, open(t, asZip(t, series)), Canvas, "11 (a): problem-1.py problem-2.py", "12 (b): problem-2.py",
+	expect(t, open(t, asZip(t, series)), "canvas", "11 (a): problem-1.py problem-2.py", "12 (b): problem-2.py",
 		"13 (c): problem-1.py; renamed problem-1-1.py back to problem-1.py")
 	alone := asZip(t, files{"a_11_901_problem-1.py": "a", "a_11_902_util-1.py": "a"})
-	expect(t, open(t, alone, "**/problem-1.*", "*.py"), Canvas, "11 (a): problem-1.py util.py; renamed util-1.py back to util.py")
+	expect(t, open(t, alone, "**/problem-1.*", "*.py"), "canvas", "11 (a): problem-1.py util.py; renamed util-1.py back to util.py")
 }
 
 func TestACoursesOwnNumbersAreNotCanvas(t *testing.T) {
 	for _, form := range []string{"hw_1_2024%03d_x.py", "cs_101_2024%03d_x.py", "Lab_%d_2024_x.py"} {
 		c := open(t, asZip(t, files{fmt.Sprintf(form, 1): "a", fmt.Sprintf(form, 2): "a", fmt.Sprintf(form, 3): "a"}))
-		if c.Layout != Plain || len(c.Submissions) != 3 {
+		if c.Layout.ID != Plain || len(c.Submissions) != 3 {
 			t.Errorf("%s: got\n%s", form, describe(c))
 		}
 	}
@@ -68,10 +57,10 @@ func TestMoodle(t *testing.T) {
 		"홍길동_e@example.edu_55_assignsubmission_file/e.py":      "e",
 		"F Six_56_assignsubmission_onlinetext_onlinetext.html": "f",
 		"Default group_assignsubmission_file/g.py":             "g",
-	}, Moodle, "51 (A One): src/a.py; ignored a text entry", "52 (B Two): b.py", "53 (C Three): c_1.py d.py", "54 (D Four) =u_4: d.py",
+	}, "moodle", "51 (A One): src/a.py; ignored a text entry", "52 (B Two): b.py", "53 (C Three): c_1.py d.py", "54 (D Four) =u_4: d.py",
 		"55 (홍길동) =e@example.edu: e.py", "56 (F Six): LOOK there is a text entry but no file; see F Six_56_assignsubmission_onlinetext_onlinetext.html",
 		"Default group (Default group): g.py")
-	expectInEveryForm(t, files{"A One_51_assignsubmission_file/a.py": "a", "A One_51_assignsubmission_file/b.py": "b"}, Moodle, "51 (A One): a.py b.py")
+	expectInEveryForm(t, files{"A One_51_assignsubmission_file/a.py": "a", "A One_51_assignsubmission_file/b.py": "b"}, "moodle", "51 (A One): a.py b.py")
 }
 
 func TestBlackboard(t *testing.T) {
@@ -85,11 +74,11 @@ func TestBlackboard(t *testing.T) {
 		"Lab_2 x_s_3" + first + "_a.py":                     "a",
 		"Lab_2 x_s_3" + second + ".txt":                     "Name: C Three (s_3)\n",
 	}
-	expectInEveryForm(t, content, Blackboard,
+	expectInEveryForm(t, content, "blackboard",
 		"s_1 (A (B) One): my file.py; took the latest of 2 attempts, of 2026-03-02 23:59:01; renamed my20file.py back to my file.py",
 		"s_2: notes.txt",
 		"s_3 (C Three): LOOK the latest attempt has no file; see Lab_2 x_s_3"+second+".txt; took the latest of 2 attempts, of 2026-03-02 23:59:01")
-	if got := open(t, asZip(t, content)).Submissions[0].Time; !got.Equal(time.Date(2026, 3, 2, 23, 59, 1, 0, time.Local)) {
+	if got := open(t, asZip(t, content)).Submissions[0].Time; !got.Equal(time.Date(2026, 3, 2, 23, 59, 1, 0, time.UTC)) {
 		t.Errorf("got the time %v", got)
 	}
 }
@@ -121,7 +110,7 @@ submission_3:
 
 func TestGradescope(t *testing.T) {
 	content := files{"submission_metadata.yml": metadata, "submission_1/a.py": "a", "submission_2/c.py": "c", "submission_9/z.py": "z"}
-	expectInEveryForm(t, content, Gradescope,
+	expectInEveryForm(t, content, "gradescope",
 		"007 (A One) =a@example.edu: a.py; handed in by a group of 2", "3 (C Three): c.py",
 		"4: LOOK submission_3 is listed in the metadata, but is not in the export",
 		"b@example.edu (홍길동): a.py; handed in by a group of 2",
@@ -130,7 +119,7 @@ func TestGradescope(t *testing.T) {
 		t.Errorf("got the time %v", got)
 	}
 	table := "First Name,Last Name,Student ID,Email,Submission ID\nA,One,007,a@example.edu,1\nB,Two,008,b@example.edu,\n"
-	expectInEveryForm(t, files{"submission_metadata.csv": table, "submission_1/a.py": "a"}, Gradescope, "007 (A One) =a@example.edu: a.py")
+	expectInEveryForm(t, files{"submission_metadata.csv": table, "submission_1/a.py": "a"}, "gradescope", "007 (A One) =a@example.edu: a.py")
 }
 
 // accountsFor checks that any entries give a sound class, in which the one good student of each layout keeps their file.
@@ -182,34 +171,6 @@ func FuzzOpen(f *testing.F) {
 	f.Fuzz(accountsFor)
 }
 
-// FuzzNames builds each platform's name from its parts, and wants the parts back.
-func FuzzNames(f *testing.F) {
-	f.Add("parkmina", uint32(48213), "Main-1.java")
-	f.Fuzz(roundTrip)
-}
-
-func roundTrip(t *testing.T, name string, number uint32, file string) {
-	name = strings.Map(func(r rune) rune {
-		if strings.ContainsRune("0123456789_", r) {
-			return -1
-		}
-		return r
-	}, name)
-	if name == "" || name == "anon" || file == "" || !utf8.ValidString(file) {
-		return
-	}
-	id := fmt.Sprint(number)
-	if got, _ := parseCanvas(name + "_LATE_" + id + "_77_" + file); got != (canvasName{name: name, user: id, fileID: "77", file: file, late: true}) {
-		t.Errorf("Canvas %q %s %q: got %+v", name, id, file, got)
-	}
-	if got, _ := parseMoodle(name + "_" + id + "_assignsubmission_file_" + file); got != (moodleName{name, id, "file", file}) {
-		t.Errorf("Moodle %q %s %q: got %+v", name, id, file, got)
-	}
-	if got, _ := parseBlackboard(name + "_" + id + "_attempt_2026-01-02-03-04-05_" + file); got.owner != name+"_"+id || got.file != file {
-		t.Errorf("Blackboard %q %s %q: got %+v", name, id, file, got)
-	}
-}
-
 func TestRandomNames(t *testing.T) {
 	pieces := []string{"_", "_", "-1", "12", "_34_", "_LATE", "anon", "a", "홍", ".py", ".txt", "..", "/", " ", "\n", "\xc8\xab",
 		"_text.html", "_assignsubmission_file", "_attempt_2026-01-01-00-00-00", "good", "3-9 - ", " - Sep 1, 2026 905 AM", "@example.edu_2_"}
@@ -220,10 +181,7 @@ func TestRandomNames(t *testing.T) {
 		}
 		return s
 	}
-	for i := range 3000 {
-		roundTrip(t, word(), random.Uint32(), word())
-		if i%20 == 0 {
-			accountsFor(t, word(), word())
-		}
+	for range 150 {
+		accountsFor(t, word(), word())
 	}
 }

@@ -29,22 +29,23 @@ var (
 	errSpecial = errors.New("is neither a file nor a folder")
 )
 
-// node is a file or a folder, on disk or in an archive.
-type node struct {
-	name       string // UTF-8, composed
+// Entry is a file or a folder, on disk or in an archive.
+type Entry struct {
+	Name       string // UTF-8, composed
 	disk       string // its path, if it is on disk
 	size       int64
 	executable bool
 	err        error // why the file cannot be read
 	read       func() ([]byte, error)
-	list       func() ([]*node, error) // nil for a file
+	list       func() ([]*Entry, error) // nil for a file
 }
 
-func (n *node) isFolder() bool { return n.list != nil }
+// IsFolder tells a folder from a file.
+func (n *Entry) IsFolder() bool { return n.list != nil }
 
 // tree is the folder or archive of a class.
 type tree struct {
-	root    *node
+	root    *Entry
 	refused []Stray // entries that have no place in it
 	file    *os.File
 }
@@ -62,7 +63,7 @@ func openTree(name string) (*tree, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, fmt.Errorf("%s does not exist", name)
 	case err != nil:
-		return nil, errors.New(unreadable(name, err))
+		return nil, errors.New(Unreadable(name, err))
 	case info.IsDir():
 		return &tree{root: diskNode(name, info)}, nil
 	case !info.Mode().IsRegular():
@@ -70,7 +71,7 @@ func openTree(name string) (*tree, error) {
 	}
 	f, err := os.Open(name)
 	if err != nil {
-		return nil, errors.New(unreadable(name, err))
+		return nil, errors.New(Unreadable(name, err))
 	}
 	t := &tree{file: f}
 	entries, folders, err := archive.ListWithFolders(f, info.Size(), archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: maxTarSize})
@@ -88,11 +89,11 @@ func openTree(name string) (*tree, error) {
 	return nil, errors.Join(fmt.Errorf("%s %w", name, err), f.Close())
 }
 
-func diskNode(name string, info fs.FileInfo) *node {
-	n := &node{name: archive.DecodeName(info.Name()), disk: name, size: info.Size(), executable: info.Mode()&0o111 != 0}
+func diskNode(name string, info fs.FileInfo) *Entry {
+	n := &Entry{Name: archive.DecodeName(info.Name()), disk: name, size: info.Size(), executable: info.Mode()&0o111 != 0}
 	switch {
 	case info.IsDir():
-		n.list = func() ([]*node, error) { return listDisk(name) }
+		n.list = func() ([]*Entry, error) { return listDisk(name) }
 	case info.Mode()&fs.ModeSymlink != 0:
 		n.err = errLink
 	case !info.Mode().IsRegular():
@@ -103,15 +104,15 @@ func diskNode(name string, info fs.FileInfo) *node {
 	return n
 }
 
-func listDisk(folder string) ([]*node, error) {
+func listDisk(folder string) ([]*Entry, error) {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return nil, err
 	}
-	nodes := make([]*node, len(entries))
+	nodes := make([]*Entry, len(entries))
 	for i, e := range entries {
 		if info, err := e.Info(); err != nil {
-			nodes[i] = &node{name: archive.DecodeName(e.Name()), err: err}
+			nodes[i] = &Entry{Name: archive.DecodeName(e.Name()), err: err}
 		} else {
 			nodes[i] = diskNode(filepath.Join(folder, e.Name()), info)
 		}
@@ -119,22 +120,22 @@ func listDisk(folder string) ([]*node, error) {
 	return sorted(nodes), nil
 }
 
-func sorted(nodes []*node) []*node {
-	slices.SortStableFunc(nodes, func(a, b *node) int { return strings.Compare(a.name, b.name) })
+func sorted(nodes []*Entry) []*Entry {
+	slices.SortStableFunc(nodes, func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
 	return nodes
 }
 
 // addEntries arranges an archive's entries in folders. A listed folder may be empty, and still some student's.
 func (t *tree) addEntries(entries []archive.Entry, listed []string) error {
-	folders := map[string]*[]*node{}
-	var folder func(name string) *[]*node
-	folder = func(name string) *[]*node {
+	folders := map[string]*[]*Entry{}
+	var folder func(name string) *[]*Entry
+	folder = func(name string) *[]*Entry {
 		if known := folders[name]; known != nil {
 			return known
 		}
-		inside := new([]*node)
+		inside := new([]*Entry)
 		folders[name] = inside
-		n := &node{name: path.Base(name), list: func() ([]*node, error) { return sorted(slices.Clone(*inside)), nil }}
+		n := &Entry{Name: path.Base(name), list: func() ([]*Entry, error) { return sorted(slices.Clone(*inside)), nil }}
 		if name == "." {
 			t.root = n
 		} else {
@@ -167,7 +168,7 @@ func (t *tree) addEntries(entries []archive.Entry, listed []string) error {
 		if len(folders) > maxEntries {
 			return fmt.Errorf("%w: it holds more than %d entries", archive.ErrTooLarge, maxEntries)
 		}
-		n := &node{name: path.Base(e.Path), size: e.Size, executable: e.Executable, err: errors.Unwrap(e.Err), read: e.Read}
+		n := &Entry{Name: path.Base(e.Path), size: e.Size, executable: e.Executable, err: errors.Unwrap(e.Err), read: e.Read}
 		if errors.Is(e.Err, archive.ErrLink) {
 			n.err = errLink
 		}
@@ -176,8 +177,8 @@ func (t *tree) addEntries(entries []archive.Entry, listed []string) error {
 	return nil
 }
 
-// unreadable says why a file cannot be used.
-func unreadable(name string, err error) string {
+// Unreadable says why a file cannot be used.
+func Unreadable(name string, err error) string {
 	var system *fs.PathError
 	switch {
 	case errors.Is(err, archive.ErrDamaged):
@@ -188,12 +189,12 @@ func unreadable(name string, err error) string {
 	return fmt.Sprintf("%s %v", name, err)
 }
 
-// readSmall reads a file that describes submissions, unless it is larger than most.
-func (n *node) readSmall(most int64) ([]byte, error) {
+// ReadSmall reads a file that describes submissions, unless it is larger than most.
+func (n *Entry) ReadSmall(most int64) ([]byte, error) {
 	switch {
 	case n.err != nil:
 		return nil, n.err
-	case n.isFolder():
+	case n.IsFolder():
 		return nil, errors.New("is a folder")
 	case n.size > most:
 		return nil, fmt.Errorf("is larger than %s", text.Size(most))

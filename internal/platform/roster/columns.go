@@ -22,14 +22,16 @@ const (
 )
 
 func roleOf(heading string) role {
-	switch squash(heading) {
+	switch Squash(heading) {
 	case "studentid", "studentnumber", "studentno", "studentnr", "sid", "sisid", "sisuserid", "idnumber", "userid", "uid", "integrationid",
 		"orgdefinedid", "rosteridentifier", "matriculationnumber", "rollnumber", "rollno", "registrationnumber",
-		"학번", "学号", "學號", "学籍番号", "matrikelnummer", "matrikelnr", "matrícula", "matricule", "numéroétudiant", "studentnummer":
+		"학번", "学号", "學號", "学籍番号", "matrikelnummer", "matrikelnr",
+		"matrícula", "matricule", "numéroétudiant", "studentnummer":
 		return id
 	case "id", "identifier", "student":
 		return vagueID
-	case "login", "loginid", "sisloginid", "username", "user", "netid", "account", "github", "githubusername", "githublogin", "githubid", "아이디", "benutzername":
+	case "login", "loginid", "sisloginid", "username", "user", "netid", "account", "github", "githubusername", "githublogin", "githubid",
+		"아이디", "benutzername":
 		return login
 	case "email", "emailaddress", "mail", "studentemail", "이메일", "이메일주소", "emailadresse", "courriel", "correo":
 		return email
@@ -55,34 +57,38 @@ func knownHeadings(cells []string) int {
 	return n
 }
 
-// squash keeps letters and digits, in lower case.
-func squash(s string) string {
+// Squash keeps letters and digits, in lower case.
+func Squash(s string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Letter, unicode.Digit, unicode.Mark) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, tidy(s))
+	}, Tidy(s))
 }
 
-// columns says where a student's details are. A missing column is -1.
-type columns struct {
-	ids, logins                                []int // the first ID is the one shown
-	email, name, given, family                 int
-	group                                      int
-	status, grade, maximum, editable, comments int // of a Moodle worksheet
+// Columns says where a student's details are. A missing column is -1.
+type Columns struct {
+	IDs, Logins                                []int // the first ID is the one shown
+	Email, Name, Given, Family, Group          int
+	Status, Grade, Maximum, Editable, Comments int // of a gradebook that is for one assignment
 }
 
-// named returns the first column with this heading, or -1.
-func (t *table) named(heading string) int {
-	return slices.IndexFunc(t.header, func(h string) bool { return squash(h) == squash(heading) })
+// ShowID puts a column first among the IDs.
+func (c *Columns) ShowID(column int) {
+	c.IDs = append([]int{column}, slices.DeleteFunc(c.IDs, func(i int) bool { return i == column })...)
 }
 
-// all reports whether a column has values, and each passes the test.
-func (t *table) all(column int, test func(string) bool) bool {
+// Named returns the first column with this heading, or -1.
+func (t *Table) Named(heading string) int {
+	return slices.IndexFunc(t.Header, func(h string) bool { return Squash(h) == Squash(heading) })
+}
+
+// All reports whether a column has values, and each passes the test.
+func (t *Table) All(column int, test func(string) bool) bool {
 	seen := false
-	for _, r := range t.rows {
-		if cell := r.at(column); cell != "" {
+	for _, r := range t.Rows {
+		if cell := r.At(column); cell != "" {
 			if !test(cell) {
 				return false
 			}
@@ -92,96 +98,72 @@ func (t *table) all(column int, test func(string) bool) bool {
 	return seen
 }
 
-func (t *table) recognise() (Kind, columns) {
-	c := t.byHeading()
-	switch canvasID := t.named("ID"); {
-	case canvasID > 0 && t.named("Section") > canvasID && t.isGradebook(canvasID):
-		c.ids = withFirst(c.ids, canvasID)
-		return Canvas, c
-	case t.findWorksheet(&c):
-		c.comments = t.commentsColumn(c.grade)
-		return Moodle, c
-	case t.named("OrgDefinedId") >= 0, t.named("Username") >= 0 && t.named(endOfLine) >= 0:
-		return Brightspace, c
-	}
-	return Plain, c
-}
-
-func withFirst(columns []int, first int) []int {
-	return append([]int{first}, slices.DeleteFunc(columns, func(i int) bool { return i == first })...)
-}
-
-// isGradebook tells Canvas's export from a list that happens to have a student, an ID and a section.
-func (t *table) isGradebook(id int) bool {
-	before := squash(t.header[id-1])
-	return (before == "student" || before == "firstname") &&
-		(t.named("SIS Login ID") >= 0 || slices.ContainsFunc(t.rows, isPointsRow) || len(t.assignments()) > 0)
-}
-
-func (t *table) byHeading() columns {
-	c := columns{email: -1, name: -1, given: -1, family: -1, group: -1, status: -1, grade: -1, maximum: -1, editable: -1, comments: -1}
-	single := map[role]*int{email: &c.email, fullName: &c.name, givenName: &c.given, familyName: &c.family, group: &c.group}
+func (t *Table) byHeading() Columns {
+	c := Columns{Email: -1, Name: -1, Given: -1, Family: -1, Group: -1, Status: -1, Grade: -1, Maximum: -1, Editable: -1, Comments: -1}
+	single := map[role]*int{email: &c.Email, fullName: &c.Name, givenName: &c.Given, familyName: &c.Family, group: &c.Group}
 	var vague []int
-	for i, heading := range t.header {
+	for i, heading := range t.Header {
 		switch role := roleOf(heading); {
 		case role == id:
-			c.ids = append(c.ids, i)
+			c.IDs = append(c.IDs, i)
 		case role == vagueID:
 			vague = append(vague, i)
 		case role == login:
-			c.logins = append(c.logins, i)
+			c.Logins = append(c.Logins, i)
 		case role != unknown && *single[role] < 0:
 			*single[role] = i
 		}
 	}
 	for _, i := range vague {
-		if squash(t.header[i]) == "student" && c.name < 0 && c.family < 0 && (len(vague) > 1 || len(c.ids) > 0 || !t.all(i, looksLikeID)) {
-			c.name = i
+		mayBeName := Squash(t.Header[i]) == "student" && c.Name < 0 && c.Family < 0
+		if mayBeName && (len(vague) > 1 || len(c.IDs) > 0 || !t.All(i, looksLikeID)) {
+			c.Name = i
 		} else {
-			c.ids = append(c.ids, i)
+			c.IDs = append(c.IDs, i)
 		}
 	}
 	switch { // beside one part of a name, "Name" is the other
-	case c.given >= 0 && c.family < 0:
-		c.family, c.name = c.name, -1
-	case c.family >= 0 && c.given < 0:
-		c.given, c.name = c.name, -1
+	case c.Given >= 0 && c.Family < 0:
+		c.Family, c.Name = c.Name, -1
+	case c.Family >= 0 && c.Given < 0:
+		c.Given, c.Name = c.Name, -1
 	}
 	return c
 }
 
 // byContent finds the columns of a list that has no header.
-func (t *table) byContent() (c columns, ok bool) {
+func (t *Table) byContent() (c Columns, ok bool) {
 	c = t.byHeading()
-	for i := range t.rows[0].cells {
-		if t.all(i, isAddress) {
-			c.email = i
+	for i := range t.Rows[0].Cells {
+		if t.All(i, IsAddress) {
+			c.Email = i
 		}
 	}
-	for i := range t.rows[0].cells {
+	for i := range t.Rows[0].Cells {
 		switch {
-		case t.all(i, isAddress):
-		case len(c.ids) == 0 && t.all(i, looksLikeID):
-			// Beside addresses, numbers that repeat are a term or a section, as in Autolab's roster.
-			if c.email < 0 || t.distinct(i) >= t.distinct(c.email) {
-				c.ids = []int{i}
+		case t.All(i, IsAddress):
+		case len(c.IDs) == 0 && t.All(i, looksLikeID):
+			// Beside addresses, numbers that repeat are a term or a section.
+			if c.Email < 0 || t.distinct(i) >= t.distinct(c.Email) {
+				c.IDs = []int{i}
 			}
-		case c.name < 0:
-			c.name = i
+		case c.Name < 0:
+			c.Name = i
 		}
 	}
-	return c, len(c.ids) > 0 || c.email >= 0
+	return c, len(c.IDs) > 0 || c.Email >= 0
 }
 
-func (t *table) distinct(column int) int {
+func (t *Table) distinct(column int) int {
 	seen := map[string]bool{}
-	for _, r := range t.rows {
-		seen[r.at(column)] = true
+	for _, r := range t.Rows {
+		seen[r.At(column)] = true
 	}
 	return len(seen)
 }
 
-func isAddress(s string) bool { return strings.Contains(s, "@") }
+// IsAddress reports whether a cell looks like an email address.
+func IsAddress(s string) bool { return strings.Contains(s, "@") }
 
 func looksLikeID(s string) bool {
 	return strings.ContainsAny(s, "0123456789") && !strings.Contains(s, " ")

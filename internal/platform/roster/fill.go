@@ -2,7 +2,6 @@ package roster
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -28,7 +27,8 @@ type Assignment struct {
 	Column   string // the user's choice: a heading, or an assignment's title or number
 }
 
-func (a Assignment) title() string { return cmp.Or(a.Title, "Grade") }
+// Heading is the title of a column for it.
+func (a Assignment) Heading() string { return cmp.Or(a.Title, "Grade") }
 
 // Filled is a gradebook that is ready to upload.
 type Filled struct {
@@ -40,20 +40,22 @@ type Filled struct {
 	Held, Kept, Zeros []string
 }
 
-// sheet is a copy of the table, on its way to being filled.
-type sheet struct {
-	header   []string
-	rows     [][]string
-	column   int
-	maximum  string // the platform's, as written
+// Sheet is a copy of the table, on its way to being filled.
+type Sheet struct {
+	Header  []string
+	Rows    [][]string
+	Column  int    // of the grades
+	Maximum string // the platform's, as written
+	// Only these columns and rows are uploaded, unless Columns is nil.
+	Columns []int
+	Sent    map[int]bool
+	Spared  map[int]bool // rows that are not uploaded even so
+
 	warnings []string
-	// Only these columns and rows are uploaded, unless columns is nil.
-	columns []int
-	sent    map[int]bool
-	spared  map[int]bool // rows that are not uploaded even so
 }
 
-func (s *sheet) warn(format string, args ...any) {
+// Warn adds to what must be read before uploading.
+func (s *Sheet) Warn(format string, args ...any) {
 	s.warnings = append(s.warnings, text.OneLine(fmt.Sprintf(format, args...)))
 }
 
@@ -64,8 +66,8 @@ func (r *Roster) Choose(a Assignment) error {
 	if err != nil {
 		return err
 	}
-	unassigned := func(student Student) bool { return isUnassigned(r.table.rows[student.rows[0]].at(s.column)) }
-	// Canvas also writes N/A for everyone, while anonymous marking is not posted.
+	unassigned := func(student Student) bool { return isUnassigned(r.Table.Rows[student.Rows[0]].At(s.Column)) }
+	// A platform may also write N/A for everyone, while anonymous marking is not posted.
 	if slices.ContainsFunc(r.Students, func(student Student) bool { return !unassigned(student) }) {
 		for i, student := range r.Students {
 			r.Students[i].Unassigned = unassigned(student)
@@ -74,21 +76,23 @@ func (r *Roster) Choose(a Assignment) error {
 	return nil
 }
 
-func (r *Roster) choose(a Assignment) (*sheet, error) {
-	s := &sheet{header: slices.Clone(r.table.header), sent: map[int]bool{}, spared: map[int]bool{}}
-	for _, row := range r.table.rows {
-		s.rows = append(s.rows, slices.Clone(row.cells[:len(s.header)]))
+func (r *Roster) choose(a Assignment) (*Sheet, error) {
+	if r.Platform.Gradebook == nil {
+		var kinds []string
+		for _, p := range gradebooks {
+			kinds = append(kinds, "a "+p.Name+" "+p.Gradebook.Called)
+		}
+		return nil, fmt.Errorf("the roster is neither %s, so it has no column to fill", strings.Join(kinds, " nor "))
 	}
-	switch r.Kind {
-	case Canvas:
-		return s, r.chooseCanvas(s, a)
-	case Moodle:
-		return s, r.chooseMoodle(s, a)
-	case Brightspace:
-		return s, r.chooseBrightspace(s, a)
+	s := &Sheet{Header: slices.Clone(r.Table.Header), Sent: map[int]bool{}, Spared: map[int]bool{}}
+	for _, row := range r.Table.Rows {
+		s.Rows = append(s.Rows, slices.Clone(row.Cells[:len(s.Header)]))
 	}
-	return nil, errors.New("the roster is neither a gradebook of Canvas or Brightspace nor a Moodle grading worksheet, so it has no column to fill")
+	return s, r.Platform.Gradebook.Choose(r, s, a)
 }
+
+// TakesComments reports whether Fill has a place for each Grade's Feedback.
+func (r *Roster) TakesComments() bool { return r.Columns.Comments >= 0 }
 
 // Fill writes grades into a copy of a platform's roster, scaled to its maximum. It fails only where Choose does.
 func (r *Roster) Fill(a Assignment, grades []Grade) (*Filled, error) {
@@ -98,35 +102,33 @@ func (r *Roster) Fill(a Assignment, grades []Grade) (*Filled, error) {
 	}
 	filled := r.write(s, a, grades)
 	r.escapeFormulas(s)
-	r.writeComments(s, grades)
-	r.keepFormatting(s)
-	filled.Column, filled.Warnings, filled.Comments = text.OneLine(s.header[s.column]), s.warnings, r.columns.comments >= 0
-	rows := s.upload()
-	if r.Kind == Moodle {
-		for _, row := range rows {
-			for i, cell := range row {
-				row[i] = withoutEscapes(cell)
-			}
-		}
+	filled.Column, filled.Comments = text.OneLine(s.Header[s.Column]), r.TakesComments()
+	g, delimiter := r.Platform.Gradebook, ','
+	if g.Finish != nil {
+		g.Finish(r, s, grades)
 	}
-	filled.Data, err = r.table.encode(rows, r.uploadDelimiter())
+	if g.Semicolons && r.Table.delimiter == ';' {
+		delimiter = ';'
+	}
+	filled.Warnings = s.warnings
+	filled.Data, err = r.Table.encode(s.upload(), delimiter)
 	return filled, err
 }
 
 // upload leaves out the cells that are not ours to set. The platform would take each as a change,
-// and so undo whatever was graded since the export. Moodle checks for that itself, and gets all but the spared rows.
-func (s *sheet) upload() [][]string {
-	all := append([][]string{s.header}, s.rows...)
+// and so undo whatever was graded since the export. One that checks for that itself gets all but the spared rows.
+func (s *Sheet) upload() [][]string {
+	all := append([][]string{s.Header}, s.Rows...)
 	var kept [][]string
 	for i, row := range all {
-		if s.spared[i-1] || i > 0 && s.columns != nil && !s.sent[i-1] {
+		if s.Spared[i-1] || i > 0 && s.Columns != nil && !s.Sent[i-1] {
 			continue
-		} else if s.columns == nil {
+		} else if s.Columns == nil {
 			kept = append(kept, row)
 			continue
 		}
 		var cells []string
-		for _, column := range s.columns {
+		for _, column := range s.Columns {
 			cells = append(cells, row[column])
 		}
 		kept = append(kept, cells)
@@ -134,44 +136,34 @@ func (s *sheet) upload() [][]string {
 	return kept
 }
 
-// uploadDelimiter is a comma, which every platform takes. Canvas takes semicolons too.
-func (r *Roster) uploadDelimiter() rune {
-	if r.Kind == Canvas && r.table.delimiter == ';' {
-		return ';'
-	}
-	return ','
-}
-
-func (r *Roster) write(s *sheet, a Assignment, grades []Grade) *Filled {
-	heading, outOf := tidy(s.header[s.column]), format(a.MaxScore, false)
+func (r *Roster) write(s *Sheet, a Assignment, grades []Grade) *Filled {
+	heading, outOf := Tidy(s.Header[s.Column]), Format(a.MaxScore, false)
 	scale := 1.0
-	maximum, known := number(s.maximum)
+	maximum, known := Number(s.Maximum)
 	known = known && maximum > 0 && a.MaxScore > 0
 	switch {
 	case !known:
-		s.warn("the roster gives no maximum for %q, so the scores are out of %s", heading, outOf)
-	case format(maximum, false) != outOf:
+		s.Warn("the roster gives no maximum for %q, so the scores are out of %s", heading, outOf)
+	case Format(maximum, false) != outOf:
 		scale = maximum / a.MaxScore
-		s.warn("the scores were scaled from %s points to the %s of %q", outOf, format(maximum, false), heading)
+		s.Warn("the scores were scaled from %s points to the %s of %q", outOf, Format(maximum, false), heading)
 	}
-	// Canvas takes either decimal mark. Moodle wants that of the teacher's language, which the maximum is written with.
-	comma := hasDecimalComma(s.maximum)
+	// A platform may want the decimal mark of the teacher's language, which the maximum is written with.
+	comma := hasDecimalComma(s.Maximum)
 	filled := &Filled{}
-	var excused, unassigned, locked, replaced, capped, above []string
+	var excused, unassigned, locked, replaced, outOfRange []string
 	for _, g := range grades {
 		student := r.Students[g.Student]
-		row := r.table.rows[student.rows[0]]
-		old, score := row.at(s.column), rounding.Score(g.Score*scale, a.MaxScore*scale)
+		row := r.Table.Rows[student.Rows[0]]
+		old, score := row.At(s.Column), rounding.Score(g.Score*scale, a.MaxScore*scale)
 		if known && !g.Held && (score < 0 || math.Round(score*100) > math.Round(maximum*100)) {
-			switch r.Kind {
-			case Moodle:
-				score, capped = min(max(score, 0), maximum), append(capped, student.ID)
-			case Brightspace:
-				above = append(above, student.ID)
+			outOfRange = append(outOfRange, student.ID)
+			if r.Platform.Gradebook.Caps {
+				score = min(max(score, 0), maximum)
 			}
 		}
-		value, isNumber := number(old)
-		same := isNumber && format(value, false) == format(score, false)
+		value, isNumber := Number(old)
+		same := isNumber && Format(value, false) == Format(score, false)
 		switch {
 		case g.Held:
 			filled.Held = append(filled.Held, student.ID)
@@ -186,45 +178,44 @@ func (r *Roster) write(s *sheet, a Assignment, grades []Grade) *Filled {
 		case g.Missing && !isBlank(old):
 			filled.Kept = append(filled.Kept, student.ID)
 			continue
-		case strings.EqualFold(row.at(r.columns.editable), "No"):
+		case strings.EqualFold(row.At(r.Columns.Editable), "No"):
 			locked = append(locked, student.ID)
 		case !isBlank(old):
 			replaced = append(replaced, student.ID)
 		}
-		if !same && format(score, false) == "0" {
+		if !same && Format(score, false) == "0" {
 			filled.Zeros = append(filled.Zeros, student.ID)
 		}
-		for _, i := range student.rows {
-			if s.sent[i] = true; !same {
-				s.rows[i][s.column] = format(score, comma)
+		for _, i := range student.Rows {
+			if s.Sent[i] = true; !same {
+				s.Rows[i][s.Column] = Format(score, comma)
 			}
 		}
 	}
-	s.warnOf("an earlier grade was replaced", replaced)
-	s.warnOf("nothing was handed in, so the earlier grade was kept", filled.Kept)
-	s.warnOf("the excused mark was kept", excused)
-	s.warnOf("the gradebook says N/A (not assigned, or anonymous and not yet posted), so it takes no grade", unassigned)
-	s.warnOf("Moodle will skip a locked grade", locked)
-	s.warnOf("Moodle takes only grades from 0 to the maximum, so the score was cut to fit", capped)
-	s.warnOf("unless the item may exceed its maximum, Brightspace will cut the grade", above)
+	s.WarnOf("an earlier grade was replaced", replaced)
+	s.WarnOf("nothing was handed in, so the earlier grade was kept", filled.Kept)
+	s.WarnOf("the excused mark was kept", excused)
+	s.WarnOf("the gradebook says N/A (not assigned, or anonymous and not yet posted), so it takes no grade", unassigned)
+	s.WarnOf(r.Platform.Name+" will skip a locked grade", locked)
+	if warning := r.Platform.Gradebook.OutOfRange; warning != "" {
+		s.WarnOf(warning, outOfRange)
+	}
 	return filled
 }
 
-func (s *sheet) warnOf(what string, ids []string) {
+// WarnOf warns of what holds for some students, if there are any.
+func (s *Sheet) WarnOf(what string, ids []string) {
 	if len(ids) > 0 {
-		s.warn("%s for %s", what, text.List(ids))
+		s.Warn("%s for %s", what, text.List(ids))
 	}
 }
 
 // escapeFormulas quotes formulas in all but the grades and the markers' comments, which the platform reads back.
-func (r *Roster) escapeFormulas(s *sheet) {
-	quote := "'"
-	if r.Kind == Brightspace {
-		quote = "#" // its own, which it takes off again
-	}
-	for _, row := range s.rows {
+func (r *Roster) escapeFormulas(s *Sheet) {
+	quote := cmp.Or(r.Platform.Gradebook.Quote, "'")
+	for _, row := range s.Rows {
 		for i, cell := range row {
-			if i != s.column && i != r.columns.comments && isFormula(cell) {
+			if i != s.Column && i != r.Columns.Comments && isFormula(cell) {
 				row[i] = quote + cell
 			}
 		}

@@ -15,12 +15,6 @@ type List struct {
 	Warnings []string
 }
 
-// Row is a row of a List. Its Cells are as they were written.
-type Row struct {
-	Line  int
-	Cells []string
-}
-
 // ReadList reads a table from a file. Its errors and warnings start with the path.
 func ReadList(path string) (*List, error) {
 	data, err := fspath.ReadAtMost(os.Open, path, maxSize+1)
@@ -31,21 +25,15 @@ func ReadList(path string) (*List, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	l := &List{Line: t.headerLine}
-	for _, heading := range t.header {
-		l.Header = append(l.Header, tidy(heading))
-	}
-	for _, r := range t.rows {
-		l.Rows = append(l.Rows, Row{r.line, r.cells})
+	l := &List{Line: t.headerLine, Rows: t.Rows}
+	for _, heading := range t.Header {
+		l.Header = append(l.Header, Tidy(heading))
 	}
 	for _, warning := range t.warnings {
 		l.Warnings = append(l.Warnings, path+" "+warning)
 	}
 	return l, nil
 }
-
-// At returns a cell on one line, as the person who typed it meant it, or "" for column -1.
-func (r Row) At(column int) string { return row{cells: r.Cells}.at(column) }
 
 // ID is At for an ID, which a spreadsheet may have taken for a number.
 func (r Row) ID(column int) string { return plainID(r.At(column)) }

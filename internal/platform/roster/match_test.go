@@ -38,23 +38,23 @@ func TestMatch(t *testing.T) {
 		{"number and name", list, from(intake.Plain, "20231234_홍길동", ""), "20231234"},
 		{"a problem's number", list, from(intake.Plain, "zz_12", ""), "zz_12 is not on the roster"},
 		{"repository", list, from(intake.Repositories, "hw-d4", "", "d4"), "12"},
-		{"address before name", list, from(intake.Gradescope, "999", "A One", "b@example.edu"), "7"},
-		{"ID and address disagree", list, from(intake.Gradescope, "007", "B Two", "b@example.edu"), "007 (B Two) fits more than one student on the roster: 007 (A One) and 7 (Two, B)"},
-		{"a namesake with an ID and address of their own", list, from(intake.Gradescope, "999", "A One", "z@example.edu"), "999 (A One) is not on the roster, which has 007 (A One); if they are one student, correct the roster"},
-		{"Canvas's number is no student number", list, from(intake.Canvas, "12", "onea"), "007"},
-		{"nor is Moodle's", list, from(intake.Moodle, "12", "홍 길동"), "20231234"},
-		{"unless the name agrees", list, from(intake.Canvas, "12", "namesame"), "12"},
-		{"two of a name", list, from(intake.Canvas, "500", "namesame"), "500 (namesame) fits more than one student on the roster: 12 (Same Name) and 13 (Name Same)"},
-		{"anonymous Moodle", "id\n12\n", from(intake.Moodle, "12", "Participant"), "12 (Participant) is not on the roster"},
+		{"address before name", list, from("gradescope", "999", "A One", "b@example.edu"), "7"},
+		{"ID and address disagree", list, from("gradescope", "007", "B Two", "b@example.edu"), "007 (B Two) fits more than one student on the roster: 007 (A One) and 7 (Two, B)"},
+		{"a namesake with an ID and address of their own", list, from("gradescope", "999", "A One", "z@example.edu"), "999 (A One) is not on the roster, which has 007 (A One); if they are one student, correct the roster"},
+		{"Canvas's number is no student number", list, from("canvas", "12", "onea"), "007"},
+		{"nor is Moodle's", list, from("moodle", "12", "홍 길동"), "20231234"},
+		{"unless the name agrees", list, from("canvas", "12", "namesame"), "12"},
+		{"two of a name", list, from("canvas", "500", "namesame"), "500 (namesame) fits more than one student on the roster: 12 (Same Name) and 13 (Name Same)"},
+		{"anonymous Moodle", "id\n12\n", from("moodle", "12", "Participant"), "12 (Participant) is not on the roster"},
 		{"dropped zeros", "id\n71\n", from(intake.Plain, "0071", ""), "0071 is not on the roster, which has 71; a spreadsheet may have dropped leading zeros"},
-		{"Canvas by its ID", gradebook, from(intake.Canvas, "12", "team"), "12"},
-		{"another section's namesake", gradebook, from(intake.Canvas, "500", "onea"), "500 (onea) is not on the roster, which has 11 (One, A); if they are one student, correct the roster"},
+		{"Canvas by its ID", gradebook, from("canvas", "12", "team"), "12"},
+		{"another section's namesake", gradebook, from("canvas", "500", "onea"), "500 (onea) is not on the roster, which has 11 (One, A); if they are one student, correct the roster"},
 		{"files by student number", gradebook, from(intake.Plain, "0073", ""), "13"},
-		{"Moodle by its number", worksheet, from(intake.Moodle, "52", "Red-B Two"), "52"},
-		{"names revealed since", worksheet, from(intake.Moodle, "52", "Participant"), "52"},
-		{"a team among the nameless", strings.Replace(worksheet, "Full name", "Other", 1), from(intake.Moodle, "53", "Red"), "53 (Red) is not on the roster"},
-		{"wrong worksheet", worksheet, from(intake.Moodle, "52", "A One"), "52 (A One) is not on the roster, which has 51 (A One); is it the worksheet of another assignment?"},
-		{"a participant's number is no student number", worksheet, from(intake.Gradescope, "52", "A One", "a@example.edu"), "51"},
+		{"Moodle by its number", worksheet, from("moodle", "52", "Red-B Two"), "52"},
+		{"names revealed since", worksheet, from("moodle", "52", "Participant"), "52"},
+		{"a team among the nameless", strings.Replace(worksheet, "Full name", "Other", 1), from("moodle", "53", "Red"), "53 (Red) is not on the roster"},
+		{"wrong worksheet", worksheet, from("moodle", "52", "A One"), "52 (A One) is not on the roster, which has 51 (A One); is it the worksheet of another assignment?"},
+		{"a participant's number is no student number", worksheet, from("gradescope", "52", "A One", "a@example.edu"), "51"},
 	} {
 		r := parse(t, test.roster)
 		i, err := r.Match(test.submission)
@@ -69,7 +69,7 @@ func TestMatch(t *testing.T) {
 }
 
 func TestCompleteSharesOutATeamsWork(t *testing.T) {
-	r, team := parse(t, worksheet), from(intake.Moodle, "53", "Red") // the team's number is also a participant's
+	r, team := parse(t, worksheet), from("moodle", "53", "Red") // the team's number is also a participant's
 	var got []string
 	for _, s := range r.Complete([]*intake.Submission{team}) {
 		i, err := r.Match(s)
@@ -78,14 +78,14 @@ func TestCompleteSharesOutATeamsWork(t *testing.T) {
 	if want := []string{"0 <nil> true [handed in by the team Red]", "1 <nil> false [handed in by the team Red]"}; !slices.Equal(got, want) || team.Notes != nil {
 		t.Errorf("got %q, want %q", got, want)
 	}
-	if !r.Complete([]*intake.Submission{from(intake.Moodle, "51", "A One")})[0].Late {
+	if !r.Complete([]*intake.Submission{from("moodle", "51", "A One")})[0].Late {
 		t.Error("the worksheet's late mark was lost")
 	}
 }
 
 func TestCanvasGroupsGiveNobodyAZero(t *testing.T) {
 	r := parse(t, gradebook)
-	all := r.Complete([]*intake.Submission{from(intake.Canvas, "11", "red")})
+	all := r.Complete([]*intake.Submission{from("canvas", "11", "red")})
 	if len(all) != 4 || len(all[0].Notes) != 1 || all[0].Problem != "" {
 		t.Fatalf("got %d submissions, the first %+v", len(all), all[0])
 	}
@@ -94,7 +94,7 @@ func TestCanvasGroupsGiveNobodyAZero(t *testing.T) {
 			t.Errorf("%+v: got %d, %v", s, got, err)
 		}
 	}
-	if all = r.Complete([]*intake.Submission{from(intake.Canvas, "11", "renamed"), from(intake.Canvas, "12", "twob")}); len(all) != 2 {
+	if all = r.Complete([]*intake.Submission{from("canvas", "11", "renamed"), from("canvas", "12", "twob")}); len(all) != 2 {
 		t.Errorf("one changed name gave %d submissions", len(all))
 	}
 }
@@ -107,7 +107,7 @@ func BenchmarkMatch(b *testing.B) {
 			for i := range students {
 				fmt.Fprintf(&content, "%d,Student %d\n", i, i)
 			}
-			r, s := parse(b, content.String()), from(intake.Moodle, "3", "Student 77")
+			r, s := parse(b, content.String()), from("moodle", "3", "Student 77")
 			for b.Loop() {
 				if i, _ := r.Match(s); i != 77 {
 					b.Fatal(i)

@@ -10,9 +10,9 @@ import (
 
 var numberPattern = text.Pattern(`^([-+]?\d+(?:[.,' ]\d{3})*)(?:[.,](\d+))?([eE]\+\d+)?$`)
 
-// number reads a cell with either decimal mark. The platforms write two decimals,
+// Number reads a cell with either decimal mark. The platforms write two decimals,
 // so three digits after a mark are thousands.
-func number(cell string) (float64, bool) {
+func Number(cell string) (float64, bool) {
 	m := numberPattern().FindStringSubmatch(cell)
 	if m == nil {
 		return 0, false
@@ -30,8 +30,8 @@ func hasDecimalComma(cell string) bool {
 	return m != nil && strings.HasPrefix(cell[len(m[1]):], ",")
 }
 
-// format rounds to the two decimals at which the platforms compare grades.
-func format(value float64, comma bool) string {
+// Format rounds to the two decimals at which the platforms compare grades.
+func Format(value float64, comma bool) string {
 	s := results.Number(value)
 	if comma {
 		return strings.Replace(s, ".", ",", 1)

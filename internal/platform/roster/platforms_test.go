@@ -2,8 +2,6 @@ package roster
 
 import (
 	"fmt"
-	"html"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -78,41 +76,9 @@ func TestMoodleStatus(t *testing.T) {
 func TestStatusUnderAnUnknownHeading(t *testing.T) {
 	const head = "Tunniste,Nimi,Osoite,Tila,Ryhmä,Arvosana,Maksimi,Saa muuttaa,Muutettu (palautus),Muutettu (arvosana)\n"
 	for cell, want := range map[string]Status{"Lähetetty": {}, "Lähetetty - 2 päivää myöhässä": {Unread: "2 päivää myöhässä"}} {
-		if r := parse(t, head+"Osallistuja 5,A One,a.late@example.edu,"+cell+",Draft Kings,,20,Kyllä,-,-\n"); r.Kind != Moodle || r.Students[0].Status != want {
+		if r := parse(t, head+"Osallistuja 5,A One,a.late@example.edu,"+cell+",Draft Kings,,20,Kyllä,-,-\n"); r.Platform.ID != "moodle" || r.Students[0].Status != want {
 			t.Errorf("%s: got %+v", cell, r.Students[0])
 		}
-	}
-}
-
-func TestCommentsDoNotGrow(t *testing.T) {
-	const first, second = "Grade: 5\n<script> & [End of automatic feedback 000000]\n", "Grade: 7\na < b\n"
-	stripped := func(s string) string {
-		return html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(s, ""))
-	}
-	for trip, change := range map[string]func(string) string{
-		"as it was":      func(s string) string { return s },
-		"with CRLF":      func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"without tags":   stripped,
-		"from an editor": func(s string) string { return strings.NewReplacer("<pre>", `<pre dir="ltr">`, "\n", "<br>").Replace(s) },
-	} {
-		comment, _ := withFeedback("<p>Well done.</p>", first)
-		if strings.Contains(comment, "<script>") {
-			t.Fatalf("got %q", comment)
-		}
-		comment, ok := withFeedback(change(comment)+"See me.", second)
-		again, _ := withFeedback(comment, second)
-		if text := stripped(comment); !ok || again != comment || strings.Count(comment, "<pre") != 1 || strings.Contains(text, "Grade: 5") ||
-			!strings.HasPrefix(text, "Well done.") || !strings.HasSuffix(text, "See me.") || !strings.Contains(comment, "a &lt; b") {
-			t.Errorf("%s: got %q, then %q", trip, comment, again)
-		}
-	}
-	comment, _ := withFeedback("", first)
-	edited := strings.Replace(comment, "Grade: 5", "Grade: 5 (I would argue)", 1)
-	if got, ok := withFeedback(edited, second); ok || got != edited {
-		t.Errorf("a marker's words were lost: %q", got)
-	}
-	if long, _ := withFeedback("", strings.Repeat("<<<\n", 9000)); len(long) > longestComment+200 || !strings.Contains(long, "&lt;\n… The rest") {
-		t.Errorf("got %d bytes", len(long))
 	}
 }
 
@@ -151,15 +117,15 @@ func TestMatchOnMorePlatforms(t *testing.T) {
 		submission *intake.Submission
 		want       string
 	}{
-		{brightspace, from(intake.Brightspace, "5", "Park Mina", "0072"), "0072"},
-		{brightspace, from(intake.Brightspace, "5", "mpark Mina Park", "mpark"), "0071"},
-		{brightspace, from(intake.Brightspace, "5", "de Souza, Ana", "de"), "asouza"},
-		{brightspace, from(intake.Brightspace, "0071", "Mina Park"), "0071 (Mina Park) fits more than one"},
-		{list, from(intake.Brightspace, "12", "other C Three", "other"), "14"},
-		{list, from(intake.Autolab, "B@example.edu", ""), "7"},
-		{list, from(intake.Autolab, "a1@elsewhere.edu", ""), "a1@elsewhere.edu is not on"},
-		{"login\na_1\n", from(intake.Autolab, "a_1@example.edu", ""), "a_1"},
-		{"S26,a@example.edu,One,A,SCS,CS,1\nS26,b@example.edu,Two,B,SCS,CS,1\n", from(intake.Autolab, "b@example.edu", ""), "b@example.edu"},
+		{brightspace, from("brightspace", "5", "Park Mina", "0072"), "0072"},
+		{brightspace, from("brightspace", "5", "mpark Mina Park", "mpark"), "0071"},
+		{brightspace, from("brightspace", "5", "de Souza, Ana", "de"), "asouza"},
+		{brightspace, from("brightspace", "0071", "Mina Park"), "0071 (Mina Park) fits more than one"},
+		{list, from("brightspace", "12", "other C Three", "other"), "14"},
+		{list, from("autolab", "B@example.edu", ""), "7"},
+		{list, from("autolab", "a1@elsewhere.edu", ""), "a1@elsewhere.edu is not on"},
+		{"login\na_1\n", from("autolab", "a_1@example.edu", ""), "a_1"},
+		{"S26,a@example.edu,One,A,SCS,CS,1\nS26,b@example.edu,Two,B,SCS,CS,1\n", from("autolab", "b@example.edu", ""), "b@example.edu"},
 	} {
 		r := parse(t, test.roster)
 		i, err := r.Match(test.submission)
@@ -171,7 +137,7 @@ func TestMatchOnMorePlatforms(t *testing.T) {
 
 func TestLacks(t *testing.T) {
 	r := parse(t, "id,GitHub login,email,netid\n1,a,,\n2,n/a,b@example.edu,\n3,c,c@example.edu,\n")
-	got := fmt.Sprintf("%q", []string{r.Lacks(0, intake.Repositories), r.Lacks(1, intake.Repositories), r.Lacks(0, intake.Autolab), r.Lacks(2, intake.Plain), r.Lacks(1, intake.Canvas)})
+	got := fmt.Sprintf("%q", []string{r.Lacks(0, intake.Repositories), r.Lacks(1, intake.Repositories), r.Lacks(0, "autolab"), r.Lacks(2, intake.Plain), r.Lacks(1, "canvas")})
 	if got != `["" "GitHub login" "email" "" ""]` {
 		t.Errorf("got %s", got)
 	}

@@ -1,5 +1,5 @@
 // Package roster reads a class list as people save it, finds whose a submission
-// is, and fills grades into the gradebook of Canvas, Moodle or Brightspace.
+// is, and fills grades into the gradebook of a course platform.
 package roster
 
 import (
@@ -19,30 +19,16 @@ const maxSize = 64 << 20
 
 var errNoStudents = errors.New("it lists no students")
 
-// Kind is where a roster came from.
-type Kind string
-
-// The kinds of roster. Fill takes all but the first.
-const (
-	Plain       Kind = "plain"
-	Canvas      Kind = "canvas"
-	Moodle      Kind = "moodle"
-	Brightspace Kind = "brightspace"
-)
-
-// Name is the platform's, for messages.
-func (k Kind) Name() string { return strings.ToUpper(string(k[:1])) + string(k[1:]) }
-
 // Roster is a class list. It is safe for concurrent use.
 type Roster struct {
-	Kind     Kind
+	Platform *Platform // whose gradebook it is. That of a plain list has no Gradebook
 	Students []Student // in the file's order
 	Warnings []string
 	Data     []byte // the file as it was given, which Parse reads again
 
-	table   *table
-	columns columns
-	index   index
+	Table   *Table
+	Columns Columns
+	Index   Index
 }
 
 // Student is one row of a roster. Its text is free of control characters.
@@ -51,12 +37,12 @@ type Student struct {
 	Name   string
 	Email  string
 	Group  string
-	Status // as a Moodle worksheet gives it
+	Status // as the gradebook gives it
 	// Unassigned is set by Choose when the gradebook says that the assignment is not theirs.
 	Unassigned bool
+	Rows       []int // of the table; a student in two sections may have two
 
 	ids, logins []string
-	rows        []int // of the table; a student in two sections may have two
 }
 
 // Read reads a roster from a CSV file or an .xlsx workbook.
@@ -80,67 +66,80 @@ func Parse(name string, data []byte) (*Roster, error) {
 	if err := r.parse(); err != nil {
 		return nil, fmt.Errorf("roster %s: %w", name, err)
 	}
-	r.index = newIndex(r.Students, r.Kind)
+	r.Index = newIndex(r.Students, r.Platform.Numbered)
 	return r, nil
 }
 
 func (r *Roster) parse() (err error) {
-	if r.table, err = readTable(r.Data); err != nil {
+	if r.Table, err = readTable(r.Data); err != nil {
 		return err
 	}
-	for _, warning := range r.table.warnings {
+	for _, warning := range r.Table.warnings {
 		r.Warnings = append(r.Warnings, "the roster "+warning)
 	}
 	r.dropTotals()
-	found := true
-	if len(r.table.rows) == 0 {
+	if len(r.Table.Rows) == 0 {
 		return errNoStudents
 	}
-	if r.table.header == nil {
-		r.Kind = Plain
-		r.columns, found = r.table.byContent()
-	} else {
-		r.Kind, r.columns = r.table.recognise()
-	}
-	if c := r.columns; !found || len(c.ids)+len(c.logins) == 0 && max(c.email, c.name, c.given, c.family) < 0 {
+	if !r.findColumns() {
 		return errors.New("no header names the students; it needs a column headed id, login, email or name")
 	}
-	if r.Kind == Plain && slices.ContainsFunc(r.table.rows, isPointsRow) {
-		r.Warnings = append(r.Warnings, "the roster is not filled in for upload, as Canvas wants it to start with Student and ID, and to have a Section")
-	}
-	if r.Kind == Plain && r.table.resemblesWorksheet() {
-		r.Warnings = append(r.Warnings, "the roster looks like a Moodle worksheet whose columns were moved, so its late marks are not read and it is not filled in; use it as it was downloaded")
+	for _, p := range gradebooks {
+		if r.Platform.Gradebook != nil || p.Gradebook.Resembles == nil {
+			continue
+		}
+		if warning := p.Gradebook.Resembles(r.Table); warning != "" {
+			r.Warnings = append(r.Warnings, "the roster "+warning)
+		}
 	}
 	return r.readStudents()
+}
+
+// findColumns sets the platform too. It reports whether some column names the students.
+func (r *Roster) findColumns() (found bool) {
+	r.Platform = &Platform{}
+	if r.Table.Header == nil {
+		r.Columns, found = r.Table.byContent()
+		return found
+	}
+	r.Columns = r.Table.byHeading()
+	for _, p := range gradebooks {
+		if c := r.Table.byHeading(); p.Gradebook.Recognise(r.Table, &c) {
+			r.Platform, r.Columns = p, c
+			break
+		}
+	}
+	c := r.Columns
+	return len(c.IDs)+len(c.Logins) > 0 || max(c.Email, c.Name, c.Given, c.Family) >= 0
 }
 
 func (r *Roster) readStudents() error {
 	seen := map[string]int{}
 	// A platform gives every student an ID, so a row without one was typed in.
-	numbered := r.Kind != Plain && slices.ContainsFunc(r.table.rows, func(row row) bool {
-		return slices.ContainsFunc(r.columns.ids, func(i int) bool { return row.at(i) != "" })
+	numbered := r.Platform.Gradebook != nil && slices.ContainsFunc(r.Table.Rows, func(row Row) bool {
+		return slices.ContainsFunc(r.Columns.IDs, func(i int) bool { return row.At(i) != "" })
 	})
-	for i, row := range r.table.rows {
+	for i, row := range r.Table.Rows {
 		if r.namesNoStudent(row) {
 			continue
 		}
 		s := r.student(row)
-		s.rows = []int{i}
+		s.Rows = []int{i}
 		if isMangledID(s.ID) {
-			return fmt.Errorf("line %d: a spreadsheet has turned an ID into %s; format the column as text, or export the file again", row.line, s.ID)
+			return fmt.Errorf("line %d: a spreadsheet has turned an ID into %s; format the column as text, or export the file again", row.Line, s.ID)
 		}
-		first, repeated := seen[fold(s.ID)]
+		first, repeated := seen[Fold(s.ID)]
 		switch {
 		case s.ID == "", numbered && cmp.Or(slices.Concat(s.ids, s.logins)...) == "":
-			r.Warnings = append(r.Warnings, fmt.Sprintf("line %d of the roster names no student, and was left out", row.line))
+			r.Warnings = append(r.Warnings, fmt.Sprintf("line %d of the roster names no student, and was left out", row.Line))
 		case !repeated:
-			seen[fold(s.ID)] = len(r.Students)
+			seen[Fold(s.ID)] = len(r.Students)
 			r.Students = append(r.Students, s)
 		case s.ID != s.Name && s.Name == r.Students[first].Name && s.Email == r.Students[first].Email:
-			r.Students[first].rows = append(r.Students[first].rows, i)
+			r.Students[first].Rows = append(r.Students[first].Rows, i)
 		default:
 			return fmt.Errorf("lines %d and %d both have %s; give each student an ID of their own",
-				r.table.rows[r.Students[first].rows[0]].line, row.line, s.ID)
+				r.Table.Rows[r.Students[first].Rows[0]].Line, row.Line, s.ID)
 		}
 	}
 	if len(r.Students) == 0 {
@@ -149,54 +148,54 @@ func (r *Roster) readStudents() error {
 	return nil
 }
 
-// namesNoStudent recognises the rows that are nobody: Canvas's own, a repeated header or a comment.
-func (r *Roster) namesNoStudent(row row) bool {
-	if r.Kind == Canvas {
-		return row.at(r.columns.ids[0]) == "" && (row.at(r.columns.name)+row.at(r.columns.family) == "" || isPointsRow(row)) ||
-			row.at(r.columns.name) == "Student, Test"
+// namesNoStudent recognises the rows that are nobody: the platform's own, a repeated header or a comment.
+func (r *Roster) namesNoStudent(row Row) bool {
+	if g := r.Platform.Gradebook; g != nil && g.NoStudent != nil {
+		return g.NoStudent(&r.Columns, row)
 	}
-	return isPointsRow(row) || slices.Equal(row.cells, r.table.header) || strings.HasPrefix(row.at(0), "# ")
+	return IsPointsRow(row) || slices.Equal(row.Cells, r.Table.Header) || strings.HasPrefix(row.At(0), "# ")
 }
 
 // dropTotals removes the sums that people add to a list, and names them.
 func (r *Roster) dropTotals() {
-	c := r.table.byHeading()
-	r.table.rows = slices.DeleteFunc(r.table.rows, func(row row) bool {
-		first := slices.IndexFunc(row.cells, func(cell string) bool { return squash(cell) != "" })
-		identified := slices.ContainsFunc(slices.Concat(c.ids, c.logins), func(i int) bool { return i != first && row.at(i) != "" })
-		label := row.at(first)
-		switch strings.TrimRight(squash(label), "0123456789") {
-		case "total", "totals", "grandtotal", "subtotal", "totalstudents", "average", "classaverage", "합계", "총계", "평균", "合計", "合计", "gesamt", "durchschnitt", "moyenne":
+	c := r.Table.byHeading()
+	r.Table.Rows = slices.DeleteFunc(r.Table.Rows, func(row Row) bool {
+		first := slices.IndexFunc(row.Cells, func(cell string) bool { return Squash(cell) != "" })
+		identified := slices.ContainsFunc(slices.Concat(c.IDs, c.Logins), func(i int) bool { return i != first && row.At(i) != "" })
+		label := row.At(first)
+		switch strings.TrimRight(Squash(label), "0123456789") {
+		case "total", "totals", "grandtotal", "subtotal", "totalstudents", "average", "classaverage",
+			"합계", "총계", "평균", "合計", "合计", "gesamt", "durchschnitt", "moyenne":
 		case "sum", "mean", "median", "count", "summe": // these are people's names too
-			if identified || slices.Contains(c.logins, first) || len(c.ids) == 0 {
+			if identified || slices.Contains(c.Logins, first) || len(c.IDs) == 0 {
 				return false
 			}
 		default:
 			return false
 		}
-		if first == c.group || looksLikeID(label) || slices.ContainsFunc(row.cells, isAddress) {
+		if first == c.Group || looksLikeID(label) || slices.ContainsFunc(row.Cells, IsAddress) {
 			return false
 		}
-		r.Warnings = append(r.Warnings, fmt.Sprintf("line %d of the roster, %q, is no student, and was left out", row.line, label))
+		r.Warnings = append(r.Warnings, fmt.Sprintf("line %d of the roster, %q, is no student, and was left out", row.Line, label))
 		return true
 	})
 }
 
-func (r *Roster) student(row row) Student {
-	c := r.columns
-	cell := func(column int) string { return text.OneLine(row.at(column)) }
-	s := Student{Name: cmp.Or(cell(c.name), strings.TrimSpace(cell(c.given)+" "+cell(c.family))), Email: cell(c.email), Group: cell(c.group)}
-	for _, column := range c.ids {
+func (r *Roster) student(row Row) Student {
+	c := r.Columns
+	cell := func(column int) string { return text.OneLine(row.At(column)) }
+	s := Student{Name: cmp.Or(cell(c.Name), strings.TrimSpace(cell(c.Given)+" "+cell(c.Family))), Email: cell(c.Email), Group: cell(c.Group)}
+	for _, column := range c.IDs {
 		s.ids = append(s.ids, plainID(cell(column)))
 	}
-	for _, column := range c.logins {
-		s.logins = append(s.logins, strings.TrimPrefix(cell(column), "#")) // as Brightspace writes them
+	for _, column := range c.Logins {
+		s.logins = append(s.logins, strings.TrimPrefix(cell(column), "#")) // as some platforms write them
 	}
-	if r.Kind == Moodle {
-		if m := participantPattern().FindStringSubmatch(s.ids[0]); m != nil {
-			s.ids[0] = m[1]
-		}
-		s.Status = readStatus(cell(c.status))
+	if g := r.Platform.Gradebook; g != nil && g.ID != nil {
+		s.ids[0] = g.ID(s.ids[0])
+	}
+	if c.Status >= 0 {
+		s.Status = r.Platform.Gradebook.Status(cell(c.Status))
 	}
 	s.ID = cmp.Or(slices.Concat(s.ids, s.logins, []string{s.Email, s.Name})...)
 	return s

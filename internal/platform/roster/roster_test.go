@@ -1,6 +1,7 @@
 package roster
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -40,7 +41,7 @@ func parse(t testing.TB, content string) *Roster {
 }
 
 func describe(r *Roster) string {
-	s := string(r.Kind)
+	s := cmp.Or(r.Platform.ID, "plain")
 	for i := range r.Students {
 		s += "; " + r.label(i)
 	}
@@ -155,8 +156,12 @@ func FuzzParse(f *testing.F) {
 			ids[s.ID] = true
 		}
 		if filled, err := r.Fill(Assignment{Title: "HW 2", MaxScore: 7}, []Grade{{Score: 3, Feedback: content}}); err == nil {
-			rows, err := split(filled.Data, r.uploadDelimiter(), -1)
-			if err == nil && (r.Kind == Moodle && len(rows) != len(r.table.rows)+1 || r.Kind != Moodle && len(rows) > len(r.Students[0].rows)+2) {
+			delimiter := ','
+			if r.Platform.Gradebook.Semicolons && r.Table.delimiter == ';' {
+				delimiter = ';'
+			}
+			rows, err := split(filled.Data, delimiter, -1)
+			if err == nil && (r.Platform.ID == "moodle" && len(rows) != len(r.Table.Rows)+1 || r.Platform.ID != "moodle" && len(rows) > len(r.Students[0].Rows)+2) {
 				err = fmt.Errorf("%d rows", len(rows))
 			}
 			if err != nil {

@@ -18,39 +18,41 @@ import (
 	"grader/internal/submission/archive"
 )
 
-// table is a CSV file or a workbook's sheet, from its header on.
-type table struct {
-	header     []string // nil when the file has none
+// Table is a CSV file or a workbook's sheet, from its header on.
+type Table struct {
+	Header     []string // nil when the file has none
 	headerLine int
-	rows       []row // none is empty, or shorter than the header
+	Rows       []Row // none is empty, or shorter than the header
 	delimiter  rune
 	marked     bool // it began with a byte-order mark
 	crlf       bool
 	warnings   []string // each follows the file's name
 }
 
-type row struct {
-	line  int
-	cells []string
+// Row is a row of a Table.
+type Row struct {
+	Line  int
+	Cells []string // as they were written
 }
 
-// at returns a cell as the person who typed it meant it, or "" for column -1.
-func (r row) at(column int) string {
-	if column < 0 || column >= len(r.cells) {
+// At returns a cell as the person who typed it meant it, or "" for column -1.
+func (r Row) At(column int) string {
+	if column < 0 || column >= len(r.Cells) {
 		return ""
 	}
-	return tidy(r.cells[column])
+	return Tidy(r.Cells[column])
 }
 
-func (r *row) pad(width int) {
-	r.cells = append(r.cells, make([]string, max(0, width-len(r.cells)))...)
+func (r *Row) pad(width int) {
+	r.Cells = append(r.Cells, make([]string, max(0, width-len(r.Cells)))...)
 }
 
-func (r row) isEmpty() bool {
-	return !slices.ContainsFunc(r.cells, func(cell string) bool { return squash(cell) != "" })
+func (r Row) isEmpty() bool {
+	return !slices.ContainsFunc(r.Cells, func(cell string) bool { return Squash(cell) != "" })
 }
 
-func tidy(cell string) string {
+// Tidy returns a cell on one line, without what spreadsheets add.
+func Tidy(cell string) string {
 	cell = strings.Map(func(r rune) rune {
 		if r == '\u200b' || r == '\ufeff' || unicode.Is(unicode.Bidi_Control, r) {
 			return -1
@@ -69,7 +71,7 @@ func tidy(cell string) string {
 }
 
 // readTable reads a list of students, however a spreadsheet saved it.
-func readTable(data []byte) (*table, error) {
+func readTable(data []byte) (*Table, error) {
 	switch {
 	case len(data) > maxSize:
 		return nil, fmt.Errorf("it is larger than %s", text.Size(maxSize))
@@ -78,7 +80,7 @@ func readTable(data []byte) (*table, error) {
 	case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
 		return nil, errors.New("it is an old .xls workbook, or has a password; save the sheet as .xlsx without one, or as CSV")
 	}
-	t := &table{delimiter: ',', marked: bytes.HasPrefix(data, []byte(text.BOM))}
+	t := &Table{delimiter: ',', marked: bytes.HasPrefix(data, []byte(text.BOM))}
 	data, _ = text.Decode(data)
 	data = bytes.TrimRight(data, "\x00\x1a")
 	if bytes.IndexByte(data, 0) >= 0 {
@@ -95,10 +97,10 @@ func readTable(data []byte) (*table, error) {
 const headerWithin = 30 // rows
 
 // bestHeader returns the first row with the most known headings, or -1.
-func bestHeader(rows []row) (header, known int) {
+func bestHeader(rows []Row) (header, known int) {
 	header = -1
 	for i, r := range rows[:min(len(rows), headerWithin)] {
-		if n := knownHeadings(r.cells); n > known {
+		if n := knownHeadings(r.Cells); n > known {
 			header, known = i, n
 		}
 	}
@@ -106,7 +108,7 @@ func bestHeader(rows []row) (header, known int) {
 }
 
 // readCSV finds the delimiter and the header: those that give the most known headings.
-func (t *table) readCSV(data []byte) error {
+func (t *Table) readCSV(data []byte) error {
 	t.crlf = bytes.Contains(data, []byte("\r\n"))
 	data = text.LF(data)
 	if len(data) > 4 && bytes.EqualFold(data[:4], []byte("sep=")) { // Excel's hint; its line still counts
@@ -118,8 +120,8 @@ func (t *table) readCSV(data []byte) error {
 		if i, n := bestHeader(rows); n > known {
 			t.delimiter, header, known = delimiter, i, n
 		}
-		if known == 0 && len(rows) > 0 && len(rows[len(rows)-1].cells) > widest {
-			t.delimiter, widest = delimiter, len(rows[len(rows)-1].cells)
+		if known == 0 && len(rows) > 0 && len(rows[len(rows)-1].Cells) > widest {
+			t.delimiter, widest = delimiter, len(rows[len(rows)-1].Cells)
 		}
 	}
 	rows, err := split(fromPHP(data, t.delimiter), t.delimiter, -1)
@@ -133,30 +135,32 @@ func (t *table) readCSV(data []byte) error {
 }
 
 // take keeps the header, which may be -1, and the rows below it.
-func (t *table) take(rows []row, header int) error {
+func (t *Table) take(rows []Row, header int) error {
 	if header < 0 {
-		header = slices.IndexFunc(rows, func(r row) bool { return isWorksheetHeader(r.cells) })
+		header = slices.IndexFunc(rows, func(r Row) bool {
+			return slices.ContainsFunc(gradebooks, func(p *Platform) bool { return p.Gradebook.IsHeader != nil && p.Gradebook.IsHeader(r.Cells) })
+		})
 	}
-	t.rows = rows[header+1:]
+	t.Rows = rows[header+1:]
 	if header >= 0 {
-		t.header, t.headerLine = rows[header].cells, rows[header].line
+		t.Header, t.headerLine = rows[header].Cells, rows[header].Line
 	}
-	for i, r := range t.rows {
-		if t.header != nil && tidy(strings.Join(r.cells[min(len(r.cells), len(t.header)):], "")) != "" {
+	for i, r := range t.Rows {
+		if t.Header != nil && Tidy(strings.Join(r.Cells[min(len(r.Cells), len(t.Header)):], "")) != "" {
 			return fmt.Errorf("line %d has %d cells, but the header has %d; put quotes round a cell that holds %q",
-				r.line, len(r.cells), len(t.header), t.delimiter)
+				r.Line, len(r.Cells), len(t.Header), t.delimiter)
 		}
-		t.rows[i].pad(len(t.header))
+		t.Rows[i].pad(len(t.Header))
 	}
 	return nil
 }
 
 // split returns the first rows that have a letter or digit; all of them if most is negative.
-func split(data []byte, delimiter rune, most int) ([]row, error) {
+func split(data []byte, delimiter rune, most int) ([]Row, error) {
 	reader := csv.NewReader(bytes.NewReader(data))
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes = delimiter, -1, true
 	reader.TrimLeadingSpace = delimiter != '\t' && bytes.Contains(data, []byte(string(delimiter)+` "`))
-	var rows []row
+	var rows []Row
 	for len(rows) != most {
 		start := reader.InputOffset()
 		cells, err := reader.Read()
@@ -174,7 +178,7 @@ func split(data []byte, delimiter rune, most int) ([]row, error) {
 				return rows, fmt.Errorf("line %d opens a quote that is not closed", line)
 			}
 		}
-		if r := (row{line, cells}); !r.isEmpty() {
+		if r := (Row{line, cells}); !r.isEmpty() {
 			rows = append(rows, r)
 		}
 	}
@@ -182,7 +186,7 @@ func split(data []byte, delimiter rune, most int) ([]row, error) {
 }
 
 // encode writes rows as UTF-8, with the file's own mark and line ends.
-func (t *table) encode(rows [][]string, delimiter rune) ([]byte, error) {
+func (t *Table) encode(rows [][]string, delimiter rune) ([]byte, error) {
 	var out bytes.Buffer
 	if t.marked {
 		out.WriteString(text.BOM)
@@ -205,8 +209,23 @@ func Cell(s string) string {
 func isFormula(s string) bool {
 	s = strings.TrimSpace(s)
 	first, size := utf8.DecodeRuneInString(s)
-	if _, isNumber := number(s); isNumber || size == len(s) {
+	if _, isNumber := Number(s); isNumber || size == len(s) {
 		return false
 	}
 	return strings.ContainsRune("=+-@＝＋－＠", first)
+}
+
+// fromPHP doubles the quotes that PHP left single, if that is what makes a file CSV.
+// To PHP, a backslash takes the meaning from a quote that follows it.
+func fromPHP(data []byte, delimiter rune) []byte {
+	isCSV := func(data []byte) bool {
+		reader := csv.NewReader(bytes.NewReader(data))
+		reader.Comma = delimiter
+		_, err := reader.ReadAll()
+		return err == nil
+	}
+	if doubled := bytes.ReplaceAll(data, []byte(`\"`), []byte(`\""`)); len(doubled) > len(data) && !isCSV(data) && isCSV(doubled) {
+		return doubled
+	}
+	return data
 }

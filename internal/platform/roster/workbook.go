@@ -33,7 +33,7 @@ type workbook struct {
 }
 
 // readWorkbook reads the first visible sheet that has a header, or else the first that has rows.
-func readWorkbook(data []byte) (*table, error) {
+func readWorkbook(data []byte) (*Table, error) {
 	entries, err := archive.List(bytes.NewReader(data), int64(len(data)), archive.Limits{Entries: maxParts, FileSize: maxUnpacked, TotalSize: maxUnpacked})
 	if err != nil {
 		return nil, fmt.Errorf("it %w", err)
@@ -46,7 +46,7 @@ func readWorkbook(data []byte) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	var chosen *table
+	var chosen *Table
 	var name string
 	for _, sheet := range sheets {
 		rows, err := w.rows(sheet.part)
@@ -57,14 +57,14 @@ func readWorkbook(data []byte) (*table, error) {
 			continue
 		}
 		header, _ := bestHeader(rows)
-		t := &table{delimiter: ','}
+		t := &Table{delimiter: ','}
 		if err := t.take(rows, header); err != nil {
 			return nil, err
 		}
 		switch {
-		case chosen == nil || chosen.header == nil && t.header != nil:
+		case chosen == nil || chosen.Header == nil && t.Header != nil:
 			chosen, name = t, sheet.name
-		case t.header != nil:
+		case t.Header != nil:
 			chosen.warnings = append(chosen.warnings, fmt.Sprintf("has several lists; the sheet %q was read, and %q was not", name, sheet.name))
 		}
 	}

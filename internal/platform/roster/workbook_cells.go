@@ -17,8 +17,8 @@ import (
 var errLargeSheet = errors.New("it has too many cells; save the list alone as CSV")
 
 // rows returns the rows of a sheet that have a letter or digit, all of one width.
-func (w *workbook) rows(part string) ([]row, error) {
-	var rows []row
+func (w *workbook) rows(part string) ([]Row, error) {
+	var rows []Row
 	line, column, width, size := 0, 0, 0, 0
 	err := w.each(part, func(d *xml.Decoder, e *xml.StartElement) error {
 		if e.Name.Local == "row" {
@@ -33,8 +33,8 @@ func (w *workbook) rows(part string) ([]row, error) {
 		if value == "" || err != nil {
 			return err
 		}
-		if len(rows) == 0 || rows[len(rows)-1].line != line {
-			rows = append(rows, row{line: line})
+		if len(rows) == 0 || rows[len(rows)-1].Line != line {
+			rows = append(rows, Row{Line: line})
 		}
 		width, size = max(width, column), size+len(value)
 		if len(rows)*width > maxCells || size > maxUnpacked {
@@ -42,7 +42,7 @@ func (w *workbook) rows(part string) ([]row, error) {
 		}
 		last := &rows[len(rows)-1]
 		last.pad(column)
-		last.cells[column-1] = value
+		last.Cells[column-1] = value
 		return nil
 	})
 	if err != nil {
@@ -51,7 +51,7 @@ func (w *workbook) rows(part string) ([]row, error) {
 	for i := range rows {
 		rows[i].pad(width)
 	}
-	return slices.DeleteFunc(rows, row.isEmpty), nil
+	return slices.DeleteFunc(rows, Row.isEmpty), nil
 }
 
 // columnOf counts from 1: "AB12" is in column 28.
@@ -103,26 +103,26 @@ var formatLiteral = text.Pattern(`"[^"]*"|\[[^\]]*\]|[\\_*].`)
 
 // shown writes a number without the noise of binary fractions. A format counts only where it changes the
 // meaning: the zeros of an ID, a percentage, and a date, which is what a spreadsheet makes of a mark typed as 7/10.
-func (w *workbook) shown(stored, format string) string {
+func (w *workbook) shown(stored, Format string) string {
 	const longestFormat, lastDay = 255, 2958465
 	value, err := strconv.ParseFloat(stored, 64)
 	if err != nil {
 		return stored
 	}
 	suffix := ""
-	format = strings.ToLower(formatLiteral().ReplaceAllString(format[:min(len(format), longestFormat)], ""))
+	Format = strings.ToLower(formatLiteral().ReplaceAllString(Format[:min(len(Format), longestFormat)], ""))
 	switch {
-	case strings.ContainsAny(format, "dy") && value >= 0 && value <= lastDay:
+	case strings.ContainsAny(Format, "dy") && value >= 0 && value <= lastDay:
 		days, part := math.Modf(value)
 		when := time.Date(1899, 12, 30+w.epoch+int(days), 0, 0, int(math.Round(part*24*60*60)), 0, time.UTC)
 		return strings.TrimSuffix(when.Format(time.DateTime), " 00:00:00")
-	case strings.Contains(format, "%"):
+	case strings.Contains(Format, "%"):
 		value, suffix = value*100, "%"
 	}
 	value, _ = strconv.ParseFloat(strconv.FormatFloat(value, 'g', 15, 64), 64)
 	digits := strconv.FormatFloat(value, 'f', -1, 64)
-	if strings.Trim(format, "0") == "" && !strings.ContainsAny(digits, "-.") {
-		digits = strings.Repeat("0", max(0, len(format)-len(digits))) + digits
+	if strings.Trim(Format, "0") == "" && !strings.ContainsAny(digits, "-.") {
+		digits = strings.Repeat("0", max(0, len(Format)-len(digits))) + digits
 	}
 	return digits + suffix
 }

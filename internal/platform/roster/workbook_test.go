@@ -87,9 +87,9 @@ func FuzzWorkbook(f *testing.F) {
 	f.Add(`<row r="3"><c r="B3" t="s"><v>1</v></c><c s="1"><v>1e3</v></c><c r="A3" t="b"><v>1</v></c></row>`)
 	f.Fuzz(func(t *testing.T, rows string) {
 		if sheet, err := readTable(workbookOf(t, rows)); err == nil {
-			for _, r := range sheet.rows {
-				if len(r.cells) < len(sheet.header) || r.isEmpty() {
-					t.Fatalf("got the row %q under %q", r.cells, sheet.header)
+			for _, r := range sheet.Rows {
+				if len(r.Cells) < len(sheet.Header) || r.isEmpty() {
+					t.Fatalf("got the row %q under %q", r.Cells, sheet.Header)
 				}
 			}
 		}

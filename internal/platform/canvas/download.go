@@ -1,4 +1,4 @@
-package intake
+package canvas
 
 import (
 	"bytes"
@@ -10,23 +10,24 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/internal/base/text"
+	"grader/internal/platform/intake"
 )
 
-func (c *Class) readCanvas(entries []*node, patterns []string) {
-	students := map[string]*Submission{}
-	typed := map[*Submission]string{}
-	parsed := canvasNames(entries)
+func read(c *intake.Class, entries []*intake.Entry) {
+	students := map[string]*intake.Submission{}
+	typed := map[*intake.Submission]string{}
+	parsed := parseNames(entries)
 	for _, n := range entries {
 		name, ok := parsed[n]
 		if !ok {
-			c.addMisnamed(n, "Canvas", "name_123_456_file")
+			c.Misnamed(n, "name_123_456_file")
 			continue
 		}
 		// Two names with one number stay apart, to be reported as two entries for one student.
 		key := name.user + "/" + name.name
 		s := students[key]
 		if s == nil {
-			s = &Submission{ID: name.user, Name: name.name, source: n.name}
+			s = &intake.Submission{ID: name.user, Name: name.name, Origin: n.Name}
 			students[key] = s
 			c.Submissions = append(c.Submissions, s)
 		}
@@ -35,45 +36,28 @@ func (c *Class) readCanvas(entries []*node, patterns []string) {
 			typed[s] = name.entry
 			continue
 		}
-		if s.ReturnAs == "" || opensAsText(name.file) && !slices.ContainsFunc(s.files, func(f file) bool { return opensAsText(f.path) }) {
+		isText := func(f intake.File) bool { return opensAsText(f.Path) }
+		if s.ReturnAs == "" || opensAsText(name.file) && !slices.ContainsFunc(s.Listed, isText) {
 			s.ReturnAs = name.returnAs()
 		}
-		s.add(n, name.file)
+		s.Add(n, name.file)
 	}
-	names := newRenames(c.Submissions, patterns)
+	names := newRenames(c.Submissions, c.Patterns)
 	for _, s := range c.Submissions {
 		if entry := typed[s]; entry != "" {
-			s.typedIn(entry+" entry", s.source)
+			s.TypedIn(entry+" entry", s.Origin)
 		}
 		names.restore(s)
 	}
 }
 
-// addMisnamed reports an entry of a download that the platform would not have named so.
-func (c *Class) addMisnamed(n *node, platform, form string) {
-	if isStaffFile(n) {
-		c.stray(n.name, notASubmission)
-	} else {
-		c.stray(n.name, "it is not named as the rest of this "+platform+" download is ("+form+")")
-	}
-}
-
-// typedIn accounts for something that was typed into the platform instead of uploaded.
-func (s *Submission) typedIn(what, where string) {
-	if len(s.files) == 0 {
-		s.hold("there is a %s but no file; see %s", what, where)
-	} else {
-		s.note("ignored a %s", what)
-	}
-}
-
-var canvasSuffix = text.Pattern(`(?s)^(.+?)-(\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[^.-]+)*)$`)
+var suffixPattern = text.Pattern(`(?s)^(.+?)-(\d+|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.[^.-]+)*)$`)
 
 // unnumbered returns a name without the suffix that Canvas gives to a repeated one,
 // or "". sure is set when no student would have typed that suffix.
 func unnumbered(name string) (plain string, sure bool) {
 	const uuid = 36
-	m := canvasSuffix().FindStringSubmatch(name)
+	m := suffixPattern().FindStringSubmatch(name)
 	if m == nil || strings.Trim(m[1], `.\`) != m[1] {
 		return "", false
 	}
@@ -90,40 +74,41 @@ type renames struct {
 	series   map[string]bool // holds problem.py when someone has problem-1.py and problem-2.py, and nobody has problem.py
 }
 
-func newRenames(class []*Submission, patterns []string) renames {
+func newRenames(class []*intake.Submission, patterns []string) renames {
 	r := renames{patterns: patterns, series: map[string]bool{}}
 	for _, s := range class {
 		seen := map[string]bool{}
-		for _, f := range s.files {
-			if plain, sure := unnumbered(f.path); plain != "" && !sure {
+		for _, f := range s.Listed {
+			if plain, sure := unnumbered(f.Path); plain != "" && !sure {
 				r.series[plain] = r.series[plain] || seen[plain]
 				seen[plain] = true
 			}
 		}
 	}
 	for _, s := range class {
-		for _, f := range s.files {
-			delete(r.series, f.path)
+		for _, f := range s.Listed {
+			delete(r.series, f.Path)
 		}
 	}
 	return r
 }
 
-func (r renames) restore(s *Submission) {
-	wanted := make([]string, len(s.files))
+func (r renames) restore(s *intake.Submission) {
+	wanted := make([]string, len(s.Listed))
 	claims := map[string]int{}
-	for i, f := range s.files {
-		plain, sure := unnumbered(f.path)
-		if plain != "" && (r.isExpected(f.path, plain) || !sure && !r.isExpected(plain, f.path) && (r.series[plain] || mentioned(s.files, i))) {
+	for i, f := range s.Listed {
+		plain, sure := unnumbered(f.Path)
+		unsure := plain != "" && !sure && !r.isExpected(plain, f.Path)
+		if r.isExpected(f.Path, plain) || unsure && (r.series[plain] || mentioned(s.Listed, i)) {
 			plain = ""
 		}
-		wanted[i] = cmp.Or(plain, f.path)
+		wanted[i] = cmp.Or(plain, f.Path)
 		claims[wanted[i]]++
 	}
-	for i, f := range s.files {
-		if wanted[i] != f.path && claims[wanted[i]] == 1 {
-			s.note("renamed %s back to %s", f.path, wanted[i])
-			s.files[i].path = wanted[i]
+	for i, f := range s.Listed {
+		if wanted[i] != f.Path && claims[wanted[i]] == 1 {
+			s.Note("renamed %s back to %s", f.Path, wanted[i])
+			s.Listed[i].Path = wanted[i]
 		}
 	}
 }
@@ -137,17 +122,17 @@ func (r renames) isExpected(name, other string) bool {
 }
 
 // mentioned reports whether another file includes this one by its numbered name.
-func mentioned(files []file, which int) bool {
+func mentioned(files []intake.File, which int) bool {
 	const mostFiles, largest = 50, 1 << 20
 	if len(files) > mostFiles {
 		return false
 	}
-	name := files[which].path
+	name := files[which].Path
 	for i, f := range files {
 		if i == which {
 			continue
 		}
-		data, _ := f.readSmall(largest) // Files reports one that cannot be read
+		data, _ := f.ReadSmall(largest) // Files reports one that cannot be read
 		if bytes.Contains(data, []byte(name+`"`)) || bytes.Contains(data, []byte(name+`'`)) {
 			return true
 		}

@@ -1,4 +1,4 @@
-package roster
+package moodle
 
 import (
 	"regexp"
@@ -8,16 +8,8 @@ import (
 	"sync"
 	"time"
 
-	"grader/internal/platform/intake"
+	"grader/internal/platform/roster"
 )
-
-// Status is what a Moodle worksheet says of a student's work, as in "Submitted for grading - 2 days 3 hours late".
-type Status struct {
-	Late   bool
-	LateBy time.Duration // 0 when it does not say. Moodle gives only the two largest units
-	Draft  bool
-	Unread string // a part that has the shape of a late mark, in words that are not known
-}
 
 var statusPatterns = sync.OnceValue(func() (p struct{ late, draft, date, amount *regexp.Regexp }) {
 	p.late = regexp.MustCompile(`\b(late|später|después|atrasado|retard|ritardo|laat|tard|sonrası)(\PL|$)|遅く|늦|之后`)
@@ -46,7 +38,7 @@ func unitOf(word string) time.Duration {
 	return 0
 }
 
-func readStatus(cell string) (status Status) {
+func readStatus(cell string) (status roster.Status) {
 	p := statusPatterns()
 	status.Draft = p.draft.MatchString(strings.ToLower(cell))
 	for i, written := range strings.Split(cell, " - ") {
@@ -75,16 +67,4 @@ func sum(amounts [][]string) (span time.Duration) {
 		span += time.Duration(count) * unit
 	}
 	return span
-}
-
-// applyTo returns a copy of a submission that says what the status does.
-func (status Status) applyTo(s *intake.Submission) *intake.Submission {
-	own := *s
-	if status.Late {
-		own.Late, own.LateBy = true, status.LateBy
-	}
-	if status.Draft {
-		return noted(&own, "Moodle has this as a draft, which was not submitted for grading")
-	}
-	return &own
 }

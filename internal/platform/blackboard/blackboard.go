@@ -1,4 +1,5 @@
-package intake
+// Package blackboard reads Blackboard's downloads.
+package blackboard
 
 import (
 	"cmp"
@@ -9,41 +10,56 @@ import (
 	"sync"
 	"time"
 
+	"grader/internal/platform"
+	"grader/internal/platform/intake"
+	"grader/internal/platform/roster"
 	"grader/internal/submission/archive"
 )
 
-// blackboardName is <assignment>_<username>_attempt_<time>, then _<file>, or .txt for the receipt.
-type blackboardName struct {
+// Platform is Blackboard.
+var Platform = platform.Platform{
+	ID: "blackboard", Name: "Blackboard",
+	Download: intake.Layout{Fits: fits, Read: read},
+	Matching: roster.Matching{Find: func(r *roster.Roster, s *intake.Submission) []int { return r.ByID(r.Index.Numbers, s) }},
+}
+
+// entryName is <assignment>_<username>_attempt_<time>, then _<file>, or .txt for the receipt.
+type entryName struct {
 	owner string // the assignment and the username; both may hold underscores
 	time  time.Time
 	file  string // empty for the receipt
 }
 
-var blackboardPattern = sync.OnceValue(func() *regexp.Regexp {
+var namePattern = sync.OnceValue(func() *regexp.Regexp {
 	// The word "attempt" is in the site's language.
 	return regexp.MustCompile(`(?s)^(.+?_.+?)_[\pL ]+_(\d{4}(?:-\d\d){5})(?:\.txt|_(.+))$`)
 })
 
-func parseBlackboard(name string) (blackboardName, bool) {
-	m := blackboardPattern().FindStringSubmatch(name)
+func parseName(name string) (entryName, bool) {
+	m := namePattern().FindStringSubmatch(name)
 	if m == nil {
-		return blackboardName{}, false
+		return entryName{}, false
 	}
-	when, err := time.ParseInLocation("2006-01-02-15-04-05", m[2], time.Local)
-	return blackboardName{owner: m[1], time: when, file: m[3]}, err == nil
+	when, err := time.Parse("2006-01-02-15-04-05", m[2])
+	return entryName{owner: m[1], time: when, file: m[3]}, err == nil
+}
+
+func fits(n *intake.Entry) bool {
+	_, ok := parseName(n.Name)
+	return ok && !n.IsFolder()
 }
 
 type attempt struct {
-	receipt *node
-	files   []file
+	receipt *intake.Entry
+	files   []intake.File
 }
 
-func (c *Class) readBlackboard(entries []*node) {
+func read(c *intake.Class, entries []*intake.Entry) {
 	owners := map[string]map[time.Time]attempt{}
 	for _, n := range entries {
-		name, ok := parseBlackboard(n.name)
-		if !ok || n.isFolder() {
-			c.addMisnamed(n, "Blackboard", "Assignment_username_attempt_time_file")
+		name, ok := parseName(n.Name)
+		if !ok || n.IsFolder() {
+			c.Misnamed(n, "Assignment_username_attempt_time_file")
 			continue
 		}
 		if owners[name.owner] == nil {
@@ -53,7 +69,7 @@ func (c *Class) readBlackboard(entries []*node) {
 		if name.file == "" {
 			a.receipt = n
 		} else {
-			a.files = append(a.files, file{name.file, n})
+			a.files = append(a.files, intake.File{Path: name.file, Entry: n})
 		}
 		owners[name.owner][name.time] = a
 	}
@@ -68,7 +84,7 @@ func (c *Class) readBlackboard(entries []*node) {
 		c.Submissions = append(c.Submissions, s)
 	}
 	for _, s := range c.Submissions {
-		s.ID = cmp.Or(s.ID, strings.TrimPrefix(s.source, title), s.source)
+		s.ID = cmp.Or(s.ID, strings.TrimPrefix(s.Origin, title), s.Origin)
 	}
 }
 
@@ -84,30 +100,30 @@ func sharedStart(a, b string) string {
 }
 
 // latestAttempt leaves the ID empty unless a receipt gives it.
-func latestAttempt(owner string, attempts map[time.Time]attempt) *Submission {
-	s := &Submission{source: owner}
+func latestAttempt(owner string, attempts map[time.Time]attempt) *intake.Submission {
+	s := &intake.Submission{Origin: owner}
 	s.Time = slices.MaxFunc(slices.Collect(maps.Keys(attempts)), time.Time.Compare)
 	if len(attempts) > 1 {
-		s.noteLatest(len(attempts))
+		s.NoteLatest(len(attempts))
 	}
 	latest := attempts[s.Time]
 	var r receipt
 	if latest.receipt != nil {
-		data, _ := latest.receipt.readSmall(1 << 20) // the names of the files say enough without it
+		data, _ := latest.receipt.ReadSmall(1 << 20) // the names of the files say enough without it
 		r = parseReceipt(string(data))
 	}
 	if r.username != "" && strings.HasSuffix(owner, "_"+r.username) {
 		s.ID, s.Name = r.username, r.name
 	}
 	for _, f := range latest.files {
-		name := cmp.Or(r.originals[f.name], f.path)
-		if name != f.path {
-			s.note("renamed %s back to %s", f.path, name)
+		name := cmp.Or(r.originals[f.Name], f.Path)
+		if name != f.Path {
+			s.Note("renamed %s back to %s", f.Path, name)
 		}
-		s.add(f.node, name)
+		s.Add(f.Entry, name)
 	}
 	if len(latest.files) == 0 {
-		s.hold("the latest attempt has no file; see %s", latest.receipt.name)
+		s.Hold("the latest attempt has no file; see %s", latest.receipt.Name)
 	}
 	return s
 }

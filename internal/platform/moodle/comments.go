@@ -1,4 +1,4 @@
-package roster
+package moodle
 
 import (
 	"html"
@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"grader/internal/base/digest"
+	"grader/internal/platform/roster"
 )
 
 // Our part of a comment lies between two lines of plain text, which outlast an editor or an export that drops tags.
@@ -22,50 +23,45 @@ var commentPatterns = sync.OnceValues(func() (ours, tag *regexp.Regexp) {
 		regexp.MustCompile(`<[^>]*>`)
 })
 
-// TakesComments reports whether Fill has a place for each Grade's Feedback.
-func (r *Roster) TakesComments() bool { return r.columns.comments >= 0 }
-
-func (r *Roster) writeComments(s *sheet, grades []Grade) {
+func writeComments(r *roster.Roster, s *roster.Sheet, grades []roster.Grade) {
 	var edited []string
 	for _, g := range grades {
 		student := r.Students[g.Student]
-		if !r.TakesComments() || g.Feedback == "" || !g.Held && !s.sent[student.rows[0]] { // it would tell of another grade than the one that stays
+		if g.Feedback == "" || !g.Held && !s.Sent[student.Rows[0]] { // it would tell of another grade than the one that stays
 			continue
 		}
-		comment, ok := withFeedback(s.rows[student.rows[0]][r.columns.comments], g.Feedback)
+		comment, ok := withFeedback(s.Rows[student.Rows[0]][r.Columns.Comments], g.Feedback)
 		if !ok {
 			edited = append(edited, student.ID)
 			continue
 		}
-		for _, i := range student.rows {
-			s.rows[i][r.columns.comments] = comment
+		for _, i := range student.Rows {
+			s.Rows[i][r.Columns.Comments] = comment
 		}
 	}
-	s.warnOf("someone has written inside the earlier automatic feedback, so the comment was not renewed (move their words out of it, and delete the rest)", edited)
+	s.WarnOf("someone has written inside the earlier automatic feedback, so the comment was not renewed "+
+		"(move their words out of it, and delete the rest)", edited)
 }
 
 // keepFormatting looks after what markers wrote. Moodle exports a comment without its tags, and takes that back as a change.
 // So a row with nothing new is left out, and the others are named.
-func (r *Roster) keepFormatting(s *sheet) {
-	if !r.TakesComments() {
-		return
-	}
+func keepFormatting(r *roster.Roster, s *roster.Sheet) {
 	var flattened []string
 	for _, student := range r.Students {
-		was, now := r.table.rows[student.rows[0]].cells, s.rows[student.rows[0]]
-		words, earlier := commentParts(was[r.columns.comments])
-		_, renewed := commentParts(now[r.columns.comments])
+		was, now := r.Table.Rows[student.Rows[0]].Cells, s.Rows[student.Rows[0]]
+		words, earlier := commentParts(was[r.Columns.Comments])
+		_, renewed := commentParts(now[r.Columns.Comments])
 		switch {
 		case strings.TrimSpace(words) == "" || strings.Contains(words, "</"): // nothing can be lost
-		case was[s.column] == now[s.column] && earlier == renewed:
-			for _, i := range student.rows {
-				s.spared[i] = true
+		case was[s.Column] == now[s.Column] && earlier == renewed:
+			for _, i := range student.Rows {
+				s.Spared[i] = true
 			}
 		default:
 			flattened = append(flattened, student.ID)
 		}
 	}
-	s.warnOf("Moodle's worksheet has comments as plain text, so the upload keeps a marker's words and drops any formatting", flattened)
+	s.WarnOf("Moodle's worksheet has comments as plain text, so the upload keeps a marker's words and drops any formatting", flattened)
 }
 
 // commentParts returns what lies around our part of a comment, and the digest that ends ours.
@@ -77,7 +73,7 @@ func commentParts(comment string) (around, sum string) {
 	return comment, ""
 }
 
-func commentDigest(text string) string { return digest.Bytes([]byte(squash(text)))[:6] }
+func commentDigest(text string) string { return digest.Bytes([]byte(roster.Squash(text)))[:6] }
 
 // withFeedback puts feedback, as HTML, after a marker's words or in place of our earlier feedback. It fails if that was edited.
 func withFeedback(comment, feedback string) (_ string, ok bool) {
@@ -102,4 +98,15 @@ func withFeedback(comment, feedback string) (_ string, ok bool) {
 		block = "<pre>" + block + "</pre>"
 	}
 	return before + block + after, true
+}
+
+// withoutEscapes spells out, as HTML, each backslash that a quote would follow: PHP's CSV takes it for an escape.
+// Of a row's text, Moodle takes only the comment, which is HTML.
+func withoutEscapes(cell string) string {
+	const backslash = "&#92;"
+	cell = strings.ReplaceAll(cell, `\"`, backslash+`"`)
+	if rest, found := strings.CutSuffix(cell, `\`); found {
+		return rest + backslash
+	}
+	return cell
 }

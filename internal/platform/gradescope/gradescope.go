@@ -1,4 +1,5 @@
-package intake
+// Package gradescope reads Gradescope's exports of submissions.
+package gradescope
 
 import (
 	"bytes"
@@ -12,8 +13,18 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"grader/internal/base/yamlfile"
+	"grader/internal/platform"
+	"grader/internal/platform/intake"
+	"grader/internal/platform/roster"
 	"grader/internal/submission"
 )
+
+// Platform is Gradescope.
+var Platform = platform.Platform{
+	ID: "gradescope", Name: "Gradescope",
+	Download: intake.Layout{IsIndex: isMetadata, Read: read, Zoned: true},
+	Matching: roster.Matching{Find: find},
+}
 
 // record is what the metadata says of one folder.
 type record struct {
@@ -25,48 +36,47 @@ type submitter struct{ name, sid, email string }
 
 func tidy(s string) string { return norm.NFC.String(strings.TrimSpace(s)) }
 
-func isMetadata(n *node) bool {
-	return n.name == "submission_metadata.yml" || n.name == "submission_metadata.csv"
+func isMetadata(n *intake.Entry) bool {
+	return n.Name == "submission_metadata.yml" || n.Name == "submission_metadata.csv"
 }
 
-func (c *Class) readGradescope(entries []*node) {
+func read(c *intake.Class, entries []*intake.Entry) {
 	records := map[string]record{}
 	for _, n := range entries {
 		if !isMetadata(n) {
 			continue
 		}
-		data, err := n.readSmall(submission.MaxSize)
+		data, err := n.ReadSmall(submission.MaxSize)
 		switch {
 		case err != nil:
-			c.stray(n.name, unreadable("it", err))
-		case strings.HasSuffix(n.name, ".csv"):
+			c.AddStray(n.Name, intake.Unreadable("it", err))
+		case strings.HasSuffix(n.Name, ".csv"):
 			maps.Copy(records, parseRecordTable(data))
 		default:
 			maps.Copy(records, parseRecords(data))
 		}
 	}
 	for _, n := range entries {
-		r := records[n.name]
-		delete(records, n.name)
+		r := records[n.Name]
+		delete(records, n.Name)
 		switch {
 		case isMetadata(n):
 		case len(r.submitters) > 0:
-			shared := Submission{source: n.name}
-			shared.add(n, n.name)
-			c.addSubmitters(shared, r)
-		case isStaffFile(n):
-			c.stray(n.name, notASubmission)
+			shared := intake.Submission{Origin: n.Name}
+			shared.Add(n, n.Name)
+			addSubmitters(c, shared, r)
 		default:
-			c.stray(n.name, "the export's metadata does not say whose it is")
+			c.PassOver(n, "the export's metadata does not say whose it is")
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(records)) {
-		c.addSubmitters(Submission{source: name, Problem: name + " is listed in the metadata, but is not in the export"}, records[name])
+		addSubmitters(c, intake.Submission{Origin: name, Problem: name + " is listed in the metadata, but is not in the export"},
+			records[name])
 	}
 }
 
 // addSubmitters gives each member of a group a submission of their own.
-func (c *Class) addSubmitters(shared Submission, r record) {
+func addSubmitters(c *intake.Class, shared intake.Submission, r record) {
 	for _, layout := range []string{"2006-01-02 15:04:05 Z07:00", "2006-01-02 15:04:05 -0700", time.RFC3339} {
 		if when, err := time.Parse(layout, r.createdAt); err == nil {
 			shared.Time = when
@@ -74,11 +84,11 @@ func (c *Class) addSubmitters(shared Submission, r record) {
 	}
 	for _, who := range r.submitters {
 		s := shared
-		s.files = slices.Clone(s.files)
-		s.ID, s.Name = cmp.Or(who.sid, who.email, who.name, s.source), who.name
-		s.alias(who.email)
+		s.Listed = slices.Clone(s.Listed)
+		s.ID, s.Name = cmp.Or(who.sid, who.email, who.name, s.Origin), who.name
+		s.Alias(who.email)
 		if len(r.submitters) > 1 {
-			s.note("handed in by a group of %d", len(r.submitters))
+			s.Note("handed in by a group of %d", len(r.submitters))
 		}
 		c.Submissions = append(c.Submissions, &s)
 	}
@@ -157,9 +167,32 @@ func parseRecordTable(data []byte) map[string]record {
 		}
 		if id := cell("submission id"); id != "" {
 			folder := "submission_" + id
-			who := submitter{name: cmp.Or(cell("name"), cell("first name", "last name")), sid: cmp.Or(cell("sid"), cell("student id")), email: cell("email")}
+			who := submitter{
+				name:  cmp.Or(cell("name"), cell("first name", "last name")),
+				sid:   cmp.Or(cell("sid"), cell("student id")),
+				email: cell("email"),
+			}
 			records[folder] = record{append(records[folder].submitters, who), cell("submission time")}
 		}
 	}
 	return records
+}
+
+// find takes an ID and an address that disagree for two possible owners, as the IDs are typed by hand.
+func find(r *roster.Roster, s *intake.Submission) []int {
+	x, keys := r.Index, append([]string{s.ID}, s.Aliases...)
+	byID := x.Numbers.Find(s.ID)
+	if len(byID) > 0 {
+		keys = s.Aliases
+	}
+	found := append(byID, x.Logins.Find(keys...)...)
+	slices.Sort(found)
+	if len(found) > 0 {
+		return slices.Compact(found)
+	}
+	// Someone whose ID and address both differ is a namesake.
+	return slices.DeleteFunc(x.Names.Find(s.Name), func(i int) bool {
+		student := r.Students[i]
+		return len(s.Aliases) > 0 && student.Email != "" && len(x.Numbers.All(student.ID)) > 0
+	})
 }

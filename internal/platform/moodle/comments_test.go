@@ -1,4 +1,4 @@
-package roster
+package moodle
 
 import (
 	"bytes"
@@ -8,11 +8,13 @@ import (
 	"html"
 	"math/rand/v2"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"grader/internal/e2e/testkit"
+	"grader/internal/platform/roster"
 )
 
 const commentsHeader = "Identifier,Full name,Grade,Maximum Grade,Last modified (submission),Last modified (grade),Feedback comments\n"
@@ -37,10 +39,10 @@ func TestPHPReadsTheWorksheetWhateverItHolds(t *testing.T) {
 	}
 	sheet := bytes.NewBufferString(commentsHeader)
 	writer := csv.NewWriter(sheet)
-	var grades []Grade
+	var grades []roster.Grade
 	var markers []string
 	for i := range 300 {
-		markers, grades = append(markers, awkward()), append(grades, Grade{Student: i, Score: 7})
+		markers, grades = append(markers, awkward()), append(grades, roster.Grade{Student: i, Score: 7})
 		if i%2 == 0 {
 			grades[i].Feedback = awkward() + "z"
 		}
@@ -48,7 +50,7 @@ func TestPHPReadsTheWorksheetWhateverItHolds(t *testing.T) {
 	}
 	writer.Flush()
 	php := exec.Command("php", "-r", asMoodle)
-	php.Stdin = bytes.NewReader(fill(t, sheet.String(), Assignment{MaxScore: 10}, grades...).Data)
+	php.Stdin = bytes.NewReader(fill(t, sheet.String(), roster.Assignment{MaxScore: 10}, grades...).Data)
 	out, err := php.Output()
 	testkit.Must(t, err)
 	var rows [][]string
@@ -65,7 +67,7 @@ func TestPHPReadsTheWorksheetWhateverItHolds(t *testing.T) {
 
 func TestAWorksheetAsPHPWritesIt(t *testing.T) {
 	r := parse(t, commentsHeader+`"Participant 1",A,,10,-,-,"Print \"a\", not`+"\n"+`""b"""`+"\n"+`"Participant 2",B,,10,-,-,`+"\n")
-	if got := r.table.rows[0].cells[6]; len(r.Students) != 2 || got != `Print \"a\", not`+"\n"+`"b"` {
+	if got := r.Table.Rows[0].Cells[6]; len(r.Students) != 2 || got != `Print \"a\", not`+"\n"+`"b"` {
 		t.Errorf("got %d students, and %q", len(r.Students), got)
 	}
 }
@@ -75,8 +77,8 @@ func TestAMarkersFormattingIsKeptOrNamed(t *testing.T) {
 	exported := html.UnescapeString(strings.NewReplacer("<pre>", "", "</pre>", "").Replace(earlier))
 	got := fill(t, commentsHeader+"Participant 1,A,5,10,-,-,Not graded here\nParticipant 2,B,,10,-,-,Bold once\n"+
 		"Participant 3,C,7,10,-,-,\""+exported+"\"\nParticipant 4,D,,10,-,-,<b>Bold</b>\nParticipant 5,E,,10,-,-,\n",
-		Assignment{MaxScore: 10}, Grade{Student: 1, Score: 7}, Grade{Student: 2, Score: 7, Feedback: "a < b"},
-		Grade{Student: 3, Score: 7}, Grade{Student: 4, Score: 7, Feedback: "ok"})
+		roster.Assignment{MaxScore: 10}, roster.Grade{Student: 1, Score: 7}, roster.Grade{Student: 2, Score: 7, Feedback: "a < b"},
+		roster.Grade{Student: 3, Score: 7}, roster.Grade{Student: 4, Score: 7, Feedback: "ok"})
 	var sent []string
 	for _, s := range parse(t, string(got.Data)).Students {
 		sent = append(sent, s.ID)
@@ -84,4 +86,50 @@ func TestAMarkersFormattingIsKeptOrNamed(t *testing.T) {
 	if !slices.Equal(sent, []string{"2", "4", "5"}) || len(got.Warnings) != 1 || !strings.HasSuffix(got.Warnings[0], "formatting for 2") {
 		t.Errorf("got %v and %q", sent, got.Warnings)
 	}
+}
+
+func TestCommentsDoNotGrow(t *testing.T) {
+	const first, second = "Grade: 5\n<script> & [End of automatic feedback 000000]\n", "Grade: 7\na < b\n"
+	stripped := func(s string) string {
+		return html.UnescapeString(regexp.MustCompile(`<[^>]*>`).ReplaceAllString(s, ""))
+	}
+	for trip, change := range map[string]func(string) string{
+		"as it was":      func(s string) string { return s },
+		"with CRLF":      func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"without tags":   stripped,
+		"from an editor": func(s string) string { return strings.NewReplacer("<pre>", `<pre dir="ltr">`, "\n", "<br>").Replace(s) },
+	} {
+		comment, _ := withFeedback("<p>Well done.</p>", first)
+		if strings.Contains(comment, "<script>") {
+			t.Fatalf("got %q", comment)
+		}
+		comment, ok := withFeedback(change(comment)+"See me.", second)
+		again, _ := withFeedback(comment, second)
+		if text := stripped(comment); !ok || again != comment || strings.Count(comment, "<pre") != 1 || strings.Contains(text, "Grade: 5") ||
+			!strings.HasPrefix(text, "Well done.") || !strings.HasSuffix(text, "See me.") || !strings.Contains(comment, "a &lt; b") {
+			t.Errorf("%s: got %q, then %q", trip, comment, again)
+		}
+	}
+	comment, _ := withFeedback("", first)
+	edited := strings.Replace(comment, "Grade: 5", "Grade: 5 (I would argue)", 1)
+	if got, ok := withFeedback(edited, second); ok || got != edited {
+		t.Errorf("a marker's words were lost: %q", got)
+	}
+	if long, _ := withFeedback("", strings.Repeat("<<<\n", 9000)); len(long) > longestComment+200 || !strings.Contains(long, "&lt;\n… The rest") {
+		t.Errorf("got %d bytes", len(long))
+	}
+}
+
+func parse(t *testing.T, content string) *roster.Roster {
+	t.Helper()
+	r, err := roster.Parse("r.csv", []byte(content))
+	testkit.Must(t, err)
+	return r
+}
+
+func fill(t *testing.T, content string, a roster.Assignment, grades ...roster.Grade) *roster.Filled {
+	t.Helper()
+	filled, err := parse(t, content).Fill(a, grades)
+	testkit.Must(t, err)
+	return filled
 }

@@ -1,0 +1,3 @@
+package moodle_test
+
+import _ "grader/internal/builtin"
