@@ -54,7 +54,8 @@ func TestValuesAreComparedAsValues(t *testing.T) {
 	}{
 		{`[1, "a", true]`, `[1.0,'a',True,]`, true}, {`"\ud83d\ude00"`, `'😀'`, true}, {`{1: 2, 3: 4}`, `{3: 4, 1: 2}`, true},
 		{`0.3`, `0.3000001`, true}, {`0.3`, `0.31`, false}, {`3`, `3.0000001`, false}, {`inf`, `1e308`, false}, {`1`, `true`, false},
-		{`"1"`, `1`, false}, {`[1]`, `(1,)`, false}, {`[1]`, `[1, 1]`, false}, {`null`, `0`, false}, {`9007199254740993`, `9007199254740992.0`, false},
+		{`"1"`, `1`, false}, {`[1]`, `(1,)`, false}, {`[1]`, `[1, 1]`, false}, {`null`, `0`, false},
+		{`9007199254740993`, `9007199254740992.0`, false},
 	} {
 		want, _ := ParseValue(c.want)
 		got, err := ParseValue(c.got)

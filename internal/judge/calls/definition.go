@@ -1,6 +1,7 @@
 package calls
 
 import (
+	"iter"
 	"slices"
 	"strings"
 
@@ -11,11 +12,18 @@ import (
 // File is a source file of the student's.
 type File struct {
 	submission.File
-	Tokens      syntax.Tokens
+	*syntax.Tree
+	Outline     syntax.Outline
 	Definitions []Definition
 
-	language *Language
-	grammar  *syntax.Language
+	calling *Language
+}
+
+func readFile(syntaxID string, source submission.File) *File {
+	tree := syntax.ByID(syntaxID).Parse(string(source.Data))
+	f := &File{File: source, Tree: tree, Outline: tree.Language.Outliner(tree), calling: languages[syntaxID]}
+	f.Definitions = f.calling.Define(f)
+	return f
 }
 
 // Definition is a function that a file defines.
@@ -30,6 +38,29 @@ type Definition struct {
 
 // Name is as the student spelled it.
 func (d Definition) Name() string { return d.File.Tokens[d.At].Text }
+
+// Members gives each token that only classes, namespaces and the like are around, with their names.
+// opens tells such a block from any other, whose inside is passed over. Its name may be empty.
+func (f *File) Members(opens func(f *File, s *syntax.Statement) (name string, ok bool)) iter.Seq2[int, []string] {
+	return func(yield func(int, []string) bool) {
+		var walk func(list []*syntax.Statement, depth int, scope []string) bool
+		walk = func(list []*syntax.Statement, depth int, scope []string) bool {
+			for _, s := range list {
+				for i := s.First; i < s.HeadEnd; i++ {
+					if f.Tokens[i].Depth == depth && !yield(i, slices.Clip(scope)) {
+						return false
+					}
+				}
+				name, ok := opens(f, s)
+				if ok && !walk(s.Body, depth+1, slices.Concat(scope, strings.Fields(name))) {
+					return false
+				}
+			}
+			return true
+		}
+		walk(f.Statements, 0, nil)
+	}
+}
 
 // Find lists the definitions of a name: those outside classes and modules first, and then those spelled exactly so.
 func (f *File) Find(name string) (found []Definition) {
@@ -52,29 +83,15 @@ func (f *File) Find(name string) (found []Definition) {
 	return found
 }
 
-// Start finds the first token of the declaration that a name is in.
-func (d Definition) Start() int {
-	ts, i := d.File.Tokens, d.At
-	for i > 0 && (ts[i-1].Depth > ts[d.At].Depth || !ts[i-1].Is(";", "{", "}", ":") && ts[i-1].Kind != syntax.Directive) {
-		i--
-	}
-	return i
-}
+// Start is the first token of the declaration that a name is in.
+func (d Definition) Start() int { return d.File.At(d.At).First }
 
-// Body returns the index of the brace that opens a definition's body, or -1.
-func (d Definition) Body() int {
-	ts := d.File.Tokens
+// BodyEnd is the index of the brace that closes a definition's body, or 0.
+func (d Definition) BodyEnd() int {
 	if d.Brace > 0 {
-		return d.Brace
+		return d.File.Tokens[d.Brace].Close
 	}
-	for i := d.At; i < len(ts) && ts[i].Depth >= ts[d.At].Depth; i++ {
-		if ts[i].Depth == ts[d.At].Depth && ts[i].Text == ";" {
-			break
-		} else if ts[i].Depth == ts[d.At].Depth && ts[i].Text == "{" {
-			return i
-		}
-	}
-	return -1
+	return d.File.Tokens.BlockAfter(d.At, ";")
 }
 
 // Parameters returns the tokens of each parameter. A comma inside <> parts none.
@@ -118,51 +135,14 @@ func Has(ts syntax.Tokens, texts ...string) bool {
 	return slices.ContainsFunc(ts, func(t syntax.Token) bool { return t.Is(texts...) })
 }
 
-// Scopes follows the named blocks that a walk over tokens is in. A block without a name hides what is inside it.
-type Scopes struct {
-	names   []string // of the open blocks
-	pending string   // the name of the block that is about to open
-	named   bool     // whether one is
-}
-
-// Step takes the next token, and reports whether only named blocks are around it.
-func (s *Scopes) Step(t syntax.Token) bool {
-	s.names = s.names[:min(len(s.names), t.Depth)]
-	open := len(s.names) == t.Depth
-	if open && t.Is("{", ";", "(", "=") {
-		if t.Text == "{" && s.named {
-			s.names = append(s.names, s.pending)
-		}
-		s.named = false
-	}
-	return open
-}
-
-// Expect names the next block.
-func (s *Scopes) Expect(name string) { s.pending, s.named = name, true }
-
-func (s *Scopes) List() []string {
-	return slices.DeleteFunc(slices.Clone(s.names), func(name string) bool { return name == "" })
-}
-
-// NextGroup returns the index that closes the next bracket of a sort, and passes over other sorts.
-func NextGroup(ts syntax.Tokens, i int, open string) int {
-	for i < len(ts) && ts[i].Text != open {
-		i = max(i, ts[i].Close) + 1
-	}
-	return max(i, ts.Get(i).Close)
-}
-
 // mayDefine reports whether a name stands outside every known function, as it would in a definition of a form that is not known.
 func (f *File) mayDefine(name string) bool {
 	bodyEnd := map[int]int{}
 	for _, d := range f.Definitions {
-		if body := d.Body(); body >= 0 {
-			bodyEnd[d.At] = f.Tokens[body].Close
-		}
+		bodyEnd[d.At] = d.BodyEnd()
 	}
 	for i := 0; i < len(f.Tokens); i = max(i, bodyEnd[i]) + 1 {
-		if f.language.MayDefine(f, i, name) {
+		if f.calling.MayDefine(f, i, name) {
 			return true
 		}
 	}
@@ -191,5 +171,5 @@ func (f *File) Names(i int, name string) bool {
 
 // IsName reports whether a token is a word that the language does not reserve.
 func (f *File) IsName(t syntax.Token) bool {
-	return t.Kind == syntax.Word && !f.grammar.Keywords()[t.Text]
+	return t.Kind == syntax.Word && !f.Language.Keywords()[t.Text]
 }

@@ -68,13 +68,15 @@ func ParseEffect(written string) (e Effect, err error) {
 
 // Expected holds an effect to the call's signature, and returns it in the signature's types.
 func (c Call) Expected(e Effect) (_ Effect, err error) {
+	holdsObject := func() bool { return strings.Contains(Format(e.Value), `<"`) && !(Tolerance{}).Equal(e.Value, e.Value) }
 	switch {
 	case e.Raises && (e.Returns || len(e.Leaves) > 0):
 		return e, errors.New("a call that raises returns and leaves nothing")
 	case c.Function == nil && len(e.Leaves) > 0:
 		return e, errors.New("leaves needs a signature under functions; or end the call with the variable to check")
-	case c.Function == nil && strings.Contains(Format(e.Value), `<"`) && !(Tolerance{}).Equal(e.Value, e.Value):
-		return e, fmt.Errorf("%s cannot be compared; end the call with a number, text, or a list or dictionary of them", clip(Show(e.Value)))
+	case c.Function == nil && holdsObject():
+		return e, fmt.Errorf("%s cannot be compared; end the call with a number, text, or a list or dictionary of them",
+			clip(Show(e.Value)))
 	case c.Function == nil:
 		return e, nil
 	case e.Returns:

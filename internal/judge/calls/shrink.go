@@ -45,7 +45,8 @@ func smaller(v Value, yield func(Value) bool) bool {
 		}
 		return v.Sign() >= 0 || v.Int64() <= math.MinInt32 || yield(new(big.Int).Neg(v))
 	case float64:
-		return yield(0.0) && yield(math.Trunc(v/2)) && yield(math.Trunc(v)) && yield(math.Round(v*10)/10) && yield(math.Round(v*1000)/1000)
+		simpler := []float64{0, math.Trunc(v / 2), math.Trunc(v), math.Round(v*10) / 10, math.Round(v*1000) / 1000}
+		return !slices.ContainsFunc(simpler, func(f float64) bool { return !yield(f) })
 	case string:
 		return eachPart([]rune(v), func(runes []rune) bool { return yield(string(runes)) })
 	case List:

@@ -44,7 +44,7 @@ func ParseFunction(written string) (Function, error) {
 	for p.need("("); p.err == nil && !p.take(")"); {
 		param := Param{Name: p.name()}
 		p.need(":")
-		param.Type = p.typeName("bool", "int", "long", "float", "string")
+		param.Type = p.typeName()
 		if p.err == nil && f.param(param.Name) >= 0 {
 			return f, fmt.Errorf("two parameters are named %s", param.Name)
 		}
@@ -55,7 +55,7 @@ func ParseFunction(written string) (Function, error) {
 		}
 	}
 	if p.take("->") && !p.take("void") {
-		f.Returns = p.typeName("bool", "int", "long", "float", "string")
+		f.Returns = p.typeName()
 	}
 	return f, p.end()
 }
@@ -69,7 +69,8 @@ func (p *parser) name() string {
 	return name
 }
 
-func (p *parser) typeName(bases ...string) Type {
+func (p *parser) typeName() Type {
+	bases := []string{"bool", "int", "long", "float", "string"}
 	t := Type{Base: p.run(IsNameRune)}
 	if !slices.Contains(bases, t.Base) {
 		p.rest = t.Base + p.rest
@@ -84,11 +85,8 @@ func (p *parser) typeName(bases ...string) Type {
 }
 
 func (f Function) String() string {
-	params := make([]string, len(f.Params))
-	for i, p := range f.Params {
-		params[i] = p.Name + ": " + p.Type.String()
-	}
-	return fmt.Sprintf("%s(%s) -> %s", f.Name, strings.Join(params, ", "), f.Returns)
+	params := f.WriteParams(func(p Param) string { return p.Name + ": " + p.Type.String() })
+	return fmt.Sprintf("%s(%s) -> %s", f.Name, params, f.Returns)
 }
 
 func (f Function) param(name string) int {
@@ -124,7 +122,9 @@ func (t Type) fit(v Value) (Value, error) {
 		return nil, fmt.Errorf("%s does not fit the 32 bits of an int", n)
 	case t.Base == "long" && whole && !n.IsInt64():
 		return nil, fmt.Errorf("%s does not fit the 64 bits of a long", n)
-	case whole && (t.Base == "int" || t.Base == "long"), isBool && t.Base == "bool", isString && t.Base == "string", v == nil && t.Base == "void":
+	case whole && (t.Base == "int" || t.Base == "long"):
+		return v, nil
+	case isBool && t.Base == "bool", isString && t.Base == "string", v == nil && t.Base == "void":
 		return v, nil
 	}
 	return nil, fmt.Errorf("%s is no %s", clip(Format(v)), t)

@@ -95,7 +95,8 @@ func (t Tolerance) Equal(want, got Value) bool {
 	case float64:
 		f, ok := asFloat(got)
 		near := !math.IsInf(want, 0) && math.Abs(f-want) <= max(t.Absolute, t.Relative*math.Abs(want))
-		return ok && (f == want || near || math.IsNaN(f) && math.IsNaN(want))
+		bothNaN := math.IsNaN(f) && math.IsNaN(want)
+		return ok && (f == want || near || bothNaN)
 	case List:
 		list, ok := got.(List)
 		return ok && slices.EqualFunc(want, list, t.Equal)
@@ -126,5 +127,6 @@ func asFloat(v Value) (float64, bool) {
 // inOrder sorts entries of a size by their first value, so that 1 and 1.0 take the same place.
 func inOrder(values []Value, size int) []Value {
 	name := func(v Value) string { return strings.TrimSuffix(Format(v), ".0") }
-	return slices.Concat(slices.SortedStableFunc(slices.Chunk(values, size), func(a, b []Value) int { return strings.Compare(name(a[0]), name(b[0])) })...)
+	byName := func(a, b []Value) int { return strings.Compare(name(a[0]), name(b[0])) }
+	return slices.Concat(slices.SortedStableFunc(slices.Chunk(values, size), byName)...)
 }

@@ -12,9 +12,8 @@ import (
 // Work is a submission in one language, and the file of it to look in first.
 type Work struct {
 	Rules
-	Syntax string // the language's id
-	Files  []*File
-	First  *File
+	Files []*File
+	First *File
 }
 
 // Harness makes a whole program of the files in one language. It starts from the file that has most of the
@@ -26,10 +25,7 @@ func (r Rules) Harness(syntaxID string, sources []submission.File) []submission.
 	}
 	var files, best []*File
 	for _, source := range sources {
-		f := &File{File: source, language: l, grammar: syntax.ByID(syntaxID)}
-		f.Tokens, _ = f.grammar.Tokenize(string(source.Data))
-		f.Definitions = l.Define(f)
-		files = append(files, f)
+		files = append(files, readFile(syntaxID, source))
 	}
 	if l.SetsVariable != nil {
 		r.addVariables(files)
@@ -46,7 +42,7 @@ func (r Rules) Harness(syntaxID string, sources []submission.File) []submission.
 	}
 	var programs []submission.Harnessed
 	for _, first := range best {
-		p := l.Drive(&Work{r, syntaxID, files, first})
+		p := l.Drive(&Work{r, files, first})
 		p.Work, p.Found = first.Path, most
 		programs = append(programs, p)
 	}
@@ -62,7 +58,7 @@ func (r Rules) addVariables(files []*File) {
 		for _, f := range files {
 			for i := range f.Tokens {
 				isConstant := f.Tokens.Are(i+1, "=") && f.Tokens.Get(i+2).Kind == syntax.Literal
-				if f.Names(i, name) && !isConstant && f.language.SetsVariable(f, i) {
+				if f.Names(i, name) && !isConstant && f.calling.SetsVariable(f, i) {
 					f.Definitions = append(f.Definitions, Definition{File: f, At: i})
 					break
 				}
@@ -80,9 +76,14 @@ func (r Rules) isLikelier(f, than *File) bool {
 }
 
 func (r Rules) isNamedIn(f *File) bool {
-	return slices.ContainsFunc(r.Wanted(), func(name string) bool {
-		return slices.ContainsFunc(f.Tokens, func(t syntax.Token) bool { return t.Kind == syntax.Word && Plain(t.Text) == Plain(name) })
-	})
+	for _, name := range r.Wanted() {
+		for i := range f.Tokens {
+			if f.Names(i, name) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // namesIn lists the wanted functions that a file has.
@@ -172,7 +173,7 @@ func (w *Work) UnfitReply(f Function) string { return w.refusal("unfit", f) }
 func (w *Work) UnservedReply(f Function) string { return w.refusal("unserved", f) }
 
 func (w *Work) refusal(how string, f Function) string {
-	return string(encode(nil, List{how, "write it as " + Declare(w.Syntax, f)}))
+	return string(encode(nil, List{how, "write it as " + w.First.calling.Declare(f)}))
 }
 
 // LengthsReply asks for the lengths of a result that the function does not tell.

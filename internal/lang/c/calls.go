@@ -34,7 +34,8 @@ func declareC(f calls.Function) string {
 	}
 	params := f.WriteParams(func(p calls.Param) string {
 		name := calls.Snake(p.Name)
-		return spell(p.Type) + name + []string{"", ", int " + name + "_length", ", int " + name + "_rows, int *" + name + "_lengths"}[min(p.Type.Dims, 2)]
+		lengths := []string{"", ", int " + name + "_length", ", int " + name + "_rows, int *" + name + "_lengths"}
+		return spell(p.Type) + name + lengths[min(p.Type.Dims, 2)]
 	})
 	params += []string{"", ", int *result_length", ", int *result_rows, int **result_lengths"}[min(f.Returns.Dims, 2)]
 	return spell(f.Returns) + calls.Snake(f.Name) + "(" + strings.TrimPrefix(params, ", ") + ")"
@@ -50,36 +51,35 @@ func declareCPP(f calls.Function) string {
 	}) + ")"
 }
 
-// stepC takes token i, and reports whether only namespaces and classes are around it.
-func stepC(in *calls.Scopes, ts syntax.Tokens, i int) bool {
-	switch t := ts[i]; {
-	case !in.Step(t):
-		return false
-	case t.Text == "namespace" && ts.Are(i+1, "{"), t.Text == "extern" && ts.Get(i+1).Kind == syntax.Literal:
-		in.Expect("")
-	case t.Is("class", "struct", "namespace") && ts.Get(i+2).Is("{", ":", "final"):
-		in.Expect(ts[i+1].Text)
-	case t.Text == "namespace" && ts.Are(i+2, "::") && ts.Are(i+4, "{"):
-		in.Expect(ts[i+1].Text + "::" + ts[i+3].Text)
+// opensScope knows namespaces, classes and extern "C".
+func opensScope(f *calls.File, s *syntax.Statement) (name string, ok bool) {
+	ts := f.Tokens
+	for i := s.HeadEnd - 1; i >= s.First && s.HasBody && !ts[i].Is(")", "="); i-- {
+		switch t := ts[i]; {
+		case ts.Are(i, "namespace", "{"), t.Text == "extern" && ts.Get(i+1).Kind == syntax.Literal:
+			return "", true
+		case t.Is("class", "struct", "namespace") && ts.Get(i+2).Is("{", ":", "final"):
+			return ts[i+1].Text, true
+		case t.Text == "namespace" && ts.Are(i+2, "::") && ts.Are(i+4, "{"):
+			return ts[i+1].Text + "::" + ts[i+3].Text, true
+		}
 	}
-	return true
+	return "", false
 }
 
 func defineC(f *calls.File) (found []calls.Definition) {
 	ts := f.Tokens
-	var in calls.Scopes
-	for i, t := range ts {
-		switch {
-		case !stepC(&in, ts, i):
+	for i, scope := range f.Members(opensScope) {
+		switch t := ts[i]; {
 		case t.Is("auto", ">") && ts.Are(i+2, "=", "["): // a lambda
-			found = append(found, calls.Definition{File: f, At: i + 1, Scope: in.List()})
+			found = append(found, calls.Definition{File: f, At: i + 1, Scope: scope})
 		case t.Kind == syntax.Word && ts.DefinesFunction(i) && !t.Is("__attribute__", "decltype", "noexcept", "throw"):
-			d := calls.Definition{File: f, At: i, Scope: in.List(), Brace: max(0, oldStyleBody(ts, i))}
+			d := calls.Definition{File: f, At: i, Scope: scope, Brace: max(0, oldStyleBody(ts, i))}
 			d.Overridable = ts.Are(d.Start(), "virtual")
 			if ts.Are(i-1, "::") {
 				d.Scope = append(d.Scope, ts.Get(i-2).Text)
 			}
-			if d.Body() >= 0 {
+			if d.BodyEnd() > 0 {
 				found = append(found, d)
 			}
 		}
@@ -107,7 +107,7 @@ func hasClass(w *calls.Work, name string) bool {
 }
 
 func includesFile(f, other *calls.File) bool {
-	return slices.ContainsFunc(syntax.C(string(f.Data)).Imports, func(name string) bool { return path.Base(name) == path.Base(other.Path) })
+	return slices.ContainsFunc(f.Outline.Imports, func(name string) bool { return path.Base(name) == path.Base(other.Path) })
 }
 
 // cParts groups the files that have the functions as a compiler would see them: each source file with what it includes.
@@ -136,7 +136,7 @@ func cParts(w *calls.Work) (parts [][]*calls.File) {
 // driveC writes a source file for each part. It includes the student's, so that static functions and their own type
 // names are at hand, and then a header with the calls. The first has main, and passes on the calls of the others.
 func driveC(w *calls.Work) (p submission.Harnessed) {
-	parts := cParts(w)
+	parts, extension := cParts(w), w.First.Language.Extensions[0]
 	for _, f := range w.Files {
 		if slices.Contains(w.Used(), f) || w.NeedsFrom(f) {
 			p.Files = append(p.Files, submission.File{Path: f.Path, Data: f.WithoutMain()})
@@ -144,9 +144,9 @@ func driveC(w *calls.Work) (p submission.Harnessed) {
 	}
 	for n, part := range parts {
 		name := strings.TrimSuffix(fmt.Sprint("grader_calls_", n), "_0")
-		source := cPrelude(w, part[0])
+		source := cPrelude(part[0])
 		if n == 0 {
-			p.Entry = name + "." + w.Syntax
+			p.Entry = name + extension
 			source += "int main(void) { grader_serve(); return 0; }\n"
 		} else {
 			source += fmt.Sprintf("void grader_part%[1]d(void);\nvoid grader_part%[1]d(void) { grader_serve(); }\n", n)
@@ -162,16 +162,18 @@ func driveC(w *calls.Work) (p submission.Harnessed) {
 		for i, f := range w.Functions {
 			header += p.FirstThatCompiles(cLines(w, parts, n, i, f)...) + "\n"
 		}
-		p.Files = append(p.Files, submission.File{Path: name + "." + w.Syntax, Data: []byte(source)}, submission.File{Path: name + ".h", Data: []byte(header + "}\n")})
+		p.Files = append(p.Files,
+			submission.File{Path: name + extension, Data: []byte(source)},
+			submission.File{Path: name + ".h", Data: []byte(header + "}\n")})
 	}
 	return p
 }
 
-func cPrelude(w *calls.Work, f *calls.File) (code string) {
-	if w.Syntax == "c" {
+func cPrelude(f *calls.File) (code string) {
+	if f.Language.ID == "c" {
 		return cDriver
 	}
-	for _, header := range syntax.C(string(f.Data)).Leading { // these two are precompiled
+	for _, header := range f.Outline.Leading { // these two are precompiled
 		if header == "bits/stdc++.h" || header == "iostream" {
 			code += "#include <" + header + ">\n"
 		}

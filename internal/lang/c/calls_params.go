@@ -68,7 +68,7 @@ func readCParam(ts syntax.Tokens, cpp bool) (p cParam) {
 		ts = ts[:opens[0]]
 	}
 	last := ts.Get(len(ts) - 1)
-	if len(ts) > 1 && last.Kind == syntax.Word && !syntax.ByID("c").Keywords()[last.Text] && !ts.Are(len(ts)-2, "::") {
+	if len(ts) > 1 && last.Kind == syntax.Word && !cGrammar.Keywords()[last.Text] && !ts.Are(len(ts)-2, "::") {
 		ts, p.name = ts[:len(ts)-1], last.Text
 	}
 	p.cType = readCType(ts, cpp)
@@ -91,7 +91,8 @@ func (p cParam) canBeLength() bool {
 }
 
 // findLengths says which parameters are lengths of arrays; the others take the signature's arguments, in order.
-// Types do not settle f(int *xs, int a, int b), so the reading that the names favour wins, and then the one with a length right after its array.
+// Types do not settle f(int *xs, int a, int b), so the reading that the names favour wins,
+// and then the one with a length right after its array.
 func findLengths(params []cParam, wanted []calls.Param, cpp bool) (isLength []bool, ok bool) {
 	const mostParams = 16 // every choice is tried
 	lengthName := regexp.MustCompile(`^[lmn]$|len|size|sz|count|rows|col|^n_|^num_`)

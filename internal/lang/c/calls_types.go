@@ -13,15 +13,17 @@ import (
 func typeNamesIn(w *calls.Work) map[string]syntax.Tokens {
 	names := map[string]syntax.Tokens{}
 	for _, f := range w.Files {
-		var in calls.Scopes
-		for i, t := range f.Tokens {
+		for _, t := range f.Tokens {
 			if macro, isMacro := strings.CutPrefix(t.Text, "#define "); isMacro && t.Kind == syntax.Directive {
-				ts, _ := syntax.ByID("c").Tokenize(macro)
+				ts, _ := cGrammar.Tokenize(macro)
 				if len(ts) > 1 && !calls.Has(ts, "(") && calls.Has(ts, "*", "char", "static", "inline") {
 					names[ts[0].Text] = ts[1:]
 				}
 			}
-			if !stepC(&in, f.Tokens, i) || !t.Is("typedef", "using") {
+		}
+		for i, scope := range f.Members(opensScope) {
+			t := f.Tokens[i]
+			if !t.Is("typedef", "using") {
 				continue
 			}
 			length := slices.IndexFunc(f.Tokens[i+1:], func(t syntax.Token) bool { return t.Is(";", "{", "(", "[") })
@@ -34,8 +36,10 @@ func typeNamesIn(w *calls.Work) map[string]syntax.Tokens {
 				name, meaning = ts[0].Text, ts[2:]
 			}
 			meaning = expanded(meaning, names)
-			isNeeded := calls.Has(meaning, "*", "char", "double", "float") && !calls.Has(meaning, ",") || slices.ContainsFunc(in.List(), func(name string) bool { return hasClass(w, name) })
-			if isNeeded && (t.Text == "typedef" || ts.Are(1, "=")) && !f.Tokens.Are(i-1, ">") && len(meaning) < 100 {
+			hidesType := calls.Has(meaning, "*", "char", "double", "float") && !calls.Has(meaning, ",")
+			isInClass := slices.ContainsFunc(scope, func(name string) bool { return hasClass(w, name) })
+			isPlainName := (t.Text == "typedef" || ts.Are(1, "=")) && !f.Tokens.Are(i-1, ">")
+			if (hidesType || isInClass) && isPlainName && len(meaning) < 100 {
 				names[name] = meaning
 			}
 		}
@@ -97,7 +101,7 @@ func oldStyleParameters(d calls.Definition) (params []syntax.Tokens) {
 		return t.Kind == syntax.Word && calls.Has(ts[d.At+2:ts[d.At+1].Close], t.Text)
 	}
 	var base syntax.Tokens
-	for from, i := ts[d.At+1].Close+1, d.At; i < d.Body(); i++ {
+	for from, i := ts[d.At+1].Close+1, d.At; i < d.Brace; i++ {
 		if i < from || !ts[i].Is(",", ";") {
 			continue
 		}

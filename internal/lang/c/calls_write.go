@@ -27,14 +27,14 @@ type cCall struct {
 }
 
 func newCCall(w *calls.Work, d calls.Definition, f calls.Function) *cCall {
-	return &cCall{Definition: d, w: w, f: f, cpp: w.Syntax == "cpp", typeNames: typeNamesIn(w)}
+	return &cCall{Definition: d, w: w, f: f, cpp: w.First.Language.ID == "cpp", typeNames: typeNamesIn(w)}
 }
 
 // mayFit reports whether a type of the student's own may be all that keeps write from making the call.
 func (c *cCall) mayFit() bool {
 	isOwn := func(t cType) bool {
 		return slices.ContainsFunc(strings.Fields(t.base), func(word string) bool {
-			return !syntax.ByID("c").Keywords()[word] && !strings.HasSuffix(word, "_t") && word != "bool"
+			return !cGrammar.Keywords()[word] && !strings.HasSuffix(word, "_t") && word != "bool"
 		})
 	}
 	params := c.params()
@@ -226,8 +226,8 @@ func (c *cCall) passLength(l cLength, p cParam) (arg string) {
 	case p.stars == 0: // the number of columns
 		return "(" + p.base + ")" + l.array + "_m[0]"
 	}
-	fmt.Fprintf(&c.before, "%[2]s *%[1]s_w = (%[2]s *)grader_array(%[1]s_n, sizeof *%[1]s_w); %[3]s { %[1]s_w[grader_i[0]] = (%[2]s)%[1]s_m[grader_i[0]]; } ",
-		l.array, p.base, cLoop(0, l.array+"_n"))
+	fmt.Fprintf(&c.before, "%[2]s *%[1]s_w = (%[2]s *)grader_array(%[1]s_n, sizeof *%[1]s_w); ", l.array, p.base)
+	fmt.Fprintf(&c.before, "%[3]s { %[1]s_w[grader_i[0]] = (%[2]s)%[1]s_m[grader_i[0]]; } ", l.array, p.base, cLoop(0, l.array+"_n"))
 	return l.array + "_w"
 }
 
@@ -286,8 +286,8 @@ func cLoop(level int, length string) string {
 func (v cValue) get() string {
 	switch {
 	case v.t.Dims > 0:
-		length := v.lengths[v.level]
-		code := fmt.Sprintf("%[1]s = grader_number(); %[2]s = (%[3]s)grader_array(%[1]s, sizeof *%[2]s); ", length, v.place, v.written.pointer(v.written.stars))
+		length, pointer := v.lengths[v.level], v.written.pointer(v.written.stars)
+		code := fmt.Sprintf("%[1]s = grader_number(); %[2]s = (%[3]s)grader_array(%[1]s, sizeof *%[2]s); ", length, v.place, pointer)
 		if v.t.Dims == 2 {
 			code += fmt.Sprintf("%[1]s_m = (long *)grader_array(%[1]s_n, sizeof *%[1]s_m); ", v.place)
 		}

@@ -29,15 +29,16 @@ func declareGo(f calls.Function) string {
 
 func defineGo(f *calls.File) (found []calls.Definition) {
 	ts, groupEnd := f.Tokens, 0
+	holdsFunction := func(i int) bool { return ts.Are(i+1, "=", "func") || ts.Are(i+1, "func") }
 	for i, t := range ts {
 		switch {
 		case t.Text == "var" && t.Depth == 0 && ts.Are(i+1, "("):
 			groupEnd = ts[i+1].Close
-		case i < groupEnd && t.Depth == 1 && t.First && (ts.Are(i+1, "=", "func") || ts.Are(i+1, "func")):
+		case i < groupEnd && t.Depth == 1 && t.First && holdsFunction(i):
 			found = append(found, calls.Definition{File: f, At: i})
 		case t.Depth > 0 || !t.First:
 		case t.Text == "func" && ts.Get(i+1).Kind == syntax.Word && !ts.Are(i+1, "init"),
-			t.Text == "var" && (ts.Are(i+2, "=", "func") || ts.Are(i+2, "func")):
+			t.Text == "var" && holdsFunction(i+1):
 			found = append(found, calls.Definition{File: f, At: i + 1})
 		case t.Text == "func" && ts.Are(i+1, "(") && ts.Get(ts[i+1].Close+1).Kind == syntax.Word: // a method
 			end := ts[i+1].Close
@@ -83,11 +84,12 @@ func driveGo(w *calls.Work) submission.Harnessed {
 	// Renaming a scratch main keeps what it imports in use. A file that has only a main is left out of the build.
 	for i, f := range w.Files {
 		isPartner := len(f.Definitions) > 1 && !w.IsDraft(f)
-		if o := syntax.Go(string(f.Data)); o.Entry && (f == w.First || isPartner) {
-			p.Files = append(p.Files, submission.File{Path: f.Path, Data: fmt.Appendf(nil, "%sscratch%d_%s", f.Data[:o.MainAt], i, f.Data[o.MainAt:])})
+		if o := f.Outline; o.Entry && (f == w.First || isPartner) {
+			renamed := fmt.Appendf(nil, "%sscratch%d_%s", f.Data[:o.MainAt], i, f.Data[o.MainAt:])
+			p.Files = append(p.Files, submission.File{Path: f.Path, Data: renamed})
 		}
 	}
-	name := cmp.Or(syntax.Go(string(w.First.Data)).Package, "main")
+	name := cmp.Or(w.First.Outline.Package, "main")
 	code := strings.NewReplacer("@PACKAGE@", name, "@FUNCTIONS@", table.String()).Replace(callsDriver)
 	p.Files = append(p.Files, submission.File{Path: p.Entry, Data: []byte(code)})
 	return p

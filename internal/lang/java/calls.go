@@ -21,24 +21,21 @@ var calling = calls.Language{
 
 func declareJava(f calls.Function) string {
 	spell := func(t calls.Type) string { return t.Spell("boolean,int,long,double,String,void", "", "[]") }
-	return "static " + spell(f.Returns) + " " + calls.Camel(f.Name) + "(" + f.WriteParams(func(p calls.Param) string { return spell(p.Type) + " " + calls.Camel(p.Name) }) + ")"
+	params := f.WriteParams(func(p calls.Param) string { return spell(p.Type) + " " + calls.Camel(p.Name) })
+	return "static " + spell(f.Returns) + " " + calls.Camel(f.Name) + "(" + params + ")"
+}
+
+func opensClass(_ *calls.File, s *syntax.Statement) (name string, ok bool) {
+	return s.Class, s.Class != ""
 }
 
 func defineJava(f *calls.File) (found []calls.Definition) {
-	var in calls.Scopes
-	record, recordEnd := "", -1 // its body opens only after its components
-	for i, t := range f.Tokens {
-		switch open := in.Step(t); {
-		case !open:
-		case t.Is("class", "interface", "enum") && !f.Tokens.Are(i-1, "."):
-			in.Expect(f.Tokens.Get(i + 1).Text)
-		case t.Text == "record" && f.Tokens.Are(i+2, "("):
-			record, recordEnd = f.Tokens[i+1].Text, f.Tokens[i+2].Close
-		case i == recordEnd:
-			in.Expect(record)
-		case t.Kind != syntax.Word || !f.Tokens.DefinesFunction(i) || f.Tokens.Get(i-1).Is("@", "record"):
-		case t.Depth == 0 || t.Text != in.List()[t.Depth-1]:
-			found = append(found, calls.Definition{File: f, At: i, Scope: in.List()})
+	ts := f.Tokens
+	for i, scope := range f.Members(opensClass) {
+		isConstructor := len(scope) > 0 && ts[i].Text == scope[len(scope)-1]
+		isMethod := ts[i].Kind == syntax.Word && ts.DefinesFunction(i) && !ts.Get(i-1).Is("@", "record")
+		if isMethod && !isConstructor {
+			found = append(found, calls.Definition{File: f, At: i, Scope: scope})
 		}
 	}
 	return found
@@ -56,10 +53,7 @@ func hasBareMethods(f *calls.File) bool {
 func inBareClass(f *calls.File) []byte {
 	ts, first := f.Tokens, 0
 	for ts.Get(first).Is("package", "import") {
-		for first < len(ts)-1 && !ts.Are(first, ";") {
-			first++
-		}
-		first++
+		first = f.At(first).End
 	}
 	var edits calls.Insertions
 	edits.Before(ts.Get(first), "class "+bareClass(f)+" { ")
@@ -68,7 +62,7 @@ func inBareClass(f *calls.File) []byte {
 
 // javaClass names the class that has a method, as the JVM does.
 func javaClass(d calls.Definition) string {
-	class := syntax.Class{Package: syntax.Java(string(d.File.Data)).Package, Nesting: d.Scope}
+	class := syntax.Class{Package: d.File.Outline.Package, Nesting: d.Scope}
 	if hasBareMethods(d.File) {
 		class.Nesting = append([]string{bareClass(d.File)}, d.Scope...)
 	}

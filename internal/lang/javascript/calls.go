@@ -127,7 +127,7 @@ func handOver(f *calls.File, names []string) string {
 	}
 	code := ";graderNames.push({"
 	for _, name := range names {
-		if strings.IndexFunc(name, calls.IsNameRune) == 0 && !syntax.ByID("javascript").Keywords()[name] {
+		if strings.IndexFunc(name, calls.IsNameRune) == 0 && !grammar.Keywords()[name] {
 			code += fmt.Sprintf("%[1]s: () => %[1]s, ", name)
 		}
 	}
@@ -135,7 +135,7 @@ func handOver(f *calls.File, names []string) string {
 }
 
 func isJavaScriptModule(f *calls.File) bool {
-	return path.Ext(f.Path) == ".mjs" || syntax.JavaScript(string(f.Data)).Module
+	return path.Ext(f.Path) == ".mjs" || f.Outline.Module
 }
 
 func driveJavaScript(w *calls.Work) submission.Harnessed {

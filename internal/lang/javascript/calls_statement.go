@@ -1,32 +1,32 @@
 package javascript
 
 import (
-	"grader/internal/judge/calls"
 	"grader/internal/lang/syntax"
 )
 
 // statementEnd returns the index of the last token of the JavaScript statement that starts at i.
+// The tree's statements are near enough for reading. These ends must be exact, as the driver puts code around them.
 func statementEnd(ts syntax.Tokens, i int) int {
 	for { // a statement that ends in another ends where that does
 		switch t := ts.Get(i); {
 		case t.Text == "{":
 			return t.Close
 		case t.Is("for", "while", "with", "switch"):
-			i = calls.NextGroup(ts, i, "(") + 1
+			i = nextGroup(ts, i, "(") + 1
 		case t.Text == "if":
-			if i = statementEnd(ts, calls.NextGroup(ts, i, "(")+1); !ts.Are(i+1, "else") {
+			if i = statementEnd(ts, nextGroup(ts, i, "(")+1); !ts.Are(i+1, "else") {
 				return i
 			}
 			i += 2
 		case t.Text == "do":
-			return calls.NextGroup(ts, statementEnd(ts, i+1)+1, "(")
+			return nextGroup(ts, statementEnd(ts, i+1)+1, "(")
 		case t.Is("try", "catch", "finally"):
-			if i = calls.NextGroup(ts, i, "{"); !ts.Get(i+1).Is("catch", "finally") {
+			if i = nextGroup(ts, i, "{"); !ts.Get(i+1).Is("catch", "finally") {
 				return i
 			}
 			i++
 		case t.Is("function", "class"):
-			return calls.NextGroup(ts, i, "{")
+			return nextGroup(ts, i, "{")
 		case t.Is("export", "default", "async") && ts.Get(i+1).Is("default", "async", "function", "class"):
 			i++
 		case t.Kind == syntax.Word && ts.Are(i+1, ":"): // a label
@@ -37,37 +37,23 @@ func statementEnd(ts syntax.Tokens, i int) int {
 	}
 }
 
+// nextGroup returns the index that closes the next bracket of a sort, and passes over other sorts.
+func nextGroup(ts syntax.Tokens, i int, open string) int {
+	for i < len(ts) && ts[i].Text != open {
+		i = max(i, ts[i].Close) + 1
+	}
+	return max(i, ts.Get(i).Close)
+}
+
 // expressionEnd finds the semicolon, or the line's end at which JavaScript supplies one.
 func expressionEnd(ts syntax.Tokens, i int) int {
 	for ; i < len(ts); i++ {
 		i = max(i, ts[i].Close)
-		if ts.Are(i, ";") || ts.Get(i+1).First && endsValue(ts, i) && cannotContinue(ts, i+1) {
+		if ts.Are(i, ";") || ts.Get(i+1).First && endsLine(ts, i) {
 			break
 		}
 	}
 	return i
-}
-
-func endsValue(ts syntax.Tokens, i int) bool {
-	t := ts[i]
-	if t.Kind == syntax.Mark {
-		return t.Is(")", "]", "}") || ts.Are(i-1, "+", "+") || ts.Are(i-1, "-", "-")
-	}
-	needsMore := t.Is("new", "typeof", "void", "delete", "in", "instanceof", "await", "const", "let", "var",
-		"function", "class", "extends", "import", "export", "default")
-	return ts.Are(i-1, ".") || !needsMore && (t.Text != "from" || ts.Get(i+1).Kind != syntax.Literal)
-}
-
-func cannotContinue(ts syntax.Tokens, i int) bool {
-	t := ts[i]
-	switch t.Kind {
-	case syntax.Mark:
-		isBody := ts.Are(i-1, ")") || ts.Get(i-2).Is("class", "extends")
-		return ts.Are(i, "+", "+") || ts.Are(i, "-", "-") || t.Is("!", "~") && !ts.Get(i+1).Is("=", "==") || t.Text == "{" && !isBody
-	case syntax.Literal:
-		return t.Text[0] != '`'
-	}
-	return !t.Is("in", "instanceof", "extends") && (t.Text != "from" || ts.Get(i+1).Kind != syntax.Literal)
 }
 
 // declarator is one variable or pattern of a declaration, as indexes of tokens. Without a value, that is past the last.

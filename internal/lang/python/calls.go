@@ -30,11 +30,12 @@ var calling = calls.Language{
 
 func declarePython(f calls.Function) string {
 	spell := func(t calls.Type) string { return t.Spell("bool,int,int,float,str,None", "list[", "]") }
-	return "def " + calls.Snake(f.Name) + "(" + f.WriteParams(func(p calls.Param) string { return calls.Snake(p.Name) + ": " + spell(p.Type) }) + ") -> " + spell(f.Returns)
+	params := f.WriteParams(func(p calls.Param) string { return calls.Snake(p.Name) + ": " + spell(p.Type) })
+	return "def " + calls.Snake(f.Name) + "(" + params + ") -> " + spell(f.Returns)
 }
 
 func calledNames(code string) (names []string) {
-	ts, _ := syntax.ByID("python").Tokenize(code)
+	ts, _ := grammar.Tokenize(code)
 	for i, t := range ts {
 		if t.Kind == syntax.Word && ts.Are(i+1, "(") && !ts.Are(i-1, ".") {
 			names = append(names, t.Text)
@@ -43,13 +44,15 @@ func calledNames(code string) (names []string) {
 	return names
 }
 
-func atMargin(f *calls.File, t syntax.Token) bool {
-	return t.First && t.Depth == 0 && (t.Offset == 0 || f.Data[t.Offset-1] == '\n') && !t.Is(")", "]", "}")
+// atMargin reports whether token i starts a statement at the top level.
+func atMargin(f *calls.File, i int) bool {
+	s := f.At(i)
+	return s != nil && s.First == i && s.Parent == nil
 }
 
 func definePython(f *calls.File) (found []calls.Definition) {
-	for i, t := range f.Tokens {
-		if f.Tokens.Get(i-1).Is("def", "class") || atMargin(f, t) && f.Tokens.Are(i+1, "=", "lambda") {
+	for i := range f.Tokens {
+		if f.Tokens.Get(i-1).Is("def", "class") || f.Tokens.Are(i+1, "=", "lambda") && atMargin(f, i) {
 			found = append(found, calls.Definition{File: f, At: i})
 		}
 	}
@@ -62,7 +65,7 @@ func setsVariable(f *calls.File, i int) bool {
 		first -= 2
 	}
 	isImported := ts[i].Depth == 0 && ts.Get(i-1).Is("as", "import")
-	return isImported || atMargin(f, ts[first]) && ts.Get(i+1).Is("=", ":", ",")
+	return isImported || atMargin(f, first) && ts.Get(i+1).Is("=", ":", ",")
 }
 
 func drivePython(w *calls.Work) submission.Harnessed {

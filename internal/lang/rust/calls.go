@@ -35,17 +35,21 @@ func declareRust(f calls.Function) string {
 	return strings.TrimSuffix("fn "+calls.Snake(f.Name)+"("+params+") -> "+spellRust(f.Returns), " -> ")
 }
 
+// opensScope knows modules, other than those of tests, and the impl of a type with a plain name.
+func opensScope(f *calls.File, s *syntax.Statement) (name string, ok bool) {
+	ts, last := f.Tokens, s.HeadEnd-1
+	isTraits := ts.Are(last-3, "impl") && ts.Are(last-1, "for")
+	return ts.Get(last).Text, isTraits || ts.Get(last-1).Is("mod", "impl") && !holdsTests(ts, s)
+}
+
+func holdsTests(ts syntax.Tokens, s *syntax.Statement) bool {
+	return ts.Are(s.HeadEnd-2, "mod") && ts[s.HeadEnd-1].Is("test", "tests")
+}
+
 func defineRust(f *calls.File) (found []calls.Definition) {
-	var in calls.Scopes
-	for i, t := range f.Tokens {
-		switch open := in.Step(t); {
-		case !open:
-		case t.Is("mod", "impl") && f.Tokens.Are(i+2, "{") && !f.Tokens.Get(i+1).Is("test", "tests"):
-			in.Expect(f.Tokens[i+1].Text)
-		case t.Text == "impl" && f.Tokens.Are(i+2, "for") && f.Tokens.Are(i+4, "{"):
-			in.Expect(f.Tokens[i+3].Text)
-		case t.Text == "fn" && f.Tokens.Get(i+1).Kind == syntax.Word:
-			found = append(found, calls.Definition{File: f, At: i + 1, Scope: in.List()})
+	for i, scope := range f.Members(opensScope) {
+		if f.Tokens.Are(i, "fn") && f.Tokens.Get(i+1).Kind == syntax.Word {
+			found = append(found, calls.Definition{File: f, At: i + 1, Scope: scope})
 		}
 	}
 	return found
@@ -57,8 +61,8 @@ func mayDefineRust(f *calls.File, i int, name string) bool {
 	if !isRenamed && !calls.MayDefine(f, i, name) {
 		return false
 	}
-	for open := range i {
-		if ts[open].Close > i && ts.Are(open-2, "mod") && ts[open-1].Is("test", "tests") {
+	for s := f.At(i); s != nil; s = s.Parent {
+		if s.HasBody && holdsTests(ts, s) {
 			return false
 		}
 	}
@@ -117,23 +121,24 @@ func madePublic(w *calls.Work, f *calls.File) (edits calls.Insertions) {
 		}
 	}
 	_, modules := rustPlace(w, f)
-	var in []string // the word that opens each block
-	opener := ""
-	for i, t := range ts {
-		in = in[:min(len(in), t.Depth)]
-		inModules := !slices.ContainsFunc(in, func(word string) bool { return word != "mod" && word != "impl" })
-		isWanted := slices.ContainsFunc(w.Functions, func(f calls.Function) bool { return calls.Plain(f.Name) == calls.Plain(ts.Get(i+1).Text) })
-		switch {
-		case t.Is("{", "(", "["):
-			in, opener = append(in, opener), ""
-		case t.Is(";", "for", "mod", "impl", "fn"):
-			opener = t.Text
-		}
-		if inModules && (len(modules) > 0 || slices.Contains(in, "mod")) && (t.Text == "mod" || t.Text == "fn" && isWanted) {
+	for i, words := range f.Members(opensPrivateScope) {
+		isWanted := ts.Are(i, "fn") && slices.ContainsFunc(w.Functions, func(g calls.Function) bool { return f.Names(i+1, g.Name) })
+		inModule := len(modules) > 0 || slices.Contains(words, "mod")
+		if inModule && (ts.Are(i, "mod") || isWanted) {
 			open(i)
 		}
 	}
 	return edits
+}
+
+// opensPrivateScope names a block by its keyword. The impl of a trait is none, as it takes no pub.
+func opensPrivateScope(f *calls.File, s *syntax.Statement) (keyword string, ok bool) {
+	for _, t := range slices.Backward(f.Head(s)) {
+		if t.Is("for", "mod", "impl", "fn") {
+			return t.Text, t.Is("mod", "impl")
+		}
+	}
+	return "", false
 }
 
 // rustPlace returns the root of a file's crate, and the modules that lead from there to the file.
@@ -141,7 +146,7 @@ func rustPlace(w *calls.Work, f *calls.File) (root *calls.File, modules []string
 	for range w.Files {
 		name := rustModule(f)
 		parent := slices.IndexFunc(w.Files, func(other *calls.File) bool {
-			return other != f && slices.Contains(syntax.Rust(string(other.Data)).Imports, name)
+			return other != f && slices.Contains(other.Outline.Imports, name)
 		})
 		if parent < 0 {
 			break
