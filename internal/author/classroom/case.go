@@ -29,7 +29,7 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 	if len(all) == 0 {
 		return started, one, errors.New("it has no run command")
 	}
-	for len(all) > 0 && all[0].then != "|" && all[0].then != "||" && c.builds.note(texts(all[0].command())) {
+	for len(all) > 0 && !all[0].piped && c.builds.note(texts(all[0].command())) {
 		all = all[1:]
 	}
 	if len(all) == 0 {

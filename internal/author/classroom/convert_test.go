@@ -45,6 +45,12 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"", "python a.py | python b.py", "runs both a and b"},
 		{"", "python a.py $(cat x)", "more of the shell"},
 		{"", "python 'a.py", "more of the shell"},
+		{"", "(python a.py)", "more of the shell"},
+		{"", "python a.py <<< 3", "more of the shell"},
+		{"", `python a.py '$(x) << y' # a comment`, `args: ["$(x) << y"]`},
+		{"", "gcc a.c \\\n  -o a &&\r\n./a 2>&1 | sort", "$PROGRAM 2>&1 | sort"},
+		{"", "gcc a.c || ./a.out", `"gcc a.c" does not start`},
+		{"", "python a.py $HOME", "$PROGRAM $HOME"},
 		{"", "", "no run command"},
 	} {
 		dir := repository(t, entry{"name": "one", "setup": c.setup, "run": c.run, "output": "3"})

@@ -2,7 +2,10 @@ package classroom
 
 import (
 	"errors"
+	"slices"
 	"strings"
+
+	sh "mvdan.cc/sh/v3/syntax"
 
 	"grader/internal/base/text"
 )
@@ -14,62 +17,84 @@ type word struct {
 	plain      bool   // the shell passes it on as text says
 }
 
-// step is one simple command, and the operator that follows it.
+// step is one simple command.
 type step struct {
-	words []word
-	then  string
+	words []word // with its variables and redirections, as they are written
+	piped bool   // its output or its failure goes to the next
 }
 
-// token matches an operator, a redirection, or a word with its quoted pieces.
-var token = text.Pattern(`^(?:(&&|\|\||[|;\n])|(\d?(?:>>|>&\d|<|>))|((?:'[^']*'|"(?:[^"\\]|\\.)*"|\\.|[^\s'"\\|&;<>()])+))`)
+var errTooMuchShell = errors.New("its command uses more of the shell than pipes, lists and redirections")
 
-var piece = text.Pattern(`'[^']*'|"[^"]*"|[^'"]+`)
-
-// steps splits a line that has no subshell, substitution or here-document.
-func steps(line string) ([]step, error) {
-	tooMuch := errors.New("its command uses more of the shell than pipes, lists and redirections")
-	if strings.Contains(line, "<<") || strings.Contains(line, "$(") || strings.Contains(line, "`") {
-		return nil, tooMuch
+// steps splits a line that has no compound command, substitution or here-document.
+func steps(line string) (all []step, err error) {
+	file, err := sh.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil, errTooMuchShell
 	}
-	var all []step
-	var current step
-	for at := 0; ; {
-		at = len(line) - len(strings.TrimLeft(line[at:], " \t\r"))
-		if at == len(line) {
-			break
+	piped := map[sh.Pos]bool{} // by where the step ends
+	for node := range sh.Preorder(file) {
+		switch node := node.(type) {
+		case *sh.CmdSubst, *sh.ProcSubst, *sh.ArithmExp:
+			return nil, errTooMuchShell
+		case *sh.Redirect:
+			if strings.HasPrefix(node.Op.String(), "<<") {
+				return nil, errTooMuchShell
+			}
+		case *sh.Stmt:
+			if node.Background || node.Negated {
+				return nil, errTooMuchShell
+			}
+			switch command := node.Cmd.(type) {
+			case *sh.BinaryCmd:
+				piped[command.X.End()] = command.Op != sh.AndStmt
+			case *sh.CallExpr:
+				all = append(all, step{wordsOf(line, command, node.Redirs), piped[node.End()]})
+			default:
+				return nil, errTooMuchShell
+			}
 		}
-		found := token().FindStringSubmatch(line[at:])
-		switch {
-		case found == nil:
-			return nil, tooMuch
-		case found[1] == "":
-			w := unquote(found[0])
-			w.start, w.end, w.plain = at, at+len(found[0]), w.plain && found[2] == ""
-			current.words = append(current.words, w)
-		case len(current.words) > 0:
-			all, current = append(all, step{current.words, found[1]}), step{}
-		}
-		at += len(found[0])
-	}
-	if len(current.words) > 0 {
-		all = append(all, current)
 	}
 	return all, nil
 }
 
-func unquote(written string) word {
-	w := word{plain: true}
-	for _, part := range piece().FindAllString(written, -1) {
-		special := `\$*?[{~#`
-		switch part[0] {
-		case '\'':
-			part, special = part[1:len(part)-1], ""
-		case '"':
-			part, special = part[1:len(part)-1], `\$`
-		}
-		w.text, w.plain = w.text+part, w.plain && !strings.ContainsAny(part, special)
+func wordsOf(line string, call *sh.CallExpr, redirects []*sh.Redirect) (words []word) {
+	written := func(from, to sh.Pos) word {
+		return word{text: line[from.Offset():to.Offset()], start: int(from.Offset()), end: int(to.Offset())}
 	}
-	return w
+	for _, variable := range call.Assigns {
+		words = append(words, written(variable.Pos(), variable.End()))
+	}
+	args := slices.Clone(call.Args)
+	for _, r := range redirects {
+		operator := written(r.Pos(), r.Word.Pos())
+		operator.text = r.Op.String()
+		words, args = append(words, operator), append(args, r.Word)
+	}
+	for _, arg := range args {
+		w := written(arg.Pos(), arg.End())
+		w.text, w.plain = unquote(line, arg.Parts, `\$*?[{~`)
+		words = append(words, w)
+	}
+	slices.SortFunc(words, func(a, b word) int { return a.start - b.start })
+	return words
+}
+
+// unquote leaves what the shell would expand as it is written. Such a word is not plain, nor is one with a special character.
+func unquote(line string, parts []sh.WordPart, special string) (text string, plain bool) {
+	plain = true
+	for _, part := range parts {
+		piece, same := line[part.Pos().Offset():part.End().Offset()], false
+		switch part := part.(type) {
+		case *sh.Lit:
+			piece, same = part.Value, !strings.ContainsAny(part.Value, special)
+		case *sh.SglQuoted:
+			piece, same = part.Value, !part.Dollar
+		case *sh.DblQuoted:
+			piece, same = unquote(line, part.Parts, `\$`)
+		}
+		text, plain = text+piece, plain && same
+	}
+	return text, plain
 }
 
 var variable = text.Pattern(`^\w+=`)
