@@ -66,7 +66,6 @@ type Summary struct {
 	Notices      []string // those given to Notify that are true of the reports, and not only of this run
 	// Ran counts the programs that were built or run, and Reused those that the store knew.
 	Ran, Reused int
-	Tips        []string `json:"-"` // on how to grade faster
 }
 
 // MarkTotal is how many students have one manual mark, and its sum over them.
@@ -191,7 +190,6 @@ func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work string)
 		return summary, err
 	}
 	summary.Ran, summary.Reused = int(progress.ran.Load()), int(progress.reused.Load())
-	summary.Tips = r.tips()
 	// What holds a grade may be mended out of our sight, and a submission may have been replaced since its key was taken.
 	if !progress.unkept.Load() && summary.Counts.Held == 0 && r.class.Inputs.Class == planned {
 		r.leaveReceipt(ctx, dir, work, *summary)

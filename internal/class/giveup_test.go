@@ -2,7 +2,6 @@ package class_test
 
 import (
 	"fmt"
-	"strings"
 	"testing"
 
 	"grader/internal/e2e/testkit"
@@ -29,14 +28,8 @@ func TestGivingUpIsTheSameInShardsAndRegrades(t *testing.T) {
 	wantGrades(t, dir, "merged", "ann=6 ben=2")
 }
 
-func TestVerifySuggestsGivingUpWhereItPays(t *testing.T) {
+func TestGiveUpAfterIsANumberOfTimeouts(t *testing.T) {
 	t.Parallel()
-	for spec, suggested := range map[string]bool{sumCases(50): true, sumCases(20): false, "give_up_after: 3\n" + sumCases(50): false} {
-		got := classroom(t, testkit.Files{"sum/problem.yaml": spec}).Grader("verify", "sum").Want(0, "is sound\n")
-		if strings.Contains(got.Stdout, "an endless loop costs 52s; with give_up_after: 2 it would cost 4s") != suggested {
-			t.Errorf("want a suggestion: %v, but %v", suggested, got)
-		}
-	}
 	for _, value := range []string{"0", "1.5", "true"} {
 		classroom(t, testkit.Files{"sum/problem.yaml": "give_up_after: " + value + "\n" + sumCases(1)}).Grader("verify", "sum").WantError(2, "a number of timeouts")
 	}
@@ -59,11 +52,10 @@ func BenchmarkGiveUp(b *testing.B) {
 			return timed(dir, "grader grade sum class --out "+out)
 		}
 		without, with := grade("", "without"), grade("give_up_after: 2", "with")
-		without.Want(0, "give_up_after: 2 in sum would save")
+		without.Want(0)
 		if dir.Read("with/grades.csv") != dir.Read("without/grades.csv") {
 			b.Fatal("the grades differ")
 		}
-		b.Log(without.Stdout)
 		b.ReportMetric(without.seconds, "without-s")
 		b.ReportMetric(with.seconds, "with-s")
 		b.ReportMetric(without.seconds/with.seconds, "times-faster")

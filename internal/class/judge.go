@@ -24,7 +24,6 @@ type judge struct {
 	hints   *hint.Finder
 
 	otherBuilds func() []*jury.Build
-	timeouts    timeoutCost
 	noExplain   bool
 }
 
@@ -100,7 +99,6 @@ func (j *judge) judgeOnce(ctx context.Context, source *submission.Source, t *stu
 	}
 	if added > 0 || result.Verdict == runner.JE {
 		t.progress.ran.Add(1)
-		j.timeouts.add(j.suite, result)
 	} else {
 		t.progress.reused.Add(1)
 	}

@@ -76,9 +76,6 @@ func (a *app) printClass(s *class.Summary) {
 	if s.Ran+s.Reused > 0 {
 		line("Ran %s; %d needed no run.", text.Count(s.Ran, "program"), s.Reused)
 	}
-	for _, tip := range s.Tips {
-		line("%s", tip)
-	}
 	line("Wrote %s", strings.Join(s.Files, ", "))
 	for _, upload := range s.Uploads {
 		line("")
