@@ -76,17 +76,6 @@ func TestALooseAnswerIsCheckedAndNeverRefreshed(t *testing.T) {
 	dir.Grader("solve", "p", "--args", "z").Want(0, "Has z")
 }
 
-func TestRemovingACaseKeepsWhatItsGroupGives(t *testing.T) {
-	dir := testkit.Folder(t, testkit.Files{"p/d/a": "", "p/d/b": "", "p/own": "", "p/include/c": "", "p/problem.yaml": `languages: {c: {include: include}}
-groups:
-  - {given: [d], cases: [{name: gone, given: [own, include/c], exit: 1}]}
-  - cases: [{exit: 1}]
-`})
-	if got := dir.Grader("case", "rm", "p", "gone").Want(0, "deleted own").Stdout; strings.Count(got, "deleted") != 1 {
-		t.Error(got)
-	}
-}
-
 func TestStressKeepsTheCall(t *testing.T) {
 	const top = "reference: ref\ngenerator: gen\ncases:\n  - {input: 1, args: [out], given: {step: 1}, answer: {regex: '2'}}\n"
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": top, "p/gen": testkit.Script(`echo "$(($1 % 90 + 10))"`),

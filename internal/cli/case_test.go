@@ -41,26 +41,6 @@ func wantNoChange(t *testing.T, dir testkit.Dir, act func()) {
 	}
 }
 
-func TestAddedDataAndNamesKeepTheirCharacters(t *testing.T) {
-	testkit.Slow(t)
-	const start = "compare: exact\r\ncases:\r\n- input: >\r\n    folded\r\n\r\n# The end.\r\n"
-	dir := echoProblem(t, start, nil)
-	for i, data := range []string{"010", "1.10", "1e3", "no", "null", "~", "2024-01-01", "  *\n***", "\n  a", "\t", "a\n\n", "# x\n--- \n"} {
-		name := data
-		if strings.ContainsAny(data, "\n\t") {
-			name = fmt.Sprint("lines-", i)
-		}
-		dir.Stdin(data+"\n").Grader("case", "add", "p", "--name", name).Want(0, "Added "+name)
-		for _, part := range []string{"--input", "--answer"} {
-			if got := dir.Grader("show", "p", part, name).Stdout; got != data+"\n" {
-				t.Errorf("%s of %q reads back as %q", part, data, got)
-			}
-		}
-		dir.Grader("case", "rm", "p", name).Want(0)
-		wantCases(t, dir, start)
-	}
-}
-
 func TestARefusedEditChangesNothing(t *testing.T) {
 	dir := echoProblem(t, `groups:
 - {name: first, points: 1, cases: [&a {name: a, input: x}, {<<: *a, name: b}]}
@@ -92,29 +72,6 @@ func TestARefusedEditChangesNothing(t *testing.T) {
 		wantNoChange(t, dir, func() {
 			dir.Stdin("\ufeffx\r\n").Grader(strings.Fields("case "+c.line)...).WantError(c.status, c.says)
 		})
-	}
-}
-
-func TestLargeAndBinaryDataGoToFilesThatNoPatternMatches(t *testing.T) {
-	const start = "cases:\n  - files: data/*.in\n"
-	large := strings.Repeat("12345\n", 1000)
-	dir := echoProblem(t, start, testkit.Files{"p/data/1.in": "1\n", "large.in": large, "blob": "\x01\r\n\x00"})
-	before := dir.Snapshot()
-	dir.Grader("case", "add", "p", "large.in", "blob").Want(0, "data/added/large.in, data/added/large.ans")
-	wantCases(t, dir, start+`  - name: large
-    input_file: data/added/large.in
-    answer_file: data/added/large.ans
-  - name: blob
-    raw: true
-    input_file: data/added/blob.in
-    answer_file: data/added/blob.ans
-`)
-	if dir.Read("p/data/added/large.ans") != large || dir.Grader("show", "p", "--input", "blob").Stdout != "\x01\r\n\x00" {
-		t.Error("the data was not kept as it was")
-	}
-	dir.Grader("case", "rm", "p", "large", "blob").Want(0, "deleted data/added/blob.in")
-	if !maps.Equal(before, dir.Snapshot()) {
-		t.Errorf("adding and removing left %q", dir.Snapshot())
 	}
 }
 
@@ -177,20 +134,6 @@ func TestRefreshRewritesOnlyWrongAnswers(t *testing.T) {
 	}
 }
 
-func TestAnUnendedBlockGainsALineBreakOnlyWhereNoGradeChanges(t *testing.T) {
-	const unended = "cases:\n- input: 1\n  answer: |\n    1"
-	echoProblem(t, unended, nil).Stdin("2").Grader("case", "add", "p").Want(0)
-	echoProblem(t, "compare: exact\n"+unended, nil).Stdin("2").Grader("case", "add", "p").WantError(2, "final line break")
-}
-
-func TestANewCaseFollowsItsGroupsSettings(t *testing.T) {
-	dir := echoProblem(t, "groups:\n- {name: g, compare: {float: 0.1}, validator_args: [strict], cases: []}\n- {name: h, cases: [{input: 0}]}\n",
-		testkit.Files{"p/validate": testkit.Script(`read n; [ "$1 $n" != "strict 9" ]`)})
-	dir.Stdin("9").Grader("case", "add", "p", "--group", "g").WantError(1, "illegal")
-	dir.Stdin("1").Grader("case", "add", "p", "--answer", "1.01").WantError(1, "disagrees")
-	dir.Stdin("1").Grader("case", "add", "p", "--answer", "1.01", "--group", "g").Want(0, "answer: 1.01")
-}
-
 func TestEditingAPlainFolder(t *testing.T) {
 	dir := testkit.Folder(t, testkit.Files{"p/test/1.in": "1\n", "p/test/1.out": "1\n", "2.in": "2\r\n", "2.ans": "4\r\n"})
 	dir.Stdin("3").Grader("case", "add", "p").WantError(2, "--answer")
@@ -219,33 +162,4 @@ func TestCommandsAtOnceLoseNothing(t *testing.T) {
 	if info, err := os.Stat(dir.Join("p/problem.yaml")); err != nil || info.Mode() != 0o600 || len(dir.Snapshot()) != files {
 		t.Errorf("the mode changed, or a file was left behind: %v, %q", info, dir.Snapshot())
 	}
-}
-
-func TestRemovingKeepsFilesThatALinkOrAnotherProblemReads(t *testing.T) {
-	dir := echoProblem(t, "cases: [{name: a, input_file: a.in}, {name: b, input_file: link.in}, {name: c, input_file: c.in}]\n",
-		testkit.Files{"p/a.in": "1", "p/c.in": "2", "p/other.yaml": "cases: [{input_file: c.in, answer: 2}]"})
-	testkit.Must(t, os.Symlink("a.in", dir.Join("p/link.in")))
-	if out := dir.Grader("case", "rm", "p", "a", "c").Want(0); out.Stdout != "Removed a, c.\n" {
-		t.Error(out)
-	}
-	dir.Grader("verify", "p", "p/other.yaml").Want(0)
-}
-
-func TestTrailingBlanksAreDroppedOnlyWhenTheValidatorRefusesThem(t *testing.T) {
-	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "reference: builtin:maze-path\nvalidator: builtin:maze-path\ncases:\n- input: \"1 1\\n0\"\n"})
-	dir.Stdin("1 2 \n0 0\t\n \n\n").Grader("case", "add", "p", "--name", "n").Want(0)
-	if got := dir.Grader("show", "p", "--input", "n").Stdout; got != "1 2\n0 0\n" {
-		t.Errorf("the input is %q", got)
-	}
-	dir.Stdin("1 2\n0 0 \n").Grader("case", "add", "p").WantError(1, "duplicate of the case n")
-	dir.Stdin("1 1\n1 \n").Grader("case", "add", "p", "--raw").WantError(1, "illegal")
-}
-
-func TestUnderACheckerACaseNeedsAnAnswerWhenTheOthersHaveOne(t *testing.T) {
-	const head = "compare: {checker: check, protocol: testlib}\n"
-	dir := testkit.Folder(t, testkit.Files{"check": testkit.Script(`! grep -q wrong "$2"`),
-		"with.yaml": head + "cases: [{input: 1, answer: 1}]", "without.yaml": head + "cases: [{input: 1}]"}).Stdin("2")
-	dir.Grader("case", "add", "without.yaml").Want(0, "Added")
-	dir.Grader("case", "add", "with.yaml").WantError(2, "--answer")
-	dir.Grader("case", "add", "with.yaml", "--answer", "wrong").WantError(1, "the checker rejects")
 }

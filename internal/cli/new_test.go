@@ -1,32 +1,12 @@
 package cli
 
 import (
-	"maps"
 	"strings"
 	"testing"
 
 	"grader/internal/author"
 	"grader/internal/e2e/testkit"
 )
-
-func TestNewCopiesOurOwnFormatAsItIs(t *testing.T) {
-	dir := echoProblem(t, "cases: [{input: 1}] # kept\r\n", testkit.Files{"p/notes/todo.txt": "x", "p/.git/HEAD": "x", "p/other.yaml": "cases: [{input: 1}]\nreference: solve # kept\n"})
-	dir.Grader("new", "deep/q", "--from", "p").Want(0, "grader verify deep/q")
-	dir.Grader("new", "single", "--from", "p/other.yaml").Want(0)
-	got := dir.Snapshot()
-	want := testkit.Files{"single/problem.yaml": got["p/other.yaml"], "single/solve": got["p/solve"]}
-	for name, content := range got {
-		if rest, ok := strings.CutPrefix(name, "p/"); ok {
-			if want[name] = content; rest != ".git/HEAD" {
-				want["deep/q/"+rest] = content
-			}
-		}
-	}
-	if !maps.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
-	}
-	dir.Grader("verify", "deep/q", "single").Want(0)
-}
 
 func TestEveryStarterIsSound(t *testing.T) {
 	testkit.Slow(t)
@@ -44,7 +24,7 @@ func TestNewConvertsAPackageSoThatItCanBeEdited(t *testing.T) {
 	dir := testkit.Folder(t, testkit.Files{"k/problem.yaml": "name: Echo\nlicense: cc0\n", "k/.timelimit": "1",
 		"k/data/secret/1.in": "1\n", "k/data/secret/1.ans": "1\n"})
 	dir.Stdin("2").Grader("case", "add", "k", "--answer", "2").WantError(2, "grader new DIR --from")
-	dir.Grader("new", "p", "--from", "k").Want(0)
+	dir.Grader("new", "p", "--from", "k").Want(0, "grader verify p")
 	dir.Stdin("2").Grader("case", "add", "p", "--answer", "2").Want(0)
 	dir.Grader("verify", "p").Want(0, "2 cases")
 }

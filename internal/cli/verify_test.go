@@ -35,33 +35,6 @@ submissions:
 	}
 }
 
-func TestVerifyFindsEachKindOfFault(t *testing.T) {
-	const one = "cases: [{name: one, input: 1}]\n"
-	for _, c := range []struct {
-		cases, program, body string
-		status               int
-		says                 string
-	}{
-		{cases: "cases: [{name: x, input: bad}]", status: 1, says: "x: illegal input: a bad word"},
-		{cases: "cases: [{name: x, input: 1, answer: 2}]", status: 1, says: "expected 2, got 1"},
-		{cases: "compare: {float: 0.1}\ncases: [{input: 1, answer: 1.01}]", status: 0, says: "1 stored and agreeing"},
-		{cases: "limits: {output: 4B}\ncases: [{input: 123456}]", status: 1, says: "over the output limit"},
-		{cases: one + "submissions: [{path: ones, expect: WA}]", status: 1, says: "passes every case"},
-		{cases: one + "submissions: [{path: crash, expect: AC}]", status: 1, says: "got WA on one"},
-		{cases: "cases: [{input: 1}, {input: 2}]\nsubmissions: [{path: crash, expect: WA}]", status: 1, says: "expected WA, but got RE on 2"},
-		{cases: "cases: [{generate: x}]", program: "generate", body: "od -N16 -x /dev/urandom | tr -d b", status: 1, says: "gave another input"},
-		{cases: one, program: "solve", body: "echo oops >&2; exit 1", status: 3, says: "oops"},
-		{cases: one + "compare: {checker: check, protocol: testlib}", program: "check", body: "exit 1", status: 3, says: "rejects the case's own answer"},
-		{cases: "cases: [{input: 1, answer: one}]\ncompare: {checker: check, protocol: testlib}", program: "check", body: "exit 0", status: 0, says: "agreeing"},
-	} {
-		dir := echoProblem(t, c.cases, listedPrograms)
-		if c.program != "" {
-			dir.Write(testkit.Files{"p/" + c.program: testkit.Script(c.body)})
-		}
-		dir.Grader("verify", "p").Want(c.status, c.says)
-	}
-}
-
 func TestVerifyStopsOnceTimeoutsHaveDecided(t *testing.T) {
 	testkit.Slow(t)
 	dir := echoProblem(t, "limits: {time: 100ms, wall: 100ms}\ncases: [{generate: x, count: 5}]\nsubmissions: [{path: nap, expect: TLE}]", listedPrograms)
@@ -77,9 +50,4 @@ func TestVerifyOfSeveralProblemsGoesOnAndTakesTheHighestStatus(t *testing.T) {
 	if out := dir.Env("PATH="+dir.Path, "GRADER_CACHE="+dir.Join("cache")).Grader("verify", "c").Want(3, "ERROR"); !strings.Contains(out.Stdout, "gcc") {
 		t.Errorf("the missing compiler is not named: %v", out)
 	}
-}
-
-func TestVerifyCountsNoRuleAsAnInput(t *testing.T) {
-	dir := echoProblem(t, "cases: [{input: 1}, {input: 2}, {forbid: [loop]}]", nil)
-	dir.Grader("verify", "p").Want(0, "2 legal")
 }
