@@ -124,8 +124,8 @@ func (d *describer) data(ctx context.Context, c *Case, stored problems.Data, get
 // content stands a file's content in for its name, whichever line ends a checkout gave it.
 func (d *describer) content(ctx context.Context) func(any) (any, bool, error) {
 	return func(v any) (any, bool, error) {
-		if unit, ok := v.(problems.UnitTest); ok { // the copies that visible tests see follow from that
-			set, err := digest.Fields{}.Set(unit.AsWritten())
+		if own, ok := v.(interface{ InDigest() any }); ok {
+			set, err := digest.Fields{}.Set(own.InDigest())
 			return set, true, err
 		}
 		stored, ok := v.(problems.Data)

@@ -120,7 +120,7 @@ func TestEveryFieldOfACaseReachesItsTest(t *testing.T) {
 			return err.Error()
 		}
 		return key
-	}, "Case.Name", "Case.Weight", "Case.Line", "Case.ValidatorArgs", "Compare.AnswerIsData", "Program.Path", "Program.Builtin")
+	}, "Case.Name", "Case.Weight", "UnitTest.Loaded", "Case.Line", "Case.ValidatorArgs", "Compare.AnswerIsData", "Program.Path", "Program.Builtin")
 }
 
 func TestEveryFieldOfAProblemChangesItsDigest(t *testing.T) {
@@ -135,5 +135,5 @@ func TestEveryFieldOfAProblemChangesItsDigest(t *testing.T) {
 		}
 		return get(fresh.Digest(t.Context()))
 	}, "Problem.Name", "Problem.Title", "Problem.Statement", "Problem.FS", "Problem.Path", "Problem.Spec", "Problem.Warnings",
-		"Problem.Validators", "Problem.Submissions", "Problem.Manual", "Case.Line", "Case.ValidatorArgs")
+		"Problem.Validators", "Problem.Submissions", "Problem.Manual", "UnitTest.Loaded", "Case.Line", "Case.ValidatorArgs")
 }

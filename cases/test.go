@@ -76,16 +76,15 @@ func (s *Suite) Unanswered(ctx context.Context, c *Case) (*jury.Test, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &jury.Test{Call: jury.Call{Input: input, Args: c.Args, Command: c.Command, Build: s.Jury.BuildOf(c.Case), IgnorePrompts: c.IgnorePrompts}, Expect: jury.Expect{Match: c.Match, Exit: c.Exit},
+	t := &jury.Test{
+		Call:    jury.Call{Input: input, Args: c.Args, Command: c.Command, IgnorePrompts: c.IgnorePrompts},
+		Expect:  jury.Expect{Match: c.Match, Exit: c.Exit},
 		Compare: s.Rule(c), Interactor: s.Problem.Interactor,
-		CheckerArgs: c.CheckerArgs, ValidatorArgs: c.ValidatorArgs, Worth: c.Group.Points}
-	if c.Rules != nil {
-		t.Call.Rules, t.Compare, t.Interactor = c.Rules, problems.Compare{}, nil
-	} else if c.Runs() {
-		t.Call.Memcheck = c.Memcheck
+		CheckerArgs: c.CheckerArgs, ValidatorArgs: c.ValidatorArgs, Worth: c.Group.Points,
 	}
-	if c.Unit != nil {
-		t.Call.Test = c.Unit.ID
+	s.Jury.Complete(t, c.Case)
+	if c.Runs() {
+		t.Call.Memcheck = c.Memcheck
 	}
 	if c.Group.Scoring != problems.All {
 		t.Worth /= float64(len(c.Group.Cases))

@@ -49,12 +49,14 @@ func (l *loader) claimNames(v yamlfile.Value, cases []Case) {
 
 // appendEntry appends the cases that one item of a list stands for.
 func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case {
-	m := v.Map(caseKeys...)
+	m := v.Map(l.caseKeys...)
 	if !v.IsMap() {
 		return cases
 	}
-	if m.Get("forbid").Or(m.Get("require")).Or(m.Get("in")).Present() {
-		return append(cases, ruleCase(v, m))
+	for _, r := range l.readers {
+		if r.ReadsSource && slices.ContainsFunc(r.Marks, func(key string) bool { return m.Get(key).Present() }) {
+			return append(cases, r.Read(Entry{Value: v, Keys: m, Case: Case{Line: v.Line}, Hidden: l.inHiddenGroup})...)
+		}
 	}
 	c := l.settings(m, shared)
 	c.Name, c.Line = name(m.Get("name")), v.Line
@@ -69,31 +71,28 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	}
 	l.call(m, &c)
 	// A mistyped key is reported already; a key that seems missing because of it needs no second report.
-	mistyped := slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return !slices.Contains(caseKeys, entry.Name) })
+	mistyped := slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return !slices.Contains(l.caseKeys, entry.Name) })
 
-	source := onlyOne(m, "input", "input_file", "generate", "files", "call", "tests")
+	source := onlyOne(m, l.sourceKeys...)
 	answer := onlyOne(m, "answer", "answer_file")
 	if !answer.Present() && m.Get("exit").Or(m.Get("stderr")).Or(m.Get("writes")).Present() {
 		c.Match.Kind = Any
 	}
-	called := len(c.Given) > 0 || slices.ContainsFunc(m, func(entry yamlfile.Value) bool { return slices.Contains(callKeys, entry.Name) })
+	called := len(c.Given) > 0 || slices.ContainsFunc(callKeys, func(key string) bool { return m.Get(key).Present() })
 	if source.Name != "generate" && !mistyped {
 		refuseKeys(m, "%s is only for a case with generate", "seed", "count")
 	}
-	if source.Name != "call" && !mistyped {
-		refuseKeys(m, "%s is only for a case with call", effectKeys...)
-	}
-	if source.Name != "tests" && !mistyped {
-		refuseKeys(m, "%s is only for a case with tests", "framework", "only")
+	var own Reader
+	for _, r := range l.readers {
+		if slices.Contains(r.Marks, source.Name) {
+			own = r.Reader
+		} else if !mistyped {
+			refuseKeys(m, "%s is only for a case with "+r.Marks[0], r.Options...)
+		}
 	}
 	switch {
-	case source.Name == "tests":
-		return l.appendTests(cases, m, c)
-	case source.Name == "call":
-		l.functionCall(m, &c)
-		if !m.Get("returns").Or(m.Get("raises")).Or(m.Get("leaves")).Present() && !mistyped && l.needsAnswer(c) {
-			v.Fail("add returns, raises or leaves, or give the problem a reference", "this call has no expected result")
-		}
+	case own != nil:
+		return append(cases, own.Read(Entry{v, m, c, l.inHiddenGroup, mistyped})...)
 	case source.Name == "files":
 		refuseKeys(m, "%s cannot go with files, whose answers are the .ans or .out files beside them", "answer", "answer_file")
 		return l.appendFiles(cases, source, c)

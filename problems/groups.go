@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"grader/internal/base/suggest"
 	"grader/internal/base/yamlfile"
@@ -59,7 +60,12 @@ func (l *loader) groups(root yamlfile.Value) {
 		groups.Or(cases).Or(root).Fail(`add one, as in cases: [{input: "1 2", answer: "3"}]`, "the problem has no cases")
 	}
 	l.splitHidden(groups)
-	l.nameTests()
+	for _, v := range l.top.Get("public").OneOrMore() {
+		l.p.Public = append(l.p.Public, l.path(v, aProgram))
+	}
+	for _, r := range l.readers {
+		r.Finish()
+	}
 	l.numberUnnamed()
 }
 
@@ -158,4 +164,18 @@ func (l *loader) numberUnnamed() {
 			}
 		}
 	}
+}
+
+func memcheck(v yamlfile.Value, inherited Memcheck) Memcheck {
+	if !v.Present() {
+		return inherited
+	}
+	word, ok := v.Text()
+	switch {
+	case strings.EqualFold(word, "true"):
+		return "sanitizers"
+	case strings.EqualFold(word, "false") || !ok:
+		return ""
+	}
+	return Memcheck(v.Choice("true", "false", "valgrind"))
 }

@@ -13,7 +13,6 @@ import (
 	"grader/internal/base/yamlfile"
 	"grader/internal/build/langfile"
 	"grader/internal/class/manual"
-	"grader/internal/judge/calls"
 )
 
 const (
@@ -25,9 +24,6 @@ const (
 
 // The keys of each mapping. A test checks that problem.schema.json lists the same.
 var (
-	problemKeys = []string{"format", "name", "title", "statement", "limits", "derive_time", "reference", "validator", "generator",
-		"interactor", "compare", "allow", "languages", "functions", "raw", "prompts", "memcheck", "given", "groups", "cases", "submissions", "manual", "withheld",
-		"public", "give_up_after"}
 	limitKeys      = []string{"time", "wall", "memory", "output"}
 	deriveKeys     = []string{"multiplier", "resolution"}
 	programKeys    = []string{"path", "protocol", "args"}
@@ -35,10 +31,6 @@ var (
 	languageKeys   = append([]string{"driver", "function", "include", "limits", "classpath"}, langfile.Portable...)
 	groupKeys      = []string{"name", "points", "hidden", "scoring", "requires", "give_up_after", "cases", "raw", "prompts", "memcheck", "compare", "validator_args", "checker_args", "given"}
 	submissionKeys = []string{"path", "expect", "permit", "language", "hint"}
-	caseKeys       = []string{"name", "input", "input_file", "answer", "answer_file", "generate", "seed", "count", "files",
-		"forbid", "require", "in", "memcheck",
-		"raw", "prompts", "compare", "validator_args", "checker_args", "args", "command", "given", "writes", "exit", "stderr", "call", "returns", "raises", "leaves",
-		"tests", "framework", "only"}
 
 	verdicts = []string{"AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"}
 )
@@ -88,17 +80,20 @@ type loader struct {
 	p     *Problem
 	top   yamlfile.Map
 	names map[string]int // the line of each case name
-	rules calls.Rules
-	count int // of the cases so far
+	count int            // of the cases so far
 
 	inHiddenGroup bool
+
+	readers    []kindReader
+	caseKeys   []string
+	sourceKeys []string // of which a case has one
 }
 
 func (l *loader) problem(root yamlfile.Value) {
 	if l.isNewer(root.Entries().Get("format")) || !root.IsMap() {
 		return
 	}
-	p, top := l.p, root.Map(problemKeys...)
+	p, top := l.p, root.Map(problemKeys()...)
 	l.top = top
 	if v := top.Get("name"); v.Present() {
 		p.Name = name(v)
@@ -117,9 +112,8 @@ func (l *loader) problem(root yamlfile.Value) {
 		p.Compare = *c
 	}
 	l.languages(top)
-	l.functions(top.Get("functions"))
+	l.startKinds()
 	l.groups(root)
-	l.generatedCalls()
 	for _, v := range top.Get("submissions").List() {
 		p.Submissions = append(p.Submissions, l.submission(v))
 	}

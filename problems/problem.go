@@ -6,6 +6,8 @@ import (
 	"io/fs"
 	"slices"
 	"time"
+
+	"grader/internal/judge/unittest"
 )
 
 // Problem is a loaded, checked specification with every default filled in.
@@ -199,8 +201,10 @@ type Case struct {
 	Rules    *Rules   `digest:"Case.Rules"` // when set, the case reads the source and runs nothing
 	Memcheck Memcheck `digest:"Case.Memcheck"`
 
-	Unit   *UnitTest `digest:"Case.Unit"`   // set when the case is one of the teacher's unit tests
-	Weight *float64  `digest:"Case.Weight"` // its share of the group's points, against the other cases'; nil is 1
+	Unit   *unittest.Case `digest:"Case.Unit"`   // set when the case is one of the teacher's unit tests
+	Weight *float64       `digest:"Case.Weight"` // its share of the group's points, against the other cases'; nil is 1
+
+	Own Own `digest:"Case.Own"`
 
 	Args    []string `digest:"Case.Args"`
 	Command string   `digest:"Case.Command"` // a line of sh that is run in place of the program
@@ -289,10 +293,8 @@ func (c *Case) AllData() []*Data {
 	if c.Stderr != nil {
 		all = append(all, &c.Stderr.Data)
 	}
-	if c.Unit != nil {
-		for i := range c.Unit.files {
-			all = append(all, &c.Unit.files[i])
-		}
+	for _, file := range c.Kind().Files(c) {
+		all = append(all, &Data{File: file})
 	}
 	return all
 }
@@ -328,3 +330,13 @@ type Submission struct {
 	Expect, Permit []string
 	Hint           string
 }
+
+// Rules are what a case asks of the source. An entry is a run of tokens, or else loop or recursion.
+type Rules struct {
+	Forbid  []string `digest:"Rules.Forbid"`
+	Require []string `digest:"Rules.Require"`
+	In      string   `digest:"Rules.In"` // a function, with all that it calls; empty for the whole source
+}
+
+// Memcheck is the tool that checks a C or C++ program's use of memory: sanitizers or valgrind. The zero value is none.
+type Memcheck string

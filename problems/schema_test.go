@@ -22,10 +22,10 @@ func compileSchema(t *testing.T, fragment string) *jsonschema.Schema {
 }
 
 func TestSchemaHasTheLoadersKeys(t *testing.T) {
-	wantEqual(t, slices.Sorted(maps.Keys(compileSchema(t, "").Properties)), slices.Sorted(slices.Values(problemKeys)))
+	wantEqual(t, slices.Sorted(maps.Keys(compileSchema(t, "").Properties)), slices.Sorted(slices.Values(problemKeys())))
 	for definition, keys := range map[string][]string{
 		"limits": limitKeys, "derive_time": deriveKeys, "program": programKeys, "compare_settings": compareKeys,
-		"language": languageKeys, "group": groupKeys, "case": caseKeys, "submission": submissionKeys, "match": expectationKeys,
+		"language": languageKeys, "group": groupKeys, "case": caseKeys(), "submission": submissionKeys, "match": expectationKeys,
 	} {
 		schema := compileSchema(t, "#/definitions/"+definition)
 		wantEqual(t, slices.Sorted(maps.Keys(schema.Properties)), slices.Sorted(slices.Values(keys)))
@@ -75,7 +75,7 @@ func TestManualNamesEveryKey(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, key := range slices.Concat(problemKeys, limitKeys, deriveKeys, programKeys, compareKeys, languageKeys, groupKeys, caseKeys, submissionKeys) {
+	for _, key := range slices.Concat(problemKeys(), limitKeys, deriveKeys, programKeys, compareKeys, languageKeys, groupKeys, caseKeys(), submissionKeys) {
 		if !strings.Contains(string(manual), "`"+key+"`") {
 			t.Errorf("docs/problems.md does not describe %s", key)
 		}

@@ -9,7 +9,6 @@ import (
 	"grader/internal/base/parallel"
 	"grader/internal/build/program"
 	"grader/internal/judge/jury"
-	"grader/internal/judge/unittest"
 )
 
 // This file decides whose fault a failure is, from the problem's solutions and from what the machine lacks. It reads outcomes
@@ -22,28 +21,21 @@ func (s *Submission) blame(ctx context.Context, r *Result, selected []*cases.Cas
 	if r.Verdict != CE && !slices.ContainsFunc(r.Cases, CaseResult.failed) {
 		return
 	}
-	passed, loads := false, map[*unittest.Suite]bool{} // a test file loads if some test of it gets as far as an answer
+	passed, loads := false, map[*jury.Build]bool{} // a test file loads if some test of it gets as far as an answer
 	for i, c := range selected {
 		passed = passed || c.Runs() && r.Cases[i].Verdict == AC
 		if r.Cases[i].Verdict == AC || r.Cases[i].Verdict == WA {
-			loads[suiteOf(c)] = true
+			loads[s.jury.BuildOf(c.Case)] = true
 		}
 	}
 	parallel.Each(ctx, s.options.Jobs, len(selected), func(i int) {
 		if c := selected[i]; r.Cases[i].failed() {
-			r.Cases[i] = s.blameCase(ctx, c, r.Cases[i], !passed, loads[suiteOf(c)])
+			r.Cases[i] = s.blameCase(ctx, c, r.Cases[i], !passed, loads[s.jury.BuildOf(c.Case)])
 		}
 	})
 	if i := slices.IndexFunc(selected, func(c *cases.Case) bool { return c.Runs() }); i >= 0 && !passed {
 		r.UnprovenFiles = s.hasUnprovenFiles(ctx, selected[i])
 	}
-}
-
-func suiteOf(c *cases.Case) *unittest.Suite {
-	if c.Unit == nil {
-		return nil
-	}
-	return c.Unit.Suite
 }
 
 func (s *Submission) blameCase(ctx context.Context, c *cases.Case, outcome CaseResult, passesNothing, suiteLoads bool) CaseResult {
@@ -85,7 +77,7 @@ func (s *Submission) prove(ctx context.Context, c *cases.Case, doubtFrame, suite
 func proveCase(ctx context.Context, suite *cases.Suite, c *cases.Case, t *jury.Test, suiteLoads bool) jury.Proof {
 	proof := suite.Jury.Prove(ctx, t, nil)
 	// A test file that nothing can load is likelier to be broken than to be beyond the reference.
-	f, mayBeBeyond := proof.Failure, c.Unit == nil || suiteLoads
+	f, mayBeBeyond := proof.Failure, !c.Traits().SelfChecking || suiteLoads
 	if f != nil && f.ByReference && !f.Answered && mayBeBeyond && isBeyondReference(ctx, suite, c) {
 		return jury.Proof{}
 	}
@@ -108,11 +100,9 @@ func CheckSolvable(ctx context.Context, suite *cases.Suite, c *cases.Case) error
 // isBeyondReference reports whether the reference is made for another kind of case, as a whole program is not made
 // for calls: it answers no case of this kind, and passes one of another.
 func isBeyondReference(ctx context.Context, suite *cases.Suite, c *cases.Case) bool {
-	type kind struct{ call, unit bool }
-	kindOf := func(c *cases.Case) kind { return kind{c.Call, c.Unit != nil} }
 	takes := func(same bool) bool {
 		return slices.ContainsFunc(suite.Cases(), func(other *cases.Case) bool {
-			if !other.Runs() || (kindOf(other) == kindOf(c)) != same {
+			if !other.Runs() || (other.Kind() == c.Kind()) != same {
 				return false
 			}
 			t, err := suite.Test(ctx, other)

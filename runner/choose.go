@@ -20,7 +20,7 @@ const decidingCases = 5
 // choose keeps the way that passes most of the first visible cases, and the likelier one on a tie.
 // The outcomes go through the store, so that choosing again runs nothing.
 func choose(ctx context.Context, ways []*Submission) (*Submission, error) {
-	all := slices.DeleteFunc(slices.Clone(ways[0].suite.Cases()), func(c *cases.Case) bool { return c.Rules != nil })
+	all := slices.DeleteFunc(slices.Clone(ways[0].suite.Cases()), func(c *cases.Case) bool { return c.Traits().ReadsSource })
 	first := slices.DeleteFunc(slices.Clone(all), func(c *cases.Case) bool { return c.Group.Hidden })
 	if len(first) == 0 {
 		first = all
@@ -139,7 +139,7 @@ func (s *Submission) doubt(result *Result) error {
 		passed[c.Name] = c.Verdict == AC
 	}
 	passing := ""
-	if slices.ContainsFunc(s.suite.Cases(), func(c *cases.Case) bool { return c.Rules == nil && passed[c.Name] }) {
+	if slices.ContainsFunc(s.suite.Cases(), func(c *cases.Case) bool { return !c.Traits().ReadsSource && passed[c.Name] }) {
 		passing = s.plan.Language
 	}
 	names := slices.Concat(s.rivals, s.choice.Untried(passing))

@@ -51,8 +51,8 @@ func (s *Submission) staffSources(r *Result, selected []*cases.Case) []string {
 	}
 	for i, c := range selected {
 		switch {
-		case r.Cases[i].Verdict == AC || c.Rules != nil:
-		case c.Unit != nil:
+		case r.Cases[i].Verdict == AC || c.Traits().ReadsSource:
+		case c.Traits().SelfChecking:
 			for _, d := range c.AllData() {
 				names = append(names, d.File)
 			}

@@ -20,7 +20,7 @@ const filesShown = 4
 // addEvidence keeps what a report needs of a failure, so that the output itself can be dropped.
 func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outcome, ruling jury.Ruling) (err error) {
 	d := &Detail{Stderr: text.Visible(player.Tidy(o.Stderr.Text())), Transcript: text.Visible(o.Transcript), Command: text.Visible(t.Call.Line())}
-	if d.Command == "" && t.Expect.Exit != "" && !t.IsFunctionCall() { // having no arguments may be what the case is about
+	if d.Command == "" && t.Expect.Exit != "" && !t.Traits().Values { // having no arguments may be what the case is about
 		d.Command = "$PROGRAM"
 	}
 	r.Detail, d.Places = d, places(ruling)
@@ -30,12 +30,12 @@ func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outco
 	if err := d.addGiven(t.Call); err != nil {
 		return err
 	}
-	if t.IsUnitTest() {
-		d.Test, ruling.Got = text.OneLine(t.Call.Build.Suite.File.Path+": "+t.Call.Test), []byte(ruling.Message)
+	if title := t.Kind().Title(t); title != "" {
+		d.Test, ruling.Got = text.OneLine(title), []byte(ruling.Message)
 	}
-	if t.IsFunctionCall() || t.IsUnitTest() { // the message has the values
+	if t.Traits().Driven { // the message has the values
 		r.OutputDigest = wordsDigest(ruling.Got)
-		if printed := o.Printed(t); len(printed) > 0 {
+		if printed := t.Kind().Printed(o); len(printed) > 0 {
 			d.Got = new(Excerpt(compare.Head(printed)))
 		}
 		return nil

@@ -36,10 +36,10 @@ func (s *Submission) libraryLacked(ctx context.Context, log string) string {
 
 // dataLacked says which file a unit test may have looked for in the working folder, while it lies beside the test.
 func (s *Submission) dataLacked(c *cases.Case, outcome CaseResult) string {
-	if c.Unit == nil || outcome.Verdict != RE || path.Dir(c.Unit.Suite.File.Path) == "." {
+	if outcome.Verdict != RE || path.Dir(c.Origin()) == "." {
 		return ""
 	}
-	test := c.Unit.Suite.File.Path
+	test := c.Origin()
 	beside, _ := fs.ReadDir(s.suite.Problem.FS, path.Dir(test)) // what cannot be read shows nothing
 	for _, entry := range beside {
 		name := entry.Name()

@@ -52,7 +52,7 @@ func places(ruling jury.Ruling) (list []Place) {
 // addRules reports the rules of a submission that does not compile.
 func (s *Submission) addRules(ctx context.Context, r *Result, selected []*cases.Case) {
 	for i, c := range selected {
-		if s == nil || r.Verdict != CE || c.Rules == nil {
+		if s == nil || r.Verdict != CE || !c.Traits().ReadsSource {
 			continue
 		}
 		r.Cases[i] = s.readRules(ctx, c).of(c)
@@ -70,7 +70,7 @@ const (
 
 // onlyForbids is true of a case that an empty file passes: a rule, or a command such as a linter that has nothing to say.
 func onlyForbids(c *cases.Case) bool {
-	return c.Rules != nil || !c.Runs() && c.Answer.File == "" && strings.TrimSpace(c.Answer.Text) == "" && len(c.Writes) == 0
+	return c.Traits().ReadsSource || !c.Runs() && c.Answer.File == "" && strings.TrimSpace(c.Answer.Text) == "" && len(c.Writes) == 0
 }
 
 // withholdFromEmpty pays an empty program for no case that only reads it, even where no case runs it.

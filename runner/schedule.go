@@ -85,7 +85,7 @@ func (r *round) runFrom(ctx context.Context, start int) {
 		i, c := start+k, r.list[start+k]
 		switch {
 		case r.results[i].Verdict != "", r.timeouts.GivenUp(c.Group, i):
-		case c.Rules != nil:
+		case c.Traits().ReadsSource:
 			r.set(ctx, i, r.readRules(ctx, c), false)
 		default:
 			outcome, doubtful := r.attempt(runs, c, jury.RunOptions{})
@@ -125,7 +125,7 @@ func (r *round) set(ctx context.Context, i int, outcome CaseResult, doubtful boo
 // giveUp also stores the SKIP of a case that has no outcome, so that the store can tell it from one that must be tried again.
 func (r *round) giveUp(ctx context.Context, i int) {
 	c := r.list[i]
-	if c.Rules == nil && (r.results[i].Verdict == "" || r.doubtful[i]) {
+	if !c.Traits().ReadsSource && (r.results[i].Verdict == "" || r.doubtful[i]) {
 		if _, known := r.recall(ctx, c); !known { // an equal case may just have run
 			r.record(ctx, c, CaseResult{Verdict: Skip})
 		}
@@ -198,7 +198,7 @@ func (s *Submission) addTranscripts(ctx context.Context, list []*cases.Case, res
 	for i, c := range list {
 		r := &results[i]
 		asked := len(s.options.Cases) > 0
-		if wanted == 0 || c.Group.Hidden || c.Rules != nil || r.Verdict == JE || r.Verdict == Skip || r.Verdict == AC && !asked {
+		if wanted == 0 || c.Group.Hidden || c.Traits().ReadsSource || r.Verdict == JE || r.Verdict == Skip || r.Verdict == AC && !asked {
 			continue
 		}
 		wanted--

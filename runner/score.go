@@ -25,7 +25,7 @@ func (r CaseResult) credit() float64 {
 func (r *Result) score(selected []*cases.Case, drop ...string) {
 	r.withholdRules(selected)
 	for i, c := range selected {
-		r.Cases[i].StudentMessage = text.Visible(c.Unit.StudentMessage())
+		r.Cases[i].StudentMessage = text.Visible(c.Secrets().Message)
 	}
 	var total, most float64
 	failed, held := map[string]bool{}, map[string]bool{}

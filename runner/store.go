@@ -58,7 +58,7 @@ func (s *Submission) caseKey(ctx context.Context, c *cases.Case) string {
 
 func (s *Submission) recall(ctx context.Context, c *cases.Case) (outcome CaseResult, known bool) {
 	outcome, known = s.tried[c]
-	if !known && s.options.Store != nil && c.Rules == nil {
+	if !known && s.options.Store != nil && !c.Traits().ReadsSource {
 		var stored storedOutcome
 		known = s.load(s.caseKey(ctx, c), &stored) && (stored.Warm == nil || !s.jury.NoWarm())
 		outcome = stored.CaseResult

@@ -137,7 +137,7 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 		added.Writes = append(added.Writes, w.Name)
 	}
 	var item splice.Entry
-	if c.Call {
+	if c.Traits().Values {
 		item, err = e.callFields(&c)
 		item = slices.Concat(splice.Entry{field("name", splice.Word(c.Name))}, item, keys)
 	} else {

@@ -10,7 +10,7 @@ import (
 // checks holds the reference to the rules and the memory checks. It need be no model solution,
 // so that only warns, unless students would get a judge error.
 func (v *verifier) checks(ctx context.Context) {
-	count := v.count(func(c *cases.Case) bool { return c.Rules != nil || c.Memcheck != "" })
+	count := v.count(func(c *cases.Case) bool { return c.Traits().ReadsSource || c.Memcheck != "" })
 	if count == 0 || v.Problem.Reference == nil {
 		return
 	}
@@ -23,7 +23,7 @@ func (v *verifier) checks(ctx context.Context) {
 		if err != nil {
 			return finding(Broken, c, err.Error())
 		} else if why != "" {
-			if failure := v.Jury.Prove(ctx, t, nil).Failure; failure != nil && c.Rules != nil {
+			if failure := v.Jury.Prove(ctx, t, nil).Failure; failure != nil && c.Traits().ReadsSource {
 				return finding(Failed, c, failure.Err.Error())
 			}
 			return finding(Warning, c, why)

@@ -6,23 +6,23 @@ import (
 
 	"grader/internal/author/splice"
 	"grader/internal/judge/calls"
-	"grader/internal/judge/jury"
+	"grader/internal/judge/kinds/function"
 	"grader/problems"
 )
 
 // isFunctionCall reports whether an input for a group is a call: it names one of the functions, or the cases there are calls.
 func (e *editor) isFunctionCall(group int, input []byte) bool {
 	name, _, _ := strings.Cut(string(input), "(")
-	if slices.ContainsFunc(jury.CallRules(e.Problem).Functions, func(f calls.Function) bool { return calls.Plain(f.Name) == calls.Plain(strings.TrimSpace(name)) }) {
+	if slices.ContainsFunc(function.Rules(e.Problem).Functions, func(f calls.Function) bool { return calls.Plain(f.Name) == calls.Plain(strings.TrimSpace(name)) }) {
 		return true
 	}
 	for _, neighbour := range slices.Backward(e.want[group].Cases) {
-		if neighbour.Rules == nil {
+		if !neighbour.Traits().ReadsSource {
 			return neighbour.Call
 		}
 	}
 	for _, c := range e.Cases() {
-		if c.Rules == nil {
+		if !c.Traits().ReadsSource {
 			return c.Call
 		}
 	}
@@ -31,7 +31,7 @@ func (e *editor) isFunctionCall(group int, input []byte) bool {
 
 // callFields returns the keys of a case that calls a function, and gives the case the form that the loader will.
 func (e *editor) callFields(c *problems.Case) (item splice.Entry, err error) {
-	call, err := jury.CallRules(e.Problem).Parse(c.Input.Text)
+	call, err := function.Rules(e.Problem).Parse(c.Input.Text)
 	if err != nil {
 		return nil, &RefusedError{err}
 	}

@@ -51,7 +51,7 @@ func (e *editor) written(group int) int {
 			return i
 		}
 	}
-	if g.Hidden && len(g.Cases) > 0 && g.Cases[0].Unit != nil {
+	if g.Hidden && len(g.Cases) > 0 && g.Cases[0].Origin() != "" {
 		return -1
 	}
 	return group
@@ -86,7 +86,7 @@ func (e *editor) entries() []entry {
 			}
 			if n.keys.Get("tests").Present() { // its tests may all be in another group
 				n.count = 0
-				for first+n.count < len(group.Cases) && group.Cases[first+n.count].Unit != nil {
+				for first+n.count < len(group.Cases) && group.Cases[first+n.count].Origin() != "" {
 					n.count++
 				}
 			}

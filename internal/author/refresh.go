@@ -92,7 +92,7 @@ func (e *editor) changes(ctx context.Context, c *cases.Case) (changes []Change, 
 	if err != nil {
 		return nil, err
 	}
-	if c.Call { // its values are not compared as text
+	if c.Traits().Values { // its values are not compared as text
 		if why, err := disagreement(ctx, e.Suite, c); why == "" {
 			return nil, err
 		}
@@ -166,7 +166,7 @@ func (e *editor) replaceInline(fresh map[place][]byte) error {
 				if !changed || !stored.Inline {
 					continue
 				}
-				if c.Call {
+				if c.Traits().Values {
 					if err := e.replaceEffect(c, at, data); err != nil {
 						return err
 					}

@@ -31,8 +31,8 @@ func Remove(ctx context.Context, suite *cases.Suite, names []string) (Removal, e
 			return err
 		}
 		for _, c := range e.Cases() {
-			if doomed[c.Name] && c.Unit != nil {
-				return misuse("%s is a unit test; delete it in %s, or list the others under only:", c.Name, c.Unit.Suite.File.Path)
+			if doomed[c.Name] && c.Origin() != "" {
+				return misuse("%s is a unit test; delete it in %s, or list the others under only:", c.Name, c.Origin())
 			}
 		}
 		if len(doomed) == len(e.Cases()) {

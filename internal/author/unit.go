@@ -10,17 +10,17 @@ import (
 
 // unitTests checks that a solution passes each of the teacher's unit tests, and that the visible ones need nothing hidden.
 func (v *verifier) unitTests(ctx context.Context) {
-	count := v.count(func(c *cases.Case) bool { return c.Unit != nil })
+	count := v.count(func(c *cases.Case) bool { return c.Traits().SelfChecking })
 	if count == 0 {
 		return
 	}
 	findings := v.each(ctx, func(c *cases.Case) *Finding {
-		if c.Unit == nil {
+		if !c.Traits().SelfChecking {
 			return nil
 		}
 		t, err := v.Test(ctx, c)
 		if err == nil {
-			err = v.Host.CheckLibrary(ctx, c.Unit.Suite.Library())
+			err = v.Host.CheckLibrary(ctx, c.Needs())
 		}
 		if err != nil {
 			return finding(Broken, c, err.Error())
@@ -35,9 +35,9 @@ func (v *verifier) unitTests(ctx context.Context) {
 	})
 	var shared []*Finding
 	for _, c := range v.usable {
-		if c.Unit != nil && !c.Group.Hidden && len(c.Unit.Secrets()) > 0 {
-			shared = append(shared, &Finding{Status: Warning, Message: text.Visible(c.Unit.Suite.File.Path + " needs the hidden " +
-				text.List(c.Unit.Secrets()) + ", so students see only its verdicts, and export student leaves it out; " +
+		if c.Traits().SelfChecking && !c.Group.Hidden && len(c.Secrets().Files) > 0 {
+			shared = append(shared, &Finding{Status: Warning, Message: text.Visible(c.Origin() + " needs the hidden " +
+				text.List(c.Secrets().Files) + ", so students see only its verdicts, and export student leaves it out; " +
 				"list a helper that they may read under public:, and move hidden tests and their data to files of their own")})
 		}
 	}

@@ -99,7 +99,7 @@ func (v *verifier) inputs(ctx context.Context) {
 		v.report.skip("inputs", "there is no validator")
 		return
 	}
-	inputs := v.count(func(c *cases.Case) bool { return c.Rules == nil && c.Unit == nil })
+	inputs := v.count(func(c *cases.Case) bool { return c.TakesInput() })
 	v.report.add("inputs", fmt.Sprintf("%d legal", inputs),
 		fmt.Sprintf("%d of %d unusable, and left out of the other checks", len(findings)-len(v.usable), len(findings)), findings...)
 }
@@ -133,8 +133,8 @@ func (v *verifier) duplicates(ctx context.Context) {
 }
 
 func (v *verifier) answers(ctx context.Context) {
-	stored, running := v.count(statesOutcome), v.count(func(c *cases.Case) bool { return c.Rules == nil && c.Unit == nil })
-	if running == 0 && v.count(func(c *cases.Case) bool { return c.Unit != nil }) > 0 {
+	stored, running := v.count(statesOutcome), v.count(func(c *cases.Case) bool { return c.TakesInput() })
+	if running == 0 && v.count(func(c *cases.Case) bool { return c.Traits().SelfChecking }) > 0 {
 		return
 	}
 	checked := v.Problem.Interactor == nil && slices.ContainsFunc(v.usable, func(c *cases.Case) bool {
@@ -169,7 +169,7 @@ func (v *verifier) answers(ctx context.Context) {
 
 func (v *verifier) answer(ctx context.Context, c *cases.Case) (*Finding, error) {
 	t, err := v.Test(ctx, c)
-	if err != nil || t.Interactor != nil || c.Rules != nil || c.Unit != nil {
+	if err != nil || t.Interactor != nil || !c.TakesInput() {
 		return nil, err
 	}
 	if t.Expect.Answer != nil && t.Expect.Answer.Len() > v.Problem.Limits.Output && t.Compare.Mode != problems.Checker {
@@ -207,7 +207,7 @@ func namesFile(c *cases.Case, name string) bool {
 
 // statesOutcome reports whether a case expects anything that the reference did not give.
 func statesOutcome(c *cases.Case) bool {
-	return !c.Answer.Absent() || c.Match.Kind != "" && c.Rules == nil && c.Unit == nil || slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
+	return !c.Answer.Absent() || c.Match.Kind != "" && c.TakesInput() || slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
 }
 
 func (v *verifier) generator(ctx context.Context) {

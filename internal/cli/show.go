@@ -171,7 +171,7 @@ func (a *app) showComparisons(p *problems.Problem) {
 	groups := map[string][]string{}
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
-			if c.Rules != nil {
+			if c.Traits().ReadsSource {
 				continue
 			}
 			way := comparisonText(p, c)
@@ -211,10 +211,8 @@ func comparisonText(p *problems.Problem, c problems.Case) string {
 	switch {
 	case p.Interactor != nil:
 		return "a dialogue with the judge; flush after each line"
-	case c.Call && rule.Mode == problems.Lines:
-		return "what a call returns is compared as a value; what it prints does not count"
-	case c.Unit != nil:
-		return "unit tests call the code; what it prints does not count"
+	case c.Kind().Comparison(rule) != "":
+		return c.Kind().Comparison(rule)
 	case rule.Mode == problems.Checker:
 		return "judged by a checker"
 	case rule.Mode == problems.Exact:

@@ -11,7 +11,6 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/judge/compare"
 	"grader/internal/judge/jury"
-	"grader/internal/judge/rules"
 	"grader/problems"
 )
 
@@ -27,16 +26,12 @@ type caseView struct {
 // showCase prints how a case calls the program, and all that it expects. seen holds the given files that earlier cases have shown.
 func (a *app) showCase(ctx context.Context, s *session, c *cases.Case, seen map[problems.Given]bool) error {
 	v := caseView{app: a, name: c.Name}
-	if c.Rules != nil {
-		v.part("source", rules.Set(*c.Rules).Lines()...)
-		return nil
-	}
 	t, err := s.Unanswered(ctx, c)
 	if err != nil {
 		return fmt.Errorf("case %s: %w", c.Name, err)
 	}
-	if c.Unit != nil {
-		v.part("a test in " + c.Unit.Suite.File.Path)
+	if label, lines := c.Kind().Show(c.Case); label != "" {
+		v.part(label, lines...)
 		v.given(c, t, seen)
 		return v.err
 	}
@@ -45,7 +40,7 @@ func (a *app) showCase(ctx context.Context, s *session, c *cases.Case, seen map[
 		v.part("command", strings.Split(cmp.Or(line, "$PROGRAM"), "\n")...)
 	}
 	v.given(c, t, seen)
-	if c.Call {
+	if c.Traits().Values {
 		v.data("call", t.Call.Input, "input")
 	} else if reads {
 		v.data("input", t.Call.Input, "input")

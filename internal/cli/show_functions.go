@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"grader/internal/judge/calls"
-	"grader/internal/judge/jury"
+	"grader/internal/judge/kinds/function"
 	"grader/problems"
 )
 
 // showFunctions prints the signatures to write, in each language that is allowed.
 func (a *app) showFunctions(p *problems.Problem, languages []string) {
-	functions := jury.CallRules(p).Functions
+	functions := function.Rules(p).Functions
 	if len(functions) == 0 {
 		return
 	}

@@ -105,7 +105,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 func concrete(c problems.Case, t *jury.Test, store func(suffix string, d cases.Data) (problems.Data, error)) (problems.Case, error) {
 	var errs []error
 	put := func(into *problems.Data, suffix string, d cases.Data) {
-		if c.Call { // it has no form in a file
+		if c.Traits().Values { // it has no form in a file
 			content, err := d.Bytes()
 			*into, errs = problems.Data{Inline: true, Text: string(content)}, append(errs, err)
 			return

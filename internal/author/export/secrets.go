@@ -49,12 +49,10 @@ func secretsOf(p *problems.Problem) *secrets {
 	}
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
-			data := c.AllData()[2:]
-			if c.Unit != nil {
-				data = data[:len(c.Given)]
-				for _, file := range c.Unit.Secrets() {
-					s.add(secret{path: file, role: "a file of a hidden test"})
-				}
+			data := c.AllData()
+			data = data[2 : len(data)-len(c.Kind().Files(&c))] // the kind says which of its own are secret
+			for _, file := range c.Secrets().Files {
+				s.add(secret{path: file, role: "a file of a hidden test"})
 			}
 			if !g.Hidden {
 				for _, d := range data {

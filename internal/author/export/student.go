@@ -1,7 +1,6 @@
 package export
 
 import (
-	"bytes"
 	"context"
 	"io/fs"
 	"os"
@@ -12,7 +11,6 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/build/program"
 	"grader/internal/class/assignment"
-	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -127,14 +125,8 @@ func (d draft) withTestsCut(p *problems.Problem) (fs.FS, error) {
 	cut, names := map[string][]byte{}, map[string]bool{}
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
-			if c.Unit == nil {
-				continue
-			}
-			written := c.Unit.AsWritten().Suite.Files()
-			for _, f := range c.Unit.Suite.Files() {
-				if !slices.ContainsFunc(written, func(whole submission.File) bool { return bytes.Equal(whole.Data, f.Data) }) {
-					cut[f.Path], names[f.Path] = f.Data, true
-				}
+			for _, f := range c.Kind().Copies(&c) {
+				cut[f.Path], names[f.Path] = f.Data, true
 			}
 		}
 	}
@@ -148,11 +140,11 @@ func hideSecretTests(p *problems.Problem) (files []string) {
 			continue
 		}
 		open := g.Part(func(c problems.Case) bool {
-			secret := c.Unit != nil && c.Unit.Suite.Secret
-			if secret && len(c.Unit.Secrets()) == 0 {
-				files = append(files, c.Unit.Suite.File.Path)
+			secret := c.Secrets().VerdictOnly
+			if secret && len(c.Secrets().Files) == 0 {
+				files = append(files, c.Origin())
 			} else if secret {
-				files = append(files, c.Unit.Secrets()...)
+				files = append(files, c.Secrets().Files...)
 			}
 			return !secret
 		})

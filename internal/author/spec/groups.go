@@ -123,9 +123,9 @@ func sharedSettings(list []problems.Case) fields {
 func cases(list []problems.Case, shared fields, indent int) []string {
 	var items []string
 	for len(list) > 0 {
-		if list[0].Unit != nil {
-			f, count := unitTests(list)
-			f = append(f, slices.DeleteFunc(settings(list[0]), func(entry string) bool { return slices.Contains(shared, entry) })...)
+		own, count := list[0].Kind().Write(list)
+		if list[0].Origin() != "" { // its keys name the cases
+			f := append(ofKind(own), slices.DeleteFunc(settings(list[0]), func(entry string) bool { return slices.Contains(shared, entry) })...)
 			items, list = append(items, Block(f, indent)), list[count:]
 			continue
 		}
@@ -136,11 +136,8 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 			c.Name = strings.TrimSuffix(c.Name, "-1")
 		}
 		f.word("name", c.Name)
-		if c.Rules != nil {
-			f.words("forbid", c.Rules.Forbid)
-			f.words("require", c.Rules.Require)
-			f.word("in", c.Rules.In)
-			items = append(items, FlowMap(f))
+		if c.Traits().ReadsSource {
+			items = append(items, FlowMap(append(f, ofKind(own)...)))
 			continue
 		}
 		if c.Generate != nil {
@@ -157,8 +154,8 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 			}
 		}
 		switch {
-		case c.Call && c.Generate == nil:
-			f = append(f, functionCall(c)...)
+		case own != nil:
+			f = append(f, ofKind(own)...)
 		case c.Match.Kind == "":
 			data("input", c.Input)
 			data("answer", c.Answer)
@@ -173,6 +170,25 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 		}
 	}
 	return items
+}
+
+// ofKind renders a kind's own keys, but for those that are empty.
+func ofKind(own []problems.Field) (f fields) {
+	for _, field := range own {
+		switch key := Word(field.Key); v := field.Value.(type) {
+		case string:
+			f.word(key, v)
+		case []string:
+			f.words(key, v)
+		case problems.Text:
+			f.add(key, oneLine(string(v)))
+		case bool:
+			f.addIf(v, key, "true")
+		case []problems.Field:
+			f.addIf(len(v) > 0, key, FlowMap(ofKind(v)))
+		}
+	}
+	return f
 }
 
 func generatorArgs(args []string) string {

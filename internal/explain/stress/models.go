@@ -28,7 +28,7 @@ func callKey(c *cases.Case) string {
 
 // models lists the cases whose call a new input may take: the last of each call, since one that is saved joins the last group.
 func models(suite *cases.Suite) []*cases.Case {
-	fit := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return isLoose(suite, c) || c.Unit != nil || c.Rules != nil })
+	fit := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return isLoose(suite, c) || !c.TakesInput() })
 	prefer := func(good func(*cases.Case) bool) {
 		if slices.ContainsFunc(fit, good) {
 			fit = slices.DeleteFunc(fit, func(c *cases.Case) bool { return !good(c) })

@@ -8,7 +8,7 @@ import (
 	"grader/internal/author"
 	"grader/internal/base/digest"
 	"grader/internal/explain/shrink"
-	"grader/internal/judge/jury"
+	"grader/internal/judge/kinds/function"
 	"grader/problems"
 	"grader/runner"
 )
@@ -60,7 +60,7 @@ func (s *session) shrink(ctx context.Context, in *input, targets []*subject) (sm
 
 // shrinkArguments makes a call's arguments smaller as values, so that it stays a call.
 func (s *session) shrinkArguments(ctx context.Context, shrinker *shrink.Shrinker) {
-	for rules, taken := jury.CallRules(s.suite.Problem), 0; taken >= 0; {
+	for rules, taken := function.Rules(s.suite.Problem), 0; taken >= 0; {
 		call, err := rules.Parse(string(shrinker.Best()))
 		if err != nil {
 			return

@@ -14,7 +14,7 @@ import (
 type batch struct{ *Jury }
 
 func (j batch) run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
-	c, err := p.commandFor(t.Call)
+	c, err := p.CommandFor(t.Call)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -44,10 +44,10 @@ func outcomeOf(t *Test, o Outcome) (_ Outcome, err error) {
 
 func (j batch) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
 	switch {
-	case o.Stop == sandbox.OutputLimit && t.answer().Len() > o.Limits.Output:
+	case o.Stop == sandbox.OutputLimit && t.Answer().Len() > o.Limits.Output:
 		return Ruling{}, fmt.Errorf("the answer is itself over the output limit of %s; raise limits.output", text.Size(o.Limits.Output))
 	case o.crashed() || t.Expect.Exit == "" && o.ExitCode != 0:
-		return failure(o), nil
+		return o.Failed(), nil
 	}
 	if wrong := t.Expect.wrongExit(o.ExitCode); wrong != "" {
 		return Ruling{Verdict: WA, Message: wrong, Got: o.Stdout}, nil
@@ -63,8 +63,8 @@ func (j batch) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error)
 }
 
 func (j batch) evaluateOutput(ctx context.Context, t *Test, output []byte) (Ruling, error) {
-	if t.usesChecker() {
-		ruling, err := j.checkOutput(ctx, t, output)
+	if t.UsesChecker() {
+		ruling, err := j.CheckOutput(ctx, t, output)
 		ruling.Got = output
 		return ruling, err
 	}

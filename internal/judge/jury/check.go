@@ -15,13 +15,13 @@ import (
 // ErrOwnAnswer is the Cause of an *Error when the checkers reject a test's own answer: then they, or it, cannot be trusted.
 var ErrOwnAnswer = errors.New("the checker rejects this case's own answer")
 
-// checkOutput rules on an output by the checkers, and makes sure that they accept the answer.
-func (j *Jury) checkOutput(ctx context.Context, t *Test, output []byte) (Ruling, error) {
+// CheckOutput rules on an output by the checkers, and makes sure that they accept the answer.
+func (j *Jury) CheckOutput(ctx context.Context, t *Test, output []byte) (Ruling, error) {
 	ruling, err := j.check(ctx, t, sandbox.Input{Data: output})
 	if err != nil {
 		return Ruling{}, err
 	}
-	if answer := t.answer(); t.answerMustPass() && answer.Open == nil && bytes.Equal(output, answer.Data) {
+	if answer := t.Answer(); t.answerMustPass() && answer.Open == nil && bytes.Equal(output, answer.Data) {
 		err = ruling.ofOwnAnswer()
 	} else {
 		err = j.ConfirmAnswer(ctx, t)
@@ -32,7 +32,7 @@ func (j *Jury) checkOutput(ctx context.Context, t *Test, output []byte) (Ruling,
 // check asks each checker in turn, until one rejects.
 func (j *Jury) check(ctx context.Context, t *Test, output sandbox.Input) (Ruling, error) {
 	all := Ruling{Verdict: AC}
-	input, answer := t.Call.Input.Input, t.answer().Input
+	input, answer := t.Call.Input.Input, t.Answer().Input
 	for _, checker := range t.Compare.Checkers {
 		r := role{"checker", checker}
 		args, files := []string{sandbox.FilePath(0), sandbox.FilePath(1), "./"}, []sandbox.Input{input, answer}
@@ -60,7 +60,7 @@ func (j *Jury) check(ctx context.Context, t *Test, output sandbox.Input) (Ruling
 }
 
 func (t *Test) answerMustPass() bool {
-	return t.usesChecker() && t.Expect.Answer != nil && !t.Compare.AnswerIsData && t.Interactor == nil
+	return t.UsesChecker() && t.Expect.Answer != nil && !t.Compare.AnswerIsData && t.Interactor == nil
 }
 
 // ConfirmAnswer fails with ErrOwnAnswer when the checkers reject an answer that they should accept.
@@ -77,7 +77,7 @@ func (j *Jury) ConfirmAnswer(ctx context.Context, t *Test) error {
 		return err
 	}
 	_, err = j.Remember(digest.Of("confirmed", judges, key), func() ([]byte, error) {
-		ruling, err := j.check(ctx, t, t.answer().Input)
+		ruling, err := j.check(ctx, t, t.Answer().Input)
 		if err != nil {
 			return nil, err
 		}

@@ -15,8 +15,8 @@ import (
 	"grader/internal/sandbox"
 )
 
-// commandFor returns the command that makes a call, but for its input.
-func (p *Player) commandFor(call Call) (sandbox.Command, error) {
+// CommandFor returns the command that makes a call, but for its input.
+func (p *Player) CommandFor(call Call) (sandbox.Command, error) {
 	c := *p.command()
 	if len(call.Args)+len(call.Given)+len(call.Collect)+len(call.Command) == 0 {
 		return c, nil

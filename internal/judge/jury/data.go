@@ -74,10 +74,8 @@ func (r role) builtin(output []byte, err error) ([]byte, error) {
 
 // Validate returns an *IllegalError when a validator refuses a test's input.
 func (j *Jury) Validate(ctx context.Context, t *Test) error {
-	if t.IsFunctionCall() {
-		if _, _, err := t.parseCall(); err != nil {
-			return err
-		}
+	if err := t.Kind().Validate(t); err != nil {
+		return err
 	}
 	for _, validator := range j.problem.Validators {
 		if err := j.validate(ctx, role{"validator", validator}, t.Call.Input.Input, t.ValidatorArgs); err != nil {

@@ -6,6 +6,7 @@ import (
 
 	"grader/internal/base/text"
 	"grader/internal/judge/compare"
+	"grader/internal/judge/rules"
 	"grader/internal/sandbox"
 )
 
@@ -29,14 +30,11 @@ type Outcome struct {
 	Limits      sandbox.Limits
 	OutOfMemory bool   // its runtime gave up for lack of memory
 	Transcript  []byte // of a dialogue that was recorded
+	Own         any    // what only the test's kind reads
 
 	paused   bool // its last wait only kept it from ending
 	dialogue dialogueEnd
-	breaches []Place
-	doubtful bool // each of the breaches may be none
 	caught   bool // it printed a traceback itself
-	call     callEnd
-	unit     unitEnd
 }
 
 // Ruling says whether an outcome meets a test.
@@ -55,35 +53,13 @@ type Ruling struct {
 	Binary    bool
 }
 
+// Place is a line of the student's source, and what is wrong there.
+type Place = rules.Breach
+
 // RunOptions say how to make one run.
 type RunOptions struct {
 	Alone  bool // nothing else runs meanwhile
 	Record bool // a dialogue goes through a relay, which is too slow to judge by
-}
-
-// kind is one way to put a test to a program.
-type kind interface {
-	run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error)
-	evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error)
-}
-
-func (j *Jury) kindOf(t *Test) kind {
-	if t.Call.Rules != nil {
-		return reading{j}
-	}
-	if t.Interactor != nil {
-		return interactive{j}
-	}
-	if t.IsFunctionCall() {
-		return function{j}
-	}
-	if t.IsUnitTest() {
-		return unit{j}
-	}
-	if t.Call.IgnorePrompts {
-		return prompted{batch{j}}
-	}
-	return batch{j}
 }
 
 // Try puts a test to a program, and evaluates the outcome. An error is the problem's failure, or ours.
@@ -96,7 +72,7 @@ func (j *Jury) Try(ctx context.Context, p *Player, t *Test, options RunOptions) 
 }
 
 func (j *Jury) try(ctx context.Context, p *Player, t *Test, options RunOptions) (o Outcome, ruling Ruling, err error) {
-	lost := p.persist(func() bool {
+	lost := p.retryIfDeleted(func() bool {
 		o, ruling, err = j.runAndEvaluate(ctx, p, t, options)
 		return err != nil || ruling.Verdict != AC
 	})
@@ -111,11 +87,21 @@ func (j *Jury) try(ctx context.Context, p *Player, t *Test, options RunOptions) 
 
 // Evaluate is the one place that says whether an outcome meets a test.
 func (j *Jury) Evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
-	return j.kindOf(t).evaluate(ctx, t, o)
+	if t.Interactor != nil {
+		return interactive{j}.evaluate(ctx, t, o)
+	}
+	return t.Kind().Evaluate(ctx, j, t, o)
 }
 
-// failure is the ruling on a run that did not end well. Limits come first: a program that met one often crashes too.
-func failure(o Outcome) Ruling {
+func (j *Jury) run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
+	if t.Interactor != nil {
+		return interactive{j}.run(ctx, p, t, options)
+	}
+	return t.Kind().Run(ctx, j, p, t, options)
+}
+
+// Failed is the ruling on a run that did not end well. Limits come first: a program that met one often crashes too.
+func (o Outcome) Failed() Ruling {
 	ruling := Ruling{Verdict: RE, Message: o.Failure(o.Limits)}
 	switch o.Stop {
 	case sandbox.OutputLimit, sandbox.ScratchLimit:

@@ -22,7 +22,7 @@ type Expectation struct {
 const Bytes problems.MatchKind = "bytes"
 
 func (t *Test) answerExpectation() Expectation {
-	answer := Expectation{t.answer(), t.Expect.Match}
+	answer := Expectation{t.Answer(), t.Expect.Match}
 	if t.Compare.Mode == problems.Contains {
 		answer.Match.Kind = cmp.Or(answer.Match.Kind, problems.Contained)
 	}

@@ -31,8 +31,8 @@ func (c Call) collects(name string) bool {
 // runAndEvaluate puts a test to a program. One that fails may have wanted the case's files otherwise than the quick way gives them.
 func (j *Jury) runAndEvaluate(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, Ruling, error) {
 	type way func(context.Context, *Player, *Test, RunOptions) (Outcome, error)
-	ways := []way{j.kindOf(t).run}
-	if len(t.Call.Given)+len(t.Call.Collect) > 0 && !t.IsUnitTest() {
+	ways := []way{j.run}
+	if len(t.Call.Given)+len(t.Call.Collect) > 0 && !t.Traits().SelfChecking {
 		var given []string
 		for _, f := range t.Call.Given {
 			given = append(given, f.Name)
@@ -46,7 +46,7 @@ func (j *Jury) runAndEvaluate(ctx context.Context, p *Player, t *Test, options R
 		// Under a driver, the program could then put classes of its own in the place of ours.
 		if c, uses := p.OpenClassPath(*p.command()); uses && t.Call.Build == nil {
 			ways = []way{func(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
-				return j.kindOf(t).run(ctx, p.starting(c), t, options)
+				return j.run(ctx, p.starting(c), t, options)
 			}}
 		}
 		if len(t.Call.readOnly()) > 0 {
@@ -99,7 +99,7 @@ func (c Call) readOnly() (names []string) {
 func (j *Jury) runWithOwnCopies(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
 	test := *t
 	test.Call.Collect = slices.Concat(t.Call.Collect, t.Call.readOnly()) // a file that is collected is never shared
-	return j.kindOf(&test).run(ctx, p, &test, options)
+	return j.run(ctx, p, &test, options)
 }
 
 // runMoved runs a script from a copy in the working folder. If it lies in a subfolder, that serves for the case's files too.
@@ -119,7 +119,7 @@ func (j *Jury) runMoved(ctx context.Context, p *Player, t *Test, options RunOpti
 	if err != nil {
 		return Outcome{}, err
 	}
-	o, err := j.kindOf(&test).run(ctx, p.starting(moved.Command), &test, options)
+	o, err := j.run(ctx, p.starting(moved.Command), &test, options)
 	for _, name := range t.Call.Collect {
 		if data, wrote := o.Collected[p.Beside(name)]; wrote && !t.wrote(o, name) {
 			o.Collected[name] = data

@@ -32,8 +32,8 @@ func (j interactive) run(ctx context.Context, p *Player, t *Test, options RunOpt
 	if err != nil {
 		return Outcome{}, err
 	}
-	peer.Files, peer.Collect = []sandbox.Input{t.Call.Input.Input, t.answer().Input}, append([]string{interactorOutput}, kattisFeedback...)
-	own, err := p.commandFor(t.Call)
+	peer.Files, peer.Collect = []sandbox.Input{t.Call.Input.Input, t.Answer().Input}, append([]string{interactorOutput}, kattisFeedback...)
+	own, err := p.CommandFor(t.Call)
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -64,14 +64,14 @@ func (j interactive) run(ctx context.Context, p *Player, t *Test, options RunOpt
 func (j interactive) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
 	end := o.dialogue
 	if !end.decided && !o.OK() {
-		ruling := failure(o)
+		ruling := o.Failed()
 		if o.Stop == sandbox.WallLimit {
 			ruling.Message += ". Flush standard output after each message, or both programs wait for each other"
 		}
 		return ruling, nil
 	}
 	if end.ruling.Verdict == AC && end.ruling.Credit == nil && t.Compare.Mode == problems.Checker && t.Interactor.Protocol == problems.Testlib {
-		return j.checkOutput(ctx, t, end.output)
+		return j.CheckOutput(ctx, t, end.output)
 	}
 	return end.ruling.explained("the interactor rejected the answers"), nil
 }

@@ -24,6 +24,8 @@ import (
 
 // Jury is one problem on this machine. It builds each program when it is first needed, and is safe for concurrent use.
 type Jury struct {
+	State State
+
 	host      *program.Host
 	problem   *problems.Problem
 	ownLimits sandbox.Limits // of the problem's own programs
@@ -37,9 +39,6 @@ type Jury struct {
 	sources  memo.Map[string]
 	settings memo.Once[program.Settings]
 
-	callsBuild  func() *Build
-	suiteBuilds sync.Map // from *unittest.Suite to *Build
-
 	planned memo.Map[[]*solution] // by build
 	proofs  sync.Map              // from proofKey to *memo.Once[Proof]
 }
@@ -49,13 +48,24 @@ func New(host *program.Host, p *problems.Problem) *Jury {
 	// A reference may be slower than a submission, and a generator may print more.
 	cpu := min(max(10*p.Limits.Time, 10*time.Second), max(p.Limits.Time, time.Minute))
 	return &Jury{host: host, problem: p,
-		callsBuild: sync.OnceValue(func() *Build { return &Build{Calls: CallRules(p)} }),
-		ownLimits:  sandbox.Limits{CPU: cpu, Wall: cpu + time.Second, Memory: max(p.Limits.Memory, 2<<30), Output: max(p.Limits.Output, 512<<20)},
-		disk:       &memo.Disk{Dir: filepath.Join(host.CacheDir, "answers"), Limit: 1 << 30}}
+		ownLimits: sandbox.Limits{CPU: cpu, Wall: cpu + time.Second, Memory: max(p.Limits.Memory, 2<<30), Output: max(p.Limits.Output, 512<<20)},
+		disk:      &memo.Disk{Dir: filepath.Join(host.CacheDir, "answers"), Limit: 1 << 30}}
 }
 
 // Close brings what was remembered back under its size.
 func (j *Jury) Close() { j.disk.Trim() }
+
+// Problem is the one that the jury is for.
+func (j *Jury) Problem() *problems.Problem { return j.problem }
+
+// Pool runs the programs.
+func (j *Jury) Pool() *sandbox.Pool { return j.host.Pool }
+
+// OutcomeKey covers a plan and the libraries that are installed for it.
+func (j *Jury) OutcomeKey(plan *program.Plan) string { return j.host.OutcomeKey(plan) }
+
+// NoWarm reports whether every case takes a new process.
+func (j *Jury) NoWarm() bool { return j.host.NoWarm() }
 
 // Jobs is how many programs run at once.
 func (j *Jury) Jobs() int { return j.host.Pool.Jobs() }

@@ -29,7 +29,7 @@ func (j *Jury) allowForSandbox(ctx context.Context, p *Player, t *Test, o Outcom
 // mayLackFiles says whether a failure is worth a second run, since the first does not show which files were refused.
 func (j *Jury) mayLackFiles(t *Test, o Outcome, verdict Verdict) bool {
 	inWarmJVM := o.MemoryAtMost // such a program reaches no file
-	if t.Call.Rules != nil || inWarmJVM || verdict != RE && verdict != WA {
+	if t.Traits().ReadsSource || inWarmJVM || verdict != RE && verdict != WA {
 		return false
 	}
 	// So little is closed at the level namespaces that a quiet wrong answer is taken as it is.
@@ -50,7 +50,7 @@ func (j *Jury) tryTraced(ctx context.Context, p *Player, t *Test) (Outcome, Ruli
 	if err != nil {
 		return Outcome{}, Ruling{}
 	}
-	o, err := j.kindOf(t).run(ctx, traced, t, RunOptions{})
+	o, err := j.run(ctx, traced, t, RunOptions{})
 	if err != nil || o.Lack == 0 {
 		return Outcome{}, Ruling{}
 	}

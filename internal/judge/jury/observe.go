@@ -17,7 +17,7 @@ func (j *Jury) Observe(ctx context.Context, p *Player, t *Test, change func(sand
 	changed, once := &Player{Program: p.Program, Limits: c.Limits}, *t
 	changed.prepared.Store(&c)
 	once.Call.IgnorePrompts = false
-	return j.kindOf(&once).run(ctx, changed, &once, RunOptions{})
+	return j.run(ctx, changed, &once, RunOptions{})
 }
 
 // PrintedRight reports whether a program that did not end well had printed all of a right answer.

@@ -25,13 +25,12 @@ import (
 type Player struct {
 	*program.Program
 	Limits sandbox.Limits
+	State  State
 
 	args     []string
-	suites   memo.Map[map[string]Outcome] // of each unit test
-	watched  memo.Map[*Watched]           // by tool
-	traced   memo.Map[*Player]            // by the folder of the build
+	watched  memo.Map[*Watched] // by tool
+	traced   memo.Map[*Player]  // by the folder of the build
 	prepared atomic.Pointer[sandbox.Command]
-	skipped  skippedSteps
 }
 
 func (p *Player) command() *sandbox.Command {
@@ -43,8 +42,8 @@ func (p *Player) command() *sandbox.Command {
 	return c
 }
 
-// persist repeats a run when it failed because the program was deleted from the cache, which is always allowed.
-func (p *Player) persist(run func() (failed bool)) error {
+// retryIfDeleted repeats a run when it failed because the program was deleted from the cache, which is always allowed.
+func (p *Player) retryIfDeleted(run func() (failed bool)) error {
 	for range 2 {
 		used := p.command()
 		if !run() || !p.Vanished(*used) {
@@ -65,6 +64,16 @@ func (j *Jury) Plan(ctx context.Context, source *submission.Source, language str
 	return j.host.Plan(ctx, source, cmp.Or(build, j.FirstBuild()).applied(settings))
 }
 
+// Ways is Plan with every candidate of a submission that is worth a try.
+func (j *Jury) Ways(ctx context.Context, source *submission.Source, language string, build *Build) (*program.Choice, error) {
+	settings, err := j.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	settings.Language = language
+	return j.host.Ways(ctx, source, cmp.Or(build, j.FirstBuild()).applied(settings))
+}
+
 // Build builds a submission's plan, and gives it the limits of its language.
 func (j *Jury) Build(ctx context.Context, plan *program.Plan) (*Player, error) {
 	p, err := j.player(ctx, plan)
@@ -79,12 +88,6 @@ func (j *Jury) Build(ctx context.Context, plan *program.Plan) (*Player, error) {
 		p.Log = plan.WithoutQuotes(p.Log, suite.Files())
 	}
 	return p, err
-}
-
-// suiteBuild returns the one build that all the tests of a suite share.
-func (j *Jury) suiteBuild(suite *unittest.Suite) *Build {
-	build, _ := j.suiteBuilds.LoadOrStore(suite, &Build{Suite: suite})
-	return build.(*Build)
 }
 
 func (j *Jury) player(ctx context.Context, plan *program.Plan) (*Player, error) {

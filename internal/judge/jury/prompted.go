@@ -104,7 +104,7 @@ func (t *Test) endedWell(o Outcome) bool {
 }
 
 func (j prompted) runStepped(ctx context.Context, p *Player, t *Test, step sandbox.Step, options RunOptions) (Outcome, error) {
-	c, err := p.commandFor(t.Call)
+	c, err := p.CommandFor(t.Call)
 	if err == nil {
 		c, err = p.Unbuffered(ctx, c)
 	}
@@ -142,7 +142,7 @@ func (j prompted) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, err
 			ruling, _ := want.meets("", text, t.Compare) // an error comes up again below
 			return ruling.Verdict == AC
 		})
-	case t.usesChecker() || want.Match.Kind == Bytes:
+	case t.UsesChecker() || want.Match.Kind == Bytes:
 		// Neither says where an output goes wrong, so the lines in doubt stay or go together.
 		o.Stdout = output.Answer()
 		if ruling, err := j.batch.evaluate(ctx, t, o); err != nil || ruling.Verdict == AC || bytes.Equal(o.Stdout, output.Bare()) {

@@ -13,7 +13,6 @@ import (
 	"grader/internal/build/program"
 	"grader/internal/lang/diagnostic"
 	"grader/internal/sandbox"
-	"grader/problems"
 )
 
 // Proof is what a problem's solutions show of a test. The zero value shows nothing.
@@ -65,7 +64,7 @@ func (j *Jury) trySolution(ctx context.Context, s *solution, plan *program.Plan,
 	switch {
 	case plan == nil:
 		return j.tryBuiltin(ctx, s, t)
-	case t.Call.Rules != nil:
+	case t.Traits().ReadsSource:
 		return j.readSolution(ctx, s, plan, t)
 	}
 	var args []string
@@ -90,13 +89,7 @@ func (j *Jury) trySolution(ctx context.Context, s *solution, plan *program.Plan,
 }
 
 func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan, args []string, t *Test) Proof {
-	p, err := j.programs.Get(ctx, digest.Of("solution", plan.Key, args), func() (*Player, error) {
-		p, err := j.player(ctx, plan)
-		if err == nil {
-			p.args = args
-		}
-		return p, err
-	})
+	p, err := j.solutionPlayer(ctx, plan, args)
 	if refused, ok := errors.AsType[*program.CompileError](err); ok {
 		return s.failed("", "does not compile with the problem's files and flags", refused.Log)
 	} else if err != nil {
@@ -122,7 +115,7 @@ func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan,
 // tryBuiltin asks a built-in reference, which can only answer an input.
 func (j *Jury) tryBuiltin(ctx context.Context, s *solution, t *Test) Proof {
 	c, e := t.Call, t.Expect
-	onlyInput := c.Build == nil && c.Rules == nil && c.Command == "" && len(c.Args)+len(c.Given)+len(c.Collect) == 0 && !c.IgnorePrompts
+	onlyInput := c.Build == nil && t.Kind() == Kind(Plain{}) && c.Command == "" && len(c.Args)+len(c.Given)+len(c.Collect) == 0 && !c.IgnorePrompts
 	if !onlyInput || t.Interactor != nil || e.Exit != "" || e.Stderr != nil {
 		return Proof{}
 	}
@@ -140,12 +133,13 @@ func (j *Jury) readSolution(ctx context.Context, s *solution, plan *program.Plan
 	if err != nil {
 		return Proof{}
 	}
-	if s.isReference && len(o.breaches) > 0 {
-		if o, _ = j.Read(plan, &Test{Call: Call{Rules: &problems.Rules{In: t.Call.Rules.In}}}); len(o.breaches) == 0 {
+	ruling, err := j.Evaluate(ctx, t, o)
+	if s.isReference && ruling.Verdict != AC {
+		o, _ = j.Read(plan, t.Kind().(SourceReader).Subject(t)) // it has just been read
+		if ruling, err = j.Evaluate(ctx, t, o); ruling.Verdict == AC {
 			return Proof{}
 		}
 	}
-	ruling, err := j.Evaluate(ctx, t, o)
 	return s.ruled(t, o, ruling, err)
 }
 
@@ -159,8 +153,7 @@ func (s *solution) ruled(t *Test, o Outcome, ruling Ruling, err error) Proof {
 	log := strings.Join([]string{ruling.Message, ruling.StaffMessage, ruling.Hold, string(o.Stderr.Text())}, "\n")
 	proof := s.failed(ruling.Verdict, fmt.Sprintf("fails this case (%s)", ruling.Verdict), strings.ReplaceAll(log, "\n\n\n", "\n"))
 	proof.Failure.OfMachine = proof.Failure.OfMachine || ruling.Hold != ""
-	said := len(o.Stdout) > 0 && o.call.Refusal == ""
-	proof.Failure.Answered = ruling.Verdict == WA && (said || t.IsUnitTest() || t.Call.Rules != nil)
+	proof.Failure.Answered = ruling.Verdict == WA && t.Kind().Answered(o)
 	return proof
 }
 

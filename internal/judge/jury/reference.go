@@ -39,8 +39,8 @@ func (j *Jury) RunReference(ctx context.Context, t *Test) (o Outcome, err error)
 	if server := p.command().Server; server != nil && server.Unsure { // nothing confirms an answer later
 		ctx = sandbox.Cold(ctx)
 	}
-	lost := p.persist(func() bool {
-		o, err = j.kindOf(t.withoutInteractor()).run(ctx, p, t, RunOptions{})
+	lost := p.retryIfDeleted(func() bool {
+		o, err = t.Kind().Run(ctx, j, p, t, RunOptions{})
 		return err != nil || !o.OK()
 	})
 	if err := cmp.Or(lost, err); err != nil {
@@ -52,35 +52,13 @@ func (j *Jury) RunReference(ctx context.Context, t *Test) (o Outcome, err error)
 	return o, nil
 }
 
-func (t Test) withoutInteractor() *Test {
-	t.Interactor = nil
-	return &t
-}
-
 // Solve returns what the reference gives for a test, whose exit status and standard error it must meet.
 func (j *Jury) Solve(ctx context.Context, t *Test) (Reply, error) {
 	o, err := j.RunReference(ctx, t)
 	if err != nil {
 		return Reply{}, err
 	}
-	if t.IsFunctionCall() {
-		if wrong := t.wrongAnswer(o); wrong != "" {
-			return Reply{}, role{referenceTitle, *j.problem.Reference}.failed(wrong, o.Stderr.Text())
-		}
-		return Reply{Output: o.Stdout}, nil
-	}
-	if o.Stdout, err = t.withoutPrompts(o); err != nil {
-		return Reply{}, err
-	}
-	stderr, err := t.meetsStderr(o)
-	wrong, reply := cmp.Or(t.Expect.wrongExit(o.ExitCode), stderr.Message), Reply{Output: o.Stdout}
-	for _, name := range t.Call.Collect {
-		data, written := o.Collected[name]
-		if !written {
-			wrong = cmp.Or(wrong, notWritten(name, o.Left))
-		}
-		reply.Files = append(reply.Files, data)
-	}
+	reply, wrong, err := t.Kind().Reply(t, o)
 	if wrong != "" {
 		return Reply{}, role{referenceTitle, *j.problem.Reference}.failed(wrong, o.Stderr.Text())
 	}
@@ -90,7 +68,7 @@ func (j *Jury) Solve(ctx context.Context, t *Test) (Reply, error) {
 // Answer is Solve, remembered across runs under the key of the call and of what the reference must meet.
 func (j *Jury) Answer(ctx context.Context, t *Test) (reply Reply, err error) {
 	key := func() (string, error) {
-		return contentKey(Test{Call: t.Call, Expect: t.Expect}, "Expect.Answer", "Expect.Writes")
+		return ContentKey(Test{Call: t.Call, Expect: t.Expect}, "Expect.Answer", "Expect.Writes")
 	}
 	packed, err := j.remember(ctx, referenceTitle, j.problem.Reference, key, func() ([]byte, error) {
 		reply, err := j.Solve(ctx, t)

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
+	"grader/internal/base/digest"
 	"grader/internal/build/program"
 	"grader/internal/submission"
 	"grader/problems"
@@ -80,4 +82,27 @@ func (j *Jury) FrameOf(ctx context.Context, plan *program.Plan) *Frame {
 // surrounds reports whether a plan, which is nil for a built-in reference, is built in the frame. No frame surrounds every plan.
 func (f *Frame) surrounds(plan *program.Plan) bool {
 	return f == nil || plan != nil && plan.Language == f.Language && (plan.Driver || !f.Driver)
+}
+
+// SolutionPlayers yields each way of each solution that can be built as a test asks.
+func (j *Jury) SolutionPlayers(ctx context.Context, build *Build) iter.Seq[*Player] {
+	return func(yield func(*Player) bool) {
+		for _, s := range j.solutions(ctx, build) {
+			for _, plan := range s.ways {
+				if p, err := j.solutionPlayer(ctx, plan, nil); err == nil && !yield(p) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (j *Jury) solutionPlayer(ctx context.Context, plan *program.Plan, args []string) (*Player, error) {
+	return j.programs.Get(ctx, digest.Of("solution", plan.Key, args), func() (*Player, error) {
+		p, err := j.player(ctx, plan)
+		if err == nil {
+			p.args = args
+		}
+		return p, err
+	})
 }

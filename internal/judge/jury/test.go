@@ -29,6 +29,8 @@ type Test struct {
 
 	Worth         float64  `digest:"Test.Worth"` // the case's points, which a Kattis score.txt is out of
 	ValidatorArgs []string `digest:"Test.ValidatorArgs"`
+
+	kind Kind // nil for Plain
 }
 
 // Call is all that a program gets.
@@ -45,6 +47,8 @@ type Call struct {
 	Memcheck problems.Memcheck `digest:"Call.Memcheck"` // it is run again under this tool
 
 	IgnorePrompts bool `digest:"Call.IgnorePrompts"` // its prompts are no part of its output
+
+	Own problems.Own `digest:"Call.Own"`
 }
 
 // File is a file in the working folder.
@@ -82,7 +86,7 @@ func (t *Test) Key() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	answer, err := t.answer().Digest()
+	answer, err := t.Answer().Digest()
 	if err != nil {
 		return "", err
 	}
@@ -100,10 +104,11 @@ func (t *Test) Key() (string, error) {
 
 // Question is the same for two tests that repeat each other, whatever they expect.
 func (t *Test) Question() (string, error) {
-	return contentKey(t, append([]string{"Test.Expect", "Test.Compare", "Test.JudgeSources"}, outsideKey...)...)
+	return ContentKey(t, append([]string{"Test.Expect", "Test.Compare", "Test.JudgeSources"}, outsideKey...)...)
 }
 
-func contentKey(v any, skip ...string) (string, error) {
+// ContentKey names a value by its content, but for the fields with some tags.
+func ContentKey(v any, skip ...string) (string, error) {
 	set, err := fields(skip).Set(v)
 	return digest.Of(set), err
 }
@@ -127,11 +132,13 @@ func (t *Test) Judges() []problems.Program {
 	return append(slices.Clip(t.Compare.Checkers), *t.Interactor)
 }
 
-func (t *Test) usesChecker() bool {
+// UsesChecker reports whether the checkers rule on the output.
+func (t *Test) UsesChecker() bool {
 	return t.Compare.Mode == problems.Checker && t.Expect.Match.Kind == ""
 }
 
-func (t *Test) answer() Data {
+// Answer is empty when none is expected.
+func (t *Test) Answer() Data {
 	if t.Expect.Answer == nil {
 		return Data{}
 	}

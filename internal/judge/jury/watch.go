@@ -64,10 +64,10 @@ func (j *Jury) Inspect(ctx context.Context, w *Watched, t *Test, options memchec
 	logged.Call.Given = append(slices.Clip(t.Call.Given), File{Name: memcheck.Log})
 	logged.Call.Collect = append(slices.Clip(t.Call.Collect), memcheck.Log)
 	p := &Player{Program: w.Program, Limits: w.Limits, args: w.args}
-	lost := p.persist(func() bool {
+	lost := p.retryIfDeleted(func() bool {
 		c := p.command()
 		c.Env = append(slices.Clip(c.Env), w.tool.Env(options)...)
-		o, err = j.kindOf(&logged).run(ctx, p, &logged, RunOptions{})
+		o, err = j.run(ctx, p, &logged, RunOptions{})
 		return err != nil || !o.OK()
 	})
 	if err = errors.Join(lost, err); err != nil {

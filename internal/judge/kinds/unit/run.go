@@ -1,4 +1,4 @@
-package jury
+package unit
 
 import (
 	"cmp"
@@ -7,40 +7,41 @@ import (
 	"strings"
 
 	"grader/internal/base/digest"
+	"grader/internal/base/memo"
 	"grader/internal/base/text"
 	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/internal/judge/unittest"
 	"grader/internal/sandbox"
 )
 
-// unit is the kind of test in which a driver runs one of the teacher's unit tests.
-//
-// The first case to ask runs the whole suite, so a verdict depends neither on which cases are asked for nor on
+// suiteOutcomes holds a player's outcome on each test, for each suite that it has run.
+type suiteOutcomes struct {
+	memo.Map[map[string]jury.Outcome]
+}
+
+// Run runs the whole suite for the first case that asks, so a verdict depends neither on which cases are asked for nor on
 // their order. A process has the limits of one test, and a test answers for its end only if it ran there alone.
-type unit struct{ *Jury }
-
-// IsUnitTest reports whether the test is one of a framework's.
-func (t *Test) IsUnitTest() bool { return t.Call.Build != nil && t.Call.Build.Suite != nil }
-
-func (j unit) run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
-	c, err := p.commandFor(t.Call)
+func (kind) Run(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test, options jury.RunOptions) (jury.Outcome, error) {
+	c, err := p.CommandFor(t.Call)
 	if err != nil {
-		return Outcome{}, err
+		return jury.Outcome{}, err
 	}
 	suite := t.Call.Build.Suite
 	startup := suite.Framework().Startup
 	c.Reply, c.Alone = true, options.Alone
 	c.Limits.CPU, c.Limits.Wall = c.Limits.CPU+startup, c.Limits.Wall+2*startup
-	r := &suiteRun{pool: j.host.Pool, suite: suite, command: c, limits: p.Limits, outcomes: map[string]Outcome{}}
+	r := &suiteRun{pool: j.Pool(), suite: suite, command: c, limits: p.Limits, outcomes: map[string]jury.Outcome{}}
 	if options.Alone || len(t.Call.Collect) > 0 {
 		err = r.run(ctx, []string{t.Call.Test})
 		return r.outcomes[t.Call.Test], err
 	}
-	given, err := contentKey(t.Call.Given)
+	given, err := jury.ContentKey(t.Call.Given)
 	if err != nil {
-		return Outcome{}, err
+		return jury.Outcome{}, err
 	}
-	outcomes, err := p.suites.Get(ctx, digest.Of(suite.Tests, given, c.Read, c.Env, c.Limits), func() (map[string]Outcome, error) {
+	key := digest.Of(suite.Tests, given, c.Read, c.Env, c.Limits)
+	outcomes, err := jury.Kept[suiteOutcomes](&p.State).Get(ctx, key, func() (map[string]jury.Outcome, error) {
 		return r.outcomes, r.run(ctx, suite.Tests)
 	})
 	return outcomes[t.Call.Test], err
@@ -55,24 +56,26 @@ type suiteRun struct {
 	suite    *unittest.Suite
 	command  sandbox.Command
 	limits   sandbox.Limits // of one test
-	outcomes map[string]Outcome
+	outcomes map[string]jury.Outcome
 }
 
 // run runs the tests, and then again if some passed with a student's name in place of a built-in: they may pass with either.
 func (r *suiteRun) run(ctx context.Context, tests []string) error {
 	shadowed := func(id string) bool {
-		end := r.outcomes[id].unit
+		end := endOf(r.outcomes[id])
 		return end.Status == unittest.Passed && slices.ContainsFunc(end.Doubts, unittest.Doubt.IsShadow)
 	}
 	if err := r.all(ctx, tests); err != nil || !slices.ContainsFunc(tests, shadowed) {
 		return err
 	}
 	again := *r
-	again.command.Env, again.outcomes = append(slices.Clip(r.command.Env), unittest.NoShadows), map[string]Outcome{}
+	again.command.Env, again.outcomes = append(slices.Clip(r.command.Env), unittest.NoShadows), map[string]jury.Outcome{}
 	err := again.all(ctx, tests)
 	for id, o := range r.outcomes {
-		if again.outcomes[id].unit.Status == unittest.Passed {
-			o.unit.Doubts = slices.DeleteFunc(o.unit.Doubts, unittest.Doubt.IsShadow)
+		if endOf(again.outcomes[id]).Status == unittest.Passed {
+			end := endOf(o)
+			end.Doubts = slices.DeleteFunc(end.Doubts, unittest.Doubt.IsShadow)
+			o.Own = end
 			r.outcomes[id] = o
 		}
 	}
@@ -117,7 +120,7 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 		}
 	case len(begun) == 0:
 		for _, id := range tests {
-			r.outcomes[id] = Outcome{Usage: usage}
+			r.outcomes[id] = jury.Outcome{Usage: usage}
 			if reply.Unready != nil && usage.Stop == sandbox.NotStopped {
 				r.settle(id, usage, *reply.Unready)
 			}
@@ -127,7 +130,7 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 			r.settle(id, usage, *reply.Begun[id])
 		}
 	case len(begun) == 1:
-		r.outcomes[begun[0]] = Outcome{Usage: usage, unit: unitEnd{begun: true}}
+		r.outcomes[begun[0]] = jury.Outcome{Usage: usage, Own: unitEnd{begun: true}}
 	default:
 		for _, id := range begun {
 			if err := r.process(ctx, []string{id}); err != nil {
@@ -137,7 +140,7 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 		return nil
 	}
 	for _, id := range begun {
-		if o, settled := r.outcomes[id]; settled && (o.unit.Status != unittest.Passed || !o.OK()) {
+		if o, settled := r.outcomes[id]; settled && (endOf(o).Status != unittest.Passed || !o.OK()) {
 			own := unittest.Printed(printed, id)
 			o.Stdout = slices.Clone(own[:min(len(own), keptOutput)])
 			r.outcomes[id] = o
@@ -156,7 +159,7 @@ func (r *suiteRun) settle(id string, process sandbox.Usage, report unittest.Repo
 	case report.Status == unittest.Starved:
 		usage.Stop = sandbox.Starved
 	}
-	r.outcomes[id] = Outcome{Usage: usage, unit: unitEnd{report, true}}
+	r.outcomes[id] = jury.Outcome{Usage: usage, Own: unitEnd{report, true}}
 }
 
 // unitEnd is the driver's side of an outcome.
@@ -165,15 +168,15 @@ type unitEnd struct {
 	begun bool
 }
 
-func (j unit) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
-	end, ruling := o.unit, Ruling{Verdict: RE}
+func (k kind) Evaluate(ctx context.Context, j *jury.Jury, t *jury.Test, o jury.Outcome) (jury.Ruling, error) {
+	end, ruling := endOf(o), jury.Ruling{Verdict: jury.RE}
 	switch {
 	case end.Ended && end.Status == unittest.TimedOut:
-		ruling = Ruling{Verdict: TLE, Message: "passed the test's own time limit: " + brief(end.Message)}
+		ruling = jury.Ruling{Verdict: jury.TLE, Message: "passed the test's own time limit: " + brief(end.Message)}
 	case end.Ended && o.Stop == sandbox.Starved:
-		ruling = Ruling{Verdict: JE, Message: "the machine was too busy for the test's own time limit: " + brief(end.Message)}
+		ruling = jury.Ruling{Verdict: jury.JE, Message: "the machine was too busy for the test's own time limit: " + brief(end.Message)}
 	case !o.OK():
-		if ruling = failure(o); !end.begun {
+		if ruling = o.Failed(); !end.begun {
 			ruling.Message = "before the test could start: " + ruling.Message
 		}
 	case !end.begun:
@@ -181,21 +184,44 @@ func (j unit) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) 
 	case !end.Ended:
 		ruling.Message = "the program ended in the middle of the test"
 	case end.Status == unittest.Passed:
-		ruling = Ruling{Verdict: AC, Credit: end.Credit}
+		ruling = jury.Ruling{Verdict: jury.AC, Credit: end.Credit}
 	case end.Status == unittest.Failed:
-		ruling = Ruling{Verdict: WA, Credit: end.Credit, Message: cmp.Or(brief(end.Message), "an assertion failed")}
+		ruling = jury.Ruling{Verdict: jury.WA, Credit: end.Credit, Message: cmp.Or(brief(end.Message), "an assertion failed")}
 	case end.Status == unittest.Errored && (end.Message == "MemoryError" || strings.Contains(end.Message, "std::bad_alloc")):
 		o.OutOfMemory = true
-		ruling = failure(o)
+		ruling = o.Failed()
 	case end.Status == unittest.Errored:
 		ruling.Message = brief(end.Message)
 	default:
-		ruling = Ruling{Verdict: WA, Message: strings.TrimSuffix("the test was skipped: "+brief(end.Message), ": ")}
+		ruling = jury.Ruling{Verdict: jury.WA, Message: strings.TrimSuffix("the test was skipped: "+brief(end.Message), ": ")}
 	}
-	if ruling.Verdict == AC || ruling.Credit != nil && *ruling.Credit > 0 {
-		ruling.Hold = j.unearned(ctx, t, end.Doubts)
+	if ruling.Verdict == jury.AC || ruling.Credit != nil && *ruling.Credit > 0 {
+		ruling.Hold = k.unearned(ctx, j, t, end.Doubts)
 	}
 	return ruling, nil
+}
+
+func endOf(o jury.Outcome) unitEnd {
+	end, _ := o.Own.(unitEnd) // there is none if the test did not begin
+	return end
+}
+
+// unearned says why a test's points may come from a trick, or returns "". What a solution does too is no trick.
+func (k kind) unearned(ctx context.Context, j *jury.Jury, t *jury.Test, doubts []unittest.Doubt) string {
+	if len(doubts) == 0 {
+		return ""
+	}
+	doubts = slices.Clone(doubts)
+	for p := range j.SolutionPlayers(ctx, t.Call.Build) {
+		own, _ := k.Run(ctx, j, p, t, jury.RunOptions{}) // one that cannot run shows nothing
+		doubts = slices.DeleteFunc(doubts, func(d unittest.Doubt) bool {
+			return slices.ContainsFunc(endOf(own).Doubts, func(shared unittest.Doubt) bool { return shared.Kind == d.Kind })
+		})
+		if len(doubts) == 0 {
+			return ""
+		}
+	}
+	return brief(doubts[0].Reason)
 }
 
 // brief fits a framework's message on one line. The trace has all of it.

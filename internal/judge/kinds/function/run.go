@@ -1,4 +1,4 @@
-package jury
+package function
 
 import (
 	"context"
@@ -10,13 +10,24 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/judge/calls"
 	"grader/internal/judge/compare"
+	"grader/internal/judge/jury"
 	"grader/internal/sandbox"
 	"grader/problems"
 )
 
-// function is the kind of test in which a driver calls one of the program's functions. The
-// input is the call. What the call does, written as a calls.Effect, stands in for the output.
-type function struct{ *Jury }
+// caller puts calls to programs.
+type caller struct{ *jury.Jury }
+
+// outcome is one in which what the call did, written as a calls.Effect, stands in for the output.
+type outcome struct {
+	jury.Outcome
+	call callEnd
+}
+
+func outcomeOf(o jury.Outcome) outcome {
+	end, _ := o.Own.(callEnd) // a stored answer has none
+	return outcome{o, end}
+}
 
 // callEnd is the driver's side of an outcome.
 type callEnd struct {
@@ -28,19 +39,16 @@ type callEnd struct {
 	ranStatements, needsInput bool
 }
 
-// IsFunctionCall reports whether the test calls one function, and not the whole program.
-func (t *Test) IsFunctionCall() bool { return t.Call.Build != nil && t.Call.Build.Calls != nil }
-
 // parseCall returns the call, and what is expected of it so far. Either may have come from a program of the problem's.
-func (t *Test) parseCall() (call calls.Call, want calls.Effect, err error) {
+func parseCall(t *jury.Test) (call calls.Call, want calls.Effect, err error) {
 	input, err := t.Call.Input.Bytes()
 	if err != nil {
 		return call, want, err
 	}
 	if call, err = t.Call.Build.Calls.Parse(string(input)); err != nil {
-		return call, want, &IllegalError{Reason: err.Error()}
+		return call, want, &jury.IllegalError{Reason: err.Error()}
 	}
-	answer, err := t.answer().Bytes()
+	answer, err := t.Answer().Bytes()
 	if err == nil {
 		want, err = calls.ParseEffect(string(answer))
 	}
@@ -50,10 +58,10 @@ func (t *Test) parseCall() (call calls.Call, want calls.Effect, err error) {
 	return call, want, err
 }
 
-func (j function) run(ctx context.Context, p *Player, t *Test, options RunOptions) (Outcome, error) {
-	call, want, err := t.parseCall()
+func (j caller) run(ctx context.Context, p *jury.Player, t *jury.Test, options jury.RunOptions) (outcome, error) {
+	call, want, err := parseCall(t)
 	if err != nil {
-		return Outcome{}, err
+		return outcome{}, err
 	}
 	o, err := j.settle(ctx, p, t, call, want, options.Alone)
 	if err != nil {
@@ -67,25 +75,25 @@ func (j function) run(ctx context.Context, p *Player, t *Test, options RunOption
 }
 
 // takeEffect puts what the call did in the place of the output.
-func (o *Outcome) takeEffect(p *Player, call calls.Call, want calls.Effect) {
+func (o *outcome) takeEffect(p *jury.Player, call calls.Call, want calls.Effect) {
 	reply := &o.call.Reply
 	// An array that is not what the case is about may be changed freely.
 	reply.Leaves = slices.DeleteFunc(reply.Leaves, func(left calls.Left) bool {
 		return call.Returns.Base != "void" && !slices.ContainsFunc(want.Leaves, func(l calls.Left) bool { return l.Name == left.Name })
 	})
 	if reply.Line > 0 {
-		reply.Exception += " (" + p.place(reply.File, reply.Line) + ")"
+		reply.Exception += " (" + place(p, reply.File, reply.Line) + ")"
 	}
 	o.call.printed, o.Stdout = o.Stdout, []byte(reply.String())
 }
 
 // place names a line of the build as the student knows it.
-func (p *Player) place(file string, line int) string {
+func place(p *jury.Player, file string, line int) string {
 	tidied := p.Tidy(fmt.Appendf(nil, "(%s:%d)", file, line))
 	return path.Clean(strings.Trim(string(tidied), "()"))
 }
 
-func (j function) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
+func (j caller) evaluate(ctx context.Context, t *jury.Test, o outcome) (jury.Ruling, error) {
 	ruling, err := j.evaluateCall(ctx, t, o)
 	if o.call.needsInput {
 		ruling.Hold = "the call passes when the top-level code is given input, of which a call has none"
@@ -93,64 +101,64 @@ func (j function) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, err
 	for _, s := range o.call.skipped {
 		said := text.Visible("the statement at " + s.place + " did not finish: " + s.ruling.Message)
 		if s.name == o.call.Skipped {
-			return Ruling{Verdict: s.ruling.Verdict, Message: said}, err
-		} else if ruling.Verdict != AC {
+			return jury.Ruling{Verdict: s.ruling.Verdict, Message: said}, err
+		} else if ruling.Verdict != jury.AC {
 			ruling.Message += "; before that, " + said
 		}
 	}
 	return ruling, err
 }
 
-func (j function) evaluateCall(ctx context.Context, t *Test, o Outcome) (Ruling, error) {
-	call, want, err := t.parseCall()
+func (j caller) evaluateCall(ctx context.Context, t *jury.Test, o outcome) (jury.Ruling, error) {
+	call, want, err := parseCall(t)
 	if err != nil {
-		return Ruling{}, err
+		return jury.Ruling{}, err
 	}
 	if ruling, failed := callFailure(call, want, o); failed {
 		return ruling, nil
 	}
-	if t.usesChecker() {
-		return j.checkOutput(ctx, t, o.Stdout)
+	if t.UsesChecker() {
+		return j.CheckOutput(ctx, t, o.Stdout)
 	}
 	got, err := calls.ParseEffect(string(o.Stdout))
 	if err != nil {
-		return Ruling{}, fmt.Errorf("reading what %s did: %w", call.Brief(), err)
+		return jury.Ruling{}, fmt.Errorf("reading what %s did: %w", call.Brief(), err)
 	}
 	wrong := call.Mismatch(want, got, tolerance(t.Compare))
 	if wrong == "" {
-		return Ruling{Verdict: AC}, nil
+		return jury.Ruling{Verdict: jury.AC}, nil
 	}
 	if want.Returns && got.Value == nil && printsInstead(want.Value, o.call.printed) {
 		wrong += ". It printed the result: return it instead"
 	} else if len(want.Leaves) == 1 && tolerance(t.Compare).Equal(want.Leaves[0].Value, o.call.Unasked) {
 		wrong += ". It returned the result: change " + want.Leaves[0].Name + " in place instead"
 	}
-	return Ruling{Verdict: WA, Message: text.Visible(wrong), Got: o.Stdout}, nil
+	return jury.Ruling{Verdict: jury.WA, Message: text.Visible(wrong), Got: o.Stdout}, nil
 }
 
 // callFailure rules on a call that neither returned nor raised as it may.
-func callFailure(call calls.Call, want calls.Effect, o Outcome) (ruling Ruling, failed bool) {
-	ruling.Verdict = RE
+func callFailure(call calls.Call, want calls.Effect, o outcome) (ruling jury.Ruling, failed bool) {
+	ruling.Verdict = jury.RE
 	switch end := o.call; {
 	case o.Stop != sandbox.NotStopped || end.unfinished && !o.OK():
-		ruling = failure(o)
+		ruling = o.Failed()
 		ruling.Message = call.Brief() + ": " + ruling.Message
 	case end.unfinished:
 		ruling.Message = call.Brief() + " ended the program, and did not return"
 	case end.Refusal != "":
-		ruling = Ruling{Verdict: WA, Message: end.Refusal}
+		ruling = jury.Ruling{Verdict: jury.WA, Message: end.Refusal}
 		if end.Unserved {
 			ruling.Hold = "the grader cannot call " + call.Name + " as it is written, and it may be right"
 		}
 	case end.Unloaded:
 		ruling.Message = "before " + call.Brief() + " could be called, loading the submission raised " + end.Exception
 	case end.FailedAssertion() && call.Function == nil && !want.Raises:
-		ruling.Verdict = WA
+		ruling.Verdict = jury.WA
 		ruling.Message = "an assertion before " + call.Brief() + " failed" + strings.TrimPrefix(end.Exception, "AssertionError")
 	case end.Raises && !want.Raises:
 		ruling.Message = call.Brief() + " raised " + end.Exception
 	case end.Raises && end.IsAccident(want):
-		ruling.Verdict = WA
+		ruling.Verdict = jury.WA
 		ruling.Message = call.Brief() + " raised " + end.Exception + ", which shows a mistake or unwritten code"
 	default:
 		return ruling, false
@@ -183,8 +191,8 @@ func printsInstead(want calls.Value, printed []byte) bool {
 }
 
 // wrongAnswer says why the reference's outcome cannot be a call's answer, or returns "".
-func (t *Test) wrongAnswer(o Outcome) string {
-	call, _, err := t.parseCall()
+func wrongAnswer(t *jury.Test, o outcome) string {
+	call, _, err := parseCall(t)
 	if ruling, failed := callFailure(call, calls.Effect{}, o); err == nil && failed {
 		if o.call.Raises && !o.call.Unloaded {
 			ruling.Message += "; if that is meant, write raises: true"
@@ -199,59 +207,4 @@ func (t *Test) wrongAnswer(o Outcome) string {
 		return err.Error()
 	}
 	return ""
-}
-
-// Printed is the program's standard output.
-func (o Outcome) Printed(t *Test) []byte {
-	if t.IsFunctionCall() {
-		return o.call.printed
-	}
-	return o.Stdout
-}
-
-// BuildOf returns the build that a case needs, or nil for the submission as it is.
-func (j *Jury) BuildOf(c *problems.Case) *Build {
-	if c.Rules != nil { // it reads the files that the first build uses
-		return j.FirstBuild()
-	}
-	if c.Call {
-		return j.callsBuild()
-	}
-	if c.Unit != nil {
-		return j.suiteBuild(c.Unit.Suite)
-	}
-	return nil
-}
-
-// FirstBuild is the build by which a submission's language and files are chosen: that of the first visible case that runs it.
-func (j *Jury) FirstBuild() *Build {
-	for _, hidden := range []bool{false, true} {
-		for _, g := range j.problem.Groups {
-			for i := range g.Cases {
-				if g.Hidden == hidden && g.Cases[i].Runs() {
-					return j.BuildOf(&g.Cases[i])
-				}
-			}
-		}
-	}
-	return nil
-}
-
-// CallRules are what a problem says of its calls. The loader has checked them.
-func CallRules(p *problems.Problem) *calls.Rules {
-	rules := &calls.Rules{AnyCode: calls.TakesCode(p.Allow)}
-	for _, written := range p.Functions {
-		f, _ := calls.ParseFunction(written)
-		rules.Functions = append(rules.Functions, f)
-	}
-	for _, g := range p.Groups {
-		for _, c := range g.Cases {
-			if c.Call && len(p.Functions) == 0 && !g.Hidden { // the names go into every build
-				rules.Names = append(rules.Names, calls.CalledNames(c.Input.Text)...)
-			}
-		}
-	}
-	slices.Sort(rules.Names)
-	rules.Names = slices.Compact(rules.Names)
-	return rules
 }

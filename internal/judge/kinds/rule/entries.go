@@ -1,4 +1,4 @@
-package jury
+package rule
 
 import (
 	"sync"
@@ -6,6 +6,7 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/build/program"
 	"grader/internal/judge/calls"
+	"grader/internal/judge/jury"
 	"grader/internal/judge/rules"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
@@ -18,13 +19,16 @@ type reach struct {
 	runs, hasProgram bool
 }
 
-// reaches holds one for each *problems.Problem that has rules.
-var reaches sync.Map
+type keptReach struct {
+	once  sync.Once
+	reach reach
+}
 
 // entries says which of a plan's code the rules are about.
-func (j *Jury) entries(plan *program.Plan) rules.Entries {
-	found, _ := reaches.LoadOrStore(j.problem, sync.OnceValue(func() reach { return reachOf(j.problem) }))
-	r := found.(func() reach)()
+func entries(j *jury.Jury, plan *program.Plan) rules.Entries {
+	kept := jury.Kept[keptReach](&j.State)
+	kept.once.Do(func() { kept.reach = reachOf(j.Problem()) })
+	r := kept.reach
 	return rules.Entries{Names: r.names, NoProgram: !r.hasProgram || plan.Driver, Unknown: !r.runs}
 }
 
@@ -72,8 +76,8 @@ func reachOf(p *problems.Problem) reach {
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
 			r.runs = r.runs || c.Runs()
-			r.hasProgram = r.hasProgram || c.Runs() && !c.Call && c.Unit == nil
-			if add(c.Command); c.Call && len(p.Functions) == 0 {
+			r.hasProgram = r.hasProgram || c.Runs() && !c.Traits().Driven
+			if add(c.Command); c.Traits().Values && len(p.Functions) == 0 {
 				add(c.Input.Text)
 			}
 			for _, d := range c.AllData() {

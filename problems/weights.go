@@ -3,9 +3,7 @@ package problems
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
-	"grader/internal/base/fspath"
 	"grader/internal/base/yamlfile"
 	"grader/internal/judge/unittest"
 )
@@ -26,7 +24,7 @@ func (g *Group) weighUnmarked() {
 		return
 	}
 	for i, c := range g.Cases {
-		if c.Unit != nil && c.Weight == nil {
+		if c.Origin() != "" && c.Weight == nil {
 			g.Cases[i].Weight = new(0.0)
 		}
 	}
@@ -35,18 +33,11 @@ func (g *Group) weighUnmarked() {
 // Visibility is the strictest of Gradescope's words by which a hidden group's tests hide themselves, or "".
 func (g *Group) Visibility() string {
 	for _, word := range unittest.Visibilities {
-		if slices.ContainsFunc(g.Cases, func(c Case) bool { return c.visibility() == word }) {
+		if slices.ContainsFunc(g.Cases, func(c Case) bool { return c.Secrets().Visibility == word }) {
 			return word
 		}
 	}
 	return ""
-}
-
-func (c *Case) visibility() string {
-	if c.Unit == nil {
-		return ""
-	}
-	return c.Unit.found.Visibility
 }
 
 // splitHidden moves the tests that their source hides to groups of their own, with their share of the points.
@@ -71,7 +62,6 @@ func (l *loader) splitHidden(at yamlfile.Value) {
 		}
 	}
 	l.p.Groups = groups
-	l.keepSecrets(at)
 }
 
 // byVisibility divides a visible group. Its hidden tests stay together where they are scored together.
@@ -82,10 +72,10 @@ func (g *Group) byVisibility() (parts []Group) {
 	}
 	for _, word := range append([]string{""}, unittest.Visibilities...) {
 		part := g.Part(func(c Case) bool {
-			if g.Scoring != Each && c.visibility() != "" {
+			if g.Scoring != Each && c.Secrets().Visibility != "" {
 				return word == strictest
 			}
-			return word == c.visibility()
+			return word == c.Secrets().Visibility
 		})
 		if word == strictest {
 			part.Name, part.Hidden = g.Name+"-hidden", true
@@ -109,49 +99,4 @@ func (g *Group) Part(keep func(Case) bool) Group {
 		part.Points = g.Points * float64(len(part.Cases)) / float64(len(g.Cases))
 	}
 	return part
-}
-
-// nameTests gives each test the shortest of its names that no other case could have.
-func (l *loader) nameTests() {
-	var unnamed []*Case
-	claims := map[string]int{}
-	for _, g := range l.p.Groups {
-		for i := range g.Cases {
-			if c := &g.Cases[i]; c.Unit != nil && c.Name == "" {
-				unnamed = append(unnamed, c)
-				for _, name := range c.Unit.names() {
-					claims[name]++
-				}
-			}
-		}
-	}
-	for _, c := range unnamed {
-		names := c.Unit.names()
-		i := slices.IndexFunc(names, func(name string) bool { return claims[name] == 1 && l.names[name] == 0 && nameFault(name) == "" })
-		if i >= 0 { // or else it is numbered, like any unnamed case
-			c.Name, l.names[names[i]] = names[i], c.Line
-		}
-	}
-}
-
-// names lists what a test could be called, the plainest first. The values in a row's label would give a hidden test away.
-func (u *UnitTest) names() (names []string) {
-	t, rows := u.found, []string{""}
-	if t.Row > 0 {
-		rows = []string{"[" + strconv.Itoa(t.Row) + "]"}
-		if t.Label != "" && !u.hidden {
-			rows = []string{"[" + t.Label + "]", "[" + t.Label + "-" + strconv.Itoa(t.Row) + "]", rows[0]}
-		}
-	}
-	scopes := []string{"", t.Scope, fspath.Stem(u.Suite.File.Path) + "." + t.Scope}
-	if u.Suite.Framework().Finder == "googletest" { // there a name means little without its suite
-		scopes = scopes[1:]
-	}
-	scopes = slices.Compact(scopes)
-	for _, row := range rows {
-		for _, scope := range scopes {
-			names = append(names, u.prefix+scope+t.Name+row)
-		}
-	}
-	return names
 }

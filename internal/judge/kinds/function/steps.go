@@ -1,6 +1,7 @@
-package jury
+package function
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"grader/internal/judge/calls"
+	"grader/internal/judge/jury"
 	"grader/internal/sandbox"
 )
 
@@ -23,7 +25,7 @@ const (
 // skippedStep is a top-level statement that ended a run.
 type skippedStep struct {
 	name, place string
-	ruling      Ruling
+	ruling      jury.Ruling
 }
 
 // skippedSteps spares a program's other cases the wait for a statement that never ends.
@@ -51,7 +53,7 @@ func isSkipped(skipped []skippedStep, name string) bool {
 	return slices.ContainsFunc(skipped, func(s skippedStep) bool { return s.name == name })
 }
 
-func givenKey(call Call) (key string, err error) {
+func givenKey(call jury.Call) (key string, err error) {
 	for _, f := range call.Given {
 		sum, err := f.Data.Digest()
 		if err != nil {
@@ -63,19 +65,20 @@ func givenKey(call Call) (key string, err error) {
 }
 
 // settle makes a call, and again for as long as something other than the call is what ended the run.
-func (j function) settle(ctx context.Context, p *Player, t *Test, call calls.Call, want calls.Effect, alone bool) (Outcome, error) {
-	c, err := p.commandFor(t.Call)
+func (j caller) settle(ctx context.Context, p *jury.Player, t *jury.Test, call calls.Call, want calls.Effect, alone bool) (outcome, error) {
+	c, err := p.CommandFor(t.Call)
 	if err != nil {
-		return Outcome{}, err
+		return outcome{}, err
 	}
 	given, err := givenKey(t.Call)
 	if err != nil {
-		return Outcome{}, err
+		return outcome{}, err
 	}
 	c.Alone, c.Reply = alone, true
+	known := jury.Kept[skippedSteps](&p.State)
 	var lengths calls.List
 	for runs := 1; ; runs++ {
-		skipped, retry := p.skipped.add(given), calls.Retry{Lengths: lengths}
+		skipped, retry := known.add(given), calls.Retry{Lengths: lengths}
 		for _, s := range skipped {
 			retry.Skip = append(retry.Skip, s.name)
 		}
@@ -101,14 +104,14 @@ func (j function) settle(ctx context.Context, p *Player, t *Test, call calls.Cal
 			c.Limits, c.Server = wider, nil
 			continue
 		case endedInStatement && isTimeout(o.Stop) && o.Shared && !c.Alone: // a busy machine must not cost a statement
-			c.Alone = !isSkipped(p.skipped.add(given), last.Name)
+			c.Alone = !isSkipped(known.add(given), last.Name)
 			continue
 		case endedInStatement && !isSkipped(skipped, last.Name):
-			ruling := failure(o)
+			ruling := o.Failed()
 			if o.OK() {
 				ruling.Message = "it ended the program"
 			}
-			p.skipped.add(given, skippedStep{last.Name, p.place(file, line), ruling})
+			known.add(given, skippedStep{last.Name, place(p, file, line), ruling})
 			c.Alone, c.Limits = alone, p.Limits
 			continue
 		}
@@ -117,15 +120,15 @@ func (j function) settle(ctx context.Context, p *Player, t *Test, call calls.Cal
 	}
 }
 
-func (j function) callOnce(ctx context.Context, c sandbox.Command, call calls.Call) (o Outcome, steps []calls.Step, err error) {
-	if o.Usage, err = j.host.Pool.Run(ctx, c); err != nil {
+func (j caller) callOnce(ctx context.Context, c sandbox.Command, call calls.Call) (o outcome, steps []calls.Step, err error) {
+	if o.Usage, err = j.Pool().Run(ctx, c); err != nil {
 		return o, nil, err
 	}
 	steps, reply := calls.ReadSteps(o.Reply)
 	o.call.ranStatements = slices.ContainsFunc(steps, func(s calls.Step) bool { _, line := s.Statement(); return line > 0 })
 	o.call.Reply, err = call.ReadReply(reply)
 	if o.call.unfinished = errors.Is(err, calls.ErrNoReply); err != nil && !o.call.unfinished {
-		return o, nil, &Error{Summary: "the case's call cannot be run", Log: err.Error()}
+		return o, nil, &jury.Error{Summary: "the case's call cannot be run", Log: err.Error()}
 	}
 	return o, steps, nil
 }
@@ -166,4 +169,37 @@ func countStudentsTime(u *sandbox.Usage, steps []calls.Step, limits sandbox.Limi
 	if call > limits.CPU && u.Stop == sandbox.NotStopped {
 		u.Stop = sandbox.CPULimit
 	}
+}
+
+// passesWithInput reports whether a call that failed passes once the top-level code can read numbers,
+// as when it sizes a table by one. Larger numbers are tried only for as long as the input changes the run.
+func (j caller) passesWithInput(ctx context.Context, p *jury.Player, t *jury.Test, call calls.Call, want calls.Effect, o outcome) (bool, error) {
+	const lines = 200
+	if ruling, err := j.evaluateCall(ctx, t, o); err != nil || ruling.Verdict == jury.AC || ruling.Hold != "" {
+		return false, nil // an error comes up again when the outcome is evaluated
+	}
+	c, err := p.CommandFor(t.Call)
+	if err != nil {
+		return false, err
+	}
+	var retry calls.Retry
+	for _, s := range o.call.skipped {
+		retry.Skip = append(retry.Skip, s.name)
+	}
+	c.Reply, c.Files = true, []sandbox.Input{{Data: t.Call.Build.Calls.Request(call, retry)}}
+	for _, number := range []string{"5", "100", "10000"} {
+		c.Stdin = sandbox.Input{Data: bytes.Repeat([]byte(number+"\n"), lines)}
+		typed, _, err := j.callOnce(ctx, c, call)
+		if err != nil || typed.call.unfinished {
+			return false, err
+		}
+		typed.takeEffect(p, call, want)
+		if ruling, err := j.evaluateCall(ctx, t, typed); err == nil && ruling.Verdict == jury.AC {
+			return true, nil
+		}
+		if bytes.Equal(typed.Stdout, o.Stdout) && bytes.Equal(typed.call.printed, o.call.printed) {
+			break
+		}
+	}
+	return false, nil
 }

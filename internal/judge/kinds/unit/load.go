@@ -1,4 +1,4 @@
-package problems
+package unit
 
 import (
 	"cmp"
@@ -17,67 +17,31 @@ import (
 	"grader/internal/judge/unittest"
 	"grader/internal/submission"
 	"grader/internal/submission/junk"
+	"grader/problems"
 )
-
-// UnitTest is one test of a framework's.
-type UnitTest struct {
-	Suite *unittest.Suite `digest:"UnitTest.Suite"` // shared by the tests that may share a process
-	ID    string          `digest:"UnitTest.ID"`
-
-	found  unittest.Test
-	hidden bool
-	prefix string // of its name
-	files  []Data // all that the suite was read from
-	secret []string
-	whole  *unittest.Suite // before anything was cut
-}
-
-// AsWritten returns the test with its files as the problem has them.
-func (u *UnitTest) AsWritten() UnitTest { return UnitTest{Suite: cmp.Or(u.whole, u.Suite), ID: u.ID} }
-
-// Secrets lists the files of the test's suite that students must not read.
-func (u *UnitTest) Secrets() []string { return u.secret }
-
-// StudentMessage is all that students read of a visible test's failure, or "" if they may read everything.
-func (u *UnitTest) StudentMessage() string {
-	if u == nil || u.hidden || !u.Suite.Secret {
-		return ""
-	}
-	return cmp.Or(u.found.Failure, "the details are not shown, since this test uses a hidden file")
-}
-
-// audience says how much students may know of a test. Tests that differ in it never share a process.
-type audience int
-
-const (
-	inFull audience = iota
-	verdictOnly
-	staffOnly
-)
-
-func (u *UnitTest) audience() audience {
-	switch {
-	case u.hidden:
-		return staffOnly
-	case u.found.Failure != "":
-		return verdictOnly
-	}
-	return inFull
-}
 
 const largestTestFile = 4 << 20
 
-// appendTests appends a case for each test in the files that an entry names.
-func (l *loader) appendTests(cases []Case, m yamlfile.Map, c Case) []Case {
-	v, only, before := m.Get("tests"), m.Get("only"), len(cases)
-	refuseKeys(m, "%s cannot go with tests, which make their own calls and checks", "answer", "answer_file", "validator_args", "checker_args", "args", "command", "writes", "exit", "stderr", "compare", "prompts")
-	if l.p.Interactor != nil {
+type reader struct{ *problems.Loader }
+
+func (l reader) Finish() {
+	l.keepSecrets(l.Top.Get("groups"))
+	l.nameTests()
+}
+
+// Read returns a case for each test in the files that an entry names.
+func (l reader) Read(e problems.Entry) (cases []problems.Case) {
+	m, c := e.Keys, e.Case
+	v, only := m.Get("tests"), m.Get("only")
+	e.Refuse("%s cannot go with tests, which make their own calls and checks",
+		"answer", "answer_file", "validator_args", "checker_args", "args", "command", "writes", "exit", "stderr", "compare", "prompts")
+	if l.Problem.Interactor != nil {
 		v.Fail("remove one", "a problem with an interactor cannot have tests")
 	}
 	names := map[string]string{}
 	if only.IsMap() {
 		for _, entry := range only.Entries() {
-			names[entry.Name] = name(entry)
+			names[entry.Name] = l.Name(entry)
 		}
 	} else {
 		for _, item := range only.OneOrMore() {
@@ -85,7 +49,7 @@ func (l *loader) appendTests(cases []Case, m yamlfile.Map, c Case) []Case {
 		}
 	}
 	prefix := strings.TrimPrefix(c.Name+"-", "-")
-	c.Match, c.IgnorePrompts, c.Compare = Match{Kind: Any}, false, nil
+	c.Match, c.IgnorePrompts, c.Compare = problems.Match{Kind: problems.Any}, false, nil
 	var all []string
 	for _, file := range l.testFiles(v) {
 		suite, found, files := l.suite(m, file)
@@ -96,61 +60,61 @@ func (l *loader) appendTests(cases []Case, m yamlfile.Map, c Case) []Case {
 			if only.Present() && !chosen {
 				continue
 			}
-			u := &UnitTest{ID: t.ID, found: t, hidden: t.Visibility != "" || l.inHiddenGroup, prefix: prefix, files: files}
-			if suites[u.audience()] == nil {
-				suites[u.audience()] = new(suite)
+			u := &unittest.Case{ID: t.ID}
+			u.Loaded = unittest.Loaded{Found: t, Hidden: t.Visibility != "" || e.Hidden, Prefix: prefix, Files: files}
+			if suites[audienceOf(u)] == nil {
+				suites[audienceOf(u)] = new(suite)
 			}
-			u.Suite = suites[u.audience()]
+			u.Suite = suites[audienceOf(u)]
 			u.Suite.Tests = append(u.Suite.Tests, t.ID)
 			c.Name, c.Weight, c.Unit = stated, t.Weight, u
 			cases = append(cases, c)
 		}
 	}
 	for id := range names {
-		if !slices.Contains(all, id) && !l.errs.Any() {
+		if !slices.Contains(all, id) && !l.Errors.Any() {
 			only.Fail(yamlfile.Choices(id, all), "there is no test %s", yamlfile.Quote(id))
 		}
 	}
-	if len(cases) == before && !l.errs.Any() {
+	if len(cases) == 0 && !l.Errors.Any() {
 		v.Fail("tests are found in the source, by the framework's imports, names and marks; those marked skip, @Ignore, @Disabled or DISABLED_ are left out", "no test was found in %s", yamlfile.Quote(v.String()))
 	}
 	return cases
 }
 
-func (l *loader) testFiles(v yamlfile.Value) []string {
-	pattern := localPath(v)
+func (l reader) testFiles(v yamlfile.Value) []string {
+	pattern := l.Path(v)
 	if pattern == "" {
 		return nil
-	} else if l.has(pattern) || !strings.ContainsAny(pattern, "*?[{") {
-		l.check(v, pattern, aFile)
-		return []string{pattern}
+	} else if l.Has(pattern) || !strings.ContainsAny(pattern, "*?[{") {
+		return []string{l.File(v)}
 	}
-	files, err := doublestar.Glob(l.fsys, pattern, doublestar.WithNoFollow(), doublestar.WithFilesOnly())
+	files, err := doublestar.Glob(l.Problem.FS, pattern, doublestar.WithNoFollow(), doublestar.WithFilesOnly())
 	files = slices.DeleteFunc(files, func(file string) bool { return junk.Hidden(file) || strings.Contains(file, "__pycache__/") })
 	if err != nil {
 		v.Fail("close every [ and {", "tests is not a valid pattern: %s", yamlfile.Quote(pattern))
 	} else if len(files) == 0 {
 		v.Fail("the pattern starts from the folder of this file", "tests matches nothing: %s", yamlfile.Quote(pattern))
 	}
-	slices.SortFunc(files, compareNumerically)
+	l.SortPaths(files)
 	return slices.Compact(files)
 }
 
 // suite reads one file of tests. It also returns every file that it took.
-func (l *loader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []unittest.Test, files []Data) {
+func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []unittest.Test, files []string) {
 	v, stated := m.Get("tests"), m.Get("framework")
 	read := func(name string) submission.File {
-		files = append(files, Data{File: name})
+		files = append(files, name)
 		return l.readSource(v, name)
 	}
 	s.File = read(file)
 	s.Support = l.support(s.File, read)
 	switch ext := path.Ext(stated.String()); {
 	case ext == ".yaml" || ext == ".yml":
-		description := l.path(stated, aFile)
-		if root, ok := yamlfile.Read(l.fsys, description, l.show(description), &l.errs); ok {
-			files = append(files, Data{File: description})
-			s.Described = new(unittest.Describe(description, root, func(v yamlfile.Value) []byte { return read(l.path(v, aFile)).Data }))
+		description := l.File(stated)
+		if root, ok := yamlfile.Read(l.Problem.FS, description, l.Shown(description), l.Errors); ok {
+			files = append(files, description)
+			s.Described = new(unittest.Describe(description, root, func(v yamlfile.Value) []byte { return read(l.File(v)).Data }))
 		}
 	case stated.Present():
 		s.Builtin = stated.Choice(unittest.Names()...)
@@ -158,21 +122,22 @@ func (l *loader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []u
 		s.Builtin = unittest.Detect(s.File, s.Support).Name
 	}
 	f := s.Framework()
-	if f.Name == "" && file == path.Clean(v.String()) && !l.errs.Any() {
+	if f.Name == "" && file == path.Clean(v.String()) && !l.Errors.Any() {
 		v.Fail("add framework: with one of "+strings.Join(unittest.Names(), ", "), "the imports of %s show no test framework", yamlfile.Quote(file))
 	}
 	found, err := f.Find(s.File, s.Support)
 	if fault, ok := errors.AsType[*unittest.Fault](err); ok {
-		l.fail(file+":"+strconv.Itoa(fault.Line), "it is read from the source, which is not run", "%s", fault.Cause)
+		at := l.Shown(file + ":" + strconv.Itoa(fault.Line))
+		l.Errors.Add(yamlfile.Error{File: at, Msg: fault.Cause, Hint: "it is read from the source, which is not run"})
 	}
-	if len(found) > 0 && len(l.p.Allow) > 0 && !slices.Contains(l.p.Allow, f.Language) {
+	if len(found) > 0 && len(l.Problem.Allow) > 0 && !slices.Contains(l.Problem.Allow, f.Language) {
 		v.Fail("add it to allow", "the tests in %s are in %s, which the problem does not allow", yamlfile.Quote(file), f.Language)
 	}
 	return s, found, files
 }
 
 // support reads the files that a file of tests uses, and those that they use.
-func (l *loader) support(f submission.File, read func(name string) submission.File) []submission.File {
+func (l reader) support(f submission.File, read func(name string) submission.File) []submission.File {
 	all, layout := []submission.File{f}, unittest.LayoutOf(f)
 	for i := 0; i < len(all); i++ {
 		for _, name := range l.usedBy(all[i], layout) {
@@ -185,10 +150,10 @@ func (l *loader) support(f submission.File, read func(name string) submission.Fi
 }
 
 // readSource gives a text file plain line ends, so that no checkout changes a digest.
-func (l *loader) readSource(at yamlfile.Value, name string) submission.File {
-	data, err := fspath.ReadAtMost(l.fsys.Open, name, largestTestFile+1)
+func (l reader) readSource(at yamlfile.Value, name string) submission.File {
+	data, err := fspath.ReadAtMost(l.Problem.FS.Open, name, largestTestFile+1)
 	switch {
-	case err != nil && !l.errs.Any():
+	case err != nil && !l.Errors.Any():
 		at.Fail("", "%s %s", yamlfile.Quote(name), yamlfile.Cause(err))
 	case len(data) > largestTestFile:
 		at.Fail("pass large data as a given file", "%s is larger than %s", yamlfile.Quote(name), text.Size(largestTestFile))
@@ -204,7 +169,7 @@ func loadedUnasked(file string) bool {
 
 // usedBy lists the teacher's files that go with a file of tests: what Python loads unasked,
 // and those beside it that it uses. A solution is never among them.
-func (l *loader) usedBy(f submission.File, layout unittest.Layout) (used []string) {
+func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string) {
 	folder, python := path.Dir(f.Path), path.Ext(f.Path) == ".py"
 	for above := folder; python; above = path.Dir(above) {
 		used = append(used, path.Join(above, "conftest.py"))
@@ -216,10 +181,10 @@ func (l *loader) usedBy(f submission.File, layout unittest.Layout) (used []strin
 		}
 	}
 	uses := unittest.Uses(f, func(name string) []byte {
-		data, _ := fspath.ReadAtMost(l.fsys.Open, name, largestTestFile) // one that is used is read again, and reported
+		data, _ := fspath.ReadAtMost(l.Problem.FS.Open, name, largestTestFile) // one that is used is read again, and reported
 		return data
 	})
-	entries, _ := fs.ReadDir(l.fsys, folder)
+	entries, _ := fs.ReadDir(l.Problem.FS, folder)
 	for _, entry := range entries {
 		if name := path.Join(folder, entry.Name()); !entry.IsDir() && !junk.Hidden(entry.Name()) && layout.ForTesting(name) && uses(name) {
 			used = append(used, name)
@@ -230,14 +195,14 @@ func (l *loader) usedBy(f submission.File, layout unittest.Layout) (used []strin
 	} else if project, _, maven := strings.Cut(f.Path, "test/java/"); maven {
 		used = append(used, l.dataBelow(project+"test/resources", uses)...)
 	}
-	solutions := []string{cmp.Or(l.p.Reference, &Program{}).Path}
-	for _, listed := range l.top.Get("submissions").List() {
+	solutions := []string{cmp.Or(l.Problem.Reference, &problems.Program{}).Path}
+	for _, listed := range l.Top.Get("submissions").List() {
 		solutions = append(solutions, path.Clean(listed.Entries().Get("path").String()))
 	}
 	return slices.DeleteFunc(used, func(name string) bool {
-		return !l.has(name) || slices.ContainsFunc(solutions, func(solution string) bool {
+		return !l.Has(name) || slices.ContainsFunc(solutions, func(solution string) bool {
 			// A stub or a copy of the solution beside the tests would be tested in place of the student's file.
-			namesake := path.Base(name) == path.Base(solution) || l.has(path.Join(solution, path.Base(name)))
+			namesake := path.Base(name) == path.Base(solution) || l.Has(path.Join(solution, path.Base(name)))
 			standsIn := namesake && !layout.ForTesting(path.Base(name)) && !loadedUnasked(name)
 			return solution != "" && (fspath.Within(name, solution) || standsIn)
 		})
@@ -245,8 +210,8 @@ func (l *loader) usedBy(f submission.File, layout unittest.Layout) (used []strin
 }
 
 // dataBelow lists the data that a test names, and finds through __file__ or the class path.
-func (l *loader) dataBelow(folder string, uses func(string) bool) (data []string) {
-	_ = fs.WalkDir(l.fsys, folder, func(name string, entry fs.DirEntry, err error) error { // a test that lacks a file says so
+func (l reader) dataBelow(folder string, uses func(string) bool) (data []string) {
+	_ = fs.WalkDir(l.Problem.FS, folder, func(name string, entry fs.DirEntry, err error) error { // a test that lacks a file says so
 		if err == nil && !entry.IsDir() && path.Ext(name) != ".py" && !junk.Hidden(name) && uses(name) {
 			data = append(data, name)
 		}

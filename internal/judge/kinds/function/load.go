@@ -1,4 +1,4 @@
-package problems
+package function
 
 import (
 	"slices"
@@ -6,12 +6,16 @@ import (
 
 	"grader/internal/base/yamlfile"
 	"grader/internal/judge/calls"
+	"grader/problems"
 )
 
-var effectKeys = []string{"returns", "raises", "leaves"}
+type reader struct {
+	*problems.Loader
+	rules calls.Rules
+}
 
-func (l *loader) functions(v yamlfile.Value) {
-	l.rules.AnyCode = calls.TakesCode(l.p.Allow)
+func (l *reader) functions(v yamlfile.Value) {
+	l.rules.AnyCode = calls.TakesCode(l.Problem.Allow)
 	for _, item := range v.OneOrMore() {
 		if item.IsMap() {
 			item.Fail(`write "digits(n: long, base: int) -> int[]"`, "a signature needs quotes, as it holds a colon")
@@ -26,21 +30,30 @@ func (l *loader) functions(v yamlfile.Value) {
 		case calls.Plain(f.Name) == "main":
 			item.Fail("give it another name", "main cannot be called as a function")
 		default:
-			l.rules.Functions, l.p.Functions = append(l.rules.Functions, f), append(l.p.Functions, f.String())
+			l.rules.Functions, l.Problem.Functions = append(l.rules.Functions, f), append(l.Problem.Functions, f.String())
 		}
 	}
-	if v.Present() && l.p.Interactor != nil {
+	if v.Present() && l.Problem.Interactor != nil {
 		v.Fail("remove one", "a problem with an interactor cannot have functions")
 	}
 }
 
+func (l *reader) Read(e problems.Entry) []problems.Case {
+	l.functionCall(e, &e.Case)
+	stated := e.Keys.Get("returns").Or(e.Keys.Get("raises")).Or(e.Keys.Get("leaves"))
+	if !stated.Present() && !e.Mistyped && l.NeedsAnswer(e.Case) {
+		e.Fail("add returns, raises or leaves, or give the problem a reference", "this call has no expected result")
+	}
+	return []problems.Case{e.Case}
+}
+
 // functionCall reads a case that calls a function. The call is its input, and what that must do is its answer.
-func (l *loader) functionCall(m yamlfile.Map, c *Case) {
-	v := m.Get("call")
-	refuseKeys(m, "%s cannot go with call", "answer", "answer_file", "args", "command", "writes", "exit", "stderr")
-	c.Call, c.Input = true, Data{Inline: true, Text: strings.TrimSpace(v.Data()) + "\n"}
+func (l *reader) functionCall(e problems.Entry, c *problems.Case) {
+	v := e.Keys.Get("call")
+	e.Refuse("%s cannot go with call", "answer", "answer_file", "args", "command", "writes", "exit", "stderr")
+	c.Call, c.Input = true, problems.Data{Inline: true, Text: strings.TrimSpace(v.Data()) + "\n"}
 	if len(l.rules.Functions) == 0 && !l.rules.AnyCode {
-		if !l.top.Get("functions").Present() {
+		if !l.Top.Get("functions").Present() {
 			v.Fail(`add functions: ["name(a: int) -> int"] at the top`+calls.CodeHint(), "call needs a signature")
 		}
 		return
@@ -50,11 +63,11 @@ func (l *loader) functionCall(m yamlfile.Map, c *Case) {
 		v.Fail("", "this call does not fit: %v", err)
 		return
 	}
-	effect, stated := readEffect(m)
+	effect, stated := readEffect(e.Keys)
 	if effect, err = call.Expected(effect); err != nil {
 		stated.Fail("", "%v", err)
 	} else if effect.String() != "" {
-		c.Answer = Data{Inline: true, Text: effect.String()}
+		c.Answer = problems.Data{Inline: true, Text: effect.String()}
 	}
 }
 
@@ -99,17 +112,17 @@ func readValue(v yamlfile.Value) calls.Value {
 	return value
 }
 
-// generatedCalls makes a generated case a call when the other cases of its group are, or else those of the problem.
-func (l *loader) generatedCalls() {
-	isWritten := func(c Case) bool { return c.Generate == nil && c.Rules == nil && c.Unit == nil }
-	byDefault := len(l.p.Functions) > 0
-	for _, g := range l.p.Groups {
+// Finish makes a generated case a call when the other cases of its group are, or else those of the problem.
+func (l *reader) Finish() {
+	isWritten := func(c problems.Case) bool { return c.Generate == nil && c.TakesInput() }
+	byDefault := len(l.Problem.Functions) > 0
+	for _, g := range l.Problem.Groups {
 		if i := slices.IndexFunc(g.Cases, isWritten); i >= 0 {
 			byDefault = g.Cases[i].Call
 			break
 		}
 	}
-	for _, g := range l.p.Groups {
+	for _, g := range l.Problem.Groups {
 		call := byDefault
 		if i := slices.IndexFunc(g.Cases, isWritten); i >= 0 {
 			call = g.Cases[i].Call
@@ -118,4 +131,23 @@ func (l *loader) generatedCalls() {
 			g.Cases[i].Call = c.Call || call && c.Generate != nil
 		}
 	}
+}
+
+// Rules are what a problem says of its calls. The loader has checked them.
+func Rules(p *problems.Problem) *calls.Rules {
+	rules := &calls.Rules{AnyCode: calls.TakesCode(p.Allow)}
+	for _, written := range p.Functions {
+		f, _ := calls.ParseFunction(written)
+		rules.Functions = append(rules.Functions, f)
+	}
+	for _, g := range p.Groups {
+		for _, c := range g.Cases {
+			if c.Call && len(p.Functions) == 0 && !g.Hidden { // the names go into every build
+				rules.Names = append(rules.Names, calls.CalledNames(c.Input.Text)...)
+			}
+		}
+	}
+	slices.Sort(rules.Names)
+	rules.Names = slices.Compact(rules.Names)
+	return rules
 }

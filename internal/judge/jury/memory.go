@@ -5,54 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"grader/internal/base/text"
-	"grader/internal/build/program"
 	"grader/internal/judge/memcheck"
-	"grader/internal/judge/rules"
 	"grader/internal/sandbox"
 	"grader/problems"
 )
-
-// Place is a line of the student's source, and what is wrong there.
-type Place = rules.Breach
-
-// reading is the kind of test that looks at the source, and runs nothing.
-type reading struct{ *Jury }
-
-func (j reading) run(_ context.Context, p *Player, t *Test, _ RunOptions) (Outcome, error) {
-	return j.Read(p.Plan(), t)
-}
-
-// Read is the outcome of a test of rules, which needs no build.
-func (j *Jury) Read(plan *program.Plan, t *Test) (Outcome, error) {
-	language, files := plan.Written()
-	if language == nil {
-		return Outcome{}, fmt.Errorf("forbid and require cannot read the language %s; set allow, or the language's syntax", plan.Language)
-	}
-	breaches, doubtful := rules.Set(*t.Call.Rules).Check(language, files, j.entries(plan))
-	return Outcome{breaches: breaches, doubtful: doubtful}, nil
-}
-
-func (reading) evaluate(_ context.Context, _ *Test, o Outcome) (Ruling, error) {
-	const shown = 5
-	if len(o.breaches) == 0 {
-		return Ruling{Verdict: AC}, nil
-	}
-	var lines []string
-	for _, b := range o.breaches[:min(len(o.breaches), shown)] {
-		lines = append(lines, b.String())
-	}
-	if more := len(o.breaches) - shown; more > 0 {
-		lines = append(lines, "and "+text.Count(more, "more place"))
-	}
-	ruling := Ruling{Verdict: WA, Message: strings.Join(lines, "\n"), Places: o.breaches}
-	if o.doubtful {
-		ruling.Hold = lines[0] + ", but this may be something else that is written alike"
-	}
-	return ruling, nil
-}
 
 // checkMemory runs a test again under its tool. The plain run has settled the limits and the output.
 func (j *Jury) checkMemory(ctx context.Context, p *Player, t *Test, plain Ruling) (Ruling, error) {
@@ -115,14 +72,14 @@ func (j *Jury) memoryFault(ctx context.Context, p *Player, t *Test, endedWell bo
 
 // CheckReference says how the reference breaks a test's rules or its memory check, or returns "".
 func (j *Jury) CheckReference(ctx context.Context, t *Test) (string, error) {
-	if r := j.problem.Reference; r == nil || r.Path == "" || t.Call.Rules == nil && t.Call.Memcheck == "" {
+	if r := j.problem.Reference; r == nil || r.Path == "" || !t.Traits().ReadsSource && t.Call.Memcheck == "" {
 		return "", nil
 	}
 	p, err := j.build(ctx, role{referenceTitle, *j.problem.Reference}, t.Call.Build)
 	if err != nil {
 		return "", err
 	}
-	if t.Call.Rules == nil {
+	if !t.Traits().ReadsSource {
 		ruling, err := j.checkMemory(ctx, p, t, Ruling{Verdict: AC})
 		return ruling.Message, err
 	}

@@ -1,4 +1,4 @@
-package problems
+package unit
 
 import (
 	"maps"
@@ -8,10 +8,11 @@ import (
 	"grader/internal/base/yamlfile"
 	"grader/internal/judge/unittest"
 	"grader/internal/submission"
+	"grader/problems"
 )
 
 // unitTests lists the unit tests of every group.
-func (p *Problem) unitTests() (all []*UnitTest) {
+func unitTests(p *problems.Problem) (all []*unittest.Case) {
 	for _, g := range p.Groups {
 		for _, c := range g.Cases {
 			if c.Unit != nil {
@@ -39,20 +40,20 @@ func (f *testFile) beyond(a audience) (ids []string) {
 	return ids
 }
 
-func testFilesOf(all []*UnitTest) map[string]*testFile {
+func testFilesOf(all []*unittest.Case) map[string]*testFile {
 	files := map[string]*testFile{}
 	for _, u := range all {
 		name := u.Suite.File.Path
 		if files[name] == nil {
 			files[name] = &testFile{suite: *u.Suite, tests: map[string]audience{}}
 		}
-		if known, listed := files[name].tests[u.ID]; !listed || u.audience() < known {
-			files[name].tests[u.ID] = u.audience()
+		if known, listed := files[name].tests[u.ID]; !listed || audienceOf(u) < known {
+			files[name].tests[u.ID] = audienceOf(u)
 		}
 	}
 	for _, u := range all {
 		for _, used := range u.Suite.Support {
-			if f := files[used.Path]; f != nil && !u.hidden && u.ID == u.Suite.Tests[0] {
+			if f := files[used.Path]; f != nil && !u.Hidden && u.ID == u.Suite.Tests[0] {
 				f.users = append(f.users, u.Suite.File)
 			}
 		}
@@ -61,12 +62,9 @@ func testFilesOf(all []*UnitTest) map[string]*testFile {
 }
 
 // keepSecrets cuts hidden tests from the files of visible ones, and marks the suites that still load something secret.
-func (l *loader) keepSecrets(at yamlfile.Value) {
-	for _, v := range l.top.Get("public").OneOrMore() {
-		l.p.Public = append(l.p.Public, l.path(v, aProgram))
-	}
-	all := l.p.unitTests()
-	if len(all) == 0 || l.errs.Any() {
+func (l reader) keepSecrets(at yamlfile.Value) {
+	all := unitTests(l.Problem)
+	if len(all) == 0 || l.Errors.Any() {
 		return
 	}
 	files, brought := testFilesOf(all), map[string]bool{}
@@ -76,44 +74,44 @@ func (l *loader) keepSecrets(at yamlfile.Value) {
 		}
 		l.refuseHandingOver(at, name)
 		for _, used := range files[name].suite.Support {
-			brought[used.Path] = len(used.Data) > 0 && files[used.Path] == nil && !l.p.isPublic(used.Path)
+			brought[used.Path] = len(used.Data) > 0 && files[used.Path] == nil && !isPublic(l.Problem, used.Path)
 		}
 	}
-	done := map[*unittest.Suite]*UnitTest{}
+	done := map[*unittest.Suite]*unittest.Case{}
 	for _, u := range all {
 		if first := done[u.Suite]; first != nil {
-			u.files, u.secret, u.whole = first.files, first.secret, first.whole
+			u.Files, u.Secrets, u.Whole = first.Files, first.Secrets, first.Whole
 			continue
 		}
-		done[u.Suite], u.whole = u, new(*u.Suite)
-		u.whole.Secret = slices.ContainsFunc(u.whole.Files(), func(f submission.File) bool {
+		done[u.Suite], u.Whole = u, new(*u.Suite)
+		u.Whole.Secret = slices.ContainsFunc(u.Whole.Files(), func(f submission.File) bool {
 			return files[f.Path] != nil && len(files[f.Path].beyond(verdictOnly)) > 0
 		})
-		if !u.hidden {
+		if !u.Hidden {
 			l.cutFor(u, files)
 		}
 		for _, f := range u.Suite.Files() {
-			holdsHidden := u.hidden && files[f.Path] != nil && len(files[f.Path].beyond(inFull)) > 0
-			if (brought[f.Path] || holdsHidden) && !slices.Contains(u.secret, f.Path) {
-				u.secret = append(u.secret, f.Path)
+			holdsHidden := u.Hidden && files[f.Path] != nil && len(files[f.Path].beyond(inFull)) > 0
+			if (brought[f.Path] || holdsHidden) && !slices.Contains(u.Secrets, f.Path) {
+				u.Secrets = append(u.Secrets, f.Path)
 			}
 		}
-		u.Suite.Secret = len(u.secret) > 0 || u.audience() != inFull
+		u.Suite.Secret = len(u.Secrets) > 0 || audienceOf(u) != inFull
 	}
 }
 
 // cutFor gives a visible test's suite the copies of its files that it may see. If they cannot be cut, they are its secrets.
-func (l *loader) cutFor(u *UnitTest, files map[string]*testFile) {
+func (l reader) cutFor(u *unittest.Case, files map[string]*testFile) {
 	whole, copies := u.Suite.Files(), map[string]submission.File{}
 	var uncut []string
 	for _, file := range whole {
 		copies[file.Path] = file
 		f := files[file.Path]
-		if f == nil || len(f.beyond(u.audience())) == 0 {
+		if f == nil || len(f.beyond(audienceOf(u))) == 0 {
 			continue
 		}
-		u.secret = append(u.secret, file.Path)
-		hidden, ok := f.beyond(u.audience()), false
+		u.Secrets = append(u.Secrets, file.Path)
+		hidden, ok := f.beyond(audienceOf(u)), false
 		if len(hidden) < len(f.tests) {
 			copies[file.Path], ok = f.suite.Without(hidden, f.users)
 		}
@@ -121,7 +119,7 @@ func (l *loader) cutFor(u *UnitTest, files map[string]*testFile) {
 			uncut = append(uncut, file.Path)
 		}
 	}
-	if len(uncut) == len(u.secret) {
+	if len(uncut) == len(u.Secrets) {
 		return
 	}
 	s := *u.Suite
@@ -137,17 +135,17 @@ func (l *loader) cutFor(u *UnitTest, files map[string]*testFile) {
 	dropped := func(name string) bool {
 		return copies[name].Path != "" && !slices.ContainsFunc(s.Files(), func(f submission.File) bool { return f.Path == name })
 	}
-	*u.Suite, u.secret = s, slices.DeleteFunc(uncut, dropped)
-	u.files = slices.DeleteFunc(slices.Clone(u.files), func(d Data) bool { return dropped(d.File) })
+	*u.Suite, u.Secrets = s, slices.DeleteFunc(uncut, dropped)
+	u.Files = slices.DeleteFunc(slices.Clone(u.Files), dropped)
 }
 
 // isPublic reports whether students may read a file, though hidden tests bring it along.
-func (p *Problem) isPublic(file string) bool {
-	return p.includes(file) || p.givesVisibly(file) ||
+func isPublic(p *problems.Problem, file string) bool {
+	return includes(p, file) || givesVisibly(p, file) ||
 		slices.ContainsFunc(p.Public, func(listed string) bool { return fspath.Within(file, listed) })
 }
 
-func (p *Problem) includes(file string) bool {
+func includes(p *problems.Problem, file string) bool {
 	for _, language := range p.Languages {
 		if language.Include != "" && (language.Include == "." || fspath.Within(file, language.Include)) {
 			return true
@@ -156,23 +154,42 @@ func (p *Problem) includes(file string) bool {
 	return false
 }
 
-func (p *Problem) givesVisibly(file string) bool {
-	gets := func(c Case) bool {
-		return slices.ContainsFunc(c.Given, func(g Given) bool { return g.Data.File == file })
+func givesVisibly(p *problems.Problem, file string) bool {
+	gets := func(c problems.Case) bool {
+		return slices.ContainsFunc(c.Given, func(g problems.Given) bool { return g.Data.File == file })
 	}
-	return slices.ContainsFunc(p.Groups, func(g Group) bool { return !g.Hidden && slices.ContainsFunc(g.Cases, gets) })
+	return slices.ContainsFunc(p.Groups, func(g problems.Group) bool { return !g.Hidden && slices.ContainsFunc(g.Cases, gets) })
 }
 
 // refuseHandingOver reports a file of hidden tests that a visible case could read.
-func (l *loader) refuseHandingOver(at yamlfile.Value, file string) {
+func (l reader) refuseHandingOver(at yamlfile.Value, file string) {
 	switch {
-	case l.errs.Any():
-	case l.p.includes(file):
+	case l.Errors.Any():
+	case includes(l.Problem, file):
 		at.Fail("move it out of that folder", "%s holds hidden tests, but include hands it to every submission", yamlfile.Quote(file))
-	case l.p.givesVisibly(file):
+	case givesVisibly(l.Problem, file):
 		at.Fail("give only the data files", "%s holds hidden tests, but given hands it to a visible case", yamlfile.Quote(file))
-	case slices.Contains(l.p.Public, file):
-		l.top.Get("public").Fail("move what is shared to a file of its own",
+	case slices.Contains(l.Problem.Public, file):
+		l.Top.Get("public").Fail("move what is shared to a file of its own",
 			"%s holds hidden tests, so it cannot be public", yamlfile.Quote(file))
 	}
+}
+
+// audience says how much students may know of a test. Tests that differ in it never share a process.
+type audience int
+
+const (
+	inFull audience = iota
+	verdictOnly
+	staffOnly
+)
+
+func audienceOf(u *unittest.Case) audience {
+	switch {
+	case u.Hidden:
+		return staffOnly
+	case u.Found.Failure != "":
+		return verdictOnly
+	}
+	return inFull
 }

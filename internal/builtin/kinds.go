@@ -1,0 +1,16 @@
+package builtin
+
+import (
+	"grader/internal/judge/jury"
+	"grader/internal/judge/kinds/function"
+	"grader/internal/judge/kinds/rule"
+	"grader/internal/judge/kinds/unit"
+)
+
+func init() {
+	jury.Register(
+		rule.Kind,
+		function.Kind,
+		unit.Kind,
+	)
+}
