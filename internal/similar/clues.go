@@ -111,7 +111,9 @@ func (t clueTable) rare(students, all int) [][]*clue {
 	var rare []*clue
 	for _, c := range t {
 		inClass, _ := slices.BinarySearch(c.holders, int32(students))
-		if len(c.holders) < 2 || inClass == 0 || inClass > limit || inClass > 2 && 2*inClass > students || len(c.holders) > 2*limit {
+		inMostOfClass := inClass > 2 && 2*inClass > students
+		isCommon := inClass > limit || inMostOfClass || len(c.holders) > 2*limit
+		if len(c.holders) < 2 || inClass == 0 || isCommon {
 			continue
 		}
 		if c.kind != sharedWord || t.isMisspelt(c.key) {
@@ -129,16 +131,17 @@ func (t clueTable) rare(students, all int) [][]*clue {
 	return bySubmission
 }
 
-// slips are parts of English words as they are often misspelt.
+// usualMisspellings are parts of English words as they are often misspelt.
 //
 //nolint:misspell // on purpose
-const slips = "reciev retreiv acheiv beleiv seperat definat lenght widht heigth occured occurence neccess necesary succesful sucess " +
-	"begining untill calcualt paramter arguement initalis initaliz intializ intialis existance independant recursivly maximun minimun"
+const usualMisspellings = "reciev retreiv acheiv beleiv seperat definat lenght widht heigth occured occurence neccess necesary " +
+	"succesful sucess begining untill calcualt paramter arguement initalis initaliz intializ intialis existance independant " +
+	"recursivly maximun minimun"
 
-// isMisspelt has no dictionary but the class: it looks for a commoner word that one slip of the fingers turns into this one.
+// isMisspelt has no dictionary but the class: it looks for a commoner word that one typing mistake turns into this one.
 func (t clueTable) isMisspelt(word string) bool {
-	for slip := range strings.FieldsSeq(slips) {
-		if strings.HasPrefix(word, slip) {
+	for start := range strings.FieldsSeq(usualMisspellings) {
+		if strings.HasPrefix(word, start) {
 			return true
 		}
 	}

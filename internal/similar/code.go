@@ -59,7 +59,8 @@ func isType(t token) bool {
 		return false
 	}
 	switch strings.TrimRight(t.text, "0123456789") {
-	case "int", "long", "short", "float", "double", "unsigned", "signed", "uint", "i", "u", "f", "usize", "isize", "auto", "var", "let", "const", "char", "void", "struct":
+	case "int", "long", "short", "float", "double", "unsigned", "signed", "uint", "i", "u", "f", "usize", "isize",
+		"auto", "var", "let", "const", "char", "void", "struct":
 		return true
 	}
 	return false
@@ -77,9 +78,8 @@ func ownNames(program []*statement) map[string]bool {
 			if t.kind != name {
 				continue
 			}
-			before, after := s.text(i-1), s.text(i+1)
-			isMember := before == "." || before == "::"
-			if before == "class" || before == "struct" || i == target-1 || !isMember && after != "(" {
+			isVariable := !s.is(i-1, ".", "::") && s.text(i+1) != "("
+			if isVariable || s.is(i-1, "class", "struct") || i == target-1 {
 				own[t.text] = true
 			}
 		}
@@ -132,11 +132,14 @@ func (s *statement) isGiven() bool {
 
 // holdsFunctions recognises the head of a class or the like, which says nothing and comes with every file.
 func (s *statement) holdsFunctions() bool {
-	return s.hasBody && slices.Contains([]string{"class", "struct", "interface", "impl", "trait", "namespace", "mod"}, s.text(0))
+	return s.hasBody && s.is(0, "class", "struct", "interface", "impl", "trait", "namespace", "mod")
 }
 
 func (f *flattener) addUnit(s *statement, around uint64) uint64 {
-	u := unit{from: int32(len(f.symbols)), file: s.file, first: math.MaxInt32, end: s.endLine, scope: f.scope, around: around, idle: f.idle, skipped: f.skipped}
+	u := unit{
+		from: int32(len(f.symbols)), file: s.file, first: math.MaxInt32, end: s.endLine,
+		scope: f.scope, around: around, idle: f.idle, skipped: f.skipped,
+	}
 	for i, t := range s.tokens {
 		u.first, u.last = min(u.first, t.line), max(u.last, t.line)
 		text := hashOf(t.text)
@@ -155,7 +158,7 @@ func (f *flattener) addUnit(s *statement, around uint64) uint64 {
 			sym.shape = typeShape
 		case t.text == ">":
 			sym.shape = hashOf("<")
-		case t.text == ")", t.text == "]", t.text == "}", t.text == ".", t.text == member, t.text == "!" && s.text(i+1) != "=", t.text == "(" && !s.isName(i-1):
+		case s.is(i, ")", "]", "}", ".", member), t.text == "!" && s.text(i+1) != "=", t.text == "(" && !s.isName(i-1):
 			continue
 		}
 		f.symbols = append(f.symbols, sym)

@@ -41,7 +41,8 @@ func (s *statement) isScript() bool {
 
 // isPrototype recognises what rewrite leaves of "int f(int x);".
 func (s *statement) isPrototype() bool {
-	return s.parent == nil && !s.hasBody && s.text(1) == "(" && len(s.tokens) > 3 && (isType(s.tokens[2]) || s.isName(2) && s.isName(3))
+	hasParameter := len(s.tokens) > 3 && (isType(s.tokens[2]) || s.isName(2) && s.isName(3))
+	return s.parent == nil && !s.hasBody && s.text(1) == "(" && hasParameter
 }
 
 // enter looks at statements that can be reached.
@@ -141,13 +142,15 @@ func (s *statement) doesNothing() bool {
 	case n == 4 && s.text(2) == "=":
 		return s.text(3) == "0" && strings.Contains("+-", s.text(1)) || s.text(3) == "1" && strings.Contains("*/", s.text(1))
 	}
-	return s.text(n-2) == `""` && s.text(n-3) == "(" && (s.text(n-4) == "printf" || s.text(n-4) == "print" && n > 4)
+	addsNoLineEnd := s.text(n-4) == "printf" || s.text(n-4) == "print" && n > 4
+	return s.text(n-2) == `""` && s.text(n-3) == "(" && addsNoLineEnd
 }
 
 // assignsOnly reports whether all that a statement does is to set the variable that it starts with.
 func (s *statement) assignsOnly() bool {
 	target, _ := s.assignment()
-	return target > 0 && s.isName(0) && (target == 1 || s.text(1) == "[" && s.tokens[:target].index(",") < 0) && !s.acts()
+	setsElement := target > 1 && s.text(1) == "[" && s.tokens[:target].index(",") < 0
+	return s.isName(0) && (target == 1 || setsElement) && !s.acts()
 }
 
 // acts reports whether a statement calls something that may have an effect.
@@ -166,5 +169,5 @@ func (s *statement) acts() bool {
 	return false
 }
 
-var harmless = [...]string{"abs", "min", "max", "pow", "sqrt", "len", "length", "size", "range", "int", "float", "str", "list", "dict", "set",
-	"sum", "make", "new", "valueOf", "toString", "currentTimeMillis", "nanoTime"}
+var harmless = [...]string{"abs", "min", "max", "pow", "sqrt", "len", "length", "size", "range", "int", "float", "str", "list",
+	"dict", "set", "sum", "make", "new", "valueOf", "toString", "currentTimeMillis", "nanoTime"}

@@ -98,12 +98,12 @@ func read(sources []results.Source, given *starter) *reading {
 		if language == nil || whyLeftOut(source) != "" || given != nil && given.files[source.Text] {
 			continue
 		}
-		raw, comments := language.Tokenize(source.Text)
-		p := parser{source: source.Text, raw: raw, all: classify(raw, language), language: language.ID, file: int32(i)}
-		files[i] = newWritten(p.all)
-		given.mark(files[i], p.all)
-		r.addProse(p.all, comments)
-		program = append(program, rewrite(p.program(), nil, language.ID)...)
+		tree := language.Parse(source.Text)
+		all := classify(tree.Tokens, language)
+		files[i] = newWritten(all)
+		given.mark(files[i], all)
+		r.addProse(all, tree.Comments)
+		program = append(program, rewriter{language, all, int32(i)}.rewrite(tree.Statements, nil)...)
 	}
 	own := ownNames(program)
 	for name := range own {

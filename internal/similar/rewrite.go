@@ -1,50 +1,58 @@
 package similar
 
 import (
+	"grader/internal/lang/syntax"
 	"slices"
 	"strings"
 )
 
+// rewriter turns the statements of one file into those that are compared.
+type rewriter struct {
+	*syntax.Language
+	all  tokens
+	file int32
+}
+
 // rewrite gives one spelling to what can be written in several: for and while, i++ and i = i + 1, a declaration
 // with or without its value. It drops imports, modifiers and types, which cost nothing to change.
-func rewrite(list []*statement, parent *statement, language string) []*statement {
+func (r rewriter) rewrite(list []*syntax.Statement, parent *statement) []*statement {
 	out := make([]*statement, 0, len(list))
-	add := func(to []*statement, parent *statement, file int32, ts tokens) []*statement {
-		for _, simple := range simplify(ts, language) {
-			to = append(to, &statement{tokens: simple, file: file, parent: parent})
-		}
-		return to
-	}
-	for _, s := range list {
-		if s.isImport(language) {
+	for _, parsed := range list {
+		s := &statement{tokens: r.all[parsed.First:parsed.HeadEnd:parsed.HeadEnd], hasBody: parsed.HasBody, file: r.file, parent: parent}
+		if r.isImport(s) {
 			continue
 		}
-		s.tokens, s.parent = withoutNoise(s.tokens), parent
+		if s.hasBody && r.all.is(parsed.HeadEnd, "{", ":") {
+			s.endLine = r.all[parsed.End-1].line
+		}
+		s.tokens = withoutNoise(s.tokens)
 		switch first := s.text(0); {
 		case !s.hasBody && first != "for" && first != "while":
-			out = add(out, parent, s.file, s.tokens)
+			out = r.appendSimple(out, parent, s.tokens)
 			continue
 		case first == "while" && !s.hasBody && len(out) > 0 && out[len(out)-1].text(0) == "do":
 			out[len(out)-1].tokens = s.tokens
 			continue
 		case len(s.tokens) == 0: // braces of their own
-			out = append(out, rewrite(s.body, parent, language)...)
+			out = append(out, r.rewrite(parsed.Body, parent)...)
 			continue
 		case first == "elif":
 			s.tokens[0].text = "if"
 		}
-		s.function = definedName(s.tokens)
-		s.body = rewrite(s.body, s, language)
+		if parsed.Function != nil && s.hasBody {
+			s.function = parsed.Function.Name
+		}
+		s.body = r.rewrite(parsed.Body, s)
 		if s.text(0) == "for" {
 			header := s.tokens[1:]
 			if header.text(0) == "(" && header.text(len(header)-1) == ")" {
 				header = header[1 : len(header)-1]
 			}
 			if parts := header.split(";"); len(parts) == 3 {
-				out = add(out, parent, s.file, parts[0])
-				s.body = add(s.body, s, s.file, parts[2])
+				out = r.appendSimple(out, parent, parts[0])
+				s.body = r.appendSimple(s.body, s, parts[2])
 				s.tokens = append(tokens{s.tokens[0].as(keyword, "while")}, parts[1]...)
-			} else if language == "go" && header.index("range") < 0 {
+			} else if !r.Keywords()["while"] && header.index("range") < 0 {
 				s.tokens[0].text = "while"
 			}
 		}
@@ -53,8 +61,15 @@ func rewrite(list []*statement, parent *statement, language string) []*statement
 	return out
 }
 
+func (r rewriter) appendSimple(list []*statement, parent *statement, ts tokens) []*statement {
+	for _, simple := range r.simplify(ts) {
+		list = append(list, &statement{tokens: simple, file: r.file, parent: parent})
+	}
+	return list
+}
+
 // isImport recognises what only names other code. A module or an export may also hold the code itself.
-func (s *statement) isImport(language string) bool {
+func (r rewriter) isImport(s *statement) bool {
 	ts := s.tokens
 	switch ts.text(0) {
 	case "import", "package", "using", "use", "from", "typedef", "global", "nonlocal", "pass":
@@ -63,7 +78,8 @@ func (s *statement) isImport(language string) bool {
 		return ts[0].kind == keyword && !s.hasBody
 	}
 	onlyExports := ts.text(2) == "exports" && !s.hasBody && ts.index("=>") < 0
-	return language == "javascript" && (ts.index("require") >= 0 && ts.text(len(ts)-3) == "(" && ts.index(".") < 0 || onlyExports)
+	onlyRequires := ts.text(len(ts)-3) == "(" && ts.index("require") >= 0 && ts.index(".") < 0
+	return r.ImportsByCall && (onlyRequires || onlyExports)
 }
 
 // withoutNoise drops modifiers and qualifiers, in place.
@@ -100,38 +116,6 @@ func withoutNoise(ts tokens) tokens {
 
 // member stands for "this." and "self.". It is not compared, but says that an assignment outlives its function.
 const member = "this."
-
-// definedName returns the name of the function whose head this is, or "".
-func definedName(ts tokens) string {
-	switch ts.text(0) {
-	case "if", "for", "while", "switch", "catch", "match", "with", "except", "class", "return", "try", "case":
-		return ""
-	case "func":
-		if end := slices.IndexFunc(ts, func(t token) bool { return t.text == ")" }); ts.text(1) == "(" && ts.isName(end+1) {
-			return ts[end+1].text // after the receiver
-		}
-	case "fn":
-		return ts.text(1)
-	}
-	for i, t := range ts {
-		switch t.text {
-		case "new", ".":
-			return ""
-		case "=":
-			if ts.isName(i-1) && (ts.text(i+1) == "function" || ts.text(i+1) == "[" || ts.text(len(ts)-1) == "=>") {
-				return ts[i-1].text
-			}
-			return ""
-		case "(":
-			if ts.isName(i-1) && slices.ContainsFunc(ts[i:], func(t token) bool { return t.text == ")" }) &&
-				ts.text(len(ts)-1) != "=>" && ts.text(len(ts)-1) != "->" && ts.text(i+1) != "function" {
-				return ts[i-1].text
-			}
-			return ""
-		}
-	}
-	return ""
-}
 
 // index finds a token outside brackets, or returns -1.
 func (ts tokens) index(text string) int {
@@ -179,11 +163,11 @@ func isOperator(t token) bool {
 }
 
 // simplify returns what a statement without a body comes to: nothing, itself, or one assignment for each variable.
-func simplify(ts tokens, language string) []tokens {
+func (r rewriter) simplify(ts tokens) []tokens {
 	if !slices.ContainsFunc(ts, func(t token) bool { return t.kind != mark }) || len(ts) == 1 && ts[0].kind == literal {
 		return nil
 	}
-	if language == "python" || language == "go" || language == "rust" {
+	if r.TypesFollowNames {
 		if ts = withoutAnnotation(ts); len(ts) == 0 {
 			return nil
 		}
@@ -215,8 +199,7 @@ func (ts tokens) declared() int {
 	angles := 0
 	for i, t := range ts {
 		switch {
-		case i > 0 && angles == 0 && t.kind == name && ts[i-1].text != "." && ts[i-1].text != "::" && !ts.isName(i+1) &&
-			ts.text(i+1) != "<" && ts.text(i+1) != "::" && ts.text(i+1) != "*":
+		case i > 0 && angles == 0 && t.kind == name && !ts.continuesType(i):
 			return i
 		case t.kind == name, t.kind == keyword:
 		case i == 0:
@@ -233,14 +216,19 @@ func (ts tokens) declared() int {
 	return 0
 }
 
+// continuesType reports whether the name at i is qualified, or has more of a declaration's type after it.
+func (ts tokens) continuesType(i int) bool {
+	return ts.is(i-1, ".", "::") || ts.isName(i+1) || ts.is(i+1, "<", "::", "*")
+}
+
 // withoutAnnotation is for the languages in which a type follows the name: it turns "let x: T = v" and "x := v" into "x = v".
 func withoutAnnotation(ts tokens) tokens {
 	equals := ts.index("=")
-	declares := ts[0].kind == keyword && (ts[0].text == "let" || ts[0].text == "var" || ts[0].text == "const")
+	declares := ts[0].kind == keyword && ts.is(0, "let", "var", "const")
 	switch colon := ts[:max(equals, 0)].index(":"); {
 	case declares && equals < 0 && ts.text(1) != "(":
 		return nil
-	case declares && equals > 2 && ts.isName(1) && ts.text(2) != "," && ts.text(2) != "(":
+	case declares && equals > 2 && ts.isName(1) && !ts.is(2, ",", "("):
 		return slices.Delete(ts, 2, equals)[1:]
 	case declares:
 		return ts[1:]

@@ -10,7 +10,7 @@ import (
 )
 
 // call is a use of one function by another. Tokens do not tell the type of x in x.size(), so some calls are
-// in doubt. The doubt favours the student: such a call can meet require: [recursion], and cannot break forbid.
+// not sure. That favours the student: such a call can meet require: [recursion], and cannot break forbid.
 type call struct {
 	to   *function
 	line int
@@ -20,11 +20,9 @@ type call struct {
 // mostAlike bounds the functions of one name that a call is compared with.
 const mostAlike = 30
 
-func (s *source) is(ids ...string) bool { return slices.Contains(ids, s.ID) }
-
 func (s *source) findCalls(fn *function) {
 	if fn.parent != nil && !fn.macro {
-		fn.parent.calls = append(fn.parent.calls, call{to: fn, line: fn.file.tokens[fn.At].Line})
+		fn.parent.calls = append(fn.parent.calls, call{to: fn, line: fn.file.Tokens[fn.At].Line})
 	}
 	for at := fn.At; at <= fn.Last; at++ {
 		if inner := fn.file.home[at]; inner != fn {
@@ -35,7 +33,7 @@ func (s *source) findCalls(fn *function) {
 		}
 		fn.file.visit(at, func(ts syntax.Tokens, i int) {
 			t := ts[i]
-			if s.is("cpp") && isHandedItself(fn, ts, i) {
+			if s.LambdasTakeThemselves && isHandedItself(fn, ts, i) {
 				fn.calls = append(fn.calls, call{to: fn, line: t.Line})
 			}
 			if t.Kind == syntax.Word && s.callsItselfUnnamed(fn, ts, i) {
@@ -44,7 +42,7 @@ func (s *source) findCalls(fn *function) {
 			if t.Kind != syntax.Word || s.byName[t.Text] == nil || fn.macro && t.Text == fn.Name {
 				return
 			}
-			if ts.Get(i-1).Is(".", "->", "::") || s.is("java") || !s.hides(fn, t.Text) {
+			if ts.Get(i-1).Is(".", "->", "::") || s.OnlyMethods || !s.hides(fn, t.Text) {
 				fn.calls = append(fn.calls, s.resolve(fn, ts, i)...)
 			}
 		})
@@ -73,14 +71,12 @@ func (s *source) callsItselfUnnamed(fn *function, ts syntax.Tokens, i int) bool 
 func (s *source) resolve(from *function, ts syntax.Tokens, i int) (calls []call) {
 	named := s.byName[ts[i].Text]
 	open := i + 1
-	if ts.Are(open, "::", "<") || s.is("cpp") && (ts.Are(open, "<") && ts.Are(open+2, ">") || isTypeList(ts, open)) { // with a type's name
+	if ts.Are(open, "::", "<") || s.TypeArguments && isTypeList(ts, open) {
 		for open < min(len(ts), i+20) && !ts.Are(open, "(") {
 			open++
 		}
 	}
-	called := ts.Are(open, "(")
-	handedOn := ts.Get(i+1).Is(",", ")") && (ts.Are(i-1, "::") || !s.is("java") && ts.Get(i-1).Is("(", ",", "=", "&") || ts.Get(i-2).Is("self", "this") && s.is("python", "javascript"))
-	handedOn = handedOn || ts.Are(i-1, "=") && !s.is("java") && (ts.Are(i+1, ";") || ts.Get(i+1).First)
+	called, handedOn := ts.Are(open, "("), s.isHandedOn(ts, i)
 	best := 0
 	for _, to := range named[:min(len(named), mostAlike)] {
 		if !to.macro && (!called && !handedOn || called && !s.fits(to, ts, open)) {
@@ -100,13 +96,23 @@ func (s *source) resolve(from *function, ts syntax.Tokens, i int) (calls []call)
 	return calls
 }
 
+// isHandedOn reports whether the name at i is an argument, or the whole value of an assignment.
+func (s *source) isHandedOn(ts syntax.Tokens, i int) bool {
+	before, after := ts.Get(i-1), ts.Get(i+1)
+	if !after.Is(",", ")") {
+		return !s.OnlyMethods && before.Is("=") && (after.Is(";") || after.First)
+	}
+	isOwnMethod := s.MethodsAreValues && ts.Get(i-2).Is("self", "this")
+	return before.Is("::") || isOwnMethod || !s.OnlyMethods && before.Is("(", ",", "=", "&")
+}
+
 // isTypeList recognises the <long long> of f<long long>(x).
 func isTypeList(ts syntax.Tokens, open int) bool {
 	i := open + 1
 	for i < open+20 && (ts.Get(i).Kind == syntax.Word || ts.Get(i).Is("::", ",", "*", "<", ">")) {
 		i++
 	}
-	return ts.Are(open, "<") && ts.Are(i-1, ">", "(")
+	return ts.Are(open, "<") && (ts.Are(open+2, ">") || ts.Are(i-1, ">", "("))
 }
 
 // reaches says whether the name at i can mean a function. Of those that it can, the nearest hide the rest.
@@ -117,13 +123,14 @@ func (s *source) reaches(from, to *function, ts syntax.Tokens, i int) (nearness 
 	}
 	isMethod, sameOwner := to.Owner != "", to.Owner != "" && to.Owner == method.Owner
 	mark, object := ts.Get(i-1), ts.Get(i-2)
-	qualified := mark.Is(".", "::") && !object.Is(".") || mark.Text == "->" && s.is("c", "cpp")
+	qualified := mark.Is(".", "::") && !object.Is(".") || mark.Text == "->" && s.Pointers
+	isSelf := object.Is("self", "this", "cls", "Self") || object.Text == method.Receiver
 	switch {
 	case !qualified && mark.Text == "new", !qualified && mark.Is("struct", "class"):
-	case !qualified && s.is("java", "cpp") && sameOwner:
+	case !qualified && s.ImplicitThis && sameOwner:
 		return 4, to.Name != to.Owner
 	case !qualified && isMethod:
-		if s.is("java", "cpp") { // of an outer class or a base class
+		if s.ImplicitThis { // of an outer class or a base class
 			return 1, false
 		}
 	case !qualified && to.parent != nil && !to.macro:
@@ -135,7 +142,7 @@ func (s *source) reaches(from, to *function, ts syntax.Tokens, i int) (nearness 
 	case !qualified:
 		return 2, true
 	case object.Is("super", "std") || ts.Are(i-4, "super", "(", ")"):
-	case (object.Is("self", "this", "cls", "Self") || object.Text == method.Receiver) && (!ts.Get(i-3).Is(".", "->") || ts.Are(i-4, ".")):
+	case isSelf && (!ts.Get(i-3).Is(".", "->") || ts.Are(i-4, ".")):
 		if sameOwner {
 			return 4, true
 		} else if isMethod {
@@ -156,14 +163,13 @@ func (s *source) reaches(from, to *function, ts syntax.Tokens, i int) (nearness 
 
 // fits tells overloads apart by the number of their arguments.
 func (s *source) fits(to *function, ts syntax.Tokens, open int) bool {
-	if !s.is("java", "cpp") || to.Params < 0 {
+	if !s.Overloads || to.Params < 0 {
 		return true
 	}
-	params, optional, variadic := items(to.file.tokens, to.Params, true)
+	params, optional, variadic := items(to.file.Tokens, to.Params, true)
 	args, _, _ := items(ts, open, false)
-	return variadic || args <= params && args >= params-optional || slices.ContainsFunc(ts[open:min(ts[open].Close, len(ts), open+longestList)], func(t syntax.Token) bool {
-		return t.Text == ">" && args > params // the commas may be those of a type
-	})
+	mayHoldTypes := ts[open:max(open, min(ts[open].Close, open+longestList))].Has(">") // and so commas that part no arguments
+	return variadic || args >= params-optional && (args <= params || mayHoldTypes)
 }
 
 const longestList = 500

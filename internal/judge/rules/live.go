@@ -2,7 +2,6 @@ package rules
 
 import (
 	"slices"
-	"unicode"
 
 	"grader/internal/judge/calls"
 	"grader/internal/lang/syntax"
@@ -45,14 +44,14 @@ func (s *source) live(entries Entries) *scope {
 		return nil
 	}
 	sc := &scope{source: s, functions: map[*function]bool{}, skipped: map[*statement]bool{}, entries: entries,
-		mentioned: map[string]bool{"main": !entries.NoProgram && !s.isScript(), "init": s.is("go")}, free: map[string]bool{}}
+		mentioned: map[string]bool{"main": !entries.NoProgram && !s.Script}, free: map[string]bool{}}
 	runs := false
 	for _, f := range s.files {
 		for _, st := range f.statements {
 			sc.skipped[st] = entries.NoProgram && !st.declares
 			runs = runs || !entries.NoProgram && !st.declares
 		}
-		sc.mention(f, 0, len(f.tokens)-1, nil)
+		sc.mention(f, 0, len(f.Tokens)-1, nil)
 	}
 	for round := 0; sc.grow(); round++ {
 		if round == mostRounds {
@@ -70,7 +69,8 @@ func (s *source) live(entries Entries) *scope {
 // grow adds what is wanted by now, and reports whether there was any.
 func (sc *scope) grow() (grew bool) {
 	for _, fn := range sc.source.functions {
-		if !sc.functions[fn] && (fn.parent == nil || sc.functions[fn.parent]) && (sc.wants(fn.Name) || sc.callsUnnamed(fn)) {
+		isDefined := fn.parent == nil || sc.functions[fn.parent]
+		if !sc.functions[fn] && isDefined && (sc.wants(fn.Name) || sc.callsUnnamed(fn)) {
 			sc.functions[fn], grew = true, true
 			sc.mention(fn.file, fn.At, fn.Last, fn)
 		}
@@ -93,15 +93,18 @@ func (sc *scope) wants(name string) bool {
 // mention notes the names in the code that a function, or the top level, has between two tokens.
 func (sc *scope) mention(f *file, first, last int, fn *function) {
 	for at := first; at <= last; at++ {
-		if f.home[at] != fn || !sc.has(f, at) || fn != nil && at == fn.At && !fn.macro {
+		isOwnName := fn != nil && at == fn.At && !fn.macro
+		if f.home[at] != fn || !sc.has(f, at) || isOwnName {
 			continue
 		}
 		f.visit(at, func(ts syntax.Tokens, i int) {
 			before := ts.Get(i - 1)
-			isPrototype := fn == nil && sc.is("c", "cpp") && ts.Are(i+1, "(") && (before.Kind == syntax.Word || before.Is("*", "&", ">"))
+			afterType := before.Kind == syntax.Word || before.Is("*", "&", ">")
+			isPrototype := fn == nil && sc.Prototypes && ts.Are(i+1, "(") && afterType
 			if t := ts[i]; t.Kind == syntax.Word && !before.Is("class", "define") && !isPrototype {
 				sc.mentioned[t.Text] = true
-				isShared := fn != nil && !sc.isLocal(fn, t.Text) || fn == nil && !ts.Get(i+1).Is("=") && !before.Is("def")
+				isReadAtTop := fn == nil && !ts.Are(i+1, "=") && !before.Is("def")
+				isShared := fn != nil && !sc.isLocal(fn, t.Text) || isReadAtTop
 				sc.free[t.Text] = sc.free[t.Text] || isShared && !before.Is(".")
 			}
 		})
@@ -110,23 +113,15 @@ func (sc *scope) mention(f *file, first, last int, fn *function) {
 
 // callsUnnamed reports whether the language or a library may call a function that nothing names.
 func (sc *scope) callsUnnamed(fn *function) bool {
-	ts := fn.file.tokens
-	isExpression := ts.Are(fn.At-1, "function") && ts.Get(fn.At-2).Is("(", ",", "=", "return", "default")
 	switch {
-	case fn.macro:
-		return false
-	case sc.is("python") && isDecorated(ts, fn.At):
+	case fn.Reach == syntax.WithOwner:
 		return fn.Owner == "" || sc.wants(fn.Owner)
-	case sc.is("javascript") && (fn.Owner == "this" || isExpression):
-		return fn.parent != nil || sc.has(fn.file, max(0, fn.At-1)) || fn.Name == "exports" // it is handed on where it stands
-	case fn.Owner == "":
-		return sc.is("java") && fn.parent != nil // of an anonymous class
-	case !sc.wants(fn.Owner):
+	case fn.Reach == syntax.InPlace:
+		return fn.parent != nil || sc.has(fn.file, max(0, fn.At-1)) || fn.Name == "exports"
+	case fn.Reach == syntax.OnlyByName, fn.Owner == "", !sc.wants(fn.Owner):
 		return false
-	case sc.is("go"):
-		return unicode.IsUpper([]rune(fn.Name)[0])
 	}
-	return isSpecial(fn.Name) || sc.derived[fn.Owner] && !hasModifier(ts, fn.At, "static", "private")
+	return isSpecial(fn.Name) || sc.derived[fn.Owner] && !fn.file.Before(fn.At).Has("static", "private")
 }
 
 // isSpecial is true of the methods that any class may have for its language to call.
@@ -135,35 +130,16 @@ func isSpecial(name string) bool {
 		slices.Contains([]string{"constructor", "toString", "valueOf", "toJSON", "next", "equals", "hashCode", "begin", "end"}, name)
 }
 
-// isDecorated reports whether a decorator may register a Python function. Those with a plain name only wrap it.
-func isDecorated(ts syntax.Tokens, name int) bool {
-	i := name - 1
-	for i > 0 && !ts[i].First {
-		i--
-	}
-	for i--; i > max(0, name-longestList) && (!ts[i].First || ts[i].Depth > 0 || ts[i].Is(")")); {
-		i--
-	}
-	return ts.Are(i, "@") && ts.Are(i+2, ".") && !ts.Get(i+1).Is("functools", "pytest")
-}
-
-func hasModifier(ts syntax.Tokens, name int, modifiers ...string) bool {
-	for i := name - 1; i >= max(0, name-longestList) && !ts[i].Is(";", "{", "}") && !ts[i+1].First; i-- {
-		if ts[i].Is(modifiers...) {
-			return true
+// findDerived notes the classes that may have a base class, an interface or a trait, through which their methods may be called.
+func (s *source) findDerived(f *file) {
+	for st := range f.All() {
+		if st.Class == "" {
+			continue
 		}
-	}
-	return false
-}
-
-// findDerived notes the classes that have a base class, an interface or a trait, through which their methods may be called.
-func (s *source) findDerived(ts syntax.Tokens) {
-	for i, t := range ts {
-		switch {
-		case t.Is("class", "struct", "enum", "record") && !ts.Are(i+2, "{") && !ts.Are(i+2, ";") && (!s.is("python") || !ts.Are(i+2, ":")):
-			s.derived[ts.Get(i+1).Text] = true
-		case t.Text == "for" && s.is("rust"):
-			s.derived[ts.Get(i+1).Text] = true
+		head := f.Head(st)
+		endsWithName := head.Get(len(head)-2).Is("class", "struct", "enum")
+		if head.Has("for") || head.Has("class", "struct", "enum", "record") && !endsWithName {
+			s.derived[st.Class] = true
 		}
 	}
 }

@@ -12,7 +12,7 @@ type meaning int
 
 const (
 	forbidden meaning = iota
-	inDoubt
+	uncertain
 	harmless
 )
 
@@ -27,7 +27,7 @@ const field = "."
 
 // findVariables notes the names that a file gives to its own variables and parameters.
 func (s *source) findVariables(f *file) {
-	ts := f.tokens
+	ts := f.Tokens
 	for i, t := range ts {
 		switch {
 		case t.Kind != syntax.Word || s.Keywords()[t.Text] || f.home[i] != nil && f.home[i].At == i:
@@ -37,7 +37,7 @@ func (s *source) findVariables(f *file) {
 			}
 		case s.binds(f, i):
 			s.variables[binding{f.home[i], t.Text}] = true
-			if f.home[i] == nil && !s.isScript() { // it may be in a class or a struct
+			if f.home[i] == nil && !s.Script { // it may be in a class or a struct
 				s.variables[binding{name: field + t.Text}] = true
 			}
 		}
@@ -45,11 +45,12 @@ func (s *source) findVariables(f *file) {
 }
 
 func (s *source) binds(f *file, i int) bool {
-	ts, fn := f.tokens, f.home[i]
+	ts, fn := f.Tokens, f.home[i]
 	before, after := ts.Get(i-1), ts.Get(i+1)
-	if s.is("c", "cpp", "java") {
+	if s.TypesFirst {
 		isType := before.Kind == syntax.Word && !before.Is("import", "namespace", "new", "return", "throws", "struct", "using", "extends")
-		return after.Is("=") || (isType || before.Is("*", "]", ">")) && after.Is(";", "[", ",", ")", ":") || before.Is(",") && after.Is(";")
+		isDeclared := (isType || before.Is("*", "]", ">")) && after.Is(";", "[", ",", ")", ":")
+		return after.Is("=") || isDeclared || before.Is(",") && after.Is(";")
 	}
 	if fn != nil && fn.Params >= 0 && i > fn.Params && i < ts[fn.Params].Close {
 		return before.Is("(", ",", "*", "mut") && ts[i].Depth == ts[fn.Params].Depth+1
@@ -58,9 +59,10 @@ func (s *source) binds(f *file, i int) bool {
 	for last < i+20 && ts.Are(last+1, ",") && ts.Get(last+2).Kind == syntax.Word {
 		last += 2
 	}
-	isArgument := s.is("python") && ts[i].Depth > 0
-	isSet := ts.Are(last+1, "=") && !isArgument && (ts[i].First || !before.Is(":")) || ts.Are(last+1, ":", "=")
-	isAnnotated := s.is("python") && ts[i].First && after.Is(":") && !isArgument
+	isArgument := s.KeywordArguments && ts[i].Depth > 0
+	isType := before.Is(":") && !ts[i].First
+	isSet := ts.Are(last+1, "=") && !isArgument && !isType || ts.Are(last+1, ":", "=")
+	isAnnotated := s.Indented && ts[i].First && after.Is(":") && !isArgument
 	isLoopVariable := before.Is(",") && ts.Are(i-3, "for")
 	return isSet || isAnnotated || isLoopVariable || before.Is("for", "let", "var", "const", "mut", "lambda")
 }
@@ -98,7 +100,7 @@ func (s *source) meaningOf(want syntax.Tokens, f *file, at int, ts syntax.Tokens
 		return harmless
 	case s.byName[name] == nil:
 		return forbidden
-	case fn == nil && s.is("c", "cpp") && !isMember && ts.Get(i-1).Kind == syntax.Word: // its prototype
+	case fn == nil && s.Prototypes && !isMember && ts.Get(i-1).Kind == syntax.Word: // its prototype
 		return harmless
 	case fn == nil:
 		fn = &function{file: f}
@@ -108,11 +110,11 @@ func (s *source) meaningOf(want syntax.Tokens, f *file, at int, ts syntax.Tokens
 	case len(own) == 0:
 		return forbidden
 	case own[0].to.macro: // it may be undefined again
-		return inDoubt
+		return uncertain
 	case !isMember || own[0].sure:
 		return harmless
 	}
-	return inDoubt
+	return uncertain
 }
 
 // longOperators are those that the lexer gives as several marks.
@@ -126,13 +128,14 @@ func operatorMeaning(keywords map[string]bool, ts syntax.Tokens, i, n int) meani
 	}
 	before := ts.Get(i - 1)
 	isShiftAssigned := n == 2 && ts.Are(i+n, "=")
-	if joins(i-1) || joins(i+n-1) && !isShiftAssigned || ts.Are(0, "#", "include") || before.Is(".", "import") {
+	isPartOfLonger := joins(i-1) || joins(i+n-1) && !isShiftAssigned
+	if isPartOfLonger || ts.Are(0, "#", "include") || before.Is(".", "import") {
 		return harmless
 	}
 	// These also make a pointer, a reference or a negative number, which may or may not be what is forbidden.
 	afterOperand := before.Kind != syntax.Mark && !keywords[before.Text] || before.Is(")", "]")
 	if n == 1 && strings.Contains("*&-", ts[i].Text) && !afterOperand {
-		return inDoubt
+		return uncertain
 	}
 	return forbidden
 }

@@ -42,8 +42,8 @@ func (b Breach) String() string {
 	return fmt.Sprintf("%s:%d: %s", b.File, b.Line, b.Message)
 }
 
-// Check returns the breaches in the student's files. When there are only places that may or may not be one, it returns those.
-func (set Set) Check(l *syntax.Language, files []submission.File, entries Entries) (breaches []Breach, doubtful bool) {
+// Check returns the breaches in the student's files. When there are only places that may or may not be one, it returns those, and held.
+func (set Set) Check(l *syntax.Language, files []submission.File, entries Entries) (breaches []Breach, held bool) {
 	c := checker{source: read(l, files), Set: set}
 	if len(files) > 0 {
 		c.top.File, c.top.Line = files[0].Path, 1
@@ -54,7 +54,7 @@ func (set Set) Check(l *syntax.Language, files []submission.File, entries Entrie
 			c.top.Message = "there is no function " + set.In
 			return visible([]Breach{c.top}), c.hasVariable(set.In)
 		}
-		c.top.File, c.top.Line, c.within = roots[0].file.path, roots[0].file.tokens[roots[0].At].Line, reached(roots)
+		c.top.File, c.top.Line, c.within = roots[0].file.path, roots[0].file.Tokens[roots[0].At].Line, reached(roots)
 		entries = Entries{Names: map[string]bool{}, NoProgram: true}
 		for _, fn := range roots {
 			for ; fn != nil; fn = fn.parent {
@@ -65,25 +65,25 @@ func (set Set) Check(l *syntax.Language, files []submission.File, entries Entrie
 	c.tested = c.live(entries)
 	entries.NoProgram = set.In != ""
 	c.used = c.live(entries)
-	var doubts []Breach
+	var possible []Breach
 	for _, entry := range set.Forbid {
 		found, unsure := c.forbid(entry)
 		found, unsure = slices.Compact(found), slices.Compact(unsure)
 		breaches = append(breaches, found[:min(len(found), mostBreaches)]...)
-		doubts = append(doubts, unsure[:min(len(unsure), mostBreaches)]...)
+		possible = append(possible, unsure[:min(len(unsure), mostBreaches)]...)
 	}
 	for _, entry := range set.Require {
 		if lacks := c.require(entry); len(lacks) > 0 && c.mayMeet(entry) {
-			doubts = append(doubts, lacks...)
+			possible = append(possible, lacks...)
 		} else {
 			breaches = append(breaches, lacks...)
 		}
 	}
-	if doubtful = len(breaches) == 0 && len(doubts) > 0; doubtful {
-		breaches = doubts
+	if held = len(breaches) == 0 && len(possible) > 0; held {
+		breaches = possible
 	}
 	slices.SortStableFunc(breaches, func(a, b Breach) int { return cmp.Or(strings.Compare(a.File, b.File), a.Line-b.Line) })
-	return visible(breaches), doubtful
+	return visible(breaches), held
 }
 
 // checker holds one source to one set of rules.
@@ -104,7 +104,7 @@ func (c checker) covers(sc *scope, f *file, at int) bool {
 	return (c.within == nil || c.within[f.home[at]]) && sc.has(f, at)
 }
 
-func (c checker) forbid(entry string) (found, doubts []Breach) {
+func (c checker) forbid(entry string) (found, possible []Breach) {
 	where := strings.TrimSuffix(" in "+c.In, " in ")
 	if entry == Recursion {
 		found = recursions(c.functionsOf(c.tested), true)
@@ -124,11 +124,11 @@ func (c checker) forbid(entry string) (found, doubts []Breach) {
 		}
 		if means == forbidden && len(found) < 10*mostBreaches {
 			found = append(found, b)
-		} else if means == inDoubt && len(doubts) < 10*mostBreaches {
-			doubts = append(doubts, b)
+		} else if means == uncertain && len(possible) < 10*mostBreaches {
+			possible = append(possible, b)
 		}
 	})
-	return found, doubts
+	return found, possible
 }
 
 // require returns a breach, or none. A loop or recursion is a way to solve the task, and so must be in the code that is tested.
@@ -169,7 +169,7 @@ func (c checker) defines(entry string) bool {
 	want := c.tokensOf(entry)
 	return c.In == "" && len(want) > 1 && slices.ContainsFunc(c.functions, func(fn *function) bool {
 		name := slices.IndexFunc(want, func(t syntax.Token) bool { return t.Text == fn.Name })
-		return name > 0 && startsWith(fn.file.tokens, fn.At-name, want)
+		return name > 0 && startsWith(fn.file.Tokens, fn.At-name, want)
 	})
 }
 
@@ -211,7 +211,8 @@ func (s *source) named(name string) (found []*function) {
 	name = strings.ReplaceAll(name, "::", ".")
 	for _, spelling := range []func(string) string{strings.TrimSpace, calls.Plain} {
 		for _, fn := range s.functions {
-			if slices.ContainsFunc([]string{fn.Name, fn.Owner, fn.Owner + "." + fn.Name}, func(own string) bool { return spelling(own) == spelling(name) }) {
+			isNamed := func(own string) bool { return spelling(own) == spelling(name) }
+			if isNamed(fn.Name) || isNamed(fn.Owner) || isNamed(fn.Owner+"."+fn.Name) {
 				found = append(found, fn)
 			}
 		}
@@ -231,7 +232,7 @@ func (fn *function) inside(name string) bool {
 func (c checker) eachUse(entry string, sc *scope, visit func(f *file, at int, ts syntax.Tokens, i int)) {
 	matches := c.matcher(entry)
 	for _, f := range c.files {
-		for at := range f.tokens {
+		for at := range f.Tokens {
 			f.visit(at, func(ts syntax.Tokens, i int) {
 				if matches(ts, i) && c.covers(sc, f, at) {
 					visit(f, at, ts, i)

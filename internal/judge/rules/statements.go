@@ -1,7 +1,6 @@
 package rules
 
 import (
-	"slices"
 	"sort"
 
 	"grader/internal/judge/calls"
@@ -15,29 +14,19 @@ type statement struct {
 	declares    bool // it imports, or defines a function or a class
 }
 
-func (s *source) isScript() bool { return s.is("python", "javascript") }
-
-func (s *source) findStatements(f *file, code string) {
-	ts := f.tokens
-	for i, t := range ts {
-		starts := t.First || ts.Are(i-1, ";")
-		if s.is("python") {
-			starts = t.Offset == 0 || t.First && code[t.Offset-1] == '\n'
+func (f *file) findStatements() {
+	for s, end := range syntax.Whole(f.Statements) {
+		st := &statement{first: s.First, last: end - 1, declares: f.Tokens[s.First].Is("def", "class", "function", "async", "@", "from")}
+		for i := s.First; i < end && !st.declares; i++ {
+			st.declares = f.Tokens[i].Is("import", "require") && f.home[i] == nil && !isMainGuard(f.Tokens, st)
 		}
-		continues := t.Depth > 0 || t.Kind == syntax.Mark && t.Text != "@" || t.Is("else", "elif", "except", "catch", "finally")
-		if i == 0 || starts && !continues {
-			f.statements = append(f.statements, &statement{first: i, declares: t.Is("def", "class", "function", "async", "@", "from")})
-		}
-		st := f.statements[len(f.statements)-1]
-		st.last = i
-		st.declares = st.declares || t.Is("import", "require") && f.home[i] == nil && !isMainGuard(ts, st)
+		f.statements = append(f.statements, st)
 	}
 }
 
 // isMainGuard recognises the block that runs only when a script is the program.
 func isMainGuard(ts syntax.Tokens, st *statement) bool {
-	header := ts[st.first:min(len(ts), st.first+8)]
-	return ts.Are(st.first, "if") && slices.ContainsFunc(header, func(t syntax.Token) bool { return t.Is("__name__", "main") })
+	return ts.Are(st.first, "if") && ts[st.first:min(len(ts), st.first+8)].Has("__name__", "main")
 }
 
 // statementAt is nil in a language that has no statements at its top level.
@@ -50,7 +39,7 @@ func (f *file) statementAt(i int) *statement {
 
 // prepares reports whether a statement sets or changes a variable that the tested code reads, or that the tests name.
 func (sc *scope) prepares(f *file, st *statement) bool {
-	ts := f.tokens
+	ts := f.Tokens
 	if isMainGuard(ts, st) {
 		return false
 	}
@@ -82,7 +71,7 @@ func (sc *scope) fillsShared(name string) bool {
 	}
 	fn := named[0]
 	for i := fn.At; i <= min(fn.Last, fn.At+longestList); i++ {
-		if sc.changesShared(fn.file.tokens, i) {
+		if sc.changesShared(fn.file.Tokens, i) {
 			return true
 		}
 	}
@@ -92,7 +81,7 @@ func (sc *scope) fillsShared(name string) bool {
 // DoesNothing reports whether a program is empty, or only the shell of one: it calls nothing, sets nothing, and returns only constants.
 func DoesNothing(l *syntax.Language, files []submission.File) bool {
 	for _, f := range read(l, files).files {
-		ts, returnLine := f.tokens, 0
+		ts, returnLine := f.Tokens, 0
 		for i, t := range ts {
 			if fn := f.home[i]; fn != nil && i <= ts.Get(fn.Params).Close {
 				continue
@@ -100,9 +89,10 @@ func DoesNothing(l *syntax.Language, files []submission.File) bool {
 				returnLine = t.Line
 			}
 			isCall := t.Text == "(" && !ts.Are(i-1, "import") && !ts.Are(i-1, ")")
-			isReturned := t.Line == returnLine || l.ID == "rust" && ts.Are(i+1, "}")
+			isReturned := t.Line == returnLine || l.BlocksAreValues && ts.Are(i+1, "}")
 			isName := t.Kind == syntax.Word && !l.Keywords()[t.Text]
-			if isCall || isReturned && isName && f.home[i] != nil || t.Is("=", "for", "while") || ts.Are(i, "<", "<") {
+			returnsName := isReturned && isName && f.home[i] != nil
+			if isCall || returnsName || t.Is("=", "for", "while") || ts.Are(i, "<", "<") {
 				return false
 			}
 		}

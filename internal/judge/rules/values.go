@@ -10,8 +10,8 @@ import (
 // mayRecurse reports whether the tested code may call itself through a value, which the calls between named functions do not show.
 func (c checker) mayRecurse() bool {
 	for _, f := range c.files {
-		for i := range f.tokens {
-			if c.covers(c.tested, f, i) && (c.callsOwnValue(f, i) || lambdaUsesOwnVariable(f.tokens, i)) {
+		for i := range f.Tokens {
+			if c.covers(c.tested, f, i) && (c.callsOwnValue(f, i) || lambdaUsesOwnVariable(f.Tokens, i)) {
 				return true
 			}
 		}
@@ -31,20 +31,20 @@ func (s *source) hasVariable(name string) bool {
 
 // isHandedItself recognises f(f, n), and not the a(a) with which a C++ constructor sets a member.
 func isHandedItself(fn *function, ts syntax.Tokens, i int) bool {
-	setsMember := fn != nil && fn.Name == fn.Owner && ts.Get(i-1).Is(":", ",") && ts[i].Depth == fn.file.tokens[fn.At].Depth
+	setsMember := fn != nil && fn.Name == fn.Owner && ts.Get(i-1).Is(":", ",") && ts[i].Depth == fn.file.Tokens[fn.At].Depth
 	return ts[i].Kind == syntax.Word && ts.Are(i+1, "(", ts[i].Text) && ts.Get(i+3).Is(",", ")") && !setsMember
 }
 
 // callsOwnValue recognises a function that reaches itself as a value, a property or an operator of its object.
 func (s *source) callsOwnValue(f *file, i int) bool {
-	ts, fn := f.tokens, f.home[i]
+	ts, fn := f.Tokens, f.home[i]
 	switch name := ts[i].Text; {
 	case ts.Are(i-1, "*", "this", ")", "("):
 		return true
 	case fn == nil:
 		return isHandedItself(nil, ts, i)
 	case fn.At == i: // any use of an operator may call its method
-		return s.is("python") && isSpecial(name) && !ts[i].Is("__init__", "__post_init__")
+		return s.OperatorMethods && isSpecial(name) && !ts[i].Is("__init__", "__post_init__")
 	case ts[i].Kind != syntax.Word:
 		return false
 	case name == fn.Name:
@@ -60,7 +60,7 @@ func (s *source) isMadeFrom(variable string, fn *function) bool {
 	if !s.variables[binding{name: variable}] {
 		return false
 	}
-	ts, setLine := fn.file.tokens, 0
+	ts, setLine := fn.file.Tokens, 0
 	for i, t := range ts {
 		if t.Text == variable && ts.Are(i+1, "=") && fn.file.home[i] == nil {
 			setLine = t.Line

@@ -20,6 +20,7 @@ var cGrammar = syntax.Language{
 	Reserved:   cKeywords,
 	Lexical:    cLexical,
 	Grammar:    syntax.Grammar{Function: functionAt, Class: syntax.BracedClass},
+	Semantics:  syntax.Semantics{TypesFirst: true, Prototypes: true, Pointers: true},
 	Outliner:   outlineOf,
 	Candidates: includeCandidates,
 }
@@ -30,6 +31,10 @@ var cppGrammar = syntax.Language{
 	Reserved:   cppKeywords,
 	Lexical:    cLexical,
 	Grammar:    syntax.Grammar{OpensValue: opensMemberValue, Function: functionAt, Class: syntax.BracedClass},
+	Semantics: syntax.Semantics{
+		TypesFirst: true, Prototypes: true, Pointers: true,
+		Overloads: true, ImplicitThis: true, TypeArguments: true, LambdasTakeThemselves: true,
+	},
 	Outliner:   outlineOf,
 	Candidates: includeCandidates,
 }

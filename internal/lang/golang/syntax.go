@@ -1,15 +1,21 @@
 package golang
 
-import "grader/internal/lang/syntax"
+import (
+	"grader/internal/lang/syntax"
+	"unicode"
+)
 
 var grammar = syntax.Language{
 	Extensions: []string{".go"},
 	Reserved: "bool break byte case chan const continue default defer else error fallthrough false float32 float64 for func go goto " +
 		"if import int int16 int32 int64 int8 interface map nil package range return rune select string struct switch true type " +
 		"uint uint16 uint32 uint64 uint8 var",
-	Lexical:  syntax.Lexical{LineComment: "//", BlockComments: true, RawBackquotes: true},
-	Grammar:  syntax.Grammar{BareConditions: true, TypesFollowNames: true, EndsLine: endsLine, OpensValue: opensValue, Function: functionAt},
-	Outliner: outlineOf,
+	Lexical: syntax.Lexical{LineComment: "//", BlockComments: true, RawBackquotes: true},
+	Grammar: syntax.Grammar{
+		BareConditions: true, TypesFollowNames: true, EndsLine: endsLine, OpensValue: opensValue, Function: functionAt,
+	},
+	Semantics: syntax.Semantics{NamesModule: namesModule},
+	Outliner:  outlineOf,
 }
 
 func endsLine(ts syntax.Tokens, i int) bool { return ts.EndsValue(i) && !ts.Are(i+1, "{") }
@@ -18,6 +24,16 @@ func endsLine(ts syntax.Tokens, i int) bool { return ts.EndsValue(i) && !ts.Are(
 func opensValue(ts syntax.Tokens, i int) bool {
 	isEmptyType := ts[i-1].Is("interface", "struct") && ts.Are(i+1, "}")
 	return isEmptyType || !ts.Are(i-1, "]") && syntax.OpensValue(ts, i)
+}
+
+func namesModule(ts syntax.Tokens, i int) bool {
+	if ts[i].Kind != syntax.Literal {
+		return false
+	}
+	for i > 0 && !ts[i].Is("import", "func", "var", "const") && (ts[i].Kind != syntax.Mark || ts[i].Is("(", ".", ";")) {
+		i--
+	}
+	return ts[i].Text == "import"
 }
 
 func functionAt(tree *syntax.Tree, f *syntax.Function, _ bool) {
@@ -41,6 +57,10 @@ func functionAt(tree *syntax.Tree, f *syntax.Function, _ bool) {
 		return
 	}
 	f.Params, f.Last = ts.Next(i, "("), ts.BlockAfter(i, ";")
+	f.Reach = syntax.OnlyByName
+	if f.Name == "init" || f.Owner != "" && unicode.IsUpper([]rune(f.Name)[0]) { // an exported method may serve an interface
+		f.Reach = syntax.WithOwner
+	}
 }
 
 func outlineOf(tree *syntax.Tree) syntax.Outline {

@@ -10,66 +10,68 @@ var grammar = syntax.Language{
 	Reserved: "abstract assert boolean break byte case catch char class continue default do double else enum extends false final " +
 		"finally float for if implements import instanceof int interface long native new null package private protected public " +
 		"return short static super switch synchronized this throw throws transient true try var void volatile while",
-	Lexical:  syntax.Lexical{LineComment: "//", BlockComments: true, TripleQuotes: true},
-	Grammar:  syntax.Grammar{Function: functionAt, Class: classAt},
-	Outliner: outlineOf,
+	Lexical:   syntax.Lexical{LineComment: "//", BlockComments: true, TripleQuotes: true},
+	Grammar:   syntax.Grammar{Function: functionAt, Class: classAt},
+	Semantics: syntax.Semantics{TypesFirst: true, Overloads: true, ImplicitThis: true, OnlyMethods: true, NamesModule: namesModule},
+	Outliner:  outlineOf,
 }
 
-func functionAt(tree *syntax.Tree, f *syntax.Function, _ bool) {
+func namesModule(ts syntax.Tokens, i int) bool { return ts.Are(i-2, "import", "static") }
+
+func functionAt(tree *syntax.Tree, f *syntax.Function, inFunction bool) {
 	ts, i := tree.Tokens, f.At
 	if ts.DefinesFunction(i) && ts.Get(ts[i+1].Close+1).Is("{", "throws") && !ts.Are(i-1, "record") {
 		f.Last = ts.BlockAfter(i, ";")
 	}
+	if inFunction { // it is a method of an anonymous class
+		f.Reach = syntax.WithOwner
+	}
 }
 
 func classAt(tree *syntax.Tree, i int) (name string, last int) {
-	if ts := tree.Tokens; ts[i].Text == "record" && ts.Are(i+2, "(") {
+	if ts := tree.Tokens; ts[i].Text == "record" && declaresType(ts, i) {
 		return ts[i+1].Text, ts.BlockAfter(i, ";")
 	}
 	return syntax.BracedClass(tree, i)
 }
 
-const maxNesting = 32
-
 func outlineOf(tree *syntax.Tree) syntax.Outline {
-	o := syntax.Outline{Mentions: map[string]bool{}}
-	ts := tree.Tokens
-	var around []string // the class whose body is open at each depth; it stops short inside any other bracket
+	o, ts := syntax.Outline{Mentions: map[string]bool{}}, tree.Tokens
 	var declared []string
-	pending, pendingDepth := "", 0
 	for i, t := range ts {
-		around = around[:min(len(around), t.Depth)]
-		member := len(around) == t.Depth && t.Depth < maxNesting
 		if t.Kind == syntax.Word {
 			o.Mentions[t.Text] = true
 		}
+		isType := declaresType(ts, i)
+		if isType {
+			declared = append(declared, ts[i+1].Text)
+		}
 		switch {
-		case t.Text == "package" && t.Depth == 0:
+		case t.Depth > 0:
+		case t.Text == "package":
 			o.Package = ts.Dotted(i + 1)
-		case t.Text == "import" && t.Depth == 0:
+		case t.Text == "import":
 			o.AddImport(ts.Dotted(i + 1))
-		case declaresType(ts, i):
-			name := ts[i+1].Text
-			declared = append(declared, name)
-			if member {
-				pending, pendingDepth = name, t.Depth
+		case isType:
+			o.Types = append(o.Types, ts[i+1].Text)
+			if o.Public == "" && tree.Before(i).Has("public") {
+				o.Public = ts[i+1].Text
 			}
-			if t.Depth == 0 {
-				o.Types = append(o.Types, name)
-				if o.Public == "" && hasModifier(ts, i, "public") {
-					o.Public = name
-				}
-			}
-		case t.Text == "{" && pending != "" && t.Depth == pendingDepth:
-			around, pending = append(around, pending), ""
-		case member && t.Text == "main" && ts.DefinesFunction(i) && isJavaMain(ts, i):
-			o.Entry, o.Mains = true, addClass(o.Mains, syntax.Class{Package: o.Package, Nesting: around})
-		case member && t.Text == "solution" && ts.DefinesFunction(i) && len(around) > 0:
-			o.Solution, o.Solutions = true, addClass(o.Solutions, syntax.Class{Package: o.Package, Nesting: around})
 		}
 	}
 	for _, name := range declared {
 		delete(o.Mentions, name)
+	}
+	for _, f := range tree.Functions {
+		if f.Name != "main" && f.Name != "solution" {
+			continue
+		}
+		switch nesting, isMember := tree.At(f.At).Classes(); {
+		case isMember && f.Name == "main" && isJavaMain(ts, f.At):
+			o.Entry, o.Mains = true, addClass(o.Mains, syntax.Class{Package: o.Package, Nesting: nesting})
+		case f.Name == "solution" && len(nesting) > 0:
+			o.Solution, o.Solutions = true, addClass(o.Solutions, syntax.Class{Package: o.Package, Nesting: nesting})
+		}
 	}
 	return o
 }
@@ -78,7 +80,6 @@ func addClass(classes []syntax.Class, c syntax.Class) []syntax.Class {
 	if n := len(classes); n > 0 && slices.Equal(classes[n-1].Nesting, c.Nesting) {
 		return classes
 	}
-	c.Nesting = slices.Clone(c.Nesting)
 	return append(classes, c)
 }
 
@@ -89,24 +90,9 @@ func declaresType(ts syntax.Tokens, i int) bool {
 	return ts[i].Is("class", "interface", "enum") || ts[i].Text == "record" && ts.Get(i+2).Is("(", "<")
 }
 
-func hasModifier(ts syntax.Tokens, i int, modifier string) bool {
-	for j := i - 1; j >= max(0, i-100); j-- {
-		switch t := ts[j]; {
-		case t.Depth > ts[i].Depth:
-		case t.Is(";", "{", "}"):
-			return false
-		case t.Text == modifier:
-			return true
-		}
-	}
-	return false
-}
-
 // isJavaMain accepts void main(String[]) in any spelling, and the void main() of Java 25.
 func isJavaMain(ts syntax.Tokens, i int) bool {
 	parameters := ts[i+2 : ts[i+1].Close]
-	has := func(texts ...string) bool {
-		return slices.ContainsFunc(parameters, func(t syntax.Token) bool { return t.Is(texts...) })
-	}
-	return ts.Are(i-1, "void") && (len(parameters) == 0 || has("String") && has("[", ".") && !has(","))
+	takesStrings := parameters.Has("String") && parameters.Has("[", ".") && !parameters.Has(",")
+	return ts.Are(i-1, "void") && (len(parameters) == 0 || takesStrings)
 }

@@ -12,6 +12,7 @@ var grammar = syntax.Language{
 		"if import in instanceof let new null of return static super switch this throw true try typeof undefined var void while yield",
 	Lexical:    syntax.Lexical{LineComment: "//", BlockComments: true, Templates: true, Patterns: true},
 	Grammar:    syntax.Grammar{Script: true, EndsLine: endsLine, OpensValue: opensValue, Function: functionAt, Class: syntax.BracedClass},
+	Semantics:  syntax.Semantics{MethodsAreValues: true, ImportsByCall: true, NamesModule: namesModule, Interpolation: interpolation},
 	Outliner:   outlineOf,
 	Candidates: nodeCandidates,
 }
@@ -47,8 +48,30 @@ func opensValue(ts syntax.Tokens, i int) bool {
 	return syntax.OpensValue(ts, i) || ts[i-1].Is("const", "let", "var", "import", "export")
 }
 
+func namesModule(ts syntax.Tokens, i int) bool {
+	isArgument := ts.Are(i-1, "(") && ts.Get(i-2).Is("require", "import")
+	return ts[i].Kind == syntax.Literal && (isArgument || ts.Get(i-1).Is("from", "import"))
+}
+
+func interpolation(_, literal syntax.Token) string {
+	if literal.Text[0] != '`' {
+		return ""
+	}
+	return syntax.Interpolated(literal.Text, "${")
+}
+
 func functionAt(tree *syntax.Tree, f *syntax.Function, _ bool) {
-	ts, i := tree.Tokens, f.At
+	ts := tree.Tokens
+	readFunction(ts, f)
+	isExpression := ts.Are(f.At-1, "function") && ts.Get(f.At-2).Is("(", ",", "=", "return", "default")
+	if f.Owner == "this" || isExpression {
+		f.Reach = syntax.InPlace
+	}
+}
+
+// readFunction gives the owner "this" to a function that is a member of an object, and not of a class.
+func readFunction(ts syntax.Tokens, f *syntax.Function) {
+	i := f.At
 	if ts.Are(i+1, "(") && ts.Are(ts[i+1].Close+1, "{") {
 		f.Last = ts[ts[i+1].Close+1].Close
 		if f.Owner == "" && !ts.Are(i-1, "function") && !ts.Are(i-2, "function", "*") {
@@ -80,7 +103,7 @@ func outlineOf(tree *syntax.Tree) syntax.Outline {
 	ts := tree.Tokens
 	resume := 0 // the end of the function or class being skipped: its body does not run by itself
 	for i, t := range ts {
-		if t.Kind == syntax.Literal && (ts.Are(i-2, "require", "(") || ts.Are(i-2, "import", "(") || ts.Get(i-1).Is("from", "import")) {
+		if namesModule(ts, i) {
 			o.AddImport(t.Unquoted())
 		}
 		if t.Text == "solution" && (ts.Are(i-1, "function") || ts.Are(i+1, "=") && t.Depth == 0) {
@@ -91,31 +114,14 @@ func outlineOf(tree *syntax.Tree) syntax.Outline {
 		case t.Is("import", "export") && t.Depth == 0 && !ts.Get(i+1).Is("(", "="):
 			o.Module = true
 		case t.Is("function", "class"), ts.Are(i, "=>", "{"):
-			resume = afterBody(ts, i)
+			resume = ts.BlockAfter(i) + 1
 		case t.Text == "=>":
-			resume = i + 2
-			for resume < len(ts) && (ts[resume].Depth > t.Depth ||
-				ts[resume].Depth == t.Depth && !ts[resume].Is(";", ",") && (!ts[resume].First || ts[resume].Kind != syntax.Word)) {
-				resume++
-			}
+			resume = ts.ExpressionEnd(i, ";", ",") + 1
 		case ts.Acts(i):
 			o.Entry = true
 		}
 	}
 	return o
-}
-
-// afterBody returns the index that follows the next {...} beside the token at i.
-func afterBody(ts syntax.Tokens, i int) int {
-	for j := i; j < len(ts); j++ {
-		if ts[j].Depth < ts[i].Depth {
-			return j
-		}
-		if ts[j].Text == "{" && ts[j].Depth == ts[i].Depth {
-			return ts[j].Close + 1
-		}
-	}
-	return len(ts)
 }
 
 func nodeCandidates(o syntax.Outline, file, _ string) []string {

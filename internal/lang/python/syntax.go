@@ -3,6 +3,7 @@ package python
 import (
 	"grader/internal/lang/syntax"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -10,18 +11,49 @@ var grammar = syntax.Language{
 	Extensions: []string{".py", ".py3", ".pyw"},
 	Reserved: "and as assert async await break class continue def del elif else except False finally for from global if import in is " +
 		"lambda None nonlocal not or pass raise return True try while with yield",
-	Lexical:    syntax.Lexical{LineComment: "#", TripleQuotes: true},
-	Grammar:    syntax.Grammar{Indented: true, Script: true, TypesFollowNames: true, Function: functionAt, Class: classAt},
+	Lexical: syntax.Lexical{LineComment: "#", TripleQuotes: true},
+	Grammar: syntax.Grammar{Indented: true, Script: true, TypesFollowNames: true, Function: functionAt, Class: classAt},
+	Semantics: syntax.Semantics{
+		MethodsAreValues: true, OperatorMethods: true, KeywordArguments: true, NamesModule: namesModule, Interpolation: interpolation,
+	},
 	Outliner:   outlineOf,
 	Candidates: pythonCandidates,
 }
 
 func functionAt(tree *syntax.Tree, f *syntax.Function, _ bool) {
 	if ts, i := tree.Tokens, f.At; ts.Are(i-1, "def") {
-		f.Last = tree.At(i).End - 1
+		s := tree.At(i)
+		if f.Last = s.End - 1; mayRegister(ts, tree.At(s.First-1)) {
+			f.Reach = syntax.WithOwner
+		}
 	} else if ts[i].First && ts.Are(i+1, "=", "lambda") {
 		f.Params, f.Last = -1, ts.ExpressionEnd(i+2, ";")
 	}
+}
+
+// mayRegister recognises a decorator such as @app.route. One with a plain name only wraps its function.
+func mayRegister(ts syntax.Tokens, s *syntax.Statement) bool {
+	return s != nil && ts.Are(s.First, "@") && ts.Are(s.First+2, ".") && !ts[s.First+1].Is("functools", "pytest")
+}
+
+func interpolation(before, literal syntax.Token) string {
+	isPrefix := before.Offset+len(before.Text) == literal.Offset
+	if !isPrefix || !slices.Contains([]string{"f", "fr", "rf"}, strings.ToLower(before.Text)) {
+		return ""
+	}
+	return syntax.Interpolated(strings.ReplaceAll(literal.Text, "{{", "  "), "{")
+}
+
+// namesModule knows "from NAME import x" and "import x, NAME".
+func namesModule(ts syntax.Tokens, i int) bool {
+	if !ts.Are(i-1, ",") {
+		return ts.Are(i-1, "from") && !ts.Are(i-2, "yield")
+	}
+	start := i - 1
+	for start > max(0, i-syntax.LongestHeader) && !ts[start].First {
+		start--
+	}
+	return ts.Are(start, "import")
 }
 
 func classAt(tree *syntax.Tree, i int) (name string, last int) {
@@ -41,7 +73,7 @@ func outlineOf(tree *syntax.Tree) (o syntax.Outline) {
 			case ts.Are(i, "def", "solution"):
 				o.Solution = true
 			case ts[i].Text == "import":
-				for _, module := range pythonImports(ts, i) {
+				for _, module := range modulesOf(tree.Before(i), ts[i:max(i, tree.At(i).HeadEnd)]) {
 					o.AddImport(module)
 				}
 			case !isDefinition && (ts.Acts(i) || ts[i].Text == "print"):
@@ -52,16 +84,12 @@ func outlineOf(tree *syntax.Tree) (o syntax.Outline) {
 	return o
 }
 
-// pythonImports returns the modules that the statement with the keyword at i may load.
+// modulesOf returns the modules that a statement may load, given its tokens before the keyword import and from there on.
 // Those of a relative import keep their leading dots.
-func pythonImports(ts syntax.Tokens, i int) []string {
-	var modules []string
-	from, start := "", i
-	for start > max(0, i-50) && !ts[start].Is("from") && (ts[start-1].Kind == syntax.Word || ts[start-1].Is(".")) && !ts[start].First {
-		start--
-	}
-	if ts[start].Is("from") {
-		for _, t := range ts[start+1 : i] {
+func modulesOf(before, rest syntax.Tokens) (modules []string) {
+	from := ""
+	if before.Are(0, "from") {
+		for _, t := range before[1:] {
 			from += t.Text
 		}
 		modules = append(modules, from)
@@ -69,9 +97,9 @@ func pythonImports(ts syntax.Tokens, i int) []string {
 			from += "."
 		}
 	}
-	for j := i + 1; j < len(ts) && !ts[j].Is(";", "import") && (!ts[j].First || ts[j].Depth > 0); j++ {
-		if ts[j].Kind == syntax.Word && ts[j-1].Is("import", ",", "(") {
-			modules = append(modules, from+ts.Dotted(j))
+	for i := 1; i < len(rest) && rest[i].Text != "import"; i++ {
+		if rest[i].Kind == syntax.Word && rest[i-1].Is("import", ",", "(") {
+			modules = append(modules, from+rest.Dotted(i))
 		}
 	}
 	return modules

@@ -17,6 +17,7 @@ var grammar = syntax.Language{
 	Grammar: syntax.Grammar{
 		BareConditions: true, TypesFollowNames: true, SemicolonsInBrackets: true, OpensValue: opensValue, Function: functionAt, Class: classAt,
 	},
+	Semantics:  syntax.Semantics{BlocksAreValues: true, ForInTypes: true},
 	Outliner:   outlineOf,
 	Candidates: rustCandidates,
 }

@@ -6,9 +6,10 @@ import "slices"
 type Function struct {
 	Name     string
 	Owner    string // the class or type of a method
-	Receiver string // Go: what a method calls its object
+	Receiver string // what a method calls its object, where it may choose
 	At, Last int    // its name, and the end of its body
 	Params   int    // the bracket that opens its parameters, or -1
+	Reach    Reach
 }
 
 // Bounds on the work that a hostile file can cause.
@@ -79,8 +80,8 @@ func (ts Tokens) BlockAfter(i int, stops ...string) int {
 	depth := ts[i].Depth
 	for n := 0; i < len(ts) && n < LongestHeader && ts[i].Depth >= depth && !ts[i].Is(stops...); i, n = i+1, n+1 {
 		// Go's interface{} and C++'s member{1} are still the header.
-		isHeader := ts.Get(i-1).Is("interface", "struct") || ts.Get(ts[i].Close+1).Is("{") && ts.Get(i-2).Is(",", ":")
-		if ts[i].Text == "{" && !isHeader {
+		setsMember := ts.Are(ts[i].Close+1, "{") && ts.Get(i-2).Is(",", ":")
+		if ts[i].Text == "{" && !ts.Get(i-1).Is("interface", "struct") && !setsMember {
 			return ts[i].Close
 		}
 		i = max(i, ts[i].Close)
@@ -100,8 +101,9 @@ func (ts Tokens) Next(i int, text string) int {
 func (ts Tokens) ExpressionEnd(from int, stops ...string) int {
 	i := from
 	for ; i+1 < len(ts); i = max(i+1, ts[i+1].Close) {
-		next, complete := ts[i+1], ts[i].Kind != Mark || ts[i].Is(")", "]", "}")
-		if next.Is(")", "]", "}") || next.Is(stops...) || next.First && next.Kind != Mark && complete {
+		next := ts[i+1]
+		startsAnew := next.First && next.Kind != Mark && ts.EndsValue(i)
+		if next.Is(")", "]", "}") || next.Is(stops...) || startsAnew {
 			break
 		}
 	}

@@ -15,6 +15,7 @@ type Language struct {
 	Reserved   string   // its keywords, basic types and constants, between spaces
 	Lexical
 	Grammar
+	Semantics
 	Outliner func(*Tree) Outline
 	Outline  func(src string) Outline // Register makes it from Outliner
 	// Candidates lists the paths that a file's imports may mean, when the program starts in the folder root.

@@ -59,7 +59,7 @@ func (p *parser) block(parent *Statement) (list []*Statement) {
 func (p *parser) continues(whole, last, s *Statement) bool {
 	t, start := &p.Tokens[s.First], &p.Tokens[whole.First]
 	switch {
-	case t.Depth > start.Depth, t.Is("else", "catch", "finally"):
+	case t.Depth > start.Depth, t.Is(")", "]", "else", "catch", "finally"):
 		return true
 	case t.Text == "while":
 		return start.Text == "do" && last == whole

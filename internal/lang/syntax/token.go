@@ -59,6 +59,11 @@ func (ts Tokens) Are(i int, texts ...string) bool {
 	return true
 }
 
+// Has reports whether any of the tokens has one of the texts.
+func (ts Tokens) Has(texts ...string) bool {
+	return slices.ContainsFunc(ts, func(t Token) bool { return t.Is(texts...) })
+}
+
 // Dotted returns the name a.b.c that starts at i.
 func (ts Tokens) Dotted(i int) string {
 	var name strings.Builder

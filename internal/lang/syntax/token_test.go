@@ -35,10 +35,30 @@ func TestTokensHaveLinesAndKinds(t *testing.T) {
 	}
 }
 
+func TestAnUnclosedStringEndsWithItsLine(t *testing.T) {
+	for _, l := range languages {
+		for _, quote := range []string{`"`, "'"} {
+			src := "a = " + quote + " b\nc"
+			want := []string{"a", "=", quote + " b", "c"}
+			if l.ID == "rust" { // whose strings may hold line ends
+				want = []string{"a", "=", quote + " b\nc"}
+			}
+			var got []string
+			for _, token := range inOrder(l, src) {
+				got = append(got, token.Text)
+			}
+			if !slices.Equal(got, want) {
+				t.Errorf("%s: got %q, want %q", l.ID, got, want)
+			}
+		}
+	}
+}
+
 // checkTokens checks that tokens lie where they say, and cover all of the source but its blanks.
 func checkTokens(t *testing.T, src string) {
 	for _, l := range languages {
 		l.Outline(src)
+		checkTree(t, l.Parse(src))
 		end := 0
 		for _, token := range append(inOrder(l, src), Token{Offset: len(src), Line: 1 + strings.Count(src, "\n")}) {
 			if token.Offset < end || !strings.HasPrefix(src[token.Offset:], token.Text) || token.Line != 1+strings.Count(src[:token.Offset], "\n") {
@@ -53,7 +73,8 @@ func checkTokens(t *testing.T, src string) {
 }
 
 func TestTokensCoverAnyBytes(t *testing.T) {
-	pieces := strings.Split("\n|\r| |\\|\"|'|`|\"\"\"|/|/*|*/|//|#|#if 0|#endif|#include|R|r|(|)|[|]|{|}|${|=>|.|1|\xff|\x00|main|void|class|import|from|mod|;", "|")
+	pieces := strings.Split("\n|\r| |\\|\"|'|`|\"\"\"|/|/*|*/|//|#|#if 0|#endif|#include|R|r|(|)|[|]|{|}|${|=>|.|1|\xff|\x00"+
+		"|main|void|class|import|from|mod|;|\n  |:|,|=|f|if|else|do|def|fn|func|impl|function", "|")
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 3000 {
 		var src strings.Builder
@@ -65,16 +86,20 @@ func TestTokensCoverAnyBytes(t *testing.T) {
 }
 
 func FuzzTokens(f *testing.F) {
+	for _, s := range shapes {
+		f.Add(s.src)
+	}
 	for _, e := range examples {
 		f.Add(e.src)
 	}
 	f.Fuzz(checkTokens)
 }
 
-func BenchmarkTokenize(b *testing.B) {
-	src := strings.Repeat("int sum(int *a, int n) { // adds\n    int s = 0;\n    for (int i = 0; i < n; i++) s += a[i];\n    return s;\n}\n", 40)
+func BenchmarkParse(b *testing.B) {
+	src := strings.Repeat("int sum(int *a, int n) { // adds\n    int s = 0;\n"+
+		"    for (int i = 0; i < n; i++) s += a[i];\n    return s;\n}\n", 40)
 	b.SetBytes(int64(len(src)))
 	for b.Loop() {
-		ByID("c").Tokenize(src)
+		ByID("c").Parse(src)
 	}
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"iter"
+	"slices"
 	"sort"
 )
 
@@ -55,6 +56,21 @@ func (t *Tree) At(i int) (s *Statement) {
 		}
 		s = list[n]
 	}
+}
+
+// Before returns what precedes the token at i in its statement, such as modifiers, up to LongestHeader tokens.
+func (t *Tree) Before(i int) Tokens { return t.Tokens[max(t.At(i).First, i-LongestHeader):i] }
+
+// Classes returns the classes around a statement, from the outermost. It fails if any other block is around it.
+func (s *Statement) Classes() (names []string, ok bool) {
+	for s = s.Parent; s != nil; s = s.Parent {
+		if s.Class == "" {
+			return nil, false
+		}
+		names = append(names, s.Class)
+	}
+	slices.Reverse(names)
+	return names, true
 }
 
 // All gives every statement in order, each before its body.

@@ -29,8 +29,8 @@ var inPart = map[string][]string{"os": osNames, "posix": osNames,
 	"sys": strings.Fields(`__stderr__ __stdin__ __stdout__ argv byteorder exc_info excepthook exit float_info get_int_max_str_digits
 		getrecursionlimit getsizeof intern maxsize path platform set_int_max_str_digits setrecursionlimit stderr stdin stdout version version_info`)}
 
-// telling are the names, built in or of those modules, that could show the difference.
-var telling = strings.Fields(`__del__ __import__ __subclasses__ clock_gettime clock_gettime_ns get_ident get_native_id native_id
+// revealing are the names, built in or of those modules, that could show the difference.
+var revealing = strings.Fields(`__del__ __import__ __subclasses__ clock_gettime clock_gettime_ns get_ident get_native_id native_id
 	process_time process_time_ns thread_time thread_time_ns`)
 
 // callsDriver is ours, and known to behave.
@@ -73,7 +73,8 @@ type uses struct {
 }
 
 func (u *uses) read(src string, own func(module string) bool) error {
-	imports := syntax.Python(src).Imports
+	tree := parse(src)
+	imports := tree.Language.Outliner(tree).Imports
 	for _, imported := range imports {
 		module, rest, _ := strings.Cut(imported, ".")
 		name, _, _ := strings.Cut(rest, ".")
@@ -83,58 +84,55 @@ func (u *uses) read(src string, own func(module string) bool) error {
 			return fmt.Errorf("imports %s", imported)
 		}
 	}
-	ts := tokens(src)
-	for i, t := range ts {
-		// What is imported only in a function or under a condition may never be.
-		if t.Is("import", "from") && t.First && t.Depth == 0 && (t.Offset == 0 || src[t.Offset-1] == '\n') {
-			end := slices.IndexFunc(ts[i+1:], func(next syntax.Token) bool { return next.First && next.Depth == 0 })
-			statement := src[t.Offset:]
-			if end >= 0 {
-				statement = src[t.Offset:ts[i+1+end].Offset]
-			}
-			for _, imported := range syntax.Python(statement).Imports {
-				if module, _, _ := strings.Cut(imported, "."); !own(module) && !slices.Contains(u.preload, module) {
-					u.preload = append(u.preload, module)
-				}
+	for n, s := range tree.Statements { // what is imported only in a function or under a condition may never be
+		if !tree.Tokens[s.First].Is("import", "from") {
+			continue
+		}
+		for _, imported := range tree.Language.Outliner(&syntax.Tree{Tokens: tree.Tokens, Statements: tree.Statements[n : n+1]}).Imports {
+			if module, _, _ := strings.Cut(imported, "."); !own(module) && !slices.Contains(u.preload, module) {
+				u.preload = append(u.preload, module)
 			}
 		}
-		if ts.Are(i, "collections", ".", "abc") && !slices.Contains(imports, "collections.abc") {
+	}
+	for i := range tree.Tokens {
+		if tree.Tokens.Are(i, "collections", ".", "abc") && !slices.Contains(imports, "collections.abc") {
 			return errors.New("counts on another module to import collections.abc")
 		}
 	}
-	return u.readCode(ts)
+	return u.readCode(tree)
 }
 
-func tokens(src string) syntax.Tokens {
-	ts, _ := syntax.ByID("python").Tokenize(src)
-	return ts
-}
+func parse(src string) *syntax.Tree { return syntax.ByID("python").Parse(src) }
 
 // field is what may be code in an f-string.
 var field = text.Pattern(`\{([^{}]+)`)
 
-func (u *uses) readCode(ts syntax.Tokens) error {
-	importing := false
+func (u *uses) readCode(tree *syntax.Tree) error {
+	ts, importing := tree.Tokens, false
 	for i, t := range ts {
-		importing = t.Is("import") || importing && !t.Is(";") && (!t.First || t.Depth > 0)
+		importing = t.Is("import") || importing && tree.At(i).First != i
 		if !importing {
 			u.sets.note(ts, i)
 		}
 		switch {
 		case t.Kind == syntax.Literal:
 			for _, match := range field().FindAllStringSubmatch(t.Text, -1) {
-				if err := u.readCode(tokens(match[1])); err != nil {
+				if err := u.readCode(parse(match[1])); err != nil {
 					return err
 				}
 			}
 		case t.Kind != syntax.Word:
-		case t.Is(telling...), t.Is("id") && !ts.Are(i-1, ".") && (ts.Are(i+1, "(") || ts.Are(i-2, "key", "=") || ts.Are(i-2, "map", "(")):
+		case t.Is(revealing...), t.Is("id") && !ts.Are(i-1, ".") && isUsedAsFunction(ts, i):
 			return fmt.Errorf("uses %s", t.Text)
 		case inPart[t.Text] != nil && !ts.Are(i-1, ".") && !usesListedName(ts, i, importing):
 			return fmt.Errorf("uses more of %s than is listed, on line %d", t.Text, t.Line)
 		}
 	}
 	return nil
+}
+
+func isUsedAsFunction(ts syntax.Tokens, i int) bool {
+	return ts.Are(i+1, "(") || ts.Are(i-2, "key", "=") || ts.Are(i-2, "map", "(")
 }
 
 // usesListedName looks at a module that is allowed in part. Under another name, or after import *, its use cannot be followed.
