@@ -2,6 +2,10 @@ package class
 
 import (
 	"fmt"
+	"slices"
+
+	"grader/internal/base/text"
+	"grader/internal/class/outdir"
 
 	"grader/internal/base/yamlfile"
 	"grader/internal/class/assignment"
@@ -19,7 +23,8 @@ func (r *run) checkOverrides(m *member) {
 		if len(r.class.Manual) == 0 {
 			r.warn(r.Decisions + " " + fault)
 		} else {
-			r.decisions.Fail(m.decision, "score is the whole grade, and scores stands only for the tests; manual marks go in the file of --marks", "this %s", fault)
+			r.decisions.Fail(m.decision, "score is the whole grade, and scores stands only for the tests; "+
+				"manual marks go in the file of --marks", "this %s", fault)
 		}
 	}
 	if m.decision.Score != nil {
@@ -36,7 +41,8 @@ func (r *run) checkFiles(m *member) {
 		return
 	}
 	if m.submission == nil {
-		r.decisions.Fail(m.decision, "if a submission under another name is theirs, add submission:", "files names files of %s, who handed in nothing", m.id)
+		r.decisions.Fail(m.decision, "if a submission under another name is theirs, add submission:",
+			"files names files of %s, who handed in nothing", m.id)
 		return
 	}
 	files, err := m.submission.Files()
@@ -49,5 +55,70 @@ func (r *run) checkFiles(m *member) {
 				r.decisions.Fail(m.decision, "they handed in "+assignment.Names(has), "%s has no file %s", m.id, yamlfile.Quote(name))
 			}
 		}
+	}
+}
+
+// checkLanguagesGiven stops a regrade under other compilers or flags, unless that is plainly meant.
+func (r *run) checkLanguagesGiven(dir *outdir.Dir) error {
+	file := r.judges[0].suite.Host.Course
+	r.class.Inputs.Languages = file.Digest()
+	earlier, _, err := results.Read(dir.Path(outdir.Results))
+	switch {
+	case err != nil || earlier.Inputs.Languages == "":
+	case file.Name == "":
+		return inputf("the grades in %s follow a language file; give it again with --languages, or an empty file to drop it", r.Folder)
+	case file.Digest() != "" && file.Digest() != earlier.Inputs.Languages && !r.Fresh:
+		return inputf("the grades in %s follow another language file than %s; "+
+			"give that one with --languages, or add --fresh to judge everyone under this one", r.Folder, file.Name)
+	}
+	return nil
+}
+
+// checkDecisionsGiven stops a regrade that would undo penalties and appeals because a flag was forgotten.
+func (r *run) checkDecisionsGiven(dir *outdir.Dir) error {
+	if earlier, _, err := results.Read(dir.Path(outdir.Results)); err == nil && earlier.Inputs.Decisions != "" && r.Decisions == "" {
+		return inputf("the grades in %s follow staff decisions; give their file again with --decisions, or an empty file to drop them",
+			r.Folder)
+	}
+	return nil
+}
+
+// checkDeadline warns when the decisions file, its deadline or its late penalty will have no effect.
+func (r *run) checkDeadline() {
+	timed := slices.ContainsFunc(r.members, func(m *member) bool { return m.submission != nil && !m.submission.Time.IsZero() })
+	switch {
+	case r.Decisions != "" && r.class.Inputs.Decisions == "":
+		r.warn(r.Decisions + " decides nothing")
+	case r.decisions.Due != nil && !timed:
+		r.warn("this download does not say when work was handed in, so only its late marks and the late: entries of " +
+			r.Decisions + " make anyone late")
+	case r.decisions.Due == nil && r.decisions.Penalty != nil && timed:
+		r.warn(r.Decisions + " has a late penalty but no due: time, so no submission's time makes it late")
+	}
+}
+
+// checkLateMarks warns of work that may be late, when there is a penalty and the platform's word for it could not be read.
+func (r *run) checkLateMarks() {
+	if r.decisions.Penalty == nil {
+		return
+	}
+	var unread, undated []string
+	var example string
+	for _, m := range r.members {
+		switch {
+		case m.submission == nil, m.decision != nil && (m.decision.Late != nil || m.decision.Score != nil):
+		case m.rosterRow > 0 && r.roster.Students[m.rosterRow-1].Unread != "":
+			unread, example = append(unread, m.id), r.roster.Students[m.rosterRow-1].Unread
+		case m.submission.Undated:
+			undated = append(undated, m.id)
+		}
+	}
+	advice := "; no penalty was taken. Download it in English, or give late: in " + r.Decisions
+	if len(unread) > 0 {
+		r.warn(fmt.Sprintf("the worksheet may say that work is late (%q), in a language that is not known, for %s%s",
+			example, text.List(unread), advice))
+	}
+	if len(undated) > 0 {
+		r.warn("the download's date cannot be read for " + text.List(undated) + advice)
 	}
 }

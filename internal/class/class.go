@@ -58,7 +58,7 @@ type Summary struct {
 	Commented    int         // students who have a comment
 	Unmatched    int         // submissions that are nobody's on the roster
 	Faults       []Fault
-	Doubted      int // of the students in Faults, those whose grade a decision can let stand
+	Acceptable   int // of the students in Faults, those whose grade a decision can let stand
 	Changes      []Change
 	Files        []string // that were written
 	Uploads      []Upload // those of them that go to a course platform
@@ -251,14 +251,6 @@ func (r *run) readStaffFiles(download *intake.Class) (err error) {
 	return nil
 }
 
-// checkDecisionsGiven stops a regrade that would undo penalties and appeals because a flag was forgotten.
-func (r *run) checkDecisionsGiven(dir *outdir.Dir) error {
-	if earlier, _, err := results.Read(dir.Path(outdir.Results)); err == nil && earlier.Inputs.Decisions != "" && r.Decisions == "" {
-		return inputf("the grades in %s follow staff decisions; give their file again with --decisions, or an empty file to drop them", r.Folder)
-	}
-	return nil
-}
-
 func (r *run) judgeWithStore(ctx context.Context, path string, to *sheet) (*Progress, error) {
 	interrupted := ctx.Done()
 	ctx, fail := context.WithCancelCause(ctx)
@@ -272,7 +264,8 @@ func (r *run) judgeWithStore(ctx context.Context, path string, to *sheet) (*Prog
 		return nil, err
 	}
 	if outcomes.Unavailable != nil {
-		r.warn(fmt.Sprintf("the file system of %s cannot hold a store (%v), so every run judges everyone again; a folder on a local disk avoids that", r.Folder, outcomes.Unavailable))
+		r.warn(fmt.Sprintf("the file system of %s cannot hold a store (%v), so every run judges everyone again; "+
+			"a folder on a local disk avoids that", r.Folder, outcomes.Unavailable))
 	}
 	progress := r.judgeAll(ctx, fail, outcomes, to)
 	if ctx.Err() == nil {

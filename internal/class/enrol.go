@@ -23,7 +23,7 @@ type member struct {
 	keys       []string // other names that staff may use
 	rosterRow  int
 	submission *intake.Submission // nil when nothing was handed in
-	doubt      string             // why it is unsure whose work this is, or whether there is any
+	whyUnsure  string             // about whose work this is, or whether there is any
 	decision   *decisions.Entry
 	handedIn   bool // merge knows this much of the submission
 	marks      marks.Entry
@@ -95,9 +95,9 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 	claims := r.claims(submissions)
 	found := map[*member][]*intake.Submission{}
 	var unmatched []*member
-	leaveUnmatched := func(s *intake.Submission, doubt string) {
+	leaveUnmatched := func(s *intake.Submission, whyUnsure string) {
 		m := memberOf(s)
-		m.doubt, unmatched = doubt, append(unmatched, m)
+		m.whyUnsure, unmatched = whyUnsure, append(unmatched, m)
 	}
 	for _, s := range submissions {
 		if owners := claims[s]; owners != nil {
@@ -114,7 +114,8 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 		switch candidates := found[m]; {
 		case m.submission != nil:
 			for _, s := range candidates {
-				r.class.Looks = append(r.class.Looks, results.Look{File: s.ID, Reason: "it is not graded, as staff gave " + m.id + " the submission " + m.submission.ID})
+				r.class.Looks = append(r.class.Looks,
+					results.Look{File: s.ID, Reason: "it is not graded, as staff gave " + m.id + " the submission " + m.submission.ID})
 			}
 		case len(candidates) == 1:
 			m.take(candidates[0])
@@ -124,7 +125,7 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 				ids = append(ids, s.ID)
 				leaveUnmatched(s, fmt.Sprintf("it is one of %d submissions that fit %s", len(candidates), m.id))
 			}
-			m.doubt = "more than one submission fits this student: " + strings.Join(ids, ", ")
+			m.whyUnsure = "more than one submission fits this student: " + strings.Join(ids, ", ")
 		}
 	}
 	r.holdPossibleOwners(enrolled, unmatched, len(submissions))
@@ -134,22 +135,23 @@ func (r *run) matchRoster(submissions []*intake.Submission) {
 // holdPossibleOwners holds the grade of a student with no submission, in place of a zero, when an unmatched one may be theirs.
 func (r *run) holdPossibleOwners(enrolled, unmatched []*member, submissions int) {
 	for _, m := range enrolled {
-		if m.submission != nil || m.doubt != "" {
+		if m.submission != nil || m.whyUnsure != "" {
 			continue
 		}
 		if 2*len(unmatched) > submissions {
-			m.doubt = "no submission was found, but most submissions fit nobody; is this the right roster?"
+			m.whyUnsure = "no submission was found, but most submissions fit nobody; is this the right roster?"
 			continue
 		}
 		for _, other := range unmatched {
-			if text.Mentions(other.doubt, m.id) || m.name != "" && text.Mentions(other.doubt, m.name) {
-				m.doubt = "the unmatched submission " + other.id + " may be theirs"
+			if text.Mentions(other.whyUnsure, m.id) || m.name != "" && text.Mentions(other.whyUnsure, m.name) {
+				m.whyUnsure = "the unmatched submission " + other.id + " may be theirs"
 				break
 			}
 		}
-		if m.doubt == "" && len(unmatched) > 0 {
+		if m.whyUnsure == "" && len(unmatched) > 0 {
 			if column := r.roster.Lacks(m.rosterRow-1, r.class.Layout); column != "" {
-				m.doubt = fmt.Sprintf("the roster has no %q for this student, so the unmatched submission %s may be theirs", column, unmatched[0].id)
+				m.whyUnsure = fmt.Sprintf("the roster has no %q for this student, so the unmatched submission %s may be theirs",
+					column, unmatched[0].id)
 			}
 		}
 	}
@@ -205,7 +207,8 @@ func (r *run) attachDecisions() {
 		switch m := r.find(students, e); {
 		case m == nil:
 		case m.decision != nil:
-			r.decisions.Fail(e, "join the two", "%s and %s are the same student", yamlfile.Quote(m.decision.Student), yamlfile.Quote(e.Student))
+			r.decisions.Fail(e, "join the two", "%s and %s are the same student",
+				yamlfile.Quote(m.decision.Student), yamlfile.Quote(e.Student))
 		case e.Submission != "" && r.roster == nil:
 			r.decisions.Fail(e, "add --roster", "submission says whose a submission is on the roster, and there is none")
 		default:

@@ -125,7 +125,8 @@ func (l *letter) problem(p *results.Problem, result *runner.Result) error {
 	case len(result.Cases) == 0:
 		l.line("%s was not judged.", p.Name)
 	default:
-		body, err := report.Render(report.Text, withoutStaffMessages(result), report.Options{Reveal: l.class.Revealed, Release: l.class.Revealed})
+		body, err := report.Render(report.Text, withoutStaffMessages(result),
+			report.Options{Reveal: l.class.Revealed, Release: l.class.Revealed})
 		if err != nil {
 			return err
 		}
@@ -178,7 +179,8 @@ func safeName(id string) string {
 		}
 	}
 	device, _, _ := strings.Cut(strings.ToLower(name.String()), ".")
-	if slices.Contains([]string{"", "con", "prn", "aux", "nul"}, device) || len(device) == 4 && (device[:3] == "com" || device[:3] == "lpt") && unicode.IsDigit(rune(device[3])) {
+	isPort := len(device) == 4 && (device[:3] == "com" || device[:3] == "lpt") && unicode.IsDigit(rune(device[3]))
+	if isPort || slices.Contains([]string{"", "con", "prn", "aux", "nul"}, device) {
 		return "_" + name.String() // Windows keeps these names for itself
 	}
 	return name.String()

@@ -9,13 +9,13 @@ import (
 	"grader/runner"
 )
 
-// fewestFailing is how many programs must fail, with none passing, before the problem is doubted.
+// fewestFailing is how many programs must fail, with none passing, before the problem is suspected.
 const fewestFailing = 5
 
 const noSolution = ", and no solution is known to"
 
-// doubts returns why to hold those who ran a case and failed it, and why those who did not compile. Either may be empty.
-func (t *tally) doubts() (ran, refused string) {
+// whyHold returns why to hold those who ran a case and failed it, and why those who did not compile. Either may be empty.
+func (t *tally) whyHold() (ran, refused string) {
 	if t.solved {
 		return "", ""
 	}
@@ -45,21 +45,21 @@ func (t languageTally) with(result *runner.Result) languageTally {
 	return t
 }
 
-// doubt is a reason to hold grades for a problem.
-type doubt struct {
+// suspicion is a reason to hold grades for a problem.
+type suspicion struct {
 	problem int
 	hold    func(*runner.Result)
 }
 
-// doubts lists what the class shows that no single result can: a case, or a language's driver, that may be broken.
-func (s *sheet) doubts() (all []doubt) {
+// suspicions lists what the class shows that no single result can: a case, or a language's driver, that may be broken.
+func (s *sheet) suspicions() (all []suspicion) {
 	for i, p := range s.class.Problems {
 		for k, c := range p.Cases {
-			ran, refused := s.tallies[i][k].doubts()
+			ran, refused := s.tallies[i][k].whyHold()
 			if ran == "" || c.Decision != "" {
 				continue
 			}
-			all = append(all, doubt{i, func(r *runner.Result) {
+			all = append(all, suspicion{i, func(r *runner.Result) {
 				switch verdict := r.Cases[k].Verdict; {
 				case verdict == runner.Skip && refused != "" && r.Verdict == runner.CE: // once, as that makes it a JE
 					r.HoldCase(k, refused)
@@ -69,13 +69,13 @@ func (s *sheet) doubts() (all []doubt) {
 			}})
 		}
 		languages := s.languages[i]
-		isDoubted := func(language string) bool {
+		isSuspect := func(language string) bool {
 			t := languages[language]
 			return t.unproven >= fewestFailing && t.unproven == t.programs
 		}
-		if slices.ContainsFunc(slices.Collect(maps.Keys(languages)), isDoubted) {
-			all = append(all, doubt{i, func(r *runner.Result) {
-				if isDoubted(r.Language) && r.Held == nil {
+		if slices.ContainsFunc(slices.Collect(maps.Keys(languages)), isSuspect) {
+			all = append(all, suspicion{i, func(r *runner.Result) {
+				if isSuspect(r.Language) && r.Held == nil {
 					r.Hold("no program in " + r.Language + " passes a case with the files that the problem adds" + noSolution)
 				}
 			}})
@@ -84,10 +84,10 @@ func (s *sheet) doubts() (all []doubt) {
 	return all
 }
 
-// holdDoubted holds the grades that the whole class casts doubt on, but for those that staff have settled.
-func (s *sheet) holdDoubted() error {
-	doubts := s.doubts()
-	if s.class.Shard != nil || len(doubts) == 0 {
+// holdSuspect holds the grades that a suspicion touches, but for those that staff have settled.
+func (s *sheet) holdSuspect() error {
+	suspicions := s.suspicions()
+	if s.class.Shard != nil || len(suspicions) == 0 {
 		return nil
 	}
 	for _, r := range s.rows {
@@ -104,7 +104,7 @@ func (s *sheet) holdDoubted() error {
 			if result.Score == nil || len(result.Cases) == 0 || student.Override(result.Problem) != nil {
 				continue
 			}
-			for _, d := range doubts {
+			for _, d := range suspicions {
 				if d.problem == i {
 					d.hold(result)
 				}
@@ -120,7 +120,7 @@ func (s *sheet) holdDoubted() error {
 			reasons = append(reasons, student.Reason)
 		}
 		student.Status, student.Score, student.Earned, student.Reason = results.Held, nil, nil, joinReasons(reasons...)
-		student.Adjustments = slices.DeleteFunc(student.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.LatePenalty })
+		dropLatePenalty(student)
 		s.dir.Unstage(student.Feedback)
 		if err := s.put(r, student); err != nil {
 			return err

@@ -35,7 +35,8 @@ func newJudge(suite *cases.Suite, problem results.Problem, noExplain bool) *judg
 
 // unjudged is the result of work that is missing or was never run. Missing work scores 0; the rest has no score.
 func (j *judge) unjudged(verdict runner.Verdict, message string) *runner.Result {
-	result := &runner.Result{Format: runner.ResultFormat, GraderVersion: version.Version, Problem: j.problem.Name, ProblemDigest: j.problem.Digest,
+	result := &runner.Result{Format: runner.ResultFormat, GraderVersion: version.Version,
+		Problem: j.problem.Name, ProblemDigest: j.problem.Digest,
 		Verdict: verdict, MaxScore: j.problem.MaxScore, Isolation: string(j.suite.Jury.Isolation()), Message: text.Visible(message),
 		Hints: []string{}, Groups: []runner.GroupResult{}, Cases: []runner.CaseResult{}}
 	if verdict == runner.Missing {
@@ -53,7 +54,8 @@ func (j *judge) failed(err error) *runner.Result {
 }
 
 // judge also returns the files as they were judged, or as they came if they could not be cleaned.
-func (j *judge) judge(ctx context.Context, name string, files []submission.File, t *studentRun) (result *runner.Result, cleaned []submission.File) {
+func (j *judge) judge(ctx context.Context, name string, files []submission.File, t *studentRun,
+) (result *runner.Result, cleaned []submission.File) {
 	cleaned = files
 	defer func() { // one student's odd file must not stop the class
 		if cause := recover(); cause != nil {

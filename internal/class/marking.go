@@ -55,7 +55,8 @@ func (o Output) recallMarks(ctx context.Context, dir *outdir.Dir, class *results
 	}
 	if len(o.Marks) == 0 {
 		if last.Inputs.Marks != "" && class.Inputs.Marks == "" { // shards may bring their own
-			return inputf("the grades in %s include marks or comments; give their files again with --marks, or an empty file to drop them", o.Folder)
+			return inputf("the grades in %s include marks or comments; "+
+				"give their files again with --marks, or an empty file to drop them", o.Folder)
 		}
 		return nil
 	}
@@ -76,7 +77,8 @@ func (o Output) recallMarks(ctx context.Context, dir *outdir.Dir, class *results
 	who := fmt.Sprintf("%s (%s)", text.Count(len(losers), "student"), text.List(losers))
 	hasEmptyFile := len(class.MarkFiles) < len(o.Marks)
 	if forgotten := without(last.MarkFiles, class.MarkFiles); len(forgotten) > 0 && !hasEmptyFile {
-		return inputf("the grades in %s include %s, without which %s would lose a mark or comment; give each marker's file with --marks, or add an empty file to drop them",
+		return inputf("the grades in %s include %s, without which %s would lose a mark or comment; "+
+			"give each marker's file with --marks, or add an empty file to drop them",
 			o.Folder, text.List(forgotten), who)
 	}
 	o.warn("a mark or comment of the last run is gone for " + who)
@@ -138,7 +140,8 @@ func outdatedNote(s *results.Student) string {
 }
 
 func howToConfirm(s *results.Student) string {
-	return "the marks still count: change them, or confirm them in report.html or with " + cmp.Or(s.Work, results.NoWork) + " in the column " + results.WorkColumn
+	return "the marks still count: change them, or confirm them in report.html or with " +
+		cmp.Or(s.Work, results.NoWork) + " in the column " + results.WorkColumn
 }
 
 func (s *Summary) addMarks(student *results.Student) {

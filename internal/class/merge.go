@@ -28,7 +28,8 @@ func ParseShard(s string) (*results.Shard, error) {
 	first, second, _ := strings.Cut(s, "/")
 	index, err := strconv.Atoi(first)
 	count, err2 := strconv.Atoi(second)
-	if err != nil || err2 != nil || index < 1 || index > count || count > MaxShards {
+	inRange := 1 <= index && index <= count && count <= MaxShards
+	if err != nil || err2 != nil || !inRange {
 		return nil, inputf("--shard is %q, and must be I/N with I from 1 to N, such as 2/4; N is at most %d", s, MaxShards)
 	}
 	return &results.Shard{Index: index, Count: count}, nil
@@ -89,7 +90,8 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 			}
 			name := student.Feedback
 			known := s.members == nil || s.settle(&whole, student)
-			if !known || !covers(s.Class, student.ID) || files[name] || name != outdir.Feedback+"/"+path.Base(name) || path.Ext(name) != ".txt" {
+			isFeedback := name == outdir.Feedback+"/"+path.Base(name) && path.Ext(name) == ".txt"
+			if !known || !covers(s.Class, student.ID) || files[name] || !isFeedback {
 				return nil, inputf("%s is not as grader grade wrote it: the entry of %q does not belong in it", s.name, student.ID)
 			}
 			files[name] = true
@@ -111,7 +113,8 @@ func markShards(shards []shard, whole *results.Class, out Output) (members []*me
 			}
 			members = slices.AppendSeq(members, maps.Values(s.members))
 		case s.Inputs.Marks != whole.Inputs.Marks:
-			return nil, fmt.Errorf("%s and %s cannot be merged: they were graded with different marks; give merge the right ones with --marks", shards[0].name, s.name)
+			return nil, fmt.Errorf("%s and %s cannot be merged: they were graded with different marks; "+
+				"give merge the right ones with --marks", shards[0].name, s.name)
 		}
 	}
 	if len(out.Marks) == 0 {

@@ -25,7 +25,8 @@ func noticesOf(student *results.Student) (found []notice) {
 	}
 	for _, result := range student.Results {
 		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == jury.NewlineCure }) {
-			add(notice{"the answers of " + result.Problem + " are for inputs without the final newline that programs get", jury.NewlineCure})
+			add(notice{"the answers of " + result.Problem + " are for inputs without the final newline that programs get",
+				jury.NewlineCure})
 		}
 		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == jury.NoNewlineCure }) {
 			add(notice{"input files of " + result.Problem + " have no final newline, and programs fail only for that", jury.NoNewlineCure})

@@ -94,7 +94,8 @@ func (s *sheet) writeReturns(ctx context.Context, w io.Writer, plan *returns) er
 			plan.shared++
 		}
 		// A fixed time keeps the bytes the same when nothing has changed.
-		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)})
+		fixed := time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)
+		file, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Deflate, Modified: fixed})
 		if err == nil {
 			_, err = file.Write(feedback)
 		}
@@ -142,7 +143,8 @@ func (plan *returns) leftOut() (notes []string) {
 		}
 	}
 	if plan.shared > 0 {
-		notes = append(notes, "Students who share a submission get one file, which reaches them all only if the platform has them as a group.")
+		notes = append(notes, "Students who share a submission get one file, "+
+			"which reaches them all only if the platform has them as a group.")
 	}
 	return notes
 }

@@ -18,13 +18,13 @@ func (m *member) settle(class *results.Class, decided *decisions.File, s *result
 		s.Status = results.Graded
 	}
 	m.marks.Apply(&s.Marking, m.earlier)
-	doubts := []string{m.doubt, decided.Apply(s, class.Problems, m.decision)}
+	reasons := []string{m.whyUnsure, decided.Apply(s, class.Problems, m.decision)}
 	if m.decision != nil && m.decision.Score != nil {
 		s.Status = results.Graded
 		return
 	}
 	if m.decision != nil && len(m.decision.Scores) == len(s.Results) && s.Score != nil {
-		doubts = nil
+		reasons = nil
 	}
 	if s.Status == results.Missing && (len(s.Adjustments) > 0 || s.Score != nil && *s.Score > 0) { // staff gave points all the same
 		s.Status = results.Graded
@@ -33,8 +33,8 @@ func (m *member) settle(class *results.Class, decided *decisions.File, s *result
 	for _, result := range s.Results {
 		if result.Score == nil && s.Override(result.Problem) == nil && m.handedIn {
 			failed = failed || result.Verdict == runner.JE
-			if doubt := whyNoScore(class, result); !slices.Contains(doubts, doubt) {
-				doubts = append(doubts, doubt)
+			if reason := whyNoScore(class, result); !slices.Contains(reasons, reason) {
+				reasons = append(reasons, reason)
 			}
 		}
 	}
@@ -42,12 +42,12 @@ func (m *member) settle(class *results.Class, decided *decisions.File, s *result
 		s.Unmarked = unmarked(class, s)
 	}
 	if len(s.Unmarked) > 0 { // the size of a penalty is not known yet
-		s.Adjustments = slices.DeleteFunc(s.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.LatePenalty })
+		dropLatePenalty(s)
 	}
 	if !failed { // the summary groups judge errors by their reason
-		doubts = append(doubts, waitsFor(s))
+		reasons = append(reasons, waitsFor(s))
 	}
-	if s.Reason = joinReasons(doubts...); s.Reason != "" {
+	if s.Reason = joinReasons(reasons...); s.Reason != "" {
 		s.Status, s.Score = results.NeedsLook, nil
 		if failed {
 			s.Status = results.Held
@@ -68,4 +68,8 @@ func whyNoScore(class *results.Class, result *runner.Result) string {
 		return result.Problem + ": " + why
 	}
 	return cmp.Or(why, "it could not be judged")
+}
+
+func dropLatePenalty(s *results.Student) {
+	s.Adjustments = slices.DeleteFunc(s.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.LatePenalty })
 }

@@ -44,7 +44,7 @@ type row struct {
 	points          []*float64
 	verdicts        []runner.Verdict
 	code            similar.Student // unless the search for similar work is off
-	doubted         bool            // a result is held, and keeps what it earned
+	acceptable      bool            // a result is held, and keeps what it earned
 	offset          int64
 	length          int
 }
@@ -105,7 +105,7 @@ func (s *sheet) put(r *row, student *results.Student) error {
 	r.Results, r.Notes, r.Sources, r.OtherSources = nil, nil, nil, nil
 	for i, result := range student.Results {
 		r.points, r.verdicts = append(r.points, student.Points(s.class, i)), append(r.verdicts, result.Verdict)
-		r.doubted = r.doubted || result.Held != nil
+		r.acceptable = r.acceptable || result.Held != nil
 	}
 
 	s.mu.Lock()
@@ -154,7 +154,7 @@ func (s *sheet) students(ctx context.Context) results.Students {
 // publish writes every report to a temporary file, and only then replaces the earlier ones. The gradebook may be nil.
 func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out Output) (*Summary, error) {
 	slices.SortFunc(s.rows, func(a, b *row) int { return strings.Compare(a.ID, b.ID) })
-	if err := s.holdDoubted(); err != nil {
+	if err := s.holdSuspect(); err != nil {
 		return nil, err
 	}
 	summary, err := s.summarize()
@@ -235,8 +235,8 @@ func (s *sheet) summarize() (*Summary, error) {
 			}
 		case results.Held:
 			counts.Held++
-			if r.doubted {
-				summary.Doubted++
+			if r.acceptable {
+				summary.Acceptable++
 			}
 			if _, seen := faults[r.Reason]; !seen {
 				faults[r.Reason], summary.Faults = len(summary.Faults), append(summary.Faults, Fault{Reason: r.Reason})
@@ -258,7 +258,8 @@ func (s *sheet) summarize() (*Summary, error) {
 		for _, score := range scores {
 			sum += score
 		}
-		summary.Mean, summary.Median = new(rounding.Score(sum/float64(n), s.class.MaxScore)), new(rounding.Score((scores[(n-1)/2]+scores[n/2])/2, s.class.MaxScore))
+		summary.Mean = new(rounding.Score(sum/float64(n), s.class.MaxScore))
+		summary.Median = new(rounding.Score((scores[(n-1)/2]+scores[n/2])/2, s.class.MaxScore))
 	}
 	var err error
 	s.class.Counts, s.class.Looks = counts, append(looks, s.class.Looks...)

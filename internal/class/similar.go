@@ -79,7 +79,8 @@ func FindSimilar(ctx context.Context, name string, top int, out Output) (title s
 	}
 	defer done()
 	if class.Shard != nil && class.Shard.Count > 1 {
-		out.warn(fmt.Sprintf("%s is only shard %d/%d; merge the shards to compare the whole class", name, class.Shard.Index, class.Shard.Count))
+		out.warn(fmt.Sprintf("%s is only shard %d/%d; merge the shards to compare the whole class",
+			name, class.Shard.Index, class.Shard.Count))
 	}
 	if err := out.Comparing.addTo(class); err != nil {
 		return "", nil, err
@@ -145,7 +146,8 @@ func openUngraded(name string, out Output) (*results.Class, results.Students, fu
 				out.warn(fmt.Sprintf("%s is left out: %v", m.id, err))
 				continue
 			}
-			s := &results.Student{ID: m.id, Name: m.name, Team: m.team, Results: []*runner.Result{{}}, Sources: [][]results.Source{sourcesOf(files)}}
+			s := &results.Student{ID: m.id, Name: m.name, Team: m.team, Results: []*runner.Result{{}},
+				Sources: [][]results.Source{sourcesOf(files)}}
 			if !yield(s, err) || err != nil {
 				return
 			}

@@ -41,7 +41,8 @@ const (
 )
 
 func kindOf(f submission.File) int {
-	isData := slices.Contains([]string{".csv", ".tsv", ".json", ".xml", ".log", ".dat", ".in", ".out", ".ans"}, strings.ToLower(path.Ext(f.Path)))
+	isData := slices.Contains([]string{".csv", ".tsv", ".json", ".xml", ".log", ".dat", ".in", ".out", ".ans"},
+		strings.ToLower(path.Ext(f.Path)))
 	switch {
 	case syntax.ByExtension(f.Path) != nil:
 		return knownCode

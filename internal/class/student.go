@@ -24,7 +24,8 @@ func (m *member) read() ([]submission.File, error) {
 
 // grade judges one member on every problem, and applies the staff's marks and decisions.
 func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Student {
-	s := &results.Student{ID: m.id, Name: m.name, MaxScore: r.class.MaxScore, Feedback: m.feedback, RosterRow: m.rosterRow, Team: m.team, ReturnAs: m.returnAs}
+	s := &results.Student{ID: m.id, Name: m.name, MaxScore: r.class.MaxScore, Feedback: m.feedback,
+		RosterRow: m.rosterRow, Team: m.team, ReturnAs: m.returnAs}
 	if m.submission != nil {
 		s.Late, s.Submitted, s.Notes = m.submission.Late, m.submission.Time, m.submission.Notes
 		s.LateSeconds = int(m.submission.LateBy.Seconds())
@@ -56,7 +57,7 @@ func (r *run) judgeParts(ctx context.Context, m *member, s *results.Student, t *
 		return all
 	}
 	switch {
-	case m.submission == nil && m.doubt != "":
+	case m.submission == nil && m.whyUnsure != "":
 		return each(func(j *judge) *runner.Result { return j.unjudged(runner.Skip, "") })
 	case m.submission == nil:
 		return each(func(j *judge) *runner.Result { return j.unjudged(runner.Missing, "") })

@@ -17,19 +17,20 @@ type terms struct {
 }
 
 type memberTerms struct {
-	ID       string   `json:"student"`
-	Name     string   `json:"name,omitempty"`
-	Keys     []string `json:"keys,omitempty"`
-	HandedIn bool     `json:"handed_in,omitempty"`
-	Doubt    string   `json:"doubt,omitempty"`
-	Decision int      `json:"decision,omitempty"` // its place among the file's students, from 1
+	ID        string   `json:"student"`
+	Name      string   `json:"name,omitempty"`
+	Keys      []string `json:"keys,omitempty"`
+	HandedIn  bool     `json:"handed_in,omitempty"`
+	WhyUnsure string   `json:"doubt,omitempty"`
+	Decision  int      `json:"decision,omitempty"` // its place among the file's students, from 1
 }
 
 func (r *run) terms() (json.RawMessage, error) {
 	t := terms{Decisions: r.decisions.Data, Zoned: r.decisions.Zoned}
 	for _, m := range r.members {
 		if r.inShard(m) {
-			t.Members = append(t.Members, memberTerms{m.id, m.name, m.keys, m.handedIn, m.doubt, slices.Index(r.decisions.Entries, m.decision) + 1})
+			t.Members = append(t.Members, memberTerms{m.id, m.name, m.keys, m.handedIn, m.whyUnsure,
+				slices.Index(r.decisions.Entries, m.decision) + 1})
 		}
 	}
 	return json.Marshal(t)
@@ -50,7 +51,7 @@ func (s *shard) readTerms() error {
 	}
 	s.members = map[string]*member{}
 	for _, m := range t.Members {
-		s.members[m.ID] = &member{id: m.ID, name: m.Name, keys: m.Keys, handedIn: m.HandedIn, doubt: m.Doubt}
+		s.members[m.ID] = &member{id: m.ID, name: m.Name, keys: m.Keys, handedIn: m.HandedIn, whyUnsure: m.WhyUnsure}
 		if m.Decision > 0 && m.Decision <= len(s.decisions.Entries) {
 			s.members[m.ID].decision = s.decisions.Entries[m.Decision-1]
 		}

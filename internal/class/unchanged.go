@@ -32,7 +32,8 @@ type receipt struct {
 func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work string) *Summary {
 	var last receipt
 	found := dir.ReadReceipt(&last)
-	if found == nil || r.Fresh || work == "" || last.Work != work || last.Tests != r.testsKey(ctx) || !dir.Holds(ctx, found) {
+	sameWork := found != nil && work != "" && last.Work == work
+	if r.Fresh || !sameWork || last.Tests != r.testsKey(ctx) || !dir.Holds(ctx, found) {
 		return nil
 	}
 	class, _, err := results.Read(dir.Path(outdir.Results))

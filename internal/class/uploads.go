@@ -21,8 +21,11 @@ func gradebookColumn(class *results.Class, gradebook *results.Gradebook) roster.
 	return roster.Assignment{Title: class.Title, MaxScore: class.MaxScore, Column: gradebook.Column}
 }
 
+// stager writes a report under a name, and reports whether that worked.
+type stager func(name string, write func(io.Writer) error) bool
+
 // stageUploads stages the gradebook, which may be nil, and the zip of feedback. A part of a class has neither.
-func (s *sheet) stageUploads(ctx context.Context, gradebook *results.Gradebook, out Output, stage func(string, func(io.Writer) error) bool) (uploads []Upload, err error) {
+func (s *sheet) stageUploads(ctx context.Context, gradebook *results.Gradebook, out Output, stage stager) (uploads []Upload, err error) {
 	filled := &roster.Filled{}
 	if gradebook != nil {
 		list, err := roster.Parse("the roster", gradebook.Data)
@@ -45,7 +48,8 @@ func (s *sheet) stageUploads(ctx context.Context, gradebook *results.Gradebook, 
 	stage(name, func(w io.Writer) error { return s.writeReturns(ctx, w, plan) })
 	notes := append([]string{p.Feedback.Note}, plan.leftOut()...)
 	if held := s.class.Counts.NeedsLook + s.class.Counts.Held; held > 0 {
-		notes = append(notes, fmt.Sprintf("The feedback of %s says that there is no grade yet, so you may want to upload it later.", text.Count(held, "student")))
+		notes = append(notes, fmt.Sprintf("The feedback of %s says that there is no grade yet, so you may want to upload it later.",
+			text.Count(held, "student")))
 	}
 	if gradebook == nil {
 		notes = append(notes, "It sets no grades. For a file that does, export the platform's grades and give them as --roster.")

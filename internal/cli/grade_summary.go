@@ -56,7 +56,7 @@ func (a *app) printClass(s *class.Summary) {
 	section("Needs a look:", looks, mostListed)
 	section("Judge errors, which hold the grade until the cause is fixed and the command is run again:", faults, mostListed)
 
-	if s.Doubted > 0 {
+	if s.Acceptable > 0 {
 		line("To settle a held grade, give --decisions a file with cases: {NAME: keep} or {NAME: drop}, or students: {ID: {accept: yes}}.")
 	}
 	line("%s", classTotals(s))

@@ -44,7 +44,8 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 		case length == 0 && strings.HasPrefix(words[0].text, "./"):
 			return started, one, fmt.Errorf("it runs %s, which no known compiler or make has built before it", words[0].text)
 		case length == 0:
-			return started, one, fmt.Errorf("%s does not start a program of the student's in a known way", yamlfile.Quote(strings.Join(texts(words), " ")))
+			return started, one, fmt.Errorf("%s does not start a program of the student's in a known way",
+				yamlfile.Quote(strings.Join(texts(words), " ")))
 		case p.isTests():
 			return started, one, fmt.Errorf("%s looks like a file of tests, and not the student's program", p.name)
 		case started.name != "" && started.name != p.name:
@@ -96,10 +97,12 @@ func (c *converter) give(one *problems.Case, words []word, earlier []step) error
 		if i > 0 && strings.HasSuffix(words[i-1].text, ">") || slices.ContainsFunc(earlier, written) {
 			continue
 		}
+		isInput := i > 0 && words[i-1].text == "<"
+		isData := dataFile().MatchString(name) && len(earlier) > 0 && !strings.Contains(name, " ")
 		switch info, err := fs.Stat(c.repository, name); {
 		case err == nil && info.Mode().IsRegular() && syntax.ByExtension(name) == nil:
 			one.Given = append(one.Given, problems.Given{Name: name, Data: problems.Data{File: name}})
-		case err != nil && (i > 0 && words[i-1].text == "<" || dataFile().MatchString(name) && len(earlier) > 0 && !strings.ContainsAny(name, " ")):
+		case err != nil && (isInput || isData):
 			return fmt.Errorf("it reads %s, which is not in the repository", name)
 		}
 	}

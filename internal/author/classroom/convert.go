@@ -45,7 +45,8 @@ type exercise struct {
 }
 
 func (c *converter) say(t *test, format string, args ...any) {
-	c.Notes = append(c.Notes, text.OneLine(fmt.Sprintf("%s:%d: %s %s", c.file, t.line, yamlfile.Quote(string(t.Name)), fmt.Sprintf(format, args...))))
+	c.Notes = append(c.Notes, text.OneLine(fmt.Sprintf("%s:%d: %s %s", c.file, t.line,
+		yamlfile.Quote(string(t.Name)), fmt.Sprintf(format, args...))))
 }
 
 // Convert writes the tests of an autograding file to dir: as a problem, or as an assignment if they run
@@ -133,7 +134,8 @@ func (c *converter) noteDifferences() {
 		c.Notes = append(c.Notes, `"included" became contains, which wants whole words and numbers: 164 does not contain 4`)
 	}
 	if longest >= time.Minute {
-		c.Notes = append(c.Notes, fmt.Sprintf("the timeouts became time limits of up to %s a case; lower them, or an endless loop will take that long", longest))
+		c.Notes = append(c.Notes, fmt.Sprintf("the timeouts became time limits of up to %s a case; "+
+			"lower them, or an endless loop will take that long", longest))
 	}
 }
 
@@ -206,6 +208,7 @@ func (c *converter) write(dir string) (err error) {
 		}
 		c.Problems, whole.Parts = append(c.Problems, folder), append(whole.Parts, assignment.Part{Where: folder, Match: e.match()})
 	}
-	c.Notes = append(c.Notes, "each problem gets only the files that its match names; add any that its program imports to "+assignment.FileName)
+	c.Notes = append(c.Notes, "each problem gets only the files that its match names; "+
+		"add any that its program imports to "+assignment.FileName)
 	return os.WriteFile(filepath.Join(dir, assignment.FileName), whole.Text(), 0o666)
 }

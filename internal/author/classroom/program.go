@@ -125,5 +125,6 @@ func (b *builds) starts(words []string) (program, int) {
 
 // isTests reports whether a program looks like the teacher's tests, which a student's files do not replace.
 func (p program) isTests() bool {
-	return testFile().MatchString(p.name) || slices.ContainsFunc(p.sources, func(s string) bool { return testFile().MatchString(withoutExtension(s)) })
+	isTest := func(source string) bool { return testFile().MatchString(withoutExtension(source)) }
+	return testFile().MatchString(p.name) || slices.ContainsFunc(p.sources, isTest)
 }

@@ -175,13 +175,15 @@ func (a *Autograder) writeIncomplete(result *runner.Result, why string) error {
 	if skipped > 0 {
 		message += fmt.Sprintf(" Not judged: %d of %s.", skipped, text.Count(len(result.Cases), "case"))
 	}
-	message += " The score counts only what was earned until then, and the full one may be higher. Course staff can judge the submission again."
+	message += " The score counts only what was earned until then, and the full one may be higher. " +
+		"Course staff can judge the submission again."
 	r, err := a.render(result)
 	if err != nil {
 		return err
 	}
 	tests, _ := r["tests"].([]any)
-	r["tests"] = append([]any{results{"name": "INCOMPLETE: judging did not finish", "status": "failed", "output": message, "visibility": "visible"}}, tests...)
+	r["tests"] = append([]any{results{"name": "INCOMPLETE: judging did not finish", "status": "failed",
+		"output": message, "visibility": "visible"}}, tests...)
 	r["output"] = fmt.Sprint(message, "\n\n", r["output"])
 	r["extra_data"] = results{"incomplete": true, "cases_not_judged": skipped}
 	return a.write(r)

@@ -37,7 +37,8 @@ func (d draft) place(out, ledgerFile, scope string) error {
 	}
 	defer root.Close() //nolint:errcheck // holds nothing to flush
 	var earlier ledger
-	if data, err := root.ReadFile(ledgerFile); !errors.Is(err, fs.ErrNotExist) && (json.Unmarshal(data, &earlier) != nil || earlier.Files == nil) {
+	data, err := root.ReadFile(ledgerFile)
+	if !errors.Is(err, fs.ErrNotExist) && (json.Unmarshal(data, &earlier) != nil || earlier.Files == nil) {
 		return refuse("%s is not as an export left it; move it away, or export to another folder", filepath.Join(out, ledgerFile))
 	}
 	next := ledger{maps.Clone(wanted)}

@@ -59,11 +59,12 @@ func Block(entries []string, column int) string {
 func Word(s string) string {
 	first, _ := utf8.DecodeRuneInString(s)
 	_, isNumber := yamlfile.Number(s)
-	plain := (unicode.IsLetter(first) || first == '_') && !isNumber && !strings.HasSuffix(s, " ") &&
-		!slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "y", "n", "null"}, strings.ToLower(s)) &&
-		!strings.ContainsFunc(s, func(r rune) bool {
-			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" _-./+=", r)
-		})
+	isKeyword := slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "y", "n", "null"}, strings.ToLower(s))
+	isSpecial := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(" _-./+=", r)
+	}
+	plainEnds := (unicode.IsLetter(first) || first == '_') && !strings.HasSuffix(s, " ")
+	plain := plainEnds && !isNumber && !isKeyword && !strings.ContainsFunc(s, isSpecial)
 	if plain {
 		return s
 	}

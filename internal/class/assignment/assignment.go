@@ -152,7 +152,8 @@ func (a *Assignment) add(item yamlfile.Value) error {
 		return nil
 	}
 	arg := filepath.FromSlash(strings.ReplaceAll(name, `\`, "/"))
-	if beside := filepath.Join(filepath.Dir(a.Path), arg); !filepath.IsAbs(arg) && (exists(beside) || !slices.Contains(problems.Bundled(), name)) {
+	beside := filepath.Join(filepath.Dir(a.Path), arg)
+	if !filepath.IsAbs(arg) && (exists(beside) || !slices.Contains(problems.Bundled(), name)) {
 		arg = beside
 		if !exists(arg) {
 			where.Fail("a path starts from the folder of this file; the bundled problems are "+strings.Join(problems.Bundled(), ", "),
@@ -165,7 +166,8 @@ func (a *Assignment) add(item yamlfile.Value) error {
 		return fmt.Errorf("%s:%d: %w", a.Path, where.Line, err)
 	}
 	if slices.ContainsFunc(a.Parts, func(other Part) bool { return other.Problem.Name == part.Problem.Name }) {
-		where.Fail("list each once, and give different problems different folder names", "two problems are named %s", yamlfile.Quote(part.Problem.Name))
+		where.Fail("list each once, and give different problems different folder names",
+			"two problems are named %s", yamlfile.Quote(part.Problem.Name))
 	}
 	if worth := part.Worth(); worth.MaxScore == 0 && worth.Points > 0 {
 		where.Fail("give its groups points", "%s is worth points in the assignment, but none of its own groups is", worth.Name)

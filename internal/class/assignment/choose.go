@@ -58,7 +58,8 @@ func (w *Work) find(kind string, asked []string, nameOf func(*cases.Case) string
 		}
 		if !take(qualified) && !take(func(_, name string) bool { return word == name }) {
 			slices.Sort(known)
-			hint := cmp.Or(suggest.Hint(word, slices.Compact(known)), "write PROBLEM/NAME, or a problem's name for all of it; grader show lists them")
+			hint := cmp.Or(suggest.Hint(word, slices.Compact(known)),
+				"write PROBLEM/NAME, or a problem's name for all of it; grader show lists them")
 			return found, UnknownError{fmt.Errorf("%s has no %s %q; %s", w.Name, kind, word, hint)}
 		}
 	}

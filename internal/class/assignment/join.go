@@ -26,14 +26,16 @@ func (p Part) Worth() results.Problem {
 func (j *Judging) unjudged(i int, verdict runner.Verdict, message string) *runner.Result {
 	part := j.work.Parts[i]
 	return &runner.Result{Format: runner.ResultFormat, GraderVersion: version.Version, Problem: part.Problem.Name, Verdict: verdict,
-		Score: new(0.0), MaxScore: part.Worth().MaxScore, Message: text.Visible(message), Withheld: part.Problem.Withheld, Hints: []string{}}
+		Score: new(0.0), MaxScore: part.Worth().MaxScore, Message: text.Visible(message),
+		Withheld: part.Problem.Withheld, Hints: []string{}}
 }
 
 // waiting is the result of a problem whose turn has not come.
 func (j *Judging) waiting(i int) *runner.Result {
 	result := j.unjudged(i, runner.Skip, "")
 	for _, c := range j.work.Suites[i].Cases() {
-		result.Cases = append(result.Cases, runner.CaseResult{Name: c.Name, Group: c.Group.Name, Hidden: c.Group.Hidden, Verdict: runner.Skip})
+		result.Cases = append(result.Cases, runner.CaseResult{Name: c.Name, Group: c.Group.Name,
+			Hidden: c.Group.Hidden, Verdict: runner.Skip})
 	}
 	return result
 }

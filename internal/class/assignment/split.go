@@ -8,6 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/build/program"
+	"grader/runner"
+
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/internal/base/fspath"
@@ -45,7 +48,8 @@ func Names(files []submission.File) string {
 
 // Split gives each file to the parts that match it, and looks inside archives. An error says why one cannot be read.
 func (a *Assignment) Split(files []submission.File) (*Shares, error) {
-	s := &splitter{parts: a.Parts, Shares: Shares{Parts: make([][]submission.File, len(a.Parts))}, sizeLeft: submission.MaxSize, entriesLeft: maxEntries}
+	s := &splitter{parts: a.Parts, Shares: Shares{Parts: make([][]submission.File, len(a.Parts))},
+		sizeLeft: submission.MaxSize, entriesLeft: maxEntries}
 	if len(a.Parts) == 1 && a.Parts[0].Match == nil {
 		s.Parts[0] = files
 		return &s.Shares, nil
@@ -111,7 +115,8 @@ func (s *splitter) unpack(file submission.File, depth int) error {
 		if err != nil {
 			return fmt.Errorf("%s is refused: %w", file.Path, err)
 		}
-		if err := s.add(submission.File{Path: file.Path + "/" + entry.Path, Data: data, Executable: entry.Executable}, depth+1); err != nil {
+		inner := submission.File{Path: file.Path + "/" + entry.Path, Data: data, Executable: entry.Executable}
+		if err := s.add(inner, depth+1); err != nil {
 			return err
 		}
 	}
@@ -122,7 +127,8 @@ func (s *splitter) unpack(file submission.File, depth int) error {
 func (s *splitter) owners(file string) (owners []int) {
 	for name := strings.ToLower(file); name != "." && name != "/" && owners == nil; name = path.Dir(name) {
 		for i, part := range s.parts {
-			if part.matches(name) || archive.Named(name) && part.matches(strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".tar")) {
+			stem := strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), ".tar")
+			if part.matches(name) || archive.Named(name) && part.matches(stem) {
 				owners = append(owners, i)
 			}
 		}
@@ -150,11 +156,38 @@ func letters(name string) string {
 	}, strings.ToLower(name))
 }
 
-// isClutter spots what tools leave, which must not make a problem look handed in. A name that leads outside is left to be refused.
+// isClutter recognises what tools leave, which must not make a problem look handed in. A name that leads outside is left to be refused.
 func isClutter(file string) bool { return fs.ValidPath(file) && junk.Leftover(file, false) }
 
 func isDocument(file string) bool {
 	base := strings.ToLower(path.Base(file))
+	extensions := []string{".md", ".pdf", ".doc", ".docx", ".hwp", ".png", ".jpg", ".jpeg", ".in", ".ans", ".yaml", ".yml", ".iml"}
 	return strings.HasPrefix(base, "readme") || strings.HasPrefix(base, "license") || base == "makefile" ||
-		slices.Contains([]string{".md", ".pdf", ".doc", ".docx", ".hwp", ".png", ".jpg", ".jpeg", ".in", ".ans", ".yaml", ".yml", ".iml"}, path.Ext(base))
+		slices.Contains(extensions, path.Ext(base))
+}
+
+// maxUnmatched bounds how many files a program is searched for.
+const maxUnmatched = 100
+
+// WhyHold gives the reason, if a part may have lost points only because a file went to no problem.
+func (s *Shares) WhyHold(part int, result *runner.Result) string {
+	own := s.Parts[part]
+	if len(own) == 0 && len(s.Unclaimed) > 0 {
+		return fmt.Sprintf("no file matches %s, but there is %s", result.Problem, Names(s.Unclaimed))
+	}
+	if result.Verdict != runner.CE && result.Verdict != runner.RE {
+		return ""
+	}
+	needed := append(namedBy(own, s.Unclaimed), program.LackedMakefiles(result.BuildLog, slices.Concat(s.Unclaimed, s.Documents))...)
+	if len(needed) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("%s fails, perhaps for lack of %s, which it does not match", result.Problem, Names(needed))
+}
+
+// namedBy returns those of the other files that a program names.
+func namedBy(own, others []submission.File) []submission.File {
+	return slices.DeleteFunc(slices.Clone(others[:min(len(others), maxUnmatched)]), func(other submission.File) bool {
+		return !slices.ContainsFunc(own, func(f submission.File) bool { return text.Mentions(string(f.Data), fspath.Stem(other.Path)) })
+	})
 }

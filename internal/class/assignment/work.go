@@ -71,7 +71,8 @@ type Judging struct {
 
 // Begin shares the files out as for a class. It refuses a selection that names nothing, and work of which no file belongs to a problem.
 func (w *Work) Begin(source *submission.Source, options runner.Options) (*Judging, error) {
-	j := &Judging{work: w, source: source, options: options, interim: make([]runner.Interim, len(w.Parts)), done: make([]*runner.Result, len(w.Parts))}
+	j := &Judging{work: w, source: source, options: options, interim: make([]runner.Interim, len(w.Parts)),
+		done: make([]*runner.Result, len(w.Parts))}
 	if w.Lone() {
 		j.chosen = []*runner.Options{&options}
 		return j, nil

@@ -14,7 +14,7 @@ import (
 
 // Apply sets a student's Earned, Score and Adjustments from their results and marks. The entry may be nil.
 // When the penalty depends on a time that nobody gave, there is no score, and it returns why.
-func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (doubt string) {
+func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (whyHeld string) {
 	if e == nil {
 		e = &Entry{}
 	}
@@ -57,7 +57,8 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 		score := rounding.Score(*e.Score, s.MaxScore)
 		adjust(results.Override, score-orZero(s.Score), "score set to "+results.Number(score)+" by staff").Points = &score
 		s.Score = new(score)
-	case f.Penalty == nil || !late.is || s.Score == nil || late.known && late.by <= f.Penalty.Grace:
+	case f.Penalty == nil, !late.is, s.Score == nil:
+	case late.known && late.by <= f.Penalty.Grace:
 	case !late.known && (f.Penalty.Per != "" || e.Extension != nil):
 		s.Score = nil
 		return "marked late, but the penalty depends on how late, which is not known; give late: or extension: yes in the decisions file"

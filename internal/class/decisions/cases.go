@@ -29,7 +29,8 @@ func (r *reader) cases(v yamlfile.Value) (decided []Case) {
 		default:
 			decided = append(decided, Case{found.Problem, found.Name, decision})
 			if group, emptied := r.emptiedGroup(decided, *found); emptied {
-				entry.Fail("mend the case, or take the group out of the problem", "no case is left to share the points of the group %s", yamlfile.Quote(group))
+				entry.Fail("mend the case, or take the group out of the problem",
+					"no case is left to share the points of the group %s", yamlfile.Quote(group))
 			}
 		}
 	}
@@ -93,7 +94,8 @@ func caseAdjustments(s *results.Student, problems []results.Problem) (all []resu
 			}
 			switch decision := p.Cases[k].Decision; {
 			case decision == results.Drop:
-				all = append(all, results.Adjustment{Kind: results.OfCase, Summary: "case " + name + " dropped by staff, and its points shared among its group"})
+				all = append(all, results.Adjustment{Kind: results.OfCase,
+					Summary: "case " + name + " dropped by staff, and its points shared among its group"})
 			case decision == results.Keep && outcome.Verdict != runner.AC:
 				all = append(all, results.Adjustment{Kind: results.OfCase, Summary: "case " + name + " kept by staff"})
 			}

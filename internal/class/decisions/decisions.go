@@ -1,5 +1,5 @@
 // Package decisions reads what staff have decided (a late penalty, extensions, overrides
-// and the fate of doubted cases) and applies it on top of the scores that were earned.
+// and whether to keep or drop a suspect case) and applies it on top of the scores that were earned.
 package decisions
 
 import (

@@ -31,7 +31,8 @@ func (r *reader) moment(v yamlfile.Value) *Moment {
 		last = onClock(last, time.UTC)
 	case zoned:
 	case zone == nil && r.zone == nil:
-		v.Fail("add its name, or its offset from UTC: 2027-03-01 23:59 Asia/Seoul", "%s has no time zone, and the times in this download have one", v.Name)
+		v.Fail("add its name, or its offset from UTC: 2027-03-01 23:59 Asia/Seoul",
+			"%s has no time zone, and the times in this download have one", v.Name)
 	default:
 		if zone == nil {
 			zone = r.zone

@@ -31,7 +31,7 @@ func readAmount(v yamlfile.Value) Amount {
 	value, valid := yamlfile.Number(strings.TrimSpace(number))
 	switch {
 	case !ok:
-	case !valid || value < 0 || value > maxPoints || percent && value > 100:
+	case !valid, value < 0, value > maxPoints, percent && value > 100:
 		v.Fail("write a percentage such as 10%, or a number of points", "%s cannot be %s", v.Name, yamlfile.Quote(written))
 	case value > 0 && value < 1 && !percent && !named:
 		v.Fail("write "+results.Number(value*100)+"% or "+written+" points", "%s could be a share or points", written)

@@ -30,9 +30,11 @@ func Read(v yamlfile.Value) (marks []Mark) {
 		m := Mark{Name: entry.Name, Points: entry.Float(1, 0.01, mostPoints)}
 		switch {
 		case !isName(m.Name) || len([]rune(m.Name)) > longestName:
-			entry.Fail("start with a letter or digit, and go on with those, spaces, - and _", "%s cannot be the name of a mark", yamlfile.Quote(m.Name))
+			entry.Fail("start with a letter or digit, and go on with those, spaces, - and _",
+				"%s cannot be the name of a mark", yamlfile.Quote(m.Name))
 		case slices.Contains(Reserved, strings.ToLower(m.Name)):
-			entry.Fail("choose another name", "a mark cannot be named %s, as the grades or the marks have such a column", yamlfile.Quote(m.Name))
+			entry.Fail("choose another name", "a mark cannot be named %s, as the grades or the marks have such a column",
+				yamlfile.Quote(m.Name))
 		case slices.ContainsFunc(marks, func(other Mark) bool { return Key(other.Name) == Key(m.Name) }):
 			entry.Fail("choose another name", "%s is too like the name of another mark", yamlfile.Quote(m.Name))
 		case rounding.To(2, m.Points) != m.Points:
@@ -51,5 +53,6 @@ func isName(s string) bool {
 
 // Key is the same for the ways in which people type one heading: "Code style" and "code_style".
 func Key(name string) string {
-	return strings.Join(strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' }), " ")
+	isSeparator := func(r rune) bool { return unicode.IsSpace(r) || r == '-' || r == '_' }
+	return strings.Join(strings.FieldsFunc(strings.ToLower(name), isSeparator), " ")
 }

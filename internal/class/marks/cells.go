@@ -37,7 +37,8 @@ func (f *Files) readRow(row *Row, cells roster.Row, columns map[string]int, mark
 	case len(row.comment) > longestComment:
 		f.Fail(row, "shorten it", "the comment for %s is longer than %s", row.Student, text.Size(longestComment))
 	case !workPattern().MatchString(row.work):
-		f.Fail(row, "report.html writes this column, to say which version was marked; the cell may be left empty", "work cannot be %s", yamlfile.Quote(row.work))
+		f.Fail(row, "report.html writes this column, to say which version was marked; the cell may be left empty",
+			"work cannot be %s", yamlfile.Quote(row.work))
 	default:
 		f.Rows = append(f.Rows, row)
 	}
@@ -54,7 +55,8 @@ func (f *Files) points(row *Row, m results.Mark, cell string) float64 {
 	switch {
 	case row.IsTotal():
 	case !ok:
-		f.Fail(row, "write a number from 0 to "+results.Number(m.Max)+", or leave the cell empty", "%s of %s is %s, which is not a number of points", m.Name, row.Student, yamlfile.Quote(cell))
+		f.Fail(row, "write a number from 0 to "+results.Number(m.Max)+", or leave the cell empty",
+			"%s of %s is %s, which is not a number of points", m.Name, row.Student, yamlfile.Quote(cell))
 	case points < 0 || points > m.Max:
 		f.Fail(row, "", "%s of %s is %s, and must be from 0 to %s", m.Name, row.Student, cell, results.Number(m.Max))
 	}
@@ -68,7 +70,8 @@ func number(s string) (float64, bool) {
 
 // IsTotal reports whether the row looks like a sum under the students' rows.
 func (r *Row) IsTotal() bool {
-	return slices.Contains([]string{"total", "totals", "sum", "average", "mean", "median"}, strings.ToLower(strings.TrimSuffix(r.Student, ":")))
+	return slices.Contains([]string{"total", "totals", "sum", "average", "mean", "median"},
+		strings.ToLower(strings.TrimSuffix(r.Student, ":")))
 }
 
 // formulaSigns are what a spreadsheet's formula can start with.

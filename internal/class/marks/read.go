@@ -124,9 +124,11 @@ func (f *Files) columns(path string, list *roster.List, marks []results.Mark) (c
 		case suggest.Hint(heading, names) == "" && !holdsNumbers(list, i):
 			f.Warnings = append(f.Warnings, fmt.Sprintf("the column %s of %s was not read; %s", yamlfile.Quote(heading), path, expected))
 		case len(marks) == 0 && holdsNumbers(list, i):
-			fail("add manual: {"+heading+": POINTS} to the assignment or the problem", "there is a column %s, but the assignment has no manual marks", yamlfile.Quote(heading))
+			fail("add manual: {"+heading+": POINTS} to the assignment or the problem",
+				"there is a column %s, but the assignment has no manual marks", yamlfile.Quote(heading))
 		default:
-			fail(cmp.Or(suggest.Hint(heading, names), expected+"; start the heading of any other with #"), "the assignment has no mark %s", yamlfile.Quote(heading))
+			fail(cmp.Or(suggest.Hint(heading, names), expected+"; start the heading of any other with #"),
+				"the assignment has no mark %s", yamlfile.Quote(heading))
 		}
 	}
 	_, named := columns[results.StudentColumn]

@@ -88,7 +88,8 @@ func checkFree(path string) error {
 	// Look for a report before asking IsOutput: a run that starts meanwhile makes its lock file before any report.
 	for _, name := range []string{Results, Grades, Page, Feedback} {
 		if _, err := os.Lstat(filepath.Join(path, name)); err == nil && !IsOutput(path) {
-			return fmt.Errorf("%s is in the way, and the grader did not write it; move it, or choose another --out", filepath.Join(path, name))
+			return fmt.Errorf("%s is in the way, and the grader did not write it; move it, or choose another --out",
+				filepath.Join(path, name))
 		}
 	}
 	return nil

@@ -80,7 +80,8 @@ func choose(r *roster.Roster, s *roster.Sheet, a roster.Assignment) error {
 		s.Maximum = t.Rows[points].At(column)
 	}
 	if strings.Contains(s.Maximum, "read only") {
-		return fmt.Errorf("%s is worked out by Canvas, and cannot be uploaded; its assignments are: %s", t.Headings([]int{s.Column}), t.Headings(all))
+		return fmt.Errorf("%s is worked out by Canvas, and cannot be uploaded; its assignments are: %s",
+			t.Headings([]int{s.Column}), t.Headings(all))
 	}
 	if points >= 0 {
 		s.Sent[points] = true

@@ -63,8 +63,9 @@ const notASubmission = "it is not a submission"
 // isStaffFile recognises the files that staff keep beside submissions.
 func isStaffFile(n *Entry) bool {
 	stem, extension := splitName(strings.ToLower(n.Name))
-	return !n.IsFolder() && (stem == "readme" || stem == "license" || n.Name == "index.html" ||
-		slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods", ".yaml", ".yml", ".json"}, extension))
+	isDocument := stem == "readme" || stem == "license" || n.Name == "index.html"
+	isData := slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods", ".yaml", ".yml", ".json"}, extension)
+	return !n.IsFolder() && (isDocument || isData)
 }
 
 // isOneProgram tells the folder of a class's only student from one that wraps a class.

@@ -74,7 +74,8 @@ func openTree(name string) (*tree, error) {
 		return nil, errors.New(Unreadable(name, err))
 	}
 	t := &tree{file: f}
-	entries, folders, err := archive.ListWithFolders(f, info.Size(), archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: maxTarSize})
+	limits := archive.Limits{Entries: maxEntries, FileSize: submission.MaxSize, TotalSize: maxTarSize}
+	entries, folders, err := archive.ListWithFolders(f, info.Size(), limits)
 	if err == nil {
 		err = t.addEntries(entries, folders)
 	}

@@ -19,8 +19,8 @@ const (
 )
 
 var commentPatterns = sync.OnceValues(func() (ours, tag *regexp.Regexp) {
-	return regexp.MustCompile(`(?s)^(.*?)` + regexp.QuoteMeta(commentStart) + `(.*)` + regexp.QuoteMeta(commentEnd) + `([0-9a-f]{6})\](.*)$`),
-		regexp.MustCompile(`<[^>]*>`)
+	start, end := regexp.QuoteMeta(commentStart), regexp.QuoteMeta(commentEnd)
+	return regexp.MustCompile(`(?s)^(.*?)` + start + `(.*)` + end + `([0-9a-f]{6})\](.*)$`), regexp.MustCompile(`<[^>]*>`)
 })
 
 func writeComments(r *roster.Roster, s *roster.Sheet, grades []roster.Grade) {

@@ -95,7 +95,8 @@ func recognise(t *roster.Table, c *roster.Columns) bool {
 // a group may be called "Lab - 3", and an address may hold "late".
 func statusColumn(t *roster.Table, grade int) int {
 	if i := slices.IndexFunc(t.Header[:grade], func(heading string) bool {
-		return slices.Contains([]string{"status", "statut", "estado", "estat", "stato", "durum", "ステータス", "상태", "状态"}, roster.Squash(heading))
+		return slices.Contains([]string{"status", "statut", "estado", "estat", "stato", "durum", "ステータス", "상태", "状态"},
+			roster.Squash(heading))
 	}); i >= 0 {
 		return i
 	}

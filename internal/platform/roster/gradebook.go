@@ -72,7 +72,8 @@ func (r *Roster) Pick(s *Sheet, a Assignment, all, found []int) (column int, tit
 	case a.Column != "" && len(found) == 0:
 		return -1, "", fmt.Errorf("the gradebook has no assignment %q; its assignments are: %s", a.Column, t.Headings(all))
 	case a.Column != "":
-		return -1, "", fmt.Errorf("%q fits several assignments; name one by its number or its whole heading: %s", a.Column, t.Headings(found))
+		return -1, "", fmt.Errorf("%q fits several assignments; name one by its number or its whole heading: %s",
+			a.Column, t.Headings(found))
 	case len(all) == 1 && !r.hasGrades(all[0]):
 		s.Warn("the grades went into the gradebook's only assignment, %s", t.Headings(all))
 		return all[0], "", nil

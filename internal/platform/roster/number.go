@@ -38,3 +38,36 @@ func Format(value float64, comma bool) string {
 	}
 	return s
 }
+
+var (
+	groupedPattern  = text.Pattern(`^(\d+|[1-9]\d{0,2}(?:[,.' ]\d{3})+)(?:[.,]00?)?$`)
+	exponentPattern = text.Pattern(`^(\d)[.,](\d+)[eE]\+(\d+)$`)
+)
+
+// plainID undoes what a spreadsheet does to an ID that it takes for a number: 48213.0, 48,213 and 4.8213E+04.
+func plainID(id string) string {
+	if m := groupedPattern().FindStringSubmatch(id); m != nil {
+		return withoutMarks(m[1])
+	}
+	if m := exponentPattern().FindStringSubmatch(id); m != nil && strings.TrimLeft(m[3], "0") == strconv.Itoa(len(m[2])) {
+		return m[1] + m[2]
+	}
+	if isMangledID(id) {
+		return id
+	}
+	return strings.TrimPrefix(id, "#") // some platforms put # before an ID to mark it as text
+}
+
+// isMangledID reports whether a spreadsheet has turned an ID into something like 2.02E+07 or #N/A.
+func isMangledID(id string) bool {
+	return exponentPattern().MatchString(id) || id == "#N/A" || strings.HasPrefix(id, "#") && strings.ContainsAny(id[1:], "!?#")
+}
+
+func withoutMarks(digits string) string {
+	return strings.Map(func(r rune) rune {
+		if strings.ContainsRune(",.' ", r) {
+			return -1
+		}
+		return r
+	}, digits)
+}

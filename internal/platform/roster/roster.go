@@ -126,7 +126,8 @@ func (r *Roster) readStudents() error {
 		s := r.student(row)
 		s.Rows = []int{i}
 		if isMangledID(s.ID) {
-			return fmt.Errorf("line %d: a spreadsheet has turned an ID into %s; format the column as text, or export the file again", row.Line, s.ID)
+			return fmt.Errorf("line %d: a spreadsheet has turned an ID into %s; format the column as text, or export the file again",
+				row.Line, s.ID)
 		}
 		first, repeated := seen[Fold(s.ID)]
 		switch {
@@ -184,7 +185,8 @@ func (r *Roster) dropTotals() {
 func (r *Roster) student(row Row) Student {
 	c := r.Columns
 	cell := func(column int) string { return text.OneLine(row.At(column)) }
-	s := Student{Name: cmp.Or(cell(c.Name), strings.TrimSpace(cell(c.Given)+" "+cell(c.Family))), Email: cell(c.Email), Group: cell(c.Group)}
+	s := Student{Name: cmp.Or(cell(c.Name), strings.TrimSpace(cell(c.Given)+" "+cell(c.Family))),
+		Email: cell(c.Email), Group: cell(c.Group)}
 	for _, column := range c.IDs {
 		s.ids = append(s.ids, plainID(cell(column)))
 	}

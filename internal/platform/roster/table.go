@@ -138,7 +138,8 @@ func (t *Table) readCSV(data []byte) error {
 func (t *Table) take(rows []Row, header int) error {
 	if header < 0 {
 		header = slices.IndexFunc(rows, func(r Row) bool {
-			return slices.ContainsFunc(gradebooks, func(p *Platform) bool { return p.Gradebook.IsHeader != nil && p.Gradebook.IsHeader(r.Cells) })
+			knows := func(p *Platform) bool { return p.Gradebook.IsHeader != nil && p.Gradebook.IsHeader(r.Cells) }
+			return slices.ContainsFunc(gradebooks, knows)
 		})
 	}
 	t.Rows = rows[header+1:]

@@ -34,7 +34,8 @@ type workbook struct {
 
 // readWorkbook reads the first visible sheet that has a header, or else the first that has rows.
 func readWorkbook(data []byte) (*Table, error) {
-	entries, err := archive.List(bytes.NewReader(data), int64(len(data)), archive.Limits{Entries: maxParts, FileSize: maxUnpacked, TotalSize: maxUnpacked})
+	limits := archive.Limits{Entries: maxParts, FileSize: maxUnpacked, TotalSize: maxUnpacked}
+	entries, err := archive.List(bytes.NewReader(data), int64(len(data)), limits)
 	if err != nil {
 		return nil, fmt.Errorf("it %w", err)
 	}
@@ -65,7 +66,8 @@ func readWorkbook(data []byte) (*Table, error) {
 		case chosen == nil || chosen.Header == nil && t.Header != nil:
 			chosen, name = t, sheet.name
 		case t.Header != nil:
-			chosen.warnings = append(chosen.warnings, fmt.Sprintf("has several lists; the sheet %q was read, and %q was not", name, sheet.name))
+			chosen.warnings = append(chosen.warnings,
+				fmt.Sprintf("has several lists; the sheet %q was read, and %q was not", name, sheet.name))
 		}
 	}
 	if chosen == nil {

@@ -80,7 +80,8 @@ func (w *workbook) cell(d *xml.Decoder, e *xml.StartElement) (string, error) {
 	case c.Type == "inlineStr":
 		return c.Inline.String(), nil
 	case c.Value == "" && c.Formula != "" && c.Type != "str":
-		return "", fmt.Errorf("the formula in %s has no result yet; open the workbook in a spreadsheet, and save it", cmp.Or(attribute(e, "r"), "a cell"))
+		return "", fmt.Errorf("the formula in %s has no result yet; open the workbook in a spreadsheet, and save it",
+			cmp.Or(attribute(e, "r"), "a cell"))
 	case c.Value == "":
 		return "", nil
 	case c.Type == "s":
