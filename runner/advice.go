@@ -9,6 +9,7 @@ import (
 	"grader/cases"
 	"grader/internal/base/digest"
 	"grader/internal/explain/advice"
+	"grader/internal/explain/examine"
 	"grader/internal/judge/compare"
 	"grader/internal/judge/jury"
 	"grader/internal/submission"
@@ -101,7 +102,8 @@ func (s *Submission) ownFiles(ctx context.Context) []submission.File {
 }
 
 func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
-	c := advice.Case{Name: r.Name, Verdict: jury.Verdict(r.Verdict), Message: r.Message, ExitCode: r.ExitCode, Signal: r.Signal, InputSize: t.Call.Input.Len()}
+	c := advice.Case{Name: r.Name, Verdict: advice.Verdict(r.Verdict), Message: r.Message, ExitCode: r.ExitCode, Signal: r.Signal,
+		InputSize: t.Call.Input.Len()}
 	input, inputErr := t.Call.Input.Head(advice.MostText)
 	kept := cmp.Or(r.output, &output{})
 	expected := jury.Expectation{Data: *cmp.Or(t.Expect.Answer, &jury.Data{}), Match: t.Expect.Match}
@@ -116,11 +118,13 @@ func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
 	want, wantErr := expected.Data.Head(advice.MostText)
 	c.Input, c.Want, c.Got = string(input), string(want), string(want)
 	// What else a case gives, such as arguments and files, is not looked into.
-	if c.OtherInput = t.Call.Line() != "" || len(t.Call.Given) > 0 || t.Interactor != nil || inputErr != nil; len(t.Call.Args) > 0 && len(input) == 0 {
+	if c.OtherInput = t.Call.Line() != "" || len(t.Call.Given) > 0 || t.Interactor != nil || inputErr != nil; len(t.Call.Args) > 0 &&
+		len(input) == 0 {
 		c.Input, c.OtherInput = strings.Join(t.Call.Args, " "), len(t.Call.Given) > 0
 	}
-	c.Comparable = wantErr == nil && (file >= 0 || t.Expect.Answer != nil && kept.File == "") && expected.Data.Len() <= advice.MostText && expected.Match.Kind == "" &&
-		t.Compare.Mode != problems.Checker && t.Compare.Mode != problems.Contains
+	hasAnswer := wantErr == nil && (file >= 0 || t.Expect.Answer != nil && kept.File == "")
+	mustBeAlike := expected.Match.Kind == "" && t.Compare.Mode != problems.Checker && t.Compare.Mode != problems.Contains
+	c.Comparable = hasAnswer && mustBeAlike && expected.Data.Len() <= advice.MostText
 	if r.Verdict != AC {
 		c.Stderr, c.Got, c.Right, c.Comparable = r.Detail.Stderr, string(kept.Start), kept.Right, c.Comparable && kept.Whole
 	}
@@ -132,7 +136,7 @@ func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
 
 // examine takes a second look at one case, or with none at the source, unless the store knows what that shows.
 func (s *Submission) examine(ctx context.Context, work advice.Work, c *cases.Case, failure *advice.Case) (seen advice.Findings) {
-	subject, b, key := advice.Subject{Jury: s.jury, Case: failure}, s.build, buildKey(s.plan)
+	subject, b, key := examine.Subject{Jury: s.jury, Case: failure}, s.build, buildKey(s.plan)
 	var err error
 	if c != nil {
 		subject.Test, b, err = s.testAndBuild(ctx, c)
@@ -147,7 +151,7 @@ func (s *Submission) examine(ctx context.Context, work advice.Work, c *cases.Cas
 	if subject.Player, err = b.player(ctx); err != nil {
 		return seen
 	}
-	if seen = advice.Examine(ctx, work, subject); ctx.Err() == nil {
+	if seen = examine.Failure(ctx, work, subject); ctx.Err() == nil {
 		s.save(key, seen)
 	}
 	return seen

@@ -7,9 +7,9 @@ import (
 )
 
 // shared finds one and the same difference in every wrong answer.
-func (s *study) shared() []Advice {
+func (s *Study) shared() []Advice {
 	inputs := map[string]bool{}
-	for _, c := range s.wrong {
+	for _, c := range s.Wrong {
 		inputs[c.Input] = true
 	}
 	if len(inputs) < 2 {
@@ -39,7 +39,7 @@ func sortedBy(records []string) int {
 	for column := range len(ordinals) - 1 {
 		var keys []string
 		for _, record := range records {
-			words := wordsOf(record)
+			words := Words(record)
 			if len(words) < 2 || column >= len(words) {
 				return 0
 			}
@@ -58,8 +58,8 @@ func sortedBy(records []string) int {
 }
 
 // otherKey finds records that are sorted by the wrong part.
-func (s *study) otherKey() []Advice {
-	by := common(s.wrong, func(c *Case) (by [2]int) {
+func (s *Study) otherKey() []Advice {
+	by := common(s.Wrong, func(c *Case) (by [2]int) {
 		want, got := items(c.Want), items(c.Got)
 		if len(want) < 4 || !slices.Equal(slices.Sorted(slices.Values(want)), slices.Sorted(slices.Values(got))) {
 			return by
@@ -69,7 +69,8 @@ func (s *study) otherKey() []Advice {
 	if by[0] == 0 || by[1] == 0 || by[0] == by[1] {
 		return nil
 	}
-	return nowhere.say("order", "%s, the result is sorted by the %s part of each element, and the answer by the %s: check what is compared", s.among(s.wrong), ordinals[by[1]], ordinals[by[0]])
+	return Nowhere.Say("order", "%s, the result is sorted by the %s part of each element, and the answer by the %s: "+
+		"check what is compared", s.Among(s.Wrong), ordinals[by[1]], ordinals[by[0]])
 }
 
 // lineAdded returns the one line that the longer text has beyond the shorter, or "".
@@ -88,23 +89,23 @@ func lineAdded(shorter, longer string) string {
 	return strings.TrimSpace(b[i])
 }
 
-func (s *study) oneLine() []Advice {
-	if line := common(s.wrong, func(c *Case) string { return lineAdded(c.Want, c.Got) }); line != "" {
-		return nowhere.say("extra-output", "%s, all that is wrong is one line too many, and it is always %s", s.among(s.wrong), quote(line))
+func (s *Study) oneLine() []Advice {
+	if line := common(s.Wrong, func(c *Case) string { return lineAdded(c.Want, c.Got) }); line != "" {
+		return Nowhere.Say("extra-output", "%s, all that is wrong is one line too many, and it is always %s", s.Among(s.Wrong), Quote(line))
 	}
-	if line := common(s.wrong, func(c *Case) string { return lineAdded(c.Got, c.Want) }); line != "" {
-		return nowhere.say("missing-text", "%s, all that is wrong is one missing line, and it is always %s", s.among(s.wrong), quote(line))
+	if line := common(s.Wrong, func(c *Case) string { return lineAdded(c.Got, c.Want) }); line != "" {
+		return Nowhere.Say("missing-text", "%s, all that is wrong is one missing line, and it is always %s", s.Among(s.Wrong), Quote(line))
 	}
 	return nil
 }
 
 // oneNumber finds the one wrong number among several that depend on the input.
-func (s *study) oneNumber() []Advice {
+func (s *Study) oneNumber() []Advice {
 	numbers := func(text string) []string {
-		return slices.DeleteFunc(wordsOf(text), func(word string) bool { _, isNumber := numberOf(word); return !isNumber })
+		return slices.DeleteFunc(Words(text), func(word string) bool { _, isNumber := numberOf(word); return !isNumber })
 	}
-	first, othersVary := numbers(s.wrong[0].Want), false
-	position := common(s.wrong, func(c *Case) (position int) {
+	first, othersVary := numbers(s.Wrong[0].Want), false
+	position := common(s.Wrong, func(c *Case) (position int) {
 		want, got := numbers(c.Want), numbers(c.Got)
 		if len(want) != len(first) || len(want) >= len(ordinals) || !numbersDiffer(c, func(_, _ number) bool { return true }) {
 			return 0
@@ -124,21 +125,22 @@ func (s *study) oneNumber() []Advice {
 	if position == 0 || !othersVary {
 		return nil
 	}
-	return nowhere.say("one-number", "%s, only the %s number of the result is wrong: look at how that one is computed", s.among(s.wrong), ordinals[position])
+	return Nowhere.Say("one-number", "%s, only the %s number of the result is wrong: look at how that one is computed", s.Among(s.Wrong),
+		ordinals[position])
 }
 
 // writtenAnswer is a wrong special case whose value stands in the source, so that no fault of memory need be sought.
-func (s *study) writtenAnswer() []Advice {
-	if len(s.wrong) == 0 || len(s.wrong)+len(s.passed) < len(s.Cases) {
+func (s *Study) writtenAnswer() []Advice {
+	if len(s.Wrong) == 0 || len(s.Wrong)+len(s.Passed) < len(s.Cases) {
 		return nil
 	}
-	got := strings.TrimSpace(s.wrong[0].Got)
+	got := strings.TrimSpace(s.Wrong[0].Got)
 	digits, negative := strings.CutPrefix(got, "-")
-	written := s.find(func(at spot) bool {
-		return at.token().Unquoted() == got || negative && at.tokens.Are(at.i, "-", digits)
+	written := s.Find(func(at Cursor) bool {
+		return at.Token().Unquoted() == got || negative && at.Tokens.Are(at.Index, "-", digits)
 	})
 	// A fault may well lead to a value that is right elsewhere, and an unset variable is often 0.
-	plausible := got == "0" || slices.ContainsFunc(s.passed, func(c *Case) bool { return strings.TrimSpace(c.Want) == got })
+	plausible := got == "0" || slices.ContainsFunc(s.Passed, func(c *Case) bool { return strings.TrimSpace(c.Want) == got })
 	found := s.oneAnswer()
 	if len(found) == 0 || found[0].Kind != "special-case" || len(written) == 0 || plausible {
 		return nil
@@ -147,16 +149,19 @@ func (s *study) writtenAnswer() []Advice {
 }
 
 // oneAnswer finds a wrong result that is always the same.
-func (s *study) oneAnswer() []Advice {
-	got := common(s.wrong, func(c *Case) string { return strings.TrimSpace(c.Got) })
-	want := common(s.wrong, func(c *Case) string { return strings.TrimSpace(c.Want) })
+func (s *Study) oneAnswer() []Advice {
+	got := common(s.Wrong, func(c *Case) string { return strings.TrimSpace(c.Got) })
+	want := common(s.Wrong, func(c *Case) string { return strings.TrimSpace(c.Want) })
+	isShortValue := got != "" && got != Nothing && len(got) <= 50
 	switch {
-	case got == "" || got == Nothing || len(got) > 50 || len(s.wrong) < 3 || len(s.passed) == 0:
+	case !isShortValue || len(s.Wrong) < 3 || len(s.Passed) == 0:
 		return nil
 	case want == "":
-		return nowhere.say("same-output", "%s, the result is %s, whatever the right one is: look at what leads to that value", s.among(s.wrong), quote(got))
-	case slices.ContainsFunc(s.passed, func(c *Case) bool { return strings.TrimSpace(c.Want) == want }):
+		return Nowhere.Say("same-output", "%s, the result is %s, whatever the right one is: look at what leads to that value",
+			s.Among(s.Wrong), Quote(got))
+	case slices.ContainsFunc(s.Passed, func(c *Case) bool { return strings.TrimSpace(c.Want) == want }):
 		return nil
 	}
-	return nowhere.say("special-case", "the result is wrong just when the answer is %s: it is %s %s. Check how that situation is handled", quote(want), quote(got), s.among(s.wrong))
+	return Nowhere.Say("special-case", "the result is wrong just when the answer is %s: it is %s %s. Check how that situation is handled",
+		Quote(want), Quote(got), s.Among(s.Wrong))
 }

@@ -14,7 +14,7 @@ func onlySpacing(c *Case) bool {
 	rows := func(s string) []string {
 		return strings.Fields(without(s, func(r rune) bool { return r != '\n' && unicode.IsSpace(r) }))
 	}
-	return len(wordsOf(c.Want)) > 0 || len(rows(c.Got)) == 1 || slices.Equal(rows(c.Want), rows(c.Got))
+	return len(Words(c.Want)) > 0 || len(rows(c.Got)) == 1 || slices.Equal(rows(c.Want), rows(c.Got))
 }
 
 func trimLines(s string) string {
@@ -37,18 +37,18 @@ func firstGap(want, got string) (wanted, has, rest string) {
 	}
 }
 
-func (s *study) spacing(c *Case) (place, string) {
+func (s *Study) spacing(c *Case) (Place, string) {
 	const start = "only the white space is wrong: "
 	want, got := trimLines(c.Want), trimLines(c.Got)
 	if want == got {
-		return nowhere, start + "blanks and line breaks at the ends count here"
+		return Nowhere, start + "blanks and line breaks at the ends count here"
 	}
 	wanted, has, rest := firstGap(want, got)
-	at, next := nowhere, clip(strings.SplitN(rest, "\n", 2)[0], 20)
-	if words := wordsOf(next); len(words) > 0 && strings.HasPrefix(next, words[0]) && strings.ContainsFunc(words[0], unicode.IsLetter) {
-		at = only(s.printing(words[0]))
+	at, next := Nowhere, Clip(strings.SplitN(rest, "\n", 2)[0], 20)
+	if words := Words(next); len(words) > 0 && strings.HasPrefix(next, words[0]) && strings.ContainsFunc(words[0], unicode.IsLetter) {
+		at = OnlyPlace(s.printing(words[0]))
 	}
-	position := " before " + quote(next)
+	position := " before " + Quote(next)
 	if len(has)+len(rest) == len(got) {
 		position = " at the very start"
 	}

@@ -14,48 +14,50 @@ var placeholder = text.Pattern(`%[-+ #0-9.*]*[hlLz]*[a-zA-Z]|\$?\{[^{}]*\}|\\.|^
 func fixedText(literal string) string { return placeholder().ReplaceAllString(literal, "\n") }
 
 // extraText finds a string of the source that every wrong output has, and no answer.
-func (s *study) extraText() (at place, text string) {
-	all := slices.Concat(s.passed, s.failed)
+func (s *Study) extraText() (at Place, text string) {
+	all := slices.Concat(s.Passed, s.Failed)
 	for _, literal := range s.literals(func(string) bool { return true }) {
-		for part := range strings.SplitSeq(fixedText(literal.token().Text), "\n") {
+		for part := range strings.SplitSeq(fixedText(literal.Token().Text), "\n") {
 			part = strings.TrimSpace(part)
 			// A later string that holds the one found may be the only one printed.
-			if !strings.ContainsFunc(part, unicode.IsLetter) || part == text || !strings.Contains(part, text) ||
-				slices.ContainsFunc(s.wrong, func(c *Case) bool { return !strings.Contains(c.Got, part) }) ||
-				slices.ContainsFunc(all, func(c *Case) bool { return strings.Contains(c.Want, part) || strings.Contains(c.Input, part) }) {
-				continue
+			longer := part != text && strings.Contains(part, text) && strings.ContainsFunc(part, unicode.IsLetter)
+			unprinted := func(c *Case) bool { return !strings.Contains(c.Got, part) }
+			expected := func(c *Case) bool { return strings.Contains(c.Want, part) || strings.Contains(c.Input, part) }
+			if longer && !slices.ContainsFunc(s.Wrong, unprinted) && !slices.ContainsFunc(all, expected) {
+				at, text = literal.Place(), part
 			}
-			at, text = literal.place(), part
 		}
 	}
 	return at, text
 }
 
 // text finds fixed text that is extra, misspelt or missing. answered says that the answer is there too.
-func (s *study) text() (found []Advice, answered bool) {
+func (s *Study) text() (found []Advice, answered bool) {
 	at, extra := s.extraText()
 	switch {
 	case extra == "/n":
-		return at.say("wording", `a line break is written \n, with a backslash; /n is printed as it stands`), false
-	case extra != "" && !slices.ContainsFunc(s.wrong, func(c *Case) bool { return !s.holdsAnswer(c) }):
-		return at.say("extra-text", "the answer is right %s, but the program also prints %s. Print only what the task asks for: no prompts, labels or debugging lines",
-			s.among(s.wrong), quote(extra)), true
+		return at.Say("wording", `a line break is written \n, with a backslash; /n is printed as it stands`), false
+	case extra != "" && !slices.ContainsFunc(s.Wrong, func(c *Case) bool { return !s.holdsAnswer(c) }):
+		return at.Say("extra-text", "the answer is right %s, but the program also prints %s. Print only what the task asks for: "+
+			"no prompts, labels or debugging lines",
+			s.Among(s.Wrong), Quote(extra)), true
 	}
 	if found := s.wording(); found != nil {
 		return found, false
 	}
-	if len(without(extra, func(r rune) bool { return !unicode.IsLetter(r) })) > 2 && len(s.passed) == 0 {
-		return at.say("extra-text", "this prints %s, which no expected output has. All that is printed is compared, word for word", quote(extra)), false
+	if len(without(extra, func(r rune) bool { return !unicode.IsLetter(r) })) > 2 && len(s.Passed) == 0 {
+		return at.Say("extra-text", "this prints %s, which no expected output has. All that is printed is compared, word for word",
+			Quote(extra)), false
 	}
 	return s.missingText(), false
 }
 
 // holdsAnswer reports whether the output is the answer, and otherwise only words from the source's strings.
-func (s *study) holdsAnswer(c *Case) bool {
+func (s *Study) holdsAnswer(c *Case) bool {
 	got := c.Got
 	var parts []string
 	for _, at := range s.literals(func(string) bool { return true }) {
-		parts = append(parts, strings.Split(fixedText(at.token().Text), "\n")...)
+		parts = append(parts, strings.Split(fixedText(at.Token().Text), "\n")...)
 	}
 	slices.SortStableFunc(parts, func(a, b string) int { return len(b) - len(a) })
 	for _, part := range parts {
@@ -63,7 +65,7 @@ func (s *study) holdsAnswer(c *Case) bool {
 			got = strings.ReplaceAll(got, part, " ")
 		}
 	}
-	if slices.Equal(strings.Fields(got), strings.Fields(c.Want)) || len(wordsOf(c.Want)) > 0 && slices.Equal(wordsOf(got), wordsOf(c.Want)) {
+	if slices.Equal(strings.Fields(got), strings.Fields(c.Want)) || len(Words(c.Want)) > 0 && slices.Equal(Words(got), Words(c.Want)) {
 		return strings.TrimSpace(c.Want) != ""
 	}
 	// Debugging lines show values too.
@@ -80,56 +82,65 @@ func (s *study) holdsAnswer(c *Case) bool {
 }
 
 // missingText finds a word that several answers have, and that the program cannot have got from its source or its input.
-func (s *study) missingText() []Advice {
-	all := slices.Concat(s.passed, s.failed)
-	first := s.wrong[0]
-	for _, word := range wordsOf(first.Want) {
+func (s *Study) missingText() []Advice {
+	all := slices.Concat(s.Passed, s.Failed)
+	first := s.Wrong[0]
+	for _, word := range Words(first.Want) {
 		has := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
 		if _, isNumber := numberOf(word); isNumber || len(word) < 2 || has(first.Input) || has(first.Got) {
 			continue
 		}
-		some := where(s.wrong, func(c *Case) bool { return slices.Contains(wordsOf(c.Want), word) })
-		if len(some) < 2 || len(s.sources) == 0 || slices.ContainsFunc(all, func(c *Case) bool { return c.OtherInput || has(c.Input) || has(c.Got) }) ||
-			len(s.literals(has)) > 0 || !slices.ContainsFunc(some, func(c *Case) bool { return c.Input != first.Input }) {
+		some := Where(s.Wrong, func(c *Case) bool { return slices.Contains(Words(c.Want), word) })
+		mayKnowIt := len(s.Files) == 0 || len(s.literals(has)) > 0 ||
+			slices.ContainsFunc(all, func(c *Case) bool { return c.OtherInput || has(c.Input) || has(c.Got) })
+		if len(some) < 2 || mayKnowIt || !slices.ContainsFunc(some, func(c *Case) bool { return c.Input != first.Input }) {
 			return nil
 		}
-		return nowhere.say("missing-text", "the word %s is expected %s, and no string in the program has it: a message is missing, or is worded otherwise", quote(word), s.among(some))
+		return Nowhere.Say("missing-text", "the word %s is expected %s, and no string in the program has it: "+
+			"a message is missing, or is worded otherwise", Quote(word), s.Among(some))
 	}
 	return nil
 }
 
 // printedIn reports whether an output has all the fixed text of a string.
 func printedIn(literal, output string) bool {
-	return !slices.ContainsFunc(strings.Split(fixedText(literal), "\n"), func(part string) bool { return !strings.Contains(output, strings.TrimSpace(part)) })
+	return !slices.ContainsFunc(strings.Split(fixedText(literal), "\n"), func(part string) bool {
+		return !strings.Contains(output, strings.TrimSpace(part))
+	})
 }
 
 // wording finds a word of a string that stands where another is expected, which the source has nowhere.
-func (s *study) wording() []Advice {
-	for _, c := range s.wrong[:min(len(s.wrong), 5)] {
-		wants, gots := wordsOf(c.Want), wordsOf(c.Got)
+func (s *Study) wording() []Advice {
+	for _, c := range s.Wrong[:min(len(s.Wrong), 5)] {
+		wants, gots := Words(c.Want), Words(c.Got)
 		want, got := firstDifference(wants, gots)
-		if _, isNumber := numberOf(want); isNumber && got != "O" || want == "" || got == "" || len(wants) != len(gots) || strings.Contains(c.Input, got) {
+		wordForWord := want != "" && got != "" && len(wants) == len(gots)
+		if _, isNumber := numberOf(want); isNumber && got != "O" || !wordForWord || strings.Contains(c.Input, got) {
 			continue
 		}
 		lookalike := want == "0" && got == "O"
-		uses := slices.DeleteFunc(s.printing(got), func(at spot) bool {
+		uses := slices.DeleteFunc(s.printing(got), func(at Cursor) bool {
 			// A string that some answer has is well worded, and was only printed at the wrong time.
-			return !printedIn(at.token().Text, c.Got) || slices.ContainsFunc(s.Cases, func(other Case) bool {
-				return !lookalike && slices.Contains(wordsOf(other.Want), got) && printedIn(at.token().Text, other.Want)
+			return !printedIn(at.Token().Text, c.Got) || slices.ContainsFunc(s.Cases, func(other Case) bool {
+				return !lookalike && slices.Contains(Words(other.Want), got) && printedIn(at.Token().Text, other.Want)
 			})
 		})
 		expected := slices.ContainsFunc(s.Cases, func(c Case) bool { return strings.Contains(c.Want, got) })
-		if len(uses) > 0 && len(got) > 3 && len(s.printing(want)) > 0 && !expected && len(s.passed) > 1 {
-			return uses[0].place().say("wording", "this line has the word %s, which no expected output has. Case %s needs %s there", quote(got), c.Name, quote(want))
+		inSource, neverExpected := len(s.printing(want)) > 0, len(got) > 3 && !expected
+		if len(uses) > 0 && inSource && neverExpected && len(s.Passed) > 1 {
+			return uses[0].Place().Say("wording", "this line has the word %s, which no expected output has. Case %s needs %s there",
+				Quote(got), c.Name, Quote(want))
 		}
-		if len(uses) == 0 || !lookalike && (len(want) < 2 || len(s.printing(want)) > 0 || strings.Contains(c.Input, want)) {
+		mayKnowIt := len(want) < 2 || inSource || strings.Contains(c.Input, want)
+		if len(uses) == 0 || !lookalike && mayKnowIt {
 			continue
 		}
 		if lookalike {
-			return only(uses).say("wording", "the program prints the letter O where the digit 0 is expected")
+			return OnlyPlace(uses).Say("wording", "the program prints the letter O where the digit 0 is expected")
 		}
-		return uses[0].place().say("wording", "the text on this line differs from the task's: it has %s, and case %s needs %s, which is in none of the program's strings",
-			quote(got), c.Name, quote(want))
+		return uses[0].Place().Say("wording",
+			"the text on this line differs from the task's: it has %s, and case %s needs %s, which is in none of the program's strings",
+			Quote(got), c.Name, Quote(want))
 	}
 	return nil
 }

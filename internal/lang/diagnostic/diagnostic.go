@@ -25,6 +25,7 @@ type Format struct {
 	// CausedBy starts the trace of an error's cause. OutermostFirst is the heading of a trace that ends with the innermost call.
 	CausedBy, OutermostFirst string
 
+	Unknown Pattern // matches a name that nothing defines, in its only group that is not empty. All quotes are '
 	Missing Pattern // matches the name of a library that is not installed, in its only group that is not empty
 	// NoLibrary reports whether a log shows that installing something of that name would not help.
 	NoLibrary func(name, log string) bool

@@ -2,4 +2,4 @@ package golang
 
 import "grader/internal/explain/advice"
 
-var mistakes = advice.Language{}
+var mistakes = advice.Language{Format: advice.PrintfFormat, StackSignal: "QUIT"}

@@ -12,6 +12,7 @@ var messages = diagnostic.Format{
 	Crash:      text.Pattern(`(?m)^Exception in thread "[^"]*" (.+)$`),
 	Frame:      text.Pattern(`(?m)^\s+at [\w.$<>]+\(([^():\n]+):(\d+)\)`), // the JDK's own frames have a module and a slash
 	CausedBy:   "Caused by: ",
+	Unknown:    text.Pattern(`symbol: +method (\w+)`),
 	Missing:    text.Pattern(`(?m): error: package ([a-z]\w*(?:\.\w+)+) does not exist$`),
 	NoLibrary:  func(name, _ string) bool { return strings.HasPrefix(name, "java.") },
 }

@@ -2,4 +2,4 @@ package javascript
 
 import "grader/internal/explain/advice"
 
-var mistakes = advice.Language{}
+var mistakes = advice.Language{SpecialSpaces: true, StackSignal: "INT", StackEnv: "NODE_OPTIONS=--trace-sigint"}

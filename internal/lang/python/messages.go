@@ -11,5 +11,6 @@ var messages = diagnostic.Format{
 	Crash:          text.Pattern(`(?m)^([\w.]*(?:Error|Exception)(?:: .*)?)$`),
 	Frame:          text.Pattern(`(?m)^ +File "([^"\n]+)", line (\d+)`),
 	OutermostFirst: "most recent call last",
+	Unknown:        text.Pattern(`name '(\w+)' is not defined|cannot import name '(\w+)'|module '\w+' has no attribute '(\w+)'`),
 	Missing:        text.Pattern(`(?m)ModuleNotFoundError: No module named '([\w.]+)'(?:$|[^;])`),
 }

@@ -11,8 +11,9 @@ var messages = diagnostic.Format{
 	Position:  text.Pattern(`^\s*--> (.+?):(\d+):(\d+)$`),
 	TextAbove: true,
 	// Before 1.73 the message stood in quotes, ahead of the place.
-	Crash: text.Pattern(`(?m)^thread '.*panicked at (?:.*:\d+:\n(.+)|'(.+)', .*)$`),
-	Frame: text.Pattern(`panicked at (?:'.*', )?([^:\n]+):(\d+):\d+`),
+	Crash:   text.Pattern(`(?m)^thread '.*panicked at (?:.*:\d+:\n(.+)|'(.+)', .*)$`),
+	Frame:   text.Pattern(`panicked at (?:'.*', )?([^:\n]+):(\d+):\d+`),
+	Unknown: text.Pattern(`cannot find function '(\w+)'`),
 	Missing: text.Pattern("(?m)^error.*: (?:can't find crate for|unresolved import) `([a-z_0-9]+)[`:]|" +
 		"(?:undeclared|unlinked) crate[a-z ]* `([a-z_0-9]+)`"),
 	// Nothing that can be installed has the language's own names, and rustc says when a path is only mistyped or lacks its `use`.

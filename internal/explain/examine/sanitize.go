@@ -1,20 +1,17 @@
-package advice
+package examine
 
 import (
 	"bytes"
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"grader/internal/base/text"
+	"grader/internal/explain/advice"
 	"grader/internal/judge/jury"
 	"grader/internal/judge/memcheck"
 )
-
-// unset is the kind of advice on a variable that has no value yet.
-const unset = "uninitialized"
 
 // warningFlags follow the tool's. GCC finds unset variables only when it optimises.
 var warningFlags = []string{"-g1", "-Og", "-fno-inline", "-Wall", "-Wempty-body", "-Wno-unused-variable",
@@ -27,7 +24,7 @@ const fillUnset = "-ftrivial-auto-var-init=pattern"
 var filler = text.Pattern(`-168430\d\d|-72340172838\d|-14316557\d\d|-61489146912\d`)
 
 // sanitize gets the warnings and the run-time checks from one build. plain is a wrong answer's outcome without them, or nil.
-func (s Subject) sanitize(ctx context.Context, c code, plain *jury.Outcome, seen *Findings) {
+func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcome, seen *advice.Findings) {
 	watched, err := s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, append(slices.Clip(warningFlags), fillUnset)...)
 	if err != nil {
 		watched, err = s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, warningFlags...)
@@ -35,37 +32,38 @@ func (s Subject) sanitize(ctx context.Context, c code, plain *jury.Outcome, seen
 	if err != nil {
 		return
 	}
-	seen.Built, seen.Warnings = true, c.warnings(watched.Log)
-	if s.Case == nil || s.idle() || s.Case.Verdict == jury.MLE {
+	seen.Built, seen.Warnings = true, c.Warnings(watched.Log)
+	if s.Case == nil || s.wasWaiting() || s.Case.Verdict == advice.MLE {
 		return
 	}
 	found, o, err := s.inspect(ctx, watched)
 	if err != nil {
 		return
 	}
-	seen.Faults = c.faults(found, s.Case, len(o.Stdout))
+	seen.Faults = faults(c, found, s.Case, len(o.Stdout))
 	// An unset variable is not at fault where its filler changes nothing, or something else is.
 	same := plain != nil && s.sameResult(*plain, o)
-	if same || slices.ContainsFunc(seen.Faults, func(a Advice) bool { return a.Kind != unset && a.Kind != "timeout" }) {
-		seen.Warnings = slices.DeleteFunc(seen.Warnings, func(a Advice) bool { return a.Kind == unset })
+	if same || slices.ContainsFunc(seen.Faults, func(a advice.Advice) bool { return a.Kind != advice.Unset && a.Kind != "timeout" }) {
+		seen.Warnings = slices.DeleteFunc(seen.Warnings, func(a advice.Advice) bool { return a.Kind == advice.Unset })
 	}
 	switch {
 	case len(seen.Faults)+len(seen.Warnings) > 0: // they say why a second run differs
 		seen.Unsteady = nil
 	case plain != nil && !same && o.OK():
-		seen.Unsteady = nowhere.say(unset, "built in another way, the program gives something else in case %s, so it relies on what the language leaves open: "+
-			"look for a variable or an element that is read before it is set", thisCase)
+		seen.Unsteady = advice.Nowhere.Say(advice.Unset,
+			"built in another way, the program gives something else in case %s, so it relies on what the language leaves open: "+
+				"look for a variable or an element that is read before it is set", advice.ThisCase)
 	}
 }
 
 func (s Subject) inspect(ctx context.Context, watched *jury.Watched) ([]memcheck.Finding, jury.Outcome, error) {
 	options := memcheck.Options{Stack: min(s.Player.Limits.Memory, 512<<20)}
-	if s.Case.Verdict == jury.TLE {
-		options.StopAfter = s.patience()
+	if s.Case.Verdict == advice.TLE {
+		options.StopAfter = s.rerunTime()
 	}
-	watched.Limits.CPU = 3*s.patience() + time.Second
+	watched.Limits.CPU = 3*s.rerunTime() + time.Second
 	watched.Limits.Wall = 2*watched.Limits.CPU + s.Player.Limits.Wall
-	if s.Case.Verdict == jury.OLE { // stop it before the limit does, which leaves no trace
+	if s.Case.Verdict == advice.OLE { // stop it before the limit does, which leaves no trace
 		options.StopAfter, watched.Limits.Output = 40*time.Millisecond, max(watched.Limits.Output, 64<<20)
 	}
 	return s.Jury.Inspect(ctx, watched, s.Test, options)
@@ -78,10 +76,10 @@ func (s Subject) sameResult(a, b jury.Outcome) bool {
 
 var inDriver = text.Pattern(`a block of (\d+ bytes?) allocated at grader_calls\.\w+:\d+`)
 
-// plainer fits a tool's finding to the student's source, and adds its usual cause.
-func (c code) plainer(finding string, at place) string {
+// reworded fits a tool's finding to the student's source, and adds its usual cause.
+func reworded(c advice.Code, finding string, at advice.Place) string {
 	finding = inDriver().ReplaceAllString(finding, "an argument of $1")
-	if !holds(c.source(at.file).line(at.line), "puts") { // the compiler turns printf into puts
+	if !advice.Holds(c.File(at.File).Line(at.Line), "puts") { // the compiler turns printf into puts
 		finding = strings.Replace(finding, ", in puts", ", in printf", 1)
 	}
 	cause := ""
@@ -90,29 +88,31 @@ func (c code) plainer(finding string, at place) string {
 		cause = `. A string must end with '\0'`
 	case strings.Contains(finding, "reference binding to null pointer") && strings.Contains(finding, "value_type"):
 		finding, cause = "uses an element of an empty vector", ". Give it a size first, or add elements with push_back"
-	case strings.Contains(finding, "null pointer") && text.ContainsAny(finding, "in fscanf", "in fgets", "in fgetc", "in getc", "in fread", "in fclose"):
+	case strings.Contains(finding, "null pointer") &&
+		text.ContainsAny(finding, "in fscanf", "in fgets", "in fgetc", "in getc", "in fread", "in fclose"):
 		cause = ". fopen gives NULL for a file that is not there"
 	}
-	return finding + " (case " + thisCase + ")" + cause
+	return finding + " (case " + advice.ThisCase + ")" + cause
 }
 
-// faults words what the tools saw in a run that printed so many bytes.
-func (c code) faults(found []memcheck.Finding, failure *Case, printed int) (faults []Advice) {
+// faults turns into advice what the tools saw in a run that printed so many bytes.
+func faults(c advice.Code, found []memcheck.Finding, failure *advice.Case, printed int) (faults []advice.Advice) {
 	for _, f := range found {
-		at := c.locate(f.File, strconv.Itoa(f.Line))
+		at := c.Locate(f.File, f.Line)
 		switch {
-		case at == nowhere:
+		case at == advice.Nowhere:
 		case f.Kind == memcheck.Undefined && found[len(found)-1].Kind == memcheck.Stopped: // a counter in an endless loop overflows
 		case f.Kind == memcheck.Stopped:
-			if failure.Verdict == jury.TLE || printed > MostText {
-				faults = append(faults, c.stuck(at, failure)...)
+			if failure.Verdict == advice.TLE || printed > advice.MostText {
+				faults = append(faults, c.Stuck(at, failure)...)
 			}
-		case f.Kind == memcheck.StackOverflow && failure.Verdict == jury.WA: // the checks make frames larger
+		case f.Kind == memcheck.StackOverflow && failure.Verdict == advice.WA: // the checks make frames larger
 		case filler().MatchString(f.Message):
-			return best(append(faults, at.say(unset, "in case %s, %s uses a value that was never set", thisCase, c.statement(at))...))
+			return advice.Best(append(faults,
+				at.Say(advice.Unset, "in case %s, %s uses a value that was never set", advice.ThisCase, c.QuoteLine(at))...))
 		default: // what follows the first fault is most often its result
-			return best(append(faults, at.say(string(f.Kind), "%s", c.plainer(f.Message, at))...))
+			return advice.Best(append(faults, at.Say(string(f.Kind), "%s", reworded(c, f.Message, at))...))
 		}
 	}
-	return best(faults)
+	return advice.Best(faults)
 }

@@ -7,8 +7,8 @@ import (
 	"grader/internal/base/text"
 )
 
-// others holds the words of tools that belong to no built-in language.
-var others = Format{Missing: text.Pattern(strings.Join([]string{
+// others holds the words of our own drivers, and of tools that belong to no built-in language.
+var others = Format{Unknown: text.Pattern(`there is no function (\w+)`), Missing: text.Pattern(strings.Join([]string{
 	`ld: (?:cannot find|library not found for) (-l[\w+.-]+)`,   // linkers
 	`error while loading shared libraries: (\S+): cannot open`, // the loader
 	`Could not (?:find|load) module ['‘` + "`" + `]([\w.]+)`,   // Haskell
@@ -24,17 +24,27 @@ func MissingLibrary(log string) string {
 	if !text.ContainsAny(log, "odule", "package", "fatal error", "ld: ", "libraries", "import", "crate", "such file", "@INC") {
 		return ""
 	}
-	name, start := "", len(log)
-	for _, f := range append(slices.Clip(formats), &others) {
-		if f.Missing == nil {
-			continue
-		}
-		if at := f.Missing().FindStringIndex(log); at != nil && at[0] < start {
-			name, start = onlyGroup(f.Missing, log), at[0]
-		}
-	}
+	name := firstMatch(log, func(f *Format) Pattern { return f.Missing })
 	if slices.ContainsFunc(formats, func(f *Format) bool { return f.NoLibrary != nil && f.NoLibrary(name, log) }) {
 		return ""
 	}
 	return name
+}
+
+// MissingName returns the first name that a build or a run found no definition of, or "".
+func MissingName(log string) string {
+	return firstMatch(strings.ReplaceAll(PlainQuotes(log), "`", "'"), func(f *Format) Pattern { return f.Unknown })
+}
+
+// firstMatch tries one pattern of each format, and returns the group of the earliest match.
+func firstMatch(log string, of func(*Format) Pattern) (group string) {
+	start := len(log)
+	for _, f := range append(slices.Clip(formats), &others) {
+		if pattern := of(f); pattern != nil {
+			if at := pattern().FindStringIndex(log); at != nil && at[0] < start {
+				group, start = onlyGroup(pattern, log), at[0]
+			}
+		}
+	}
+	return group
 }

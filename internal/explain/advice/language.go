@@ -1,0 +1,68 @@
+package advice
+
+import "grader/internal/sandbox"
+
+// Rule looks for one mistake, and returns nil unless it sees it.
+type Rule func(*Study) []Advice
+
+// Language holds the advice that suits one language only. Any part may be left out.
+type Language struct {
+	Mistakes  []Rule // in the source, the likeliest first. Without any, ConstantTest and EmptyLoop are tried
+	NoResult  Rule   // for a call that gave no value; it ranks below the mistakes
+	BadStatus Rule   // for an exit status that stands nowhere in the source
+	Foreign   []Foreign
+	Warnings  func(c Code, buildLog string) []Advice
+
+	Meanings []Meaning                // tried before those that several languages share
+	Reword   func(*Study, *Exception) // has the last word on an exception
+	// Provided lists the names of its own that an unknown name may be a misspelling of.
+	Provided func(c Code, unknown string) []string
+
+	AlsoReads     func(path string) bool // a file with another extension than the language's, such as a header
+	ReturnsStatus func(Cursor) bool      // the token is a return that gives the exit status
+	AlwaysReads   func(loop Block) bool  // each round reads, and the end of the input raises no error
+	OnlyNumbers   func(Code) bool        // the program reads only numbers, so it cannot tell how they are laid out
+	NoIntegers    func(Code) bool        // the program keeps its input as text
+
+	BigIntegers   bool // its integers never overflow
+	Prototypes    bool // a function may be declared apart from its body
+	BareFileNames bool // a stack trace leaves out the folders
+	SpecialSpaces bool // a no-break space counts as a blank
+
+	Format      func(format string) string // how a format such as .2f is written
+	WholeFloats string                     // why a whole number may print as 2.0
+	Unsteady    string                     // why two runs may differ
+
+	// The rest serves a second run of a failure.
+	StackSignal string // makes the runtime print its stack
+	StackEnv    string // is needed for that
+	Buffered    bool   // a crash or a timeout loses the output that was not flushed
+	// Values says what the variables held at an exception, as a clause. WayOut finds where a call that gave a wrong result ended.
+	Values func(Code, *Case, Rerun) string
+	WayOut func(Code, *Case, Rerun) []Advice
+}
+
+// Rerun runs a failure again, with a changed command. The output is empty if change gives false, or the run reaches a limit.
+type Rerun func(change func(sandbox.Command) (sandbox.Command, bool)) (stdout, stderr string)
+
+// Foreign is words that work on another system, or in another version of the language.
+type Foreign struct {
+	Kind  string
+	Words string // between spaces
+	Signs string // between bars. One is in the log when a word, written *, is what failed
+	Cure  string // follows the word
+	// Uncalled says that the word is right where brackets follow it.
+	Uncalled bool
+}
+
+// Meaning puts an exception in a beginner's words.
+type Meaning struct {
+	Kind  string
+	Signs string // between bars. One is in the exception's text
+	Words string
+}
+
+var languages = map[string]*Language{}
+
+// Register adds a built-in language.
+func Register(id string, l *Language) { languages[id] = l }

@@ -1,0 +1,138 @@
+// Package examine builds and runs a failing program again, to see what advice cannot read from the source and the output.
+package examine
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"grader/internal/explain/advice"
+	"grader/internal/judge/jury"
+	"grader/internal/sandbox"
+)
+
+// Subject is a failure to examine. Without a Test and a Case, the source alone is.
+type Subject struct {
+	Jury   *jury.Jury
+	Player *jury.Player
+	Test   *jury.Test
+	Case   *advice.Case
+}
+
+// Failure makes at most one more build and three more runs. What cannot be built or run here is left out.
+func Failure(ctx context.Context, w advice.Work, s Subject) (seen advice.Findings) {
+	c := advice.ReadCode(w.Syntax, w.Files)
+	var verdict advice.Verdict
+	if s.Case != nil && s.Test.Interactor == nil {
+		verdict = s.Case.Verdict
+	}
+	var plain *jury.Outcome
+	if verdict == advice.WA {
+		plain, seen.Unsteady = s.repeat(ctx, c)
+	}
+	switch {
+	case s.Player.Plan().CanBeWatched():
+		s.sanitize(ctx, c, plain, &seen)
+	case verdict == advice.TLE || verdict == advice.OLE:
+		seen.Faults = s.interrupt(ctx, c)
+	case verdict == advice.RE && c.Language.Values != nil:
+		seen.Values = c.Language.Values(c, s.Case, s.rerun(ctx))
+	case verdict == advice.WA && c.Language.WayOut != nil && seen.Unsteady == nil:
+		seen.WayOut = c.Language.WayOut(c, s.Case, s.rerun(ctx))
+	}
+	cutShort := verdict == advice.TLE || verdict != "" && s.Case.Signal != ""
+	if cutShort && s.Test.Call.Build == nil && c.Language.Buffered {
+		seen.Printed, seen.Right = s.unbuffer(ctx)
+	}
+	return seen
+}
+
+// rerunTime is how long a program that ran out of time is run again.
+func (s Subject) rerunTime() time.Duration { return min(s.Player.Limits.CPU, 2*time.Second) }
+
+func (s Subject) wasWaiting() bool {
+	return strings.Contains(s.Case.Message, "it was sleeping or waiting")
+}
+
+func (s Subject) rerun(ctx context.Context) advice.Rerun {
+	return func(change func(sandbox.Command) (sandbox.Command, bool)) (stdout, stderr string) {
+		o, err := s.Jury.Observe(ctx, s.Player, s.Test, func(command sandbox.Command) (sandbox.Command, error) {
+			command, ok := change(command)
+			if !ok {
+				return command, errors.ErrUnsupported
+			}
+			command.Limits.CPU = s.rerunTime()
+			return command, nil
+		})
+		if err != nil || o.Stop != sandbox.NotStopped {
+			return "", ""
+		}
+		return string(o.Stdout), string(o.Stderr.Text())
+	}
+}
+
+// interrupt finds where a program spends its time.
+func (s Subject) interrupt(ctx context.Context, c advice.Code) []advice.Advice {
+	if c.Language.StackSignal == "" {
+		return nil
+	}
+	wait := max(s.rerunTime(), time.Second/2)
+	script := fmt.Sprintf(`(sleep %.1f; kill -%s $$; sleep 0.5; kill -KILL $$) >/dev/null 2>&1 & exec "$@" >/dev/null`,
+		wait.Seconds(), c.Language.StackSignal)
+	o, err := s.Jury.Observe(ctx, s.Player, s.Test, func(command sandbox.Command) (sandbox.Command, error) {
+		command.Args = slices.Concat([]string{"/bin/sh", "-c", script, "sh"}, command.Args)
+		command.Env = slices.Concat(command.Env, strings.Fields(c.Language.StackEnv))
+		command.Limits.CPU, command.Limits.Wall = wait+2*time.Second, wait+2*time.Second
+		return command, nil
+	})
+	// On a busy machine the program may not have got as far as the slow part.
+	if err != nil || o.Wall < wait || o.CPU < wait/5 && !s.wasWaiting() {
+		return nil
+	}
+	at := c.Innermost(string(s.Player.Tidy(o.Stderr.Text())))
+	switch {
+	case at == advice.Nowhere:
+		return nil
+	case s.wasWaiting():
+		return at.Say("waiting", "in case %s the program was waiting in %s when its time was up", advice.ThisCase, c.QuoteLine(at))
+	}
+	return c.Stuck(at, s.Case)
+}
+
+// repeat runs a wrong answer again. It returns the outcome if that is the same as before.
+func (s Subject) repeat(ctx context.Context, c advice.Code) (*jury.Outcome, []advice.Advice) {
+	once := *s.Test
+	once.Call.Memcheck = ""
+	o, again, err := s.Jury.Try(ctx, s.Player, &once, jury.RunOptions{})
+	got := string(again.Got)
+	if s.Case.Function != "" {
+		got = advice.ResultIn(got)
+	}
+	switch {
+	case err != nil || again.Verdict != jury.AC && again.Verdict != jury.WA:
+		return nil, nil
+	case again.Verdict == jury.WA && (!s.Case.Comparable || got == s.Case.Got || strings.Contains(got, " at 0x")):
+		return &o, nil
+	}
+	cause := cmp.Or(c.Language.Unsteady, "random numbers, the clock, threads, or the order of a hash table")
+	return nil, advice.Nowhere.Say("unsteady",
+		"a second run of case %s gave something else, so the result depends on more than the input: look for %s", advice.ThisCase, cause)
+}
+
+// unbuffer recovers what a program printed and never flushed.
+func (s Subject) unbuffer(ctx context.Context) (printed []byte, right bool) {
+	o, err := s.Jury.Observe(ctx, s.Player, s.Test, func(command sandbox.Command) (sandbox.Command, error) {
+		command.Limits.CPU = min(command.Limits.CPU, time.Second/2)
+		command.Limits.Wall = min(command.Limits.Wall, time.Second)
+		return s.Player.Unbuffered(ctx, command)
+	})
+	if err != nil || o.OK() || !bytes.HasPrefix(o.Stdout, []byte(s.Case.Got)) {
+		return nil, false
+	}
+	return o.Stdout[:min(len(o.Stdout), advice.MostText)], s.Jury.PrintedRight(ctx, s.Test, o)
+}
