@@ -176,17 +176,26 @@ func (s *Submission) tryOn(ctx context.Context, first []*cases.Case) (passed int
 		case AC:
 			passed++
 		case JE:
-			return 0, &jury.Error{Summary: fmt.Sprintf("case %s could not be judged%s", outcome.Name, ifVisible(outcome)),
-				Log: strings.TrimSpace(outcome.Message + "\n" + outcome.StaffMessage)}
+			return 0, unjudged(first[i], outcome)
 		}
 	}
 	s.tried = tried
 	return passed, ctx.Err()
 }
 
-func ifVisible(outcome CaseResult) string {
-	if outcome.Hidden {
-		return ""
+func unjudged(c *cases.Case, outcome CaseResult) error {
+	name, why := inPublic(c, outcome)
+	return &jury.Error{Summary: name + " could not be judged" + why,
+		Log: strings.TrimSpace("case " + c.Name + ": " + outcome.Message + "\n" + outcome.StaffMessage)}
+}
+
+// inPublic returns as much of a case's name, and of its message after a colon, as students may read.
+func inPublic(c *cases.Case, outcome CaseResult) (name, why string) {
+	switch {
+	case c.Group.Visibility() != "":
+		return "a hidden case", ""
+	case c.Group.Hidden || c.Secrets().Message != "":
+		return "case " + c.Name, ""
 	}
-	return ": " + outcome.Message
+	return "case " + c.Name, ": " + outcome.Message
 }

@@ -78,10 +78,11 @@ func slowestAccepted(ctx context.Context, suite *cases.Suite, sources []*submiss
 			if err != nil {
 				break
 			}
-			for _, outcome := range submission.judgeAll(ctx, list, nil) {
+			for k, outcome := range submission.judgeAll(ctx, list, nil) {
 				most = max(most, outcome.CPUMillis)
 				if outcome.Verdict != AC && outcome.Verdict != Skip {
-					err = fmt.Errorf("%s on case %s%s", outcome.Verdict, outcome.Name, ifVisible(outcome))
+					name, why := inPublic(list[k], outcome)
+					err = fmt.Errorf("%s on %s%s", outcome.Verdict, name, why)
 				}
 				if outcome.Verdict == JE {
 					return 0, fmt.Errorf("%s: %w", source.Name, err)
