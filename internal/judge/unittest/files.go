@@ -150,7 +150,7 @@ func (s *Suite) ignores(f submission.File, layout Layout) bool {
 	parts := strings.Split(strings.TrimSuffix(f.Path, ".py"), "/")
 	frameworks := []string{"pytest", "_pytest", "pluggy", "unittest", "gradescope_utils", "gtest", "gmock", "googletest", driverFolder}
 	switch {
-	case slices.Contains([]string{"conftest.py", "Test.java", "Assert.java", "Assertions.java"}, base),
+	case slices.Contains([]string{"conftest.py", "Test.java"}, base),
 		f.Path == "__init__.py", strings.HasSuffix(base, "_test.go"),
 		slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(frameworks, part) }),
 		layout.InTestFolder(s.File.Path) && layout.InTestFolder(f.Path) && language != nil,

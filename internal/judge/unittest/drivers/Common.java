@@ -99,22 +99,51 @@
         }
     }
 
-    /** Asks a blank object whether it equals something that has nothing to do with it. */
+    /** Asks an object whether it equals something that has nothing to do with it. */
     static void probeEquals(String place, Class<?> type) {
         for (Class<?> inner : type.getDeclaredClasses()) {
             probeEquals(place, inner);
         }
-        try {
-            type.getDeclaredMethod("equals", Object.class);
-            java.lang.reflect.Field field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
-            field.setAccessible(true);
-            Object blank = field.getType().getMethod("allocateInstance", Class.class).invoke(field.get(null), type);
-            if (blank.equals(new Object())) {
-                doubts.add(new String[] {place + ": equals agrees with any object, so the tests prove nothing", "equals"});
-            }
-        } catch (Exception | LinkageError | StackOverflowError | AssertionError e) {
-            return; // an honest one may well throw
+        if (holds(() -> type.getDeclaredMethod("equals", Object.class) != null)
+                && (holds(() -> blank(type).equals(new Object())) || holds(() -> ignoresFields(type)))) {
+            doubts.add(new String[] {place + ": equals agrees with any object, so the tests prove nothing", "equals"});
         }
+    }
+
+    static boolean holds(java.util.concurrent.Callable<Boolean> probe) {
+        try {
+            return probe.call();
+        } catch (Exception | LinkageError | StackOverflowError | AssertionError e) {
+            return false; // an honest equals may well throw
+        }
+    }
+
+    static Object blank(Class<?> type) throws Exception {
+        java.lang.reflect.Field field = Class.forName("sun.misc.Unsafe").getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        return field.getType().getMethod("allocateInstance", Class.class).invoke(field.get(null), type);
+    }
+
+    /** Whether objects that differ in every field are equal. It throws for a field that is no number, letter, truth value or string. */
+    static boolean ignoresFields(Class<?> type) throws Exception {
+        Object[] objects = {blank(type), blank(type), blank(type)};
+        int fields = 0;
+        for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+            for (java.lang.reflect.Field field : owner.getDeclaredFields()) {
+                if (java.lang.reflect.Modifier.isStatic(field.getModifiers())) {
+                    continue;
+                }
+                field.setAccessible(true);
+                fields++;
+                for (int i = 0; i < objects.length; i++) {
+                    byte n = (byte) (1 + fields + i * (6 + fields * fields)); // so that no ratio or difference is shared
+                    Class<?> kind = field.getType();
+                    field.set(objects[i], kind == String.class ? String.valueOf((char) ('a' + i)) + n
+                            : kind == boolean.class ? (Object) (i == 1) : kind == char.class ? (Object) (char) ('a' + i) : (Object) n);
+                }
+            }
+        }
+        return fields > 0 && objects[0].equals(objects[1]) && objects[1].equals(objects[2]);
     }
 
     static void failed(String id, Throwable e) {

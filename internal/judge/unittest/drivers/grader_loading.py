@@ -71,6 +71,7 @@ class Loader:
         self.plain = bool(os.environ.pop("GRADER_NO_SHADOWS", ""))
         self.required = False  # the tests cannot load without the import that is under way
         self.paths: Dict[str, str] = {}
+        self.folder, self.mirrored = os.getcwd(), False
         self.input, self.plain_import = builtins.input, builtins.__import__
 
     def install(self) -> None:
@@ -78,17 +79,44 @@ class Loader:
 
         def exec_module(loader: Any, module: types.ModuleType) -> None:
             if self.is_students(loader.path):
-                self.run(loader.get_code(module.__name__), vars(module))
+                code = loader.get_code(module.__name__)
+                if "__file__" in words_in(code):  # it may look beside itself for what the case gives
+                    self.mirror()
+                    module.__file__ = self.folder + "/" + self.file(loader.path)
+                self.run(code, vars(module))
             else:
                 whole(loader, module)
 
         setattr(importlib.machinery.SourceFileLoader, "exec_module", exec_module)
         setattr(builtins, "__import__", self.import_name)
 
+    def mirror(self) -> None:
+        """Adds the build's files to the working folder. The student's are copies, as a link would resolve to the build again."""
+        if self.mirrored:
+            return
+        self.mirrored = True
+        for above, folders, files in os.walk(self.root):
+            folders[:] = [name for name in folders if name != "_grader"]
+            for name in folders + files:
+                source = above + "/" + name
+                copy = self.folder + source[len(self.root):]
+                if os.path.islink(copy) and os.path.realpath(copy) == source:
+                    os.unlink(copy)
+                if os.path.lexists(copy) or not os.path.isdir(os.path.dirname(copy)):
+                    continue
+                if name in folders:
+                    os.mkdir(copy)
+                elif self.is_students(source):
+                    with open(source, "rb") as original, open(copy, "wb") as written:
+                        written.write(original.read())
+                    os.chmod(copy, os.stat(source).st_mode | 0o200)
+                else:
+                    os.symlink(source, copy)
+
     def file(self, path: str) -> str:
         """Names a file as the submission or the problem does. Any other keeps its whole path."""
         if path not in self.paths:
-            self.paths[path] = os.path.realpath(path).replace(self.root + "/", "")
+            self.paths[path] = os.path.realpath(path).replace(self.root + "/", "").replace(self.folder + "/", "")
         return self.paths[path]
 
     def is_students(self, path: Any) -> bool:
