@@ -40,7 +40,8 @@ func lastCase(t *testing.T, path string) (name, input, answer string) {
 func TestAddedDataAndNamesKeepTheirCharacters(t *testing.T) {
 	const start = "compare: exact\r\ncases:\r\n- input: >\r\n    folded\r\n\r\n# The end.\r\n"
 	dir := echoProblem(t, start, nil)
-	for i, data := range []string{"010", "1.10", "1e3", "no", "null", "~", "2024-01-01", "  *\n***", "\n  a", "\t", "a\n\n", "# x\n--- \n"} {
+	odd := []string{"010", "1.10", "1e3", "no", "null", "~", "2024-01-01", "  *\n***", "\n  a", "\t", "a\n\n", "# x\n--- \n"}
+	for i, data := range odd {
 		name := data
 		if strings.ContainsAny(data, "\n\t") {
 			name = fmt.Sprint("lines-", i)
@@ -59,7 +60,8 @@ func TestLargeAndBinaryDataGoToFilesThatNoPatternMatches(t *testing.T) {
 	large := strings.Repeat("12345\n", 1000)
 	dir := echoProblem(t, start, testkit.Files{"data/1.in": "1\n"})
 	before := dir.Snapshot()
-	added, err := Add(t.Context(), open(t, dir.Path), []Addition{{Stem: "large", Input: []byte(large)}, {Stem: "blob", Input: []byte(blob)}})
+	both := []Addition{{Stem: "large", Input: []byte(large)}, {Stem: "blob", Input: []byte(blob)}}
+	added, err := Add(t.Context(), open(t, dir.Path), both)
 	testkit.Must(t, err)
 	if !slices.Equal(added[0].Files, []string{"data/added/large.in", "data/added/large.ans"}) {
 		t.Errorf("the files written are %q", added[0].Files)
@@ -87,7 +89,8 @@ func TestAnUnendedBlockGainsALineBreakOnlyWhereNoGradeChanges(t *testing.T) {
 }
 
 func TestANewCaseFollowsItsGroupsSettings(t *testing.T) {
-	dir := echoProblem(t, "groups:\n- {name: g, compare: {float: 0.1}, validator_args: [strict], cases: []}\n- {name: h, cases: [{input: 0}]}\n",
+	dir := echoProblem(t, "groups:\n- {name: g, compare: {float: 0.1}, validator_args: [strict], cases: []}\n"+
+		"- {name: h, cases: [{input: 0}]}\n",
 		testkit.Files{"validate": testkit.Script(`read n; [ "$1 $n" != "strict 9" ]`)})
 	wantError[*RefusedError](t, tryAdd(t, dir.Path, Addition{Input: []byte("9"), Group: "g"}), "illegal")
 	near := Addition{Input: []byte("1"), Answer: new([]byte("1.01\n"))}

@@ -29,7 +29,12 @@ func CallOf(c problems.Case) Call {
 
 // IsSet reports whether the call has a key beside which a case needs no input.
 func (call Call) IsSet() bool {
-	return call.Args != nil || call.Command != "" || call.Exit != "" || call.Stderr != "" || len(call.Given)+len(call.Writes) > 0
+	return call.Args != nil || call.Command != "" || len(call.Given) > 0 || call.checksMore()
+}
+
+// checksMore reports whether the call expects anything besides standard output.
+func (call Call) checksMore() bool {
+	return call.Exit != "" || call.Stderr != "" || len(call.Writes) > 0
 }
 
 func (call Call) isLoose() bool {
@@ -51,7 +56,8 @@ func (e *editor) called(t target, name string, call Call, pattern []byte) (c pro
 	case !call.IsSet() && call.Match.Kind == "":
 		return t.inherits, nil, nil
 	case e.doc == nil:
-		return c, nil, misuse("a plain folder holds only inputs and answers; give it a problem.yaml with: grader new DIR --from %s", e.Problem.Path)
+		return c, nil, misuse("a plain folder holds only inputs and answers; give it a problem.yaml with: grader new DIR --from %s",
+			e.Problem.Path)
 	case slices.ContainsFunc(call.Writes, problems.Written.ByReference) && !hasReference(e.Problem):
 		return c, nil, misuse("%s has no reference to write the files; state them under writes: in %s", e.Problem.Name, e.Problem.Spec)
 	}
@@ -112,7 +118,7 @@ func (call Call) keys(pattern []byte) (item splice.Entry) {
 		loose = append(loose, field("shown", splice.Word(call.Match.Shown)))
 	}
 	add(call.isLoose(), "answer", loose)
-	add(call.Match.Kind == problems.Any && call.Exit == "" && call.Stderr == "" && len(call.Writes) == 0, "answer", anything)
+	add(call.Match.Kind == problems.Any && !call.checksMore(), "answer", anything)
 	return item
 }
 

@@ -13,7 +13,8 @@ import (
 // isFunctionCall reports whether an input for a group is a call: it names one of the functions, or the cases there are calls.
 func (e *editor) isFunctionCall(group int, input []byte) bool {
 	name, _, _ := strings.Cut(string(input), "(")
-	if slices.ContainsFunc(function.Rules(e.Problem).Functions, func(f calls.Function) bool { return calls.Plain(f.Name) == calls.Plain(strings.TrimSpace(name)) }) {
+	isNamed := func(f calls.Function) bool { return calls.Plain(f.Name) == calls.Plain(strings.TrimSpace(name)) }
+	if slices.ContainsFunc(function.Rules(e.Problem).Functions, isNamed) {
 		return true
 	}
 	for _, neighbour := range slices.Backward(e.want[group].Cases) {

@@ -102,9 +102,9 @@ func (e *editor) generated(g Generation, t target) (splice.Entry, []problems.Cas
 	if !slices.Equal(strings.Fields(line), args) {
 		words = wordList(args)
 	}
-	item := splice.Entry{field("name", splice.Word(stem)), field("generate", words), field("seed", splice.Literal(strconv.FormatInt(seed, 10)))}
+	item := splice.Entry{field("name", splice.Word(stem)), field("generate", words), field("seed", integer(seed))}
 	if g.Count > 1 {
-		item = append(item, field("count", splice.Literal(strconv.Itoa(g.Count))))
+		item = append(item, field("count", integer(int64(g.Count))))
 	}
 	c, keys, err := e.called(t, stem, g.Call, nil)
 	if err != nil {

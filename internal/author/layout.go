@@ -99,7 +99,7 @@ func (e *editor) entries() []entry {
 // Placement says where new cases go.
 type Placement struct {
 	Group string // the last one by default; an unknown one is made
-	// These describe a new group. Without any of them, a name close to another group's is taken for a slip.
+	// These describe a new group. Without any of them, a name close to another group's is taken for a typing mistake.
 	NewGroup, Hidden bool
 	Points           *float64
 }
@@ -128,12 +128,14 @@ func (e *editor) target(where Placement) (target, error) {
 	describesGroup := where.NewGroup || where.Hidden || where.Points != nil
 	switch hint := suggest.Hint(where.Group, names); {
 	case t.index >= 0 && describesGroup:
-		return t, misuse("the group %s exists already; --new-group, --points and --hidden are for a new one, named by --group", names[t.index])
+		return t, misuse("the group %s exists already; --new-group, --points and --hidden are for a new one, named by --group",
+			names[t.index])
 	case t.index >= 0:
 	case e.doc == nil:
 		return t, misuse("a plain folder has no groups; give it a problem.yaml with: grader new DIR --from %s", e.Problem.Path)
 	case !e.top.Get("groups").Present():
-		return t, misuse("%s has one list of cases and no groups; leave out --group, or first move that list into an item of groups:", e.Problem.Spec)
+		return t, misuse("%s has one list of cases and no groups; leave out --group, or first move that list into an item of groups:",
+			e.Problem.Spec)
 	case hint != "" && !describesGroup:
 		return t, misuse("there is no group %q; %s To make it, add --new-group", where.Group, hint)
 	default:
@@ -182,6 +184,8 @@ func (e *editor) loadedAs(t target, item splice.Entry) (c problems.Case, err err
 }
 
 func field(key string, value splice.Value) splice.Field { return splice.Field{Key: key, Value: value} }
+
+func integer(n int64) splice.Value { return splice.Literal(strconv.FormatInt(n, 10)) }
 
 func (e *editor) makeGroup(t *target, where Placement) error {
 	if err := checkName(where.Group); err != nil {

@@ -15,7 +15,8 @@ func TestLimitsAreSuggestedWhenAnAcceptedSubmissionComesClose(t *testing.T) {
 	p := &problems.Problem{Limits: problems.Limits{Time: time.Second, Memory: 256 << 20},
 		Languages: map[string]problems.Language{"java": {Limits: problems.Limits{Time: 4 * time.Second, Memory: 256 << 20}}}}
 	report := func(trials ...Listed) string {
-		v := verifier{Suite: &cases.Suite{Problem: p, Jury: jury.New(&program.Host{}, p)}, report: &Report{Problem: "p", Submissions: trials}}
+		suite := &cases.Suite{Problem: p, Jury: jury.New(&program.Host{}, p)}
+		v := verifier{Suite: suite, report: &Report{Problem: "p", Submissions: trials}}
 		v.limits()
 		return v.report.Text(func(_ Status, word string) string { return word })
 	}

@@ -137,7 +137,9 @@ func expectations(t *jury.Test) []jury.Expectation {
 	return append([]jury.Expectation{answer}, t.Expect.Writes...)
 }
 
-func (e *editor) difference(ctx context.Context, rule problems.Compare, old jury.Expectation, now jury.Data) (change Change, differs bool, err error) {
+func (e *editor) difference(ctx context.Context, rule problems.Compare, old jury.Expectation, now jury.Data) (Change, bool, error) {
+	var change Change
+	var err error
 	if change.Old, err = old.Data.Bytes(); err != nil {
 		return change, false, err
 	}
@@ -148,7 +150,8 @@ func (e *editor) difference(ctx context.Context, rule problems.Compare, old jury
 	if rule.Mode == problems.Checker || rule.Mode == problems.Contains {
 		rule = problems.Compare{Mode: problems.Lines}
 	}
-	ruling, err := e.Jury.Evaluate(ctx, &jury.Test{Expect: jury.Expect{Answer: &old.Data, Match: old.Match}, Compare: rule}, printed(change.New))
+	test := &jury.Test{Expect: jury.Expect{Answer: &old.Data, Match: old.Match}, Compare: rule}
+	ruling, err := e.Jury.Evaluate(ctx, test, printed(change.New))
 	if ruling.Difference != nil {
 		change.Line = max(ruling.Difference.Line, 1)
 	}
@@ -178,7 +181,8 @@ func (e *editor) replaceInline(fresh map[place][]byte) error {
 				}
 				switch {
 				case n.count > 1:
-					return misuse("nothing was changed: %s needs a new %s, which it shares with other cases; list the name under writes, so that the reference writes each", c.Name, key)
+					return misuse("nothing was changed: %s needs a new %s, which it shares with other cases; "+
+						"list the name under writes, so that the reference writes each", c.Name, key)
 				case !utf8.Valid(data):
 					return misuse("the new %s of %s is not text; keep it in a file, as {file: PATH}", key, c.Name)
 				}
@@ -227,7 +231,8 @@ func (e *editor) replaceFiles(fresh map[place][]byte) error {
 	return eachFile(func(c *cases.Case, file string, at place) error {
 		owner, replaced := owners[target(file)]
 		if data, changed := fresh[at]; replaced && (!changed || !bytes.Equal(data, fresh[owner])) {
-			return misuse("nothing was changed: %s needs a new answer in %s, which the case %s reads too; give each its own file", owner.name, file, c.Name)
+			return misuse("nothing was changed: %s needs a new answer in %s, which the case %s reads too; give each its own file",
+				owner.name, file, c.Name)
 		}
 		return nil
 	})

@@ -7,13 +7,11 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strconv"
 
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/cases"
 	"grader/internal/author/spec"
-	"grader/internal/author/splice"
 	"grader/internal/base/suggest"
 	"grader/problems"
 )
@@ -26,37 +24,38 @@ type Removal struct{ Cases, Files []string }
 func Remove(ctx context.Context, suite *cases.Suite, names []string) (Removal, error) {
 	var removal Removal
 	err := edit(ctx, suite, func(e *editor) error {
-		doomed, err := e.named(names)
+		chosen, err := e.named(names)
 		if err != nil {
 			return err
 		}
 		for _, c := range e.Cases() {
-			if doomed[c.Name] && c.Origin() != "" {
+			if chosen[c.Name] && c.Origin() != "" {
 				return misuse("%s is a unit test; delete it in %s, or list the others under only:", c.Name, c.Origin())
 			}
 		}
-		if len(doomed) == len(e.Cases()) {
+		if len(chosen) == len(e.Cases()) {
 			return misuse("a problem needs at least one case; add another first")
 		}
 		for g := range e.want {
 			group := &e.want[g]
-			group.Cases = slices.DeleteFunc(group.Cases, func(c problems.Case) bool { return doomed[c.Name] })
+			group.Cases = slices.DeleteFunc(group.Cases, func(c problems.Case) bool { return chosen[c.Name] })
 			if len(group.Cases) == 0 && group.Points > 0 && e.groupKeys(g).Get("points").Present() {
-				return misuse("the group %s would have points but no cases; add another case to it first, or delete the group in %s", group.Name, e.Problem.Spec)
+				return misuse("the group %s would have points but no cases; add another case to it first, or delete the group in %s",
+					group.Name, e.Problem.Spec)
 			}
 		}
 		for _, c := range e.Cases() {
-			if doomed[c.Name] {
+			if chosen[c.Name] {
 				removal.Cases = append(removal.Cases, c.Name)
 			}
 		}
-		e.deleted = e.unusedFiles(doomed)
+		e.deleted = e.unusedFiles(chosen)
 		removal.Files = e.deleted
 		if e.doc == nil {
-			return e.requireDeleted(e.Problem.Groups[0].Cases, doomed)
+			return e.requireDeleted(e.Problem.Groups[0].Cases, chosen)
 		}
 		for _, n := range slices.Backward(e.entries()) {
-			if err := e.shrink(n, doomed); err != nil {
+			if err := e.shrink(n, chosen); err != nil {
 				return err
 			}
 		}
@@ -83,7 +82,8 @@ func (e *editor) named(names []string) (map[string]bool, error) {
 		}
 		i := slices.IndexFunc(entries, func(n entry) bool { return name != "" && n.keys.Get("name").String() == name })
 		if i < 0 {
-			return nil, misuse("%s has no case %q; %s", e.Problem.Name, name, cmp.Or(suggest.Hint(name, all), "grader show --reveal lists them"))
+			hint := cmp.Or(suggest.Hint(name, all), "grader show --reveal lists them")
+			return nil, misuse("%s has no case %q; %s", e.Problem.Name, name, hint)
 		}
 		for _, c := range e.casesOf(entries[i]) {
 			set[c.Name] = true
@@ -92,8 +92,8 @@ func (e *editor) named(names []string) (map[string]bool, error) {
 	return set, nil
 }
 
-// unusedFiles lists the data files of the doomed cases that nothing else reads, even through a link.
-func (e *editor) unusedFiles(doomed map[string]bool) []string {
+// unusedFiles lists the data files of the chosen cases that nothing else reads, even through a link.
+func (e *editor) unusedFiles(chosen map[string]bool) []string {
 	left := *e.Problem
 	left.Groups = e.want
 	programs, others := spec.NamedPaths(&left)
@@ -117,7 +117,7 @@ func (e *editor) unusedFiles(doomed map[string]bool) []string {
 	var unused []string
 	for _, c := range e.Cases() {
 		for _, name := range filesOf(*c.Case) {
-			if own := e.hops(name)[0]; doomed[c.Name] && !reached[own] && !inFolder(name) {
+			if own := e.hops(name)[0]; chosen[c.Name] && !reached[own] && !inFolder(name) {
 				unused, reached[own] = append(unused, name), true
 			}
 		}
@@ -157,30 +157,32 @@ func (e *editor) hops(name string) (hops []string) {
 }
 
 // requireDeleted is for cases that exist only because their files do.
-func (e *editor) requireDeleted(list []problems.Case, doomed map[string]bool) error {
+func (e *editor) requireDeleted(list []problems.Case, chosen map[string]bool) error {
 	for _, c := range list {
-		if doomed[c.Name] && !slices.Contains(e.deleted, c.Input.File) {
+		if chosen[c.Name] && !slices.Contains(e.deleted, c.Input.File) {
 			return misuse("removing %s means deleting %s, which another case or problem reads too", c.Name, c.Input.File)
 		}
 	}
 	return nil
 }
 
-// shrink takes an entry's doomed cases out of it.
-func (e *editor) shrink(n entry, doomed map[string]bool) error {
+// shrink takes an entry's chosen cases out of it.
+func (e *editor) shrink(n entry, chosen map[string]bool) error {
 	list := e.casesOf(n)
-	isDoomed := func(c problems.Case) bool { return doomed[c.Name] }
-	left := len(slices.DeleteFunc(slices.Clone(list), isDoomed))
+	isChosen := func(c problems.Case) bool { return chosen[c.Name] }
+	left := len(slices.DeleteFunc(slices.Clone(list), isChosen))
 	switch {
 	case left == len(list):
 		return nil
 	case left == 0:
 		return e.spliced(e.doc.Remove(e.listPath(n.group), n.index))
 	case n.pattern() != "":
-		return e.requireDeleted(list, doomed)
-	case slices.ContainsFunc(list[:left], isDoomed):
-		return misuse("%s is one of %d cases from the count on line %d of %s, and only the last of those can go without renaming the rest; to remove them all, name %s",
-			list[slices.IndexFunc(list, isDoomed)].Name, len(list), list[0].Line, e.Problem.Spec, cmp.Or(n.keys.Get("name").String(), "each"))
+		return e.requireDeleted(list, chosen)
+	case slices.ContainsFunc(list[:left], isChosen):
+		return misuse("%s is one of %d cases from the count on line %d of %s, "+
+			"and only the last of those can go without renaming the rest; to remove them all, name %s",
+			list[slices.IndexFunc(list, isChosen)].Name, len(list), list[0].Line, e.Problem.Spec,
+			cmp.Or(n.keys.Get("name").String(), "each"))
 	}
-	return e.spliced(e.doc.Set(append(e.listPath(n.group), n.index), field("count", splice.Literal(strconv.Itoa(left)))))
+	return e.spliced(e.doc.Set(append(e.listPath(n.group), n.index), field("count", integer(int64(left)))))
 }

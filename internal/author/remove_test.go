@@ -27,7 +27,8 @@ func TestRemovingKeepsFilesThatALinkOrAnotherProblemReads(t *testing.T) {
 }
 
 func TestRemovingACaseKeepsWhatItsGroupGives(t *testing.T) {
-	dir := testkit.Folder(t, testkit.Files{"d/a": "", "d/b": "", "own": "", "include/c": "", "problem.yaml": `languages: {c: {include: include}}
+	dir := testkit.Folder(t, testkit.Files{"d/a": "", "d/b": "", "own": "", "include/c": "",
+		"problem.yaml": `languages: {c: {include: include}}
 groups:
   - {given: [d], cases: [{name: gone, given: [own, include/c], exit: 1}]}
   - cases: [{exit: 1}]

@@ -58,11 +58,14 @@ func (r *Report) Text(paint func(Status, string) string) string {
 			}
 		case check.Name == "limits" && check.Status != OK:
 			for _, h := range r.Limits {
-				detail(10, fmt.Sprintf("suggested on this machine for %s: limits: {time: %gs, memory: %dMiB}", h.Language, float64(h.Suggested.TimeMillis)/1000, h.Suggested.MemoryKiB>>10))
+				detail(10, fmt.Sprintf("suggested on this machine for %s: limits: {time: %gs, memory: %dMiB}",
+					h.Language, float64(h.Suggested.TimeMillis)/1000, h.Suggested.MemoryKiB>>10))
 			}
 		}
 	}
-	verdict := map[Status]string{OK: "is sound", Warning: "is sound, with warnings", Failed: "is not sound", Broken: "could not be verified in full"}[r.Status]
+	verdict := map[Status]string{
+		OK: "is sound", Warning: "is sound, with warnings", Failed: "is not sound", Broken: "could not be verified in full",
+	}[r.Status]
 	return out.String() + paint(r.Status, r.Problem+" "+verdict) + "\n"
 }
 

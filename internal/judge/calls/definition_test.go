@@ -35,7 +35,8 @@ func TestEachLanguageFindsItsFunctions(t *testing.T) {
 }
 
 func TestThePlainestDefinitionComesFirst(t *testing.T) {
-	f := readFile("cpp", source("a", "struct A { virtual int is_odd() {} };\nstruct B { int is_odd() {} };\nint isOdd() {}\nint is_odd() {}"))
+	f := readFile("cpp", source("a", "struct A { virtual int is_odd() {} };\nstruct B { int is_odd() {} };\n"+
+		"int isOdd() {}\nint is_odd() {}"))
 	var lines []int
 	for _, d := range f.Find("is_odd") {
 		lines = append(lines, f.Tokens[d.At].Line)
@@ -114,7 +115,9 @@ func TestSignaturesAreWrittenAsAStudentWould(t *testing.T) {
 }
 
 func FuzzHarness(f *testing.F) {
-	for _, code := range []string{"", "int f(int *a, int n) {", "mod m { fn f(a: &[i32]) {} }", "import a; int f(int[] a) {}", "f = x => x\ndo"} {
+	for _, code := range []string{
+		"", "int f(int *a, int n) {", "mod m { fn f(a: &[i32]) {} }", "import a; int f(int[] a) {}", "f = x => x\ndo",
+	} {
 		f.Add(code)
 	}
 	f.Fuzz(func(t *testing.T, code string) {
