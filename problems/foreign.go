@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"grader/internal/base/fspath"
+	"grader/internal/build/langfile"
 )
 
 // foreignFormats are other judges' problems, by a file that marks them. None is read.
@@ -48,7 +49,7 @@ func foreignProblem(shown, name, file string) error {
 func isJudgeFile(file string) bool {
 	stem := strings.ToLower(fspath.Stem(file))
 	return slices.Contains([]string{"check", "checker", "chk", "spj", "interactor", "output_validator", "output_validators"}, stem) &&
-		(path.Ext(file) == "" || slices.Contains(sourceExtensions, path.Ext(file)))
+		(path.Ext(file) == "" || langfile.IsKattisSource(path.Ext(file)))
 }
 
 // isSettingsFile reports whether a name is one that judges keep limits and points under.

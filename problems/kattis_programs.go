@@ -10,26 +10,12 @@ import (
 
 	"grader/internal/base/fspath"
 	"grader/internal/base/yamlfile"
+	"grader/internal/build/langfile"
 	"grader/internal/submission/junk"
 )
 
-// kattisLanguage returns our id for a language code of the format, or "".
-func kattisLanguage(code string) string {
-	if code == "python3" {
-		return "python"
-	}
-	if slices.Contains(languageIDs, code) {
-		return code
-	}
-	return ""
-}
-
-var (
-	languageIDs      = []string{"c", "cpp", "go", "java", "javascript", "python", "rust"}
-	sourceExtensions = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".go", ".java", ".js", ".py", ".py3", ".rs"}
-	// Files that lie among programs without being one.
-	companionExtensions = []string{".h", ".hh", ".hpp", ".md", ".txt", ".yaml", ".class"}
-)
+// Files that lie among programs without being one.
+var companionExtensions = []string{".h", ".hh", ".hpp", ".md", ".txt", ".yaml", ".class"}
 
 // Why a program cannot be used. Each follows "skipped, " in a warning.
 const (
@@ -75,7 +61,7 @@ func (k *kattis) whyUnusable(program string) string {
 		switch extension := path.Ext(file); {
 		case extension == ".py2", extension == ".py" && k.legacy && k.asksForPython2(file):
 			return python2
-		case slices.Contains(sourceExtensions, extension):
+		case langfile.IsKattisSource(extension):
 			reason = ""
 		}
 	}
@@ -228,14 +214,14 @@ func (k *kattis) languages() {
 	stated := k.top.Get("languages")
 	if codes := stated.Words(); len(codes) > 0 && !slices.Contains(codes, "all") {
 		for _, code := range codes {
-			if id := kattisLanguage(code); id == "" {
+			if id := langfile.ByKattisCode(code); id == "" {
 				k.skip(otherLanguage, "languages: "+code)
 			} else if !slices.Contains(k.p.Allow, id) {
 				k.p.Allow = append(k.p.Allow, id)
 			}
 		}
 		if k.p.Allow == nil {
-			stated.Fail("the supported ones are "+strings.Join(languageIDs, ", "), "the package permits no supported language")
+			stated.Fail("the supported ones are "+strings.Join(langfile.InKattis(), ", "), "the package permits no supported language")
 		}
 	}
 	include := func(id, dir string) {
@@ -247,12 +233,12 @@ func (k *kattis) languages() {
 		k.p.Languages[id] = Language{Include: dir}
 	}
 	if k.has("include/default") {
-		for _, id := range languageIDs {
+		for _, id := range langfile.InKattis() {
 			include(id, "include/default")
 		}
 	}
 	for _, dir := range k.programsIn("include") {
-		if id := kattisLanguage(path.Base(dir)); id != "" {
+		if id := langfile.ByKattisCode(path.Base(dir)); id != "" {
 			include(id, dir)
 		} else if dir != "include/default" {
 			k.skip(otherLanguage, dir)

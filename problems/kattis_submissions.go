@@ -8,6 +8,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/internal/base/yamlfile"
+	"grader/internal/build/langfile"
 )
 
 const submissionsFile = "submissions/submissions.yaml"
@@ -137,7 +138,7 @@ func (k *kattis) submission(program string, rules []submissionRule) (Submission,
 			l.required = r.required
 		}
 		if r.language != "" {
-			if s.Language = kattisLanguage(r.language); s.Language == "" {
+			if s.Language = langfile.ByKattisCode(r.language); s.Language == "" {
 				reason = otherLanguage
 			} else if reason == otherLanguage {
 				reason = ""

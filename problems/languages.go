@@ -10,7 +10,6 @@ import (
 
 	"grader/internal/base/yamlfile"
 	"grader/internal/build/langfile"
-	"grader/internal/lang/syntax"
 	"grader/internal/submission/junk"
 )
 
@@ -69,7 +68,7 @@ func (l *loader) language(v yamlfile.Value, statedWall time.Duration) Language {
 			m.Get("build").Fail("add program: NAME", "build: make needs program, the file that the Makefile makes")
 		}
 	}
-	if syntax.ByID(v.Name) != nil && v.Name != "java" {
+	if traits, builtin := langfile.Builtin(v.Name); builtin && !traits.ClassPath {
 		refuseKeys(m, "%s is for Java", "classpath")
 	}
 	for _, pattern := range m.Get("classpath").OneOrMore() {

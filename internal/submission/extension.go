@@ -16,3 +16,6 @@ func Extension(name string) string {
 	}
 	return last
 }
+
+// IsNotebook reports whether a file is named as a Jupyter notebook.
+func IsNotebook(name string) bool { return strings.EqualFold(path.Ext(name), ".ipynb") }

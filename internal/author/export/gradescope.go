@@ -36,7 +36,7 @@ func Gradescope(ctx context.Context, work *assignment.Work, budget time.Duration
 	if err != nil {
 		return err
 	}
-	files := map[string][]byte{"grader": binary, "toolchains.sh": fill("toolchains.sh")}
+	files := map[string][]byte{"grader": binary, "toolchains.sh": toolchainScript()}
 	languageFlag, err := addLanguageFile(files, "languages.yaml", options)
 	if err != nil {
 		return err

@@ -146,7 +146,7 @@ func sharedFiles(options Options) (map[string][]byte, error) {
 	}
 	return map[string][]byte{
 		".grader/grader.gz":      packed.Bytes(),
-		".grader/toolchains.sh":  fill("toolchains.sh"),
+		".grader/toolchains.sh":  toolchainScript(),
 		".grader/README.md":      fill("README.md"),
 		".grader/.gitattributes": []byte("* -text\n"),
 		".grader/.gitignore":     []byte("# All of this folder must be committed, whatever the repository ignores.\n!*\n"),

@@ -2,18 +2,35 @@ package export
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"grader/cases"
+	"grader/internal/base/lists"
 	"grader/internal/build/program"
 	"grader/internal/judge/jury"
 	"grader/internal/judge/memcheck"
 	"grader/internal/submission"
 )
 
-// installable are the languages and tools that templates/toolchains.sh knows.
-var installable = []string{"c", "cpp", "go", "java", "javascript", "python", "rust", "make", "clang", "clang-sanitizers", "valgrind"}
+// installable lists the languages and tools that toolchains.sh knows.
+func installable() []string {
+	return append(program.BuiltinIDs(), "make", "clang", "clang-sanitizers", "valgrind")
+}
+
+// toolchainScript returns toolchains.sh, with each built-in language's way of being installed.
+func toolchainScript() []byte {
+	var checks, installers []string
+	for _, id := range program.BuiltinIDs() {
+		installer := program.InstallerOf(id)
+		body := strings.ReplaceAll(strings.TrimSpace(installer.Script), "\n", "\n    ")
+		checks = append(checks, fmt.Sprintf("    %s) %s ;;", id, installer.Check))
+		installers = append(installers, fmt.Sprintf("install_%s() {\n    %s\n}", id, body))
+	}
+	return fill("toolchains.sh", "@CHECKS@", strings.Join(checks, "\n"), "@INSTALLERS@", strings.Join(installers, "\n\n"),
+		"@BUILTIN@", strings.Join(program.BuiltinIDs(), " | "))
+}
 
 // debianPackage starts an argument of toolchains.sh that names a package.
 const debianPackage = "apt:"
@@ -60,8 +77,8 @@ func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []stri
 		switch {
 		case err != nil: // its language is not on this machine, or it needs a driver
 			return known
-		case plans[0].Language == program.Executable: // what build scripts usually call
-			needed = append(needed, "c", "cpp", "python")
+		case plans[0].Language == program.Executable:
+			needed = append(needed, lists.Filter(known, func(id string) bool { return program.InstallerOf(id).ForScripts })...)
 		default:
 			needed = append(needed, plans[0].Language)
 		}
@@ -85,7 +102,7 @@ func languagesTested(suite *cases.Suite) (ids []string) {
 func toolchainArguments(languages []string, options Options) string {
 	var words strings.Builder
 	for _, id := range languages {
-		if slices.Contains(installable, id) || strings.HasPrefix(id, debianPackage) {
+		if slices.Contains(installable(), id) || strings.HasPrefix(id, debianPackage) {
 			words.WriteString(" " + id)
 		} else {
 			options.Tell("warning: the export cannot install the language %s; add that to its toolchains.sh", id)

@@ -17,7 +17,7 @@ func jammy(t *testing.T, published string) testkit.Dir {
 	nodeSum := fmt.Sprintf("%x", sha256.Sum256([]byte(published)))
 	logged := testkit.Script(`echo "${0##*/} $*" >>log`)
 	dir := testkit.Folder(t, testkit.Files{
-		"toolchains.sh": string(fill("toolchains.sh")), "log": "",
+		"toolchains.sh": string(toolchainScript()), "log": "",
 		"bin/apt-get": logged, "bin/ln": logged, "bin/tar": logged, "bin/sudo": testkit.Script(`"$@"`), "bin/python3": testkit.Script(""),
 		"bin/apt-cache": testkit.Script(`[ "$1" = show ] && echo 'Version: 12.22.9~dfsg-1ubuntu3' && exit
 printf '%s\n' golang-1.18-go golang-1.24-go golang-1.9-go golang-1.24-doc openjdk-11-jdk-headless openjdk-21-jdk-headless openjdk-17-jdk-headless |
@@ -40,7 +40,7 @@ func TestOldUbuntuGetsNewToolchains(t *testing.T) {
 	if log := dir.Read("log"); log != "" {
 		t.Errorf("with nothing missing, it ran\n%s", log)
 	}
-	dir.Shell("bash toolchains.sh " + strings.Join(installable, " ")).Want(0)
+	dir.Shell("bash toolchains.sh " + strings.Join(installable(), " ")).Want(0)
 	log := dir.Read("log")
 	for _, want := range []string{" gcc libc6-dev\n", " g++\n", " golang-1.24-go\n", "ln -sf /usr/lib/go-1.24/bin/go /usr/local/bin/go",
 		" openjdk-21-jdk-headless\n", "node-v22.1.0-linux-x64.tar.gz -C /usr/local", " rustc ", " valgrind\n", " libclang-rt-dev\n"} {

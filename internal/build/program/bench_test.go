@@ -147,7 +147,6 @@ func BenchmarkUnchanged(b *testing.B) {
 
 func BenchmarkLanguageTable(b *testing.B) {
 	for b.Loop() {
-		_, err := table(nil).with("languages.yaml", embeddedFile("languages.yaml"))
-		must(b, err)
+		readBuiltins()
 	}
 }

@@ -11,10 +11,12 @@ import (
 	"strings"
 	"time"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/build/langfile"
 	"grader/internal/lang/diagnostic"
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 )
 
 // logLimit is the most bytes of a compiler's messages that are kept.
@@ -70,7 +72,7 @@ func (h *Host) entryFor(ctx context.Context, plan *Plan, key string) (*entry, er
 		e, err = h.compileAndStore(ctx, plan, key)
 	}
 	if _, refused := errors.AsType[*CompileError](err); err != nil && !refused && ctx.Err() == nil {
-		err = fmt.Errorf("cannot build the %s program: %w", plan.language.Name, err)
+		err = fmt.Errorf("cannot build the %s program: %w", plan.Spec.Name, err)
 	}
 	return e, err
 }
@@ -85,7 +87,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 	if err != nil {
 		return nil, err
 	}
-	d, err := h.cache.draft(plan.files)
+	d, err := h.cache.draft(plan.Files)
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +116,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 
 // holds reports whether the files to compile are still there.
 func (d *draft) holds(plan *Plan) bool {
-	names := []string{outFolder}
+	names := []string{OutFolder}
 	for _, pkg := range plan.Packages {
 		names = append(names, pkg.Files...)
 	}
@@ -126,22 +128,22 @@ func (d *draft) holds(plan *Plan) bool {
 
 // commands returns the build's steps. One that names {source} runs for each file, and one that names {package} for each package.
 func (p *Plan) commands(dir string, warm []string) [][]string {
-	v := p.tool.values()
-	v.set("dir", dir).set("out", outFolder).set("main", p.Main).set("warm", warm...).set("include", p.Include...)
+	v := p.Tool.values()
+	v.set("dir", dir).set("out", OutFolder).set("main", p.Main).set("warm", warm...).set("include", p.Include...)
 	v.set("classpath", p.classpath(dir))
 	var commands [][]string
-	for _, step := range p.language.Build {
+	for _, step := range p.Spec.Build {
 		packages := p.Packages[len(p.Packages)-1:]
 		if slices.Contains(step, "{package}") {
 			packages = p.Packages
 		}
 		for _, pkg := range packages {
-			v.set("package", pkg.Package).set("sources", pkg.Files...).set("flags", p.language.Flags...).set("package_flags", pkg.Flags...)
+			v.set("package", pkg.Package).set("sources", pkg.Files...).set("flags", p.Spec.Flags...).set("package_flags", pkg.Flags...)
 			if slices.Contains(step, "{package_flags}") {
-				v.set("flags", notSetBy(pkg.Flags, p.language.Flags)...)
+				v.set("flags", notSetBy(pkg.Flags, p.Spec.Flags)...)
 			}
 			if !slices.Contains(step, "{source}") {
-				commands = append(commands, p.language.librariesLast(v.expand(step)))
+				commands = append(commands, p.Spec.librariesLast(v.expand(step)))
 				continue
 			}
 			for _, file := range pkg.Files {
@@ -153,20 +155,20 @@ func (p *Plan) commands(dir string, warm []string) [][]string {
 }
 
 // librariesLast moves a C compiler's -l flags behind the sources, since a linker takes from a library only what it already lacks.
-func (l *language) librariesLast(command []string) []string {
+func (l *Spec) librariesLast(command []string) []string {
 	isLibrary := func(word string) bool {
-		return l.traits().headers && len(word) > 2 && strings.HasPrefix(word, "-l") && slices.Contains(l.Flags, word)
+		return l.traits().hasHeaders() && len(word) > 2 && strings.HasPrefix(word, "-l") && slices.Contains(l.Flags, word)
 	}
-	libraries := filter(command, isLibrary)
+	libraries := lists.Filter(command, isLibrary)
 	return append(slices.DeleteFunc(command, isLibrary), libraries...)
 }
 
 // compile runs the build's steps in the draft. A compiler's refusal is an entry that Failed.
-func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *prebuilt) (entry, error) {
-	command := sandbox.Command{Dir: d.dir, Env: plan.buildEnv(), Read: slices.Clone(plan.tool.Read), Write: []string{d.dir}, Limits: buildLimits}
+func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *madePrebuilt) (entry, error) {
+	command := sandbox.Command{Dir: d.dir, Env: plan.buildEnv(), Read: slices.Clone(plan.Tool.Read), Write: []string{d.dir}, Limits: buildLimits}
 	var warm, hidden []string // hidden: pairs of a path and what the log shows in its place
 	if pre != nil {
-		command.Read, warm, hidden = append(command.Read, pre.dir), pre.flags(pre.dir), []string{pre.dir + "/", ""}
+		command.Read, warm, hidden = append(command.Read, pre.dir), pre.Flags(pre.dir), []string{pre.dir + "/", ""}
 	}
 	var log []byte
 	result := func(failed bool, last string) entry {
@@ -213,11 +215,11 @@ func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *prebuilt)
 
 // buildEnv keeps the variables of a language that do not depend on a run's limits.
 func (p *Plan) buildEnv() []string {
-	if p.language.traits().envIsForRuns {
+	if p.Spec.traits().EnvIsForRuns {
 		return nil
 	}
-	env := filter(p.language.Env, langfile.NeedsOnlyTool)
-	return append(p.tool.values().expand(env), p.Env...)
+	env := lists.Filter(p.Spec.Env, langfile.NeedsOnlyTool)
+	return append(p.Tool.values().expand(env), p.Env...)
 }
 
 // absoluteProgram lets a course's command start with a bare name, such as sh, or with a file that the build made.
@@ -237,4 +239,24 @@ func clipLog(log string) string {
 		log = fmt.Sprintf("%s\n[%s left out]\n%s", log[:logLimit-tail], text.Size(int64(len(log)-logLimit)), log[len(log)-tail:])
 	}
 	return strings.ToValidUTF8(log, "\uFFFD")
+}
+
+// BuildOwn builds a file of ours in a built-in language, with none of the course's flags, and returns the binary.
+// A nil tool stands for that language's own.
+func (h *Host) BuildOwn(ctx context.Context, id string, tool *Toolchain, f submission.File, flags ...string) (_ []byte, err error) {
+	if tool == nil {
+		if tool, err = h.toolchain(ctx, h.languages.byID(id)); err != nil {
+			return nil, err
+		}
+	}
+	l := *builtinLanguages().byID(id)
+	l.Flags, l.Sample = flags, ""
+	plan := &Plan{Language: id, Spec: &l, Tool: tool, recipe: recipe{Files: []submission.File{f}, Main: f.Path}}
+	plan.Compile(f.Path)
+	built, err := h.build(ctx, plan.withKey())
+	if err != nil {
+		return nil, errors.New(err.Error()) // a *CompileError would pass for the student's
+	}
+	dir, _ := built.place()
+	return os.ReadFile(filepath.Join(dir, OutFolder, "program"))
 }

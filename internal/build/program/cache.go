@@ -132,7 +132,7 @@ func (c *cache) draft(files []submission.File) (*draft, error) {
 		return nil, err
 	}
 	d := &draft{folder, filepath.Join(folder, "files")}
-	err = errors.Join(os.Chmod(folder, enterOnly), os.MkdirAll(filepath.Join(d.dir, outFolder), 0o755))
+	err = errors.Join(os.Chmod(folder, enterOnly), os.MkdirAll(filepath.Join(d.dir, OutFolder), 0o755))
 	for _, f := range files {
 		if err == nil {
 			err = writeFile(filepath.Join(d.dir, f.Path), f.Data)

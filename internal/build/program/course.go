@@ -52,7 +52,7 @@ func loadLanguages(options Options) (t table, file LanguageFile, err error) {
 		return t, file, err
 	}
 	for _, l := range t {
-		if key := l.confine(builtinLanguages().byID(l.ID)); key != "" {
+		if key := l.confine(); key != "" {
 			return nil, file, fmt.Errorf("%s sets %s for %s, which reaches outside the sandbox; read the file, and if you trust it, add --languages %[1]s", file.Name, key, l.ID)
 		}
 	}
@@ -60,14 +60,15 @@ func loadLanguages(options Options) (t table, file LanguageFile, err error) {
 }
 
 // confine keeps a language that came with a problem from running or reading anything of the host's.
-// It returns the key that makes that impossible, or "". builtin is nil for a new language.
-func (l *language) confine(builtin *language) (key string) {
+// It returns the key that makes that impossible, or "".
+func (l *Spec) confine() (key string) {
+	builtin := l.builtin
 	if l == builtin {
 		return ""
 	}
 	isNew := builtin == nil
 	if isNew {
-		builtin = &language{}
+		builtin = &Spec{}
 	}
 	l.Version = builtin.Version // it runs outside the sandbox, and only serves to notice an upgrade
 	switch found := findTool(l.Tool); {
@@ -75,8 +76,8 @@ func (l *language) confine(builtin *language) (key string) {
 		return "locate"
 	case !slices.Equal(l.Read, builtin.Read):
 		return "read"
-	case l.Syntax == "go" && builtin.Syntax != "go":
-		return "syntax" // Go's tool is run outside the sandbox, to list the standard packages
+	case l.traits().RunsToolOutside && l.Syntax != builtin.Syntax:
+		return "syntax"
 	case !isNew && !slices.Equal(l.Tool, builtin.Tool):
 		return "tool"
 	case isNew && found != "" && !fspath.Within(filepath.Dir(realPath(found)), "/usr") && filepath.Dir(realPath(found)) != "/bin":

@@ -9,6 +9,7 @@ import (
 
 	"grader/internal/base/digest"
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/lang/syntax"
 	"grader/internal/sandbox"
@@ -34,9 +35,9 @@ type dataFiles struct {
 func (p *Program) OwnData() int { return p.plan.data.own }
 
 // ownData picks the data files of a program whose code is in units. tooMany names those over the bounds.
-func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) (files []submission.File, tooMany []string) {
-	others := filter(slices.Concat(s.Files, s.Aside), func(f submission.File) bool {
-		return !slices.ContainsFunc(units, func(u *unit) bool { return u.original == f.Path }) && t.byExtension(f.Path) == nil && !isHeader(f.Path)
+func (t table) ownData(s *submission.Source, units []*Unit, l *syntax.Language) (files []submission.File, tooMany []string) {
+	others := lists.Filter(slices.Concat(s.Files, s.Aside), func(f submission.File) bool {
+		return !slices.ContainsFunc(units, func(u *Unit) bool { return u.Original == f.Path }) && t.byExtension(f.Path) == nil && !isHeader(f.Path)
 	})
 	if len(others) == 0 {
 		return nil, nil
@@ -75,34 +76,34 @@ func (t table) ownData(s *submission.Source, units []*unit, l *syntax.Language) 
 
 // openedScripts returns the student's scripts that no import reaches, but that the code may look for in the
 // working folder: by name, as exec(open("a.py").read()) does, or in a folder that it adds to sys.path.
-func (st start) openedScripts() (files []submission.File) {
-	used := closure(st.unit)
+func (st Start) openedScripts() (files []submission.File) {
+	used := Closure(st.Unit)
 	if st.Syntax == "" { // R, Lua and shells load other files from the working folder
 		_, code := wordsAndLiterals(used, nil)
 		spelled := spellingsIn(code)
-		for _, u := range filter(st.units, func(u *unit) bool { return u != st.unit }) {
-			for _, name := range append(spelled.of(u.original), u.original) {
+		for _, u := range lists.Filter(st.Units, func(u *Unit) bool { return u != st.Unit }) {
+			for _, name := range append(spelled.of(u.Original), u.Original) {
 				files = append(files, submission.File{Path: name, Data: u.Data})
 			}
 		}
 		return files
 	}
-	if !st.traits.script || len(used) == len(st.units) || !slices.ContainsFunc(used, st.loadsByName) {
+	if !st.traits.Script || len(used) == len(st.Units) || !slices.ContainsFunc(used, st.loadsByName) {
 		return nil
 	}
 	_, literals := wordsAndLiterals(used, syntax.ByID(st.Syntax))
 	named := func(name string) bool { return text.ContainsAny(literals, name+`"`, name+`'`, name+`/"`, name+`/'`) }
-	for _, u := range st.units {
-		folder := path.Base(path.Dir(u.original))
-		if !u.given && !slices.Contains(used, u) && (named(path.Base(u.original)) || folder != "." && named(folder)) {
-			files = append(files, submission.File{Path: u.original, Data: u.Data})
+	for _, u := range st.Units {
+		folder := path.Base(path.Dir(u.Original))
+		if !u.Given && !slices.Contains(used, u) && (named(path.Base(u.Original)) || folder != "." && named(folder)) {
+			files = append(files, submission.File{Path: u.Original, Data: u.Data})
 		}
 	}
 	return files
 }
 
 // wordsAndLiterals returns the code's names in lower case, and its strings. Code that cannot be tokenised is both.
-func wordsAndLiterals(units []*unit, l *syntax.Language) (string, string) {
+func wordsAndLiterals(units []*Unit, l *syntax.Language) (string, string) {
 	var words, literals bytes.Buffer
 	for _, u := range units {
 		if l == nil {
@@ -128,9 +129,13 @@ func wordsAndLiterals(units []*unit, l *syntax.Language) (string, string) {
 // isNotData recognises documents, a project's settings, archives and programs.
 func isNotData(f submission.File) bool {
 	name := strings.ToLower(path.Base(f.Path))
-	return slices.Contains([]string{"readme", "license", "makefile", "cmakelists", "cargo", "go", "package", "package-lock", "pom", "requirements"}, fspath.Stem(name)) ||
-		slices.Contains([]string{".md", ".pdf", ".doc", ".docx", ".hwp", ".pptx", ".ipynb", ".jar", ".class", ".zip", ".tar", ".tgz", ".gz"}, path.Ext(name)) ||
-		binaryKind(f.Data) != "" || isScript(f)
+	stem, extension := fspath.Stem(name), path.Ext(name)
+	ofProject := func(b *Builtin) bool {
+		return slices.Contains(b.ProjectFiles, stem) || slices.Contains(b.Compiled, extension)
+	}
+	isDocument := slices.Contains([]string{"readme", "license", "makefile"}, stem) ||
+		slices.Contains([]string{".md", ".pdf", ".doc", ".docx", ".hwp", ".pptx", ".ipynb", ".zip", ".tar", ".tgz", ".gz"}, extension)
+	return isDocument || anyBuiltin(ofProject) || binaryKind(f.Data) != "" || isScript(f)
 }
 
 // addData gives a finished plan its data files. entry is the path of the file that it starts from.
@@ -149,7 +154,7 @@ func (t table) addData(p *Plan, entry string, own []submission.File, settings Se
 	}
 	d.own = len(d.given)
 	for _, f := range settings.Includes[p.Language] {
-		if t.byExtension(f.Path) == nil && !isHeader(f.Path) && !p.language.links(f) {
+		if t.byExtension(f.Path) == nil && !isHeader(f.Path) && !p.Spec.links(f) {
 			add(f.Path, f.Data)
 		}
 	}
@@ -161,7 +166,7 @@ func (p *Plan) setData(d dataFiles) {
 	p.builtAs = cmp.Or(p.builtAs, p.Key)
 	p.data, p.Key = d, p.builtAs
 	if len(d.given) > 0 {
-		p.Key = digest.Of(p.builtAs, d.own, wordsOf(d.given, func(g sandbox.Given) string { return g.Name + " " + g.Key }))
+		p.Key = digest.Of(p.builtAs, d.own, lists.Map(d.given, func(g sandbox.Given) string { return g.Name + " " + g.Key }))
 	}
 	if p.fallback != nil {
 		p.fallback = new(*p.fallback)
@@ -176,7 +181,7 @@ func (p *Plan) WithoutOwnData() (*Plan, string) {
 	}
 	bare := *p
 	bare.setData(dataFiles{given: p.data.given[p.data.own:], folder: p.data.folder})
-	names := wordsOf(p.data.given[:p.data.own], func(g sandbox.Given) string { return path.Base(g.Name) })
+	names := lists.Map(p.data.given[:p.data.own], func(g sandbox.Given) string { return path.Base(g.Name) })
 	slices.Sort(names)
 	return &bare, text.List(slices.Compact(names))
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/submission"
 )
@@ -38,7 +39,7 @@ func binaryKind(data []byte) string {
 	return ""
 }
 
-func isScript(f submission.File) bool { return interpreterOf(f.Data) != "" }
+func isScript(f submission.File) bool { return InterpreterOf(f.Data) != "" }
 
 func hasScript(s *submission.Source, name string) bool {
 	return slices.ContainsFunc(s.Files, func(f submission.File) bool { return f.Path == name && (isScript(f) || binaryKind(f.Data) != "") })
@@ -51,35 +52,35 @@ func hasScripts(s *submission.Source) bool {
 
 // planExecutable plans files that are in no language of the table.
 func planExecutable(s *submission.Source, settings Settings, t table) (*Plan, error) {
-	l := &language{ID: Executable, Name: Executable, Run: []string{"{main}"}}
-	p := &Plan{Language: Executable, language: l, tool: &toolchain{}}
-	programs := filter(s.Files, func(f submission.File) bool { return binaryKind(f.Data) != "" || isScript(f) && !isPython2(f) })
+	l := &Spec{ID: Executable, Name: Executable, Run: []string{"{main}"}}
+	p := &Plan{Language: Executable, Spec: l, Tool: &Toolchain{}}
+	programs := lists.Filter(s.Files, func(f submission.File) bool { return binaryKind(f.Data) != "" || isScript(f) && whyObsolete(f) == "" })
 	switch {
 	case settings.Language != "" && settings.Language != Executable:
 		return nil, submission.Unusable("%s holds no %s source", s.Name, t.byID(settings.Language).Name)
 	case len(programs) == 0:
 		return nil, whyUnusable(s, t)
-	case !settings.allows(Executable):
+	case !settings.Allows(Executable):
 		return nil, notAllowed(s, "an executable", settings)
 	case hasScripts(s):
 		p.Main = "run"
-		programs = filter(programs, func(f submission.File) bool { return f.Path == "run" || f.Path == "build" })
+		programs = lists.Filter(programs, func(f submission.File) bool { return f.Path == "run" || f.Path == "build" })
 		if hasScript(s, "build") {
 			l.Build = [][]string{{"{dir}/build"}}
-			p.compile()
+			p.Compile()
 		}
 	case len(programs) > 1:
-		names := wordsOf(programs, func(f submission.File) string { return f.Path })
+		names := lists.Map(programs, func(f submission.File) string { return f.Path })
 		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, text.List(names))
 	default:
-		p.Main = safePath(programs[0].Path)
+		p.Main = SafePath(programs[0].Path)
 		p.Renames = []string{p.Main, programs[0].Path}
 		if !programs[0].Executable && !s.Own {
 			p.Notes = append(p.Notes, text.List([]string{programs[0].Path})+" was not marked executable; the copy is")
 		}
 	}
 	for _, f := range s.Files {
-		p.put(safePath(f.Path), f.Data)
+		p.Put(SafePath(f.Path), f.Data)
 	}
 	for _, f := range programs {
 		if err := p.addExecutable(f); err != nil {
@@ -96,7 +97,7 @@ func (p *Plan) addExecutable(f submission.File) error {
 	if kind != "" && !runsHere {
 		return submission.Unusable("%s was built for %s, and this machine is %s; hand in the source instead", name, kind, here)
 	}
-	if interpreter := interpreterOf(f.Data); interpreter != "" {
+	if interpreter := InterpreterOf(f.Data); interpreter != "" {
 		found := slices.ContainsFunc([]string{"/usr/local/bin", "/usr/bin", "/bin"}, func(folder string) bool {
 			return isProgram(filepath.Join(folder, interpreter))
 		})
@@ -115,9 +116,28 @@ func (p *Plan) addExecutable(f submission.File) error {
 			p.Notes = append(p.Notes, name+" was saved with CRLF line ends or a byte-order mark; the copy has neither")
 		}
 	}
-	p.put(safePath(f.Path), f.Data)
+	p.Put(SafePath(f.Path), f.Data)
 	return nil
 }
+
+// whyRefused returns an error for a file that may be the work, in a form that is not graded.
+func whyRefused(f submission.File) error {
+	name, extension := text.List([]string{f.Path}), strings.ToLower(path.Ext(f.Path))
+	if reason := whyObsolete(f); reason != "" {
+		return &submission.UnusableError{Reason: name + " " + reason, UnknownLanguage: true}
+	}
+	for _, l := range builtinLanguages() {
+		if slices.Contains(l.traits().Compiled, extension) {
+			return submission.Unusable("%s is compiled %s; hand in the %s files instead", name, l.Name, l.Extensions[0])
+		}
+	}
+	if slices.Contains(closedArchives, extension) {
+		return submission.Unusable("%s is a kind of archive that cannot be opened; use zip or tar.gz", name)
+	}
+	return nil
+}
+
+var closedArchives = []string{".7z", ".rar", ".egg", ".alz"}
 
 func whyUnusable(s *submission.Source, t table) error {
 	if !slices.ContainsFunc(s.Files, func(f submission.File) bool { return !isBlank(f.Data) }) {
@@ -126,28 +146,23 @@ func whyUnusable(s *submission.Source, t table) error {
 	var names []string
 	unknown := false
 	for _, f := range s.Files {
-		extension := strings.ToLower(path.Ext(f.Path))
-		switch {
-		case isPython2(f):
-			return &submission.UnusableError{Reason: text.List([]string{f.Path}) + " is Python 2, and only Python 3 is graded", UnknownLanguage: true}
-		case extension == ".class" || extension == ".jar":
-			return submission.Unusable("%s is compiled Java; hand in the .java files instead", text.List([]string{f.Path}))
-		case slices.Contains([]string{".7z", ".rar", ".egg", ".alz"}, extension):
-			return submission.Unusable("%s is a kind of archive that cannot be opened; use zip or tar.gz", text.List([]string{f.Path}))
+		if err := whyRefused(f); err != nil {
+			return err
 		}
 		unknown = unknown || submission.MayBeSource(f) && !isHeader(f.Path)
 		names = append(names, f.Path)
 	}
-	extensions := wordsOf(t, func(l *language) string { return l.Extensions[0] })
+	extensions := lists.Map(t, func(l *Spec) string { return l.Extensions[0] })
 	subject := text.List([]string{s.Name}) + " is not executable, and not"
 	if len(names) > 1 || names[0] != s.Name {
 		subject = text.List([]string{s.Name}) + " holds " + text.List(names) + ": nothing executable, and no"
 	}
-	return &submission.UnusableError{Reason: subject + " source code in a known language (" + strings.Join(extensions, " ") + ")", UnknownLanguage: unknown}
+	reason := subject + " source code in a known language (" + strings.Join(extensions, " ") + ")"
+	return &submission.UnusableError{Reason: reason, UnknownLanguage: unknown}
 }
 
-// interpreterOf returns the program that a script's #! line names, looking through env.
-func interpreterOf(data []byte) string {
+// InterpreterOf returns the program that a script's #! line names, looking through env.
+func InterpreterOf(data []byte) string {
 	line, _, _ := bytes.Cut(bytes.TrimPrefix(data[:min(len(data), 256)], []byte(text.BOM)), []byte("\n"))
 	rest, ok := bytes.CutPrefix(line, []byte("#!"))
 	if !ok {

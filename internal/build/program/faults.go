@@ -27,7 +27,7 @@ func (h *Host) machineFault(ctx context.Context, plan *Plan, log string) error {
 		for _, sign := range machineFaults {
 			// A compiler may also be quoting the source.
 			quoted := func(f submission.File) bool { return strings.Contains(string(f.Data), sign) }
-			if strings.Contains(line, sign) && !slices.ContainsFunc(plan.files, quoted) {
+			if strings.Contains(line, sign) && !slices.ContainsFunc(plan.Files, quoted) {
 				return errors.New(text.OneLine(strings.TrimSpace(line)))
 			}
 		}
@@ -36,25 +36,25 @@ func (h *Host) machineFault(ctx context.Context, plan *Plan, log string) error {
 		if err := m.fault(log); err != nil {
 			return err
 		}
-		return h.trySample(ctx, m.direct, plan.tool)
+		return h.trySample(ctx, m.direct, plan.Tool)
 	}
 	if plan.Missing != "" && strings.HasSuffix(log, plan.Missing) {
 		return nil
 	}
-	return h.trySample(ctx, plan.language, plan.tool)
+	return h.trySample(ctx, plan.Spec, plan.Tool)
 }
 
 // checkRuntime makes sure, once for each toolchain and set of flags, that an interpreter or
 // virtual machine starts. One that refuses a flag would otherwise look like every student's crash.
 func (h *Host) checkRuntime(ctx context.Context, p *Plan) error {
-	if len(p.language.Run) == 1 {
+	if len(p.Spec.Run) == 1 {
 		return nil
 	}
-	note := "toolchains/" + digest.Of(p.language, p.tool)
+	note := "toolchains/" + digest.Of(p.Spec, p.Tool)
 	if len(h.cache.readNote(note)) > 0 {
 		return nil
 	}
-	err := h.trySample(ctx, p.language, p.tool)
+	err := h.trySample(ctx, p.Spec, p.Tool)
 	if err == nil {
 		h.cache.writeNote(note, []byte("runs"))
 	}
@@ -75,15 +75,19 @@ func (h *Host) CheckFlags(ctx context.Context, id string) error {
 	return h.trySample(ctx, l, tool)
 }
 
+func (l *Spec) sourceOf(code string) *submission.Source {
+	name := "sample" + l.Extensions[0]
+	return &submission.Source{Name: name, Files: []submission.File{{Path: name, Data: []byte(code)}}}
+}
+
 // trySample builds and runs the language's sample, which is known to be right.
-func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) error {
+func (h *Host) trySample(ctx context.Context, l *Spec, tool *Toolchain) error {
 	if l.Sample == "" || len(l.Run) == 0 {
 		return nil
 	}
 	_, err := h.checked.Get(ctx, digest.Of(l), func() (bool, error) {
-		s := &submission.Source{Files: []submission.File{{Path: "sample" + l.Extensions[0], Data: []byte(l.Sample)}}}
-		w := newWorkspace(l, s, []*language{l}, Settings{})
-		err := h.buildAndRun(ctx, start{workspace: w, unit: w.units[0]}.plan(tool))
+		w := newWorkspace(l, l.sourceOf(l.Sample), []*Spec{l}, Settings{})
+		err := h.buildAndRun(ctx, Start{Workspace: w, Unit: w.Units[0]}.plan(tool))
 		if failure, ok := errors.AsType[*CompileError](err); ok {
 			err = fmt.Errorf("%s fails on a program that is known to be right; check the installation and the course's flags:\n%s", tool.Path, failure.Log)
 		}
@@ -94,14 +98,14 @@ func (h *Host) trySample(ctx context.Context, l *language, tool *toolchain) erro
 
 // buildAndRun stores nothing. A failure of either step is a *CompileError.
 func (h *Host) buildAndRun(ctx context.Context, plan *Plan) error {
-	var pre *prebuilt
-	if spec := buildPrebuilt(plan); spec != nil && spec.required {
+	var pre *madePrebuilt
+	if spec := buildPrebuilt(plan); spec != nil && spec.Required {
 		var err error
 		if pre, err = h.makePrebuilts(ctx, plan); err != nil {
 			return err
 		}
 	}
-	d, err := h.cache.draft(plan.files)
+	d, err := h.cache.draft(plan.Files)
 	if err != nil {
 		return err
 	}
@@ -129,4 +133,23 @@ func (h *Host) runDraft(ctx context.Context, plan *Plan, d *draft) error {
 		err = &CompileError{Log: clipLog(usage.Failure(limits) + "\n" + string(plan.tidy(append(usage.Stdout, usage.Stderr.Head...), d.dir)))}
 	}
 	return err
+}
+
+// Excuse returns an error when the host may be why a run of the program failed.
+func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
+	if lacks := p.plan.Spec.traits().Lacks; lacks != nil {
+		if err := lacks(p.plan, u.Stderr.Text()); err != nil {
+			return err
+		}
+	}
+	return p.host.Pool.Shortage(c, u)
+}
+
+// runTool runs a compiler or the like. A failure that the host may have caused is an error, so that it is never cached.
+func (h *Host) runTool(ctx context.Context, c sandbox.Command) (sandbox.Usage, error) {
+	usage, err := h.Pool.Run(ctx, c)
+	if err == nil && !usage.OK() {
+		err = h.Pool.Shortage(c, usage)
+	}
+	return usage, err
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/lang/syntax"
 	"grader/internal/sandbox"
@@ -30,11 +31,11 @@ func (p *Program) OtherNames(given string) []string {
 
 func (p *Program) spellings() spellings {
 	p.spelling.Do(func() {
-		var units []*unit
+		var units []*Unit
 		for _, f := range p.plan.written {
-			units = append(units, &unit{File: f})
+			units = append(units, &Unit{File: f})
 		}
-		_, literals := wordsAndLiterals(units, syntax.ByID(p.plan.language.Syntax))
+		_, literals := wordsAndLiterals(units, syntax.ByID(p.plan.Spec.Syntax))
 		p.spelled = spellingsIn(literals)
 	})
 	return p.spelled
@@ -47,25 +48,25 @@ func (p *Plan) isCopyOf(own, given string) bool {
 
 // CanMove reports whether the program is a script, and none of the given files would take the place of its code.
 func (p *Program) CanMove(given []string) bool {
-	l := p.plan.language
+	l := p.plan.Spec
 	isCode := func(name string) bool {
-		return name == p.plan.Main || slices.Contains(l.Extensions, strings.ToLower(path.Ext(name))) && p.plan.index(name) >= 0
+		return name == p.plan.Main || slices.Contains(l.Extensions, strings.ToLower(path.Ext(name))) && p.plan.Index(name) >= 0
 	}
-	runsItsSource := l.traits().script && p.plan.made == nil && (len(l.Run) == 0 || slices.Contains(l.Run, "{main}"))
+	runsItsSource := l.traits().Script && p.plan.made == nil && (len(l.Run) == 0 || slices.Contains(l.Run, "{main}"))
 	return runsItsSource && !slices.ContainsFunc(given, isCode)
 }
 
 // NamesOwnCopy reports whether the code names a given file, and the student's own version of it lies beside the source.
 func (p *Program) NamesOwnCopy(given string) bool {
 	isCopy := func(f submission.File) bool { return p.plan.isCopyOf(f.Path, given) }
-	return p.spellings().has(path.Base(given)) && slices.ContainsFunc(p.plan.files, isCopy)
+	return p.spellings().has(path.Base(given)) && slices.ContainsFunc(p.plan.Files, isCopy)
 }
 
 // OpenClassPath changes a command so that a Java program finds the working folder's files as resources, before its own.
 // It reports false for a program that looks for none.
 func (p *Program) OpenClassPath(c sandbox.Command) (sandbox.Command, bool) {
 	at := slices.Index(c.Args, "-cp") + 1
-	if !p.plan.resources || at == 0 || at == len(c.Args) {
+	if !p.plan.Resources || at == 0 || at == len(c.Args) {
 		return c, false
 	}
 	c.Server, c.Args = nil, slices.Clone(c.Args)
@@ -103,7 +104,7 @@ func (p *Program) Move(c sandbox.Command, written []string) (*Moved, error) {
 	m.Server, m.Given = nil, slices.Clone(c.Given)
 	for _, name := range slices.Sorted(maps.Keys(built.Sizes)) {
 		isThere := slices.ContainsFunc(c.Given, func(g sandbox.Given) bool { return g.Name == name })
-		if strings.HasPrefix(name, outFolder+"/") || isThere || slices.Contains(written, name) {
+		if strings.HasPrefix(name, OutFolder+"/") || isThere || slices.Contains(written, name) {
 			continue
 		}
 		data, err := os.ReadFile(filepath.Join(built.dir, name))
@@ -114,7 +115,7 @@ func (p *Program) Move(c sandbox.Command, written []string) (*Moved, error) {
 		m.Given = append(m.Given, sandbox.Given{Name: name, Input: sandbox.Input{Data: data}})
 	}
 	// Only the sandbox knows the path of the working folder, which it gives as HOME.
-	words := wordsOf(c.Args, func(word string) string {
+	words := lists.Map(c.Args, func(word string) string {
 		if word == filepath.Join(built.dir, p.plan.Main) {
 			return `"$HOME"/` + text.ShellQuote(p.plan.Main)
 		}
@@ -126,7 +127,7 @@ func (p *Program) Move(c sandbox.Command, written []string) (*Moved, error) {
 
 // AsBuilt rewrites a message to name the files of the build in place of their copies, as Tidy expects.
 func (m *Moved) AsBuilt(message []byte) []byte {
-	copies, err := regexp.Compile(`(/[^/\s"'():]+)+?/(` + strings.Join(wordsOf(m.files, regexp.QuoteMeta), "|") + `)\b`)
+	copies, err := regexp.Compile(`(/[^/\s"'():]+)+?/(` + strings.Join(lists.Map(m.files, regexp.QuoteMeta), "|") + `)\b`)
 	if err != nil || len(m.files) == 0 { // a name is not UTF-8
 		return message
 	}

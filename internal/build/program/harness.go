@@ -1,10 +1,15 @@
 package program
 
 import (
+	"cmp"
 	"context"
+	"path"
 	"slices"
 	"strings"
 
+	"grader/internal/base/digest"
+	"grader/internal/base/lists"
+	"grader/internal/lang/diagnostic"
 	"grader/internal/submission"
 )
 
@@ -68,9 +73,9 @@ func (p *Plan) withOwnLines(message string) string {
 }
 
 // studentsFiles leaves out their own tests and tools, unless that is all there is.
-func (w *workspace) studentsFiles() (files []submission.File) {
-	own := filter(w.units, func(u *unit) bool { return !u.given && !isBlank(u.Data) })
-	if work := filter(own, func(u *unit) bool { return !u.isTestOrTool() }); len(work) > 0 {
+func (w *Workspace) studentsFiles() (files []submission.File) {
+	own := lists.Filter(w.Units, func(u *Unit) bool { return !u.Given && !isBlank(u.Data) })
+	if work := lists.Filter(own, func(u *Unit) bool { return !u.IsTestOrTool() }); len(work) > 0 {
 		own = work
 	}
 	for _, u := range own {
@@ -79,26 +84,49 @@ func (w *workspace) studentsFiles() (files []submission.File) {
 	return files
 }
 
-func (w *workspace) harness(fitted submission.Harnessed) Way {
-	unitAt := func(name string) *unit {
-		i := slices.IndexFunc(w.units, func(u *unit) bool { return u.Path == name })
+func (w *Workspace) harness(fitted submission.Harnessed) Way {
+	unitAt := func(name string) *Unit {
+		i := slices.IndexFunc(w.Units, func(u *Unit) bool { return u.Path == name })
 		if i < 0 {
-			i, w.units = len(w.units), append(w.units, &unit{File: submission.File{Path: name}, original: name, given: true, driving: true})
+			i, w.Units = len(w.Units), append(w.Units, &Unit{File: submission.File{Path: name}, Original: name, Given: true, Driving: true})
 		}
-		return w.units[i]
+		return w.Units[i]
 	}
 	for _, f := range fitted.Files {
 		u := unitAt(f.Path)
-		u.Data, u.Outline = f.Data, w.traits.Outline(string(f.Data))
+		u.Data, u.Outline = f.Data, w.grammar().Outline(string(f.Data))
 	}
-	for _, u := range w.units {
-		u.needs = nil
+	for _, u := range w.Units {
+		u.Needs = nil
 	}
-	w.traits.link(w)
+	w.link()
 	entry := unitAt(fitted.Entry)
-	entry.Entry, entry.given = true, false
+	entry.Entry, entry.Given = true, false
 	for _, name := range fitted.Uses {
-		entry.needs = append(entry.needs, unitAt(name))
+		entry.Needs = append(entry.Needs, unitAt(name))
 	}
-	return Way{File: unitAt(fitted.Work).original, Favoured: true, start: start{workspace: w, unit: entry, prepares: fitted.Prepares}}
+	return Way{File: unitAt(fitted.Work).Original, Favoured: true, start: Start{Workspace: w, Unit: entry, Prepares: fitted.Prepares}}
+}
+
+// mended returns the plan with a stand-in for the harness's line that the compiler refused, or nil if the fault lies elsewhere.
+// So a function whose types the harness cannot serve costs only its own cases. Only the first error counts, as the others may follow from it.
+func (p *Plan) mended(log string) *Plan {
+	at, found := diagnostic.FirstCause(log)
+	names := strings.NewReplacer(p.Renames...)
+	for i, f := range p.Files {
+		if !found || !slices.Contains([]string{path.Base(f.Path), path.Base(names.Replace(f.Path))}, path.Base(at.File)) {
+			continue
+		}
+		lines := strings.Split(string(f.Data), "\n")
+		if at.Line < 1 || at.Line > len(lines) || p.instead[lines[at.Line-1]] == "" {
+			continue
+		}
+		lines[at.Line-1] = p.instead[lines[at.Line-1]]
+		mended := *p
+		mended.Files = slices.Clone(p.Files)
+		mended.Files[i].Data = []byte(strings.Join(lines, "\n"))
+		mended.builtAs = digest.Of(cmp.Or(p.builtAs, p.Key), f.Path, lines[at.Line-1])
+		return &mended
+	}
+	return nil
 }

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"os"
 	"sync"
-	"sync/atomic"
 
 	"grader/internal/base/memo"
 	"grader/internal/sandbox"
@@ -56,14 +55,14 @@ type Host struct {
 
 // common is what the hosts of all problems share.
 type common struct {
-	noWarm                   bool
-	cache                    *cache
-	toolchains               memo.Map[*toolchain]
-	checked                  memo.Map[bool]            // languages whose sample works
-	folderStamps             memo.Map[string]          // see libraries
-	building                 sync.Map                  // see lockOf
-	compilers                memo.Map[*sandbox.Server] // warm ones, by toolchain
-	javaBuilds, pythonBuilds atomic.Int64
+	noWarm       bool
+	cache        *cache
+	toolchains   memo.Map[*Toolchain]
+	checked      memo.Map[bool]            // languages whose sample works
+	folderStamps memo.Map[string]          // see libraries
+	building     sync.Map                  // see lockOf
+	compilers    memo.Map[*sandbox.Server] // warm ones, by toolchain
+	compiled     sync.Map                  // the toolchains that this run has built with
 
 	mu     sync.Mutex
 	wanted map[string]int // how many builds could have used each prebuilt

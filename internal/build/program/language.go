@@ -1,35 +1,24 @@
 package program
 
 import (
-	"embed"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 	"sync"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/suggest"
 	"grader/internal/base/yamlfile"
 	"grader/internal/build/langfile"
 	"grader/internal/lang/syntax"
 )
 
-//go:embed languages.yaml support
-var embedded embed.FS
-
-func embeddedFile(name string) []byte {
-	data, err := embedded.ReadFile(name)
-	if err != nil {
-		panic(err) // the names are constants
-	}
-	return data
-}
-
 // Executable is the language of a program that comes ready to run.
 const Executable = "executable"
 
-// language is one entry of languages.yaml.
-type language struct {
+// Spec is one language of the table, with a course's and a problem's changes. docs/languages.md explains the keys.
+type Spec struct {
 	ID, Name, Syntax, Install, Sample string
 
 	Extensions, Interpreters    []string
@@ -43,9 +32,14 @@ type language struct {
 
 	// What a problem stated, and so is not trusted or not softened.
 	ProblemTool, ProblemVersion, ProblemFlags bool `json:",omitzero"`
+
+	builtin *Spec // the language before any change; nil for a course's own
 }
 
-func (l *language) fields() map[string]any {
+// BuiltinFlags returns the flags that the language has before any change.
+func (l *Spec) BuiltinFlags() []string { return builtinLanguages().byID(l.Syntax).Flags }
+
+func (l *Spec) fields() map[string]any {
 	return map[string]any{
 		"name": &l.Name, "syntax": &l.Syntax, "install": &l.Install, "sample": &l.Sample, "program": &l.Program,
 		"extensions": &l.Extensions, "interpreters": &l.Interpreters, "tool": &l.Tool, "locate": &l.Locate,
@@ -55,25 +49,35 @@ func (l *language) fields() map[string]any {
 }
 
 // table lists languages in the order of their files.
-type table []*language
+type table []*Spec
 
-var builtinLanguages = sync.OnceValue(func() table {
-	t, err := table(nil).with("languages.yaml", embeddedFile("languages.yaml"))
+var builtinLanguages = sync.OnceValue(readBuiltins)
+
+func readBuiltins() table {
+	entries := lists.Map(builtins, func(b *Builtin) string { return b.YAML })
+	t, err := table(nil).with("the built-in languages", []byte(strings.Join(entries, "\n")))
 	if err != nil {
 		panic(err)
 	}
+	for _, l := range t {
+		l.builtin = l
+	}
 	return t
-})
+}
 
-func (t table) byID(id string) *language {
-	if i := slices.IndexFunc(t, func(l *language) bool { return l.ID == id }); i >= 0 {
+func (t table) byID(id string) *Spec {
+	if i := slices.IndexFunc(t, func(l *Spec) bool { return l.ID == id }); i >= 0 {
 		return t[i]
 	}
 	return nil
 }
 
+func (t table) without(l *Spec) table {
+	return lists.Filter(t, func(other *Spec) bool { return other != l })
+}
+
 // byExtension lets a course's language, which comes later, take over an extension.
-func (t table) byExtension(name string) *language {
+func (t table) byExtension(name string) *Spec {
 	extension := strings.ToLower(path.Ext(name))
 	for _, l := range slices.Backward(t) {
 		if slices.Contains(l.Extensions, extension) {
@@ -86,12 +90,12 @@ func (t table) byExtension(name string) *language {
 // courseExtensions returns the extensions that no built-in language has.
 func (t table) courseExtensions() (extensions []string) {
 	for _, l := range t {
-		extensions = append(extensions, filter(l.Extensions, func(e string) bool { return syntax.ByExtension(e) == nil })...)
+		extensions = append(extensions, lists.Filter(l.Extensions, func(e string) bool { return syntax.ByExtension(e) == nil })...)
 	}
 	return extensions
 }
 
-func (t table) ids() []string { return wordsOf(t, func(l *language) string { return l.ID }) }
+func (t table) ids() []string { return lists.Map(t, func(l *Spec) string { return l.ID }) }
 
 // with returns the table changed and extended by a YAML file.
 func (t table) with(file string, data []byte) (table, error) {
@@ -119,8 +123,14 @@ type KeysError struct {
 
 // changed returns the table with a language changed or added, even if that leaves it faulty.
 func (t table) changed(id string, keys langfile.Keys) (table, *KeysError) {
+	// A course that defined such a language before it was built in keeps its own, whole.
+	if old := t.byID(id); old != nil && old.isLastResort() {
+		if replaced, fault := t.without(old).changed(id, keys); fault == nil {
+			return replaced, nil
+		}
+	}
 	t = slices.Clone(t)
-	l, old, hint := language{ID: id, Name: id}, t.byID(id), ""
+	l, old, hint := Spec{ID: id, Name: id}, t.byID(id), ""
 	if old != nil {
 		l = *old
 		t[slices.Index(t, old)] = &l
@@ -151,7 +161,7 @@ func (t table) changed(id string, keys langfile.Keys) (table, *KeysError) {
 	return t, nil
 }
 
-func (l *language) check() error {
+func (l *Spec) check() error {
 	switch {
 	case l.ID == Executable || l.ID == "" || strings.Trim(l.ID, "abcdefghijklmnopqrstuvwxyz0123456789_+-") != "":
 		return fmt.Errorf("%q cannot be a language id: use lower-case letters and digits", l.ID)
@@ -162,7 +172,8 @@ func (l *language) check() error {
 	case !l.Make && l.Program != "":
 		return fmt.Errorf("%s: program needs build: make", l.ID)
 	case l.Syntax != "" && syntax.ByID(l.Syntax) == nil:
-		return fmt.Errorf("%s: syntax is one of c, cpp, go, java, python, javascript and rust, or left out", l.ID)
+		ids := lists.Filter(BuiltinIDs(), func(id string) bool { return syntax.ByID(id) != nil })
+		return fmt.Errorf("%s: syntax is one of %s and %s, or left out", l.ID, strings.Join(ids[:len(ids)-1], ", "), ids[len(ids)-1])
 	case slices.ContainsFunc(l.Build, func(c []string) bool { return len(c) == 0 }):
 		return fmt.Errorf("%s: a build command is empty", l.ID)
 	case slices.ContainsFunc(l.Env, func(e string) bool { return strings.Index(e, "=") < 1 }):

@@ -75,8 +75,8 @@ func TestToolchainBehindAShimInTheHomeFolder(t *testing.T) {
 		if h.Pool.Level() != sandbox.None {
 			wantOutput(t, p, "", "hidden")
 		}
-		if calls, _ := os.ReadFile(home + "/calls"); p.plan.tool.Version != wantVersion || len(calls) != wantCalls {
-			t.Errorf("got version %s after %d calls of the shim, want %s after %d", p.plan.tool.Version, len(calls), wantVersion, wantCalls)
+		if calls, _ := os.ReadFile(home + "/calls"); p.plan.Tool.Version != wantVersion || len(calls) != wantCalls {
+			t.Errorf("got version %s after %d calls of the shim, want %s after %d", p.plan.Tool.Version, len(calls), wantVersion, wantCalls)
 		}
 		return p.Key
 	}

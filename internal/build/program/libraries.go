@@ -11,6 +11,7 @@ import (
 
 	"grader/internal/base/digest"
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 )
 
 // How many entries of each folder of libraries are looked at. Every command pays for the
@@ -26,19 +27,19 @@ func (h *Host) OutcomeKey(p *Plan) string { return digest.Of(p.Key, h.libraries(
 
 // libraries changes when a library that the plan's toolchain can reach is installed, upgraded or removed. It looks once in a run.
 func (h *Host) libraries(p *Plan, entries int) string {
-	pattern := p.language.traits().packages
-	stamp, _ := h.folderStamps.Get(context.Background(), fmt.Sprint(p.tool.Home, p.tool.Read, pattern, entries), func() (string, error) {
+	pattern := p.Spec.traits().Packages
+	stamp, _ := h.folderStamps.Get(context.Background(), fmt.Sprint(p.Tool.Home, p.Tool.Read, pattern, entries), func() (string, error) {
 		sum := sha256.New()
-		for _, folder := range libraryFolders(p.tool, pattern) {
+		for _, folder := range libraryFolders(p.Tool, pattern) {
 			stampTree(sum, folder, entries)
 		}
-		return digest.Of(sum.Sum(nil), wordsOf(packageLists, stampOf)), nil
+		return digest.Of(sum.Sum(nil), lists.Map(packageLists, StampOf)), nil
 	})
 	return stamp
 }
 
 // libraryFolders lists where libraries may be put by other means than the system's package manager.
-func libraryFolders(tool *toolchain, pattern string) (folders []string) {
+func libraryFolders(tool *Toolchain, pattern string) (folders []string) {
 	for _, top := range slices.Concat([]string{"/usr/local", tool.Home}, tool.Read) {
 		if pattern != "" && top != "" {
 			found, _ := filepath.Glob(filepath.Join(top, pattern))
@@ -52,7 +53,7 @@ func libraryFolders(tool *toolchain, pattern string) (folders []string) {
 			folders = append(folders, top)
 		}
 	}
-	folders = wordsOf(folders, realPath)
+	folders = lists.Map(folders, realPath)
 	slices.Sort(folders)
 	return slices.Compact(folders)
 }
@@ -62,7 +63,7 @@ func libraryFolders(tool *toolchain, pattern string) (folders []string) {
 func stampTree(to io.Writer, path string, most int) (taken int) {
 	entries, whole := readAtMost(path, most)
 	if !whole {
-		_, _ = io.WriteString(to, stampOf(path)) // into a hash
+		_, _ = io.WriteString(to, StampOf(path)) // into a hash
 		return 0
 	}
 	var folders []string

@@ -11,20 +11,21 @@ import (
 	"strings"
 
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
 
 func findMake() (string, error) {
-	if found := findSystemTool([]string{"make", "gmake"}); found != "" {
+	if found := FindSystemTool([]string{"make", "gmake"}); found != "" {
 		return found, nil
 	}
 	return "", errors.New("the build needs make, which is not among this system's programs; install it (Debian and Ubuntu: apt install make)")
 }
 
-func (h *Host) makePlan(ctx context.Context, w *workspace, m *makefile, s *submission.Source, settings Settings) (*Plan, error) {
-	tool, err := h.toolchain(ctx, w.language)
+func (h *Host) makePlan(ctx context.Context, w *Workspace, m *makefile, s *submission.Source, settings Settings) (*Plan, error) {
+	tool, err := h.toolchain(ctx, w.Spec)
 	if err != nil {
 		return nil, err
 	}
@@ -32,18 +33,18 @@ func (h *Host) makePlan(ctx context.Context, w *workspace, m *makefile, s *submi
 	if err != nil {
 		return nil, err
 	}
-	l := *w.language
-	p := &Plan{Language: l.ID, language: &l, tool: tool, made: m}
+	l := *w.Spec
+	p := &Plan{Language: l.ID, Spec: &l, Tool: tool, made: m}
 	p.Main = path.Join(path.Dir(m.path), l.Program)
 	p.layOut(w, s, settings.Includes[l.ID])
-	p.written = writtenOf(filter(w.units, func(u *unit) bool {
-		return !u.isTestOrTool() || len(w.units) == 1 || strings.Contains(m.text, fspath.Stem(u.original)+".")
+	p.written = writtenOf(lists.Filter(w.Units, func(u *Unit) bool {
+		return !u.IsTestOrTool() || len(w.Units) == 1 || strings.Contains(m.text, fspath.Stem(u.Original)+".")
 	}))
 	p.addJars(settings)
-	p.compile()
+	p.Compile()
 
 	l.Build, l.Sample = nil, ""
-	if builtin := builtinLanguages().byID(l.ID); len(l.Run) == 0 || builtin != nil && slices.Equal(l.Run, builtin.Run) {
+	if builtin := l.builtin; len(l.Run) == 0 || builtin != nil && slices.Equal(l.Run, builtin.Run) {
 		l.Run = []string{"{main}"}
 	}
 	if m.path == "" {
@@ -51,34 +52,34 @@ func (h *Host) makePlan(ctx context.Context, w *workspace, m *makefile, s *submi
 	} else {
 		l.Build, p.Env = p.makeCommands(maker), p.makeEnv()
 	}
-	own, _ := h.languages.ownData(s, w.units, syntax.ByID(l.Syntax))
+	own, _ := h.languages.ownData(s, w.Units, syntax.ByID(l.Syntax))
 	h.languages.addData(h.keyedByHost(p.withKey()), m.path, own, settings)
 	return p, nil
 }
 
 // layOut fills the working copy with the student's files under their own names, and the included ones over them.
-func (p *Plan) layOut(w *workspace, s *submission.Source, included []submission.File) {
+func (p *Plan) layOut(w *Workspace, s *submission.Source, included []submission.File) {
 	m := p.made
 	add := func(name string, data []byte) {
 		if w.hasCode([]submission.File{{Path: name}}) || slices.Contains(makefileNames, path.Base(name)) || path.Ext(name) == ".mk" {
 			data, _ = submission.RepairText(data)
 		}
-		p.files = append(p.files, submission.File{Path: name, Data: data})
+		p.Files = append(p.Files, submission.File{Path: name, Data: data})
 	}
 	for _, f := range included {
 		add(f.Path, f.Data)
 	}
-	problems := &Plan{recipe: recipe{files: slices.Clone(p.files)}}
+	problems := &Plan{recipe: recipe{Files: slices.Clone(p.Files)}}
 	var replaced, stale []string
 	folder := m.expectedFolder(s)
 	for _, f := range s.Files {
 		switch name := path.Join(folder, f.Path); {
 		case m.given && slices.Contains(makefileNames, name):
 			replaced = append(replaced, name)
-		case f.Path == m.misnamed && m.wanted != "" && !p.clashes(m.wanted):
+		case f.Path == m.misnamed && m.wanted != "" && !p.Clashes(m.wanted):
 			add(m.wanted, f.Data)
 			p.Notes = append(p.Notes, text.List([]string{f.Path})+" was copied as "+m.wanted+", which the problem's Makefile uses")
-		case problems.clashes(name), m.wanted != "" && p.clashes(name):
+		case problems.Clashes(name), m.wanted != "" && p.Clashes(name):
 		case binaryKind(f.Data) != "" && !s.Own: // it must not pass for what make made
 			stale = append(stale, name)
 		default:
@@ -94,8 +95,8 @@ func (p *Plan) layOut(w *workspace, s *submission.Source, included []submission.
 	// Empty folders, and those of a build's output, do not survive handing in.
 	for _, name := range []string{"bin", "build", "dist", "obj", "objs", "out", "target"} {
 		keep := path.Join(path.Dir(m.path), name, ".keep")
-		if m.usesFolder(name) && !strings.Contains(m.text, "mkdir") && !p.clashes(keep) && path.Dir(keep) != p.Main {
-			p.put(keep, nil)
+		if m.usesFolder(name) && !strings.Contains(m.text, "mkdir") && !p.Clashes(keep) && path.Dir(keep) != p.Main {
+			p.Put(keep, nil)
 		}
 	}
 }
@@ -109,26 +110,26 @@ func (p *Plan) makeCommands(maker string) [][]string {
 	}
 	// With -B, no file's age has a say.
 	commands := [][]string{append(slices.Clone(command), "-B")}
-	if m.hasTarget(p.language.Program) { // it need not be the first
-		commands = append(commands, append(command, p.language.Program))
+	if m.hasTarget(p.Spec.Program) { // it need not be the first
+		commands = append(commands, append(command, p.Spec.Program))
 	}
 	return commands
 }
 
 // makeEnv offers the language's compiler and the problem's flags as defaults, which a Makefile may use or replace.
 func (p *Plan) makeEnv() (env []string) {
-	if folder := filepath.Dir(p.tool.Path); !slices.Contains(systemPath, folder) {
+	if folder := filepath.Dir(p.Tool.Path); !slices.Contains(systemPath, folder) {
 		env = append(env, "PATH="+folder+":"+strings.Join(systemPath, ":"))
 	}
-	names, known := map[string][2]string{"c": {"CC", "CFLAGS"}, "cpp": {"CXX", "CXXFLAGS"}}[p.language.Syntax]
-	if !known {
+	traits := p.Spec.traits()
+	if traits.MakeCompiler == "" {
 		return env
 	}
-	defaults := []string{names[0] + "=" + p.tool.Path}
-	if l := p.language; l.ProblemFlags || !slices.Equal(l.Flags, builtinLanguages().byID(l.Syntax).Flags) {
-		defaults = append(defaults, names[1]+"="+text.ShellQuote(p.language.Flags...))
+	defaults := []string{traits.MakeCompiler + "=" + p.Tool.Path}
+	if l := p.Spec; l.ProblemFlags || !slices.Equal(l.Flags, l.BuiltinFlags()) {
+		defaults = append(defaults, traits.MakeFlags+"="+text.ShellQuote(p.Spec.Flags...))
 	}
-	return append(env, notSetBy(p.language.Env, defaults)...)
+	return append(env, notSetBy(p.Spec.Env, defaults)...)
 }
 
 // notMade says what is wrong with the program that make left in dir, or returns "".
@@ -141,14 +142,14 @@ func (p *Plan) notMade(dir string) string {
 	target := realPath(file)
 	info, err := os.Lstat(target)
 	if err != nil || !info.Mode().IsRegular() || !fspath.Within(target, dir) || realPath(filepath.Dir(file)) != filepath.Dir(file) {
-		return "make left no file called " + p.language.Program
+		return "make left no file called " + p.Spec.Program
 	}
 	// The cache keeps no symbolic link.
 	if target != file && errors.Join(os.Remove(file), os.Link(target, file)) != nil {
-		return "make left only a link called " + p.language.Program
+		return "make left only a link called " + p.Spec.Program
 	}
-	if p.language.Run[0] == "{main}" && !canStart(file) {
-		return "make left " + p.language.Program + ", but that is not a program that can be started"
+	if p.Spec.Run[0] == "{main}" && !canStart(file) {
+		return "make left " + p.Spec.Program + ", but that is not a program that can be started"
 	}
 	return ""
 }
@@ -164,5 +165,5 @@ func canStart(file string) bool {
 	head, _ := io.ReadAll(io.LimitReader(f, 256))
 	kind := binaryKind(head)
 	objectFile := strings.HasPrefix(kind, "linux") && head[16]+head[17] == 1
-	return interpreterOf(head) != "" || kind != "" && kind != "windows" && !objectFile
+	return InterpreterOf(head) != "" || kind != "" && kind != "windows" && !objectFile
 }

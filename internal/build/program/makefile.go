@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/submission"
 )
@@ -25,15 +26,15 @@ func LackedMakefiles(buildLog string, files []submission.File) []submission.File
 	if !strings.HasPrefix(buildLog, noMakefile) {
 		return nil
 	}
-	return filter(files, func(f submission.File) bool { return slices.Contains(makefileNames, path.Base(f.Path)) })
+	return lists.Filter(files, func(f submission.File) bool { return slices.Contains(makefileNames, path.Base(f.Path)) })
 }
 
 // makefile is the one that builds a submission.
 type makefile struct {
 	path   string // empty when there is none
 	text   string
-	given  bool      // the problem supplied it
-	direct *language // as it builds without make
+	given  bool  // the problem supplied it
+	direct *Spec // as it builds without make
 
 	misnamed, wanted string // the only source handed in, and the name under which the Makefile wants it
 }
@@ -58,11 +59,11 @@ func topMakefile(files []submission.File) (top *submission.File) {
 }
 
 // makefileFor returns nil unless make is to build the source. The Makefile then chooses the entry point, whatever else was handed in.
-func makefileFor(s *submission.Source, spaces []*workspace, settings Settings) (*workspace, *makefile) {
-	if spaces = filter(spaces, func(w *workspace) bool { return w.Make }); len(spaces) == 0 {
+func makefileFor(s *submission.Source, spaces []*Workspace, settings Settings) (*Workspace, *makefile) {
+	if spaces = lists.Filter(spaces, func(w *Workspace) bool { return w.Make }); len(spaces) == 0 {
 		return nil, nil
 	}
-	w := slices.MaxFunc(spaces, func(a, b *workspace) int { return cmp.Compare(len(a.units), len(b.units)) })
+	w := slices.MaxFunc(spaces, func(a, b *Workspace) int { return cmp.Compare(len(a.Units), len(b.Units)) })
 	given := makefileIn(settings.Includes[w.ID], ".")
 	m := &makefile{given: given != nil, direct: w.withoutMake()}
 	if f := cmp.Or(given, topMakefile(s.Files)); f != nil {
@@ -70,22 +71,22 @@ func makefileFor(s *submission.Source, spaces []*workspace, settings Settings) (
 		m.path, m.text = f.Path, string(data)
 	}
 	// A class of single files names each after its student.
-	if own := filter(w.units, func(u *unit) bool { return !u.given && !u.header }); m.given && len(own) == 1 && !m.mayUse(own[0].original) {
-		m.misnamed, m.wanted = own[0].original, m.onlyMissing(settings.Includes[w.ID])
+	if own := lists.Filter(w.Units, func(u *Unit) bool { return !u.Given && !u.Header }); m.given && len(own) == 1 && !m.mayUse(own[0].Original) {
+		m.misnamed, m.wanted = own[0].Original, m.onlyMissing(settings.Includes[w.ID])
 	}
 	// A reference need not be laid out as students are told to.
 	lone := s.Entry != "" || len(s.Files) == 1
 	if s.Own && len(w.Run) > 0 && (m.path == "" || lone && m.wanted == "" && !m.mayUse(cmp.Or(s.Entry, s.Files[0].Path))) {
-		w.language = m.direct
+		w.Spec = m.direct
 		return nil, nil
 	}
 	return w, m
 }
 
 // withoutMake returns the language with its usual run, since a stated one is meant for what make leaves.
-func (l *language) withoutMake() *language {
+func (l *Spec) withoutMake() *Spec {
 	direct := *l
-	if builtin := builtinLanguages().byID(l.ID); builtin != nil {
+	if builtin := l.builtin; builtin != nil {
 		direct.Run = builtin.Run
 	}
 	return &direct
@@ -100,7 +101,7 @@ func (m *makefile) onlyMissing(included []submission.File) (missing string) {
 	for word := range strings.FieldsFuncSeq(m.text, func(r rune) bool { return strings.ContainsRune(" \t\n:=;", r) }) {
 		isIncluded := func(f submission.File) bool { return f.Path == word }
 		switch {
-		case !slices.Contains(m.direct.Extensions, path.Ext(word)) || safePath(word) != word || slices.ContainsFunc(included, isIncluded):
+		case !slices.Contains(m.direct.Extensions, path.Ext(word)) || SafePath(word) != word || slices.ContainsFunc(included, isIncluded):
 		case missing != "" && missing != word:
 			return ""
 		default:

@@ -34,7 +34,7 @@ func (v values) expand(command []string) []string {
 	return out
 }
 
-func (t *toolchain) values() values {
+func (t *Toolchain) values() values {
 	return values{"tool": {t.Path}, "home": {t.Home}, "platform": {runtime.GOOS + "_" + runtime.GOARCH}}
 }
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"grader/internal/base/digest"
-	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/suggest"
 	"grader/internal/base/text"
 	"grader/internal/lang/syntax"
@@ -17,8 +17,8 @@ import (
 	"grader/internal/submission"
 )
 
-// outFolder holds what a build makes. No submitted path starts with a dot, so none can collide.
-const outFolder = ".grader"
+// OutFolder holds what a build makes. No submitted path starts with a dot, so none can collide.
+const OutFolder = ".grader"
 
 // recipeVersion changes whenever the same recipe would be built differently.
 const recipeVersion = 4
@@ -37,7 +37,8 @@ type Settings struct {
 	OwnCommands bool // the problem says how to build or run, so a file's name may matter
 }
 
-func (s Settings) allows(id string) bool { return len(s.Allow) == 0 || slices.Contains(s.Allow, id) }
+// Allows reports whether submissions may be in a language.
+func (s Settings) Allows(id string) bool { return len(s.Allow) == 0 || slices.Contains(s.Allow, id) }
 
 // Plan is one way to build and run a Source.
 type Plan struct {
@@ -46,30 +47,30 @@ type Plan struct {
 	Driver   bool
 	Notes    []string // repairs and choices, beyond the submission.Source's own notes
 
-	language *language
-	tool     *toolchain // empty for an Executable
+	Spec *Spec
+	Tool *Toolchain // empty for an Executable
 	recipe
 	fallback  *Plan             // built when this one does not compile
 	instead   map[string]string // a harness's lines that may not compile, each with its stand-in
 	unedited  map[string]string // lines that a harness changed, each as the student wrote it
-	undecided string            // why one file has no single entry point
+	Undecided string            // why one file has no single entry point
 	data      dataFiles
 	leftOut   []string // the student's data files that are over the bounds
-	resources bool     // Java: it looks for files on its class path
+	Resources bool     // Java: it looks for files on its class path
 	suite     Suite
 	written   []submission.File // see Written
 	made      *makefile         // nil unless make builds it
-	sanitized bool              // it is built with the sanitizers
+	Sanitized bool              // it is built with the sanitizers
 	builtAs   string            // the key of the build, when Key covers data files too
 }
 
 // recipe is all that a build depends on besides its language and toolchain. Paths are those of the working copy.
 type recipe struct {
-	files []submission.File
+	Files []submission.File `json:"-"`
 
 	Main     string    // the file to start from
 	Class    string    // Java: the class to start
-	Packages []sources // in the order of compiling; more than one only in Go
+	Packages []Package // in the order of compiling; more than one only in Go
 	Include  []string  // C and C++: flags that find the submission's headers
 	Header   string    // C++: standard headers that every source file starts with, with spaces between
 	Imports  []string  // Go: standard packages
@@ -80,10 +81,11 @@ type recipe struct {
 	Jars []string `json:",omitzero"` // on the class path
 
 	Env       []string   // Rust: the variables that Cargo gives the compiler
-	Obstacles []obstacle // what would explain a compile error, and is not the student's fault
+	Obstacles []Obstacle // what would explain a compile error, and is not the student's fault
 }
 
-type sources struct {
+// Package is the files that one run of the compiler takes.
+type Package struct {
 	Package string
 	Files   []string
 	Flags   []string // what its go.mod or Cargo.toml asks of the compiler
@@ -110,6 +112,11 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 		e.UnknownLanguage = true
 		return nil, e
 	}
+	if l := t.lastResort(s, settings); l != nil && settings.Harness == nil {
+		settings.Language = l.ID
+	}
+	h = h.within(settings)
+	t = h.languages
 	s, ignored, err := s.InCourse(t.courseExtensions())
 	if err != nil {
 		return nil, err
@@ -117,7 +124,7 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 	if suite, ok := settings.Harness.(Suite); ok {
 		return h.tested(ctx, s, settings, suite)
 	}
-	var spaces []*workspace
+	var spaces []*Workspace
 	if settings.Language != Executable && (!s.Own || !hasScripts(s)) {
 		if spaces, err = t.workspaces(s, settings); err != nil {
 			return nil, err
@@ -172,7 +179,7 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 			choice.Ways = append(choice.Ways, way)
 		case i == 0:
 			return nil, err
-		case undecided && way.start.driver != nil: // the program has its own main, so it needs no driver
+		case undecided && way.start.Driver != nil: // the program has its own main, so it needs no driver
 		case !way.Minor:
 			choice.untried = append(choice.untried, way.File)
 		}
@@ -180,35 +187,48 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 	return choice, ctx.Err()
 }
 
-func (h *Host) planOf(ctx context.Context, st start, s *submission.Source, settings Settings) (*Plan, error) {
-	tool, err := h.toolchain(ctx, st.language)
+func (h *Host) planOf(ctx context.Context, st Start, s *submission.Source, settings Settings) (*Plan, error) {
+	tool, err := h.toolchain(ctx, st.Spec)
 	if err != nil {
 		return nil, err
 	}
 	p := st.plan(tool)
-	if _, driven := settings.Drivers[st.ID]; driven && settings.Harness == nil && st.driver == nil && !st.Entry && st.Syntax != "" {
+	if _, driven := settings.Drivers[st.ID]; driven && settings.Harness == nil && st.Driver == nil && !st.Entry && st.Syntax != "" {
 		p.Notes = append(p.Notes, "the problem's driver was not used, as no function is named "+cmp.Or(settings.Functions[st.ID], "solution"))
 	}
-	if p.undecided != "" {
-		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.undecided)
+	if p.Undecided != "" {
+		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.Undecided)
 	}
 	if s.Own {
 		p.Obstacles = nil // staff read the compiler's own words
 	}
-	own, tooMany := h.languages.ownData(s, st.units, syntax.ByID(st.Syntax))
+	own, tooMany := h.languages.ownData(s, st.Units, syntax.ByID(st.Syntax))
 	if p.leftOut = tooMany; len(tooMany) > 0 {
 		p.Notes = append(p.Notes, "too large or too many for the working folder, and not named in the code: "+text.List(tooMany))
 	}
 	for _, f := range own { // a script may also look beside itself
-		if st.traits.script && !p.clashes(f.Path) {
-			p.put(f.Path, f.Data)
+		if st.traits.Script && !p.Clashes(f.Path) {
+			p.Put(f.Path, f.Data)
 		}
 	}
 	own = append(own, st.openedScripts()...)
 	p.addJars(settings)
-	h.addCPPFallback(ctx, p, st, s, settings)
-	h.languages.addData(h.keyedByHost(p.withKey()), st.original, own, settings)
+	h.addOtherLanguage(ctx, p, st, s, settings)
+	h.languages.addData(h.keyedByHost(p.withKey()), st.Original, own, settings)
 	return p, nil
+}
+
+// addOtherLanguage lets a program that does not compile be built in the other language that it may be in.
+func (h *Host) addOtherLanguage(ctx context.Context, p *Plan, st Start, s *submission.Source, settings Settings) {
+	if st.traits.OrElse == nil || settings.Language != "" {
+		return
+	}
+	if settings.Language = st.traits.OrElse(st); settings.Language == "" || !settings.Allows(settings.Language) {
+		return
+	}
+	if others, err := h.Plan(ctx, s, settings); err == nil && others[0].Driver == p.Driver {
+		p.fallback = others[0]
+	}
 }
 
 func (h *Host) executablePlan(s *submission.Source, settings Settings) (*Plan, error) {
@@ -216,15 +236,15 @@ func (h *Host) executablePlan(s *submission.Source, settings Settings) (*Plan, e
 	if err != nil {
 		for _, f := range s.Files {
 			if submission.IsNotebook(f.Path) {
-				_, unreadable := submission.NotebookCode(f)
+				_, unreadable := h.languages.notebookLanguage(f)
 				return nil, cmp.Or(unreadable, err)
 			}
 		}
 		return nil, err
 	}
-	var programs []*unit
-	for _, f := range filter(s.Files, func(f submission.File) bool { return isScript(f) || binaryKind(f.Data) != "" }) {
-		programs = append(programs, &unit{File: f, original: f.Path})
+	var programs []*Unit
+	for _, f := range lists.Filter(s.Files, func(f submission.File) bool { return isScript(f) || binaryKind(f.Data) != "" }) {
+		programs = append(programs, &Unit{File: f, Original: f.Path})
 	}
 	own, _ := h.languages.ownData(s, programs, nil)
 	h.languages.addData(h.keyedByHost(p.withKey()), p.Main, own, settings)
@@ -235,7 +255,7 @@ func (h *Host) executablePlan(s *submission.Source, settings Settings) (*Plan, e
 // isolation its compiler and its runs could read the answers, so their results must not be reused under it.
 func (h *Host) keyedByHost(p *Plan) *Plan {
 	for each := p; each != nil; each = each.fallback {
-		jars := wordsOf(filter(each.Jars, path.IsAbs), stampOf)
+		jars := lists.Map(lists.Filter(each.Jars, path.IsAbs), StampOf)
 		each.Key = digest.Of(each.Key, h.libraries(each, quickLook), jars, h.Pool.Level() == sandbox.None)
 	}
 	return p
@@ -247,84 +267,29 @@ func (p *Plan) withKey() *Plan {
 	if p.fallback != nil {
 		fallback = p.fallback.Key
 	}
-	p.Key = digest.Of(recipeVersion, p.language, p.tool.Stamp+p.tool.Banner, p.recipe, submission.Digest(p.files), fallback)
+	p.Key = digest.Of(recipeVersion, p.Spec, p.Tool.Stamp+p.Tool.Banner, p.recipe, submission.Digest(p.Files), fallback)
 	return p
 }
 
-func (st start) plan(tool *toolchain) *Plan {
-	p := &Plan{Language: st.ID, Driver: st.driver != nil, language: st.language, tool: tool}
+func (st Start) plan(tool *Toolchain) *Plan {
+	p := &Plan{Language: st.ID, Driver: st.Driver != nil, Spec: st.Spec, Tool: tool}
 	p.Main = st.Path
-	used := st.traits.arrange(st, p)
-	p.record(used)
-	if p.fallback != nil && p.fallback.written == nil {
-		p.fallback.written = writtenOf(closure(st.unit))
+	arrange := st.traits.Arrange
+	if arrange == nil {
+		arrange = arrangeAll
 	}
-	if st.Solution && !st.Entry && st.driver == nil {
+	used := arrange(st, p)
+	p.Record(used)
+	if p.fallback != nil && p.fallback.written == nil {
+		p.fallback.written = writtenOf(Closure(st.Unit))
+	}
+	if st.Solution && !st.Entry && st.Driver == nil {
 		p.Notes = append(p.Notes, "nothing calls solution, and this problem has no driver for "+st.Name+": a whole program is needed")
 	}
-	unused := filter(st.units, func(u *unit) bool { return !u.header && !u.given && !isBlank(u.Data) && !slices.Contains(used, u) })
+	unused := lists.Filter(st.Units, func(u *Unit) bool { return !u.Header && !u.Given && !isBlank(u.Data) && !slices.Contains(used, u) })
 	if len(unused) > 0 && !slices.ContainsFunc(used, st.loadsByName) {
-		names := wordsOf(unused, func(u *unit) string { return u.original })
-		p.Notes = append(p.Notes, "started from "+text.List([]string{st.original})+", which does not use "+text.List(names))
+		names := lists.Map(unused, func(u *Unit) string { return u.Original })
+		p.Notes = append(p.Notes, "started from "+text.List([]string{st.Original})+", which does not use "+text.List(names))
 	}
 	return p
-}
-
-// record keeps what messages and rules need of the files that a plan builds.
-func (p *Plan) record(used []*unit) {
-	p.written = writtenOf(used)
-	for _, u := range used {
-		p.Notes = append(p.Notes, u.notes...)
-		if u.Path != u.original {
-			p.Renames = append(p.Renames, u.Path, u.original)
-		}
-	}
-}
-
-// copyAll puts every file of the workspace in the working copy.
-func (p *Plan) copyAll(w *workspace) {
-	p.files = append(p.files, w.others...)
-	for _, u := range w.units {
-		p.files = append(p.files, u.File)
-	}
-}
-
-// put adds a file to the working copy, or replaces one.
-func (p *Plan) put(name string, data []byte) {
-	if i := p.index(name); i >= 0 {
-		p.files[i].Data = data
-	} else {
-		p.files = append(p.files, submission.File{Path: name, Data: data})
-	}
-}
-
-func (p *Plan) index(name string) int {
-	return slices.IndexFunc(p.files, func(f submission.File) bool { return f.Path == name })
-}
-
-// addDriver puts the driver beside the student's file, under a name that is free, and starts from it.
-func (p *Plan) addDriver(st start, extension string) {
-	base := strings.TrimSuffix(path.Join(path.Dir(st.Path), safePath(fspath.Stem(st.driver.Path)+".")), ".")
-	for slices.ContainsFunc(p.files, func(f submission.File) bool { return strings.EqualFold(f.Path, base+extension) }) { // as on macOS
-		base += "_"
-	}
-	p.Main = base + extension
-	p.put(p.Main, st.filledDriver())
-}
-
-// filledDriver returns the driver's text with {{file}} and further pairs of placeholder and value replaced.
-func (st start) filledDriver(pairs ...string) []byte {
-	data, _ := submission.RepairText(st.driver.Data)
-	return []byte(strings.NewReplacer(append(pairs, "{{file}}", path.Base(st.Path))...).Replace(string(data)))
-}
-
-func (p *Plan) compile(files ...string) {
-	p.Packages = append(p.Packages, sources{Package: "main", Files: files})
-}
-
-func pathsOf(units []*unit) []string { return wordsOf(units, func(u *unit) string { return u.Path }) }
-
-// clashes reports whether a new file would take the place of a file or folder of the working copy.
-func (p *Plan) clashes(name string) bool {
-	return slices.ContainsFunc(p.files, func(f submission.File) bool { return fspath.Within(name, f.Path) || fspath.Within(f.Path, name) })
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/build/langfile"
 	"grader/internal/lang/diagnostic"
@@ -34,16 +35,18 @@ func (h *Host) For(byLanguage map[string]langfile.Keys) (*Host, *KeysError) {
 			return nil, fault
 		}
 		l := adapted.languages.byID(id)
-		if before == nil {
-			before, adapted.plain = &language{}, append(table{l}, adapted.plain...) // first, so that it takes over no extension
+		if isNew := before == nil || before.builtin != l.builtin; isNew {
+			before, adapted.plain = &Spec{}, append(table{l}, adapted.plain.without(before)...) // first, so that it takes over no extension
 		}
 		l.ProblemTool, l.ProblemVersion, l.ProblemFlags = !slices.Equal(l.Tool, before.Tool), !slices.Equal(l.Version, before.Version), keys["flags"] != nil
 		l.Locate, l.Read = before.Locate, before.Read
 		if l.ProblemTool {
 			l.Locate = nil
 		}
-		if l.Syntax == "go" && (l.ProblemTool || before.Syntax != "go") {
-			return nil, &KeysError{fmt.Errorf("%s: a problem cannot choose the tool for Go, which is run outside the sandbox", id), id, "set it in a file for --languages"}
+		if l.traits().RunsToolOutside && (l.ProblemTool || l.Syntax != before.Syntax) {
+			name := builtinLanguages().byID(l.Syntax).Name
+			err := fmt.Errorf("%s: a problem cannot choose the tool for %s, which is run outside the sandbox", id, name)
+			return nil, &KeysError{err, id, "set it in a file for --languages"}
 		}
 		if keys["sample"] == nil && !l.Make && spellsOutFiles(keys) {
 			l.Sample = ""
@@ -67,8 +70,8 @@ func (h *Host) Plain() *Host {
 	return &plain
 }
 
-// findSystemTool returns the first of the names that every sandbox shows anyway.
-func findSystemTool(names []string) string {
+// FindSystemTool returns the first of the names that every sandbox shows anyway.
+func FindSystemTool(names []string) string {
 	for _, name := range names {
 		folders := systemPath
 		if filepath.IsAbs(name) {
@@ -84,10 +87,10 @@ func findSystemTool(names []string) string {
 }
 
 // askVersion runs a language's version command: in the sandbox, if a problem had a say in it.
-func (h *Host) askVersion(ctx context.Context, l *language, t *toolchain) (string, error) {
+func (h *Host) askVersion(ctx context.Context, l *Spec, t *Toolchain) (string, error) {
 	args := t.values().expand(l.Version)
 	if !l.ProblemTool && !l.ProblemVersion {
-		return runTrusted(ctx, args)
+		return RunTrusted(ctx, args)
 	}
 	args[0] = absoluteProgram(args[0], "/")
 	command := sandbox.Command{Args: args, Read: t.Read, Limits: buildLimits}
@@ -105,7 +108,7 @@ func (h *Host) Extras(id string, included []submission.File) (names []string) {
 	if l == nil {
 		return nil
 	}
-	if builtin := builtinLanguages().byID(id); builtin != nil && !slices.Contains(l.Tool, builtin.Tool[0]) {
+	if builtin := l.builtin; builtin != nil && !slices.Contains(l.Tool, builtin.Tool[0]) {
 		names = append(names, strings.TrimSuffix(path.Base(l.Tool[0]), "++"))
 	}
 	if l.Make {
@@ -118,24 +121,24 @@ func (h *Host) Extras(id string, included []submission.File) (names []string) {
 }
 
 // links reports whether an included file belongs on the class path.
-func (l *language) links(f submission.File) bool {
-	return l.Syntax == "java" && strings.EqualFold(path.Ext(f.Path), ".jar")
+func (l *Spec) links(f submission.File) bool {
+	return l.traits().ClassPath && strings.EqualFold(path.Ext(f.Path), ".jar")
 }
 
 // addJars puts the problem's jars in the working copy, under names that a class path can hold.
 func (p *Plan) addJars(settings Settings) {
-	for i, f := range slices.Concat(settings.Jars[p.Language], filter(settings.Includes[p.Language], p.language.links)) {
+	for i, f := range slices.Concat(settings.Jars[p.Language], lists.Filter(settings.Includes[p.Language], p.Spec.links)) {
 		name := f.Path
 		if !path.IsAbs(name) { // or else it is installed on this machine
-			name = fmt.Sprintf("%s/jars/%d/%s", outFolder, i, safePath(path.Base(f.Path)))
-			p.put(name, f.Data)
+			name = fmt.Sprintf("%s/jars/%d/%s", OutFolder, i, SafePath(path.Base(f.Path)))
+			p.Put(name, f.Data)
 		}
 		p.Jars, p.BaseOnly = append(p.Jars, name), false // a library may use any module
 	}
 }
 
 func (p *Plan) classpath(dir string) string {
-	return strings.Join(wordsOf(append([]string{outFolder}, p.Jars...), func(name string) string {
+	return strings.Join(lists.Map(append([]string{OutFolder}, p.Jars...), func(name string) string {
 		if path.IsAbs(name) {
 			return name
 		}

@@ -29,7 +29,7 @@ type Program struct {
 
 	mu       sync.Mutex
 	built    *entry
-	prebuilt *prebuilt
+	prebuilt *madePrebuilt
 
 	servers servers
 
@@ -46,18 +46,18 @@ func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command
 	return c
 }
 
-func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []string) sandbox.Command {
-	l, v := p.language, p.tool.values()
-	read := append([]string{dir}, p.tool.Read...)
+func (p *Plan) command(dir string, pre *madePrebuilt, limits sandbox.Limits, args []string) sandbox.Command {
+	l, v := p.Spec, p.Tool.values()
+	read := append([]string{dir}, p.Tool.Read...)
 	if pre != nil {
-		v.set("warm", pre.flags(pre.dir)...)
+		v.set("warm", pre.Flags(pre.dir)...)
 		read = append(read, pre.dir)
-		if pre.home != "" {
-			v.set("home", filepath.Join(pre.dir, pre.home))
+		if pre.Home != "" {
+			v.set("home", filepath.Join(pre.dir, pre.Home))
 		}
 	}
 	main := cmp.Or(p.Class, filepath.Join(dir, p.Main))
-	v.set("dir", dir).set("out", filepath.Join(dir, outFolder)).set("main", main).set("run_flags", l.RunFlags...)
+	v.set("dir", dir).set("out", filepath.Join(dir, OutFolder)).set("main", main).set("run_flags", l.RunFlags...)
 	v.set("classpath", p.classpath(dir))
 	v.setMemory(limits.Memory)
 	words := append(v.expand(l.Run), args...)
@@ -74,7 +74,7 @@ func (p *Plan) command(dir string, pre *prebuilt, limits sandbox.Limits, args []
 }
 
 // place returns where the program is, after building it again if the cache was deleted.
-func (p *Program) place() (string, *prebuilt) {
+func (p *Program) place() (string, *madePrebuilt) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if !fspath.IsFolder(p.built.dir) {
@@ -113,10 +113,10 @@ func (p *Program) OutOfMemory(u sandbox.Usage) bool {
 		return false
 	}
 	stderr := slices.Concat(u.Stderr.Head, u.Stderr.Tail)
-	if errorIn := p.plan.language.traits().errorIn; errorIn != nil {
+	if errorIn := p.plan.Spec.traits().ErrorIn; errorIn != nil {
 		stderr = errorIn(stderr)
 	}
-	return slices.ContainsFunc(p.plan.language.OutOfMemory, func(sign string) bool { return bytes.Contains(stderr, []byte(sign)) })
+	return slices.ContainsFunc(p.plan.Spec.OutOfMemory, func(sign string) bool { return bytes.Contains(stderr, []byte(sign)) })
 }
 
 // Tidy rewrites a program's messages to name the student's own files, with no paths of the cache.
@@ -132,8 +132,33 @@ func (p *Program) Tidy(stderr []byte) []byte {
 
 func (p *Plan) tidy(message []byte, dir string, pairs ...string) []byte {
 	s := strings.NewReplacer(append(pairs, "file://"+dir+"/", "", dir+"/", "", dir, ".", filepath.Dir(dir), "..")...).Replace(string(message))
-	if noise := p.language.traits().noise; noise != nil {
-		s = strings.Join(slices.DeleteFunc(strings.SplitAfter(s, "\n"), noise), "")
+	s = p.withOwnLines(s)
+	if tidy := p.Spec.traits().Tidy; tidy != nil {
+		s = tidy(p, s)
 	}
-	return []byte(strings.NewReplacer(p.Renames...).Replace(p.withCells(p.withOwnLines(s))))
+	return []byte(strings.NewReplacer(p.Renames...).Replace(s))
+}
+
+// Unbuffered changes a command of the program so that it prints at once what it would show on a terminal.
+// A buffer that the program itself sets up needs Flushing too.
+func (p *Program) Unbuffered(ctx context.Context, c sandbox.Command) (_ sandbox.Command, err error) {
+	for _, b := range builtins {
+		if b.Unbuffer != nil && err == nil {
+			c, err = b.Unbuffer(ctx, p.host, p, c)
+		}
+	}
+	return c, err
+}
+
+// Traced changes a program's command so that it reports its variables at an event. It is false if its language cannot.
+func Traced(c sandbox.Command, file, event string, line int) (sandbox.Command, bool) {
+	for _, b := range builtins {
+		if b.Trace == nil {
+			continue
+		}
+		if traced, ok := b.Trace(c, file, event, line); ok {
+			return traced, true
+		}
+	}
+	return c, false
 }

@@ -127,7 +127,7 @@ func TestRuntimesFitTheMemoryLimit(t *testing.T) {
 			}
 			u := run(t, p, "crash 0")
 			message := string(p.Tidy(u.Stderr.Head))
-			if u.OK() || p.OutOfMemory(u) || strings.Contains(message, shared.CacheDir) || strings.Contains(message, outFolder) {
+			if u.OK() || p.OutOfMemory(u) || strings.Contains(message, shared.CacheDir) || strings.Contains(message, OutFolder) {
 				t.Errorf("a crash gave %q, out of memory %v:\n%s", u.Failure(testLimits()), p.OutOfMemory(u), message)
 			}
 			wantContains(t, message, crashSites[language])
@@ -150,7 +150,7 @@ func TestCompileErrorsNameTheStudentsFileAndLine(t *testing.T) {
 			need(t, language)
 			_, err := buildOnly(t, shared, tree{c.name: c.code}.source(t), Settings{})
 			log := wantError[*CompileError](t, err, c.want).Log
-			if strings.Contains(log, shared.CacheDir) || strings.Contains(log, outFolder) || strings.Contains(log, "node:internal") {
+			if strings.Contains(log, shared.CacheDir) || strings.Contains(log, OutFolder) || strings.Contains(log, "node:internal") {
 				t.Errorf("the log shows our own files:\n%s", log)
 			}
 		})

@@ -96,7 +96,7 @@ func FuzzPlan(f *testing.F) {
 		}
 		plans, _ := shared.Plan(t.Context(), s, settings)
 		for _, p := range plans {
-			for _, file := range p.files {
+			for _, file := range p.Files {
 				if !fs.ValidPath(file.Path) {
 					t.Errorf("the working copy has %q", file.Path)
 				}

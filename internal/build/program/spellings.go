@@ -4,6 +4,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"grader/internal/base/lists"
 )
 
 // spellings are the ways in which a program's strings write each name of a file or folder, by its lower case.
@@ -34,7 +36,7 @@ func (s spellings) has(name string) bool { return len(s[strings.ToLower(name)]) 
 
 // of returns the other paths by which the program may ask for a file.
 func (s spellings) of(file string) []string {
-	return filter(s.paths(file), func(name string) bool { return name != file })
+	return lists.Filter(s.paths(file), func(name string) bool { return name != file })
 }
 
 // renames reports whether the program names a file, and never as it is spelled.
@@ -52,7 +54,7 @@ func (s spellings) paths(file string) []string {
 		}
 		var longer []string
 		for _, folder := range names {
-			longer = append(longer, wordsOf(written, func(name string) string { return path.Join(folder, name) })...)
+			longer = append(longer, lists.Map(written, func(name string) string { return path.Join(folder, name) })...)
 		}
 		names = longer[:min(len(longer), most)]
 	}

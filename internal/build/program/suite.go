@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/lang/diagnostic"
 	"grader/internal/submission"
@@ -39,31 +40,28 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 		return nil, err
 	}
 	l := h.languages.byID(library.Language)
-	languages := make([]*language, len(s.Files))
+	languages := make([]*Spec, len(s.Files))
 	for i, f := range s.Files {
 		languages[i] = h.languages.languageOf(f, &s, len(s.Files) > 1, settings)
 	}
 	w := newWorkspace(l, &s, languages, settings)
-	w.language = l.linking(library.Link)
+	w.Spec = l.linking(library.Link)
 	fitted := suite.Harness(w.Syntax, w.studentsFiles())
 	if len(fitted) == 0 {
 		return nil, submission.Unusable("%s holds no %s code for the tests to call", given.Name, l.Name)
 	}
 	// The files that are not code must not be compiled.
 	fitted[0].Files = slices.DeleteFunc(fitted[0].Files, func(f submission.File) bool {
-		isData := !l.hasCode([]submission.File{f}) && f.Path != fitted[0].Entry && !slices.ContainsFunc(w.units, func(u *unit) bool { return u.Path == f.Path })
+		isData := !l.hasCode([]submission.File{f}) && f.Path != fitted[0].Entry && !slices.ContainsFunc(w.Units, func(u *Unit) bool { return u.Path == f.Path })
 		if isData {
-			w.others = append(slices.DeleteFunc(w.others, func(old submission.File) bool { return old.Path == f.Path }), f)
+			w.Others = append(slices.DeleteFunc(w.Others, func(old submission.File) bool { return old.Path == f.Path }), f)
 		}
 		return isData
 	})
-	if w.traits.link == nil {
-		w.traits.link = func(*workspace) {}
-	}
-	programs := filter(w.units, func(u *unit) bool { return w.traits.headers && u.Entry && !u.header && !u.given })
+	programs := lists.Filter(w.Units, func(u *Unit) bool { return w.traits.hasHeaders() && u.Entry && !u.Header && !u.Given })
 	way := w.harness(fitted[0])
-	for _, u := range w.units {
-		u.header = u.header || w.traits.headers && isHeader(u.Path)
+	for _, u := range w.Units {
+		u.Header = u.Header || w.traits.hasHeaders() && isHeader(u.Path)
 	}
 	settings.Jars = maps.Clone(settings.Jars)
 	for _, jar := range library.Classpath {
@@ -83,7 +81,7 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	for p := way.Plan; p != nil; p = p.fallback {
 		p.suite = suite
 		if len(p.written) == 0 { // the driver finds a script that no import names
-			p.written = writtenOf(filter(w.units, func(u *unit) bool { return !u.isTestOrTool() }))
+			p.written = writtenOf(lists.Filter(w.Units, func(u *Unit) bool { return !u.IsTestOrTool() }))
 		}
 		p.Notes = slices.DeleteFunc(p.Notes, func(note string) bool {
 			return strings.HasPrefix(note, "started from ") || strings.HasSuffix(note, " was compiled as main")
@@ -94,11 +92,11 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 
 // setAside keeps the files that had a main out of the build, unless they define a function that is lacking.
 // Two demonstrations may well define the same names.
-func (w *workspace) setAside(programs []*unit) (changed bool) {
-	rest := filter(w.units, func(u *unit) bool {
-		return !slices.Contains(programs, u) && !u.header && (u.driving || !u.isTestOrTool())
+func (w *Workspace) setAside(programs []*Unit) (changed bool) {
+	rest := lists.Filter(w.Units, func(u *Unit) bool {
+		return !slices.Contains(programs, u) && !u.Header && (u.Driving || !u.IsTestOrTool())
 	})
-	needed := w.needed(programs, filter(rest, func(u *unit) bool { return u.driving }), filter(rest, func(u *unit) bool { return !u.driving }))
+	needed := w.needed(programs, lists.Filter(rest, func(u *Unit) bool { return u.Driving }), lists.Filter(rest, func(u *Unit) bool { return !u.Driving }))
 	for _, u := range programs {
 		u.Entry = !slices.Contains(needed, u)
 	}
@@ -113,12 +111,12 @@ func holdsClass(class string) func(submission.File) bool {
 }
 
 // linking returns the language with more words for its last build step. No Makefile knows of the tests, so none is used.
-func (l *language) linking(words []string) *language {
+func (l *Spec) linking(words []string) *Spec {
 	if len(words) == 0 {
 		return l
 	}
 	changed := *l
-	if builtin := builtinLanguages().byID(l.ID); l.Make && builtin != nil {
+	if builtin := l.builtin; l.Make && builtin != nil {
 		changed.Make, changed.Build, changed.Run = false, builtin.Build, builtin.Run
 	}
 	if !l.ProblemFlags { // optimising a framework's macros would take most of the time
@@ -161,9 +159,9 @@ func MissingFramework(library submission.Library) error {
 // WithoutQuotes keeps only what a compiler said about the student's own files, so that a log tells nothing of hidden tests.
 func (p *Plan) WithoutQuotes(log string, secret []submission.File) string {
 	names := strings.NewReplacer(p.Renames...)
-	return diagnostic.Only(p.language.Syntax, log, func(file, line string) bool {
+	return diagnostic.Only(p.Spec.Syntax, log, func(file, line string) bool {
 		file = path.Clean(file)
-		return slices.ContainsFunc(p.files, func(f submission.File) bool { return names.Replace(f.Path) == file }) &&
+		return slices.ContainsFunc(p.Files, func(f submission.File) bool { return names.Replace(f.Path) == file }) &&
 			!strings.Contains(strings.ToLower(file), "grader") &&
 			!slices.ContainsFunc(secret, func(f submission.File) bool { return strings.Contains(line, path.Base(f.Path)) })
 	})

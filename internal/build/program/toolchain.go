@@ -17,8 +17,8 @@ import (
 	"grader/internal/build/dpkg"
 )
 
-// toolchain is a language's compiler or interpreter, as found behind any shim.
-type toolchain struct {
+// Toolchain is a language's compiler or interpreter, as found behind any shim.
+type Toolchain struct {
 	Path    string   // the real program
 	Home    string   // its installation
 	Read    []string // what the sandbox must show besides the system's folders
@@ -29,24 +29,24 @@ type toolchain struct {
 
 // probed is a toolchain as the cache keeps it.
 type probed struct {
-	Toolchain *toolchain
+	Toolchain *Toolchain
 	Stamps    map[string]string // of the files on which it rests
 }
 
 func (p probed) current() bool {
 	for file, stamp := range p.Stamps {
-		if stampOf(file) != stamp {
+		if StampOf(file) != stamp {
 			return false
 		}
 	}
 	return p.Toolchain != nil && p.Toolchain.Stamp != ""
 }
 
-func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
-	return h.toolchains.Get(ctx, fmt.Sprintf("%q %q %q", l.ID, l.Tool, l.Version), func() (*toolchain, error) {
+func (h *Host) toolchain(ctx context.Context, l *Spec) (*Toolchain, error) {
+	return h.toolchains.Get(ctx, fmt.Sprintf("%q %q %q", l.ID, l.Tool, l.Version), func() (*Toolchain, error) {
 		found := findTool(l.Tool)
 		if l.ProblemTool {
-			if found = findSystemTool(l.Tool); found == "" {
+			if found = FindSystemTool(l.Tool); found == "" {
 				return nil, fmt.Errorf("%s needs %s, which is not among this system's programs%s; for one that is installed elsewhere, name it in a file for --languages too",
 					l.Name, text.OneLine(l.Tool[0]), l.installHint())
 			}
@@ -54,7 +54,7 @@ func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 		if found == "" {
 			return nil, fmt.Errorf("%s needs %s, which is not on the PATH%s", l.Name, l.Tool[0], l.installHint())
 		}
-		record := "toolchains/" + digest.Of(l.Tool, l.Locate, l.Version, l.Read, l.Run, found, stampOf(found), versionChoices())
+		record := "toolchains/" + digest.Of(l.Tool, l.Locate, l.Version, l.Read, l.Run, found, StampOf(found), versionChoices())
 		var known probed
 		if json.Unmarshal(h.cache.readNote(record), &known) == nil && known.current() {
 			return known.Toolchain, nil
@@ -72,7 +72,7 @@ func (h *Host) toolchain(ctx context.Context, l *language) (*toolchain, error) {
 	})
 }
 
-func (l *language) installHint() string {
+func (l *Spec) installHint() string {
 	if l.Install == "" {
 		return ""
 	}
@@ -109,8 +109,8 @@ func realPath(file string) string {
 	return file
 }
 
-// stampOf changes when a file is replaced. It is empty for a missing one.
-func stampOf(file string) string {
+// StampOf changes when a file is replaced. It is empty for a missing one.
+func StampOf(file string) string {
 	info, err := os.Stat(file)
 	if err != nil {
 		return ""
@@ -133,20 +133,20 @@ func versionChoices() []string {
 	home, _ := os.UserHomeDir()
 	for _, file := range []string{".pyenv/version", ".rbenv/version", ".nodenv/version", ".jenv/version", ".goenv/version",
 		".rustup/settings.toml", ".tool-versions", ".config/mise/config.toml", ".volta/tools/user/platform.json"} {
-		choices = append(choices, stampOf(filepath.Join(home, file)))
+		choices = append(choices, StampOf(filepath.Join(home, file)))
 	}
 	for _, root := range [][2]string{{"PYENV_ROOT", "version"}, {"RUSTUP_HOME", "settings.toml"}} {
 		if folder := os.Getenv(root[0]); folder != "" {
-			choices = append(choices, stampOf(filepath.Join(folder, root[1])))
+			choices = append(choices, StampOf(filepath.Join(folder, root[1])))
 		}
 	}
 	return choices
 }
 
-// runTrusted runs a toolchain outside the sandbox, on nothing of a student's. It
+// RunTrusted runs a toolchain outside the sandbox, on nothing of a student's. It
 // runs in the root folder, since a submission's rust-toolchain.toml or go.mod
 // in the current one could choose the program.
-func runTrusted(ctx context.Context, args []string, env ...string) (string, error) {
+func RunTrusted(ctx context.Context, args []string, env ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
@@ -163,11 +163,11 @@ func runTrusted(ctx context.Context, args []string, env ...string) (string, erro
 	return string(out), nil
 }
 
-func (h *Host) probe(ctx context.Context, l *language, found string) (probed, error) {
-	t := &toolchain{Path: found}
+func (h *Host) probe(ctx context.Context, l *Spec, found string) (probed, error) {
+	t := &Toolchain{Path: found}
 	var others []string
 	if len(l.Locate) > 0 {
-		out, err := runTrusted(ctx, t.values().expand(l.Locate))
+		out, err := RunTrusted(ctx, t.values().expand(l.Locate))
 		if err != nil {
 			return probed{}, err
 		}
@@ -204,13 +204,13 @@ func (h *Host) probe(ctx context.Context, l *language, found string) (probed, er
 		interpreted := len(l.Run) > 1 // its libraries then read their own settings
 		packaged = dpkg.FilesOf("", program, interpreted)
 	}
-	stamps := map[string]string{t.Path: stampOf(t.Path)}
+	stamps := map[string]string{t.Path: StampOf(t.Path)}
 	for _, file := range packaged.Examined {
-		stamps[file] = stampOf(file)
+		stamps[file] = StampOf(file)
 	}
 	t.Read = append(t.Read, packaged.Public...)
 	slices.Sort(t.Read)
-	t.Read, t.Stamp = slices.Compact(t.Read), stampOf(t.Path)
+	t.Read, t.Stamp = slices.Compact(t.Read), StampOf(t.Path)
 	if len(l.Version) > 0 {
 		out, err := h.askVersion(ctx, l, t)
 		if err != nil {
@@ -264,7 +264,7 @@ func installation(folder string) []string {
 
 // reachable follows links only until the sandbox can see the program, because
 // the name that it is called by may matter: clang++ is a link to clang.
-func (t *toolchain) reachable(file string) string {
+func (t *Toolchain) reachable(file string) string {
 	target := realPath(file)
 	shown := func(file string) bool {
 		return isSystem(file) || slices.ContainsFunc(t.Read, func(folder string) bool { return fspath.Within(file, folder) })

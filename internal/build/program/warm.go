@@ -2,6 +2,7 @@ package program
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -18,9 +19,9 @@ type servers struct {
 
 // serverFor returns the server that may stand in for a command, or nil.
 func (p *Program) serverFor(c sandbox.Command) *sandbox.Server {
-	l := p.plan.language
-	newServer, builtin := l.traits().server, builtinLanguages().byID(l.ID)
-	if newServer == nil || p.host.noWarm || builtin == nil || !slices.Equal(l.Run, builtin.Run) || !slices.Equal(l.RunFlags, builtin.RunFlags) {
+	l := p.plan.Spec
+	newServer := l.traits().Server
+	if newServer == nil || p.host.noWarm || !l.runsAsBuiltIn() {
 		return nil
 	}
 	key := digest.Of(c.Args, c.Limits)
@@ -30,7 +31,7 @@ func (p *Program) serverFor(c sandbox.Command) *sandbox.Server {
 	if known {
 		return s
 	}
-	if s = newServer(p, c); s != nil {
+	if s = newServer(p.host, p.plan, c); s != nil {
 		s.Replaces = slices.Clone(c.Args)
 	}
 	if p.servers.byKey == nil {
@@ -38,6 +39,17 @@ func (p *Program) serverFor(c sandbox.Command) *sandbox.Server {
 	}
 	p.servers.byKey[key] = s
 	return s
+}
+
+// runsAsBuiltIn and buildsAsBuiltIn hold for the commands that a warm runtime or compiler is known to match.
+func (l *Spec) runsAsBuiltIn() bool {
+	b := l.builtin
+	return b != nil && slices.Equal(l.Env, b.Env) && slices.Equal(l.Run, b.Run) && slices.Equal(l.RunFlags, b.RunFlags)
+}
+
+func (l *Spec) buildsAsBuiltIn() bool {
+	b := l.builtin
+	return b != nil && slices.Equal(l.Env, b.Env) && slices.EqualFunc(l.Build, b.Build, slices.Equal)
 }
 
 // NoWarm reports whether every case takes a new process.
@@ -54,10 +66,64 @@ func (p *Program) Rest() {
 
 // compileWarm builds a plan with a compiler that stays alive, if its language has one that takes the plan.
 func (h *Host) compileWarm(ctx context.Context, plan *Plan, d *draft) (built entry, done bool) {
-	compile := plan.language.traits().compileWarm
+	compile := plan.Spec.traits().CompileWarm
 	if compile == nil || h.noWarm || plan.Missing != "" {
 		return entry{}, false
 	}
-	log, done := compile(ctx, h, plan, d)
+	if plan.made != nil || !plan.Spec.buildsAsBuiltIn() {
+		return entry{}, false
+	}
+	log, made, done := compile(ctx, h, plan, plan.commands(d.dir, nil)[0])
+	for _, f := range made {
+		if !filepath.IsLocal(f.Path) || writeFile(filepath.Join(d.dir, f.Path), f.Data) != nil {
+			return entry{}, false
+		}
+	}
 	return entry{Log: clipLog(strings.TrimSpace(string(plan.tidy(log, d.dir))))}, done
+}
+
+// AskCompiler sends a command to the toolchain's one compiler that stays alive, which newServer describes or else is nil.
+// A command that is not served has no output. A run's first build may be its only one, so that is never served.
+func (h *Host) AskCompiler(ctx context.Context, tool *Toolchain, c sandbox.Command, newServer func() *sandbox.Server) sandbox.Usage {
+	if _, again := h.compiled.LoadOrStore(tool.Stamp, true); !again {
+		return sandbox.Usage{}
+	}
+	c.Server, _ = h.compilers.Get(ctx, tool.Stamp, func() (*sandbox.Server, error) {
+		server := newServer()
+		if server == nil {
+			return nil, ctx.Err()
+		}
+		server.Within = sandbox.Limits{CPU: buildLimits.CPU / 4, Wall: buildLimits.Wall / 4, Memory: buildLimits.Memory / 4}
+		return server, nil
+	})
+	if c.Server == nil {
+		return sandbox.Usage{}
+	}
+	c.Read, c.Limits = tool.Read, buildLimits
+	usage, _, _ := h.Pool.Serve(ctx, c)
+	return usage
+}
+
+// WarmUp builds programs that start as a built-in language's submissions usually do, so that its prebuilt files are made.
+func (h *Host) WarmUp(ctx context.Context, id string) error {
+	l := h.languages.byID(id)
+	if l == nil || l.builtin == nil {
+		return nil
+	}
+	samples := builtinByID(id).WarmUps
+	if samples == nil {
+		samples = []string{l.builtin.Sample}
+	}
+	for _, code := range samples {
+		for _, end := range []string{"", "\n"} { // they are made at the second build that they would help
+			plans, err := h.Plan(ctx, l.sourceOf(code+end), Settings{Language: id})
+			if err == nil {
+				_, err = h.Build(ctx, plans[0])
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
@@ -24,7 +25,7 @@ type Choice struct {
 
 	untried   []string
 	source    *submission.Source
-	spaces    []*workspace
+	spaces    []*Workspace
 	settings  Settings
 	languages table
 }
@@ -36,13 +37,13 @@ type Way struct {
 	Favoured bool   // by the rules for entry points
 	Minor    bool   // it looks like a test, a tool or an editor's sample
 
-	start start
+	start Start
 }
 
 // SameWork reports whether two ways share the student's code: one uses the other's file, or a copy of it.
 func (w Way) SameWork(other Way) bool {
 	a, b := w.start, other.start
-	return a.unit == b.unit || a.uses(b) || b.uses(a) || string(a.Data) == string(b.Data) && len(a.needs)+len(b.needs) == 0
+	return a.Unit == b.Unit || a.uses(b) || b.uses(a) || string(a.Data) == string(b.Data) && len(a.Needs)+len(b.Needs) == 0
 }
 
 // Ways is Plan for a student's work: it returns the other candidates too, and does not refuse a few that look alike.
@@ -51,10 +52,10 @@ func (h *Host) Ways(ctx context.Context, s *submission.Source, settings Settings
 }
 
 // rank orders the candidates, and leaves out those not worth a try.
-func rank(favoured, rest []start) []Way {
+func rank(favoured, rest []Start) []Way {
 	var ways []Way
 	for i, st := range slices.Concat(favoured, rest) {
-		ways = append(ways, Way{File: st.original, Favoured: i < len(favoured), start: st})
+		ways = append(ways, Way{File: st.Original, Favoured: i < len(favoured), start: st})
 	}
 	if len(ways) == 1 {
 		return ways
@@ -63,15 +64,15 @@ func rank(favoured, rest []start) []Way {
 	idle := make([]bool, len(ways))
 	var anyWork, anyReads bool
 	for i, w := range ways {
-		driven := slices.ContainsFunc(ways, func(other Way) bool { return other.start.unit == w.start.unit && other.start.driver != nil })
-		idle[i], ways[i].Minor = !driven && !w.start.readsInput(), w.start.isTestOrTool() || hasToolName(w.File)
+		driven := slices.ContainsFunc(ways, func(other Way) bool { return other.start.Unit == w.start.Unit && other.start.Driver != nil })
+		idle[i], ways[i].Minor = !driven && !w.start.readsInput(), w.start.IsTestOrTool() || hasToolName(w.File)
 		anyWork, anyReads = anyWork || !ways[i].Minor, anyReads || !ways[i].Minor && !idle[i]
 	}
 	for i, w := range ways {
 		ways[i].Minor = w.Minor && anyWork && (anyReads || idle[i]) || idle[i] && (anyReads || w.start.greets())
 	}
 	// An old copy must not stand in for work that fails.
-	ways = filter(ways, func(w Way) bool { return w.Favoured || !anyReads || !w.start.isTestOrTool() })
+	ways = lists.Filter(ways, func(w Way) bool { return w.Favoured || !anyReads || !w.start.IsTestOrTool() })
 	order := func(w Way) int {
 		return slices.Index([]bool{w.Favoured, !w.Minor, true}, true)
 	}
@@ -80,18 +81,18 @@ func rank(favoured, rest []start) []Way {
 }
 
 // readsInput errs towards yes.
-func (st start) readsInput() bool {
-	units := closure(st.unit)
-	if st.traits.link == nil || st.traits.headers { // the other files are compiled with it
-		units = append(units, filter(st.units, func(u *unit) bool { return !u.Entry })...)
+func (st Start) readsInput() bool {
+	units := Closure(st.Unit)
+	if st.traits.Link == nil || st.traits.hasHeaders() { // the other files are compiled with it
+		units = append(units, lists.Filter(st.Units, func(u *Unit) bool { return !u.Entry })...)
 	}
 	words, _ := wordsAndLiterals(units, syntax.ByID(st.Syntax))
-	return st.driver != nil || st.Syntax == "" ||
+	return st.Driver != nil || st.Syntax == "" ||
 		text.ContainsAny(words, "input", "stdin", "scan", " cin", "read", "getc", "gets", "getline", "open", "argv", "args.", "env args", "parse_args", "system. in")
 }
 
-func (st start) greets() bool {
-	return !st.given && len(st.Data) < 2000 && text.ContainsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
+func (st Start) greets() bool {
+	return !st.Given && len(st.Data) < 2000 && text.ContainsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
 }
 
 // hasToolName recognises what a course hands out beside the file to write.
@@ -128,15 +129,15 @@ func (c *Choice) Untried(passing string) []string {
 	if len(c.spaces) == 0 {
 		return nil
 	}
-	var units []*unit
+	var units []*Unit
 	for _, w := range c.spaces {
-		units = append(units, w.units...)
+		units = append(units, w.Units...)
 	}
 	idle := !slices.ContainsFunc(c.Ways, func(w Way) bool { return w.start.readsInput() })
 	couldBeWork := func(f submission.File) bool {
 		code, _ := submission.RepairText(f.Data)
-		if isBlank(code) || hasToolName(f.Path) || (&unit{original: f.Path}).isTestOrTool() ||
-			slices.ContainsFunc(units, func(u *unit) bool { return string(u.Data) == string(code) || string(u.handedIn) == string(f.Data) }) {
+		if isBlank(code) || hasToolName(f.Path) || (&Unit{Original: f.Path}).IsTestOrTool() ||
+			slices.ContainsFunc(units, func(u *Unit) bool { return string(u.Data) == string(code) || string(u.handedIn) == string(f.Data) }) {
 			return false
 		}
 		name := strings.TrimSuffix(strings.ToLower(f.Path), ".txt")
@@ -152,16 +153,16 @@ func (c *Choice) Untried(passing string) []string {
 	if idle && !slices.ContainsFunc(c.Ways, func(w Way) bool { return !w.start.greets() }) {
 		// Only an editor's sample could be started, so the work may be a file that lacks an entry point.
 		for _, u := range units {
-			used := slices.ContainsFunc(c.Ways, func(w Way) bool { return slices.Contains(closure(w.start.unit), u) })
-			if !used && !u.given && !u.header && !isBlank(u.Data) && !u.isTestOrTool() && !hasToolName(u.original) {
-				names = append(names, u.original)
+			used := slices.ContainsFunc(c.Ways, func(w Way) bool { return slices.Contains(Closure(w.start.Unit), u) })
+			if !used && !u.Given && !u.Header && !isBlank(u.Data) && !u.IsTestOrTool() && !hasToolName(u.Original) {
+				names = append(names, u.Original)
 			}
 		}
 	}
 	for _, f := range c.source.Files {
 		included := slices.ContainsFunc(c.settings.Includes[c.Ways[0].Language], func(given submission.File) bool { return given.Path == f.Path })
-		alone := !slices.ContainsFunc(units, func(u *unit) bool { return !u.given })
-		isUnit := slices.ContainsFunc(units, func(u *unit) bool { return !u.given && u.original == f.Path })
+		alone := !slices.ContainsFunc(units, func(u *Unit) bool { return !u.Given })
+		isUnit := slices.ContainsFunc(units, func(u *Unit) bool { return !u.Given && u.Original == f.Path })
 		if c.settings.Language == "" && !isUnit && (!included || alone) && couldBeWork(f) {
 			names = append(names, f.Path)
 		}

@@ -26,13 +26,15 @@ func builtFiles(t *testing.T, d *draft) tree {
 
 func TestWarmJavacBuildsWhatAPlainOneDoes(t *testing.T) {
 	need(t, "java")
-	shared.javaBuilds.Add(1)
+	tool, err := shared.toolchain(t.Context(), shared.languages.byID("java"))
+	must(t, err)
+	shared.compiled.Store(tool.Stamp, true)
 	main := func(body string) string {
 		return "import java.util.*;\npublic class Main { public static void main(String[] a) {\n" + body + "\n} }"
 	}
 	library := func(value string) Settings {
 		p := build(t, shared, tree{"Main.java": main("") + "class Library { static final int N = " + value + "; }"})
-		class, err := os.ReadFile(filepath.Join(p.built.dir, outFolder, "Library.class"))
+		class, err := os.ReadFile(filepath.Join(p.built.dir, OutFolder, "Library.class"))
 		must(t, err)
 		jar := tree{"Library.class": string(class)}.zip(t)
 		return Settings{Jars: map[string][]submission.File{"java": {{Path: "library.jar", Data: []byte(jar)}}}}
@@ -57,13 +59,13 @@ func TestWarmJavacBuildsWhatAPlainOneDoes(t *testing.T) {
 		{name: "the server's own class", files: tree{"Main.java": main("GraderWarm w;")}, refused: true},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			if jars := c.settings.Jars["java"]; jars != nil && jars[0].Data == nil && stampOf(jars[0].Path) == "" && os.Getenv("CI") != "true" {
+			if jars := c.settings.Jars["java"]; jars != nil && jars[0].Data == nil && StampOf(jars[0].Path) == "" && os.Getenv("CI") != "true" {
 				t.Skip("JUnit 4 is not installed")
 			}
 			plans, err := shared.Plan(t.Context(), c.files.source(t), c.settings)
 			must(t, err)
 			draft := func() *draft {
-				d, err := shared.cache.draft(plans[0].files)
+				d, err := shared.cache.draft(plans[0].Files)
 				must(t, err)
 				t.Cleanup(d.discard)
 				return d

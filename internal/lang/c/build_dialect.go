@@ -1,48 +1,52 @@
-package program
+package c
 
 import (
 	"bytes"
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
+	"grader/internal/build/program"
 	"grader/internal/lang/diagnostic"
 	"grader/internal/lang/syntax"
 )
 
-// isAboutPermissive recognises what GCC says of our -fpermissive before version 14, which needs none for C.
-func isAboutPermissive(line string) bool {
-	return strings.HasPrefix(line, "cc1: warning: command") && strings.Contains(line, "-fpermissive")
+// withoutPermissiveWarning drops what GCC says of our -fpermissive before version 14, which needs none for C.
+func withoutPermissiveWarning(_ *program.Plan, message string) string {
+	return strings.Join(slices.DeleteFunc(strings.SplitAfter(message, "\n"), func(line string) bool {
+		return strings.HasPrefix(line, "cc1: warning: command") && strings.Contains(line, "-fpermissive")
+	}), "")
 }
 
-func cLeniencies(*Plan) []leniency {
-	return []leniency{{
-		signs: []string{"bool", "true", "false"}, flags: []string{"-includestdbool.h"},
-		warning: "built with <stdbool.h>, which bool needs before C23",
+func cLeniencies(*program.Plan) []program.Leniency {
+	return []program.Leniency{{
+		Signs: []string{"bool", "true", "false"}, Flags: []string{"-includestdbool.h"},
+		Warning: "built with <stdbool.h>, which bool needs before C23",
 	}, {
-		signs: []string{diagnostic.DefinedTwice}, flags: []string{"-fcommon"},
-		warning: "built with -fcommon, as before GCC 10; declare a shared variable extern in the header, and define it in one file",
+		Signs: []string{diagnostic.DefinedTwice}, Flags: []string{"-fcommon"},
+		Warning: "built with -fcommon, as before GCC 10; declare a shared variable extern in the header, and define it in one file",
 	}}
 }
 
 // cppLeniencies cover the ways in which versions of G++ differ. Each version's standard headers bring along fewer others.
-func cppLeniencies(p *Plan) []leniency {
+func cppLeniencies(p *program.Plan) []program.Leniency {
 	missing := []string{"not declared", "not been declared", "not a member of", "not name a", "incomplete type", "undeclared",
 		"no member named", "no matching function", "cannot convert", "no match for 'operator<<", "unknown type name", "must '#include"}
 	including := func(headers string) []string {
-		return wordsOf(strings.Fields(headers), func(header string) string { return "-include" + header })
+		return lists.Map(strings.Fields(headers), func(header string) string { return "-include" + header })
 	}
-	refused := []leniency{
-		{signs: []string{"-Wtemplate-body"}, flags: []string{"-Wno-template-body"},
-			warning: "built without checking templates that are never used"},
+	refused := []program.Leniency{
+		{Signs: []string{"-Wtemplate-body"}, Flags: []string{"-Wno-template-body"},
+			Warning: "built without checking templates that are never used"},
 		// These come first, alone, since they declare no name that a program may have taken for itself.
-		{signs: []string{"int8_t", "int16_t", "int32_t", "int64_t", "_MAX'", "_MIN'", "'assert'"}, flags: including("cassert climits cstdint"),
-			warning: "built with <cassert>, <climits> and <cstdint>; add the #include that is missing, as compilers differ in which they supply"},
-		{signs: missing, flags: including(incidentalHeaders),
-			warning: "built with more standard headers; add the #include that is missing, as compilers differ in which they supply"},
-		{unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned", diagnostic.DefinedTwice}, missing...),
-			flags: []string{"-std=gnu++17"}, warning: "built as C++17, since it is not valid C++20"},
+		{Signs: []string{"int8_t", "int16_t", "int32_t", "int64_t", "_MAX'", "_MIN'", "'assert'"}, Flags: including("cassert climits cstdint"),
+			Warning: "built with <cassert>, <climits> and <cstdint>; add the #include that is missing, as compilers differ in which they supply"},
+		{Signs: missing, Flags: including(incidentalHeaders),
+			Warning: "built with more standard headers; add the #include that is missing, as compilers differ in which they supply"},
+		{Unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned", diagnostic.DefinedTwice}, missing...),
+			Flags: []string{"-std=gnu++17"}, Warning: "built as C++17, since it is not valid C++20"},
 	}
-	if p.sanitized { // the sanitizers name a missing return, and these flags would silence them
+	if p.Sanitized { // the sanitizers name a missing return, and these flags would silence them
 		return refused
 	}
 	return append(refused, missingReturn...)
@@ -50,10 +54,10 @@ func cppLeniencies(p *Plan) []leniency {
 
 // missingReturn lets a function that lacks its return come back, as it does in C and in a build that is not optimised.
 // G++ has no flag for that, but stops assuming that the end is never reached once it is asked to check such assumptions.
-var missingReturn = []leniency{
-	{ofWarning: true, signs: []string{"no return statement in function", "control reaches end of non-void function"},
-		flags: []string{"-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"}},
-	{ofWarning: true, signs: []string{"does not return a value"}, flags: []string{"-fno-strict-return"}},
+var missingReturn = []program.Leniency{
+	{OfWarning: true, Signs: []string{"no return statement in function", "control reaches end of non-void function"},
+		Flags: []string{"-fsanitize=unreachable", "-fsanitize-undefined-trap-on-error"}},
+	{OfWarning: true, Signs: []string{"does not return a value"}, Flags: []string{"-fno-strict-return"}},
 }
 
 const incidentalHeaders = "algorithm array cassert cctype cerrno cfloat climits cmath cstdint cstdio cstdlib cstring ctime cwchar cwctype " +
@@ -64,13 +68,13 @@ const incidentalHeaders = "algorithm array cassert cctype cerrno cfloat climits 
 const voidMain = "m4iN"
 
 // wrapVoidMain gives a void main the exit status 0, in place of whatever its last call left.
-func (p *Plan) wrapVoidMain(st start) {
+func wrapVoidMain(p *program.Plan, st program.Start) {
 	strict := slices.Contains(st.Flags, "-pedantic-errors") || slices.Contains(st.Flags, "-Werror") && (st.ProblemFlags || slices.Contains(st.Flags, "-Wall"))
-	if strict || st.Syntax == "cpp" && !st.lenient() || !st.Entry {
+	if strict || st.Syntax == "cpp" && !st.Lenient() || !st.Entry {
 		return
 	}
-	code := slices.Clone(p.files[p.index(st.Path)].Data)
-	tokens, _ := st.traits.Tokenize(string(code))
+	code := slices.Clone(p.Files[p.Index(st.Path)].Data)
+	tokens, _ := syntax.ByID(st.Syntax).Tokenize(string(code))
 	var arguments []string
 	found := false
 	for i, t := range tokens {
@@ -85,7 +89,7 @@ func (p *Plan) wrapVoidMain(st start) {
 		}
 	}
 	if found {
-		p.put(st.Path, append(code, "\n\nint main(int argc, char **argv, char **envp) { (void)argc; (void)argv; (void)envp; "+
+		p.Put(st.Path, append(code, "\n\nint main(int argc, char **argv, char **envp) { (void)argc; (void)argv; (void)envp; "+
 			voidMain+"("+strings.Join(arguments, ", ")+"); return 0; }\n"...))
 		p.Renames = append(p.Renames, voidMain, "main")
 		p.Notes = append(p.Notes, "main is declared void, so its end counts as exit status 0; the standard form is int main")
@@ -93,12 +97,12 @@ func (p *Plan) wrapVoidMain(st start) {
 }
 
 // fillBareReturns makes "return;" in C's int main return 0. Its status would be whatever the last call left.
-func (p *Plan) fillBareReturns(st start) {
-	if st.Syntax != "c" || !st.lenient() || !st.Entry {
+func fillBareReturns(p *program.Plan, st program.Start) {
+	if st.Syntax != "c" || !st.Lenient() || !st.Entry {
 		return
 	}
-	code := p.files[p.index(st.Path)].Data
-	tokens, _ := st.traits.Tokenize(string(code))
+	code := p.Files[p.Index(st.Path)].Data
+	tokens, _ := syntax.ByID(st.Syntax).Tokenize(string(code))
 	var filled []byte
 	done := 0
 	for i, t := range tokens {
@@ -116,7 +120,7 @@ func (p *Plan) fillBareReturns(st start) {
 		}
 	}
 	if filled != nil {
-		p.put(st.Path, append(filled, code[done:]...))
+		p.Put(st.Path, append(filled, code[done:]...))
 		p.Notes = append(p.Notes, "a return without a value in main counts as exit status 0; the standard form is return 0")
 	}
 }
@@ -129,12 +133,12 @@ func mainArguments(parameters syntax.Tokens, language string) []string {
 	if language == "c" {
 		arguments[1] = "(void *)argv" // it may be declared const
 	}
-	commas := filter(parameters, func(t syntax.Token) bool { return t.Is(",") })
+	commas := lists.Filter(parameters, func(t syntax.Token) bool { return t.Is(",") })
 	return arguments[:min(len(commas)+1, len(arguments))]
 }
 
 // meetWindows supplies <conio.h>, and names the rest of what only compilers for Windows have.
-func (p *Plan) meetWindows(w *workspace, used []*unit) {
+func meetWindows(p *program.Plan, w *program.Workspace, used []*program.Unit) {
 	conio := false
 	for _, u := range used {
 		for _, header := range slices.Concat(u.Headers, u.Imports) {
@@ -142,20 +146,20 @@ func (p *Plan) meetWindows(w *workspace, used []*unit) {
 			if slices.Contains([]string{"windows.h", "dos.h", "direct.h", "io.h", "process.h", "tchar.h", "graphics.h", "crtdbg.h", "stdafx.h"},
 				strings.ToLower(header)) {
 				reason := "the program includes " + header + ", which only compilers for Windows have"
-				p.Obstacles = append(p.Obstacles, obstacle{header + ": No such file", reason}, obstacle{header + "' file not found", reason})
+				p.Obstacles = append(p.Obstacles, program.Obstacle{Sign: header + ": No such file", Reason: reason}, program.Obstacle{Sign: header + "' file not found", Reason: reason})
 			}
 		}
 		for _, name := range []string{"scanf_s", "sscanf_s", "fscanf_s", "printf_s", "sprintf_s", "gets_s", "fopen_s", "strcpy_s", "strncpy_s",
 			"strcat_s", "strtok_s", "strrev", "strlwr", "strupr", "stricmp", "strcmpi", "itoa"} {
 			if strings.Contains(string(u.Data), name) {
 				reason := "the program calls " + name + ", which only compilers for Windows have"
-				p.Obstacles = append(p.Obstacles, obstacle{"reference to `" + name + "'", reason}, obstacle{"'" + name + "' was not declared", reason})
+				p.Obstacles = append(p.Obstacles, program.Obstacle{Sign: "reference to `" + name + "'", Reason: reason}, program.Obstacle{Sign: "'" + name + "' was not declared", Reason: reason})
 			}
 		}
 	}
-	if conio && w.lenient() {
-		p.put(outFolder+"/include/conio.h", embeddedFile("support/conio.h"))
-		p.Include = append(p.Include, "-idirafter", outFolder+"/include")
+	if conio && w.Lenient() {
+		p.Put(program.OutFolder+"/include/conio.h", []byte(conioHeader))
+		p.Include = append(p.Include, "-idirafter", program.OutFolder+"/include")
 	}
 }
 

@@ -1,20 +1,19 @@
-package submission
+package python
 
 import (
 	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"grader/internal/base/text"
-	"grader/internal/lang/syntax"
+	"grader/internal/build/program"
+	"grader/internal/submission"
 )
-
-// IsNotebook reports whether a file is named as a Jupyter notebook.
-func IsNotebook(name string) bool { return strings.EqualFold(path.Ext(name), ".ipynb") }
 
 // cellMark starts each cell in a notebook's code, and is followed by the cell's number.
 const cellMark = "#%% code cell "
@@ -31,8 +30,8 @@ func (c *cellText) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// NotebookCode returns a notebook's code cells as one Python program, or says why it is none.
-func NotebookCode(f File) ([]byte, error) {
+// notebookCode returns a notebook's code cells as one Python program, or says why it is none.
+func notebookCode(f submission.File) ([]byte, error) {
 	var notebook struct {
 		Cells []struct {
 			Type   string `json:"cell_type"`
@@ -43,13 +42,13 @@ func NotebookCode(f File) ([]byte, error) {
 			Info   struct{ Name string }     `json:"language_info"`
 		}
 	}
-	data, _ := RepairText(f.Data)
+	data, _ := submission.RepairText(f.Data)
 	if json.Unmarshal(data, &notebook) != nil || notebook.Cells == nil {
-		return nil, Unusable("%s is damaged, or is not a notebook of format 4", f.Path)
+		return nil, submission.Unusable("%s is damaged, or is not a notebook of format 4", f.Path)
 	}
 	language := cmp.Or(notebook.Metadata.Kernel.Language, notebook.Metadata.Info.Name, "python")
 	if !strings.Contains(strings.ToLower(language), "python") {
-		return nil, Unusable("%s is a notebook in %q, and only those in Python are graded", f.Path, language)
+		return nil, submission.Unusable("%s is a notebook in %q, and only those in Python are graded", f.Path, language)
 	}
 	var code []byte
 	number := 0
@@ -99,13 +98,13 @@ func cellCode(cell string) string {
 
 // statementsEnd reports whether the next line would be outside every string and bracket.
 func statementsEnd(lines []string) bool {
-	code, _ := syntax.ByID("python").Tokenize(strings.Join(lines, "\n") + "\nnext")
+	code, _ := grammar.Tokenize(strings.Join(lines, "\n") + "\nnext")
 	last := code.Get(len(code) - 1)
 	return last.Text == "next" && last.First && last.Depth == 0
 }
 
-// PlaceInNotebook names a line of NotebookCode's program as a student can find it: "code cell 3, line 2".
-func PlaceInNotebook(code []byte, line int) string {
+// placeInNotebook names a line of notebookCode's program as a student can find it: "code cell 3, line 2".
+func placeInNotebook(code []byte, line int) string {
 	place, number := fmt.Sprintf("line %d", line), 0
 	for content := range bytes.Lines(code) {
 		if number++; number >= line {
@@ -116,4 +115,24 @@ func PlaceInNotebook(code []byte, line int) string {
 		}
 	}
 	return place
+}
+
+// withCells turns the line numbers of a notebook's program into cells and their lines.
+func withCells(p *program.Plan, message string) string {
+	for pair := range slices.Chunk(p.Renames, 2) {
+		i := p.Index(pair[0])
+		if i < 0 || !submission.IsNotebook(pair[1]) {
+			continue
+		}
+		place := regexp.MustCompile(`(` + regexp.QuoteMeta(pair[0]) + `)(?:(", )line |:)(\d+)`)
+		message = place.ReplaceAllStringFunc(message, func(found string) string {
+			parts := place.FindStringSubmatch(found)
+			line, _ := strconv.Atoi(parts[3])
+			if parts[2] == "" { // a warning
+				parts[2] = ", "
+			}
+			return parts[1] + parts[2] + placeInNotebook(p.Files[i].Data, line)
+		})
+	}
+	return message
 }

@@ -1,8 +1,9 @@
-package program
+package c
 
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"errors"
 	"fmt"
 	"io"
@@ -11,24 +12,29 @@ import (
 	"strings"
 
 	"grader/internal/base/fspath"
+	"grader/internal/build/program"
 	"grader/internal/sandbox"
+	"grader/internal/submission"
 )
 
-// Unbuffered changes a command of the program so that it prints at once what it would show on a terminal.
-// A buffer that the program itself sets up in Go, Java or Rust needs Flushing too.
-func (p *Program) Unbuffered(ctx context.Context, c sandbox.Command) (sandbox.Command, error) {
-	c.Env = append(slices.Clip(c.Env), "PYTHONUNBUFFERED=1")
-	isC := slices.Contains([]string{"c", "cpp"}, p.plan.language.Syntax)
-	if !isC && (p.plan.language.Syntax != "" || !p.host.Installed(ctx, "c")) {
+//go:embed build_support/unbuffer.c.txt
+var unbufferSource string
+
+// unbuffer turns off the C library's buffering, which an executable or a course's language may use too.
+func unbuffer(ctx context.Context, h *program.Host, p *program.Program, c sandbox.Command) (sandbox.Command, error) {
+	id := p.Plan().Syntax()
+	isC := id == "c" || id == "cpp"
+	if !isC && (id != "" || !h.Installed(ctx, "c")) {
 		return c, nil
 	}
 	if isC && isStatic(p.Command(c.Limits).Args[0]) {
 		return c, errors.New("a program that is linked statically keeps its output in a buffer")
 	}
-	library, err := p.host.unbufferingLibrary(ctx)
+	library, err := h.BuildOwn(ctx, "c", nil, submission.File{Path: "unbuffer.c", Data: []byte(unbufferSource)}, "-shared", "-fPIC", "-ldl")
 	if err != nil {
 		return c, fmt.Errorf("building the library that turns buffering off: %w", err)
 	}
+	c.Env = slices.Clone(c.Env)
 	// A sanitiser refuses to start unless it is loaded first, or is told not to mind.
 	const anyOrder = "verify_asan_link_order=0"
 	if i := slices.IndexFunc(c.Env, func(v string) bool { return strings.HasPrefix(v, "ASAN_OPTIONS=") }); i >= 0 {
@@ -45,12 +51,4 @@ func (p *Program) Unbuffered(ctx context.Context, c sandbox.Command) (sandbox.Co
 func isStatic(name string) bool {
 	head, _ := fspath.ReadAtMost(func(name string) (io.ReadCloser, error) { return os.Open(name) }, name, 4<<10)
 	return bytes.HasPrefix(head, []byte("\x7fELF")) && !bytes.Contains(head, []byte("/ld-"))
-}
-
-func (h *Host) unbufferingLibrary(ctx context.Context) ([]byte, error) {
-	tool, err := h.toolchain(ctx, h.languages.byID("c"))
-	if err != nil {
-		return nil, err
-	}
-	return h.supportBinary(ctx, tool, "unbuffer.c", "-shared", "-fPIC", "-ldl")
 }

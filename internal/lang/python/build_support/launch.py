@@ -42,18 +42,25 @@ def report(kind: "type[BaseException]", error: BaseException, trace: "TracebackT
     sys.__excepthook__(kind, error.with_traceback(trace), trace)
 
 
-def load_package(folder: str) -> None:
-    """Imports the program's own folder as PACKAGE, whatever the folder is called."""
+def load_package(name: str, folder: str) -> None:
+    """Imports the program's own folder under a name, whatever the folder is called."""
     import os
 
-    sys.modules[PACKAGE] = package = type(sys)(PACKAGE)
-    package.__path__, package.__package__, package.__file__ = [folder], PACKAGE, folder + "/__init__.py"
+    sys.modules[name] = package = type(sys)(name)
+    package.__path__, package.__package__, package.__file__ = [folder], name, folder + "/__init__.py"
     if os.path.isfile(package.__file__):
         with open(package.__file__, "rb") as source:
             exec(compile(source.read(), package.__file__, "exec"), package.__dict__)
 
 
-def main() -> None:
+def main(standard_first: bool, whole_site: bool, prepares: bool, package: str) -> None:
+    """The build ends this file with a call of main.
+
+    standard_first: no file imports another, so a program saved as queue.py still gets the standard queue.
+    whole_site: the program may use what only the site module sets up.
+    prepares: it is a driver whose top level can run once, before the fork, and leaves the rest to its main.
+    package: the package whose __main__.py the program is, as in python -m.
+    """
     server, serving = {}, []
     if sys.argv[1] == "--serve":
         exec(sys.argv[2], server)
@@ -62,7 +69,7 @@ def main() -> None:
     del sys.argv[:2]
     file = sys.argv[0]
     builtins.exit = builtins.quit = sys.exit
-    if WHOLE_SITE:
+    if whole_site:
         import site
 
         site.main()
@@ -79,18 +86,18 @@ def main() -> None:
     program.__loader__ = SourceFileLoader("__main__", file)
     with open(cache_from_source(file, optimization=""), "rb") as compiled:
         code = marshal.loads(compiled.read()[16:])
-    if PREPARES:  # while nothing of the student's can be imported
+    if prepares:  # while nothing of the student's can be imported
         exec(code, program.__dict__)
         code = program.main.__code__
     del sys.path[0]
-    sys.path.insert(len(sys.path) if STANDARD_FIRST else 0, file.rpartition("/")[0])
+    sys.path.insert(len(sys.path) if standard_first else 0, file.rpartition("/")[0])
     sys.path.append(__file__.rsplit("/", 2)[0])
     if server:
         server["serve"](*serving)
     try:
-        if PACKAGE:
-            program.__package__ = PACKAGE
-            load_package(file.rpartition("/")[0])
+        if package:
+            program.__package__ = package
+            load_package(package, file.rpartition("/")[0])
         sys.modules["_launch"], sys.modules["__main__"] = sys.modules["__main__"], program
         exec(code, program.__dict__)
     except SystemExit:
@@ -100,14 +107,3 @@ def main() -> None:
     finally:
         if server:
             server["end"](sys.exc_info()[1])
-
-
-# Set when no file imports another, so that a program saved as queue.py still gets the standard queue.
-STANDARD_FIRST: bool = False
-# Set when the program may use what only the site module sets up.
-WHOLE_SITE: bool = False
-# The package whose __main__.py the program is, as in python -m.
-PACKAGE: str = ""
-# Set for a driver whose top level can run once, before the fork, and leaves the rest to its main.
-PREPARES: bool = False
-main()

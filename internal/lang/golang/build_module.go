@@ -1,4 +1,4 @@
-package program
+package golang
 
 import (
 	"bytes"
@@ -13,27 +13,30 @@ import (
 	"strings"
 
 	"grader/internal/base/fspath"
-	"grader/internal/lang/syntax"
+	"grader/internal/base/lists"
+	"grader/internal/build/program"
 	"grader/internal/submission"
 )
 
 // dropOtherPlatforms removes the files that go build would pass over, by name or by constraint.
 // If that leaves no main function, the files with one stay, as go run FILE starts any.
-func dropOtherPlatforms(w *workspace) {
+func dropOtherPlatforms(w *program.Workspace) {
 	context := gobuild.Context{GOOS: runtime.GOOS, GOARCH: runtime.GOARCH, Compiler: "gc",
 		ReleaseTags: gobuild.Default.ReleaseTags, BuildTags: []string{"ONLINE_JUDGE"}}
-	matching := filter(w.units, func(u *unit) bool {
+	matching := lists.Filter(w.Units, func(u *program.Unit) bool {
 		context.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(u.Data)), nil }
 		name := path.Base(u.Path)
-		if u.Path != u.original {
+		if u.Path != u.Original {
 			name = "renamed.go" // safePath may have made an underscore
 		}
 		matches, err := context.MatchFile("", name)
 		return matches || err != nil // the compiler explains a broken file
 	})
-	startable := slices.ContainsFunc(matching, func(u *unit) bool { return u.Entry })
-	if kept := filter(w.units, func(u *unit) bool { return slices.Contains(matching, u) || !startable && (u.Entry || u.Solution) }); len(kept) > 0 {
-		w.units = kept
+	startable := slices.ContainsFunc(matching, func(u *program.Unit) bool { return u.Entry })
+	if kept := lists.Filter(w.Units, func(u *program.Unit) bool {
+		return slices.Contains(matching, u) || !startable && (u.Entry || u.Solution)
+	}); len(kept) > 0 {
+		w.Units = kept
 	}
 }
 
@@ -75,7 +78,7 @@ func goFolders(modules []goModule, imported string) (folders []string) {
 }
 
 // goVersionFlag keeps the meaning that an older go.mod gives to code: before 1.22 a loop has one variable for all its rounds.
-func goVersionFlag(modules []goModule, file string, tool *toolchain) []string {
+func goVersionFlag(modules []goModule, file string, tool *program.Toolchain) []string {
 	for _, m := range slices.Backward(modules) {
 		if m.folder != "." && !fspath.Within(file, m.folder) {
 			continue
@@ -88,13 +91,13 @@ func goVersionFlag(modules []goModule, file string, tool *toolchain) []string {
 	return nil
 }
 
-func goLeniencies(p *Plan) []leniency {
-	return []leniency{{signs: []string{"-lang was set to"}, flags: []string{"-lang=" + version.Lang("go"+p.tool.Version)},
-		warning: "built with a newer version of Go than go.mod names"}}
+func goLeniencies(p *program.Plan) []program.Leniency {
+	return []program.Leniency{{Signs: []string{"-lang was set to"}, Flags: []string{"-lang=" + version.Lang("go"+p.Tool.Version)},
+		Warning: "built with a newer version of Go than go.mod names"}}
 }
 
 // embedFlags copies the files that a package's //go:embed lines name, and tells the compiler of them.
-func (p *Plan) embedFlags(w *workspace, units []*unit) []string {
+func embedFlags(p *program.Plan, w *program.Workspace, units []*program.Unit) []string {
 	config := struct {
 		Patterns map[string][]string
 		Files    map[string]string
@@ -102,29 +105,29 @@ func (p *Plan) embedFlags(w *workspace, units []*unit) []string {
 	for _, u := range units {
 		folder := strings.TrimPrefix(path.Dir(u.Path)+"/", "./")
 		for _, pattern := range embedPatterns(u) {
-			for _, f := range w.everything() {
+			for _, f := range w.Everything() {
 				if name, inside := strings.CutPrefix(f.Path, folder); inside && embeds(pattern, name) && !slices.Contains(config.Patterns[pattern], name) {
-					stored := outFolder + "/embedded/" + f.Path
+					stored := program.OutFolder + "/embedded/" + f.Path
 					config.Patterns[pattern], config.Files[name] = append(config.Patterns[pattern], name), stored
-					p.put(stored, f.Data)
+					p.Put(stored, f.Data)
 				}
 			}
 		}
 	}
-	if !slices.ContainsFunc(units, func(u *unit) bool { return slices.Contains(u.Imports, "embed") }) {
+	if !slices.ContainsFunc(units, func(u *program.Unit) bool { return slices.Contains(u.Imports, "embed") }) {
 		return nil
 	}
 	data, _ := json.Marshal(config) // strings only
-	file := outFolder + "/embed" + strconv.Itoa(len(p.Packages)) + ".json"
-	p.put(file, data)
+	file := program.OutFolder + "/embed" + strconv.Itoa(len(p.Packages)) + ".json"
+	p.Put(file, data)
 	return []string{"-embedcfg", file}
 }
 
-func embedPatterns(u *unit) (patterns []string) {
+func embedPatterns(u *program.Unit) (patterns []string) {
 	if !slices.Contains(u.Imports, "embed") {
 		return nil
 	}
-	_, comments := syntax.ByID("go").Tokenize(string(u.Data))
+	_, comments := grammar.Tokenize(string(u.Data))
 	for _, comment := range comments {
 		rest, found := strings.CutPrefix(comment.Text, "//go:embed ")
 		for rest = strings.TrimSpace(rest); found && rest != ""; rest = strings.TrimSpace(rest) {

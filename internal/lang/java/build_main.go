@@ -1,22 +1,24 @@
-package program
+package java
 
 import (
 	"slices"
 
+	"grader/internal/base/lists"
+	"grader/internal/build/program"
 	"grader/internal/lang/syntax"
 )
 
 // javaType is the head of a top-level class or interface.
 type javaType struct {
-	unit     *unit
+	unit     *program.Unit
 	name     string
 	abstract bool
 	parents  []string // every name in its head, which includes those that it extends and implements
 }
 
-func (w *workspace) javaTypes() (types []javaType) {
-	for _, u := range w.units {
-		code, abstract := w.tokens(u), false
+func javaTypes(w *program.Workspace) (types []javaType) {
+	for _, u := range w.Units {
+		code, abstract := w.Tokens(u), false
 		for i, t := range code {
 			abstract = abstract || t.Depth == 0 && t.Is("abstract", "interface")
 			if t.Depth > 0 || !t.Is("class", "interface", "record") || !slices.Contains(u.Types, code.Get(i+1).Text) {
@@ -34,16 +36,16 @@ func (w *workspace) javaTypes() (types []javaType) {
 
 // inheritMains moves a main that needs an object to the classes that inherit it, as Java 25 starts those:
 // to all of them if its own class is abstract, and otherwise to the one that its file is named for.
-func (w *workspace) inheritMains() {
-	if !slices.ContainsFunc(w.units, w.hasInstanceMain) {
+func inheritMains(w *program.Workspace) {
+	if !slices.ContainsFunc(w.Units, func(u *program.Unit) bool { return hasInstanceMain(w, u) }) {
 		return
 	}
-	types := w.javaTypes()
+	types := javaTypes(w)
 	classOf := func(t javaType) syntax.Class { return syntax.Class{Package: t.unit.Package, Nesting: []string{t.name}} }
 	mainOf := func(t javaType) int {
 		return slices.IndexFunc(t.unit.Mains, func(c syntax.Class) bool { return slices.Equal(c.Nesting, []string{t.name}) })
 	}
-	for _, owner := range filter(types, func(t javaType) bool { return mainOf(t) >= 0 && w.hasInstanceMain(t.unit) }) {
+	for _, owner := range lists.Filter(types, func(t javaType) bool { return mainOf(t) >= 0 && hasInstanceMain(w, t.unit) }) {
 		family, moved := []string{owner.name}, false
 		for i := 0; i < len(family); i++ {
 			for _, heir := range types {
@@ -64,11 +66,11 @@ func (w *workspace) inheritMains() {
 	}
 }
 
-func (w *workspace) hasInstanceMain(u *unit) bool {
+func hasInstanceMain(w *program.Workspace, u *program.Unit) bool {
 	if !u.Entry {
 		return false
 	}
-	code := w.tokens(u)
+	code := w.Tokens(u)
 	for i := range code {
 		if code.Are(i, "void", "main", "(") && !slices.ContainsFunc(code[max(0, i-3):i], func(t syntax.Token) bool { return t.Is("static") }) {
 			return true
