@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"grader/internal/base/text"
-	"grader/internal/judge/giveup"
 	"grader/runner"
 )
 
@@ -64,15 +63,3 @@ func (h Headroom) suggestion() Budget {
 
 // seconds writes milliseconds as "0.25 s" or "2 s".
 func seconds(millis float64) string { return fmt.Sprintf("%g s", math.Ceil(millis/10)/100) }
-
-// timeouts suggests give_up_after where an endless loop is costly. The problem is sound either way, so it is no warning.
-func (v *verifier) timeouts() {
-	if v.Problem.DeriveTime != nil && len(v.report.Submissions) == 0 { // the limit is not known
-		return
-	}
-	if s := giveup.OfLoop(v.Problem.Groups, v.Jury.Limits("").Time); s.Pays() && v.Problem.Spec != "" && v.Problem.Path != "" {
-		summary := fmt.Sprintf("an endless loop costs %s; with give_up_after: %d it would cost %s",
-			s.Total.Round(time.Second), giveup.Suggested, (s.Total - s.Saved).Round(time.Second))
-		v.report.note(Check{Name: "timeouts", Status: OK, Summary: summary})
-	}
-}

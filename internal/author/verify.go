@@ -54,7 +54,6 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 	v.submissions(ctx, options.Full)
 	v.provided(ctx)
 	v.limits()
-	v.timeouts()
 	v.generator(ctx) // late, so that a generator seeded by the clock has time to differ
 	v.hints(ctx)
 	return v.report, ctx.Err()

@@ -78,6 +78,7 @@ func TestSolutionsDecideWhoseFaultAFailureIs(t *testing.T) {
 }
 
 func TestARegradeDecidesBlameAfresh(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, with(testkit.Files{"p/problem.yaml": secondIsOff, "p/r.py": echoes}, "a.py", echoes, "print(2 * int(input()) - 1)"))
 	gradeP(dir).Want(0, "2 graded")
@@ -142,6 +143,7 @@ func TestABuildThatFailsForEveryoneIsHeld(t *testing.T) {
 }
 
 func TestAMissingLibraryHoldsUnlessItIsTheStudentsOwn(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": oneSum + "reference: ref", "p/ref/main.py": "import parts", "p/ref/parts.py": "print(3)",
 		"class/ann.py": "import absent_lib", "class/bob/main.py": "import helpr", "class/bob/helper.py": "", "class/cy/main.py": "import parts",

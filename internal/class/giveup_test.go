@@ -15,6 +15,7 @@ func sumCases(count int) (spec string) {
 }
 
 func TestGivingUpIsTheSameInShardsAndRegrades(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := classroom(t, testkit.Files{"sum/problem.yaml": "limits: {time: 100ms}\ngive_up_after: 1\n" + sumCases(6), "class/ann.sh": adds,
 		"class/ben.sh": testkit.Script("read a b; while [ $a = 2 ]; do :; done; echo $((a + b))")})

@@ -61,6 +61,7 @@ func TestUncertainOwnersGetNoZero(t *testing.T) {
 }
 
 func TestJudgeErrorHoldsTheGradeAndIsNotKept(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Need(t, "python3")
 	dir := classroom(t, testkit.Files{"class/ann.sh": adds, "class/ben.py": "print(sum(map(int, input().split())))\n",
@@ -88,6 +89,7 @@ func TestSuspectCase(t *testing.T) {
 }
 
 func TestIdenticalSubmissionsAreJudgedOnce(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Need(t, "python3")
 	const divides = "print(1 // 0)\n"
@@ -253,6 +255,7 @@ func TestWrongUseJudgesNothingAndLeavesNothing(t *testing.T) {
 }
 
 func TestStaffFilesInTheClassFolderAreNobodys(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := classroom(t, testkit.Files{"ann.sh": adds, "ben.sh": multiplies, "roster.csv": "id,name\nann,A\nben,B\n"})
 	for _, out := range []string{"out", "out", "parts/1", "parts/2", "out"} {

@@ -19,6 +19,7 @@ func TestAProgramThatDoesNotCompileLiftsNobodysHold(t *testing.T) {
 }
 
 func TestADecisionDoesNotNameATestThatHidesItself(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	const tests = `import unittest
 from gradescope_utils.autograder_utils.decorators import visibility

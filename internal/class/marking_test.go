@@ -71,6 +71,7 @@ func TestACommentKeepsItsOwnApostrophe(t *testing.T) {
 }
 
 func TestAForgottenFileOfMarksIsRefused(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := markedClass(t)
 	dir.Write(testkit.Files{"a/marks.csv": "student,style\nann,8\n", "b/marks.csv": "student,style\nbob,4\n", "words.csv": "student,comment\nann,Good\n",
@@ -156,6 +157,7 @@ func TestFaultsInMarksNameTheirLine(t *testing.T) {
 }
 
 func TestMarksForChangedWorkAreFlagged(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := markedClass(t)
 	flagged := func(outcome testkit.Outcome, want string) {
@@ -187,6 +189,7 @@ func TestMarksForChangedWorkAreFlagged(t *testing.T) {
 }
 
 func TestMergeTakesMarks(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	dir := moodleClass(t)
 	dir.Write(testkit.Files{"sum/problem.yaml": "manual: {style: 10}\n" + sumProblem,

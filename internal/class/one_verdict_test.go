@@ -23,12 +23,10 @@ var (
 // TestOneVerdict demands the same of run, grade, a regrade after a change, shards and --no-warm.
 // The seed picks how each work is handed in, and which changes each shape of problem gets.
 func TestOneVerdict(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	for i, s := range shapes {
 		t.Run(s.name, func(t *testing.T) {
-			if i > 0 {
-				testkit.Slow(t)
-			}
 			t.Parallel()
 			random := rand.New(rand.NewPCG(*seed, uint64(i)))
 			c := newTrial(t, s, random)

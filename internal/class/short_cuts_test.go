@@ -77,6 +77,7 @@ func wantGradeAsCasesAreAdded(t *testing.T, dir testkit.Dir, answer string, shar
 
 // These programs can tell a forked interpreter from a new one, and the allow-list admits them.
 func TestWarmPythonDecidesNoGrade(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Need(t, "python3")
 	const looks = "import sys\ntry: warm = bool(sys.modules['gc'])\nexcept KeyError: warm = False\n"
@@ -97,6 +98,7 @@ func TestWarmJavaDecidesNoGrade(t *testing.T) {
 }
 
 func TestWarmFailureIsConfirmedOnce(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Need(t, "python3")
 	dir := classroom(t, testkit.Files{"class/a.py": "print(0)\n", "class/b.py": "print(sum(map(int, input().split())))\n"})

@@ -109,6 +109,7 @@ func TestAnonymousShowsNoName(t *testing.T) {
 }
 
 func TestGradeAndMergeLookForSimilarWork(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Need(t, "python3")
 	dir := copyingClass(t)
@@ -140,6 +141,7 @@ func TestGradeAndMergeLookForSimilarWork(t *testing.T) {
 }
 
 func TestWhatTheProblemGivesAndATeamSharesIsNoPair(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Need(t, "python3")
 	who := func(ids ...string) (list string) {

@@ -77,6 +77,7 @@ func TestWhoseFaultAnErrorInAnIncludedFileIs(t *testing.T) {
 }
 
 func TestADriverIsDoubtedWhenASolutionOrItsWholeLanguageFails(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	const spec, solution = oneSum + "languages: {python: {driver: d.py}}\n", "def solution(a, b): return a + b\n"
 	files := testkit.Files{"p/problem.yaml": spec, "p/d.py": "a = int(input())\n# {{file}}\n", "p/ok.py": solution, "class/ann.sh": adds}
@@ -97,6 +98,7 @@ func TestVerifyTriesAProblemsFlags(t *testing.T) {
 }
 
 func TestTheLanguageFileIsNotLost(t *testing.T) {
+	testkit.Slow(t)
 	const shell = "shell: {extensions: [.shl], tool: [sh], version: ['{tool}', -c, 'echo 1'], run: ['{tool}', '{main}']}\n"
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": oneSum, "class/ann.shl": "echo 3\n", "l.yaml": shell, "empty.yaml": ""})
 	gradeP(dir, "--languages", "l.yaml").Want(0, "Mean 1")
@@ -124,6 +126,7 @@ func TestTheLanguageFileIsNotLost(t *testing.T) {
 }
 
 func TestAMissingLibraryIsNamedAndNotStored(t *testing.T) {
+	testkit.Slow(t)
 	for _, row := range []struct{ tool, file, source, name string }{
 		{"python3", "py", "import absent_lib", "absent_lib"},
 		{"node", "js", "require('absent-lib')", "absent-lib"},

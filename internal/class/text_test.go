@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnInputFileKeepsItsEnding(t *testing.T) {
+	testkit.Slow(t)
 	lines := testkit.Script("wc -l")
 	files := testkit.Files{"class/ann.sh": lines, "class/bob.sh": testkit.Script("awk 'END { print NR }'"),
 		"k/problem.yaml": "name: k\n", "k/.timelimit": "5", "k/data/secret/1.in": "a", "k/data/secret/1.ans": "1\n",
@@ -37,6 +38,7 @@ func TestAnInputFileKeepsItsEnding(t *testing.T) {
 }
 
 func TestAFailureThatMayComeFromAGuessedEncodingIsHeld(t *testing.T) {
+	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	const leapYear = "\xc0\xb1\xb3\xe2" // 윤년 in CP949, which is too short to tell
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{input: '', answer: 윤년}]",

@@ -114,6 +114,7 @@ func TestAStudentWithoutALoginIsHeld(t *testing.T) {
 }
 
 func TestSourceThatNotepadSaved(t *testing.T) {
+	testkit.Slow(t)
 	t.Parallel()
 	testkit.Need(t, "python3")
 	const program = "print(sum(map(int, input().split())))\n"

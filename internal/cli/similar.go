@@ -176,9 +176,6 @@ func pairText(p similar.Pair) string {
 	if n := len(p.Comments); n > 0 {
 		evidence = append(evidence, text.Count(n, "rare comment"))
 	}
-	if len(p.Misspellings) > 0 {
-		evidence = append(evidence, "both write "+text.List(p.Misspellings))
-	}
 	if n := len(p.WrongOutputs); n > 0 {
 		evidence = append(evidence, "the same rare wrong output on "+text.Count(n, "case"))
 	}

@@ -21,13 +21,12 @@ type clueKind int
 
 const (
 	sharedComment clueKind = iota
-	sharedWord             // it counts only if it turns out to be misspelt
 	sharedOutput
 	clueKinds
 )
 
 // mostFromClues is the most that each kind can add, as a share of what the code's score lacks of 1.
-var mostFromClues = [clueKinds]float64{sharedComment: 0.25, sharedWord: 0.15, sharedOutput: 0.2}
+var mostFromClues = [clueKinds]float64{sharedComment: 0.25, sharedOutput: 0.2}
 
 // WrongOutput is what a program printed on a case that it failed.
 type WrongOutput struct{ Case, Digest string }
@@ -37,32 +36,18 @@ func (o WrongOutput) clue() clue {
 	return clue{kind: sharedOutput, key: "\n" + o.Digest + o.Case, text: o.Case, weight: 0.4}
 }
 
-// clues lists each line of comment, and each word of the comments, strings and names, once.
+// clues lists each line of comment once.
 func (r *reading) clues() (clues []clue) {
 	seen := map[string]bool{}
-	add := func(c clue) {
-		if !seen[c.key] {
-			seen[c.key], clues = true, append(clues, c)
-		}
-	}
-	addWords := func(words []string) {
-		for _, word := range words {
-			if len(word) >= 5 && len(word) <= 20 {
-				add(clue{kind: sharedWord, key: word, text: word, weight: 0.7})
-			}
-		}
-	}
 	for _, remark := range r.remarks {
 		for line := range strings.Lines(remark) {
 			words := wordsOf(line)
-			addWords(words)
-			if key := strings.Join(words, " "); len(words) >= 3 && len(key) >= 15 {
-				add(clue{kind: sharedComment, key: key, text: strings.Trim(line, "/*#\"' \t\n"), weight: min(float32(len(words))/12, 1)})
+			if key := strings.Join(words, " "); len(words) >= 3 && len(key) >= 15 && !seen[key] {
+				seen[key] = true
+				clues = append(clues, clue{kind: sharedComment, key: key, text: strings.Trim(line, "/*#\"' \t\n"),
+					weight: min(float32(len(words))/12, 1)})
 			}
 		}
-	}
-	for _, phrase := range r.phrases {
-		addWords(wordsOf(phrase))
 	}
 	return clues
 }
@@ -116,10 +101,8 @@ func (t clueTable) rare(students, all int) [][]*clue {
 		if len(c.holders) < 2 || inClass == 0 || isCommon {
 			continue
 		}
-		if c.kind != sharedWord || t.isMisspelt(c.key) {
-			c.weight /= float32(len(c.holders) - 1)
-			rare = append(rare, c)
-		}
+		c.weight /= float32(len(c.holders) - 1)
+		rare = append(rare, c)
 	}
 	slices.SortFunc(rare, func(a, b *clue) int { return cmp.Or(cmp.Compare(b.weight, a.weight), strings.Compare(a.key, b.key)) })
 	bySubmission := make([][]*clue, all)
@@ -129,38 +112,6 @@ func (t clueTable) rare(students, all int) [][]*clue {
 		}
 	}
 	return bySubmission
-}
-
-// usualMisspellings are parts of English words as they are often misspelt.
-//
-//nolint:misspell // on purpose
-const usualMisspellings = "reciev retreiv acheiv beleiv seperat definat lenght widht heigth occured occurence neccess necesary " +
-	"succesful sucess begining untill calcualt paramter arguement initalis initaliz intializ intialis existance independant " +
-	"recursivly maximun minimun"
-
-// isMisspelt has no dictionary but the class: it looks for a commoner word that one typing mistake turns into this one.
-func (t clueTable) isMisspelt(word string) bool {
-	for start := range strings.FieldsSeq(usualMisspellings) {
-		if strings.HasPrefix(word, start) {
-			return true
-		}
-	}
-	commoner := func(other string) bool { return t[other] != nil && len(t[other].holders) > len(t[word].holders) }
-	const vowels = "aeiouy"
-	// The ends are left alone, where one letter makes another word: "count" and "mount", "value" and "values".
-	for i := 1; i < len(word)-1; i++ {
-		start, letter, rest := word[:i], word[i:i+1], word[i+1:]
-		if commoner(start+rest[:1]+letter+rest[1:]) || commoner(start+letter+letter+rest) || letter == rest[:1] && commoner(start+rest) {
-			return true
-		}
-		for other := 'a'; other <= 'z' && len(word) > 5; other++ {
-			bothVowels := strings.Contains(vowels, letter) && strings.ContainsRune(vowels, other)
-			if commoner(start+string(other)+letter+rest) || bothVowels && commoner(start+string(other)+rest) {
-				return true
-			}
-		}
-	}
-	return false
 }
 
 // withClues raises a score by the summed weights of the clues that a pair shares.

@@ -76,7 +76,6 @@ type Pair struct {
 	Passages []Passage `json:"passages"`
 	// What the two share with few others or none.
 	Comments     []string `json:"comments,omitempty"`
-	Misspellings []string `json:"misspellings,omitempty"`
 	WrongOutputs []string `json:"wrong_outputs,omitempty"` // names of cases
 }
 
@@ -104,7 +103,7 @@ func Find(ctx context.Context, in Input) (*Findings, error) {
 	tooSmall := 2*slightStudents > len(class)
 	err = c.eachPair(ctx, func(e edge) {
 		f.ranking.count(e)
-		if e.score > 0 && (in.Top == 0 || !tooSmall || !slight[e.a] && !slight[e.b] || c.sharesProse(e)) {
+		if e.score > 0 && (in.Top == 0 || !tooSmall || !slight[e.a] && !slight[e.b] || c.sharesComment(e)) {
 			f.ranking.add(e)
 		}
 	})
@@ -157,7 +156,7 @@ func (f *Findings) summarize(tooSmall bool) {
 		f.TooAlike = true
 		f.Note = "The task is too small to tell a copy from chance: most students have only a few lines that the others and the starter lack."
 		if f.top != 0 {
-			f.Note += " A pair is listed only if both programs are longer, or if they share a rare comment or misspelling."
+			f.Note += " A pair is listed only if both programs are longer, or if they share a rare comment."
 		}
 	case typical >= alikeMedian && f.Compared > handful:
 		f.TooAlike = true
@@ -180,8 +179,8 @@ func (c *comparison) idsOf(submissions []int32) (ids []string) {
 
 func round(score float32) float64 { return math.Round(float64(score)*1e6) / 1e6 }
 
-func (c *comparison) sharesProse(e edge) bool {
-	return slices.ContainsFunc(c.clues[e.a], func(clue *clue) bool { return clue.kind != sharedOutput && slices.Contains(clue.holders, e.b) })
+func (c *comparison) sharesComment(e edge) bool {
+	return slices.ContainsFunc(c.clues[e.a], func(clue *clue) bool { return clue.kind == sharedComment && slices.Contains(clue.holders, e.b) })
 }
 
 // pair gathers the evidence for the pair at an index of the ranking.
@@ -190,7 +189,7 @@ func (f *Findings) pair(i int) Pair {
 	e := f.ranking.edges[i]
 	p := Pair{A: f.shown[e.a].ID, B: f.shown[e.b].ID, Score: round(e.score), Problem: f.Problem, Known: int(e.b) >= f.students,
 		Rank: f.ranking.rank(i), Passages: f.passages(e)}
-	lists := [clueKinds]*[]string{sharedComment: &p.Comments, sharedWord: &p.Misspellings, sharedOutput: &p.WrongOutputs}
+	lists := [clueKinds]*[]string{sharedComment: &p.Comments, sharedOutput: &p.WrongOutputs}
 	for _, c := range f.clues[e.a] {
 		if list := lists[c.kind]; slices.Contains(c.holders, e.b) && (len(*list) < mostClues || c.kind == sharedOutput) {
 			*list = append(*list, text.OneLine(strings.ToValidUTF8(c.text[:min(len(c.text), longestClue)], "")))

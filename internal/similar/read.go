@@ -33,7 +33,6 @@ type reading struct {
 	*code
 	features [views][]feature
 	remarks  []string // comments and Python's documentation strings
-	phrases  []string // strings and the student's own names
 }
 
 // whyLeftOut says why a file of code is not compared, or returns "".
@@ -106,9 +105,6 @@ func read(sources []results.Source, given *starter) *reading {
 		program = append(program, rewriter{language, all, int32(i)}.rewrite(tree.Statements, nil)...)
 	}
 	own := ownNames(program)
-	for name := range own {
-		r.phrases = append(r.phrases, name)
-	}
 	markLive(program)
 	inlineTemporaries(program)
 	r.code = flatten(program, own)
@@ -133,12 +129,8 @@ func (r *reading) addProse(ts tokens, comments syntax.Tokens) {
 		r.remarks = append(r.remarks, c.Text)
 	}
 	for _, t := range ts {
-		switch {
-		case t.kind != literal:
-		case strings.HasPrefix(t.text, `"""`), strings.HasPrefix(t.text, "'''"):
+		if t.kind == literal && (strings.HasPrefix(t.text, `"""`) || strings.HasPrefix(t.text, "'''")) {
 			r.remarks = append(r.remarks, t.text)
-		default:
-			r.phrases = append(r.phrases, t.text)
 		}
 	}
 }

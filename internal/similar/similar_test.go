@@ -213,7 +213,6 @@ func TestARingIsOneClusterAndHidesNobody(t *testing.T) {
 	}
 }
 
-//nolint:misspell // on purpose
 func TestRareCluesRaiseAPairAndCommonOnesDoNot(t *testing.T) {
 	class := madeUp(12, 3)
 	_, before := find(t, Input{Class: class})
@@ -224,13 +223,10 @@ func TestRareCluesRaiseAPairAndCommonOnesDoNot(t *testing.T) {
 	class[1].Wrong[1] = class[0].Wrong[1]
 	class[2].Sources[0].Text += "// No idea why this works, but it does!\n"
 	class[3].Sources[0].Text += "/* no idea why this works but it does */\n"
-	class[4].Sources[0].Text += "// nieghbours, and lenght\n"
-	class[5].Sources[0].Text += "// the lenght of all nieghbours\n"
 	_, after := find(t, Input{Class: class})
 	for _, want := range []Pair{
 		{A: "s0000", B: "s0001", WrongOutputs: []string{"hard"}},
 		{A: "s0002", B: "s0003", Comments: []string{"No idea why this works, but it does!"}},
-		{A: "s0004", B: "s0005", Misspellings: []string{"lenght", "nieghbours"}},
 		{A: "s0006", B: "s0007"},
 	} {
 		got := between(after, want.A, want.B)

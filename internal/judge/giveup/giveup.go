@@ -1,4 +1,4 @@
-// Package giveup is the rule of give_up_after, and the estimate of what that key would save.
+// Package giveup is the rule of give_up_after.
 package giveup
 
 import (

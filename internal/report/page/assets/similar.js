@@ -2,7 +2,7 @@
 
 /**
  * @typedef {{a: string, b: string, score: number, rank: number, known?: boolean, passages: number, passage_count: number,
- *   comments?: string[], misspellings?: string[], wrong_outputs?: string[]}} SimilarPair
+ *   comments?: string[], wrong_outputs?: string[]}} SimilarPair
  * @typedef {{members: string[], pairs: SimilarPair[]}} SimilarGroup
  * @typedef {{problem?: string, submissions: number, known: number, all_pairs: number, median_score: number, stands_out_from: number,
  *   histogram: number[], too_alike: boolean, note?: string, left_out: {student: string, file?: string, reason: string}[],
@@ -37,7 +37,7 @@ function scoreSpread(found, marked) {
 }
 
 /** @param {SimilarPair} pair @returns {[string, string[] | undefined][]} */
-const cluesOf = (pair) => [['Rare comments', pair.comments], ['Misspellings', pair.misspellings], ['Same rare wrong output', pair.wrong_outputs]];
+const cluesOf = (pair) => [['Rare comments', pair.comments], ['Same rare wrong output', pair.wrong_outputs]];
 
 /** @param {Findings} found @param {SimilarPair} pair */
 function pairEvidence(found, pair) {

@@ -1,3 +1,0 @@
-package giveup_test
-
-import _ "grader/internal/builtin"
