@@ -16,15 +16,12 @@ import (
 	"grader/problems"
 )
 
-// Data is an input or an answer: in memory when small, and otherwise streamed from disk.
-type Data = jury.Data
-
 const (
 	largestHeld = 1 << 20  // one input or answer
 	totalHeld   = 16 << 20 // all of a suite's
 )
 
-func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (Data, error) {
+func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (jury.Data, error) {
 	typed, filed := expectedText, expectedText
 	if isInput {
 		typed, filed = inputText, inputFile
@@ -34,7 +31,7 @@ func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (Data, error) {
 	}
 	info, err := fs.Stat(s.Problem.FS, d.File)
 	if err != nil {
-		return Data{}, err
+		return jury.Data{}, err
 	}
 	if info.Size() > largestHeld || s.store.full() {
 		file := s.streamed(d.File, info.Size())
@@ -44,12 +41,12 @@ func (s *Suite) stored(c *Case, d problems.Data, isInput bool) (Data, error) {
 	}
 	data, err := fs.ReadFile(s.Problem.FS, d.File)
 	if err != nil {
-		return Data{}, err
+		return jury.Data{}, err
 	}
 	return s.tidy(c, d.File, data, filed)
 }
 
-func (s *Suite) streamed(file string, size int64) Data {
+func (s *Suite) streamed(file string, size int64) jury.Data {
 	return jury.Streamed(size, func() (io.ReadCloser, error) { return s.Problem.FS.Open(file) })
 }
 
@@ -64,7 +61,7 @@ const (
 
 // tidy gives data the form that programs get, and keeps it. Only inputText gains a final newline: an input
 // file ends as it would under program < 1.in, and an exact comparison takes an answer as it is written.
-func (s *Suite) tidy(c *Case, what string, data []byte, use purpose) (Data, error) {
+func (s *Suite) tidy(c *Case, what string, data []byte, use purpose) (jury.Data, error) {
 	if !c.Raw {
 		decoded, _ := text.Decode(data)
 		if use == expectedText && c.isPacked(decoded) {
@@ -77,7 +74,7 @@ func (s *Suite) tidy(c *Case, what string, data []byte, use purpose) (Data, erro
 			if bytes.IndexByte(data, 0) >= 0 { // not text in a local encoding either
 				err = &binaryError{err, data}
 			}
-			return Data{}, err
+			return jury.Data{}, err
 		}
 		data = normal
 		if use != inputText && !ended {
@@ -104,7 +101,7 @@ type binaryError struct {
 
 func (e *binaryError) Unwrap() error { return e.error }
 
-func (s *Suite) keep(c *Case, data []byte) (Data, error) {
+func (s *Suite) keep(c *Case, data []byte) (jury.Data, error) {
 	if c.temporary {
 		return jury.InMemory(data), nil
 	}
@@ -112,7 +109,7 @@ func (s *Suite) keep(c *Case, data []byte) (Data, error) {
 }
 
 // isTidy reports, without holding the data, that tidy would leave it as it is.
-func isTidy(d Data) bool {
+func isTidy(d jury.Data) bool {
 	r, err := d.Open()
 	if err != nil {
 		return false
@@ -157,7 +154,7 @@ func (s *dataStore) full() bool {
 	return s.held >= totalHeld
 }
 
-func (s *dataStore) keep(data []byte) (Data, error) {
+func (s *dataStore) keep(data []byte) (jury.Data, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(data) <= largestHeld && s.held < totalHeld {
@@ -174,7 +171,7 @@ func (s *dataStore) keep(data []byte) (Data, error) {
 		_, err = s.file.WriteAt(data, s.written)
 	}
 	if err != nil {
-		return Data{}, fmt.Errorf("keeping test data in a temporary file: %w", err)
+		return jury.Data{}, fmt.Errorf("keeping test data in a temporary file: %w", err)
 	}
 	file, offset, size := s.file, s.written, int64(len(data))
 	s.written += size

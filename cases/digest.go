@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"grader/internal/base/digest"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
 	"grader/problems"
 )
@@ -107,7 +108,7 @@ func (d *describer) program(p *problems.Program) {
 	d.add(d.programs[p.Path])
 }
 
-func (d *describer) data(ctx context.Context, c *Case, stored problems.Data, get func(context.Context, *Case) (Data, error)) {
+func (d *describer) data(ctx context.Context, c *Case, stored problems.Data, get func(context.Context, *Case) (jury.Data, error)) {
 	if stored.Absent() {
 		d.add(nil)
 		return

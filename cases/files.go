@@ -15,22 +15,23 @@ import (
 
 // given reads a file for the working folder once, however many cases get it. Unless the case
 // is raw, a text file loses the CR line ends, the byte-order mark and the UTF-16 that an editor gave it.
-func (s *Suite) given(ctx context.Context, c *Case, d problems.Data) (Data, error) {
+func (s *Suite) given(ctx context.Context, c *Case, d problems.Data) (jury.Data, error) {
 	if d.File == "" {
 		return jury.InMemory([]byte(d.Text)), nil
 	}
-	return s.files.Get(ctx, fmt.Sprint(c.Raw, d.File), func() (Data, error) {
+	return s.files.Get(ctx, fmt.Sprint(c.Raw, d.File), func() (jury.Data, error) {
 		file, head, err := s.peek(d.File)
 		if err != nil {
-			return Data{}, err
+			return jury.Data{}, err
 		}
-		edited := !c.Raw && !isBinary(head) && (isUTF16(head) || bytes.HasPrefix(head, []byte(text.BOM)) || bytes.Contains(head, []byte("\r\n")))
+		hasEditorsMarks := isUTF16(head) || bytes.HasPrefix(head, []byte(text.BOM)) || bytes.Contains(head, []byte("\r\n"))
+		edited := !c.Raw && !isBinary(head) && hasEditorsMarks
 		if !edited && (file.Size > largestHeld || s.store.full()) {
 			return file, nil
 		}
 		data, err := file.Bytes()
 		if err != nil {
-			return Data{}, err
+			return jury.Data{}, err
 		}
 		if edited && !isBinary(data) {
 			data, _ = text.Decode(data)
@@ -41,10 +42,10 @@ func (s *Suite) given(ctx context.Context, c *Case, d problems.Data) (Data, erro
 }
 
 // peek returns a file of the problem, and its first whole lines.
-func (s *Suite) peek(name string) (file Data, head []byte, err error) {
+func (s *Suite) peek(name string) (file jury.Data, head []byte, err error) {
 	info, err := fs.Stat(s.Problem.FS, name)
 	if err != nil {
-		return Data{}, nil, err
+		return jury.Data{}, nil, err
 	}
 	file = s.streamed(name, info.Size())
 	head, err = file.Head(64 << 10)

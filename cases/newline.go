@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"strings"
+
+	"grader/internal/judge/jury"
 )
 
 // GainsNewline reports whether a case stores its answer, and has an input in the YAML that programs get with a final newline added.
@@ -35,7 +37,7 @@ func (s *Suite) OtherEnding(ctx context.Context, c *Case) []byte {
 }
 
 // endsLine reads as little of the data as it can.
-func endsLine(d Data) bool {
+func endsLine(d jury.Data) bool {
 	if d.Open == nil {
 		return bytes.HasSuffix(d.Data, []byte("\n"))
 	}
@@ -50,3 +52,15 @@ func endsLine(d Data) bool {
 	end, _ := io.ReadAll(r)
 	return bytes.HasSuffix(end, []byte("\n"))
 }
+
+// What students and staff are told of an answer that was made for text in the YAML, before that gained a final newline.
+const (
+	NewlineNote = "a final newline was added to the input, and without it the output is right"
+	NewlineCure = "to give programs the input as it is written, set raw: true on the case; or store the answer for the input with a newline"
+)
+
+// What they are told of a program that needs the final newline that an input file lacks.
+const (
+	NoNewlineNote = "the input has no final newline, and with one the program passes"
+	NoNewlineCure = "if programs need not handle that, end the input files with a newline"
+)

@@ -15,12 +15,6 @@ import (
 	"grader/problems"
 )
 
-// ErrNoReference is the error of asking for an answer that nothing can give.
-var ErrNoReference = jury.ErrNoReference
-
-// IllegalError says that a validator refused an input.
-type IllegalError = jury.IllegalError
-
 // Suite is a problem's cases on this machine. Each is made once, when first asked for. It is safe for concurrent use.
 type Suite struct {
 	Problem  *problems.Problem
@@ -30,7 +24,7 @@ type Suite struct {
 
 	cases  []*Case
 	store  dataStore
-	files  memo.Map[Data] // given ones
+	files  memo.Map[jury.Data] // given ones
 	digest memo.Once[string]
 }
 
@@ -40,7 +34,7 @@ type Case struct {
 	Group *problems.Group
 
 	temporary     bool // not of the problem, so nothing of it is kept
-	input, answer memo.Once[Data]
+	input, answer memo.Once[jury.Data]
 	test          memo.Once[*jury.Test]
 	key           memo.Once[string]
 }

@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 
@@ -83,7 +84,7 @@ func TestProgramsMakeTheCases(t *testing.T) {
 		t.Errorf("the answers are %q", got)
 	}
 	_, err := s.Solve(t.Context(), []byte("x"))
-	if illegal := new(IllegalError); !errors.As(err, &illegal) || illegal.Reason != "no a" {
+	if illegal := new(jury.IllegalError); !errors.As(err, &illegal) || illegal.Reason != "no a" {
 		t.Errorf("an illegal input gave %v", err)
 	}
 }

@@ -48,7 +48,7 @@ func (s *Suite) Test(ctx context.Context, c *Case) (*jury.Test, error) {
 
 // addAnswer takes the stored answer, or else the reference's. One that cannot be text is compared by its bytes.
 func (s *Suite) addAnswer(ctx context.Context, c *Case, t *jury.Test, solved []byte) (err error) {
-	var answer Data
+	var answer jury.Data
 	if c.Answer.Absent() {
 		answer, err = s.tidy(c, "the reference's answer", solved, expectedText)
 	} else {
@@ -126,7 +126,7 @@ func (s *Suite) CaseDigest(ctx context.Context, c *Case) (string, error) {
 // Solve returns the reference's answer to an input that would be legal in some case.
 func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
 	if s.Problem.Reference == nil {
-		return nil, ErrNoReference
+		return nil, jury.ErrNoReference
 	}
 	// A case that reads nothing, or expects a failure, says little about how to call the reference.
 	models := slices.DeleteFunc(slices.Clone(s.cases), func(c *Case) bool { return c.Exit != "" || c.Input.Absent() && c.Generate == nil })
@@ -143,14 +143,14 @@ func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
 		tried[rules] = true
 		t, err := s.Unanswered(ctx, Trial(model.WithInput(input)))
 		if errors.Is(err, text.ErrNotText) {
-			err = &IllegalError{Reason: text.ErrNotText.Error()}
+			err = &jury.IllegalError{Reason: text.ErrNotText.Error()}
 		} else if err == nil {
 			err = s.Jury.Validate(ctx, t)
 		}
 		if err == nil {
 			reply, err := s.Jury.Solve(ctx, t)
 			return reply.Output, err
-		} else if _, illegal := errors.AsType[*IllegalError](err); !illegal {
+		} else if _, illegal := errors.AsType[*jury.IllegalError](err); !illegal {
 			return nil, err
 		}
 		refusal = cmp.Or(refusal, err)
@@ -159,10 +159,10 @@ func (s *Suite) Solve(ctx context.Context, input []byte) ([]byte, error) {
 }
 
 // Input returns a case's input as programs get it.
-func (s *Suite) Input(ctx context.Context, c *Case) (Data, error) {
-	return c.input.Get(ctx, func() (Data, error) {
+func (s *Suite) Input(ctx context.Context, c *Case) (jury.Data, error) {
+	return c.input.Get(ctx, func() (jury.Data, error) {
 		if c.Generate == nil && c.Input.Absent() {
-			return Data{}, nil
+			return jury.Data{}, nil
 		} else if c.Generate == nil {
 			return s.stored(c, c.Input, true)
 		}
@@ -172,23 +172,23 @@ func (s *Suite) Input(ctx context.Context, c *Case) (Data, error) {
 		}
 		data, err := generate(ctx, *c.Generate)
 		if err != nil {
-			return Data{}, err
+			return jury.Data{}, err
 		}
 		return s.tidy(c, "the generated input", data, inputText)
 	})
 }
 
 // Answer returns the stored answer, or else the reference's. It is empty for a case that has neither.
-func (s *Suite) Answer(ctx context.Context, c *Case) (Data, error) {
+func (s *Suite) Answer(ctx context.Context, c *Case) (jury.Data, error) {
 	if !c.Answer.Absent() {
-		return c.answer.Get(ctx, func() (Data, error) { return s.stored(c, c.Answer, false) })
+		return c.answer.Get(ctx, func() (jury.Data, error) { return s.stored(c, c.Answer, false) })
 	}
 	if !s.HasAnswer(c) {
-		return Data{}, nil
+		return jury.Data{}, nil
 	}
 	t, err := s.Test(ctx, c)
 	if err != nil {
-		return Data{}, err
+		return jury.Data{}, err
 	}
 	return *t.Expect.Answer, nil
 }
@@ -196,7 +196,8 @@ func (s *Suite) Answer(ctx context.Context, c *Case) (Data, error) {
 // HasAnswer is false for a case whose output is not checked, or that a checker or an interactor judges from its input alone.
 func (s *Suite) HasAnswer(c *Case) bool {
 	p := s.Problem
-	return !c.Answer.Absent() || c.Match.Kind != problems.Any && p.Interactor == nil && (p.Reference != nil || s.Rule(c).Mode != problems.Checker)
+	judgedFromInput := p.Interactor != nil || p.Reference == nil && s.Rule(c).Mode == problems.Checker
+	return !c.Answer.Absent() || c.Match.Kind != problems.Any && !judgedFromInput
 }
 
 // Rule says how a case's output is compared.

@@ -46,7 +46,8 @@ func archiveError(shown string, err error) error {
 	case errors.Is(entry.Err, archive.ErrEncrypted):
 		return &yamlfile.Error{File: path.Clean(shown), Msg: "is encrypted", Hint: unpack}
 	case errors.Is(entry.Err, archive.ErrEscapes):
-		return &yamlfile.Error{File: path.Clean(shown), Msg: "holds " + yamlfile.Quote(entry.Name) + ", which is outside it", Hint: "make the archive again"}
+		return &yamlfile.Error{File: path.Clean(shown), Msg: "holds " + yamlfile.Quote(entry.Name) + ", which is outside it",
+			Hint: "make the archive again"}
 	default:
 		return &yamlfile.Error{File: path.Join(shown, entry.Name), Msg: yamlfile.Cause(entry.Err)}
 	}

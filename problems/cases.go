@@ -38,7 +38,8 @@ func (l *loader) cases(list yamlfile.Value, shared Case) []Case {
 func (l *loader) claimNames(v yamlfile.Value, cases []Case) {
 	for _, c := range cases {
 		if line := l.names[c.Name]; line != 0 {
-			v.Fail("rename one; with files, a name is put before each stem", "two cases are named %s; the first is on line %d", yamlfile.Quote(c.Name), line)
+			v.Fail("rename one; with files, a name is put before each stem",
+				"two cases are named %s; the first is on line %d", yamlfile.Quote(c.Name), line)
 			return
 		}
 		if c.Name != "" {

@@ -57,10 +57,12 @@ func iniValue(s string) string {
 // domjudgePrograms refuses a package that names a program of its DOMjudge server, and does not bring it.
 func (k *kattis) domjudgePrograms() {
 	if name := k.ini["special_compare"]; !k.custom && cmp.Or(name, "compare") != "compare" {
-		k.fail(domjudgeFile, "put that program in output_validators/ and say validation: custom in problem.yaml, or remove the line",
+		k.fail(domjudgeFile, "put that program in output_validators/ "+
+			"and say validation: custom in problem.yaml, or remove the line",
 			"special_compare names the checker %s, and the package uses no output validator", yamlfile.Quote(name))
 	}
-	const cure = "for an interactive problem, put the interactor in output_validators/ and say validation: custom interactive in problem.yaml; or remove the line"
+	const cure = "for an interactive problem, put the interactor in output_validators/ " +
+		"and say validation: custom interactive in problem.yaml; or remove the line"
 	if name := k.ini["special_run"]; !k.interactive && cmp.Or(name, "run") != "run" {
 		k.fail(domjudgeFile, cure, "not supported: special_run, which runs submissions through %s", yamlfile.Quote(name))
 	}
@@ -77,7 +79,8 @@ func (k *kattis) validatorFlags() []string {
 	stated, other := k.top.Get("validator_flags"), strings.Fields(k.ini["special_compare_args"])
 	if !stated.Present() {
 		if _, err := parseDefaultFlags(other, !k.legacy); err != nil && !k.custom || strings.Contains(k.ini["special_compare_args"], "\x00") {
-			k.fail(domjudgeFile, "correct it, or remove the line", "special_compare_args cannot be %s", yamlfile.Quote(k.ini["special_compare_args"]))
+			k.fail(domjudgeFile, "correct it, or remove the line", "special_compare_args cannot be %s",
+				yamlfile.Quote(k.ini["special_compare_args"]))
 			return nil
 		}
 		return slices.Concat(other) // nil when there are none

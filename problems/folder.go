@@ -51,7 +51,8 @@ func (f *folder) finish(p *Problem) (*Problem, error) {
 	p.Name, p.Warnings = text.OneLine(p.Name), f.warnings
 	p.Title = cmp.Or(strings.Join(strings.Fields(p.Title), " "), p.Name)
 	// A title may hold the invisible joiners that emoji and some scripts need, though a name may not.
-	if !utf8.ValidString(p.Title) || strings.ContainsFunc(p.Title, func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+	isControl := func(r rune) bool { return unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
+	if !utf8.ValidString(p.Title) || strings.ContainsFunc(p.Title, isControl) {
 		p.Title = text.OneLine(p.Title)
 	}
 	return p, nil

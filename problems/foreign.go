@@ -55,7 +55,8 @@ func isJudgeFile(file string) bool {
 // isSettingsFile reports whether a name is one that judges keep limits and points under.
 func isSettingsFile(file string) bool {
 	stem, extension := strings.ToLower(fspath.Stem(file)), path.Ext(file)
-	return slices.Contains([]string{"timelimit", "time_limit", "memlimit", "memorylimit", "memory_limit", "limits", "config", "subtasks", "testdata", "test_group"}, stem) &&
+	return slices.Contains([]string{"timelimit", "time_limit", "memlimit", "memorylimit", "memory_limit",
+		"limits", "config", "subtasks", "testdata", "test_group"}, stem) &&
 		slices.Contains([]string{"", ".txt", ".yaml", ".yml", ".json", ".ini", ".conf"}, extension) && file != "testdata"
 }
 
@@ -70,7 +71,8 @@ func (f *folder) namePassedOver(dir string) (unread Unread) {
 	name, mark := f.foreignFormat()
 	if name != "" {
 		unread = Unread{Checker: mark, Limits: mark}
-		f.warn("this is a %s problem, and %s is not read: its limits, points and checker are lost, and each case is worth 1; %s", name, mark, foreignHint)
+		f.warn("this is a %s problem, and %s is not read: its limits, points and checker are lost, and each case is worth 1; %s",
+			name, mark, foreignHint)
 	}
 	files := f.list(".")
 	if dir != "." {

@@ -54,7 +54,8 @@ func (l *loader) groups(root yamlfile.Value) {
 		}
 	}
 	if withPoints.Present() && without.Present() {
-		without.Fail("give points to every group (0 is allowed) or to none", "this group has no points, but the one on line %d has", withPoints.Line)
+		without.Fail("give points to every group (0 is allowed) or to none",
+			"this group has no points, but the one on line %d has", withPoints.Line)
 	}
 	if l.count == 0 && !l.errs.Any() {
 		groups.Or(cases).Or(root).Fail(`add one, as in cases: [{input: "1 2", answer: "3"}]`, "the problem has no cases")
@@ -109,7 +110,8 @@ func giveUpAfter(v yamlfile.Value, inherited int) int {
 	}
 	word, ok := v.Text()
 	n, err := strconv.Atoi(word)
-	if ok && word != "never" && (err != nil || n < 1 || n > maxCases) {
+	isCount := err == nil && n >= 1 && n <= maxCases
+	if ok && word != "never" && !isCount {
 		v.Fail("write give_up_after: 2", "give_up_after must be a number of timeouts from 1 to %d, or never", maxCases)
 	}
 	return n

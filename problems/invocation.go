@@ -39,7 +39,8 @@ func (l *loader) call(m yamlfile.Map, c *Case) {
 		}
 	}
 	if len(c.Command)+len(strings.Join(c.Args, " ")) > longestCall {
-		m.Get("args").Or(m.Get("command")).Fail("pass long data as input or a given file", "a command line can have at most %s", text.Size(longestCall))
+		m.Get("args").Or(m.Get("command")).Fail("pass long data as input or a given file",
+			"a command line can have at most %s", text.Size(longestCall))
 	}
 	c.Exit = exitStatus(m.Get("exit"))
 	if v := m.Get("stderr"); v.Present() {
@@ -116,7 +117,8 @@ func (l *loader) writes(v yamlfile.Value) (files []Written) {
 			add(item, item.String(), Expectation{})
 		}
 		if len(files) > 0 && l.p.Reference == nil {
-			v.Fail("write writes: {NAME: TEXT}, or give the problem a reference", "writes lists names, and there is no reference to write those files")
+			v.Fail("write writes: {NAME: TEXT}, or give the problem a reference",
+				"writes lists names, and there is no reference to write those files")
 		}
 	}
 	if len(files) > mostWritten {
@@ -147,7 +149,8 @@ func (l *loader) given(v yamlfile.Value, inherited []Given) []Given {
 	files := slices.Clone(inherited)
 	add := func(at yamlfile.Value, g Given) {
 		files = slices.DeleteFunc(files, func(old Given) bool { return old.Name == g.Name })
-		if i := slices.IndexFunc(files, func(old Given) bool { return fspath.Within(old.Name, g.Name) || fspath.Within(g.Name, old.Name) }); i >= 0 {
+		nests := func(old Given) bool { return fspath.Within(old.Name, g.Name) || fspath.Within(g.Name, old.Name) }
+		if i := slices.IndexFunc(files, nests); i >= 0 {
 			at.Fail("rename one", "%s and %s cannot both be given, as one would be a folder", yamlfile.Quote(files[i].Name), yamlfile.Quote(g.Name))
 		}
 		files = append(files, g)

@@ -23,7 +23,8 @@ const (
 
 // The keys of a Kattis problem.yaml in any version: those that can change a grade, and the rest.
 var (
-	kattisKeys      = []string{"problem_format_version", "type", "limits", "validation", "validator_flags", "validator", "grading", "scoring", "languages", "constants"}
+	kattisKeys = []string{"problem_format_version", "type", "limits", "validation", "validator_flags",
+		"validator", "grading", "scoring", "languages", "constants"}
 	kattisOtherKeys = []string{"name", "uuid", "version", "author", "credits", "source", "source_url", "license", "rights_owner",
 		"keywords", "embargo_until", "allow_file_writing", "libraries"}
 	kattisLimitKeys      = []string{"time_limit", "time_multiplier", "time_multipliers", "time_resolution", "memory", "output", "code"}
@@ -86,7 +87,8 @@ func (f *folder) loadKattis(root yamlfile.Value) (*Problem, error) {
 		k.legacy = true
 	case "2023-07-draft", "2023-07", "2025-09-draft", "2025-09":
 	default:
-		version.Fail("this grader reads legacy, legacy-icpc, 2023-07-draft and 2025-09", "unknown version of the Kattis format: %s", yamlfile.Quote(s))
+		version.Fail("this grader reads legacy, legacy-icpc, 2023-07-draft and 2025-09",
+			"unknown version of the Kattis format: %s", yamlfile.Quote(s))
 		return nil, f.errs.Err()
 	}
 	for _, constant := range k.top.Get("constants").Entries() {

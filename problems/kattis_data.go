@@ -24,7 +24,8 @@ var (
 	newScoreKeys = []string{"max_score", "score_aggregation", "require_pass"}
 	dataKeys     = slices.Concat(oldScoreKeys, newScoreKeys, []string{"args", "scoring", "static_validation_score",
 		"input_validator_flags", "input_validator_args", "output_validator_flags", "output_validator_args"})
-	otherDataKeys = []string{"static_validator_args", "input_visualizer_args", "output_visualizer_args", "full_feedback", "hint", "description"}
+	otherDataKeys = []string{"static_validator_args", "input_visualizer_args",
+		"output_visualizer_args", "full_feedback", "hint", "description"}
 )
 
 // dataNode is a folder under data/, or one case in it.
@@ -58,7 +59,8 @@ func (k *kattis) configure(n, parent *dataNode, files ...string) {
 		return
 	}
 	n.file = files[i]
-	if other := files[len(files)-1]; other != n.file && k.has(other) && k.headText(other, yamlfile.MaxSize) != k.headText(n.file, yamlfile.MaxSize) {
+	other := files[len(files)-1]
+	if other != n.file && k.has(other) && k.headText(other, yamlfile.MaxSize) != k.headText(n.file, yamlfile.MaxSize) {
 		k.disagree(n.file, other)
 	}
 	if k.refuseConstants(n.file) {

@@ -35,7 +35,8 @@ func (k *kattis) passFail(root, sample, secret *dataNode) []Group {
 
 func (k *kattis) refuseAcceptingFailures(n *dataNode) {
 	if v := n.own.Get("grader_flags"); v.Present() && (graderOf(n).alwaysAccept || graderOf(n).anyAccepted) {
-		v.Fail("if the problem is scored, add type: scoring to problem.yaml", "not supported: a pass-fail problem that accepts a submission which fails a case")
+		v.Fail("if the problem is scored, add type: scoring to problem.yaml",
+			"not supported: a pass-fail problem that accepts a submission which fails a case")
 	}
 	for _, child := range n.children {
 		k.refuseAcceptingFailures(child)
@@ -231,7 +232,8 @@ func (k *kattis) legacyGroups(n *dataNode) legacyFolder {
 		total += g.Points
 	}
 	if most := rangeTop(n); total > most+1e-6 && all.groups[len(all.groups)-1].Hidden {
-		k.fail(cmp.Or(n.file, n.dir()), "correct range or accept_score", "full marks here come to %g, more than the range's top of %g", total, most)
+		k.fail(cmp.Or(n.file, n.dir()), "correct range or accept_score",
+			"full marks here come to %g, more than the range's top of %g", total, most)
 	}
 	if grader.alwaysAccept {
 		all.mustPass, all.irregular = nil, false

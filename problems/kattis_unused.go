@@ -16,7 +16,8 @@ func (k *kattis) disagree(used, unused string) {
 }
 
 // unappliedLimits are those that the grader sets for itself.
-var unappliedLimits = []string{"code", "compilation_time", "compilation_memory", "validation_time", "validation_memory", "validation_output"}
+var unappliedLimits = []string{"code", "compilation_time", "compilation_memory",
+	"validation_time", "validation_memory", "validation_output"}
 
 func (k *kattis) nameUnusedKeys(limits yamlfile.Map) {
 	for _, key := range unappliedLimits {
@@ -46,7 +47,8 @@ func (k *kattis) nameUnusedKeys(limits yamlfile.Map) {
 func (k *kattis) nameUnusedSettings(n *dataNode) {
 	for _, stem := range []string{"input_validator", "output_validator"} {
 		newer, older := n.own.Get(stem+"_args"), n.own.Get(stem+"_flags")
-		if newer.Present() && older.Present() && (newer.IsMap() || older.IsMap() || !slices.Equal(newer.Words(), older.Words())) {
+		differ := func() bool { return newer.IsMap() || older.IsMap() || !slices.Equal(newer.Words(), older.Words()) }
+		if newer.Present() && older.Present() && differ() {
 			used := n.setting(newer.Name, older.Name)
 			k.warn("%s has both %s and %s; %s is used", n.file, newer.Name, older.Name, used.Name)
 		}
@@ -69,7 +71,8 @@ func isStray(file string, listed func(string) bool) bool {
 	if extension == ".yaml" {
 		return base != "test_group.yaml" && base != "testdata.yaml" && !listed(strings.TrimSuffix(file, extension)+".in")
 	}
-	return slices.Contains([]string{".yml", ".yaml", ".in", ".args", ".gz", ".xz", ".bz2", ".zst", ".zip"}, strings.ToLower(extension)) && extension != ".in"
+	return slices.Contains([]string{".yml", ".yaml", ".in", ".args", ".gz", ".xz", ".bz2", ".zst", ".zip"},
+		strings.ToLower(extension)) && extension != ".in"
 }
 
 // The entries at the top of a package: those that can change a grade, and the rest.
@@ -105,7 +108,9 @@ func (k *kattis) refuseStandIn(file string, head []byte) {
 	switch {
 	case strings.HasPrefix(content, "version https://git-lfs.github.com/spec/"):
 		k.fail(file, "fetch the data with git lfs pull", "is a Git LFS pointer, not the data")
-	case path.Ext(content) == path.Ext(file) && path.Join(path.Dir(file), content) != file && k.fault(path.Join(path.Dir(file), content), aFile) == "":
-		k.fail(file, "check out or unpack the package with its links, or copy that file here", "was a link, and now holds only the name %s", yamlfile.Quote(content))
+	case path.Ext(content) == path.Ext(file) && path.Join(path.Dir(file), content) != file &&
+		k.fault(path.Join(path.Dir(file), content), aFile) == "":
+		k.fail(file, "check out or unpack the package with its links, or copy that file here",
+			"was a link, and now holds only the name %s", yamlfile.Quote(content))
 	}
 }

@@ -24,12 +24,14 @@ const (
 
 // The keys of each mapping. A test checks that problem.schema.json lists the same.
 var (
-	limitKeys      = []string{"time", "wall", "memory", "output"}
-	deriveKeys     = []string{"multiplier", "resolution"}
-	programKeys    = []string{"path", "protocol", "args"}
-	compareKeys    = []string{"mode", "float", "absolute", "relative", "ignore_case", "exact_space", "keep_bom", "checker", "protocol", "args", "answer_is_data"}
-	languageKeys   = append([]string{"driver", "function", "include", "limits", "classpath"}, langfile.Portable...)
-	groupKeys      = []string{"name", "points", "hidden", "scoring", "requires", "give_up_after", "cases", "raw", "prompts", "memcheck", "compare", "validator_args", "checker_args", "given"}
+	limitKeys   = []string{"time", "wall", "memory", "output"}
+	deriveKeys  = []string{"multiplier", "resolution"}
+	programKeys = []string{"path", "protocol", "args"}
+	compareKeys = []string{"mode", "float", "absolute", "relative", "ignore_case", "exact_space",
+		"keep_bom", "checker", "protocol", "args", "answer_is_data"}
+	languageKeys = append([]string{"driver", "function", "include", "limits", "classpath"}, langfile.Portable...)
+	groupKeys    = []string{"name", "points", "hidden", "scoring", "requires", "give_up_after", "cases", "raw",
+		"prompts", "memcheck", "compare", "validator_args", "checker_args", "given"}
 	submissionKeys = []string{"path", "expect", "permit", "language", "hint"}
 
 	verdicts = []string{"AC", "WA", "TLE", "MLE", "OLE", "RE", "CE"}

@@ -30,7 +30,8 @@ func Bundled() []string {
 	return names
 }
 
-const whatIsAProblem = "a problem is a folder with a problem.yaml or with NAME.in and NAME.ans files, a YAML file, a Kattis package, or a bundled name"
+const whatIsAProblem = "a problem is a folder with a problem.yaml or with NAME.in and NAME.ans files, " +
+	"a YAML file, a Kattis package, or a bundled name"
 
 // notAProblemError is a path that holds no kind of problem, as opposed to a broken one.
 type notAProblemError struct{ error }

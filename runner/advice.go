@@ -32,11 +32,11 @@ func (s *Submission) keepOutput(ctx context.Context, r *CaseResult, t *jury.Test
 	got := ruling.Got
 	if r.Verdict != WA {
 		got = o.Stdout
-		if r.Detail.Got == nil && (t.Call.Build == nil || len(o.Printed(t)) > 0) {
-			r.Detail.Got = new(Excerpt(compare.Head(o.Printed(t))))
+		if r.Detail.Got == nil && (t.Call.Build == nil || len(t.Kind().Printed(o)) > 0) {
+			r.Detail.Got = new(Excerpt(compare.Head(t.Kind().Printed(o))))
 		}
 	}
-	compared := ruling.Subject != jury.StandardError && (ruling.Difference != nil || t.IsFunctionCall() && len(got) > 0)
+	compared := ruling.Subject != jury.StandardError && (ruling.Difference != nil || t.Traits().Values && len(got) > 0)
 	r.output = &output{Start: slices.Clone(got[:min(len(got), advice.MostText)]), Whole: compared && len(got) <= advice.MostText,
 		File: ruling.Subject, Right: r.Verdict != WA && s.jury.PrintedRight(ctx, t, o)}
 }
@@ -128,7 +128,7 @@ func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
 	if r.Verdict != AC {
 		c.Stderr, c.Got, c.Right, c.Comparable = r.Detail.Stderr, string(kept.Start), kept.Right, c.Comparable && kept.Whole
 	}
-	if t.IsFunctionCall() {
+	if t.Traits().Values {
 		c.ReadAsCall()
 	}
 	return c

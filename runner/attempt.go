@@ -11,8 +11,8 @@ import (
 	"grader/internal/sandbox"
 )
 
-// attempt runs a case once. It is doubtful when a run alone might turn out otherwise.
-func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.RunOptions) (result CaseResult, doubtful bool) {
+// attempt runs a case once. It is a close call when a run alone might turn out otherwise.
+func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.RunOptions) (result CaseResult, closeCall bool) {
 	t, b, err := s.testAndBuild(ctx, c)
 	if refused, ok := errors.AsType[*program.CompileError](err); ok {
 		return CaseResult{Verdict: CE, Message: "the submission does not compile for this case", Detail: &Detail{Stderr: refused.Log}}, false

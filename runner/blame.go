@@ -59,13 +59,13 @@ func (s *Submission) blameCase(ctx context.Context, c *cases.Case, outcome CaseR
 
 // prove asks the solutions about a case. Where the problem's driver or included files
 // may be the cause, a solution that is built with them counts for more than one that is not.
-func (s *Submission) prove(ctx context.Context, c *cases.Case, doubtFrame, suiteLoads bool) jury.Proof {
+func (s *Submission) prove(ctx context.Context, c *cases.Case, suspectFrame, suiteLoads bool) jury.Proof {
 	t, err := s.suite.Test(ctx, c)
 	if err != nil {
 		return jury.Proof{}
 	}
 	proof := proveCase(ctx, s.suite, c, t, suiteLoads)
-	if frame := s.jury.FrameOf(ctx, s.plan); frame != nil && doubtFrame && proof.Passed && c.Runs() {
+	if frame := s.jury.FrameOf(ctx, s.plan); frame != nil && suspectFrame && proof.Passed && c.Runs() {
 		framed := s.jury.Prove(ctx, t, frame)
 		if f := framed.Failure; f != nil && f.Verdict != jury.TLE && f.Verdict != jury.MLE {
 			return framed
@@ -78,7 +78,8 @@ func proveCase(ctx context.Context, suite *cases.Suite, c *cases.Case, t *jury.T
 	proof := suite.Jury.Prove(ctx, t, nil)
 	// A test file that nothing can load is likelier to be broken than to be beyond the reference.
 	f, mayBeBeyond := proof.Failure, !c.Traits().SelfChecking || suiteLoads
-	if f != nil && f.ByReference && !f.Answered && mayBeBeyond && isBeyondReference(ctx, suite, c) {
+	unanswered := f != nil && f.ByReference && !f.Answered
+	if unanswered && mayBeBeyond && isBeyondReference(ctx, suite, c) {
 		return jury.Proof{}
 	}
 	return proof

@@ -32,21 +32,23 @@ func choose(ctx context.Context, ways []*Submission) (*Submission, error) {
 	var refusal error // of the best, if it does not compile
 	for _, way := range ways {
 		// Once a way passes, another matters only if nothing but the cases could tell the two apart.
-		if best != nil && best.passed == len(first) && (way.way.Minor || way.way.SameWork(best.way) || best.byConvention()) {
+		passesAll := best != nil && !best.doesNotCompile && best.passed == len(first)
+		if passesAll && (way.way.Minor || way.way.SameWork(best.way) || best.byConvention()) {
 			continue
 		}
 		way, err := way.tryWithAndWithoutData(ctx, first)
-		if err != nil && way.passed != doesNotCompile {
+		if err != nil && !way.doesNotCompile {
 			return way, err
 		}
 		tried = append(tried, way)
-		if best == nil || way.merit() > best.merit() {
+		if best == nil || way.beats(best) {
 			best, refusal = way, err
 		}
 	}
 	for _, other := range tried {
-		tied := max(other.passed, 0) == max(best.passed, 0) && (best.passed <= 0 || !best.byConvention())
-		if other != best && !other.way.Minor && (tied || best.way.Minor) && !other.way.SameWork(best.way) {
+		tied := other.passed == best.passed && (best.passed == 0 || !best.byConvention())
+		otherWork := other != best && !other.way.Minor && !other.way.SameWork(best.way)
+		if otherWork && (tied || best.way.Minor) {
 			best.rivals = append(best.rivals, other.way.File)
 		}
 	}
@@ -57,15 +59,15 @@ func choose(ctx context.Context, ways []*Submission) (*Submission, error) {
 // byConvention reports whether the rules for entry points single this way out.
 func (s *Submission) byConvention() bool { return s.way.Favoured && !s.choice.Ambiguous }
 
-// merit puts a tool or an editor's sample below real work that passes as many cases, and below any if it passes none.
-func (s *Submission) merit() int {
+// beats prefers the way that passes more, then real work to a tool or an editor's sample, and then work that compiles.
+func (s *Submission) beats(other *Submission) bool {
 	switch {
-	case !s.way.Minor:
-		return 2 * s.passed
-	case s.passed > 0:
-		return 2*s.passed - 1
+	case s.passed != other.passed:
+		return s.passed > other.passed
+	case s.way.Minor:
+		return false
 	}
-	return 2*doesNotCompile - 1
+	return other.way.Minor || other.doesNotCompile && !s.doesNotCompile
 }
 
 func (s *Submission) noteChoice(ways, tried []*Submission, of int) {
@@ -74,17 +76,18 @@ func (s *Submission) noteChoice(ways, tried []*Submission, of int) {
 	switch {
 	case ownAndDriven && len(tried) == 1:
 		s.notes = append(s.notes, "ran as a program, not through the driver: it passes the first cases that way")
-	case ownAndDriven && len(tried) == 2 && s.passed == doesNotCompile: // the compiler's message says it all
+	case ownAndDriven && len(tried) == 2 && s.doesNotCompile: // the compiler's message says it all
 	case ownAndDriven && len(tried) == 2:
 		how := "program"
 		if s.plan.Driver {
 			how = "function"
 		}
-		s.notes = append(s.notes, fmt.Sprintf("ran as a %s: as a program it %s, and through the driver it %s", how, passes(tried[0].passed, of), passes(tried[1].passed, of)))
+		s.notes = append(s.notes,
+			fmt.Sprintf("ran as a %s: as a program it %s, and through the driver it %s", how, tried[0].passes(of), tried[1].passes(of)))
 	case len(others) > 0, s.choice.Ambiguous:
-		note := fmt.Sprintf("graded %s, which %s", s.title(), passes(s.passed, of))
+		note := fmt.Sprintf("graded %s, which %s", s.title(), s.passes(of))
 		for _, other := range others {
-			note += fmt.Sprintf("; %s %s", other.title(), passes(other.passed, of))
+			note += fmt.Sprintf("; %s %s", other.title(), other.passes(of))
 		}
 		s.notes = append(s.notes, note)
 	}
@@ -125,12 +128,12 @@ func (s *Submission) tryWithAndWithoutData(ctx context.Context, first []*cases.C
 		return s, nil
 	}
 	bare.notes = append(bare.notes, fmt.Sprintf("ran without %s in the working folder: it %s that way, and %d with them",
-		names, passes(bare.passed, len(first)), s.passed))
+		names, bare.passes(len(first)), s.passed))
 	return bare, nil
 }
 
-// doubt holds the grade of a submission that failed, if its real work may lie in a file that was passed over.
-func (s *Submission) doubt(result *Result) error {
+// checkEntryPoint refuses a submission that failed, if its real work may lie in a file that was passed over.
+func (s *Submission) checkEntryPoint(result *Result) error {
 	if s == nil || result.Verdict == AC || result.Verdict == JE {
 		return nil
 	}
@@ -152,22 +155,18 @@ func (s *Submission) doubt(result *Result) error {
 		s.source.Name, text.OneLine(s.way.File), result.Verdict, text.List(slices.Compact(names)))
 }
 
-const doesNotCompile = -1
-
-func passes(passed, of int) string {
-	if passed == doesNotCompile {
+func (s *Submission) passes(of int) string {
+	if s.doesNotCompile {
 		return "does not compile"
 	}
-	return fmt.Sprintf("passes %d of the first %s", passed, text.Count(of, "case"))
+	return fmt.Sprintf("passes %d of the first %s", s.passed, text.Count(of, "case"))
 }
 
 // tryOn counts the cases that this way passes. A judge error leaves the choice, and so the grade, open.
 func (s *Submission) tryOn(ctx context.Context, first []*cases.Case) (passed int, err error) {
 	if err := s.compile(ctx, s.build); err != nil {
-		if refused := new(program.CompileError); errors.As(err, &refused) {
-			passed = doesNotCompile
-		}
-		return passed, err
+		_, s.doesNotCompile = errors.AsType[*program.CompileError](err)
+		return 0, err
 	}
 	tried := map[*cases.Case]CaseResult{}
 	for i, outcome := range s.judgeAll(ctx, first, nil) {

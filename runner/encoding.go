@@ -8,6 +8,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
@@ -67,7 +68,7 @@ func (s *Submission) staffSources(r *Result, selected []*cases.Case) []string {
 // casesHave reports whether the stored inputs and answers have all these characters, which a wrong guess would not give.
 func (s *Submission) casesHave(ctx context.Context, characters string) bool {
 	const searched = 16 << 10
-	strike := func(d cases.Data, err error) {
+	strike := func(d jury.Data, err error) {
 		if err != nil {
 			return
 		}

@@ -19,7 +19,8 @@ const filesShown = 4
 
 // addEvidence keeps what a report needs of a failure, so that the output itself can be dropped.
 func (r *CaseResult) addEvidence(player *jury.Player, t *jury.Test, o jury.Outcome, ruling jury.Ruling) (err error) {
-	d := &Detail{Stderr: text.Visible(player.Tidy(o.Stderr.Text())), Transcript: text.Visible(o.Transcript), Command: text.Visible(t.Call.Line())}
+	d := &Detail{Stderr: text.Visible(player.Tidy(o.Stderr.Text())),
+		Transcript: text.Visible(o.Transcript), Command: text.Visible(t.Call.Line())}
 	if d.Command == "" && t.Expect.Exit != "" && !t.Traits().Values { // having no arguments may be what the case is about
 		d.Command = "$PROGRAM"
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"grader/internal/base/text"
+	"grader/problems"
 )
 
 // Held is a grade that may not be right, and so waits for staff. Its result is a JE with no score.
@@ -71,5 +72,23 @@ func (r *Result) IsHeld() bool {
 func (r *Result) Accept() {
 	if h := r.Held; h != nil {
 		r.Verdict, r.Score, r.Message, r.StaffMessage, r.Groups, r.Held = h.Verdict, &h.Score, h.Message, "", h.Groups, nil
+	}
+}
+
+// holdUnread holds a failure that a checker or limits, which a plain folder has and we do not read, might have passed.
+func (r *Result) holdUnread(unread problems.Unread) {
+	for _, c := range r.Cases {
+		var file string
+		switch c.Verdict {
+		case WA:
+			file = unread.Checker
+		case TLE, MLE:
+			file = unread.Limits
+		default:
+		}
+		if file != "" {
+			r.Hold("the problem's " + file + " is not read, and might change the verdict " + string(c.Verdict) + "; write a problem.yaml")
+			return
+		}
 	}
 }

@@ -78,7 +78,7 @@ func Judge(ctx context.Context, suite *cases.Suite, source *submission.Source, o
 	}
 	prepared.withholdFromEmpty(result, selected)
 	result.score(selected, options.Drop...)
-	if err := prepared.doubt(result); err != nil {
+	if err := prepared.checkEntryPoint(result); err != nil {
 		return nil, err
 	}
 	prepared.advise(ctx, result, selected)
@@ -139,4 +139,21 @@ func selectCases(suite *cases.Suite, options Options) ([]*cases.Case, error) {
 		return nil
 	}
 	return selected, cmp.Or(check("case", options.Cases, caseNames), check("group", options.Groups, groupNames))
+}
+
+// withoutDropped returns the cases that count.
+func withoutDropped(all []*cases.Case, drop []string) []*cases.Case {
+	if len(drop) == 0 {
+		return all
+	}
+	return slices.DeleteFunc(slices.Clone(all), func(c *cases.Case) bool { return slices.Contains(drop, c.Name) })
+}
+
+// listDropped puts the dropped cases in their places, once the others have been scored.
+func (r *Result) listDropped(all []*cases.Case, drop []string) {
+	for i, c := range all {
+		if slices.Contains(drop, c.Name) {
+			r.Cases = slices.Insert(r.Cases, i, CaseResult{Verdict: Skip, Message: "dropped by staff"}.of(c))
+		}
+	}
 }

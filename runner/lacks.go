@@ -45,7 +45,8 @@ func (s *Submission) dataLacked(c *cases.Case, outcome CaseResult) string {
 		name := entry.Name()
 		isData := !entry.IsDir() && path.Ext(name) != path.Ext(test)
 		if isData && text.ContainsAny(outcome.Message, "'"+name+"'", `"`+name+`"`, " "+name+" ", " "+name+":") {
-			return fmt.Sprintf("the working folder lacks %s, which lies in %s; list it under given", text.OneLine(name), text.OneLine(path.Dir(test)))
+			return fmt.Sprintf("the working folder lacks %s, which lies in %s; list it under given",
+				text.OneLine(name), text.OneLine(path.Dir(test)))
 		}
 	}
 	return ""

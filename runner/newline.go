@@ -13,12 +13,12 @@ func (s *Submission) explainNewline(ctx context.Context, c *cases.Case, player *
 	if result.Verdict == AC || result.Verdict == JE || t.Interactor != nil {
 		return
 	}
-	note, cure := jury.NoNewlineNote, jury.NoNewlineCure
+	note, cure := cases.NoNewlineNote, cases.NoNewlineCure
 	if c.GainsNewline() {
-		if result.Verdict != WA || !s.isEarlyGain(c) {
+		if result.Verdict != WA || !s.isAmongFirstToGainNewline(c) {
 			return
 		}
-		note, cure = jury.NewlineNote, jury.NewlineCure
+		note, cure = cases.NewlineNote, cases.NewlineCure
 	}
 	input := s.suite.OtherEnding(ctx, c)
 	if input == nil {
@@ -31,8 +31,8 @@ func (s *Submission) explainNewline(ctx context.Context, c *cases.Case, player *
 	}
 }
 
-// isEarlyGain is true of the first two cases whose input gains a newline. Most text in the YAML does, and to no harm.
-func (s *Submission) isEarlyGain(c *cases.Case) bool {
+// isAmongFirstToGainNewline is true of the first two cases whose input gains a newline. Most text in the YAML does, and to no harm.
+func (s *Submission) isAmongFirstToGainNewline(c *cases.Case) bool {
 	left := 2
 	for _, other := range s.suite.Cases() {
 		if other == c || left == 0 {

@@ -70,7 +70,8 @@ const (
 
 // onlyForbids is true of a case that an empty file passes: a rule, or a command such as a linter that has nothing to say.
 func onlyForbids(c *cases.Case) bool {
-	return c.Traits().ReadsSource || !c.Runs() && c.Answer.File == "" && strings.TrimSpace(c.Answer.Text) == "" && len(c.Writes) == 0
+	expectsNothing := c.Answer.File == "" && strings.TrimSpace(c.Answer.Text) == "" && len(c.Writes) == 0
+	return c.Traits().ReadsSource || !c.Runs() && expectsNothing
 }
 
 // withholdFromEmpty pays an empty program for no case that only reads it, even where no case runs it.

@@ -22,10 +22,10 @@ func (s *Submission) Try(ctx context.Context, c *cases.Case) CaseResult {
 // round is one call of judgeAll.
 type round struct {
 	*Submission
-	list     []*cases.Case
-	results  []CaseResult // with no verdict until the case has run
-	doubtful []bool
-	timeouts giveup.Timeouts // confirmed or not
+	list      []*cases.Case
+	results   []CaseResult // with no verdict until the case has run
+	closeCall []bool
+	timeouts  giveup.Timeouts // confirmed or not
 
 	mu       sync.Mutex
 	counted  []bool
@@ -36,7 +36,7 @@ type round struct {
 // judgeAll runs the cases side by side, and then settles the close calls one by one, in order.
 func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress func(done, total int)) []CaseResult {
 	n := len(list)
-	r := &round{Submission: s, list: list, results: make([]CaseResult, n), doubtful: make([]bool, n),
+	r := &round{Submission: s, list: list, results: make([]CaseResult, n), closeCall: make([]bool, n),
 		counted: make([]bool, n), progress: progress}
 	// All that is known comes first, so that no case starts that stored timeouts have given up.
 	parallel.Each(ctx, s.options.Jobs, n, func(i int) {
@@ -60,12 +60,12 @@ func (s *Submission) judgeAll(ctx context.Context, list []*cases.Case, progress 
 		}
 		outcome := r.results[i]
 		switch {
-		case r.mustConfirm(i), r.doubtful[i] && reruns.open():
+		case r.mustConfirm(i), r.closeCall[i] && reruns.open():
 			first := outcome.Timing
 			outcome, _ = s.attempt(ctx, c, jury.RunOptions{Alone: true})
 			outcome.FirstRun = &first
 			reruns.note(outcome.Verdict)
-		case !r.doubtful[i]:
+		case !r.closeCall[i]:
 			continue
 		}
 		s.record(ctx, c, outcome)
@@ -88,29 +88,29 @@ func (r *round) runFrom(ctx context.Context, start int) {
 		case c.Traits().ReadsSource:
 			r.set(ctx, i, r.readRules(ctx, c), false)
 		default:
-			outcome, doubtful := r.attempt(runs, c, jury.RunOptions{})
-			r.keep(ctx, i, outcome, doubtful)
+			outcome, closeCall := r.attempt(runs, c, jury.RunOptions{})
+			r.keep(ctx, i, outcome, closeCall)
 		}
 	})
 	r.compareWarm(ctx, start)
 }
 
-// keep sets an outcome, and stores it unless it is in doubt.
-func (r *round) keep(ctx context.Context, i int, outcome CaseResult, doubtful bool) {
-	if !doubtful {
+// keep sets an outcome, and stores it unless it is a close call.
+func (r *round) keep(ctx context.Context, i int, outcome CaseResult, closeCall bool) {
+	if !closeCall {
 		r.record(ctx, r.list[i], outcome)
 	}
-	r.set(ctx, i, outcome, doubtful)
+	r.set(ctx, i, outcome, closeCall)
 }
 
-func (r *round) set(ctx context.Context, i int, outcome CaseResult, doubtful bool) {
+func (r *round) set(ctx context.Context, i int, outcome CaseResult, closeCall bool) {
 	c := r.list[i]
-	r.results[i], r.doubtful[i] = outcome.of(c), doubtful
+	r.results[i], r.closeCall[i] = outcome.of(c), closeCall
 	r.timeouts.Set(c.Group, i, outcome.Verdict == TLE)
-	if !doubtful || outcome.Verdict == TLE {
+	if !closeCall || outcome.Verdict == TLE {
 		r.options.Interim.note(ctx, c, outcome)
 	}
-	if doubtful || r.progress == nil {
+	if closeCall || r.progress == nil {
 		return
 	}
 	r.mu.Lock()
@@ -125,7 +125,7 @@ func (r *round) set(ctx context.Context, i int, outcome CaseResult, doubtful boo
 // giveUp also stores the SKIP of a case that has no outcome, so that the store can tell it from one that must be tried again.
 func (r *round) giveUp(ctx context.Context, i int) {
 	c := r.list[i]
-	if !c.Traits().ReadsSource && (r.results[i].Verdict == "" || r.doubtful[i]) {
+	if !c.Traits().ReadsSource && (r.results[i].Verdict == "" || r.closeCall[i]) {
 		if _, known := r.recall(ctx, c); !known { // an equal case may just have run
 			r.record(ctx, c, CaseResult{Verdict: Skip})
 		}
@@ -198,7 +198,8 @@ func (s *Submission) addTranscripts(ctx context.Context, list []*cases.Case, res
 	for i, c := range list {
 		r := &results[i]
 		asked := len(s.options.Cases) > 0
-		if wanted == 0 || c.Group.Hidden || c.Traits().ReadsSource || r.Verdict == JE || r.Verdict == Skip || r.Verdict == AC && !asked {
+		worthShowing := r.failed() || r.Verdict == AC && asked
+		if wanted == 0 || c.Group.Hidden || c.Traits().ReadsSource || !worthShowing {
 			continue
 		}
 		wanted--

@@ -27,6 +27,8 @@ type Submission struct {
 	rivals []string // files that were tried, and could as well be the work
 	passed int      // of the first cases, while choosing
 
+	doesNotCompile bool // while choosing
+
 	warmth warmth // see compareWarm
 
 	refusal error                      // of the first build, when others work

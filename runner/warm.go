@@ -32,8 +32,8 @@ func (r *round) compareWarm(ctx context.Context, start int) {
 	}
 	parallel.Each(ctx, r.options.Jobs, len(r.list)-start, func(k int) {
 		if i := start + k; r.results[i].warm != nil && !r.results[i].warm.Differs {
-			outcome, doubtful := r.attempt(cold, r.list[i], jury.RunOptions{})
-			r.keep(ctx, i, outcome, doubtful)
+			outcome, closeCall := r.attempt(cold, r.list[i], jury.RunOptions{})
+			r.keep(ctx, i, outcome, closeCall)
 		}
 	})
 }
@@ -51,7 +51,7 @@ func (r *round) compareFirst(cold context.Context, start int, agrees *atomic.Boo
 		agrees.Store(true)
 		return
 	}
-	again, doubtful := r.attempt(cold, r.list[i], jury.RunOptions{})
+	again, closeCall := r.attempt(cold, r.list[i], jury.RunOptions{})
 	if again.Verdict == warm.Verdict && again.OutputDigest == warm.OutputDigest && reflect.DeepEqual(again.Credit, warm.Credit) {
 		agrees.Store(true)
 		warm.warm = &warmRun{Unsure: warm.warm.Unsure, Agrees: true}
@@ -60,7 +60,7 @@ func (r *round) compareFirst(cold context.Context, start int, agrees *atomic.Boo
 	}
 	r.warmth.differs.Store(true)
 	again.warm = &warmRun{Differs: true}
-	r.keep(cold, i, again, doubtful)
+	r.keep(cold, i, again, closeCall)
 }
 
 func (r CaseResult) earnsAll() bool { return r.Verdict == AC && (r.Credit == nil || *r.Credit == 1) }

@@ -12,6 +12,7 @@ import (
 	"grader/cases"
 	"grader/internal/author/splice"
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 
@@ -183,7 +184,7 @@ func (e *editor) nameFor(a Addition) (string, error) {
 // legalForm validates an input. When only trailing blanks, which nobody sees, make it illegal, it drops them.
 func (e *editor) legalForm(ctx context.Context, c problems.Case, input []byte) ([]byte, error) {
 	err := CheckLegal(ctx, e.Suite, cases.Trial(c.WithInput(input)))
-	if _, illegal := errors.AsType[*cases.IllegalError](err); !illegal || c.Raw {
+	if _, illegal := errors.AsType[*jury.IllegalError](err); !illegal || c.Raw {
 		return input, err
 	}
 	var trimmed []byte
@@ -270,7 +271,7 @@ func (e *editor) needsAnswer(c problems.Case) bool {
 }
 
 func refusedIfIllegal(err error) error {
-	if _, illegal := errors.AsType[*cases.IllegalError](err); illegal {
+	if _, illegal := errors.AsType[*jury.IllegalError](err); illegal {
 		return &RefusedError{err}
 	}
 	return err

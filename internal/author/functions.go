@@ -19,7 +19,7 @@ func (e *editor) isFunctionCall(group int, input []byte) bool {
 	}
 	for _, neighbour := range slices.Backward(e.want[group].Cases) {
 		if !neighbour.Traits().ReadsSource {
-			return neighbour.Call
+			return neighbour.Traits().Values
 		}
 	}
 	for _, c := range e.Cases() {

@@ -14,7 +14,6 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/build/program"
 	"grader/internal/judge/giveup"
-	"grader/internal/judge/jury"
 	"grader/internal/lang/diagnostic"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
@@ -190,7 +189,7 @@ func (t *Listed) conclude(results []runner.CaseResult) {
 		if r.Verdict == runner.RE && r.Detail != nil {
 			t.checkLibraries(r.Detail.Stderr)
 		}
-		isEnding := r.StaffMessage == jury.NewlineCure || r.StaffMessage == jury.NoNewlineCure
+		isEnding := r.StaffMessage == cases.NewlineCure || r.StaffMessage == cases.NoNewlineCure
 		if isEnding && t.Status == Failed && !strings.Contains(t.Message, r.StaffMessage) {
 			t.Message += "\n" + r.StaffMessage
 		}

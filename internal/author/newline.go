@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"grader/cases"
-	"grader/internal/judge/jury"
 	"grader/problems"
 )
 
@@ -20,7 +19,7 @@ func (v *verifier) endingNote(ctx context.Context, c *cases.Case) string {
 	case why != "" || err != nil:
 		return ""
 	case c.GainsNewline():
-		return "; " + jury.NewlineNote + "; " + jury.NewlineCure
+		return "; " + cases.NewlineNote + "; " + cases.NewlineCure
 	}
-	return "; " + jury.NoNewlineNote + "; " + jury.NoNewlineCure
+	return "; " + cases.NoNewlineNote + "; " + cases.NoNewlineCure
 }

@@ -6,6 +6,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/runner"
 )
 
@@ -98,7 +99,7 @@ func finding(status Status, c *cases.Case, message string) *Finding {
 
 // fault blames an illegal input on the problem. Any other error would be a judge error for students.
 func fault(c *cases.Case, err error) *Finding {
-	if _, illegal := errors.AsType[*cases.IllegalError](err); illegal || errors.Is(err, text.ErrNotText) {
+	if _, illegal := errors.AsType[*jury.IllegalError](err); illegal || errors.Is(err, text.ErrNotText) {
 		return finding(Failed, c, err.Error())
 	}
 	return finding(Broken, c, err.Error())

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
+	"grader/cases"
 	"grader/internal/base/text"
 	"grader/internal/class/results"
-	"grader/internal/judge/jury"
 	"grader/runner"
 )
 
@@ -24,12 +24,12 @@ func noticesOf(student *results.Student) (found []notice) {
 		}
 	}
 	for _, result := range student.Results {
-		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == jury.NewlineCure }) {
+		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == cases.NewlineCure }) {
 			add(notice{"the answers of " + result.Problem + " are for inputs without the final newline that programs get",
-				jury.NewlineCure})
+				cases.NewlineCure})
 		}
-		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == jury.NoNewlineCure }) {
-			add(notice{"input files of " + result.Problem + " have no final newline, and programs fail only for that", jury.NoNewlineCure})
+		if slices.ContainsFunc(result.Cases, func(c runner.CaseResult) bool { return c.StaffMessage == cases.NoNewlineCure }) {
+			add(notice{"input files of " + result.Problem + " have no final newline, and programs fail only for that", cases.NoNewlineCure})
 		}
 	}
 	return found

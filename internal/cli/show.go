@@ -15,6 +15,7 @@ import (
 	"grader/cases"
 	"grader/internal/base/suggest"
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 
@@ -44,7 +45,7 @@ func (a *app) showCommand() *cli.Command {
 }
 
 // caseData is Suite.Input or Suite.Answer.
-type caseData func(context.Context, *cases.Case) (cases.Data, error)
+type caseData func(context.Context, *cases.Case) (jury.Data, error)
 
 func (get caseData) bytes(ctx context.Context, c *cases.Case) ([]byte, error) {
 	data, err := get(ctx, c)

@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/urfave/cli/v2"
 
-	"grader/cases"
 	"grader/internal/author"
+	"grader/internal/judge/jury"
 )
 
 func (a *app) solveCommand() *cli.Command {
@@ -28,7 +28,7 @@ func (a *app) solve(c *cli.Context) error {
 	}
 	defer s.close()
 	if s.Problem.Reference == nil {
-		return cases.ErrNoReference
+		return jury.ErrNoReference
 	}
 	call, err := a.call(c, s.Problem)
 	if err != nil {

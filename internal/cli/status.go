@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 
-	"grader/cases"
 	"grader/internal/author"
 	"grader/internal/build/program"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
 	"grader/runner"
 )
@@ -59,10 +59,10 @@ func exitStatus(err error) int {
 		return statusOK
 	case is[*author.UsageError](err):
 		return statusUsage
-	case is[*cases.IllegalError](err):
+	case is[*jury.IllegalError](err):
 		return statusFailed
 	case is[*submission.UnusableError](err), is[*program.LanguageFileError](err),
-		is[*runner.SelectionError](err), errors.Is(err, cases.ErrNoReference):
+		is[*runner.SelectionError](err), errors.Is(err, jury.ErrNoReference):
 		return statusUsage
 	}
 	return statusBroken

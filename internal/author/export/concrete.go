@@ -71,7 +71,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 	made := map[string]bool{}
 	return made, withDraft(func(files draft) error {
 		inline := 0
-		store := func(name string, d cases.Data) (problems.Data, error) {
+		store := func(name string, d jury.Data) (problems.Data, error) {
 			content, err := d.Bytes()
 			if err != nil {
 				return problems.Data{}, err
@@ -87,7 +87,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 		}
 		for i, c := range list {
 			stem := fmt.Sprintf("cases/%0*d-%s", len(fmt.Sprint(len(list))), i+1, slug(c.Name))
-			stored, err := concrete(*c.Case, tests[i], func(suffix string, d cases.Data) (problems.Data, error) { return store(stem+suffix, d) })
+			stored, err := concrete(*c.Case, tests[i], func(suffix string, d jury.Data) (problems.Data, error) { return store(stem+suffix, d) })
 			if err != nil {
 				return err
 			}
@@ -102,9 +102,9 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 }
 
 // concrete returns a case with all that its generator and the reference made stored.
-func concrete(c problems.Case, t *jury.Test, store func(suffix string, d cases.Data) (problems.Data, error)) (problems.Case, error) {
+func concrete(c problems.Case, t *jury.Test, store func(suffix string, d jury.Data) (problems.Data, error)) (problems.Case, error) {
 	var errs []error
-	put := func(into *problems.Data, suffix string, d cases.Data) {
+	put := func(into *problems.Data, suffix string, d jury.Data) {
 		if c.Traits().Values { // it has no form in a file
 			content, err := d.Bytes()
 			*into, errs = problems.Data{Inline: true, Text: string(content)}, append(errs, err)

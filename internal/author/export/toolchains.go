@@ -50,8 +50,8 @@ func languagesNeeded(ctx context.Context, suite *cases.Suite, own []string) []st
 		tools = append(tools, "valgrind")
 	}
 	for _, c := range suite.Cases() {
-		if c.Unit != nil && c.Unit.Suite.Framework().Package != "" {
-			tools = append(tools, debianPackage+c.Unit.Suite.Framework().Package)
+		if c.Needs().Package != "" {
+			tools = append(tools, debianPackage+c.Needs().Package)
 		}
 	}
 	slices.Sort(tools)
@@ -89,9 +89,9 @@ func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []stri
 // languagesTested lists the languages of the unit tests, unless some other case runs a submission in any language.
 func languagesTested(suite *cases.Suite) (ids []string) {
 	for _, c := range suite.Cases() {
-		if c.Unit != nil {
-			ids = append(ids, c.Unit.Suite.Framework().Language)
-		} else if c.Rules == nil {
+		if c.Needs().Language != "" {
+			ids = append(ids, c.Needs().Language)
+		} else if !c.Traits().ReadsSource {
 			return nil
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"grader/cases"
 	"grader/internal/author"
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/problems"
 )
 
@@ -173,7 +174,7 @@ func (in *inputs) generate(ctx context.Context, c call) ([]byte, error) {
 	if err == nil {
 		err = author.CheckLegal(ctx, in.suite, c.caseOf(data))
 	}
-	if illegal, ok := errors.AsType[*cases.IllegalError](err); ok {
+	if illegal, ok := errors.AsType[*jury.IllegalError](err); ok {
 		err = fmt.Errorf("the validator refuses the generator's input: %s", illegal.Reason)
 	}
 	if err != nil {

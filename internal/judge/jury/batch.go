@@ -74,7 +74,8 @@ func (j batch) evaluateOutput(ctx context.Context, t *Test, output []byte) (Ruli
 // wrongExit says what is wrong with an exit status, or returns "".
 func (e Expect) wrongExit(status int) string {
 	switch {
-	case e.Exit == problems.AnyExit, e.Exit == problems.Nonzero && status != 0, e.Exit == "" && status == 0, string(e.Exit) == strconv.Itoa(status):
+	case e.Exit == problems.AnyExit, e.Exit == problems.Nonzero && status != 0,
+		e.Exit == "" && status == 0, string(e.Exit) == strconv.Itoa(status):
 		return ""
 	case e.Exit == problems.Nonzero:
 		return "exited with status 0, expected any other status"

@@ -57,7 +57,8 @@ const (
 var starterScript string
 
 // crashSignals are those that a program brings on itself. A shell shows each as 128 more.
-var crashSignals = []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT, syscall.SIGFPE, syscall.SIGILL, syscall.SIGTRAP, syscall.SIGSYS}
+var crashSignals = []syscall.Signal{syscall.SIGSEGV, syscall.SIGBUS, syscall.SIGABRT,
+	syscall.SIGFPE, syscall.SIGILL, syscall.SIGTRAP, syscall.SIGSYS}
 
 // secretShellName starts the shell's own complaints, so that a program cannot pass its words for them. It is as long as shellName.
 var secretShellName = sync.OnceValue(func() string { return fmt.Sprintf("case%08x", rand.Uint32()) })
@@ -98,7 +99,10 @@ func (o *Outcome) readCommandEnds() error {
 
 // crashed reports an end that no expected exit status excuses.
 func (o Outcome) crashed() bool {
-	return o.Stop != sandbox.NotStopped || o.Signal != 0 || o.ExitCode != 0 && (o.OutOfMemory || o.showsCrash(o.ExitCode, o.Stderr.Text()))
+	if o.Stop != sandbox.NotStopped || o.Signal != 0 {
+		return true
+	}
+	return o.ExitCode != 0 && (o.OutOfMemory || o.showsCrash(o.ExitCode, o.Stderr.Text()))
 }
 
 // Line is the call as a user would type it, or "" for a program that is only started.

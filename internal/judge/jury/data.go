@@ -50,7 +50,8 @@ func (j *Jury) Generated(ctx context.Context, call problems.Generate) ([]byte, e
 		func() ([]byte, error) { return j.Generate(ctx, call) })
 }
 
-func (j *Jury) remember(ctx context.Context, title string, p *problems.Program, question func() (string, error), compute func() ([]byte, error)) ([]byte, error) {
+func (j *Jury) remember(ctx context.Context, title string, p *problems.Program, question func() (string, error),
+	compute func() ([]byte, error)) ([]byte, error) {
 	if p == nil || p.Builtin != "" { // quicker than the disk
 		return compute()
 	}

@@ -45,16 +45,13 @@ type Ruling struct {
 	StaffMessage string
 	Hold         string              // why the verdict, even an AC, may not be right: the grade then waits for staff
 	Difference   *compare.Difference // of a built-in comparison
-	Places       []Place             // of broken rules, or a memory error
+	Places       []rules.Breach      // of broken rules, or a memory error
 
 	// Under WA: what was wrong, when that is not standard output; what it held; and the text that it lacked.
 	Subject   string
 	Got, Want []byte
 	Binary    bool
 }
-
-// Place is a line of the student's source, and what is wrong there.
-type Place = rules.Breach
 
 // RunOptions say how to make one run.
 type RunOptions struct {

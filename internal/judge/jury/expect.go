@@ -105,7 +105,8 @@ func (t *Test) meetsStderr(o Outcome) (Ruling, error) {
 	}
 	ruling, err := e.meets(StandardError, o.Stderr.Text(), t.textRule())
 	// Only both ends are kept. They settle the matter when the whole is expected, and is short enough to have been kept.
-	if err == nil && ruling.Verdict != AC && o.Stderr.Omitted > 0 && (e.Match.Kind != "" || e.Data.Len() > int64(len(o.Stderr.Head))) {
+	mayBeInMiddle := o.Stderr.Omitted > 0 && (e.Match.Kind != "" || e.Data.Len() > int64(len(o.Stderr.Head)))
+	if err == nil && ruling.Verdict != AC && mayBeInMiddle {
 		err = fmt.Errorf("standard error is too long to check: only %s at each end is kept", text.Size(int64(len(o.Stderr.Head))))
 	}
 	return ruling, err

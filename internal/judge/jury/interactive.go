@@ -70,7 +70,8 @@ func (j interactive) evaluate(ctx context.Context, t *Test, o Outcome) (Ruling, 
 		}
 		return ruling, nil
 	}
-	if end.ruling.Verdict == AC && end.ruling.Credit == nil && t.Compare.Mode == problems.Checker && t.Interactor.Protocol == problems.Testlib {
+	checkerFollows := t.Compare.Mode == problems.Checker && t.Interactor.Protocol == problems.Testlib
+	if end.ruling.Verdict == AC && end.ruling.Credit == nil && checkerFollows {
 		return j.CheckOutput(ctx, t, end.output)
 	}
 	return end.ruling.explained("the interactor rejected the answers"), nil

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"grader/internal/judge/memcheck"
+	"grader/internal/judge/rules"
 	"grader/internal/sandbox"
 	"grader/problems"
 )
@@ -30,7 +31,7 @@ func (j *Jury) checkMemory(ctx context.Context, p *Player, t *Test, plain Ruling
 		ruling.Message += "\n" + plain.Message
 	}
 	if fault.File != "" && !fault.Provided {
-		ruling.Places = []Place{{File: fault.File, Line: fault.Line, Message: fault.Message}}
+		ruling.Places = []rules.Breach{{File: fault.File, Line: fault.Line, Message: fault.Message}}
 	}
 	return ruling, nil
 }
@@ -44,7 +45,8 @@ func (j *Jury) memoryFault(ctx context.Context, p *Player, t *Test, endedWell bo
 	}
 	found, o, err := j.Inspect(ctx, w, t, memcheck.Options{Leaks: endedWell})
 	if errors.Is(err, memcheck.ErrNotWatched) && tool == memcheck.Sanitizers {
-		return nil, &Error{Summary: "the sanitizers did not start; a Makefile must call its compiler by name, and not by a path, or else use memcheck: valgrind",
+		return nil, &Error{Summary: "the sanitizers did not start; a Makefile must call its compiler by name, " +
+			"and not by a path, or else use memcheck: valgrind",
 			Log: message(w.Tidy(o.Stderr.Text()))}
 	} else if err != nil {
 		return nil, err

@@ -22,8 +22,9 @@ func (j *Jury) Observe(ctx context.Context, p *Player, t *Test, change func(sand
 
 // PrintedRight reports whether a program that did not end well had printed all of a right answer.
 func (j *Jury) PrintedRight(ctx context.Context, t *Test, o Outcome) bool {
-	if t.Interactor != nil || t.Call.Build != nil || t.Expect.Answer == nil || t.Expect.Exit != "" ||
-		t.Expect.Match.Kind == problems.Any || len(o.Stdout) == 0 || o.Stop == sandbox.OutputLimit {
+	wantsOutput := t.Expect.Answer != nil && t.Expect.Exit == "" && t.Expect.Match.Kind != problems.Any
+	hasWholeOutput := len(o.Stdout) > 0 && o.Stop != sandbox.OutputLimit
+	if t.Interactor != nil || t.Call.Build != nil || !wantsOutput || !hasWholeOutput {
 		return false
 	}
 	o.Stop, o.Signal, o.ExitCode, o.OutOfMemory = sandbox.NotStopped, 0, 0, false

@@ -82,7 +82,8 @@ func (j *Jury) Build(ctx context.Context, plan *program.Plan) (*Player, error) {
 		return p, err
 	}
 	if refused, ok := errors.AsType[*program.CompileError](err); ok {
-		log := plan.WithoutQuotes(refused.Log, suite.Files()) + "\nthe hidden tests do not compile with the submission; messages about their files are left out"
+		log := plan.WithoutQuotes(refused.Log, suite.Files()) +
+			"\nthe hidden tests do not compile with the submission; messages about their files are left out"
 		err = &program.CompileError{Log: strings.TrimSpace(log), OverLimit: refused.OverLimit}
 	} else if err == nil {
 		p.Log = plan.WithoutQuotes(p.Log, suite.Files())
@@ -125,7 +126,8 @@ func (j *Jury) Settings(ctx context.Context) (program.Settings, error) {
 }
 
 func readSettings(p *problems.Problem) (program.Settings, error) {
-	settings := program.Settings{Allow: p.Allow, Functions: map[string]string{}, Drivers: map[string]submission.File{}, Includes: map[string][]submission.File{}}
+	settings := program.Settings{Allow: p.Allow, Functions: map[string]string{},
+		Drivers: map[string]submission.File{}, Includes: map[string][]submission.File{}}
 	settings.Jars = map[string][]submission.File{}
 	for id, language := range p.Languages {
 		settings.OwnCommands = settings.OwnCommands || language.Keys["build"] != nil || language.Keys["run"] != nil

@@ -96,8 +96,8 @@ func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan,
 		return Proof{}
 	}
 	o, ruling, err := j.try(ctx, p, t, RunOptions{})
-	excused := func() bool { return s.isReference && (ruling.Verdict == TLE || ruling.Verdict == MLE) }
-	if err == nil && ruling.Verdict != AC && !excused() { // a whole class's grades must not hang on a warm runtime or a busy machine
+	referenceMetLimit := func() bool { return s.isReference && (ruling.Verdict == TLE || ruling.Verdict == MLE) }
+	if err == nil && ruling.Verdict != AC && !referenceMetLimit() { // a whole class's grades must not hang on a warm runtime or a busy machine
 		o, ruling, err = j.try(sandbox.Cold(ctx), p, t, RunOptions{Alone: ruling.Verdict == TLE || ruling.Verdict == JE})
 	}
 	if err == nil && ruling.Verdict == AC {
@@ -105,7 +105,7 @@ func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan,
 			return Proof{}
 		}
 	}
-	if err == nil && excused() {
+	if err == nil && referenceMetLimit() {
 		return Proof{}
 	}
 	o.Stderr = sandbox.Ends{Head: p.Tidy(o.Stderr.Text())}
@@ -115,7 +115,8 @@ func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan,
 // tryBuiltin asks a built-in reference, which can only answer an input.
 func (j *Jury) tryBuiltin(ctx context.Context, s *solution, t *Test) Proof {
 	c, e := t.Call, t.Expect
-	onlyInput := c.Build == nil && t.Kind() == Kind(Plain{}) && c.Command == "" && len(c.Args)+len(c.Given)+len(c.Collect) == 0 && !c.IgnorePrompts
+	plain := t.Kind() == Kind(Plain{}) && c.Build == nil
+	onlyInput := plain && c.Command == "" && len(c.Args)+len(c.Given)+len(c.Collect) == 0 && !c.IgnorePrompts
 	if !onlyInput || t.Interactor != nil || e.Exit != "" || e.Stderr != nil {
 		return Proof{}
 	}

@@ -81,7 +81,10 @@ func (j *Jury) FrameOf(ctx context.Context, plan *program.Plan) *Frame {
 
 // surrounds reports whether a plan, which is nil for a built-in reference, is built in the frame. No frame surrounds every plan.
 func (f *Frame) surrounds(plan *program.Plan) bool {
-	return f == nil || plan != nil && plan.Language == f.Language && (plan.Driver || !f.Driver)
+	if f == nil {
+		return true
+	}
+	return plan != nil && plan.Language == f.Language && (plan.Driver || !f.Driver)
 }
 
 // SolutionPlayers yields each way of each solution that can be built as a test asks.

@@ -55,7 +55,8 @@ func (j *Jury) Watch(ctx context.Context, p *Player, tool memcheck.Tool, flags .
 }
 
 // Inspect puts a test to a watched program, and returns what the tool saw. The outcome is not one to judge by.
-func (j *Jury) Inspect(ctx context.Context, w *Watched, t *Test, options memcheck.Options) (found []memcheck.Finding, o Outcome, err error) {
+func (j *Jury) Inspect(ctx context.Context, w *Watched, t *Test,
+	options memcheck.Options) (found []memcheck.Finding, o Outcome, err error) {
 	if options.Stack == 0 {
 		options.Stack = min(w.Limits.Memory/2, 768<<20) // AddressSanitizer follows at most 1 GiB
 	}

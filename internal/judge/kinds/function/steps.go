@@ -173,7 +173,8 @@ func countStudentsTime(u *sandbox.Usage, steps []calls.Step, limits sandbox.Limi
 
 // passesWithInput reports whether a call that failed passes once the top-level code can read numbers,
 // as when it sizes a table by one. Larger numbers are tried only for as long as the input changes the run.
-func (j caller) passesWithInput(ctx context.Context, p *jury.Player, t *jury.Test, call calls.Call, want calls.Effect, o outcome) (bool, error) {
+func (j caller) passesWithInput(ctx context.Context, p *jury.Player, t *jury.Test,
+	call calls.Call, want calls.Effect, o outcome) (bool, error) {
 	const lines = 200
 	if ruling, err := j.evaluateCall(ctx, t, o); err != nil || ruling.Verdict == jury.AC || ruling.Hold != "" {
 		return false, nil // an error comes up again when the outcome is evaluated

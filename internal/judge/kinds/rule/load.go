@@ -17,7 +17,8 @@ func (l reader) Read(e problems.Entry) []problems.Case {
 	m := e.Keys
 	for _, entry := range m {
 		if entry.Name != "name" && !slices.Contains(keys, entry.Name) && l.IsCaseKey(entry.Name) {
-			entry.Fail(`make the rule a case of its own, starting with "- "`, "%s cannot go with forbid, require or in, which run nothing", entry.Name)
+			entry.Fail(`make the rule a case of its own, starting with "- "`,
+				"%s cannot go with forbid, require or in, which run nothing", entry.Name)
 		}
 	}
 	r := &problems.Rules{Forbid: l.entries(m.Get("forbid")), Require: l.entries(m.Get("require"))}

@@ -77,7 +77,8 @@ func (l reader) Read(e problems.Entry) (cases []problems.Case) {
 		}
 	}
 	if len(cases) == 0 && !l.Errors.Any() {
-		v.Fail("tests are found in the source, by the framework's imports, names and marks; those marked skip, @Ignore, @Disabled or DISABLED_ are left out", "no test was found in %s", yamlfile.Quote(v.String()))
+		v.Fail("tests are found in the source, by the framework's imports, names and marks; "+
+			"those marked skip, @Ignore, @Disabled or DISABLED_ are left out", "no test was found in %s", yamlfile.Quote(v.String()))
 	}
 	return cases
 }
@@ -123,7 +124,8 @@ func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []un
 	}
 	f := s.Framework()
 	if f.Name == "" && file == path.Clean(v.String()) && !l.Errors.Any() {
-		v.Fail("add framework: with one of "+strings.Join(unittest.Names(), ", "), "the imports of %s show no test framework", yamlfile.Quote(file))
+		v.Fail("add framework: with one of "+strings.Join(unittest.Names(), ", "),
+			"the imports of %s show no test framework", yamlfile.Quote(file))
 	}
 	found, err := f.Find(s.File, s.Support)
 	if fault, ok := errors.AsType[*unittest.Fault](err); ok {
@@ -212,7 +214,8 @@ func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string
 // dataBelow lists the data that a test names, and finds through __file__ or the class path.
 func (l reader) dataBelow(folder string, uses func(string) bool) (data []string) {
 	_ = fs.WalkDir(l.Problem.FS, folder, func(name string, entry fs.DirEntry, err error) error { // a test that lacks a file says so
-		if err == nil && !entry.IsDir() && path.Ext(name) != ".py" && !junk.Hidden(name) && uses(name) {
+		isData := err == nil && !entry.IsDir() && path.Ext(name) != ".py" && !junk.Hidden(name)
+		if isData && uses(name) {
 			data = append(data, name)
 		}
 		return nil

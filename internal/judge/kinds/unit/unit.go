@@ -70,7 +70,8 @@ func (kind) Write(list []problems.Case) ([]problems.Field, int) {
 	if suite.Described != nil {
 		framework = suite.Described.Path
 	}
-	return []problems.Field{{Key: "tests", Value: suite.File.Path}, {Key: "framework", Value: framework}, {Key: "only", Value: only}}, len(only)
+	return []problems.Field{{Key: "tests", Value: suite.File.Path}, {Key: "framework", Value: framework},
+		{Key: "only", Value: only}}, len(only)
 }
 
 // suiteBuilds holds the one build that all the tests of a suite share.
