@@ -79,7 +79,7 @@ func calling(c problems.Case) fields {
 	}
 	f.words("writes", listed)
 	f.addIf(len(stated) > 0, "writes", FlowMap(stated))
-	f.addIf(c.Match.Kind != "", "answer", expectation(problems.Expectation{Data: c.Answer, Match: c.Match}))
+	f.addIf(c.Match.Kind != "" && c.TakesInput(), "answer", expectation(problems.Expectation{Data: c.Answer, Match: c.Match}))
 	return f
 }
 
