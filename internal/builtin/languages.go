@@ -3,6 +3,7 @@ package builtin
 
 import (
 	"grader/internal/lang"
+	"grader/internal/lang/bash"
 	"grader/internal/lang/c"
 	"grader/internal/lang/golang"
 	"grader/internal/lang/java"
@@ -20,5 +21,6 @@ func init() {
 		python.Language,
 		javascript.Language,
 		rust.Language,
+		bash.Language,
 	)
 }

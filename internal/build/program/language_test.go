@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"grader/internal/lang/syntax"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
 )
@@ -45,7 +44,7 @@ func TestCourseChangesFlagsAndAddsALanguage(t *testing.T) {
 	h := openHost(t, t.TempDir(), utf16(t, "c:\r\n  flags: [-DWORD=\"course\"]\r\n")+utf16(t, shellLanguage)[2:])
 	wantOutput(t, build(t, h, tree{"a.c": "#include <stdio.h>\nint main(void) { puts(WORD); }"}), "", "course")
 	wantOutput(t, build(t, h, tree{"A.SH": "echo added"}), "", "added")
-	if got := strings.Join(h.LanguageIDs(), " "); got != "c cpp go java python javascript rust shell" {
+	if got := strings.Join(h.LanguageIDs(), " "); got != "c cpp go java python javascript rust bash shell" {
 		t.Errorf("the languages are %s", got)
 	}
 	if slices.Contains(builtinLanguages().byID("c").Flags, `-DWORD="course"`) {
@@ -152,7 +151,7 @@ func TestCourseLanguageIsCleanedUpLikeABuiltInOne(t *testing.T) {
 
 func TestTheTokeniserKnowsTheBuiltInExtensions(t *testing.T) {
 	for _, l := range builtinLanguages() {
-		if known := syntax.ByID(l.Syntax).Extensions; !slices.Equal(known, l.Extensions) {
+		if known := l.grammar().Extensions; l.Syntax != "" && !slices.Equal(known, l.Extensions) {
 			t.Errorf("%s has %v in the table and %v in the tokeniser", l.ID, l.Extensions, known)
 		}
 	}

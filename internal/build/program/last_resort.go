@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"grader/internal/base/lists"
 	"grader/internal/submission"
@@ -24,12 +25,12 @@ func (t table) lastResort(s *submission.Source, settings Settings) (found *Spec)
 		return nil
 	}
 	for _, f := range s.Files {
-		switch l := t.byExtension(f.Path); {
+		switch l := t.byExtension(strings.TrimSuffix(strings.ToLower(f.Path), ".txt")); {
 		case isScript(f) || binaryKind(f.Data) != "" || whyRefused(f) != nil:
 			return nil
 		case l != nil && l.isLastResort():
 			found = l
-		case submission.MayBeSource(f):
+		case l != nil || submission.MayBeSource(f):
 			return nil
 		}
 	}
