@@ -146,10 +146,10 @@ func (e *exercise) timeLimit() time.Duration {
 func (e *exercise) problem(repository fs.FS) *problems.Problem {
 	limits := problems.Limits{Time: e.timeLimit(), Wall: e.timeLimit(), Memory: 256 << 20, Output: 8 << 20}
 	p := &problems.Problem{FS: repository, Limits: limits}
-	if e.language != "" {
-		p.Allow = []string{e.language}
-	} else {
-		p.Allow = []string{"c", "cpp"} // what Makefiles are for, nearly always
+	for _, l := range languages() {
+		if l.ID == e.language || e.language == "" && l.knownToMake() {
+			p.Allow = append(p.Allow, l.ID)
+		}
 	}
 	if e.keys != nil {
 		p.Languages = map[string]problems.Language{}
@@ -179,7 +179,7 @@ func (e *exercise) match() []string {
 	}
 	patterns := slices.Clone(e.sources)
 	for _, source := range e.sources {
-		if e.language == "c" || e.language == "cpp" {
+		if e.headers {
 			patterns = append(patterns, withoutExtension(source)+".{h,hpp}")
 		}
 	}

@@ -51,6 +51,14 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"", "gcc a.c \\\n  -o a &&\r\n./a 2>&1 | sort", "$PROGRAM 2>&1 | sort"},
 		{"", "gcc a.c || ./a.out", `"gcc a.c" does not start`},
 		{"", "python a.py $HOME", "$PROGRAM $HOME"},
+		{"", "go run main.go 7", "allow: [go]"},
+		{"rustc -O src/sum.rs", "./sum", "allow: [rust]\ncases:"},
+		{"cc a.c", "./a.out", "allow: [c]"},
+		{"make", "./a", "allow: [c, cpp]"},
+		{"", "python3.12 -u a.py", "allow: [python]"},
+		{"", "java a.b.Main", "allow: [java]"},
+		{"", "node a.py", "does not start"},
+		{"", "bash a.sh", "does not start"},
 		{"", "", "no run command"},
 	} {
 		dir := repository(t, entry{"name": "one", "setup": c.setup, "run": c.run, "output": "3"})

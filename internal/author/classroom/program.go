@@ -16,6 +16,7 @@ type program struct {
 	name     string   // a path without its extension
 	language string   // empty when it is not known
 	sources  []string // paths or patterns
+	headers  bool     // its sources may have some
 	keys     map[string]any
 }
 
@@ -25,31 +26,32 @@ type builds struct {
 	make bool
 }
 
-var compilers = map[string]string{"gcc": "c", "cc": "c", "clang": "c", "g++": "cpp", "c++": "cpp", "clang++": "cpp", "rustc": "rust"}
-
 // note reports whether a command is a build.
 func (b *builds) note(words []string) bool {
-	switch tool := words[0]; {
-	case tool == "make":
+	if words[0] == "make" {
 		// Another target, such as test, runs something.
 		runs := slices.ContainsFunc(words[1:], func(target string) bool { return runningTarget().MatchString(target) })
 		b.make = b.make || !runs
 		return !runs
-	case compilers[tool] != "":
-		b.compile(compilers[tool], words[1:])
-		return true
 	}
-	return words[0] == "javac"
+	for _, l := range languages() {
+		if l.isCompiledBy(words[0]) {
+			if l.makesExecutable() {
+				b.compile(l, words[1:])
+			}
+			return true
+		}
+	}
+	return false
 }
 
 var (
 	runningTarget = text.Pattern(`(?i)test|check|run|grade`)
 	testFile      = text.Pattern(`(^|[/._-])(?i:tests?)([/._\d-]|$)|[a-z]Test(s|er)?$|(^|/)Test[A-Z]`)
-	python        = text.Pattern(`^python[\d.]*$`)
 )
 
-func (b *builds) compile(language string, words []string) {
-	p, output := program{language: language}, ""
+func (b *builds) compile(l language, words []string) {
+	p, output := program{language: l.ID, headers: len(l.traits.Headers) > 0}, ""
 	var flags []string
 	for i := 0; i < len(words); i++ {
 		switch w := words[i]; {
@@ -71,7 +73,7 @@ func (b *builds) compile(language string, words []string) {
 	if strings.Contains(p.name, "*") {
 		p.name = cmp.Or(output, "program")
 	}
-	if language == "rust" {
+	if !l.knownToMake() {
 		output = cmp.Or(output, path.Base(p.name))
 	} else if flags != nil {
 		p.keys = map[string]any{"flags": flags}
@@ -85,34 +87,13 @@ func withoutExtension(file string) string {
 
 // starts returns the program that a command starts, and how many of its words do that: 0 if it starts none.
 func (b *builds) starts(words []string) (program, int) {
-	source := func(at int, language, extension string) (program, int) {
-		for at < len(words) && (words[at] == "-u" || words[at] == "-B") {
-			at++
+	if !strings.Contains(words[0], "/") {
+		for _, l := range languages() {
+			if p, length := l.starts(words); length > 0 {
+				return p, length
+			}
 		}
-		if at >= len(words) || path.Ext(words[at]) != extension {
-			return program{}, 0
-		}
-		return program{name: withoutExtension(words[at]), language: language, sources: []string{path.Clean(words[at])}}, at + 1
-	}
-	switch tool := words[0]; {
-	case python().MatchString(tool):
-		return source(1, "python", ".py")
-	case tool == "node":
-		return source(1, "javascript", ".js")
-	case tool == "go" && len(words) > 1 && words[1] == "run":
-		return source(2, "go", ".go")
-	case tool == "java":
-		at := 1
-		if len(words) > 3 && (words[1] == "-cp" || words[1] == "-classpath") && !strings.ContainsAny(words[2], ":*") {
-			at = 3
-		}
-		if at >= len(words) || strings.HasPrefix(words[at], "-") {
-			break
-		}
-		name := strings.ReplaceAll(strings.TrimSuffix(words[at], ".java"), ".", "/")
-		return program{name: name, language: "java", sources: []string{path.Base(name) + ".java"}}, at + 1
-	case strings.Contains(tool, "/") && !path.IsAbs(tool):
-		file := path.Clean(tool)
+	} else if file := path.Clean(words[0]); !path.IsAbs(file) {
 		if p, ok := b.made[file]; ok {
 			return p, 1
 		}

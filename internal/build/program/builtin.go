@@ -129,6 +129,15 @@ func InstallerOf(id string) Installer { return cmp.Or(builtinByID(id), unknownTr
 // BuiltinIDs lists the built-in languages.
 func BuiltinIDs() []string { return lists.Map(builtins, func(b *Builtin) string { return b.id }) }
 
+// EachBuiltin yields each built-in language's entry, which must not be changed, with what else is known of it.
+func EachBuiltin(yield func(*Spec, *Builtin) bool) {
+	for _, l := range builtinLanguages() {
+		if !yield(l, builtinByID(l.ID)) {
+			return
+		}
+	}
+}
+
 func anyBuiltin(has func(*Builtin) bool) bool { return slices.ContainsFunc(builtins, has) }
 
 // Of a course's own language nothing is known, so any of its files may start a program.
