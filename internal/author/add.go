@@ -24,14 +24,11 @@ type Addition struct {
 	Stem   string  // without a Name: the name, numbered when taken
 	Origin string  // what messages call the input
 	Raw    bool    // keep the bytes as they are
-	Group  string  // the last one by default; an unknown one is made
 
 	Call    Call // with a loose Match, Answer is the text or the pattern
 	NoInput bool // the program reads nothing
 
-	// These describe a new group, as in Placement.
-	NewGroup, Hidden bool
-	Points           *float64
+	Placement
 }
 
 // Added is what became of an Addition.
@@ -59,7 +56,7 @@ func Add(ctx context.Context, suite *cases.Suite, additions []Addition) ([]Added
 		var refusals []error
 		for i, a := range additions {
 			if slices.ContainsFunc(e.want[len(e.Problem.Groups):], func(g problems.Group) bool { return g.Name == a.Group }) {
-				a.NewGroup, a.Hidden, a.Points = false, false, nil // an earlier addition has made it
+				a.Placement = Placement{Group: a.Group} // an earlier addition has made it
 			}
 			added[i], err = e.add(ctx, a, known)
 			if _, refused := errors.AsType[*RefusedError](err); refused {
@@ -81,7 +78,7 @@ func Add(ctx context.Context, suite *cases.Suite, additions []Addition) ([]Added
 
 func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (Added, error) {
 	groups, notes, created := len(e.want), len(e.notes), len(e.created)
-	t, err := e.target(Placement{Group: a.Group, NewGroup: a.NewGroup, Hidden: a.Hidden, Points: a.Points})
+	t, err := e.target(a.Placement)
 	if err != nil {
 		return Added{}, err
 	}
@@ -102,7 +99,8 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 			input = tidy
 		} else {
 			c.Raw = true
-			e.note("the input of %s is not UTF-8 text, so it is kept byte for byte; if it is text, remove the case and save the file as UTF-8", c.Name)
+			e.note("the input of %s is not UTF-8 text, so it is kept byte for byte; "+
+				"if it is text, remove the case and save the file as UTF-8", c.Name)
 		}
 	}
 	var illegal error
@@ -147,7 +145,8 @@ func (e *editor) add(ctx context.Context, a Addition, known map[string]string) (
 	if err != nil {
 		return Added{}, err
 	}
-	added.Name, added.Files = c.Name, slices.DeleteFunc(filesOf(c), func(file string) bool { return !slices.Contains(e.created[created:], file) })
+	wasThere := func(file string) bool { return !slices.Contains(e.created[created:], file) }
+	added.Name, added.Files = c.Name, slices.DeleteFunc(filesOf(c), wasThere)
 	return added, e.append(t, item, c)
 }
 
@@ -237,7 +236,8 @@ func (e *editor) answerFor(ctx context.Context, c *problems.Case, given *[]byte)
 		return nil, refuse("the checker rejects its answer: %s", why)
 	}
 	// Once raw, a case has its given files untidied, which the reference has not seen.
-	if (given != nil || !whole || c.Raw != wasRaw && len(c.Given) > 0) && hasReference(e.Problem) {
+	givenChanged := c.Raw != wasRaw && len(c.Given) > 0
+	if (given != nil || !whole || givenChanged) && hasReference(e.Problem) {
 		if why, err := disagreement(ctx, e.Suite, trial); err != nil {
 			return nil, err
 		} else if why != "" {

@@ -92,7 +92,7 @@ func TestANewCaseFollowsItsGroupsSettings(t *testing.T) {
 	dir := echoProblem(t, "groups:\n- {name: g, compare: {float: 0.1}, validator_args: [strict], cases: []}\n"+
 		"- {name: h, cases: [{input: 0}]}\n",
 		testkit.Files{"validate": testkit.Script(`read n; [ "$1 $n" != "strict 9" ]`)})
-	wantError[*RefusedError](t, tryAdd(t, dir.Path, Addition{Input: []byte("9"), Group: "g"}), "illegal")
+	wantError[*RefusedError](t, tryAdd(t, dir.Path, Addition{Input: []byte("9"), Placement: Placement{Group: "g"}}), "illegal")
 	near := Addition{Input: []byte("1"), Answer: new([]byte("1.01\n"))}
 	wantError[*RefusedError](t, tryAdd(t, dir.Path, near), "disagrees")
 	near.Group = "g"

@@ -21,8 +21,8 @@ import (
 	"grader/runner"
 )
 
-// patience is how many timeouts a submission gets once its outcome is clear.
-const patience = 2
+// enoughTimeouts is how many timeouts a submission gets once its outcome is clear.
+const enoughTimeouts = 2
 
 // Catches tries a problem's wrong submissions on the named cases. Only CaughtBy means
 // anything for so few cases, and Message when the Status is Skipped or Broken.
@@ -62,12 +62,14 @@ func (v *verifier) submissions(ctx context.Context, full bool) {
 	v.report.note(check)
 }
 
-// tryListed builds submissions side by side, and then runs them one after another. Limits are suggested from their figures, so each case takes a new process.
+// tryListed builds submissions side by side, and then runs them one after another.
+// Limits are suggested from their figures, so each case takes a new process.
 func tryListed(ctx context.Context, suite *cases.Suite, listed []problems.Submission, list []*cases.Case, full bool, step func()) []Listed {
 	all, ready := make([]Listed, len(listed)), make([]*runner.Submission, len(listed))
 	parallel.Each(ctx, suite.Jury.Jobs(), len(listed), func(i int) {
 		s := listed[i]
-		all[i] = Listed{Path: text.OneLine(s.Path), Expect: s.Expect, Permit: s.Permit, Status: OK, Verdicts: map[runner.Verdict]int{}, CaughtBy: []string{}}
+		all[i] = Listed{Path: text.OneLine(s.Path), Expect: s.Expect, Permit: s.Permit, Status: OK,
+			Verdicts: map[runner.Verdict]int{}, CaughtBy: []string{}}
 		var err error
 		if ready[i], all[i].Language, err = prepare(ctx, suite, s); err != nil {
 			ready[i] = nil
@@ -138,7 +140,7 @@ func (t *Listed) run(ctx context.Context, suite *cases.Suite, submission *runner
 	timeouts, decided := 0, false
 	parallel.Each(ctx, suite.Jury.Jobs(), len(list), func(i int) {
 		mu.Lock()
-		enough := !full && decided && timeouts >= patience
+		enough := !full && decided && timeouts >= enoughTimeouts
 		mu.Unlock()
 		if enough || inOrder.GivenUp(list[i].Group, i) {
 			return
@@ -153,7 +155,8 @@ func (t *Listed) run(ctx context.Context, suite *cases.Suite, submission *runner
 		}
 		// Where a group can be given up, a verdict other than TLE may not stand, so it decides nothing.
 		stands := list[i].Group.GiveUpAfter == 0 || r.Verdict == runner.TLE
-		decided = decided || stands && (t.expects(r.Verdict) && r.Verdict != runner.AC || !t.permits(r.Verdict))
+		failsAsExpected := r.Verdict != runner.AC && t.expects(r.Verdict)
+		decided = decided || stands && (failsAsExpected || !t.permits(r.Verdict))
 	})
 	for i, c := range list {
 		if inOrder.GivenUp(c.Group, i) { // it may have run beside the last timeout
@@ -180,7 +183,8 @@ func (t *Listed) conclude(results []runner.CaseResult) {
 			continue
 		case r.Verdict == runner.JE, r.Hold != "":
 			if t.Status != Broken {
-				t.Status, t.Message = Broken, strings.TrimSpace(fmt.Sprintf("judge error on %s: %s\n%s", r.Name, cmp.Or(r.Hold, r.Message), r.StaffMessage))
+				message := fmt.Sprintf("judge error on %s: %s\n%s", r.Name, cmp.Or(r.Hold, r.Message), r.StaffMessage)
+				t.Status, t.Message = Broken, strings.TrimSpace(message)
 			}
 			continue
 		case !t.permits(r.Verdict) && t.Status == OK:

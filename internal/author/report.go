@@ -52,7 +52,7 @@ type Check struct {
 	Findings []Finding `json:"findings,omitempty"`
 }
 
-// Finding is one fault or doubt.
+// Finding is one fault or warning.
 type Finding struct {
 	Status  Status `json:"status"`
 	Case    string `json:"case,omitempty"`
@@ -97,7 +97,7 @@ func finding(status Status, c *cases.Case, message string) *Finding {
 	return &Finding{Status: status, Case: c.Name, Message: text.Visible(message)}
 }
 
-// fault blames an illegal input on the problem. Any other error would be a judge error for students.
+// fault is Failed for an illegal input, and Broken for any other error, which would be a judge error for students.
 func fault(c *cases.Case, err error) *Finding {
 	if _, illegal := errors.AsType[*jury.IllegalError](err); illegal || errors.Is(err, text.ErrNotText) {
 		return finding(Failed, c, err.Error())

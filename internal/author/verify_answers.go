@@ -92,3 +92,20 @@ func statesOutcome(c *cases.Case) bool {
 	statesFile := slices.ContainsFunc(c.Writes, func(w problems.Written) bool { return !w.ByReference() })
 	return !c.Answer.Absent() || c.Match.Kind != "" && c.TakesInput() || statesFile
 }
+
+// endingNote explains a stored answer that the reference gives only with the other ending of the input, or returns "".
+func (v *verifier) endingNote(ctx context.Context, c *cases.Case) string {
+	input := v.OtherEnding(ctx, c)
+	if input == nil {
+		return ""
+	}
+	other := *c.Case
+	other.Input, other.Raw = problems.Data{Inline: true, Text: string(input)}, c.GainsNewline()
+	switch why, err := disagreement(ctx, v.Suite, cases.Trial(other)); {
+	case why != "" || err != nil:
+		return ""
+	case c.GainsNewline():
+		return "; " + cases.NewlineNote + "; " + cases.NewlineCure
+	}
+	return "; " + cases.NoNewlineNote + "; " + cases.NoNewlineCure
+}

@@ -97,8 +97,7 @@ func (a *app) additions(c *cli.Context, s *session) ([]author.Addition, error) {
 	}
 	additions := make([]author.Addition, len(files))
 	for i, file := range files {
-		add := author.Addition{Name: c.String("name"), Origin: "standard input", Raw: c.Bool("raw"),
-			Group: where.Group, NewGroup: where.NewGroup, Hidden: where.Hidden, Points: where.Points, Call: call}
+		add := author.Addition{Name: c.String("name"), Origin: "standard input", Raw: c.Bool("raw"), Placement: where, Call: call}
 		optional := call.IsSet() && c.Args().Len() == 1
 		if !optional || !isTerminal(a.stdin) {
 			if add.Input, err = a.readData(c, file); err != nil {

@@ -14,8 +14,8 @@ func (r *Report) Save(ctx context.Context, suite *cases.Suite, group string) err
 	for _, finding := range r.Findings {
 		if finding.Wanted {
 			wanted = append(wanted, finding)
-			additions = append(additions, author.Addition{Input: finding.Data, Stem: "stress", Origin: "the input found", Group: group,
-				Raw: finding.raw, Call: finding.call})
+			additions = append(additions, author.Addition{Input: finding.Data, Stem: "stress", Origin: "the input found",
+				Placement: author.Placement{Group: group}, Raw: finding.raw, Call: finding.call})
 		}
 	}
 	if len(additions) == 0 {
