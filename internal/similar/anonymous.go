@@ -89,7 +89,8 @@ func newMasker() *masker {
 		word:  regexp.MustCompile(`[\pL\pM\pN]+`),
 		piece: regexp.MustCompile(`\p{Lu}?[\p{Ll}\p{Lo}\pM]+|\p{Lu}+|\pN+`),
 		// An address, or what follows a word such as "Author:", is somebody's even if the class has no such name.
-		label: regexp.MustCompile(`(?im)[\w.+-]+@\w[\w-]*\.[\w.]+|(@author|^[ \t/*#"']*(?:authors?|name|student|partner|이름|학번)[\w ]{0,8}:|(?:written|created) by)[^\n*]*`)}
+		label: regexp.MustCompile(`(?im)[\w.+-]+@\w[\w-]*\.[\w.]+|` +
+			`(@author|^[ \t/*#"']*(?:authors?|name|student|partner|이름|학번)[\w ]{0,8}:|(?:written|created) by)[^\n*]*`)}
 }
 
 // fold drops case and accents, since the roster's Núñez may sign as Nunez.

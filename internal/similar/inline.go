@@ -46,7 +46,8 @@ func inlineAmong(list []*statement, uses map[string]int) {
 		if s.function == "" {
 			inlineAmong(s.body, uses)
 		}
-		if !s.live || s.hasBody || s.text(1) != "=" || uses[s.text(0)] != 2 || len(s.tokens) > longest {
+		setsTemporary := !s.hasBody && s.text(1) == "=" && uses[s.text(0)] == 2
+		if !s.live || !setsTemporary || len(s.tokens) > longest {
 			continue
 		}
 		for _, next := range list[i+1 : min(len(list), i+1+reach)] {

@@ -17,10 +17,11 @@ type Report []*Findings
 func (r Report) Pairs() iter.Seq[Pair] {
 	return func(yield func(Pair) bool) {
 		next := make([]int, len(r))
+		score := func(i int) float32 { return r[i].ranking.edges[next[i]].score }
 		for {
 			best := -1
 			for i, f := range r {
-				if next[i] < f.listed(len(f.ranking.edges)) && (best < 0 || f.ranking.edges[next[i]].score > r[best].ranking.edges[next[best]].score) {
+				if next[i] < f.listed(len(f.ranking.edges)) && (best < 0 || score(i) > score(best)) {
 					best = i
 				}
 			}

@@ -3,6 +3,7 @@ package similar
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 // markLive finds the statements that can affect what a program does. The others are idle: functions that nothing calls, as
@@ -101,7 +102,7 @@ func (l *liveness) use(name string) {
 }
 
 func isNotInName(r rune) bool {
-	return r < 0x80 && r != '_' && (r < '0' || r > '9') && (r|0x20 < 'a' || r|0x20 > 'z')
+	return r < 0x80 && r != '_' && !unicode.IsDigit(r) && !unicode.IsLetter(r)
 }
 
 // isCalledUnseen lists functions that a runtime, a library or a driver calls.

@@ -42,7 +42,8 @@ func match(a, b *outline) []int {
 	const mostTried = 32 // bounds the work on a file that repeats one line
 	partners, taken := slices.Repeat([]int{-1}, len(a.units)), make([]bool, len(b.units))
 	runAt := func(i, j int) (n int) {
-		for i+n < len(a.units) && j+n < len(b.units) && partners[i+n] < 0 && !taken[j+n] && a.units[i+n].shape == b.units[j+n].shape {
+		most := min(len(a.units)-i, len(b.units)-j)
+		for n < most && partners[i+n] < 0 && !taken[j+n] && a.units[i+n].shape == b.units[j+n].shape {
 			n++
 		}
 		return n
@@ -97,7 +98,8 @@ func (c *comparison) passages(e edge) []Passage {
 		var own *stretch
 		for _, s := range slices.Backward(stretches[max(0, len(stretches)-gap):]) {
 			last := s.units[len(s.units)-1]
-			if i-last <= gap && j >= s.low-gap && j <= s.high+gap && together(a.units[last], a.units[i]) && together(b.units[partners[last]], b.units[j]) {
+			isNear := i-last <= gap && j >= s.low-gap && j <= s.high+gap
+			if isNear && together(a.units[last], a.units[i]) && together(b.units[partners[last]], b.units[j]) {
 				own = s
 			}
 		}
@@ -110,7 +112,7 @@ func (c *comparison) passages(e edge) []Passage {
 	passages := []Passage{}
 	for _, least := range []int32{10, 4} { // short passages are shown only where there is no other
 		for _, s := range stretches {
-			for _, units := range a.telling(s.units, least) {
+			for _, units := range a.unusualParts(s.units, least) {
 				others := make([]int, len(units))
 				for n, i := range units {
 					others[n] = partners[i]
@@ -132,8 +134,8 @@ func together(u, v unit) bool {
 		(u.scope == v.scope || distance(int(u.last), int(v.first)) <= lines)
 }
 
-// telling cuts the long runs of usual statements out of a stretch, and returns the pieces that have enough other symbols.
-func (o *outline) telling(units []int, fewSymbols int32) (pieces [][]int) {
+// unusualParts cuts the long runs of usual statements out of a stretch, and returns the pieces that have enough other symbols.
+func (o *outline) unusualParts(units []int, fewSymbols int32) (pieces [][]int) {
 	const longRun = 6
 	start, usual, symbols := 0, 0, int32(0)
 	finish := func(end int) {

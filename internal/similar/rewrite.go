@@ -87,7 +87,8 @@ func withoutNoise(ts tokens) tokens {
 	out := ts[:0]
 	for i := 0; i < len(ts); i++ {
 		switch t := ts[i]; t.text {
-		case "public", "private", "protected", "static", "final", "inline", "constexpr", "register", "volatile", "pub", "mut", "export", "extern":
+		case "public", "private", "protected", "static", "final", "inline", "constexpr", "register", "volatile",
+			"pub", "mut", "export", "extern":
 			if t.kind == keyword {
 				continue
 			}

@@ -79,7 +79,8 @@ func (s *source) resolve(from *function, ts syntax.Tokens, i int) (calls []call)
 	called, handedOn := ts.Are(open, "("), s.isHandedOn(ts, i)
 	best := 0
 	for _, to := range named[:min(len(named), mostAlike)] {
-		if !to.macro && (!called && !handedOn || called && !s.fits(to, ts, open)) {
+		isUsed := called && s.fits(to, ts, open) || !called && handedOn
+		if !isUsed && !to.macro {
 			continue
 		}
 		nearness, sure := s.reaches(from, to, ts, i)

@@ -155,7 +155,8 @@ func (c checker) require(entry string) []Breach {
 	return []Breach{c.top}
 }
 
-// mayMeet reports whether code that In reaches by names alone has the entry. A call through an alias or an object is not followed otherwise.
+// mayMeet reports whether code that In reaches by names alone has the entry.
+// A call through an alias or an object is not followed otherwise.
 func (c checker) mayMeet(entry string) bool {
 	c.within = nil
 	if c.In != "" && c.tested != nil && len(c.require(entry)) == 0 {

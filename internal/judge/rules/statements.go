@@ -50,7 +50,8 @@ func (sc *scope) prepares(f *file, st *statement) bool {
 		}
 		isSet := ts.Get(i+1).Is("=", ":") || ts.Are(i-1, "as")
 		isTested := sc.entries.Names[calls.Plain(name)] && !ts.Are(i-2, "for") && ts[i].Depth <= 1
-		if isSet && (sc.free[name] || isTested) || sc.changesShared(ts, i) || sc.fillsShared(name) {
+		setsWanted := isSet && (sc.free[name] || isTested)
+		if setsWanted || sc.changesShared(ts, i) || sc.fillsShared(name) {
 			return true
 		}
 	}

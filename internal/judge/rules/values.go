@@ -79,11 +79,13 @@ func lambdaUsesOwnVariable(ts syntax.Tokens, i int) bool {
 	inLambda := false
 	for j := i + 2; j < min(len(ts), i+longestList) && ts[j].Depth >= ts[i].Depth; j++ {
 		t := ts[j]
-		if t.Depth == ts[i].Depth && (t.Text == ";" || t.First && t.Kind == syntax.Word && j > i+2) {
+		startsAnew := t.First && t.Kind == syntax.Word && j > i+2
+		if t.Depth == ts[i].Depth && (t.Text == ";" || startsAnew) {
 			break
 		}
 		inLambda = inLambda || t.Is("=>", "->", "lambda", "function", "func")
-		if inLambda && t.Text == ts[i].Text && (ts.Are(j+1, "(") || ts.Are(j+1, ".") && ts.Are(j+3, "(")) {
+		isCalled := ts.Are(j+1, "(") || ts.Are(j+1, ".") && ts.Are(j+3, "(")
+		if inLambda && t.Text == ts[i].Text && isCalled {
 			return true
 		}
 	}

@@ -13,7 +13,9 @@ const cKeywords = "auto bool break case char const continue default do double el
 const cppKeywords = cKeywords + " and catch class constexpr decltype delete explicit friend mutable namespace new noexcept not nullptr " +
 	"operator or override private protected public static_cast template this throw try typename using virtual"
 
-var cLexical = syntax.Lexical{LineComment: "//", BlockComments: true, Preprocessor: true, QuotesInNumbers: true, RawString: rawStringOpening}
+var cLexical = syntax.Lexical{
+	LineComment: "//", BlockComments: true, Preprocessor: true, QuotesInNumbers: true, RawString: rawStringOpening,
+}
 
 var cGrammar = syntax.Language{
 	Extensions: []string{".c"},

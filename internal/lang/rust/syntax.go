@@ -15,7 +15,8 @@ var grammar = syntax.Language{
 		LineComment: "//", BlockComments: true, NestedComments: true, StringsSpanLines: true, Lifetimes: true, RawString: rawStringOpening,
 	},
 	Grammar: syntax.Grammar{
-		BareConditions: true, TypesFollowNames: true, SemicolonsInBrackets: true, OpensValue: opensValue, Function: functionAt, Class: classAt,
+		BareConditions: true, TypesFollowNames: true, SemicolonsInBrackets: true,
+		OpensValue: opensValue, Function: functionAt, Class: classAt,
 	},
 	Semantics:  syntax.Semantics{BlocksAreValues: true, ForInTypes: true},
 	Outliner:   outlineOf,

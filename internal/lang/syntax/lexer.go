@@ -144,16 +144,21 @@ func (l *lexer) nestedComment(i int) int {
 }
 
 func isWordByte(c byte) bool {
-	return c == '_' || c == '$' || c >= 0x80 || isDigit(c) || c|0x20 >= 'a' && c|0x20 <= 'z'
+	isLetter := c >= 0x80 || c|0x20 >= 'a' && c|0x20 <= 'z'
+	return c == '_' || c == '$' || isDigit(c) || isLetter
 }
 
 func isDigit(c byte) bool { return c >= '0' && c <= '9' }
+
+func (l *lexer) isInNumber(c byte) bool {
+	return isWordByte(c) || c == '.' || c == '\'' && l.QuotesInNumbers
+}
 
 // next returns the kind and the end of the token at i.
 func (l *lexer) next(i int, first bool) (Kind, int) {
 	switch c := l.src[i]; {
 	case isDigit(c):
-		for i++; i < len(l.src) && (isWordByte(l.src[i]) || l.src[i] == '.' || l.src[i] == '\'' && l.QuotesInNumbers); {
+		for i++; i < len(l.src) && l.isInNumber(l.src[i]); {
 			i++
 		}
 		return Number, i

@@ -21,13 +21,15 @@ var modules = strings.Fields(`__future__ abc argparse array base64 binascii bise
 	copy csv dataclasses datetime decimal difflib enum errno fileinput fractions functools graphlib heapq io itertools json keyword math
 	numbers operator pathlib pprint queue random re statistics string struct textwrap threading time traceback typing unicodedata`)
 
-var osNames = strings.Fields(`EX_OK O_APPEND O_CREAT O_RDONLY O_RDWR O_TRUNC O_WRONLY PathLike _exit chdir close dup dup2 environ fdopen fstat
-	getcwd getenv linesep listdir makedirs mkdir name open path read remove rename replace rmdir scandir sep stat unlink walk write`)
+var osNames = strings.Fields(`EX_OK O_APPEND O_CREAT O_RDONLY O_RDWR O_TRUNC O_WRONLY PathLike _exit chdir close dup dup2 environ
+	fdopen fstat getcwd getenv linesep listdir makedirs mkdir name open path read remove rename replace rmdir scandir sep stat
+	unlink walk write`)
 
 // inPart are the modules of which only some names may be used.
 var inPart = map[string][]string{"os": osNames, "posix": osNames,
 	"sys": strings.Fields(`__stderr__ __stdin__ __stdout__ argv byteorder exc_info excepthook exit float_info get_int_max_str_digits
-		getrecursionlimit getsizeof intern maxsize path platform set_int_max_str_digits setrecursionlimit stderr stdin stdout version version_info`)}
+		getrecursionlimit getsizeof intern maxsize path platform set_int_max_str_digits setrecursionlimit stderr stdin stdout
+		version version_info`)}
 
 // revealing are the names, built in or of those modules, that could show the difference.
 var revealing = strings.Fields(`__del__ __import__ __subclasses__ clock_gettime clock_gettime_ns get_ident get_native_id native_id
@@ -140,5 +142,6 @@ func usesListedName(ts syntax.Tokens, i int, importing bool) bool {
 	if ts.Are(i+1, ".") {
 		return ts.Get(i+2).Is(inPart[ts[i].Text]...) || ts.Are(i, "sys", ".", "modules", "[")
 	}
-	return importing && !ts.Are(i+1, "as") || ts.Are(i-1, "from") && !ts.Are(i+2, "*") || ts.Are(i-2, "type", "(")
+	isImported := importing && !ts.Are(i+1, "as") || ts.Are(i-1, "from") && !ts.Are(i+2, "*")
+	return isImported || ts.Are(i-2, "type", "(")
 }
