@@ -35,8 +35,8 @@ func ParseFormat(name string) (Format, error) {
 	if slices.Contains(FormatNames(), name) {
 		return Format(name), nil
 	}
-	return "",
-		fmt.Errorf("unknown format %q: the formats are %s%s", name, strings.Join(FormatNames(), ", "), suggest.Suffix(name, FormatNames()))
+	names := FormatNames()
+	return "", fmt.Errorf("unknown format %q: the formats are %s%s", name, strings.Join(names, ", "), suggest.Suffix(name, names))
 }
 
 // Options say whom a report is for. The zero value is a plain report for a student.

@@ -242,6 +242,8 @@ func TestLoopsThatNeverEnd(t *testing.T) {
 		"while (n) {\n if (n == 1) c = getchar(); }":          "timeout:1",
 		"while (i < n)\n k++;":                                "timeout:1 nothing in it changes i or n",
 		"while (i < n)\n i += k;":                             "timeout:1",
+		"again: while (i < n)\n k++;":                         "timeout:1 nothing in it changes i or n",
+		"for (int d : {-1, 1})\n k++;":                        "timeout:1",
 		"while (i < n)\n ++i;":                                "timeout:1",
 		"while (i < n)\n step();":                             "timeout:1",
 		"while (i < n)\n i >>= 1;":                            "timeout:1",

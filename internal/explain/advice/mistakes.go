@@ -93,7 +93,8 @@ func (s *Study) bareAlternative() []Advice {
 
 // EmptyLoop finds for (…); { … }.
 func EmptyLoop(s *Study) []Advice {
-	for _, at := range s.FindReached(func(at Cursor) bool { return at.Calls("for", "while") && at.Tokens.Are(at.Near(1).Close+1, ";", "{") }) {
+	isEmpty := func(at Cursor) bool { return at.Calls("for", "while") && at.Tokens.Are(at.Near(1).Close+1, ";", "{") }
+	for _, at := range s.FindReached(isEmpty) {
 		if _, isLoop := at.Loop(); isLoop {
 			return at.Place().Say("empty-body",
 				"the semicolon after %s (…) is the loop's whole body, so the block that follows is not part of the loop", at.Token().Text)

@@ -89,8 +89,8 @@ func wrapped(want, got number) bool {
 	if !whole || !both || a.BitLen() < 32 || a.Cmp(b) == 0 {
 		return false
 	}
-	if slices.Contains([]string{"2147483647", "9223372036854775807", "18446744073709551615"},
-		got.text) { // reading stops at the largest value
+	largest := []string{"2147483647", "9223372036854775807", "18446744073709551615"}
+	if slices.Contains(largest, got.text) { // reading stops at the largest value
 		return a.Cmp(b) > 0
 	}
 	return b.BitLen() <= 64 && b.Sign() != 0 && new(big.Int).Sub(a, b).TrailingZeroBits() >= 32

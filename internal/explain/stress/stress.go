@@ -51,14 +51,14 @@ func Check(suite *cases.Suite) error {
 	}
 	switch p := suite.Problem; {
 	case p.Generator == nil:
-		return fmt.Errorf("%s has no generator, so there are no inputs to try; name a program that prints one with generator: "+
-			"in problem.yaml", p.Name)
+		return fmt.Errorf("%s has no generator, so there are no inputs to try; "+
+			"name a program that prints one with generator: in problem.yaml", p.Name)
 	case len(fit) == 0:
 		return fmt.Errorf("every case of %s has a contains or a regex, which the reference cannot give for a new input; "+
 			"add a case whose answer is all that the reference prints", p.Name)
 	case p.Reference == nil && slices.ContainsFunc(fit, needsReference):
-		return fmt.Errorf("%s has no reference, so nothing can answer a new input; name a right solution with reference: "+
-			"in problem.yaml", p.Name)
+		return fmt.Errorf("%s has no reference, so nothing can answer a new input; "+
+			"name a right solution with reference: in problem.yaml", p.Name)
 	}
 	return nil
 }

@@ -42,8 +42,8 @@ var seriousWarnings = []struct{ kind, signs, words string }{
 }
 
 // harmlessWarning matches mismatches that work all the same: &word for %s, and a size printed with %d.
-var harmlessWarning = text.Pattern(`has type 'char \(\*\)\[|type '(?:unsigned )?int', but.* has type '(?:size_t|long unsigned int|` +
-	`unsigned long|std::.*size_type)'|` +
+var harmlessWarning = text.Pattern(`has type 'char \(\*\)\[|` +
+	`type '(?:unsigned )?int', but.* has type '(?:size_t|long unsigned int|unsigned long|std::.*size_type)'|` +
 	`type 'long (?:long )?int ?\*?', but.* has type 'long (?:long )?int ?\*?'|flag used with|flag ignored`)
 
 var warningOption = text.Pattern(` \[-W[^\]]*\]$| \{aka [^}]*\}`)

@@ -111,6 +111,7 @@ func (p *parser) passControl() bool {
 	if !p.BareConditions && p.text(p.at+1) != "(" {
 		return false
 	}
+	isFor := p.text(p.at) == "for"
 	for open := 0; p.at < len(p.Tokens); p.at++ {
 		switch p.text(p.at) {
 		case "(":
@@ -122,7 +123,9 @@ func (p *parser) passControl() bool {
 				return true
 			}
 		case "{":
-			if open == 0 || !p.passValue() {
+			if end := p.Tokens[p.at].Close; isFor && open == 1 && p.text(end+1) == ")" { // as in for (int d : {-1, 1})
+				p.at = end
+			} else if open == 0 || !p.passValue() {
 				return true
 			}
 		case "}":
@@ -158,7 +161,8 @@ func (p *parser) passSimple() {
 		case "}":
 			return
 		case ":":
-			if ts[start].Is("case", "default", "public", "private") {
+			labelsLoop := ts.Get(p.at+1).Is("for", "while", "do")
+			if labelsLoop || ts[start].Is("case", "default", "public", "private") {
 				p.at++
 				return
 			}
