@@ -1,9 +1,10 @@
 // Package unittest knows the unit-test frameworks. It lists the tests of a file from its source alone,
 // gives a submission the driver that runs them, and reads what that driver reports.
+// Each family of frameworks has a folder below this one, and a line in internal/builtin/frameworks.go.
 package unittest
 
 import (
-	"embed"
+	"io/fs"
 	"path"
 	"regexp"
 	"slices"
@@ -16,9 +17,6 @@ import (
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
-
-//go:embed frameworks.yaml drivers
-var embedded embed.FS
 
 // Framework is one entry of frameworks.yaml, or a problem's own description.
 type Framework struct {
@@ -42,9 +40,14 @@ type Framework struct {
 // Builtin lists the built-in frameworks, in the order in which a file is tried.
 var Builtin = sync.OnceValue(func() (all []Framework) {
 	var errs yamlfile.Errors
-	root, _ := yamlfile.Read(embedded, "frameworks.yaml", "frameworks.yaml", &errs)
-	for _, entry := range root.Entries() {
-		all = append(all, read(entry, Framework{Name: entry.Name}))
+	for _, family := range families {
+		if family.Files == nil {
+			continue
+		}
+		root, _ := yamlfile.Read(family.Files, "frameworks.yaml", "frameworks.yaml", &errs)
+		for _, entry := range root.Entries() {
+			all = append(all, read(entry, Framework{Name: entry.Name}))
+		}
 	}
 	if errs.Any() {
 		panic(errs.Err())
@@ -89,14 +92,20 @@ func Describe(file string, v yamlfile.Value, readFile func(yamlfile.Value) []byt
 func read(v yamlfile.Value, f Framework) Framework {
 	words := map[string]*string{"language": &f.Language, "driver": &f.Driver, "class": &f.Class, "package": &f.Package}
 	lists := map[string]*[]string{"imports": &f.Imports, "needs": &f.Needs, "classpath": &f.Classpath, "link": &f.Link}
-	for _, entry := range v.Map("like", "language", "imports", "finder", "pattern", "driver", "startup", "needs", "class", "classpath", "link", "package") {
+	keys := []string{"like", "language", "imports", "finder", "pattern", "driver", "startup",
+		"needs", "class", "classpath", "link", "package"}
+	for _, entry := range v.Map(keys...) {
 		switch key := entry.Name; {
 		case words[key] != nil:
 			*words[key] = entry.String()
 		case lists[key] != nil:
 			*lists[key] = entry.Words()
 		case key == "finder":
-			f.Finder, f.Pattern = entry.Choice("unittest", "pytest", "junit", "go", "googletest"), ""
+			var names []string
+			for _, finder := range finders() {
+				names = append(names, finder.Name)
+			}
+			f.Finder, f.Pattern = entry.Choice(names...), ""
 		case key == "pattern":
 			f.Finder, f.Pattern = "", entry.String()
 			if pattern, err := regexp.Compile(f.Pattern); err != nil || pattern.NumSubexp() == 0 {
@@ -115,20 +124,41 @@ func read(v yamlfile.Value, f Framework) Framework {
 
 // Library is what a build needs of the machine.
 func (f Framework) Library() submission.Library {
-	return submission.Library{Name: f.Name, Language: f.Language, Needs: f.Needs, Class: f.Class, Classpath: f.Classpath, Link: f.Link, Package: f.Package}
+	return submission.Library{Name: f.Name, Language: f.Language, Needs: f.Needs,
+		Class: f.Class, Classpath: f.Classpath, Link: f.Link, Package: f.Package}
 }
 
 func (f Framework) driver() string {
 	if f.Source != nil {
 		return string(f.Source)
 	}
-	data, _ := embedded.ReadFile(path.Join("drivers", f.Driver)) // a test runs each
-	common, _ := embedded.ReadFile("drivers/Common.java")
-	return strings.Replace(string(data), "{{common}}", string(common), 1)
+	for _, family := range families {
+		if family.Files == nil {
+			continue
+		}
+		if data, err := fs.ReadFile(family.Files, path.Join("drivers", f.Driver)); err == nil {
+			common, _ := fs.ReadFile(family.Files, path.Join("drivers", family.Common)) // most have none
+			return strings.Replace(string(data), "{{common}}", string(common), 1)
+		}
+	}
+	return ""
 }
 
-// importsOf lists what a source file imports or includes.
-func importsOf(l *syntax.Language, src string) []string {
+// finder is the zero value for a framework with a pattern.
+func (f Framework) finder() Finder {
+	for _, finder := range finders() {
+		if finder.Name == f.Finder {
+			return finder
+		}
+	}
+	return Finder{}
+}
+
+// NeedsScope reports whether the name of a test means little without its suite.
+func (f Framework) NeedsScope() bool { return f.finder().NeedScope }
+
+// ImportsOf lists what a source file imports or includes.
+func ImportsOf(l *syntax.Language, src string) []string {
 	if l == nil {
 		return nil
 	}

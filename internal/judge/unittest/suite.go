@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
 
@@ -33,8 +32,8 @@ func (s *Suite) Library() submission.Library { return s.Framework().Library() }
 // Files lists the test file, and then those that it uses.
 func (s *Suite) Files() []submission.File { return append([]submission.File{s.File}, s.Support...) }
 
-// driverFolder keeps a driver apart from the student's files.
-const driverFolder = "_grader"
+// DriverFolder keeps a driver apart from the student's files.
+const DriverFolder = "_grader"
 
 // Harness adds the tests and their driver to a student's files.
 func (s *Suite) Harness(_ string, files []submission.File) []submission.Harnessed {
@@ -43,21 +42,9 @@ func (s *Suite) Harness(_ string, files []submission.File) []submission.Harnesse
 	}
 	h, f := submission.Harnessed{Work: files[0].Path, Files: s.Files(), Uses: []string{s.File.Path}}, s.Framework()
 	values := []string{"{{file}}", s.File.Path}
-	switch f.Language {
-	case "python":
-		h.Entry, values = driverFolder+"/run_tests.py", append(values, s.pythonValues(files)...)
-		h.Files = append(h.Files, submission.File{Path: driverFolder + "/pytest.ini", Data: []byte("[pytest]\n")}) // in place of the student's
-		for _, name := range []string{"grader_loading.py", "grader_tricks.py"} {
-			data, _ := embedded.ReadFile("drivers/" + name) // a test runs each
-			h.Files = append(h.Files, submission.File{Path: driverFolder + "/" + name, Data: data})
-		}
-	case "java":
-		values = append(values, s.arrangeJava(&h, files)...)
-	case "go":
-		values = append(values, s.arrangeGo(&h, files)...)
-	case "c", "cpp":
-		values = append(values, s.arrangeC(&h, files)...)
-	default:
+	if arrange := supportFor(f.Language).Arrange; arrange != nil {
+		values = append(values, arrange(s, &h, files)...)
+	} else {
 		h.Entry = "grader_tests" + path.Ext(f.Driver)
 	}
 	driver := strings.NewReplacer(values...).Replace(f.driver())
@@ -66,17 +53,4 @@ func (s *Suite) Harness(_ string, files []submission.File) []submission.Harnesse
 	}
 	h.Files = append(h.Files, submission.File{Path: h.Entry, Data: []byte(driver)})
 	return []submission.Harnessed{h}
-}
-
-func (s *Suite) pythonValues(files []submission.File) []string {
-	var paths, tests, modules []string
-	for _, f := range files {
-		paths = append(paths, f.Path)
-	}
-	for _, f := range s.Files() {
-		tests = append(tests, f.Path)
-		modules = append(modules, importsOf(syntax.ByExtension(f.Path), string(f.Data))...)
-	}
-	return []string{"{{framework}}", s.Framework().Finder, "{{files}}", strings.Join(paths, ":"),
-		"{{tests}}", strings.Join(tests, ":"), "{{imports}}", strings.Join(modules, ":")}
 }

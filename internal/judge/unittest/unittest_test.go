@@ -119,18 +119,6 @@ func TestOnlyTheDriversWholeLinesCount(t *testing.T) {
 	}
 }
 
-func TestGoCodeGivesUpTheNameMain(t *testing.T) {
-	for code, want := range map[string]string{
-		"func main() { go main(); run(main); x.main() }": "func student_main() { go student_main(); run(student_main); x.main() }",
-		"func main() { main := 1; print(main) }":         "func student_main() { main := 1; print(main) }",
-		"func (x T) main() {}":                           "func (x T) main() {}",
-	} {
-		if got := inPackage("package main\n"+code, "work"); got != "package work\n"+want {
-			t.Errorf("%s became %s", code, got)
-		}
-	}
-}
-
 func TestAGoFileBringsOnlyWhatItMentions(t *testing.T) {
 	file := submission.File{Path: "a_test.go", Data: []byte("package a\nfunc check() {}\nfunc TestA(t *testing.T) { rows := cases; check() }\n")}
 	for other, want := range map[string]bool{

@@ -165,23 +165,12 @@ func (l reader) readSource(at yamlfile.Value, name string) submission.File {
 	return submission.File{Path: name, Data: data}
 }
 
-func loadedUnasked(file string) bool {
-	return path.Base(file) == "conftest.py" || path.Base(file) == "__init__.py"
-}
-
-// usedBy lists the teacher's files that go with a file of tests: what Python loads unasked,
+// usedBy lists the teacher's files that go with a file of tests: what its framework loads unasked,
 // and those beside it that it uses. A solution is never among them.
 func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string) {
-	folder, python := path.Dir(f.Path), path.Ext(f.Path) == ".py"
-	for above := folder; python; above = path.Dir(above) {
-		used = append(used, path.Join(above, "conftest.py"))
-		if above == "." {
-			break
-		}
-		if layout.InTestFolder(path.Join(above, "__init__.py")) {
-			used = append(used, path.Join(above, "__init__.py"))
-		}
-	}
+	folder := path.Dir(f.Path)
+	unasked, dataFolder := layout.Around(f.Path)
+	used = slices.Clone(unasked)
 	uses := unittest.Uses(f, func(name string) []byte {
 		data, _ := fspath.ReadAtMost(l.Problem.FS.Open, name, largestTestFile) // one that is used is read again, and reported
 		return data
@@ -192,10 +181,8 @@ func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string
 			used = append(used, name)
 		}
 	}
-	if python && layout.InTestFolder(f.Path) {
-		used = append(used, l.dataBelow(folder, uses)...)
-	} else if project, _, maven := strings.Cut(f.Path, "test/java/"); maven {
-		used = append(used, l.dataBelow(project+"test/resources", uses)...)
+	if dataFolder != "" {
+		used = append(used, l.dataBelow(dataFolder, uses)...)
 	}
 	solutions := []string{cmp.Or(l.Problem.Reference, &problems.Program{}).Path}
 	for _, listed := range l.Top.Get("submissions").List() {
@@ -205,7 +192,7 @@ func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string
 		return !l.Has(name) || slices.ContainsFunc(solutions, func(solution string) bool {
 			// A stub or a copy of the solution beside the tests would be tested in place of the student's file.
 			namesake := path.Base(name) == path.Base(solution) || l.Has(path.Join(solution, path.Base(name)))
-			standsIn := namesake && !layout.ForTesting(path.Base(name)) && !loadedUnasked(name)
+			standsIn := namesake && !layout.ForTesting(path.Base(name)) && !slices.Contains(unasked, name)
 			return solution != "" && (fspath.Within(name, solution) || standsIn)
 		})
 	})

@@ -42,7 +42,7 @@ func namesOf(u *unittest.Case) (names []string) {
 		}
 	}
 	scopes := []string{"", t.Scope, fspath.Stem(u.Suite.File.Path) + "." + t.Scope}
-	if u.Suite.Framework().Finder == "googletest" { // there a name means little without its suite
+	if u.Suite.Framework().NeedsScope() {
 		scopes = scopes[1:]
 	}
 	scopes = slices.Compact(scopes)

@@ -1,17 +1,18 @@
-package unittest
+package junit
 
 import (
 	"fmt"
 	"slices"
 	"strings"
 
+	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
 
 // arrangeJava puts the student's classes in the package where the tests look for them.
-func (s *Suite) arrangeJava(h *submission.Harnessed, files []submission.File) []string {
-	h.Entry = driverFolder + "/GraderTests.java"
+func arrangeJava(s *unittest.Suite, h *submission.Harnessed, files []submission.File) []string {
+	h.Entry = unittest.DriverFolder + "/GraderTests.java"
 	tests := syntax.Java(string(s.File.Data))
 	files, home := slices.Clone(files), tests.Package
 	outlines := make([]syntax.Outline, len(files))
@@ -41,7 +42,7 @@ func (s *Suite) arrangeJava(h *submission.Harnessed, files []submission.File) []
 		}
 		h.Files = append(h.Files, files...)
 	}
-	return []string{"{{package}}", strings.TrimPrefix(home+".", "."), "{{suspects}}", s.javaSuspects(files, home)}
+	return []string{"{{package}}", strings.TrimPrefix(home+".", "."), "{{suspects}}", javaSuspects(s, files, home)}
 }
 
 // visiblePackages lists those whose classes a file can name without importing each.
@@ -64,7 +65,7 @@ func visiblePackages(code syntax.Tokens) (packages []string) {
 // misplaced returns the package that the student's classes are in, and the one where the tests expect them.
 // They are equal unless the tests can see none of the student's classes that they name.
 func misplaced(tests syntax.Outline, file submission.File, outlines []syntax.Outline) (from, to string) {
-	code := tokens("java", string(file.Data))
+	code := unittest.Tokenize("java", string(file.Data))
 	whole := slices.DeleteFunc(visiblePackages(code), isLibrary)
 	found := false
 	for _, o := range outlines {
@@ -117,7 +118,7 @@ func inJavaPackage(src, from, to string, types []string) string {
 		}
 		return src
 	}
-	code, words := tokens("java", src), strings.Split(strings.ReplaceAll(from, ".", " . "), " ")
+	code, words := unittest.Tokenize("java", src), strings.Split(strings.ReplaceAll(from, ".", " . "), " ")
 	for i, t := range slices.Backward(code) {
 		if !code.Are(i, words...) || code.Are(i-1, ".") {
 			continue
@@ -141,17 +142,17 @@ func inJavaPackage(src, from, to string, types []string) string {
 }
 
 // javaSuspects lists what the driver is to look into: the classes that define equals, and those that may hide a library's from the tests.
-func (s *Suite) javaSuspects(files []submission.File, home string) (rows string) {
-	tests, used := tokens("java", string(s.File.Data)), s.words()
+func javaSuspects(s *unittest.Suite, files []submission.File, home string) (rows string) {
+	tests, used := unittest.Tokenize("java", string(s.File.Data)), s.Words()
 	var hiding []string
 	tested := 0
 	for _, f := range files {
-		o, code := syntax.Java(string(f.Data)), tokens("java", string(f.Data))
+		o, code := syntax.Java(string(f.Data)), unittest.Tokenize("java", string(f.Data))
 		var class string
 		for i, t := range code {
 			place := fmt.Sprintf("%s:%d", f.Path, t.Line)
 			if code.Are(i, "boolean", "equals", "(") && class != "" {
-				rows += row(place, strings.TrimPrefix(o.Package+"."+class, "."))
+				rows += unittest.Row(place, strings.TrimPrefix(o.Package+"."+class, "."))
 			}
 			if t.Depth > 0 || !code.Get(i-1).Is("class", "interface", "enum", "record") || !t.Is(o.Types...) {
 				continue
@@ -182,7 +183,7 @@ func hiddenBy(class, place string, tests syntax.Tokens) (rows []string) {
 	}
 	for _, name := range append(visiblePackages(tests), "java.lang") {
 		if len(called) > 0 && isLibrary(name) {
-			rows = append(rows, row(append([]string{place, name + "." + class}, called...)...))
+			rows = append(rows, unittest.Row(append([]string{place, name + "." + class}, called...)...))
 		}
 	}
 	return rows

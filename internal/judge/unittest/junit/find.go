@@ -1,16 +1,17 @@
-package unittest
+package junit
 
 import (
 	"slices"
 	"strings"
 
+	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 )
 
-func findJUnit(src string, support []string) (tests []Test, err error) {
+func findJUnit(src string, support []string) (tests []unittest.Test, err error) {
 	r := &javaReader{}
 	for _, other := range append([]string{src}, support...) {
-		r.sources = append(r.sources, tokens("java", other))
+		r.sources = append(r.sources, unittest.Tokenize("java", other))
 	}
 	own := r.read(r.sources[0])
 	known := slices.Clone(own)
@@ -18,31 +19,31 @@ func findJUnit(src string, support []string) (tests []Test, err error) {
 		known = append(known, r.read(other)...)
 	}
 	for _, c := range own {
-		if !c.idle {
-			tests = append(tests, c.tests(known)...)
+		if !c.Idle {
+			tests = append(tests, c.Tests(known)...)
 		}
 	}
 	return tests, r.err
 }
 
-func (r *javaReader) read(code syntax.Tokens) []*class {
+func (r *javaReader) read(code syntax.Tokens) []*unittest.Class {
 	r.code, r.classes = code, nil
-	r.body(span{0, len(r.code)}, &class{}, false)
+	r.body(unittest.Span{From: 0, To: len(r.code)}, &unittest.Class{}, false)
 	return r.classes
 }
 
 type javaReader struct {
 	code    syntax.Tokens
-	classes []*class
+	classes []*unittest.Class
 	sources []syntax.Tokens // the file, and those that it uses
 	err     error
 }
 
 // body reads the declarations of a file or a class. off says that an annotation has turned them off.
-func (r *javaReader) body(s span, owner *class, off bool) {
-	code, start := r.code, s.from
+func (r *javaReader) body(s unittest.Span, owner *unittest.Class, off bool) {
+	code, start := r.code, s.From
 	marks := map[string]int{} // the annotations of the declaration, and where their arguments start
-	for i := s.from; i < s.to; i++ {
+	for i := s.From; i < s.To; i++ {
 		switch t := code[i]; {
 		case t.Is("@"):
 			for i++; code.Are(i+1, "."); {
@@ -57,17 +58,17 @@ func (r *javaReader) body(s span, owner *class, off bool) {
 			off := off || marks["Ignore"]+marks["Disabled"] > 0
 			abstract := slices.ContainsFunc(code[start:i+1], func(t syntax.Token) bool { return t.Is("abstract", "interface") })
 			name := code.Get(i + 1).Text
-			c := &class{scope: owner.scope + name + ".", name: name, idle: off || abstract}
-			for i += 2; i < s.to && !code[i].Is("{"); i++ {
-				c.bases = append(c.bases, code[i].Text)
+			c := &unittest.Class{Scope: owner.Scope + name + ".", Name: name, Idle: off || abstract}
+			for i += 2; i < s.To && !code[i].Is("{"); i++ {
+				c.Bases = append(c.Bases, code[i].Text)
 			}
 			r.classes = append(r.classes, c)
-			if i < s.to {
-				r.body(span{i + 1, code[i].Close}, c, off)
+			if i < s.To {
+				r.body(unittest.Span{From: i + 1, To: code[i].Close}, c, off)
 				i = code[i].Close
 			}
 		case t.Is("("):
-			old := slices.Contains(owner.bases, "TestCase") && code.Are(i-3, "public", "void") && strings.HasPrefix(code[i-1].Text, "test")
+			old := slices.Contains(owner.Bases, "TestCase") && code.Are(i-3, "public", "void") && strings.HasPrefix(code[i-1].Text, "test")
 			r.method(owner, code.Get(i-1).Text, marks, old)
 			i = t.Close
 		case t.Is("{"):
@@ -80,23 +81,23 @@ func (r *javaReader) body(s span, owner *class, off bool) {
 }
 
 // method records a test. old says that it is one by its name, as in JUnit 3.
-func (r *javaReader) method(owner *class, name string, marks map[string]int, old bool) {
+func (r *javaReader) method(owner *unittest.Class, name string, marks map[string]int, old bool) {
 	if !old && marks["Test"]+marks["ParameterizedTest"]+marks["RepeatedTest"]+marks["TestFactory"]+marks["TestTemplate"]+marks["Theory"] == 0 {
 		return
 	}
-	m := member{name: name}
+	m := unittest.Member{Name: name}
 	if marks["Ignore"]+marks["Disabled"] == 0 {
 		labels := make([]string, r.rows(marks))
 		graded := r.graded(marks["GradedTest"])
-		m.tests = func(heir *class) []Test {
-			rows := newTest(heir.scope, name).rows(labels)
+		m.Tests = func(heir *unittest.Class) []unittest.Test {
+			rows := unittest.NewTest(heir.Scope, name).Rows(labels)
 			for i := range rows { // on Gradescope each row is worth all the points
 				rows[i].Weight, rows[i].Visibility, rows[i].Failure = graded.Weight, graded.Visibility, graded.Failure
 			}
 			return rows
 		}
 	}
-	owner.members = append(owner.members, m)
+	owner.Members = append(owner.Members, m)
 }
 
 // rows counts the rows of a parametrised test whose one source spells them out. It is 0 for any other.
@@ -108,13 +109,13 @@ func (r *javaReader) rows(marks map[string]int) (count int) {
 		case count > 0 || name != "ValueSource" && name != "CsvSource" || !r.code.Are(open, "("):
 			return 0
 		}
-		for _, argument := range items(r.code, open) {
-			at := argument.from
+		for _, argument := range unittest.Items(r.code, open) {
+			at := argument.From
 			if r.code.Are(at+1, "=") && (name == "ValueSource" || r.code.Are(at, "value")) {
 				at += 2
 			}
 			if r.code.Are(at, "{") {
-				count = len(items(r.code, at))
+				count = len(unittest.Items(r.code, at))
 			}
 		}
 		if count == 0 {

@@ -1,19 +1,21 @@
-package unittest
+package gotest
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 
+	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
 
 // arrangeGo puts the tests in the student's package, or beside it when they import it.
-func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []string {
+func arrangeGo(s *unittest.Suite, h *submission.Harnessed, files []submission.File) []string {
 	wanted, external := strings.CutSuffix(syntax.Go(string(s.File.Data)).Package, "_test")
 	work := files[max(0, slices.IndexFunc(files, func(f submission.File) bool { return syntax.Go(string(f.Data)).Package == wanted }))]
 	folder, name := path.Dir(work.Path), cmp.Or(syntax.Go(string(work.Data)).Package, wanted)
@@ -28,11 +30,11 @@ func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []st
 			h.Files = append(h.Files, submission.File{Path: f.Path, Data: []byte(inPackage(code, wanted))})
 		}
 	}
-	var doubts []Doubt
+	var doubts []unittest.Doubt
 	if !external {
-		doubts = s.goDoubts(h.Files)
+		doubts = goDoubts(s, h.Files)
 	} else {
-		folder, wanted = driverFolder, "main"
+		folder, wanted = unittest.DriverFolder, "main"
 	}
 	start := "new(graderM).Run()"
 	for i, f := range s.Files() {
@@ -41,19 +43,20 @@ func (s *Suite) arrangeGo(h *submission.Harnessed, files []submission.File) []st
 		if strings.Contains(code, "*graderM)") {
 			start, code = "TestMain(new(graderM))", code+"\nvar _ testing.T\n"
 		}
-		h.Files = append(h.Files, submission.File{Path: path.Join(folder, fmt.Sprintf("grader_tests%d.go", i)), Data: []byte("//line " + path.Base(f.Path) + ":1\n" + code)})
+		h.Files = append(h.Files, submission.File{Path: path.Join(folder, fmt.Sprintf("grader_tests%d.go", i)),
+			Data: []byte("//line " + path.Base(f.Path) + ":1\n" + code)})
 	}
 	var table string
 	for _, t := range findGo(string(s.File.Data)) {
 		table += fmt.Sprintf("%q: %s, ", t.ID, t.ID)
 	}
 	h.Entry = path.Join(folder, "grader_tests.go")
-	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{doubts}}", listed(doubts)}
+	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{doubts}}", unittest.DoubtRows(doubts)}
 }
 
 // importOf returns the path by which a file imports a package, or "". A module's path need not end in its package's name.
 func importOf(name, src string) (found string) {
-	code, imports := tokens("go", src), syntax.Go(src).Imports
+	code, imports := unittest.Tokenize("go", src), syntax.Go(src).Imports
 	selected := map[string]bool{}
 	for i, t := range code {
 		selected[t.Text] = selected[t.Text] || code.Are(i+1, ".")
@@ -74,7 +77,7 @@ func importOf(name, src string) (found string) {
 
 // inPackage moves code to a package, and frees the name main for the driver. A test may still call the student's.
 func inPackage(src, name string) string {
-	code := tokens("go", src)
+	code := unittest.Tokenize("go", src)
 	local := regexp.MustCompile(`\bmain(, \w+)* :=|\bvar main\b|[(,] ?main [\w*\[]`).MatchString(src) // a variable has the name
 	for i, t := range slices.Backward(code) {
 		declared := code.Are(i-1, "func", "main", "(", ")")
@@ -88,4 +91,26 @@ func inPackage(src, name string) string {
 		}
 	}
 	return src
+}
+
+// goDoubts finds the predeclared names, of those by which a test measures or compares, that the student's package redefines.
+func goDoubts(s *unittest.Suite, files []submission.File) (doubts []unittest.Doubt) {
+	measuring := strings.Fields("len cap true false nil panic recover string bool byte rune int int64 float64")
+	used, testsMore := s.Words(), false
+	for _, f := range files {
+		code := unittest.Tokenize("go", string(f.Data))
+		for _, name := range slices.Sorted(maps.Keys(goNames(code))) {
+			if !slices.Contains(measuring, name) {
+				testsMore = testsMore || used[name]
+			} else if used[name] {
+				at := slices.IndexFunc(code, func(t syntax.Token) bool { return t.Text == name && t.Depth <= 1 })
+				reason := fmt.Sprintf("%s:%d replaces the built-in %s, which the tests use", f.Path, code.Get(at).Line, name)
+				doubts = append(doubts, unittest.Doubt{Reason: reason, Kind: "replaces " + name})
+			}
+		}
+	}
+	if !testsMore { // then that name is what they test
+		return nil
+	}
+	return doubts
 }

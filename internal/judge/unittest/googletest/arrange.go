@@ -1,4 +1,4 @@
-package unittest
+package googletest
 
 import (
 	"bytes"
@@ -8,24 +8,25 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
 
 // arrangeC has the driver include the teacher's sources, so that the framework's headers are compiled once.
-func (s *Suite) arrangeC(h *submission.Harnessed, files []submission.File) []string {
+func arrangeC(s *unittest.Suite, h *submission.Harnessed, files []submission.File) []string {
 	h.Entry = "grader_tests." + s.Framework().Language
 	var includes string
 	for i, f := range h.Files {
 		if f.Path == s.File.Path || syntax.ByExtension(f.Path) != nil {
 			includes += `#include "` + f.Path + "\"\n"
 		}
-		h.Files[i] = s.withMacrosKept(withIncludesFound(f, slices.Concat(s.Files(), files)), files)
+		h.Files[i] = withMacrosKept(s, withIncludesFound(f, slices.Concat(s.Files(), files)), files)
 	}
 	for n, f := range files {
 		h.Files = append(h.Files, withoutMain(f, "student"+strconv.Itoa(n)+"_"))
 	}
-	return []string{`#include "{{sources}}"` + "\n", includes, "{{doubts}}", listed(s.cppDoubts(files))}
+	return []string{`#include "{{sources}}"` + "\n", includes, "{{doubts}}", unittest.DoubtRows(cppDoubts(s, files))}
 }
 
 // withIncludesFound points a teacher's #include lines at the installed framework, where they name a project's
@@ -55,7 +56,7 @@ func withIncludesFound(f submission.File, files []submission.File) submission.Fi
 }
 
 // withMacrosKept restores, after each #include of a student's file, the macros that were there before it. The assertions are macros.
-func (s *Suite) withMacrosKept(f submission.File, files []submission.File) submission.File {
+func withMacrosKept(s *unittest.Suite, f submission.File, files []submission.File) submission.File {
 	var before, after string
 	var names []string
 	for _, m := range macrosOf(files) {
@@ -65,7 +66,7 @@ func (s *Suite) withMacrosKept(f submission.File, files []submission.File) submi
 			names = append(names, "assert")
 		}
 	}
-	if len(names) == 0 || languageOf(f.Path) == nil {
+	if len(names) == 0 || unittest.LanguageOf(f.Path) == nil {
 		return f
 	}
 	touchesFramework := func(own submission.File) bool { return bytes.Contains(bytes.ToLower(own.Data), []byte("gtest")) }
@@ -77,7 +78,7 @@ func (s *Suite) withMacrosKept(f submission.File, files []submission.File) submi
 		before += fmt.Sprintf("#ifdef %s\n#pragma push_macro(%[1]q)\n#define GRADER_KEPT_%[1]s\n#endif\n", name)
 		after = fmt.Sprintf("#ifdef GRADER_KEPT_%s\n#pragma pop_macro(%[1]q)\n#undef GRADER_KEPT_%[1]s\n#endif\n", name) + after
 	}
-	for _, t := range slices.Backward(tokens("cpp", string(f.Data))) {
+	for _, t := range slices.Backward(unittest.Tokenize("cpp", string(f.Data))) {
 		if t.Kind != syntax.Directive {
 			continue
 		}
@@ -95,7 +96,7 @@ func (s *Suite) withMacrosKept(f submission.File, files []submission.File) submi
 
 // withoutMain makes an ordinary function of main, which unlike main must end with a return.
 func withoutMain(f submission.File, prefix string) submission.File {
-	code := tokens("cpp", string(f.Data))
+	code := unittest.Tokenize("cpp", string(f.Data))
 	for i, t := range slices.Backward(code) {
 		if t.Depth > 0 || !code.Are(i, "main", "(") || code.Get(i-1).Is("::") {
 			continue

@@ -1,4 +1,4 @@
-package unittest
+package junit
 
 import (
 	"cmp"
@@ -6,11 +6,12 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 )
 
 // graded reads the @GradedTest whose arguments start at open, as the jh61b and JGrade libraries for Gradescope define it.
-func (r *javaReader) graded(open int) (t Test) {
+func (r *javaReader) graded(open int) (t unittest.Test) {
 	if open == 0 {
 		return t
 	}
@@ -18,22 +19,23 @@ func (r *javaReader) graded(open int) (t Test) {
 	if !r.code.Are(open, "(") {
 		return t
 	}
-	for _, argument := range items(r.code, open) {
-		key, value := r.code[argument.from], r.code[min(argument.from+2, argument.to):argument.to]
-		switch last := r.code[argument.to-1]; {
+	for _, argument := range unittest.Items(r.code, open) {
+		key, value := r.code[argument.From], r.code[min(argument.From+2, argument.To):argument.To]
+		switch last := r.code[argument.To-1]; {
 		case key.Is("max_score", "points"):
 			points, _ := r.product(value, 0)
 			if t.Weight = &points; !(points >= 0 && points <= 1e9) {
-				r.err = cmp.Or[error](r.err, &Fault{key.Line, "@GradedTest needs a plain number that is not negative for " + key.Text})
+				r.err = cmp.Or[error](r.err,
+					&unittest.Fault{Line: key.Line, Cause: "@GradedTest needs a plain number that is not negative for " + key.Text})
 			}
 		case key.Is("visibility"):
 			if defined := r.constant(last.Text); len(defined) > 0 { // or else it is the library's, such as HIDDEN
 				last = defined[len(defined)-1]
 			}
-			word, err := visibility(strings.ToLower(strings.TrimPrefix(last.Unquoted(), "VISIBILITY_")), key.Line)
+			word, err := unittest.ReadVisibility(strings.ToLower(strings.TrimPrefix(last.Unquoted(), "VISIBILITY_")), key.Line)
 			t.Visibility, r.err = word, cmp.Or(r.err, err)
 		case key.Is("suppress_output") && !last.Is("false"), key.Is("includeOutput") && !last.Is("true"):
-			t.Failure = plainFailure
+			t.Failure = unittest.PlainFailure
 		}
 	}
 	return t

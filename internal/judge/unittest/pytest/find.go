@@ -1,4 +1,4 @@
-package unittest
+package pytest
 
 import (
 	"cmp"
@@ -6,13 +6,14 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 )
 
 // mostRows bounds the cases that one parametrised test becomes.
 const mostRows = 1000
 
-func findPython(src string, support []string, pytest bool) (tests []Test, err error) {
+func findPython(src string, support []string, pytest bool) (tests []unittest.Test, err error) {
 	r := readPython(src, pytest)
 	known := slices.Clone(r.classes)
 	for _, other := range support {
@@ -20,16 +21,18 @@ func findPython(src string, support []string, pytest bool) (tests []Test, err er
 	}
 	for _, c := range r.classes {
 		isCase, constructs := false, false
-		for _, each := range c.lineage(known) {
-			isCase = isCase || slices.ContainsFunc(each.bases, func(base string) bool { return strings.HasSuffix(base, "TestCase") })
-			constructs = constructs || slices.ContainsFunc(each.members, func(m member) bool { return m.name == "__init__" })
+		for _, each := range c.Lineage(known) {
+			isCase = isCase || slices.ContainsFunc(each.Bases, func(base string) bool { return strings.HasSuffix(base, "TestCase") })
+			constructs = constructs || slices.ContainsFunc(each.Members, func(m unittest.Member) bool { return m.Name == "__init__" })
 		}
 		// A base that is defined elsewhere is likely a course's own TestCase.
-		foreign := slices.ContainsFunc(c.bases, func(base string) bool {
-			return base != "object" && base != "ABC" && !slices.ContainsFunc(known, func(k *class) bool { return k.name == base })
+		foreign := slices.ContainsFunc(c.Bases, func(base string) bool {
+			return base != "object" && base != "ABC" && !slices.ContainsFunc(known, func(k *unittest.Class) bool { return k.Name == base })
 		})
-		if !c.idle && (isCase || !pytest && foreign || pytest && (c.name == "" || strings.HasPrefix(c.name, "Test") && !constructs)) {
-			tests = append(tests, c.tests(known)...)
+		collectedByName := c.Name == "" || strings.HasPrefix(c.Name, "Test") && !constructs
+		collected := isCase || !pytest && foreign || pytest && collectedByName
+		if !c.Idle && collected {
+			tests = append(tests, c.Tests(known)...)
 		}
 	}
 	return tests, r.err
@@ -38,10 +41,10 @@ func findPython(src string, support []string, pytest bool) (tests []Test, err er
 type pythonReader struct {
 	code    syntax.Tokens
 	pytest  bool
-	classes []*class           // the module itself comes first
-	marks   map[*class]marking // of the classes
-	values  map[string]int     // where the value of each of the module's names starts
-	aliases map[string]string  // what was imported under each other name
+	classes []*unittest.Class           // the module itself comes first
+	marks   map[*unittest.Class]marking // of the classes
+	values  map[string]int              // where the value of each of the module's names starts
+	aliases map[string]string           // what was imported under each other name
 	err     error
 }
 
@@ -55,12 +58,13 @@ type marking struct {
 }
 
 func readPython(src string, pytest bool) *pythonReader {
-	module := &class{}
-	r := &pythonReader{code: tokens("python", src), pytest: pytest, classes: []*class{module}, marks: map[*class]marking{}, values: map[string]int{}}
+	module := &unittest.Class{}
+	r := &pythonReader{code: unittest.Tokenize("python", src), pytest: pytest, classes: []*unittest.Class{module},
+		marks: map[*unittest.Class]marking{}, values: map[string]int{}}
 	r.aliases = map[string]string{}
 	type block struct {
 		column int
-		class  *class // nil for a function
+		class  *unittest.Class // nil for a function
 	}
 	blocks, code := []block{{-1, module}}, r.code
 	var marks marking
@@ -85,19 +89,19 @@ func readPython(src string, pytest bool) *pythonReader {
 			r.decorator(i+1, &marks)
 			continue
 		case t.Is("class"):
-			c := &class{scope: owner.scope + name + ".", name: name, idle: marks.off || owner.idle}
+			c := &unittest.Class{Scope: owner.Scope + name + ".", Name: name, Idle: marks.off || owner.Idle}
 			if code.Are(i+2, "(") {
-				for _, base := range items(code, i+2) {
-					c.bases = append(c.bases, code[base.to-1].Text)
+				for _, base := range unittest.Items(code, i+2) {
+					c.Bases = append(c.Bases, code[base.To-1].Text)
 				}
 			}
-			r.classes = append(slices.DeleteFunc(r.classes, func(old *class) bool { return old.scope == c.scope }), c)
+			r.classes = append(slices.DeleteFunc(r.classes, func(old *unittest.Class) bool { return old.Scope == c.Scope }), c)
 			r.marks[c], blocks = marks, append(blocks, block{column, c})
 		case code.Are(i, "def"):
 			r.function(owner, name, marks)
 			blocks = append(blocks, block{column, nil})
 		case code.Are(i, "__test__", "=", "False"):
-			owner.idle = pytest
+			owner.Idle = pytest
 		case owner == module && t.Kind == syntax.Word && name == "=" && r.values[t.Text] == 0:
 			r.values[t.Text] = i + 2
 		case owner == module && t.Kind == syntax.Word: // it is changed, so its first value says nothing
@@ -126,9 +130,9 @@ func (r *pythonReader) decorator(i int, m *marking) {
 	case name.Is("skip", "fixture"):
 		m.off = true
 	case name.Is("hide_errors"):
-		m.failure = plainFailure
+		m.failure = unittest.PlainFailure
 		if code.Are(i+1, "(") {
-			m.failure = cmp.Or(r.message(r.resolve(span{first, code[i+1].Close})), plainFailure)
+			m.failure = cmp.Or(r.message(r.resolve(unittest.Span{From: first, To: code[i+1].Close})), unittest.PlainFailure)
 		}
 	case !code.Are(i+1, "("):
 	case name.Is("parametrize"):
@@ -137,19 +141,19 @@ func (r *pythonReader) decorator(i int, m *marking) {
 		written := r.constant(first, code[i+1].Close)
 		weight, err := strconv.ParseFloat(written, 64)
 		if err != nil || !(weight >= 0 && weight <= 1e9) {
-			r.err = cmp.Or[error](r.err, &Fault{name.Line, "@" + name.Text + " needs a plain number that is not negative"})
+			r.err = cmp.Or[error](r.err, &unittest.Fault{Line: name.Line, Cause: "@" + name.Text + " needs a plain number that is not negative"})
 		}
 		m.weight = &weight
 	case name.Is("visibility"):
-		word, err := visibility(strings.Trim(r.constant(first, code[i+1].Close), `"'`), name.Line)
+		word, err := unittest.ReadVisibility(strings.Trim(r.constant(first, code[i+1].Close), `"'`), name.Line)
 		m.visibility, r.err = &word, cmp.Or(r.err, err)
 	}
 }
 
 // message returns the text of some strings in a row, or "" for what is computed.
-func (r *pythonReader) message(s span) (text string) {
+func (r *pythonReader) message(s unittest.Span) (text string) {
 	unescape := strings.NewReplacer(`\\`, `\`, `\n`, "\n", `\"`, `"`, `\'`, `'`)
-	for i := s.from; i < s.to; i++ {
+	for i := s.From; i < s.To; i++ {
 		t := r.code.Get(i)
 		if t.Is("(", ")", "+", ",") {
 			continue
@@ -167,40 +171,40 @@ func (r *pythonReader) message(s span) (text string) {
 
 // constant returns the text of an expression, or of what the module's name in its place stands for.
 func (r *pythonReader) constant(from, to int) (written string) {
-	s := r.resolve(span{from, to})
-	for i := s.from; i < s.to; i++ {
+	s := r.resolve(unittest.Span{From: from, To: to})
+	for i := s.From; i < s.To; i++ {
 		written += r.code.Get(i).Text
 	}
 	return written
 }
 
-func (r *pythonReader) resolve(s span) span {
-	from := r.values[r.code.Get(s.from).Text]
-	if s.to != s.from+1 || from <= 0 {
+func (r *pythonReader) resolve(s unittest.Span) unittest.Span {
+	from := r.values[r.code.Get(s.From).Text]
+	if s.To != s.From+1 || from <= 0 {
 		return s
 	}
 	to := from + 1
 	for to < len(r.code) && (!r.code[to].First || r.code[to].Depth > 0 || r.code[to].Is(")", "]", "}")) {
 		to++
 	}
-	return span{from, to}
+	return unittest.Span{From: from, To: to}
 }
 
-func (r *pythonReader) function(owner *class, name string, marks marking) {
-	m := member{name: name}
+func (r *pythonReader) function(owner *unittest.Class, name string, marks marking) {
+	m := unittest.Member{Name: name}
 	if strings.HasPrefix(name, "test") && !marks.off {
-		m.tests = func(heir *class) []Test {
+		m.Tests = func(heir *unittest.Class) []unittest.Test {
 			outer := r.marks[owner]
-			t := newTest(heir.scope, name)
+			t := unittest.NewTest(heir.Scope, name)
 			t.Weight, t.Failure = cmp.Or(marks.weight, outer.weight), cmp.Or(marks.failure, r.marks[heir].failure, outer.failure)
 			t.Visibility = *cmp.Or(marks.visibility, r.marks[heir].visibility, outer.visibility, new(""))
 			if !r.pytest || len(outer.parametrize)+len(r.marks[heir].parametrize) > 0 || r.values["pytestmark"] != 0 {
-				return []Test{t}
+				return []unittest.Test{t}
 			}
-			return t.rows(r.labels(marks.parametrize))
+			return t.Rows(r.labels(marks.parametrize))
 		}
 	}
-	owner.members = append(slices.DeleteFunc(owner.members, func(old member) bool { return old.name == name }), m)
+	owner.Members = append(slices.DeleteFunc(owner.Members, func(old unittest.Member) bool { return old.Name == name }), m)
 }
 
 // labels returns pytest's id for each row of a test, or nothing unless the source spells the rows out.
@@ -226,25 +230,27 @@ func (r *pythonReader) labels(decorators []int) (labels []string) {
 }
 
 func (r *pythonReader) rowsOf(open int) (labels []string) {
-	arguments := items(r.code, open)
+	arguments := unittest.Items(r.code, open)
 	if len(arguments) < 2 {
 		return nil
 	}
-	names := strings.FieldsFunc(r.constant(arguments[0].from, arguments[0].to), func(c rune) bool { return strings.ContainsRune(`"'()[], `, c) })
-	if count, isRange := strings.CutPrefix(r.constant(arguments[1].from, arguments[1].to), "range("); isRange {
+	names := strings.FieldsFunc(r.constant(arguments[0].From, arguments[0].To),
+		func(c rune) bool { return strings.ContainsRune(`"'()[], `, c) })
+	if count, isRange := strings.CutPrefix(r.constant(arguments[1].From, arguments[1].To), "range("); isRange {
 		n, _ := strconv.Atoi(strings.TrimSuffix(count, ")"))
 		for i := 0; i < n && n <= mostRows; i++ {
 			labels = append(labels, strconv.Itoa(i))
 		}
 	}
 	for i, row := range r.list(arguments[1]) {
-		if slices.ContainsFunc(r.code[row.from:row.to], func(t syntax.Token) bool { return t.Is("skip", "skipif") }) {
+		if slices.ContainsFunc(r.code[row.From:row.To], func(t syntax.Token) bool { return t.Is("skip", "skipif") }) {
 			return nil // the test stays whole, and the driver passes over that row
 		}
 		labels = append(labels, r.label(row, names, i))
 	}
 	for _, argument := range arguments[2:] {
-		if ids := r.list(span{argument.from + 2, argument.to}); r.code.Are(argument.from, "ids", "=") && len(ids) == len(labels) {
+		if ids := r.list(unittest.Span{From: argument.From + 2, To: argument.To}); r.code.Are(argument.From,
+			"ids", "=") && len(ids) == len(labels) {
 			for i, id := range ids {
 				labels[i] = r.word(id, labels[i])
 			}
@@ -254,32 +260,32 @@ func (r *pythonReader) rowsOf(open int) (labels []string) {
 }
 
 // list returns the items of a list or a tuple that is written out.
-func (r *pythonReader) list(s span) []span {
+func (r *pythonReader) list(s unittest.Span) []unittest.Span {
 	s = r.resolve(s)
-	open := r.code.Get(s.from)
-	if !open.Is("[", "(") || open.Close != s.to-1 {
+	open := r.code.Get(s.From)
+	if !open.Is("[", "(") || open.Close != s.To-1 {
 		return nil
 	}
-	list := items(r.code, s.from)
-	if open.Is("(") && len(list) == 1 && !r.code.Are(s.to-2, ",") {
+	list := unittest.Items(r.code, s.From)
+	if open.Is("(") && len(list) == 1 && !r.code.Are(s.To-2, ",") {
 		return nil
 	}
 	for _, item := range list {
 		computed := func(t syntax.Token) bool { return t.Is("for") && t.Depth == open.Depth+1 }
-		if r.code.Are(item.from, "*") || slices.ContainsFunc(r.code[item.from:item.to], computed) {
+		if r.code.Are(item.From, "*") || slices.ContainsFunc(r.code[item.From:item.To], computed) {
 			return nil
 		}
 	}
 	return list
 }
 
-func (r *pythonReader) label(row span, names []string, index int) string {
-	values := []span{row}
-	if r.code.Are(row.from, "pytest", ".", "param", "(") {
-		values = items(r.code, row.from+3)
+func (r *pythonReader) label(row unittest.Span, names []string, index int) string {
+	values := []unittest.Span{row}
+	if r.code.Are(row.From, "pytest", ".", "param", "(") {
+		values = unittest.Items(r.code, row.From+3)
 		for _, v := range values {
-			if r.code.Are(v.from, "id", "=") {
-				return r.word(span{v.from + 2, v.to}, strconv.Itoa(index))
+			if r.code.Are(v.From, "id", "=") {
+				return r.word(unittest.Span{From: v.From + 2, To: v.To}, strconv.Itoa(index))
 			}
 		}
 	} else if len(names) > 1 {
@@ -296,12 +302,12 @@ func (r *pythonReader) label(row span, names []string, index int) string {
 }
 
 // word is how pytest shows a simple value.
-func (r *pythonReader) word(s span, otherwise string) string {
-	first := r.code.Get(s.from)
+func (r *pythonReader) word(s unittest.Span, otherwise string) string {
+	first := r.code.Get(s.From)
 	switch {
-	case s.to == s.from+2 && first.Is("-") && r.code[s.from+1].Kind == syntax.Number:
-		return "-" + r.code[s.from+1].Text
-	case s.to == s.from+1 && (first.Kind == syntax.Number || first.Kind == syntax.Literal || first.Is("True", "False", "None")):
+	case s.To == s.From+2 && first.Is("-") && r.code[s.From+1].Kind == syntax.Number:
+		return "-" + r.code[s.From+1].Text
+	case s.To == s.From+1 && (first.Kind == syntax.Number || first.Kind == syntax.Literal || first.Is("True", "False", "None")):
 		return first.Unquoted()
 	}
 	return otherwise

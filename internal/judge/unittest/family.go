@@ -1,0 +1,102 @@
+package unittest
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
+)
+
+// Family is one folder: the frameworks that share their finders and the way in which their files are arranged.
+// Any field may be left out.
+type Family struct {
+	Files     fs.FS  // frameworks.yaml, and drivers/ with the reporters that it names
+	Common    string // the file of drivers/ that stands for {{common}} in the others
+	Finders   []Finder
+	Languages map[string]Support // by id. A framework that a problem describes gets the same.
+
+	// StandsIn reports a student's file that could pass for a part of the framework, and so is left out.
+	StandsIn  func(f submission.File) bool
+	PerFolder string // the name of a file that each folder has for itself
+}
+
+// Finder lists the tests in a source. Its classes may inherit from those in support.
+type Finder struct {
+	Name      string
+	Find      func(src string, support []string) ([]Test, error)
+	NeedScope bool // a test's name means little without its suite
+}
+
+// Support is how the tests in one language are read and built.
+type Support struct {
+	Fallback string   // the framework of a file whose imports show none
+	Headers  []string // further extensions of files that may hold tests
+
+	// Arrange lays out the student's files and the tests, sets h.Entry, and returns pairs of a driver's placeholder and its value.
+	Arrange func(s *Suite, h *submission.Harnessed, files []submission.File) []string
+	// NeedsFolder reports whether the student's files belong in the folder that they were handed in as.
+	NeedsFolder func(s *Suite, folder string, files []submission.File) bool
+
+	// Names reports whether a token names a file that is not imported. An alike file is in the same language.
+	Names func(t syntax.Token, file string, alike bool) bool
+	// SharesNames reports whether code needs another source, in a language where the files of a folder see each other's names.
+	SharesNames func(code syntax.Tokens, other string) bool
+	Around      func(file string, layout Layout) (unasked []string, dataFolder string)
+
+	Dialect Dialect
+}
+
+// Dialect says how a file divides into declarations, so that hidden tests can be cut. The zero value suits C.
+type Dialect struct {
+	// Declare names a declaration, and returns the block that it opens. End finds where one ends.
+	Declare func(o *Outline, d *Declaration) Span
+	End     func(o *Outline, from, limit int) int
+	// Macro names what the framework's macro at a token declares, or returns nil.
+	Macro func(code syntax.Tokens, i int) []string
+
+	LineEnds      bool   // a statement needs no semicolon
+	Members       bool   // a class holds declarations, and no names follow it
+	EmptyBlock    string // what an empty block must hold, where blocks are indented
+	Interpolation string // what starts code within a string
+	TestsInMacros bool   // a test is no function, so no code can call it
+	Lister        string // the start of the macros that list tests by name
+}
+
+var families []*Family
+
+// Register adds frameworks, in the order in which a file is tried. It is called before any problem is loaded.
+func Register(list ...*Family) { families = append(families, list...) }
+
+func supportFor(language string) Support {
+	for _, family := range families {
+		if s, found := family.Languages[language]; found {
+			return s
+		}
+	}
+	return Support{}
+}
+
+func finders() (all []Finder) {
+	for _, family := range families {
+		all = append(all, family.Finders...)
+	}
+	return all
+}
+
+func isPerFolder(name string) bool {
+	return slices.ContainsFunc(families, func(f *Family) bool { return f.PerFolder == name })
+}
+
+// LanguageOf returns the language of a file of tests, or nil.
+func LanguageOf(file string) *syntax.Language {
+	for _, family := range families {
+		for id, s := range family.Languages {
+			if slices.Contains(s.Headers, path.Ext(file)) {
+				return syntax.ByID(id)
+			}
+		}
+	}
+	return syntax.ByExtension(file)
+}

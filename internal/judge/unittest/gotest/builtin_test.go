@@ -1,0 +1,3 @@
+package gotest_test
+
+import _ "grader/internal/builtin"
