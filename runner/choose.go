@@ -33,7 +33,7 @@ func choose(ctx context.Context, ways []*Submission) (*Submission, error) {
 	for _, way := range ways {
 		// Once a way passes, another matters only if nothing but the cases could tell the two apart.
 		passesAll := best != nil && !best.doesNotCompile && best.passed == len(first)
-		if passesAll && (way.way.Minor || way.way.SameWork(best.way) || best.byConvention()) {
+		if passesAll && (way.way.Unlikely || way.way.SameWork(best.way) || best.byConvention()) {
 			continue
 		}
 		way, err := way.tryWithAndWithoutData(ctx, first)
@@ -47,8 +47,8 @@ func choose(ctx context.Context, ways []*Submission) (*Submission, error) {
 	}
 	for _, other := range tried {
 		tied := other.passed == best.passed && (best.passed == 0 || !best.byConvention())
-		otherWork := other != best && !other.way.Minor && !other.way.SameWork(best.way)
-		if otherWork && (tied || best.way.Minor) {
+		otherWork := other != best && !other.way.Unlikely && !other.way.SameWork(best.way)
+		if otherWork && (tied || best.way.Unlikely) {
 			best.rivals = append(best.rivals, other.way.File)
 		}
 	}
@@ -64,10 +64,10 @@ func (s *Submission) beats(other *Submission) bool {
 	switch {
 	case s.passed != other.passed:
 		return s.passed > other.passed
-	case s.way.Minor:
+	case s.way.Unlikely:
 		return false
 	}
-	return other.way.Minor || other.doesNotCompile && !s.doesNotCompile
+	return other.way.Unlikely || other.doesNotCompile && !s.doesNotCompile
 }
 
 func (s *Submission) noteChoice(ways, tried []*Submission, of int) {

@@ -162,7 +162,8 @@ func (r *reader) failed(err error) error {
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
 		return Unusable("%s does not exist", r.shown)
 	}
-	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrInvalid) || errors.Is(err, syscall.ELOOP) || errors.Is(err, syscall.ENAMETOOLONG) {
+	if errors.Is(err, fs.ErrPermission) || errors.Is(err, fs.ErrInvalid) || errors.Is(err, syscall.ELOOP) ||
+		errors.Is(err, syscall.ENAMETOOLONG) {
 		return Unusable("%s cannot be read: %v", r.shown, err)
 	}
 	return fmt.Errorf("reading %s: %w", r.shown, err)
@@ -305,4 +306,17 @@ func (r *reader) bringNeeded(s *Source, name string) error {
 
 func sortFiles(files []File) {
 	slices.SortStableFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
+}
+
+// ReadWhole is Read for work that is yet to be shared out among problems. Its files keep their folders, and are not cleaned.
+func ReadWhole(name string) (*Source, error) {
+	r, title, err := onDisk(name)
+	if err == nil {
+		err = r.gather(".", title)
+	}
+	if err != nil {
+		return nil, err
+	}
+	files, err := Unpack(title, r.files)
+	return &Source{Name: title, Files: files, Notes: r.linkNotes()}, err
 }

@@ -71,7 +71,8 @@ func readProgram(v yamlfile.Value) string {
 	name, ok := v.Text()
 	file := path.Clean(name)
 	if ok && (!fs.ValidPath(file) || strings.ContainsAny(file[:1], ".-") || strings.ContainsAny(file, "\\{}=\n\x00")) {
-		v.Fail("write its path from the Makefile's folder, such as bin/speller", "program: %s cannot name a file that make leaves", yamlfile.Quote(name))
+		v.Fail("write its path from the Makefile's folder, such as bin/speller",
+			"program: %s cannot name a file that make leaves", yamlfile.Quote(name))
 	}
 	return file
 }

@@ -93,7 +93,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 	}
 	defer d.discard()
 	result, err := h.compileLeniently(ctx, plan, d, pre)
-	if (err != nil || result.Failed) && (!d.holds(plan) || pre != nil && !pre.intact()) {
+	if failed := err != nil || result.Failed; failed && (!d.holds(plan) || pre != nil && !pre.intact()) {
 		return nil, errCacheDeleted
 	}
 	if err != nil {
@@ -165,7 +165,8 @@ func (l *Spec) librariesLast(command []string) []string {
 
 // compile runs the build's steps in the draft. A compiler's refusal is an entry that Failed.
 func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *madePrebuilt) (entry, error) {
-	command := sandbox.Command{Dir: d.dir, Env: plan.buildEnv(), Read: slices.Clone(plan.Tool.Read), Write: []string{d.dir}, Limits: buildLimits}
+	command := sandbox.Command{Dir: d.dir, Env: plan.buildEnv(), Read: slices.Clone(plan.Tool.Read),
+		Write: []string{d.dir}, Limits: buildLimits}
 	var warm, hidden []string // hidden: pairs of a path and what the log shows in its place
 	if pre != nil {
 		command.Read, warm, hidden = append(command.Read, pre.dir), pre.Flags(pre.dir), []string{pre.dir + "/", ""}

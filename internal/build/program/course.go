@@ -53,7 +53,8 @@ func loadLanguages(options Options) (t table, file LanguageFile, err error) {
 	}
 	for _, l := range t {
 		if key := l.confine(); key != "" {
-			return nil, file, fmt.Errorf("%s sets %s for %s, which reaches outside the sandbox; read the file, and if you trust it, add --languages %[1]s", file.Name, key, l.ID)
+			return nil, file, fmt.Errorf("%s sets %s for %s, which reaches outside the sandbox; "+
+				"read the file, and if you trust it, add --languages %[1]s", file.Name, key, l.ID)
 		}
 	}
 	return t, file, nil

@@ -37,7 +37,8 @@ func (p *Program) OwnData() int { return p.plan.data.own }
 // ownData picks the data files of a program whose code is in units. tooMany names those over the bounds.
 func (t table) ownData(s *submission.Source, units []*Unit, l *syntax.Language) (files []submission.File, tooMany []string) {
 	others := lists.Filter(slices.Concat(s.Files, s.Aside), func(f submission.File) bool {
-		return !slices.ContainsFunc(units, func(u *Unit) bool { return u.Original == f.Path }) && t.byExtension(f.Path) == nil && !isHeader(f.Path)
+		isUnit := slices.ContainsFunc(units, func(u *Unit) bool { return u.Original == f.Path })
+		return !isUnit && t.byExtension(f.Path) == nil && !isHeader(f.Path)
 	})
 	if len(others) == 0 {
 		return nil, nil
@@ -95,7 +96,8 @@ func (st Start) openedScripts() (files []submission.File) {
 	named := func(name string) bool { return text.ContainsAny(literals, name+`"`, name+`'`, name+`/"`, name+`/'`) }
 	for _, u := range st.Units {
 		folder := path.Base(path.Dir(u.Original))
-		if !u.Given && !slices.Contains(used, u) && (named(path.Base(u.Original)) || folder != "." && named(folder)) {
+		isNamed := named(path.Base(u.Original)) || folder != "." && named(folder)
+		if isNamed && !u.Given && !slices.Contains(used, u) {
 			files = append(files, submission.File{Path: u.Original, Data: u.Data})
 		}
 	}

@@ -91,7 +91,8 @@ func (t table) force(l *Spec, s *submission.Source, languages []*Spec) {
 	found := slices.Contains(languages, l) || slices.ContainsFunc(s.Files, named)
 	for i, f := range s.Files {
 		only := len(s.Files) == 1 || f.Path == s.Entry
-		if languages[i] == l || named(f) || !found && (languages[i] != nil || only && submission.IsText(f.Data)) {
+		couldBeSource := languages[i] != nil || only && submission.IsText(f.Data)
+		if languages[i] == l || named(f) || !found && couldBeSource {
 			languages[i] = l
 		} else {
 			languages[i] = nil

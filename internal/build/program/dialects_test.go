@@ -131,9 +131,9 @@ func TestACoursesFlagsAreNotRelaxed(t *testing.T) {
 
 func TestADeclaredPackageThatIsAbsentExcusesACrash(t *testing.T) {
 	need(t, "javascript")
-	for module, excused := range map[string]bool{"prompt-sync": true, "promt-sync": false} {
+	for module, ofHost := range map[string]bool{"prompt-sync": true, "promt-sync": false} {
 		p := build(t, shared, tree{"a.js": "require('" + module + "')();", "package.json": `{"dependencies": {"prompt-sync": "4"}}`})
-		if err := p.Excuse(p.Command(testLimits()), run(t, p, "")); (err != nil) != excused {
+		if err := p.HostFault(p.Command(testLimits()), run(t, p, "")); (err != nil) != ofHost {
 			t.Errorf("%s: the excuse is %v", module, err)
 		}
 	}

@@ -24,7 +24,8 @@ func starts(s *submission.Source, spaces []*Workspace, settings Settings) (favou
 	var all, mains, functions []Start
 	for _, w := range spaces {
 		for _, u := range w.Units {
-			if u.Header || isBlank(u.Data) || s.Entry != "" && u.Original != s.Entry && !u.Given {
+			cameAlong := s.Entry != "" && u.Original != s.Entry && !u.Given
+			if u.Header || isBlank(u.Data) || cameAlong {
 				continue
 			}
 			all = append(all, Start{Workspace: w, Unit: u})
@@ -78,7 +79,8 @@ func starts(s *submission.Source, spaces []*Workspace, settings Settings) (favou
 // ambiguity is nil for one way, or for a program and a function in one language.
 func ambiguity(s *submission.Source, ways []Start) error {
 	mixed := slices.ContainsFunc(ways, func(st Start) bool { return st.Workspace != ways[0].Workspace })
-	if len(ways) == 1 || len(ways) == 2 && !mixed && ways[0].Driver == nil && ways[1].Driver != nil {
+	programAndFunction := len(ways) == 2 && ways[0].Driver == nil && ways[1].Driver != nil
+	if len(ways) == 1 || programAndFunction && !mixed {
 		return nil
 	}
 	advice := "keep one of them"
@@ -116,7 +118,8 @@ func narrow(s *submission.Source, candidates []Start) []Start {
 	}
 	// Identical copies of one file count as one.
 	if !slices.ContainsFunc(candidates, func(st Start) bool {
-		return string(st.Data) != string(candidates[0].Data) || len(st.Needs) > 0 || st.traits.hasHeaders() && len(st.Units) > len(candidates)
+		usesOthers := len(st.Needs) > 0 || st.traits.hasHeaders() && len(st.Units) > len(candidates)
+		return usesOthers || string(st.Data) != string(candidates[0].Data)
 	}) {
 		return candidates[:1]
 	}

@@ -26,7 +26,8 @@ func binaryKind(data []byte) string {
 		if data[5] == 2 {
 			order = binary.BigEndian
 		}
-		machines := map[uint16]string{3: "386", 21: "ppc64le", 22: "s390x", 40: "arm", 62: "amd64", 183: "arm64", 243: "riscv64", 258: "loong64"}
+		machines := map[uint16]string{3: "386", 21: "ppc64le", 22: "s390x", 40: "arm", 62: "amd64",
+			183: "arm64", 243: "riscv64", 258: "loong64"}
 		if machine, ok := machines[order.Uint16(data[18:])]; ok {
 			return "linux/" + machine
 		}
@@ -54,7 +55,9 @@ func hasScripts(s *submission.Source) bool {
 func planExecutable(s *submission.Source, settings Settings, t table) (*Plan, error) {
 	l := &Spec{ID: Executable, Name: Executable, Run: []string{"{main}"}}
 	p := &Plan{Language: Executable, Spec: l, Tool: &Toolchain{}}
-	programs := lists.Filter(s.Files, func(f submission.File) bool { return binaryKind(f.Data) != "" || isScript(f) && whyObsolete(f) == "" })
+	programs := lists.Filter(s.Files, func(f submission.File) bool {
+		return binaryKind(f.Data) != "" || isScript(f) && whyObsolete(f) == ""
+	})
 	switch {
 	case settings.Language != "" && settings.Language != Executable:
 		return nil, submission.Unusable("%s holds no %s source", s.Name, t.byID(settings.Language).Name)

@@ -17,7 +17,8 @@ import (
 // machineFaults are what compilers print when the trouble is not in the source.
 var machineFaults = []string{
 	"No space left on device", "no space left on device", "Disk quota exceeded", "Input/output error",
-	"Cannot allocate memory", "Resource temporarily unavailable", "insufficient memory for the Java Runtime", "unable to create native thread",
+	"Cannot allocate memory", "Resource temporarily unavailable", "insufficient memory for the Java Runtime",
+	"unable to create native thread",
 	"signal terminated program", "terminated with signal", "internal compiler error", "An exception has occurred in the compiler",
 }
 
@@ -89,7 +90,8 @@ func (h *Host) trySample(ctx context.Context, l *Spec, tool *Toolchain) error {
 		w := newWorkspace(l, l.sourceOf(l.Sample), []*Spec{l}, Settings{})
 		err := h.buildAndRun(ctx, Start{Workspace: w, Unit: w.Units[0]}.plan(tool))
 		if failure, ok := errors.AsType[*CompileError](err); ok {
-			err = fmt.Errorf("%s fails on a program that is known to be right; check the installation and the course's flags:\n%s", tool.Path, failure.Log)
+			err = fmt.Errorf("%s fails on a program that is known to be right; check the installation and the course's flags:\n%s",
+				tool.Path, failure.Log)
 		}
 		return true, err
 	})
@@ -130,13 +132,14 @@ func (h *Host) runDraft(ctx context.Context, plan *Plan, d *draft) error {
 	limits := sandbox.Limits{CPU: time.Minute, Wall: 10 * time.Minute, Memory: 1 << 30}
 	usage, err := h.runTool(ctx, plan.command(d.dir, nil, limits, nil))
 	if err == nil && !usage.OK() {
-		err = &CompileError{Log: clipLog(usage.Failure(limits) + "\n" + string(plan.tidy(append(usage.Stdout, usage.Stderr.Head...), d.dir)))}
+		err = &CompileError{Log: clipLog(usage.Failure(limits) + "\n" +
+			string(plan.tidy(append(usage.Stdout, usage.Stderr.Head...), d.dir)))}
 	}
 	return err
 }
 
-// Excuse returns an error when the host may be why a run of the program failed.
-func (p *Program) Excuse(c sandbox.Command, u sandbox.Usage) error {
+// HostFault returns an error when the host may be why a run of the program failed.
+func (p *Program) HostFault(c sandbox.Command, u sandbox.Usage) error {
 	if lacks := p.plan.Spec.traits().Lacks; lacks != nil {
 		if err := lacks(p.plan, u.Stderr.Text()); err != nil {
 			return err

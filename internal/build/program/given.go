@@ -77,7 +77,8 @@ func (p *Program) OpenClassPath(c sandbox.Command) (sandbox.Command, bool) {
 // Missed returns a data file of the student's that was left out for its size or number, and that a failed run names.
 func (p *Program) Missed(u sandbox.Usage) string {
 	for _, name := range p.plan.leftOut {
-		if base := []byte(path.Base(name)); bytes.Contains(u.Stderr.Text(), base) || bytes.Contains(u.Stdout[:min(len(u.Stdout), 4<<10)], base) {
+		base := []byte(path.Base(name))
+		if bytes.Contains(u.Stderr.Text(), base) || bytes.Contains(u.Stdout[:min(len(u.Stdout), 4<<10)], base) {
 			return name
 		}
 	}

@@ -25,7 +25,8 @@ func (h *Host) harnessed(ctx context.Context, choice *Choice) (*Choice, error) {
 	s, settings, most := choice.source, choice.settings, 0
 	for i, w := range choice.spaces {
 		for _, fitted := range settings.Harness.Harness(w.Syntax, w.studentsFiles()) {
-			if len(choice.Ways) > 0 && (fitted.Found < most || fitted.Found == 0) || fitted.Found == most && len(choice.Ways) == maxCandidates {
+			worse := len(choice.Ways) > 0 && (fitted.Found < most || fitted.Found == 0)
+			if worse || fitted.Found == most && len(choice.Ways) == maxCandidates {
 				continue
 			} else if fitted.Found > most {
 				choice.Ways, most = nil, fitted.Found
@@ -109,7 +110,8 @@ func (w *Workspace) harness(fitted submission.Harnessed) Way {
 }
 
 // mended returns the plan with a stand-in for the harness's line that the compiler refused, or nil if the fault lies elsewhere.
-// So a function whose types the harness cannot serve costs only its own cases. Only the first error counts, as the others may follow from it.
+// So a function whose types the harness cannot serve costs only its own cases.
+// Only the first error counts, as the others may follow from it.
 func (p *Plan) mended(log string) *Plan {
 	at, found := diagnostic.FirstCause(log)
 	names := strings.NewReplacer(p.Renames...)

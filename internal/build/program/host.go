@@ -88,7 +88,8 @@ func Open(options Options) (*Host, error) {
 	if self, err := os.Executable(); err == nil {
 		hidden = append(hidden, self)
 	}
-	h.Pool, err = sandbox.Open(sandbox.Options{Level: options.Isolation, Jobs: max(options.Jobs, 1), MemoryPerJob: options.MemoryPerJob, Hidden: hidden})
+	h.Pool, err = sandbox.Open(sandbox.Options{Level: options.Isolation, Jobs: max(options.Jobs, 1),
+		MemoryPerJob: options.MemoryPerJob, Hidden: hidden})
 	if err != nil {
 		return nil, errors.Join(err, h.cache.close())
 	}

@@ -28,14 +28,16 @@ func (w *Workspace) fitToIncluded(displaced []submission.File, taken map[string]
 		taken[u.Path] = true
 	}
 	moved := lists.Filter(w.Units[len(kept):], func(u *Unit) bool {
-		return !isBlank(u.Data) && slices.ContainsFunc(given, func(g *Unit) bool { return g.Original == u.Original && g.Entry && string(g.Data) != string(u.Data) })
+		displaces := func(g *Unit) bool { return g.Original == u.Original && g.Entry && string(g.Data) != string(u.Data) }
+		return !isBlank(u.Data) && slices.ContainsFunc(given, displaces)
 	})
 	w.Units = kept
 	own := lists.Filter(kept, func(u *Unit) bool { return !u.Given && !u.Header })
 
 	if name := w.missingImport(entry, moved); name != "" {
 		u := moved[0]
-		u.Notes = append(u.Notes, text.List([]string{u.Original})+" was copied as "+name+", which the problem's own "+entry.Original+" uses")
+		u.Notes = append(u.Notes,
+			text.List([]string{u.Original})+" was copied as "+name+", which the problem's own "+entry.Original+" uses")
 		if u.Path, u.Header = name, isHeader(name); w.traits.hasHeaders() {
 			u.Original = name // an #include is found by it
 			w.renameClashes(u, given)

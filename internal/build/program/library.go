@@ -19,9 +19,9 @@ func HasModule(files []submission.File, module string) bool {
 // IsOwnModule reports whether a program's files show that what it lacks is a part of it, and no library:
 // it is there under a path or a spelling that is slightly off, or it is included as C includes a program's own headers.
 func IsOwnModule(files []submission.File, module string) bool {
-	slip := 1
+	mostEdits := 1
 	if len(module) > 5 {
-		slip = 2
+		mostEdits = 2
 	}
 	return slices.ContainsFunc(files, func(f submission.File) bool {
 		if isHeader(module) && !strings.Contains(module, "/") && bytes.Contains(f.Data, []byte(`"`+module+`"`)) {
@@ -29,7 +29,7 @@ func IsOwnModule(files []submission.File, module string) bool {
 		}
 		// A file that uses a library is often named after it.
 		edits := editsBetween(f.Path, module)
-		return len(files) > 1 && (edits == 0 || edits <= slip && !bytes.Contains(f.Data, []byte(module)))
+		return len(files) > 1 && (edits == 0 || edits <= mostEdits && !bytes.Contains(f.Data, []byte(module)))
 	})
 }
 

@@ -21,7 +21,8 @@ func findMake() (string, error) {
 	if found := FindSystemTool([]string{"make", "gmake"}); found != "" {
 		return found, nil
 	}
-	return "", errors.New("the build needs make, which is not among this system's programs; install it (Debian and Ubuntu: apt install make)")
+	return "", errors.New("the build needs make, which is not among this system's programs; " +
+		"install it (Debian and Ubuntu: apt install make)")
 }
 
 func (h *Host) makePlan(ctx context.Context, w *Workspace, m *makefile, s *submission.Source, settings Settings) (*Plan, error) {

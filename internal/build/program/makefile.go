@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"grader/internal/base/fspath"
 	"grader/internal/base/lists"
@@ -71,12 +70,14 @@ func makefileFor(s *submission.Source, spaces []*Workspace, settings Settings) (
 		m.path, m.text = f.Path, string(data)
 	}
 	// A class of single files names each after its student.
-	if own := lists.Filter(w.Units, func(u *Unit) bool { return !u.Given && !u.Header }); m.given && len(own) == 1 && !m.mayUse(own[0].Original) {
+	own := lists.Filter(w.Units, func(u *Unit) bool { return !u.Given && !u.Header })
+	if m.given && len(own) == 1 && !m.mayUse(own[0].Original) {
 		m.misnamed, m.wanted = own[0].Original, m.onlyMissing(settings.Includes[w.ID])
 	}
 	// A reference need not be laid out as students are told to.
 	lone := s.Entry != "" || len(s.Files) == 1
-	if s.Own && len(w.Run) > 0 && (m.path == "" || lone && m.wanted == "" && !m.mayUse(cmp.Or(s.Entry, s.Files[0].Path))) {
+	unknownToMake := lone && m.wanted == "" && !m.mayUse(cmp.Or(s.Entry, s.Files[0].Path))
+	if s.Own && len(w.Run) > 0 && (m.path == "" || unknownToMake) {
 		w.Spec = m.direct
 		return nil, nil
 	}
@@ -142,23 +143,25 @@ func (m *makefile) expectedFolder(s *submission.Source) string {
 	return ""
 }
 
-var makeComplaints = sync.OnceValue(func() (forms struct{ absent, compiler, syntax *regexp.Regexp }) {
-	forms.absent = regexp.MustCompile(`(?m)^(?:g?make(?:\[\d+\])?|\S*sh)(?:: (?:line )?\d+)?: (\S+): (?:No such file or directory|(?:[Cc]ommand )?not found)$`)
-	forms.compiler = regexp.MustCompile(`^(gcc|g\+\+|cc|c\+\+|c[89]9|clang|clang\+\+|javac|jar|rustc|cargo|go|python3|node|ar|ld|as|nasm|flex|bison|cmake|pkg-config)(-[\d.]+)?$`)
-	forms.syntax = regexp.MustCompile(`(?m)^(?:GNUm|m|M)akefile:\d+: \*\*\* (?:missing|recipe commences|commands commence|unterminated|extraneous|Recursive variable|invalid syntax).*`)
-	return forms
-})
+var (
+	absentProgram = text.Pattern(`(?m)^(?:g?make(?:\[\d+\])?|\S*sh)(?:: (?:line )?\d+)?: (\S+): ` +
+		`(?:No such file or directory|(?:[Cc]ommand )?not found)$`)
+	compilerName = text.Pattern(`^(gcc|g\+\+|cc|c\+\+|c[89]9|clang|clang\+\+|javac|jar|rustc|cargo|go|python3|node|` +
+		`ar|ld|as|nasm|flex|bison|cmake|pkg-config)(-[\d.]+)?$`)
+	brokenMakefile = text.Pattern(`(?m)^(?:GNUm|m|M)akefile:\d+: \*\*\* ` +
+		`(?:missing|recipe commences|commands commence|unterminated|extraneous|Recursive variable|invalid syntax).*`)
+)
 
 // fault returns an error when make failed for lack of a compiler, or because the problem's own Makefile is wrong.
 func (m *makefile) fault(log string) error {
-	forms := makeComplaints()
-	if line := forms.syntax.FindString(log); line != "" && m.given {
+	if line := brokenMakefile().FindString(log); line != "" && m.given {
 		return errors.New("the problem's own Makefile is broken: " + text.OneLine(line))
 	}
-	for _, found := range forms.absent.FindAllStringSubmatch(log, -1) {
+	for _, found := range absentProgram().FindAllStringSubmatch(log, -1) {
 		name := found[1]
-		// In a student's Makefile, any other name is likelier a slip than something that this machine should have.
-		if forms.compiler.MatchString(path.Base(name)) || slices.Contains(m.direct.Tool, name) || m.given && !strings.Contains(name, "/") && hasWord(m.text, name) {
+		// In a student's Makefile, any other name is likelier a mistake than something that this machine should have.
+		isCompiler := compilerName().MatchString(path.Base(name)) || slices.Contains(m.direct.Tool, name)
+		if isCompiler || m.given && !strings.Contains(name, "/") && hasWord(m.text, name) {
 			return fmt.Errorf("the Makefile calls %s, which is not among this system's programs; install it", text.OneLine(name))
 		}
 	}

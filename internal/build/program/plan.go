@@ -81,7 +81,7 @@ type recipe struct {
 	Jars []string `json:",omitzero"` // on the class path
 
 	Env       []string   // Rust: the variables that Cargo gives the compiler
-	Obstacles []Obstacle // what would explain a compile error, and is not the student's fault
+	Obstacles []obstacle // what would explain a compile error, and is not the student's fault
 }
 
 // Package is the files that one run of the compiler takes.
@@ -180,7 +180,7 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 		case i == 0:
 			return nil, err
 		case undecided && way.start.Driver != nil: // the program has its own main, so it needs no driver
-		case !way.Minor:
+		case !way.Unlikely:
 			choice.untried = append(choice.untried, way.File)
 		}
 	}
@@ -193,8 +193,11 @@ func (h *Host) planOf(ctx context.Context, st Start, s *submission.Source, setti
 		return nil, err
 	}
 	p := st.plan(tool)
-	if _, driven := settings.Drivers[st.ID]; driven && settings.Harness == nil && st.Driver == nil && !st.Entry && st.Syntax != "" {
-		p.Notes = append(p.Notes, "the problem's driver was not used, as no function is named "+cmp.Or(settings.Functions[st.ID], "solution"))
+	_, hasDriver := settings.Drivers[st.ID]
+	nothingStarts := settings.Harness == nil && st.Driver == nil && !st.Entry
+	if hasDriver && nothingStarts && st.Syntax != "" {
+		p.Notes = append(p.Notes,
+			"the problem's driver was not used, as no function is named "+cmp.Or(settings.Functions[st.ID], "solution"))
 	}
 	if p.Undecided != "" {
 		return nil, submission.Unusable("%s has more than one possible entry point: %s; keep one of them", s.Name, p.Undecided)

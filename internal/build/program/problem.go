@@ -38,7 +38,8 @@ func (h *Host) For(byLanguage map[string]langfile.Keys) (*Host, *KeysError) {
 		if isNew := before == nil || before.builtin != l.builtin; isNew {
 			before, adapted.plain = &Spec{}, append(table{l}, adapted.plain.without(before)...) // first, so that it takes over no extension
 		}
-		l.ProblemTool, l.ProblemVersion, l.ProblemFlags = !slices.Equal(l.Tool, before.Tool), !slices.Equal(l.Version, before.Version), keys["flags"] != nil
+		l.ProblemTool, l.ProblemVersion = !slices.Equal(l.Tool, before.Tool), !slices.Equal(l.Version, before.Version)
+		l.ProblemFlags = keys["flags"] != nil
 		l.Locate, l.Read = before.Locate, before.Read
 		if l.ProblemTool {
 			l.Locate = nil
@@ -63,7 +64,8 @@ func spellsOutFiles(keys langfile.Keys) bool {
 		stated && !text.ContainsAny(strings.Join(run, " "), "{main}", "{out}/program")
 }
 
-// Plain returns the host for checkers, validators and generators. It knows a problem's new languages, but none of its changes to the others.
+// Plain returns the host for checkers, validators and generators.
+// It knows a problem's new languages, but none of its changes to the others.
 func (h *Host) Plain() *Host {
 	plain := *h
 	plain.languages = h.plain

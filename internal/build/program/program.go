@@ -103,7 +103,8 @@ func (p *Program) Vanished(c sandbox.Command) bool {
 	}
 	// The command may name a folder that has since been replaced.
 	return slices.ContainsFunc(c.Read, func(folder string) bool {
-		return fspath.Within(folder, p.host.cache.path("entries")) && folder != p.built.dir && (p.prebuilt == nil || folder != p.prebuilt.dir)
+		current := folder == p.built.dir || p.prebuilt != nil && folder == p.prebuilt.dir
+		return !current && fspath.Within(folder, p.host.cache.path("entries"))
 	})
 }
 
@@ -131,8 +132,8 @@ func (p *Program) Tidy(stderr []byte) []byte {
 }
 
 func (p *Plan) tidy(message []byte, dir string, pairs ...string) []byte {
-	s := strings.NewReplacer(append(pairs, "file://"+dir+"/", "", dir+"/", "", dir, ".", filepath.Dir(dir), "..")...).Replace(string(message))
-	s = p.withOwnLines(s)
+	paths := strings.NewReplacer(append(pairs, "file://"+dir+"/", "", dir+"/", "", dir, ".", filepath.Dir(dir), "..")...)
+	s := p.withOwnLines(paths.Replace(string(message)))
 	if tidy := p.Spec.traits().Tidy; tidy != nil {
 		s = tidy(p, s)
 	}

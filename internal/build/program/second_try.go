@@ -31,10 +31,8 @@ func (l Leniency) suits(result entry) bool {
 
 // Lenient reports whether the built-in flags are in force. A course that states its own gets the compiler's own verdict.
 func (l *Spec) Lenient() bool {
-	builtin := l.builtin
-	return builtin != nil && !l.ProblemFlags && !slices.Contains(l.Flags, "-Werror") && !slices.ContainsFunc(builtin.Flags, func(flag string) bool {
-		return !strings.HasPrefix(flag, "-O") && !slices.Contains(l.Flags, flag)
-	})
+	dropped := func(flag string) bool { return !strings.HasPrefix(flag, "-O") && !slices.Contains(l.Flags, flag) }
+	return l.builtin != nil && !l.ProblemFlags && !slices.Contains(l.Flags, "-Werror") && !slices.ContainsFunc(l.builtin.Flags, dropped)
 }
 
 // notSetBy returns the flags, less those whose option, as in -std=c99, one of the others sets too.
@@ -85,11 +83,14 @@ func (h *Host) compileLeniently(ctx context.Context, plan *Plan, d *draft, pre *
 	}
 }
 
-// Obstacle is something that a program may well have on its author's machine, and cannot have here.
-type Obstacle struct {
+// obstacle is something that a program may well have on its author's machine, and cannot have here.
+type obstacle struct {
 	Sign   string // in the compiler's messages, when it is why the build failed
 	Reason string
 }
+
+// HoldIf has the work held for a reason, in place of a compile error whose messages have the sign.
+func (p *Plan) HoldIf(sign, reason string) { p.Obstacles = append(p.Obstacles, obstacle{sign, reason}) }
 
 // blame turns a compile error that an obstacle explains into a reason to hold the work.
 func (p *Plan) blame(refused *CompileError) error {

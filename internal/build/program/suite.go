@@ -52,7 +52,7 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	}
 	// The files that are not code must not be compiled.
 	fitted[0].Files = slices.DeleteFunc(fitted[0].Files, func(f submission.File) bool {
-		isData := !l.hasCode([]submission.File{f}) && f.Path != fitted[0].Entry && !slices.ContainsFunc(w.Units, func(u *Unit) bool { return u.Path == f.Path })
+		isData := !l.hasCode([]submission.File{f}) && f.Path != fitted[0].Entry && !slices.Contains(PathsOf(w.Units), f.Path)
 		if isData {
 			w.Others = append(slices.DeleteFunc(w.Others, func(old submission.File) bool { return old.Path == f.Path }), f)
 		}
@@ -96,7 +96,9 @@ func (w *Workspace) setAside(programs []*Unit) (changed bool) {
 	rest := lists.Filter(w.Units, func(u *Unit) bool {
 		return !slices.Contains(programs, u) && !u.Header && (u.Driving || !u.IsTestOrTool())
 	})
-	needed := w.needed(programs, lists.Filter(rest, func(u *Unit) bool { return u.Driving }), lists.Filter(rest, func(u *Unit) bool { return !u.Driving }))
+	needed := w.needed(programs, lists.Filter(rest, func(u *Unit) bool { return u.Driving }), lists.Filter(rest, func(u *Unit) bool {
+		return !u.Driving
+	}))
 	for _, u := range programs {
 		u.Entry = !slices.Contains(needed, u)
 	}
@@ -132,7 +134,8 @@ func (l *Spec) linking(words []string) *Spec {
 func (h *Host) CheckLibrary(ctx context.Context, library submission.Library) error {
 	l := h.languages.byID(library.Language)
 	if l == nil {
-		return fmt.Errorf("the framework %s is for %s, which is not a language here", text.OneLine(library.Name), text.OneLine(library.Language))
+		return fmt.Errorf("the framework %s is for %s, which is not a language here", text.OneLine(library.Name),
+			text.OneLine(library.Language))
 	}
 	tool, err := h.toolchain(ctx, l)
 	if err != nil || len(library.Needs) == 0 {
@@ -153,7 +156,8 @@ func MissingFramework(library submission.Library) error {
 	if library.Package == "" {
 		return fmt.Errorf("the test framework %s is not installed", text.OneLine(library.Name))
 	}
-	return fmt.Errorf("the test framework %s is not installed (Debian and Ubuntu: apt install %s)", text.OneLine(library.Name), text.OneLine(library.Package))
+	return fmt.Errorf("the test framework %s is not installed (Debian and Ubuntu: apt install %s)",
+		text.OneLine(library.Name), text.OneLine(library.Package))
 }
 
 // WithoutQuotes keeps only what a compiler said about the student's own files, so that a log tells nothing of hidden tests.

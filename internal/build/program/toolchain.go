@@ -47,7 +47,8 @@ func (h *Host) toolchain(ctx context.Context, l *Spec) (*Toolchain, error) {
 		found := findTool(l.Tool)
 		if l.ProblemTool {
 			if found = FindSystemTool(l.Tool); found == "" {
-				return nil, fmt.Errorf("%s needs %s, which is not among this system's programs%s; for one that is installed elsewhere, name it in a file for --languages too",
+				return nil, fmt.Errorf("%s needs %s, which is not among this system's programs%s; "+
+					"for one that is installed elsewhere, name it in a file for --languages too",
 					l.Name, text.OneLine(l.Tool[0]), l.installHint())
 			}
 		}

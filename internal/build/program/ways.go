@@ -35,7 +35,7 @@ type Way struct {
 	*Plan
 	File     string // what it starts from, by the student's name for it
 	Favoured bool   // by the rules for entry points
-	Minor    bool   // it looks like a test, a tool or an editor's sample
+	Unlikely bool   // it looks like a test, a tool or an editor's sample
 
 	start Start
 }
@@ -43,7 +43,8 @@ type Way struct {
 // SameWork reports whether two ways share the student's code: one uses the other's file, or a copy of it.
 func (w Way) SameWork(other Way) bool {
 	a, b := w.start, other.start
-	return a.Unit == b.Unit || a.uses(b) || b.uses(a) || string(a.Data) == string(b.Data) && len(a.Needs)+len(b.Needs) == 0
+	copies := string(a.Data) == string(b.Data) && len(a.Needs)+len(b.Needs) == 0
+	return a.Unit == b.Unit || a.uses(b) || b.uses(a) || copies
 }
 
 // Ways is Plan for a student's work: it returns the other candidates too, and does not refuse a few that look alike.
@@ -65,20 +66,25 @@ func rank(favoured, rest []Start) []Way {
 	var anyWork, anyReads bool
 	for i, w := range ways {
 		driven := slices.ContainsFunc(ways, func(other Way) bool { return other.start.Unit == w.start.Unit && other.start.Driver != nil })
-		idle[i], ways[i].Minor = !driven && !w.start.readsInput(), w.start.IsTestOrTool() || hasToolName(w.File)
-		anyWork, anyReads = anyWork || !ways[i].Minor, anyReads || !ways[i].Minor && !idle[i]
+		idle[i], ways[i].Unlikely = !driven && !w.start.readsInput(), w.start.IsTestOrTool() || hasToolName(w.File)
+		anyWork, anyReads = anyWork || !ways[i].Unlikely, anyReads || !ways[i].Unlikely && !idle[i]
 	}
 	for i, w := range ways {
-		ways[i].Minor = w.Minor && anyWork && (anyReads || idle[i]) || idle[i] && (anyReads || w.start.greets())
+		isTool := w.Unlikely && anyWork && (anyReads || idle[i])
+		isSample := idle[i] && (anyReads || w.start.greets())
+		ways[i].Unlikely = isTool || isSample
 	}
 	// An old copy must not stand in for work that fails.
 	ways = lists.Filter(ways, func(w Way) bool { return w.Favoured || !anyReads || !w.start.IsTestOrTool() })
 	order := func(w Way) int {
-		return slices.Index([]bool{w.Favoured, !w.Minor, true}, true)
+		return slices.Index([]bool{w.Favoured, !w.Unlikely, true}, true)
 	}
 	slices.SortStableFunc(ways, func(a, b Way) int { return cmp.Compare(order(a), order(b)) })
 	return ways
 }
+
+// The lists of words below do not find work that passes: trying the candidates does that. They decide what
+// trying cannot, whether work that fails is graded or held because another file may be the real work.
 
 // readsInput errs towards yes.
 func (st Start) readsInput() bool {
@@ -88,11 +94,13 @@ func (st Start) readsInput() bool {
 	}
 	words, _ := wordsAndLiterals(units, syntax.ByID(st.Syntax))
 	return st.Driver != nil || st.Syntax == "" ||
-		text.ContainsAny(words, "input", "stdin", "scan", " cin", "read", "getc", "gets", "getline", "open", "argv", "args.", "env args", "parse_args", "system. in")
+		text.ContainsAny(words, "input", "stdin", "scan", " cin", "read", "getc", "gets", "getline",
+			"open", "argv", "args.", "env args", "parse_args", "system. in")
 }
 
 func (st Start) greets() bool {
-	return !st.Given && len(st.Data) < 2000 && text.ContainsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
+	return !st.Given && len(st.Data) < 2000 &&
+		text.ContainsAny(strings.ToLower(string(st.Data)), "hello world", "hello, world", "hello and welcome", "pycharm")
 }
 
 // hasToolName recognises what a course hands out beside the file to write.
@@ -109,7 +117,7 @@ var otherLanguages = []string{".kt", ".cs", ".rb", ".ts", ".swift", ".scala", ".
 	".pas", ".ml", ".rkt"}
 
 // mayHoldCode are the extensions of files that could not be read, and may hold work in any language.
-var mayHoldCode = []string{".py2", ".ipynb", ".7z", ".rar", ".egg", ".alz"}
+var mayHoldCode = append([]string{".py2", ".ipynb"}, closedArchives...)
 
 // looksLikeCode tells a program that was saved as plain text, or with no extension, from notes and data.
 func looksLikeCode(data []byte) bool {
@@ -137,7 +145,9 @@ func (c *Choice) Untried(passing string) []string {
 	couldBeWork := func(f submission.File) bool {
 		code, _ := submission.RepairText(f.Data)
 		if isBlank(code) || hasToolName(f.Path) || (&Unit{Original: f.Path}).IsTestOrTool() ||
-			slices.ContainsFunc(units, func(u *Unit) bool { return string(u.Data) == string(code) || string(u.handedIn) == string(f.Data) }) {
+			slices.ContainsFunc(units, func(u *Unit) bool {
+				return string(u.Data) == string(code) || string(u.handedIn) == string(f.Data)
+			}) {
 			return false
 		}
 		name := strings.TrimSuffix(strings.ToLower(f.Path), ".txt")
@@ -146,24 +156,27 @@ func (c *Choice) Untried(passing string) []string {
 		if foreign && passing != "" && !idle {
 			return false
 		}
-		return l != nil || foreign || slices.Contains(mayHoldCode, path.Ext(name)) || idle && isScript(f) ||
-			path.Ext(name) == "" && !isNotData(f) && looksLikeCode(code)
+		unnamedCode := path.Ext(name) == "" && !isNotData(f) && looksLikeCode(code)
+		isCode := l != nil || foreign || unnamedCode || slices.Contains(mayHoldCode, path.Ext(name))
+		return isCode || idle && isScript(f)
 	}
 	names := slices.Clone(c.untried)
 	if idle && !slices.ContainsFunc(c.Ways, func(w Way) bool { return !w.start.greets() }) {
 		// Only an editor's sample could be started, so the work may be a file that lacks an entry point.
 		for _, u := range units {
 			used := slices.ContainsFunc(c.Ways, func(w Way) bool { return slices.Contains(Closure(w.start.Unit), u) })
-			if !used && !u.Given && !u.Header && !isBlank(u.Data) && !u.IsTestOrTool() && !hasToolName(u.Original) {
+			isOwnSource := !u.Given && !u.Header && !isBlank(u.Data)
+			if isOwnSource && !used && !u.IsTestOrTool() && !hasToolName(u.Original) {
 				names = append(names, u.Original)
 			}
 		}
 	}
 	for _, f := range c.source.Files {
-		included := slices.ContainsFunc(c.settings.Includes[c.Ways[0].Language], func(given submission.File) bool { return given.Path == f.Path })
+		displaced := Provided(c.settings.Includes[c.Ways[0].Language]).named(f.Path) != nil
 		alone := !slices.ContainsFunc(units, func(u *Unit) bool { return !u.Given })
 		isUnit := slices.ContainsFunc(units, func(u *Unit) bool { return !u.Given && u.Original == f.Path })
-		if c.settings.Language == "" && !isUnit && (!included || alone) && couldBeWork(f) {
+		passedOver := !isUnit && (!displaced || alone)
+		if c.settings.Language == "" && passedOver && couldBeWork(f) {
 			names = append(names, f.Path)
 		}
 	}

@@ -74,7 +74,7 @@ func (j *Jury) try(ctx context.Context, p *Player, t *Test, options RunOptions) 
 		return err != nil || ruling.Verdict != AC
 	})
 	if err = cmp.Or(lost, err); err == nil && ruling.Verdict != AC {
-		err = p.Excuse(*p.command(), o.Usage)
+		err = p.HostFault(*p.command(), o.Usage)
 	}
 	if err == nil && ruling.Verdict != AC {
 		o, ruling = j.allowForSandbox(ctx, p, t, o, ruling)

@@ -190,11 +190,13 @@ func arrangeC(st program.Start, p *program.Plan) []*program.Unit {
 	if len(drafts) > 0 && !st.Given {
 		// The other files may be drafts that do not compile, or that define the same names.
 		alone := *p
-		alone.Header, alone.Notes = files.commonHeaders(st.Unit), append(slices.Clone(st.Notes), "built without "+text.List(program.PathsOf(drafts)))
+		alone.Header = files.commonHeaders(st.Unit)
+		alone.Notes = append(slices.Clone(st.Notes), "built without "+text.List(program.PathsOf(drafts)))
 		if st.Path != st.Original {
 			alone.Renames = append(slices.Clone(p.Renames), st.Path, st.Original)
 		}
-		alone.Compile(append([]string{p.Main}, program.PathsOf(lists.Filter(helpers, func(u *program.Unit) bool { return u.Driving }))...)...)
+		drivers := lists.Filter(helpers, func(u *program.Unit) bool { return u.Driving })
+		alone.Compile(append([]string{p.Main}, program.PathsOf(drivers)...)...)
 		p.FallBackOn(&alone)
 	}
 	p.Header = files.commonHeaders(append(helpers, st.Unit)...)

@@ -39,11 +39,14 @@ func cppLeniencies(p *program.Plan) []program.Leniency {
 		{Signs: []string{"-Wtemplate-body"}, Flags: []string{"-Wno-template-body"},
 			Warning: "built without checking templates that are never used"},
 		// These come first, alone, since they declare no name that a program may have taken for itself.
-		{Signs: []string{"int8_t", "int16_t", "int32_t", "int64_t", "_MAX'", "_MIN'", "'assert'"}, Flags: including("cassert climits cstdint"),
-			Warning: "built with <cassert>, <climits> and <cstdint>; add the #include that is missing, as compilers differ in which they supply"},
+		{Signs: []string{"int8_t", "int16_t", "int32_t", "int64_t", "_MAX'", "_MIN'", "'assert'"},
+			Flags: including("cassert climits cstdint"),
+			Warning: "built with <cassert>, <climits> and <cstdint>; " +
+				"add the #include that is missing, as compilers differ in which they supply"},
 		{Signs: missing, Flags: including(incidentalHeaders),
 			Warning: "built with more standard headers; add the #include that is missing, as compilers differ in which they supply"},
-		{Unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error", "ld returned", diagnostic.DefinedTwice}, missing...),
+		{Unless: append([]string{"expected ';'", "expected ',' or ';'", "expected '}'", "fatal error",
+			"ld returned", diagnostic.DefinedTwice}, missing...),
 			Flags: []string{"-std=gnu++17"}, Warning: "built as C++17, since it is not valid C++20"},
 	}
 	if p.Sanitized { // the sanitizers name a missing return, and these flags would silence them
@@ -60,16 +63,17 @@ var missingReturn = []program.Leniency{
 	{OfWarning: true, Signs: []string{"does not return a value"}, Flags: []string{"-fno-strict-return"}},
 }
 
-const incidentalHeaders = "algorithm array cassert cctype cerrno cfloat climits cmath cstdint cstdio cstdlib cstring ctime cwchar cwctype " +
-	"functional iomanip iterator limits memory numeric optional ostream sstream stdexcept string system_error tuple typeinfo " +
-	"unordered_map utility vector"
+const incidentalHeaders = "algorithm array cassert cctype cerrno cfloat climits cmath cstdint cstdio cstdlib cstring ctime " +
+	"cwchar cwctype functional iomanip iterator limits memory numeric optional ostream sstream stdexcept string system_error " +
+	"tuple typeinfo unordered_map utility vector"
 
 // voidMain is as long as main, so that messages keep their columns.
 const voidMain = "m4iN"
 
 // wrapVoidMain gives a void main the exit status 0, in place of whatever its last call left.
 func wrapVoidMain(p *program.Plan, st program.Start) {
-	strict := slices.Contains(st.Flags, "-pedantic-errors") || slices.Contains(st.Flags, "-Werror") && (st.ProblemFlags || slices.Contains(st.Flags, "-Wall"))
+	warningsFail := slices.Contains(st.Flags, "-Werror") && (st.ProblemFlags || slices.Contains(st.Flags, "-Wall"))
+	strict := warningsFail || slices.Contains(st.Flags, "-pedantic-errors")
 	if strict || st.Syntax == "cpp" && !st.Lenient() || !st.Entry {
 		return
 	}
@@ -143,17 +147,21 @@ func meetWindows(p *program.Plan, w *program.Workspace, used []*program.Unit) {
 	for _, u := range used {
 		for _, header := range slices.Concat(u.Headers, u.Imports) {
 			conio = conio || header == "conio.h"
-			if slices.Contains([]string{"windows.h", "dos.h", "direct.h", "io.h", "process.h", "tchar.h", "graphics.h", "crtdbg.h", "stdafx.h"},
+			if slices.Contains([]string{"windows.h", "dos.h", "direct.h", "io.h", "process.h", "tchar.h",
+				"graphics.h", "crtdbg.h", "stdafx.h"},
 				strings.ToLower(header)) {
 				reason := "the program includes " + header + ", which only compilers for Windows have"
-				p.Obstacles = append(p.Obstacles, program.Obstacle{Sign: header + ": No such file", Reason: reason}, program.Obstacle{Sign: header + "' file not found", Reason: reason})
+				p.HoldIf(header+": No such file", reason)
+				p.HoldIf(header+"' file not found", reason)
 			}
 		}
-		for _, name := range []string{"scanf_s", "sscanf_s", "fscanf_s", "printf_s", "sprintf_s", "gets_s", "fopen_s", "strcpy_s", "strncpy_s",
+		for _, name := range []string{"scanf_s", "sscanf_s", "fscanf_s", "printf_s", "sprintf_s",
+			"gets_s", "fopen_s", "strcpy_s", "strncpy_s",
 			"strcat_s", "strtok_s", "strrev", "strlwr", "strupr", "stricmp", "strcmpi", "itoa"} {
 			if strings.Contains(string(u.Data), name) {
 				reason := "the program calls " + name + ", which only compilers for Windows have"
-				p.Obstacles = append(p.Obstacles, program.Obstacle{Sign: "reference to `" + name + "'", Reason: reason}, program.Obstacle{Sign: "'" + name + "' was not declared", Reason: reason})
+				p.HoldIf("reference to `"+name+"'", reason)
+				p.HoldIf("'"+name+"' was not declared", reason)
 			}
 		}
 	}

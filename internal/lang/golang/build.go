@@ -61,7 +61,9 @@ func definedNames(_ *program.Unit, code syntax.Tokens) map[string]bool {
 }
 
 func arrangeGo(st program.Start, p *program.Plan) []*program.Unit {
-	siblings := lists.Filter(goFilesIn(st, path.Dir(st.Path)), func(u *program.Unit) bool { return u.Package == st.Package && !u.ClashesWith(st.Unit) })
+	siblings := lists.Filter(goFilesIn(st, path.Dir(st.Path)), func(u *program.Unit) bool {
+		return u.Package == st.Package && !u.ClashesWith(st.Unit)
+	})
 	drafts := lists.Filter(siblings, func(u *program.Unit) bool { return !u.Given })
 	if len(drafts) > 0 && !st.Given {
 		// As with go run FILE, the other files may be drafts that do not compile, or that define the same names.
@@ -77,7 +79,8 @@ func arrangeGo(st program.Start, p *program.Plan) []*program.Unit {
 // goFilesIn returns the files that a package in a folder may have, besides an entry point.
 func goFilesIn(st program.Start, folder string) []*program.Unit {
 	return lists.Filter(st.Units, func(u *program.Unit) bool {
-		return path.Dir(u.Path) == folder && u != st.Unit && !u.Entry && u.Package != "" && !strings.HasSuffix(u.Path, "_test.go")
+		isPart := !u.Entry && u.Package != "" && !strings.HasSuffix(u.Path, "_test.go")
+		return isPart && path.Dir(u.Path) == folder && u != st.Unit
 	})
 }
 
@@ -160,10 +163,10 @@ func lackGo(p *program.Plan, modules []goModule, imported string) {
 	host, _, _ := strings.Cut(imported, "/")
 	own := slices.ContainsFunc(modules, func(m goModule) bool { return m.name != "" && fspath.Within(imported, m.name) })
 	if imported == "C" {
-		p.Obstacles = append(p.Obstacles, program.Obstacle{Sign: "could not import C ", Reason: "the program uses cgo, which is not supported here"})
+		p.HoldIf("could not import C ", "the program uses cgo, which is not supported here")
 	} else if !own && strings.Contains(host, ".") {
-		p.Obstacles = append(p.Obstacles, program.Obstacle{Sign: "could not import " + imported + " ",
-			Reason: "the program imports " + imported + ", and nothing is downloaded here; go mod vendor would put it in the submission"})
+		p.HoldIf("could not import "+imported+" ",
+			"the program imports "+imported+", and nothing is downloaded here; go mod vendor would put it in the submission")
 	}
 }
 

@@ -34,7 +34,8 @@ func importGo(p *program.Plan, name string) bool {
 // folder that the compiler and linker search. Most programs share one.
 func standardLibrary(p *program.Plan) *program.Prebuilt {
 	packages := append([]string{"bufio", "bytes", "cmp", "container/heap", "container/list", "errors", "fmt", "io", "log", "math",
-		"math/bits", "os", "runtime", "runtime/debug", "slices", "sort", "strconv", "strings", "sync", "syscall", "time", "unicode"}, p.Imports...)
+		"math/bits", "os", "runtime", "runtime/debug", "slices", "sort", "strconv", "strings", "sync", "syscall", "time", "unicode"},
+		p.Imports...)
 	slices.Sort(packages)
 	packages = slices.Compact(packages)
 	return &program.Prebuilt{
@@ -49,8 +50,10 @@ func standardLibrary(p *program.Plan) *program.Prebuilt {
 
 // exportPackages runs outside the sandbox, so that it can use what the user's own Go cache already holds.
 func exportPackages(ctx context.Context, tool *program.Toolchain, packages []string, dir string) error {
-	list := append([]string{tool.Path, "list", "-e", "-export", "-deps", "-f", "{{if .Export}}package {{.ImportPath}} {{.Export}}{{end}}"}, packages...)
-	env := []string{"GOROOT=" + tool.Home, "GOOS=", "GOARCH=", "GOENV=off", "GOFLAGS=", "GOEXPERIMENT=", "GOWORK=off", "GOPROXY=off", "CGO_ENABLED=0"}
+	list := append([]string{tool.Path, "list", "-e", "-export", "-deps", "-f",
+		"{{if .Export}}package {{.ImportPath}} {{.Export}}{{end}}"}, packages...)
+	env := []string{"GOROOT=" +
+		tool.Home, "GOOS=", "GOARCH=", "GOENV=off", "GOFLAGS=", "GOEXPERIMENT=", "GOWORK=off", "GOPROXY=off", "CGO_ENABLED=0"}
 	out, err := program.RunTrusted(ctx, list, env...)
 	if err != nil || !strings.Contains(out, "package runtime ") {
 		private := filepath.Join(dir, "cache")

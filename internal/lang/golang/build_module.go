@@ -106,7 +106,8 @@ func embedFlags(p *program.Plan, w *program.Workspace, units []*program.Unit) []
 		folder := strings.TrimPrefix(path.Dir(u.Path)+"/", "./")
 		for _, pattern := range embedPatterns(u) {
 			for _, f := range w.Everything() {
-				if name, inside := strings.CutPrefix(f.Path, folder); inside && embeds(pattern, name) && !slices.Contains(config.Patterns[pattern], name) {
+				name, inside := strings.CutPrefix(f.Path, folder)
+				if inside && embeds(pattern, name) && !slices.Contains(config.Patterns[pattern], name) {
 					stored := program.OutFolder + "/embedded/" + f.Path
 					config.Patterns[pattern], config.Files[name] = append(config.Patterns[pattern], name), stored
 					p.Put(stored, f.Data)

@@ -83,7 +83,9 @@ func linkJava(w *program.Workspace) {
 					best[other.Package] = other
 				}
 			}
-			u.Needs = append(u.Needs, lists.Filter(declaring[name], func(other *program.Unit) bool { return best[other.Package] == other })...)
+			u.Needs = append(u.Needs, lists.Filter(declaring[name], func(other *program.Unit) bool {
+				return best[other.Package] == other
+			})...)
 		}
 	}
 	if !slices.ContainsFunc(w.Units, func(u *program.Unit) bool { return u.Driving }) { // a harness says itself what it loads
@@ -93,7 +95,8 @@ func linkJava(w *program.Workspace) {
 
 // preference ranks files that declare the same type. Each test outweighs all that follow it.
 func preference(user, declaring *program.Unit, name string) (score int) {
-	for _, good := range []bool{declaring.Given, path.Dir(user.Path) == path.Dir(declaring.Path), fspath.Stem(declaring.Path) == name, !declaring.Entry} {
+	for _, good := range []bool{declaring.Given, path.Dir(user.Path) == path.Dir(declaring.Path),
+		fspath.Stem(declaring.Path) == name, !declaring.Entry} {
 		score *= 2
 		if good {
 			score++
@@ -184,7 +187,8 @@ func flushJava(code syntax.Tokens, open, end int) []program.Edit {
 	var body string
 	switch code[open-1].Text {
 	case "PrintWriter":
-		body = method("write(String s, int at, int n)", "write(s, at, n)") + method("write(int c)", "write(c)") + method("println()", "println()")
+		body = method("write(String s, int at, int n)", "write(s, at, n)") + method("write(int c)", "write(c)") +
+			method("println()", "println()")
 	case "BufferedWriter", "OutputStreamWriter":
 		body = method("write(String s, int at, int n)"+throws, "write(s, at, n)") + method("write(int c)"+throws, "write(c)")
 	case "BufferedOutputStream":

@@ -68,7 +68,8 @@ func runtimeArchive(tool *program.Toolchain, smallHome string) *program.Prebuilt
 			if smallHome != "" {
 				home = filepath.Join(dir, smallHome)
 				steps = append(steps, []string{tool.Home + "/bin/jlink", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1",
-					"-J-XX:-UsePerfData", "--add-modules", "java.base,jdk.charsets", "--no-header-files", "--no-man-pages", "--output", home})
+					"-J-XX:-UsePerfData", "--add-modules", "java.base,jdk.charsets", "--no-header-files",
+					"--no-man-pages", "--output", home})
 			}
 			return append(steps, compileOwn(tool, trainingProgram()),
 				javaCommand(home, "-XX:DumpLoadedClassList=classes.txt", "-cp", program.OutFolder, "Training"), dumpClasses(home))
@@ -82,6 +83,7 @@ func leavesJavaBase(o syntax.Outline) bool {
 	return slices.ContainsFunc([]string{
 		"javax", "jdk", "sun", "org", "netscape", "module", // packages outside java, and import module
 		"applet", "awt", "beans", "http", "instrument", "logging", "management", "prefs", "rmi", "sql",
-		"Locale", "RandomGenerator", "RandomGeneratorFactory", "ServiceLoader", "ToolProvider", "FileSystems", "security", // served by other modules
+		"Locale", "RandomGenerator", "RandomGeneratorFactory", "ServiceLoader", "ToolProvider",
+		"FileSystems", "security", // served by other modules
 	}, func(name string) bool { return o.Mentions[name] })
 }

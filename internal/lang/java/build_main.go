@@ -72,7 +72,9 @@ func hasInstanceMain(w *program.Workspace, u *program.Unit) bool {
 	}
 	code := w.Tokens(u)
 	for i := range code {
-		if code.Are(i, "void", "main", "(") && !slices.ContainsFunc(code[max(0, i-3):i], func(t syntax.Token) bool { return t.Is("static") }) {
+		if code.Are(i, "void", "main", "(") && !slices.ContainsFunc(code[max(0, i-3):i], func(t syntax.Token) bool {
+			return t.Is("static")
+		}) {
 			return true
 		}
 	}

@@ -67,13 +67,14 @@ func starterFor(p *program.Plan, st program.Start) []byte {
 			continue
 		}
 		if tokens[i].Depth == 0 && len(st.Types) == 0 {
-			p.Obstacles = append(p.Obstacles, program.Obstacle{Sign: "error", Reason: "a main outside any class needs Java 25; this machine has " + p.Tool.Version})
+			p.HoldIf("error", "a main outside any class needs Java 25; this machine has "+p.Tool.Version)
 		}
 		modifiers := tokens[max(0, i-3):i]
 		has := func(word string) bool {
 			return slices.ContainsFunc(modifiers, func(t syntax.Token) bool { return t.Is(word) })
 		}
-		if tokens[i].Depth == 0 || has("static") && (has("public") || st.Mentions["interface"]) && !tokens.Are(i+3, ")") {
+		usual := has("static") && (has("public") || st.Mentions["interface"]) && !tokens.Are(i+3, ")")
+		if tokens[i].Depth == 0 || usual {
 			return nil
 		}
 	}
@@ -99,7 +100,8 @@ func addResources(p *program.Plan, w *program.Workspace, used []*program.Unit) {
 			names = append(names, path.Join(program.OutFolder, rest))
 		}
 		for _, name := range names {
-			if strings.HasPrefix(name, program.OutFolder+"/") && !slices.Contains([]string{".class", ".java"}, path.Ext(name)) && !p.Clashes(name) {
+			if strings.HasPrefix(name, program.OutFolder+"/") && !slices.Contains([]string{".class", ".java"}, path.Ext(name)) &&
+				!p.Clashes(name) {
 				p.Put(name, f.Data)
 			}
 		}

@@ -149,7 +149,8 @@ func javacServer(ctx context.Context, h *program.Host, tool *program.Toolchain) 
 		return nil
 	}
 	return &sandbox.Server{
-		Args: javaCommand(tool.Home, "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError", "-Xms48m", "-Xmn24m", "-Xss4m", "-Xlog:disable",
+		Args: javaCommand(tool.Home, "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError", "-Xms48m",
+			"-Xmn24m", "-Xss4m", "-Xlog:disable",
 			dieAtOnce, "-cp", classes, jvm.CompilerClass),
 		Read: []string{classes}, Replaces: []string{tool.Path},
 	}

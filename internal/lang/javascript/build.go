@@ -136,7 +136,8 @@ func needsModule(u *program.Unit) bool {
 	tokens, _ := grammar.Tokenize(string(u.Data))
 	hasAsync := slices.ContainsFunc(tokens, func(t syntax.Token) bool { return t.Is("async") })
 	for i, t := range tokens {
-		if tokens.Are(i, "import", ".", "meta") || t.Is("await") && (t.Depth == 0 && !tokens.Are(i-1, "=>") || !hasAsync) {
+		outsideAsync := !hasAsync || t.Depth == 0 && !tokens.Are(i-1, "=>")
+		if tokens.Are(i, "import", ".", "meta") || t.Is("await") && outsideAsync {
 			return true
 		}
 	}
@@ -152,7 +153,8 @@ func absentDependency(p *program.Plan, stderr []byte) error {
 		}
 		for _, declared := range []map[string]string{manifest.Dependencies, manifest.DevDependencies} {
 			for _, name := range slices.Sorted(maps.Keys(declared)) {
-				if text.ContainsAny(string(stderr), "Cannot find module '"+name+"'", "Cannot find module '"+name+"/", "Cannot find package '"+name+"'") {
+				if text.ContainsAny(string(stderr), "Cannot find module '"+name+"'", "Cannot find module '"+name+"/",
+					"Cannot find package '"+name+"'") {
 					return fmt.Errorf("package.json depends on %s, which is not installed here; node_modules is ignored", name)
 				}
 			}

@@ -117,7 +117,9 @@ func packageOf(st program.Start) string {
 	}
 	has := func(module string) bool {
 		module = path.Join(folder, module)
-		return slices.ContainsFunc(st.Units, func(u *program.Unit) bool { return u.Path == module+".py" || strings.HasPrefix(u.Path, module+"/") })
+		return slices.ContainsFunc(st.Units, func(u *program.Unit) bool {
+			return u.Path == module+".py" || strings.HasPrefix(u.Path, module+"/")
+		})
 	}
 	if name := path.Base(folder); folder != "." && !has(name) && !strings.Contains(name, ".") {
 		return name

@@ -55,7 +55,8 @@ func checkPythonWarm(ctx context.Context, h *program.Host, p *program.Plan, args
 		}
 	}
 	usage := h.AskCompiler(ctx, p.Tool, c, func() *sandbox.Server {
-		return &sandbox.Server{Args: slices.Concat(args[:script], []string{"-c", serveSource, checkSource}), Replaces: args[:script], Forks: true}
+		return &sandbox.Server{Args: slices.Concat(args[:script], []string{"-c", serveSource, checkSource}),
+			Replaces: args[:script], Forks: true}
 	})
 	if len(usage.Stdout) == 0 || len(usage.Stderr.Head) > 0 {
 		return nil, nil, false

@@ -78,16 +78,16 @@ func (b *cargoBuild) target(c *crate, name, root string) program.Package {
 	target := program.Package{Package: name, Files: []string{root}, Flags: append(c.flags(b.crates), "-L", program.OutFolder)}
 	for _, needed := range slices.Sorted(maps.Keys(c.Dependencies)) {
 		if local := c.dependency(b.crates, needed); local == nil {
-			b.plan.Obstacles = append(b.plan.Obstacles, program.Obstacle{Sign: "`" + crateName(needed) + "`",
-				Reason: path.Join(c.folder, "Cargo.toml") + " depends on the crate " + needed + ", and nothing is downloaded here"})
+			b.plan.HoldIf("`"+crateName(needed)+"`",
+				path.Join(c.folder, "Cargo.toml")+" depends on the crate "+needed+", and nothing is downloaded here")
 		} else if _, file := b.library(local); file != "" {
 			target.Flags = append(target.Flags, "--extern", crateName(needed)+"="+file)
 		}
 	}
 	if b.plan.Index(c.buildScript()) >= 0 {
-		b.plan.Obstacles = append(b.plan.Obstacles, program.Obstacle{Sign: "not defined at compile time", Reason: "it needs " + c.buildScript() + ", and build scripts are not run here"})
+		b.plan.HoldIf("not defined at compile time", "it needs "+c.buildScript()+", and build scripts are not run here")
 	}
-	b.plan.Obstacles = append(b.plan.Obstacles, program.Obstacle{Sign: "environment variable `CARGO_", Reason: "it needs a variable that only Cargo sets, and rustc builds it here"})
+	b.plan.HoldIf("environment variable `CARGO_", "it needs a variable that only Cargo sets, and rustc builds it here")
 	return target
 }
 
@@ -114,14 +114,16 @@ func rustLeniencies(p *program.Plan) []program.Leniency {
 	}
 	return []program.Leniency{
 		{Signs: []string{"Rust 2024"}, Flags: []string{"--edition=2024"}, Warning: "built as Rust 2024"},
-		{Signs: []string{"E0782", "E0783", "keyword `async`", "keyword `dyn`", "`try`"}, Flags: []string{"--edition=2015"}, Warning: "built as Rust 2015"},
+		{Signs: []string{"E0782", "E0783", "keyword `async`", "keyword `dyn`", "`try`"},
+			Flags: []string{"--edition=2015"}, Warning: "built as Rust 2015"},
 	}
 }
 
 func flushRust(code syntax.Tokens, open, end int) []program.Edit {
 	switch name := code.Get(open - 1); {
 	case name.Is("!") && code.Get(open-2).Is("print", "write") && !code.Are(open-3, "::"):
-		return []program.Edit{program.Before(code[open-2], "("), program.After(code[end], ", ::std::io::Write::flush(&mut ::std::io::stdout())).0")}
+		return []program.Edit{program.Before(code[open-2], "("),
+			program.After(code[end], ", ::std::io::Write::flush(&mut ::std::io::stdout())).0")}
 	case code.Are(open-3, "BufWriter", "::", "new"):
 		return []program.Edit{program.Replace(name, code[open], "with_capacity(0, ")}
 	case code.Are(open-3, "BufWriter", "::", "with_capacity"):

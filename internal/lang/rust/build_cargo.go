@@ -51,7 +51,8 @@ func cratesOf(files []submission.File) (crates []*crate) {
 // crateOf returns the innermost package that holds a file, or nil.
 func crateOf(crates []*crate, file string) (found *crate) {
 	for _, c := range crates {
-		if c.name() != "" && (c.folder == "." || fspath.Within(file, c.folder)) && (found == nil || len(c.folder) >= len(found.folder)) {
+		holds := c.folder == "." || fspath.Within(file, c.folder)
+		if holds && c.name() != "" && (found == nil || len(c.folder) >= len(found.folder)) {
 			found = c
 		}
 	}
@@ -121,7 +122,8 @@ func (c *crate) flags(crates []*crate) []string {
 func (c *crate) environment() []string {
 	authors, _ := c.Package.Authors.([]any)
 	return lists.Map([]string{"PKG_NAME=" + c.name(), "PKG_VERSION=" + cmp.Or(asString(c.Package.Version), "0.0.0"),
-		"PKG_DESCRIPTION=" + asString(c.Package.Description), "PKG_AUTHORS=" + strings.Join(lists.Map(authors, asString), ":"), "MANIFEST_DIR=" + c.folder},
+		"PKG_DESCRIPTION=" + asString(c.Package.Description), "PKG_AUTHORS=" +
+			strings.Join(lists.Map(authors, asString), ":"), "MANIFEST_DIR=" + c.folder},
 		func(variable string) string { return "CARGO_" + text.OneLine(variable) })
 }
 

@@ -84,7 +84,8 @@ func Admit(classFiles [][]byte, driver string) error {
 }
 
 // takenNames start the classes that a new JVM would look for in the JDK, and those of the server.
-var takenNames = []string{"java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/", "org/jcp/", "netscape/", RunnerClass}
+var takenNames = []string{"java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/",
+	"org/ietf/", "org/jcp/", "netscape/", RunnerClass}
 
 // refusal names the first thing in a class that is not allowed, or returns "".
 func (p program) refusal(c *class) string {
