@@ -55,7 +55,8 @@ func (s *Submission) advise(ctx context.Context, result *Result, selected []*cas
 	var shown []int // for each of the work's cases, its index in the result
 	for i, c := range selected {
 		r := &result.Cases[i]
-		if c.Group.Hidden || r.StudentMessage != "" || r.Verdict == Skip || r.Verdict != AC && r.Detail == nil {
+		withheld := c.Group.Hidden || r.StudentMessage != "" || r.Verdict != AC && r.Detail == nil
+		if withheld || r.Verdict == Skip {
 			continue
 		}
 		if t, err := s.suite.Test(ctx, c); err == nil && r.Verdict != CE && len(r.places()) == 0 {
@@ -118,8 +119,8 @@ func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
 	want, wantErr := expected.Data.Head(advice.MostText)
 	c.Input, c.Want, c.Got = string(input), string(want), string(want)
 	// What else a case gives, such as arguments and files, is not looked into.
-	if c.OtherInput = t.Call.Line() != "" || len(t.Call.Given) > 0 || t.Interactor != nil || inputErr != nil; len(t.Call.Args) > 0 &&
-		len(input) == 0 {
+	c.OtherInput = t.Call.Line() != "" || len(t.Call.Given) > 0 || t.Interactor != nil || inputErr != nil
+	if len(t.Call.Args) > 0 && len(input) == 0 {
 		c.Input, c.OtherInput = strings.Join(t.Call.Args, " "), len(t.Call.Given) > 0
 	}
 	hasAnswer := wantErr == nil && (file >= 0 || t.Expect.Answer != nil && kept.File == "")

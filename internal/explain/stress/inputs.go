@@ -78,8 +78,8 @@ func newInputs(ctx context.Context, suite *cases.Suite, options Options) (*input
 		}
 		in.exact = true
 		if _, err := in.generate(ctx, in.call(0)); err != nil {
-			return nil,
-				fmt.Errorf("%w\nno case has a generate: entry to learn from; if the generator needs arguments, give them with --args", err)
+			return nil, fmt.Errorf("%w\nno case has a generate: entry to learn from; "+
+				"if the generator needs arguments, give them with --args", err)
 		}
 		return in, nil
 	}

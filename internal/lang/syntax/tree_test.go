@@ -34,6 +34,7 @@ var shapes = []struct{ language, src, want string }{
 	{"c", "#pragma\nint a[] = {1, 2};\nint f() { if (a) b(); else { c; } do d; while (e); }",
 		"#pragma inta[]={1,2} intf()@f«if(a)«b()» +else«c» do«d» +while(e)»"},
 	{"c", "} int f() { for (;;) { g(", "} intf()@f«for(;;)«g(»»"},
+	{"cpp", "again: for (int d : {-1, 1}) { a; }", "again: for(intd:{-1,1})«a»"},
 	{"cpp", "struct T { public: T() : a{1}, b{2} { c; } };", "structT@T«public: T():a{1},b{2}@T.T«c»» +"},
 	{"java", "class A { void f() { g(() -> { h(); }, 1); i(); } }", "classA@A«voidf()@A.f«g(()->«h()» +,1) i()»»"},
 	{"go", "func (t T) f(x interface{}) {\n\tfor i := 0; i < n; i++ {\n\t\ta++\n\t\tb = c +\n\t\t\td\n\t}\n}",
