@@ -44,7 +44,7 @@ type Report struct {
 	Ignored []string `json:"ignored,omitempty"`
 }
 
-// Check is one of inputs, answers, generator, duplicates, submissions, provided, limits, timeouts and hints.
+// Check is one of inputs, answers, generator, duplicates, submissions, provided, limits and hints.
 type Check struct {
 	Name     string    `json:"name"`
 	Status   Status    `json:"status"`

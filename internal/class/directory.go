@@ -20,7 +20,7 @@ func fold(s string) string {
 
 // asNumber is an ID as a spreadsheet may leave it: 007 is 7, and so is 7.00.
 func asNumber(id string) string {
-	id = fold(roster.Row{Cells: []string{id}}.ID(0))
+	id = fold(roster.PlainID(roster.Tidy(id)))
 	if strings.Trim(id, "0123456789") == "" {
 		return strings.TrimLeft(id, "0")
 	}

@@ -12,6 +12,7 @@ import (
 
 	"grader/cases"
 	"grader/internal/author/spec"
+	"grader/internal/base/lists"
 	"grader/internal/base/parallel"
 	"grader/internal/judge/jury"
 	"grader/problems"
@@ -47,17 +48,36 @@ func standalone(ctx context.Context, suite *cases.Suite, options Options) (*prob
 	}, nil
 }
 
+// keptCases lists those of the suite's cases that a standalone copy has, and the copy's group of each by its name.
+func keptCases(suite *cases.Suite, p *problems.Problem) ([]*cases.Case, map[string]*problems.Group) {
+	groups := map[string]*problems.Group{}
+	for i, g := range p.Groups {
+		for _, c := range g.Cases {
+			groups[c.Name] = &p.Groups[i]
+		}
+	}
+	return lists.Filter(suite.Cases(), func(c *cases.Case) bool { return groups[c.Name] != nil }), groups
+}
+
+// checkSolvable returns an error for a case of p, a standalone copy, that the suite's solutions fail.
+// The copy has no solutions, so there the failure would be taken for a student's.
+func checkSolvable(ctx context.Context, suite *cases.Suite, p *problems.Problem) error {
+	list, _ := keptCases(suite, p)
+	return parallel.Try(ctx, suite.Jury.Jobs(), len(list), func(ctx context.Context, i int) error {
+		if err := runner.CheckSolvable(ctx, suite, list[i]); err != nil {
+			return fmt.Errorf("case %s: %w", list[i].Name, err)
+		}
+		return nil
+	})
+}
+
 // writeConcrete writes p, a standalone copy with any of the suite's cases, with every input
 // and answer stored. It returns the data files that it made.
 func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem, dir string) (map[string]bool, error) {
-	kept := map[string]*problems.Group{} // by case
-	for i, g := range p.Groups {
-		for _, c := range g.Cases {
-			kept[c.Name] = &p.Groups[i]
-		}
+	list, kept := keptCases(suite, p)
+	for i := range p.Groups {
 		p.Groups[i].Cases = nil
 	}
-	list := slices.DeleteFunc(slices.Clone(suite.Cases()), func(c *cases.Case) bool { return kept[c.Name] == nil })
 	tests := make([]*jury.Test, len(list))
 	err := parallel.Try(ctx, suite.Jury.Jobs(), len(list), func(ctx context.Context, i int) (err error) {
 		if tests[i], err = suite.Test(ctx, list[i]); err != nil {
@@ -87,7 +107,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 		}
 		for i, c := range list {
 			stem := fmt.Sprintf("cases/%0*d-%s", len(fmt.Sprint(len(list))), i+1, slug(c.Name))
-			stored, err := concrete(*c.Case, tests[i], func(suffix string, d jury.Data) (problems.Data, error) { return store(stem+suffix, d) })
+			stored, err := concrete(*c.Case, tests[i], stem, store)
 			if err != nil {
 				return err
 			}
@@ -102,7 +122,7 @@ func writeConcrete(ctx context.Context, suite *cases.Suite, p *problems.Problem,
 }
 
 // concrete returns a case with all that its generator and the reference made stored.
-func concrete(c problems.Case, t *jury.Test, store func(suffix string, d jury.Data) (problems.Data, error)) (problems.Case, error) {
+func concrete(c problems.Case, t *jury.Test, stem string, store func(string, jury.Data) (problems.Data, error)) (problems.Case, error) {
 	var errs []error
 	put := func(into *problems.Data, suffix string, d jury.Data) {
 		if c.Traits().Values { // it has no form in a file
@@ -110,7 +130,7 @@ func concrete(c problems.Case, t *jury.Test, store func(suffix string, d jury.Da
 			*into, errs = problems.Data{Inline: true, Text: string(content)}, append(errs, err)
 			return
 		}
-		stored, err := store(suffix, d)
+		stored, err := store(stem+suffix, d)
 		*into, errs = stored, append(errs, err)
 	}
 	if c.Generate != nil || !c.Input.Absent() {

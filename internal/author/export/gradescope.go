@@ -78,7 +78,8 @@ func (d draft) addFullCopy(ctx context.Context, suite *cases.Suite, dir string, 
 		memory = max(memory, l.Limits.Memory)
 	}
 	if memory > gradescopeMemory {
-		options.Tell("warning: the memory limit of %s does not fit Gradescope's default container of 768 MB; choose a larger one in the assignment's settings", text.Size(memory))
+		options.Tell("warning: the memory limit of %s does not fit Gradescope's default container of 768 MB; "+
+			"choose a larger one in the assignment's settings", text.Size(memory))
 	}
 	if err := checkSolvable(ctx, suite, p); err != nil {
 		return err

@@ -78,7 +78,8 @@ func (p Pipeline) Write(ctx context.Context, work *assignment.Work, options Opti
 		options.Tell("nothing in a student's repository is secret, and a student can change the pipeline: take grades from grader grade")
 		for _, part := range work.Parts {
 			if reference := part.Problem.Reference; reference != nil && reference.Builtin != "" {
-				options.Tell("warning: the grader in the export holds the bundled problem %s, with its hidden cases and solutions", reference.Builtin)
+				options.Tell("warning: the grader in the export holds the bundled problem %s, with its hidden cases and solutions",
+					reference.Builtin)
 			}
 		}
 	}

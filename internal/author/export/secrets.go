@@ -105,7 +105,8 @@ func (i imports) Open(name string) (fs.File, error) {
 }
 
 // checkNoSecrets compares each file that was copied to dir with the secrets. A checker
-// brings along what it imports, and a folder all that it holds. Unless dir is p's own copy, what problems may well share is passed over.
+// brings along what it imports, and a folder all that it holds.
+// Unless dir is p's own copy, what problems may well share is passed over.
 func checkNoSecrets(p *problems.Problem, own bool, dir string, made map[string]bool, publish []string) error {
 	all, copied := secretsOf(p), os.DirFS(dir)
 	return fs.WalkDir(copied, ".", func(name string, entry fs.DirEntry, err error) error {
@@ -117,7 +118,8 @@ func checkNoSecrets(p *problems.Problem, own bool, dir string, made map[string]b
 			return err
 		}
 		for _, one := range all.bySize[info.Size()] {
-			if one.imported && givenToSubmissions(p, name) || (one.imported || one.ofCase) && (all.shown[name] || !own) {
+			mayBeShared := one.imported || one.ofCase
+			if one.imported && givenToSubmissions(p, name) || mayBeShared && (all.shown[name] || !own) {
 				continue
 			}
 			copiedSum, copiedErr := digestOf(copied, name)
@@ -134,7 +136,8 @@ func checkNoSecrets(p *problems.Problem, own bool, dir string, made map[string]b
 			if !own {
 				one.role += " of " + p.Name
 			}
-			return refuse("the students' copy needs %s, which is %s; make the checker, interactor, or given or included folder do without it, or allow it with --publish %s",
+			return refuse("the students' copy needs %s, which is %s; "+
+				"make the checker, interactor, or given or included folder do without it, or allow it with --publish %s",
 				name, one.role, name)
 		}
 		return nil

@@ -63,7 +63,8 @@ func visibleShare(p *problems.Problem) float64 {
 
 func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.Suite, dir string, options Options) error {
 	if !slices.ContainsFunc(suite.Cases(), func(c *cases.Case) bool { return !c.Group.Hidden }) {
-		return refuse("every case of %s is hidden, so students would have nothing to run; add a group without hidden: true", suite.Problem.Name)
+		return refuse("every case of %s is hidden, so students would have nothing to run; add a group without hidden: true",
+			suite.Problem.Name)
 	}
 	p, err := standalone(ctx, suite, options)
 	if err != nil {
@@ -114,7 +115,8 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 		options.Tell("the students' copy carries the language file, as %s", program.CarriedFile)
 	}
 	if paths := judgePaths(p); len(paths) > 0 {
-		options.Tell("warning: students get %s, without which no case can be judged; check that it gives no solution away", strings.Join(paths, ", "))
+		options.Tell("warning: students get %s, without which no case can be judged; check that it gives no solution away",
+			strings.Join(paths, ", "))
 	}
 	options.Tell("the students' copy has %s, and leaves out %s", text.Count(visible, "case"), text.Count(p.Withheld, "hidden case"))
 	return nil

@@ -125,7 +125,8 @@ func cases(list []problems.Case, shared fields, indent int) []string {
 	for len(list) > 0 {
 		own, count := list[0].Kind().Write(list)
 		if list[0].Origin() != "" { // its keys name the cases
-			f := append(ofKind(own), slices.DeleteFunc(settings(list[0]), func(entry string) bool { return slices.Contains(shared, entry) })...)
+			isShared := func(entry string) bool { return slices.Contains(shared, entry) }
+			f := append(ofKind(own), slices.DeleteFunc(settings(list[0]), isShared)...)
 			items, list = append(items, Block(f, indent)), list[count:]
 			continue
 		}
@@ -206,9 +207,12 @@ func seriesLength(list []problems.Case) int {
 		return 1
 	}
 	for i, c := range list {
-		if c.Generate == nil || !c.Answer.Absent() || c.Name != stem+"-"+strconv.Itoa(i+1) ||
-			c.Generate.Seed < first.Generate.Seed || c.Generate.Seed != first.Generate.Seed+int64(i) ||
-			!slices.Equal(c.Generate.Args, first.Generate.Args) || !slices.Equal(settings(c), settings(first)) || !slices.Equal(calling(c), calling(first)) {
+		if c.Generate == nil || !c.Answer.Absent() || c.Name != stem+"-"+strconv.Itoa(i+1) {
+			return max(i, 1)
+		}
+		nextSeed := c.Generate.Seed >= first.Generate.Seed && c.Generate.Seed == first.Generate.Seed+int64(i)
+		sameKeys := slices.Equal(settings(c), settings(first)) && slices.Equal(calling(c), calling(first))
+		if !nextSeed || !sameKeys || !slices.Equal(c.Generate.Args, first.Generate.Args) {
 			return max(i, 1)
 		}
 	}

@@ -56,14 +56,17 @@ func (f *Files) Fail(r *Row, hint, format string, args ...any) {
 func (f *Files) Err() error { return f.errs.Err() }
 
 func (f *Files) read(path string, marks []results.Mark) {
-	list, err := roster.ReadList(path)
+	list, err := roster.ReadTable(path)
 	if err != nil {
 		if !isBlank(path) {
 			f.errs.Add(listFault(path, err))
 		}
 		return
 	}
-	f.Names, f.Warnings = append(f.Names, text.OneLine(filepath.Base(path))), append(f.Warnings, list.Warnings...)
+	f.Names = append(f.Names, text.OneLine(filepath.Base(path)))
+	for _, warning := range list.Warnings {
+		f.Warnings = append(f.Warnings, path+" "+warning)
+	}
 	columns, ok := f.columns(path, list, marks)
 	if !ok {
 		return
@@ -98,7 +101,7 @@ func listFault(path string, err error) yamlfile.Error {
 }
 
 // columns finds each column by its name. An unknown one that could hold marks is a fault, or they would be lost.
-func (f *Files) columns(path string, list *roster.List, marks []results.Mark) (columns map[string]int, ok bool) {
+func (f *Files) columns(path string, list *roster.Table, marks []results.Mark) (columns map[string]int, ok bool) {
 	names := []string{results.StudentColumn}
 	for _, m := range marks {
 		names = append(names, m.Name)
@@ -106,11 +109,12 @@ func (f *Files) columns(path string, list *roster.List, marks []results.Mark) (c
 	names = append(names, results.CommentColumn, results.WorkColumn)
 	ok, columns = true, map[string]int{}
 	fail := func(hint, format string, args ...any) {
-		f.Fail(&Row{file: path, line: max(list.Line, 1)}, hint, format, args...)
+		f.Fail(&Row{file: path, line: max(list.HeaderLine, 1)}, hint, format, args...)
 		ok = false
 	}
 	expected := "the columns are " + strings.Join(names[:len(names)-1], ", ")
 	for i, heading := range list.Header {
+		heading = roster.Tidy(heading)
 		name := columnName(heading, names)
 		_, repeated := columns[name]
 		switch {
@@ -142,7 +146,7 @@ func (f *Files) columns(path string, list *roster.List, marks []results.Mark) (c
 	return columns, ok
 }
 
-func holdsNumbers(list *roster.List, column int) bool {
+func holdsNumbers(list *roster.Table, column int) bool {
 	return slices.ContainsFunc(list.Rows, func(r roster.Row) bool {
 		_, ok := number(r.At(column))
 		return ok

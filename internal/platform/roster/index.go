@@ -71,7 +71,7 @@ func newIndex(students []Student, numbered bool) Index {
 }
 
 // Fold makes two ways to write an ID or a heading equal.
-func Fold(s string) string { return strings.ToLower(plainID(Tidy(s))) }
+func Fold(s string) string { return strings.ToLower(PlainID(Tidy(s))) }
 
 func unpad(s string) string { return strings.TrimLeft(Fold(s), "0") }
 

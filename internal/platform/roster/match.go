@@ -2,7 +2,6 @@ package roster
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,9 +10,6 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/platform/intake"
 )
-
-// ErrUnknown is wrapped by Match's error when a submission is nobody's on the roster.
-var ErrUnknown = errors.New("is not on the roster")
 
 // Match returns the index in Students of a submission's owner. IDs come before
 // logins and addresses, and those before names. When the best evidence fits two
@@ -117,7 +113,7 @@ func (r *Roster) MayBeCalled(student int, name string) bool {
 }
 
 func (r *Roster) unknown(s *intake.Submission) error {
-	err := fmt.Errorf("%s %w", Label(s.ID, s.Name), ErrUnknown)
+	err := fmt.Errorf("%s is not on the roster", Label(s.ID, s.Name))
 	if found := r.Index.Names.Find(s.Name); len(found) > 0 {
 		advice := "if they are one student, correct the roster"
 		if s.Layout == r.Platform.ID {

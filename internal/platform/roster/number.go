@@ -44,8 +44,8 @@ var (
 	exponentPattern = text.Pattern(`^(\d)[.,](\d+)[eE]\+(\d+)$`)
 )
 
-// plainID undoes what a spreadsheet does to an ID that it takes for a number: 48213.0, 48,213 and 4.8213E+04.
-func plainID(id string) string {
+// PlainID undoes what a spreadsheet does to an ID that it takes for a number: 48213.0, 48,213 and 4.8213E+04.
+func PlainID(id string) string {
 	if m := groupedPattern().FindStringSubmatch(id); m != nil {
 		return withoutMarks(m[1])
 	}

@@ -74,7 +74,7 @@ func (r *Roster) parse() (err error) {
 	if r.Table, err = readTable(r.Data); err != nil {
 		return err
 	}
-	for _, warning := range r.Table.warnings {
+	for _, warning := range r.Table.Warnings {
 		r.Warnings = append(r.Warnings, "the roster "+warning)
 	}
 	r.dropTotals()
@@ -188,7 +188,7 @@ func (r *Roster) student(row Row) Student {
 	s := Student{Name: cmp.Or(cell(c.Name), strings.TrimSpace(cell(c.Given)+" "+cell(c.Family))),
 		Email: cell(c.Email), Group: cell(c.Group)}
 	for _, column := range c.IDs {
-		s.ids = append(s.ids, plainID(cell(column)))
+		s.ids = append(s.ids, PlainID(cell(column)))
 	}
 	for _, column := range c.Logins {
 		s.logins = append(s.logins, strings.TrimPrefix(cell(column), "#")) // as some platforms write them

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 	"strings"
 	"unicode"
@@ -14,6 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
+	"grader/internal/base/fspath"
 	"grader/internal/base/text"
 	"grader/internal/submission/archive"
 )
@@ -21,12 +23,12 @@ import (
 // Table is a CSV file or a workbook's sheet, from its header on.
 type Table struct {
 	Header     []string // nil when the file has none
-	headerLine int
+	HeaderLine int
 	Rows       []Row // none is empty, or shorter than the header
 	delimiter  rune
 	marked     bool // it began with a byte-order mark
 	crlf       bool
-	warnings   []string // each follows the file's name
+	Warnings   []string // each follows the file's name
 }
 
 // Row is a row of a Table.
@@ -70,6 +72,19 @@ func Tidy(cell string) string {
 	return cell
 }
 
+// ReadTable reads any table about students, such as their marks, as a roster is read. Its errors start with the path.
+func ReadTable(path string) (*Table, error) {
+	data, err := fspath.ReadAtMost(os.Open, path, maxSize+1)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, fspath.Cause(err))
+	}
+	t, err := readTable(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
 // readTable reads a list of students, however a spreadsheet saved it.
 func readTable(data []byte) (*Table, error) {
 	switch {
@@ -88,7 +103,7 @@ func readTable(data []byte) (*Table, error) {
 	}
 	data, assumed := text.Guess(data)
 	if assumed.Name != "" {
-		t.warnings = append(t.warnings,
+		t.Warnings = append(t.Warnings,
 			"is not UTF-8, and was read as "+assumed.Name+"; if names look wrong, save it as CSV UTF-8, or give --encoding")
 	}
 	return t, t.readCSV(data)
@@ -144,7 +159,7 @@ func (t *Table) take(rows []Row, header int) error {
 	}
 	t.Rows = rows[header+1:]
 	if header >= 0 {
-		t.Header, t.headerLine = rows[header].Cells, rows[header].Line
+		t.Header, t.HeaderLine = rows[header].Cells, rows[header].Line
 	}
 	for i, r := range t.Rows {
 		if t.Header != nil && Tidy(strings.Join(r.Cells[min(len(r.Cells), len(t.Header)):], "")) != "" {

@@ -66,7 +66,7 @@ func readWorkbook(data []byte) (*Table, error) {
 		case chosen == nil || chosen.Header == nil && t.Header != nil:
 			chosen, name = t, sheet.name
 		case t.Header != nil:
-			chosen.warnings = append(chosen.warnings,
+			chosen.Warnings = append(chosen.Warnings,
 				fmt.Sprintf("has several lists; the sheet %q was read, and %q was not", name, sheet.name))
 		}
 	}

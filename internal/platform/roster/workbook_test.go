@@ -14,9 +14,9 @@ import (
 const libreOffice = "testdata/libreoffice.xlsx"
 
 func TestAWorkbookFromLibreOffice(t *testing.T) {
-	l, err := ReadList(libreOffice)
+	l, err := ReadTable(libreOffice)
 	testkit.Must(t, err)
-	got := fmt.Sprintf("%d %q", l.Line, l.Header)
+	got := fmt.Sprintf("%d %q", l.HeaderLine, l.Header)
 	for _, r := range l.Rows {
 		got += fmt.Sprintf("\n%d %q", r.Line, r.Cells)
 	}
