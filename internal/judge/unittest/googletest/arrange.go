@@ -33,7 +33,7 @@ func arrangeC(s *unittest.Suite, h *submission.Harnessed, files []submission.Fil
 // copy of it, and at the student's files, where those were handed in without their folders.
 func withIncludesFound(f submission.File, files []submission.File) submission.File {
 	replace := func(old, with string) { f.Data = bytes.ReplaceAll(f.Data, []byte(old), []byte(with)) }
-	o := syntax.C(string(f.Data))
+	o := outline(string(f.Data))
 	for _, name := range slices.Concat(o.Imports, o.Headers) {
 		if base := path.Base(name); base == "gtest.h" || base == "gmock.h" {
 			installed := "<" + strings.TrimSuffix(base, ".h") + "/" + base + ">"
@@ -82,7 +82,7 @@ func withMacrosKept(s *unittest.Suite, f submission.File, files []submission.Fil
 		if t.Kind != syntax.Directive {
 			continue
 		}
-		o := syntax.C(t.Text)
+		o := outline(t.Text)
 		isStudents := func(name string) bool {
 			return slices.ContainsFunc(files, func(own submission.File) bool { return path.Base(own.Path) == path.Base(name) })
 		}
@@ -109,3 +109,5 @@ func withoutMain(f submission.File, prefix string) submission.File {
 	}
 	return f
 }
+
+func outline(src string) syntax.Outline { return syntax.ByID("cpp").Outline(src) }

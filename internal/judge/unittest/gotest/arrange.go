@@ -16,16 +16,16 @@ import (
 
 // arrangeGo puts the tests in the student's package, or beside it when they import it.
 func arrangeGo(s *unittest.Suite, h *submission.Harnessed, files []submission.File) []string {
-	wanted, external := strings.CutSuffix(syntax.Go(string(s.File.Data)).Package, "_test")
-	work := files[max(0, slices.IndexFunc(files, func(f submission.File) bool { return syntax.Go(string(f.Data)).Package == wanted }))]
-	folder, name := path.Dir(work.Path), cmp.Or(syntax.Go(string(work.Data)).Package, wanted)
+	wanted, external := strings.CutSuffix(outline(string(s.File.Data)).Package, "_test")
+	work := files[max(0, slices.IndexFunc(files, func(f submission.File) bool { return outline(string(f.Data)).Package == wanted }))]
+	folder, name := path.Dir(work.Path), cmp.Or(outline(string(work.Data)).Package, wanted)
 	h.Work, h.Files, h.Uses = work.Path, nil, nil
 	imported := importOf(wanted, string(s.File.Data))
 	if external = external && imported != ""; external {
 		h.Files = append(h.Files, submission.File{Path: path.Join(folder, "go.mod"), Data: []byte("module " + imported + "\n")})
 	}
 	for _, f := range files {
-		o, code := syntax.Go(string(f.Data)), string(f.Data)
+		o, code := outline(string(f.Data)), string(f.Data)
 		if path.Dir(f.Path) == folder && o.Package == name {
 			h.Files = append(h.Files, submission.File{Path: f.Path, Data: []byte(inPackage(code, wanted))})
 		}
@@ -56,7 +56,7 @@ func arrangeGo(s *unittest.Suite, h *submission.Harnessed, files []submission.Fi
 
 // importOf returns the path by which a file imports a package, or "". A module's path need not end in its package's name.
 func importOf(name, src string) (found string) {
-	code, imports := unittest.Tokenize("go", src), syntax.Go(src).Imports
+	code, imports := unittest.Tokenize("go", src), outline(src).Imports
 	selected := map[string]bool{}
 	for i, t := range code {
 		selected[t.Text] = selected[t.Text] || code.Are(i+1, ".")
@@ -114,3 +114,5 @@ func goDoubts(s *unittest.Suite, files []submission.File) (doubts []unittest.Dou
 	}
 	return doubts
 }
+
+func outline(src string) syntax.Outline { return syntax.ByID("go").Outline(src) }

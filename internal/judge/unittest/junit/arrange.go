@@ -13,11 +13,11 @@ import (
 // arrangeJava puts the student's classes in the package where the tests look for them.
 func arrangeJava(s *unittest.Suite, h *submission.Harnessed, files []submission.File) []string {
 	h.Entry = unittest.DriverFolder + "/GraderTests.java"
-	tests := syntax.Java(string(s.File.Data))
+	tests := outline(string(s.File.Data))
 	files, home := slices.Clone(files), tests.Package
 	outlines := make([]syntax.Outline, len(files))
 	for i, f := range files {
-		outlines[i] = syntax.Java(string(f.Data))
+		outlines[i] = outline(string(f.Data))
 	}
 	from, to := misplaced(tests, s.File, outlines)
 	switch {
@@ -113,7 +113,7 @@ func packageBefore(code syntax.Tokens, class string) (name string, found bool) {
 // inJavaPackage moves the classes of one package, whose names are types, to another. Lines keep their numbers.
 func inJavaPackage(src, from, to string, types []string) string {
 	if from == "" {
-		if syntax.Java(src).Package == "" {
+		if outline(src).Package == "" {
 			src = "package " + to + "; " + src
 		}
 		return src
@@ -147,7 +147,7 @@ func javaSuspects(s *unittest.Suite, files []submission.File, home string) (rows
 	var hiding []string
 	tested := 0
 	for _, f := range files {
-		o, code := syntax.Java(string(f.Data)), unittest.Tokenize("java", string(f.Data))
+		o, code := outline(string(f.Data)), unittest.Tokenize("java", string(f.Data))
 		var class string
 		for i, t := range code {
 			place := fmt.Sprintf("%s:%d", f.Path, t.Line)
@@ -188,3 +188,5 @@ func hiddenBy(class, place string, tests syntax.Tokens) (rows []string) {
 	}
 	return rows
 }
+
+func outline(src string) syntax.Outline { return syntax.ByID("java").Outline(src) }

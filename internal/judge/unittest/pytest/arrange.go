@@ -52,5 +52,5 @@ func namesFolder(s *unittest.Suite, name string, files []submission.File) bool {
 // importsRelatively reports a module, outside any folder, that imports from the package around it.
 func importsRelatively(f submission.File) bool {
 	isModule := path.Dir(f.Path) == "." && path.Ext(f.Path) == ".py" && f.Path != "__init__.py"
-	return isModule && slices.Contains(syntax.Python(string(f.Data)).Imports, ".")
+	return isModule && slices.Contains(syntax.ByID("python").Outline(string(f.Data)).Imports, ".")
 }
