@@ -58,3 +58,14 @@ func TestADamagedDownloadIsNotInstalled(t *testing.T) {
 		t.Errorf("it ran\n%s", log)
 	}
 }
+
+func TestBashIsAmongTheLanguagesThatAreInstalled(t *testing.T) {
+	needPlatform(t)
+	dir := jammy(t, "node")
+	shell, err := exec.LookPath("bash")
+	testkit.Must(t, err)
+	dir.Shell("rm bin/bash && " + shell + " toolchains.sh bash").Want(0)
+	if log := dir.Read("log"); !strings.HasSuffix(log, " bash\n") {
+		t.Errorf("it ran\n%s", log)
+	}
+}

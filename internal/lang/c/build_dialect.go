@@ -141,23 +141,25 @@ func mainArguments(parameters syntax.Tokens, language string) []string {
 	return arguments[:min(len(commas)+1, len(arguments))]
 }
 
+var (
+	windowsHeaders   = []string{"windows.h", "dos.h", "direct.h", "io.h", "process.h", "tchar.h", "graphics.h", "crtdbg.h", "stdafx.h"}
+	windowsFunctions = []string{"scanf_s", "sscanf_s", "fscanf_s", "printf_s", "sprintf_s", "gets_s", "fopen_s", "strcpy_s", "strncpy_s",
+		"strcat_s", "strtok_s", "strrev", "strlwr", "strupr", "stricmp", "strcmpi", "itoa"}
+)
+
 // meetWindows supplies <conio.h>, and names the rest of what only compilers for Windows have.
 func meetWindows(p *program.Plan, w *program.Workspace, used []*program.Unit) {
 	conio := false
 	for _, u := range used {
 		for _, header := range slices.Concat(u.Headers, u.Imports) {
 			conio = conio || header == "conio.h"
-			if slices.Contains([]string{"windows.h", "dos.h", "direct.h", "io.h", "process.h", "tchar.h",
-				"graphics.h", "crtdbg.h", "stdafx.h"},
-				strings.ToLower(header)) {
+			if slices.Contains(windowsHeaders, strings.ToLower(header)) {
 				reason := "the program includes " + header + ", which only compilers for Windows have"
 				p.HoldIf(header+": No such file", reason)
 				p.HoldIf(header+"' file not found", reason)
 			}
 		}
-		for _, name := range []string{"scanf_s", "sscanf_s", "fscanf_s", "printf_s", "sprintf_s",
-			"gets_s", "fopen_s", "strcpy_s", "strncpy_s",
-			"strcat_s", "strtok_s", "strrev", "strlwr", "strupr", "stricmp", "strcmpi", "itoa"} {
+		for _, name := range windowsFunctions {
 			if strings.Contains(string(u.Data), name) {
 				reason := "the program calls " + name + ", which only compilers for Windows have"
 				p.HoldIf("reference to `"+name+"'", reason)

@@ -52,8 +52,8 @@ func standardLibrary(p *program.Plan) *program.Prebuilt {
 func exportPackages(ctx context.Context, tool *program.Toolchain, packages []string, dir string) error {
 	list := append([]string{tool.Path, "list", "-e", "-export", "-deps", "-f",
 		"{{if .Export}}package {{.ImportPath}} {{.Export}}{{end}}"}, packages...)
-	env := []string{"GOROOT=" +
-		tool.Home, "GOOS=", "GOARCH=", "GOENV=off", "GOFLAGS=", "GOEXPERIMENT=", "GOWORK=off", "GOPROXY=off", "CGO_ENABLED=0"}
+	env := []string{"GOROOT=" + tool.Home, "GOOS=", "GOARCH=", "GOENV=off",
+		"GOFLAGS=", "GOEXPERIMENT=", "GOWORK=off", "GOPROXY=off", "CGO_ENABLED=0"}
 	out, err := program.RunTrusted(ctx, list, env...)
 	if err != nil || !strings.Contains(out, "package runtime ") {
 		private := filepath.Join(dir, "cache")

@@ -71,10 +71,9 @@ func hasInstanceMain(w *program.Workspace, u *program.Unit) bool {
 		return false
 	}
 	code := w.Tokens(u)
+	isStatic := func(t syntax.Token) bool { return t.Is("static") }
 	for i := range code {
-		if code.Are(i, "void", "main", "(") && !slices.ContainsFunc(code[max(0, i-3):i], func(t syntax.Token) bool {
-			return t.Is("static")
-		}) {
+		if code.Are(i, "void", "main", "(") && !slices.ContainsFunc(code[max(0, i-3):i], isStatic) {
 			return true
 		}
 	}

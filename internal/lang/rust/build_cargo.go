@@ -122,8 +122,8 @@ func (c *crate) flags(crates []*crate) []string {
 func (c *crate) environment() []string {
 	authors, _ := c.Package.Authors.([]any)
 	return lists.Map([]string{"PKG_NAME=" + c.name(), "PKG_VERSION=" + cmp.Or(asString(c.Package.Version), "0.0.0"),
-		"PKG_DESCRIPTION=" + asString(c.Package.Description), "PKG_AUTHORS=" +
-			strings.Join(lists.Map(authors, asString), ":"), "MANIFEST_DIR=" + c.folder},
+		"PKG_DESCRIPTION=" + asString(c.Package.Description),
+		"PKG_AUTHORS=" + strings.Join(lists.Map(authors, asString), ":"), "MANIFEST_DIR=" + c.folder},
 		func(variable string) string { return "CARGO_" + text.OneLine(variable) })
 }
 
