@@ -154,18 +154,21 @@ func (f *Findings) summarize(tooSmall bool) {
 		f.Note = "There is no pair to compare."
 	case tooSmall:
 		f.TooAlike = true
-		f.Note = "The task is too small to tell a copy from chance: most students have only a few lines that the others and the starter lack."
+		f.Note = "The task is too small to tell a copy from chance: " +
+			"most students have only a few lines that the others and the starter lack."
 		if f.top != 0 {
 			f.Note += " A pair is listed only if both programs are longer, or if they share a rare comment."
 		}
 	case typical >= alikeMedian && f.Compared > handful:
 		f.TooAlike = true
-		f.Note = "Most of the class handed in nearly the same code, so a likeness says little. If they were given it, name it with --starter."
+		f.Note = "Most of the class handed in nearly the same code, so a likeness says little. " +
+			"If they were given it, name it with --starter."
 	}
 	f.groups = r.groups(threshold)
 	for _, g := range f.groups {
 		if len(g.members) > 2 {
-			f.Clusters = append(f.Clusters, Cluster{f.idsOf(g.members), round(r.edges[g.links[0]].score), round(r.edges[g.links[len(g.links)-1]].score)})
+			first, last := r.edges[g.links[0]], r.edges[g.links[len(g.links)-1]]
+			f.Clusters = append(f.Clusters, Cluster{f.idsOf(g.members), round(first.score), round(last.score)})
 		}
 	}
 }

@@ -143,7 +143,7 @@ func anyBuiltin(has func(*Builtin) bool) bool { return slices.ContainsFunc(built
 // Of a course's own language nothing is known, so any of its files may start a program.
 var (
 	unknownTraits  = &Builtin{Script: true}
-	unknownGrammar = &syntax.Language{Outline: func(string) syntax.Outline { return syntax.Outline{Entry: true} }}
+	unknownGrammar = &syntax.Language{Outliner: func(*syntax.Tree) syntax.Outline { return syntax.Outline{Entry: true} }}
 )
 
 func (l *Spec) traits() *Builtin {

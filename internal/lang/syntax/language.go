@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// Language says how one language's source is read. Its hooks may be nil.
+// Language says how one language's source is read. Its hooks may be nil, but for Outliner.
 type Language struct {
 	ID         string // as in the key syntax of a language file; Register sets it
 	Extensions []string
@@ -17,7 +17,6 @@ type Language struct {
 	Grammar
 	Semantics
 	Outliner func(*Tree) Outline
-	Outline  func(src string) Outline // Register makes it from Outliner
 	// Candidates lists the paths that a file's imports may mean, when the program starts in the folder root.
 	Candidates func(o Outline, file, root string) []string
 
@@ -28,10 +27,7 @@ type Language struct {
 var languages []*Language
 
 // Register adds a built-in language.
-func Register(id string, l *Language) {
-	l.ID, languages = id, append(languages, l)
-	l.Outline = func(src string) Outline { return l.Outliner(l.Parse(src)) }
-}
+func Register(id string, l *Language) { l.ID, languages = id, append(languages, l) }
 
 // ByID returns a language, or nil.
 func ByID(id string) *Language {
@@ -69,3 +65,6 @@ func (l *Language) Keywords() map[string]bool {
 	})
 	return l.keywords
 }
+
+// Outline says what a source declares and uses.
+func (l *Language) Outline(src string) Outline { return l.Outliner(l.Parse(src)) }
