@@ -24,7 +24,7 @@ func (s *Submission) blame(ctx context.Context, r *Result, selected []*cases.Cas
 	passed, loads := false, map[*jury.Build]bool{} // a test file loads if some test of it gets as far as an answer
 	for i, c := range selected {
 		passed = passed || c.Runs() && r.Cases[i].Verdict == AC
-		if r.Cases[i].Verdict == AC || r.Cases[i].Verdict == WA {
+		if c.Traits().SelfChecking && (r.Cases[i].Verdict == AC || r.Cases[i].Verdict == WA) {
 			loads[s.jury.BuildOf(c.Case)] = true
 		}
 	}
