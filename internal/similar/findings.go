@@ -183,7 +183,9 @@ func (c *comparison) idsOf(submissions []int32) (ids []string) {
 func round(score float32) float64 { return math.Round(float64(score)*1e6) / 1e6 }
 
 func (c *comparison) sharesComment(e edge) bool {
-	return slices.ContainsFunc(c.clues[e.a], func(clue *clue) bool { return clue.kind == sharedComment && slices.Contains(clue.holders, e.b) })
+	return slices.ContainsFunc(c.clues[e.a], func(clue *clue) bool {
+		return clue.kind == sharedComment && slices.Contains(clue.holders, e.b)
+	})
 }
 
 // pair gathers the evidence for the pair at an index of the ranking.
