@@ -19,15 +19,20 @@ func (s *Submission) holdForEncoding(ctx context.Context, r *Result, selected []
 		return
 	}
 	language, written := s.plan.Written()
-	check := func(f submission.File, language *syntax.Language) {
-		if foreign, assumed := submission.Guessed(f.Data, language); foreign != "" && !s.casesHave(ctx, foreign) {
-			r.Hold(fmt.Sprintf("%s is not Unicode, and may have been misread as %s; save it as UTF-8, or name its encoding with --encoding",
-				text.List([]string{f.Path}), assumed))
+	reasonFor := func(f submission.File, language *syntax.Language) string {
+		foreign, assumed := submission.Guessed(f.Data, language)
+		if foreign == "" || s.casesHave(ctx, foreign) {
+			return ""
 		}
+		return fmt.Sprintf("%s is not Unicode, and may have been misread as %s; save it as UTF-8, or name its encoding with --encoding",
+			text.List([]string{f.Path}), assumed)
 	}
 	for _, f := range s.source.Files {
-		if slices.ContainsFunc(written, func(used submission.File) bool { return used.Path == f.Path }) {
-			check(f, language)
+		if !slices.ContainsFunc(written, func(used submission.File) bool { return used.Path == f.Path }) {
+			continue
+		}
+		if reason := reasonFor(f, language); reason != "" {
+			r.Hold(reason)
 		}
 	}
 	for _, name := range s.staffSources(r, selected) {
@@ -36,8 +41,12 @@ func (s *Submission) holdForEncoding(ctx context.Context, r *Result, selected []
 			continue // the cases that need it have said so
 		}
 		for _, f := range source.Files {
-			if language := syntax.ForReading(f.Path); language != nil {
-				check(f, language)
+			language := syntax.ForReading(f.Path)
+			if language == nil {
+				continue
+			}
+			if reason := reasonFor(f, language); reason != "" { // the file may be a hidden one
+				r.hold("a file of the problem's may have been misread; staff can name its encoding with --encoding", reason)
 			}
 		}
 	}

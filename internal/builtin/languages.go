@@ -12,8 +12,10 @@ import (
 	"grader/internal/lang/rust"
 )
 
-func init() {
-	lang.Register(
+func init() { lang.Register(languages()...) }
+
+func languages() []lang.Language {
+	return []lang.Language{
 		c.C,
 		c.CPP,
 		golang.Language,
@@ -22,5 +24,5 @@ func init() {
 		javascript.Language,
 		rust.Language,
 		bash.Language,
-	)
+	}
 }

@@ -11,6 +11,7 @@ import (
 )
 
 // filter builds one architecture's part of a seccomp program. Rules name calls by their native numbers.
+// go-seccomp-bpf would not do: it cannot make a call succeed without running it.
 type filter struct {
 	code []unix.SockFilter
 	// narrow says that this part is for 32-bit programs, whose calls have other numbers.

@@ -14,6 +14,8 @@ import (
 	"grader/internal/submission/archive"
 )
 
+// Workbooks are read here because excelize imports net/http, which links the C library, and xlsxreader sets no bound on what it unpacks.
+
 // The most that a workbook may hold. docs/downloads.md states these.
 const (
 	maxUnpacked = 64 << 20 // of the parts that are read, and again of a sheet's text
