@@ -1,0 +1,3 @@
+package warm_test
+
+import _ "grader/internal/builtin"
