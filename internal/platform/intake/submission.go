@@ -32,6 +32,8 @@ type Submission struct {
 
 	Origin string // the entry of the download that it came from; the members of a team have the same one
 	Listed []File
+
+	Attempts []Attempt // see Offer
 }
 
 // File is a file of a submission that has not been read yet.
@@ -46,6 +48,13 @@ type File struct {
 func (s *Submission) Files() ([]submission.File, error) {
 	if s.Problem != "" {
 		return nil, &submission.UnusableError{Reason: s.Problem}
+	}
+	if len(s.Attempts) > 0 {
+		files, err := s.Attempts[len(s.Attempts)-1].Read()
+		if err != nil {
+			return nil, err
+		}
+		return submission.Unpack(s.ID, files)
 	}
 	files := make([]submission.File, len(s.Listed))
 	for i, f := range s.Listed {
@@ -159,7 +168,7 @@ func (w *walk) folder(n *Entry, prefix string) {
 
 // check holds a submission whose files cannot make a program.
 func (s *Submission) check() {
-	if len(s.Listed) == 0 {
+	if len(s.Listed) == 0 && len(s.Attempts) == 0 {
 		s.Hold("%s holds no files", s.Origin)
 	}
 	slices.SortStableFunc(s.Listed, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
