@@ -50,7 +50,10 @@ func TestAFailureThatMayComeFromAGuessedEncodingIsHeld(t *testing.T) {
 	dir.Grader("run", "w", "wrong.py").Want(1, "WA") // the answer bears the guess out
 	dir.Grader("run", "p", "class/bob.py").Want(1, "WA")
 	dir.Grader("run", "p", "class/ann.py").Want(3, "held", "--encoding")
-	dir.Grader("run", "ref", "class/cy.py").Want(3, "held", "a.py", "--encoding")
+	dir.Grader("run", "ref", "class/cy.py", "--reveal").Want(3, "held", "a.py", "--encoding")
+	if got := dir.Grader("run", "ref", "class/cy.py"); got.Status != 3 || strings.Contains(got.Stdout, "a.py") {
+		t.Errorf("students must not read the name of a staff file: %v", got)
+	}
 	dir.Grader("run", "staff", "class/ann.py").WantError(2, "--encoding")
 	for _, problem := range []string{"p", "staff", "ref"} {
 		dir.Grader("run", problem, "class/ann.py", "--encoding", "cp949").Want(0)
