@@ -50,6 +50,8 @@ func (files filesByName) commonHeaders(units ...*program.Unit) string {
 	return strings.Join(common, " ")
 }
 
+// precompiledHeader holds nothing but includes. Instantiating std::string in it would save 50 ms a build,
+// but would rely on the library's internals.
 func precompiledHeader(p *program.Plan) *program.Prebuilt {
 	if p.Header == "" {
 		return nil
