@@ -24,10 +24,55 @@ type Marking struct {
 	Comment string             `json:"comment,omitempty"` // for the student; it may have several lines
 	// MarkedWork is the Work that the marks were given for, when that is no longer the student's. They still count.
 	MarkedWork string `json:"marked_work,omitempty"`
-	// Outdated names those marks, and CommentColumn for the comment.
+	// Outdated names those marks, CommentColumn for the comment, and remarks by their MarkCell.Field.
 	Outdated []string `json:"outdated,omitempty"`
 	// Unmarked names the marks that the grade is held for.
 	Unmarked []string `json:"unmarked,omitempty"`
+	Remarks  []Remark `json:"remarks,omitempty"`
+	// Conflicts says what markers disagree on, which holds the grade.
+	Conflicts []string `json:"conflicts,omitempty"`
+}
+
+// Remark is a text that any number of students may have, as one of them has it.
+type Remark struct {
+	ID     string  `json:"id"`
+	Text   string  `json:"text"`
+	Points float64 `json:"points,omitempty"` // added once, however many places it has
+	At     []Place `json:"at,omitempty"`
+}
+
+// Place is a line of a student's file.
+type Place struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Code string `json:"code,omitempty"` // empty when the work has changed since
+}
+
+// RemarkPoints is what the remarks add to the score. It is usually negative.
+func (m *Marking) RemarkPoints() (sum float64) {
+	for _, remark := range m.Remarks {
+		sum += remark.Points
+	}
+	return sum
+}
+
+// MarkCell is one thing that staff type, with its history.
+type MarkCell struct {
+	Student string `json:"student,omitempty"` // empty for a remark's text and points
+	// Field is a Mark.Name, CommentColumn, or a remark's ID after "remark:", "text:" or "points:".
+	Field string `json:"field"`
+	// Versions are those that no change has replaced, in order of ID. If their values differ, that is a conflict.
+	Versions []MarkVersion `json:"versions"`
+	Past     []string      `json:"past,omitempty"` // the IDs of those that were replaced
+}
+
+// MarkVersion is a value of a MarkCell.
+type MarkVersion struct {
+	ID    string   `json:"id"`
+	Value string   `json:"value"`           // exactly as typed; empty when it was removed
+	Works []string `json:"works,omitempty"` // each Marking.Work that it was given or confirmed for
+	// Source stands for the file in which it was typed, unless the page wrote it.
+	Source string `json:"source,omitempty"`
 }
 
 // NoWork stands for Work where that must be named though nothing was handed in.

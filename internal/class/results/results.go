@@ -43,6 +43,10 @@ type Class struct {
 	Similar       *Similar  `json:"similar,omitempty"`
 
 	SameFailures []SameFailure `json:"same_failures"`
+
+	// KeptMarks is all that staff have typed, also for students and marks that are gone.
+	KeptMarks   []MarkCell `json:"kept_marks,omitempty"`
+	MarkDigests []string   `json:"marks_digests,omitempty"` // of the files that gave it
 }
 
 // Problem is one problem of the assignment. Names are unique.
