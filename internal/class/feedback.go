@@ -19,33 +19,48 @@ import (
 // feedbackFor is what one student may read. It leaves out the staff's reasons and
 // why a grade is held, which may name other students or quote a hidden case.
 func feedbackFor(class *results.Class, s *results.Student) ([]byte, error) {
-	out := &letter{class: class, student: s}
-	out.line("%s: feedback for %s", class.Title, roster.Label(s.ID, s.Name))
-	out.grade()
+	return (&letter{class: class, student: s, format: report.Text}).write()
+}
+
+func (l *letter) write() ([]byte, error) {
+	class, s := l.class, l.student
+	l.line("%s: feedback for %s", class.Title, roster.Label(s.ID, s.Name))
+	l.grade()
 	for _, note := range s.Notes {
-		out.line("Note: %s", note)
+		l.line("Note: %s", note)
 	}
 	if s.Comment != "" {
-		out.line("")
-		out.line("Comment from staff:")
+		l.line("")
+		l.line("Comment from staff:")
 		for line := range strings.SplitSeq(s.Comment, "\n") {
-			fmt.Fprintln(out, report.Inert(strings.TrimRight("  "+line, " ")))
+			fmt.Fprintln(l, report.Inert(strings.TrimRight("  "+line, " ")))
 		}
 	}
 	for i, result := range s.Results {
-		out.line("")
-		if err := out.problem(&class.Problems[i], result); err != nil {
+		l.line("")
+		if err := l.problem(&class.Problems[i], result); err != nil {
 			return nil, err
 		}
 	}
-	return out.Bytes(), nil
+	return append(l.done, l.take()...), nil
 }
 
 // letter is a student's feedback being written.
 type letter struct {
-	bytes.Buffer
-	class   *results.Class
-	student *results.Student
+	bytes.Buffer // plain text, which follows done
+	done         []byte
+	format       report.Format // Text or Markdown
+	class        *results.Class
+	student      *results.Student
+}
+
+// take empties the buffer, and returns what it held in the letter's format.
+func (l *letter) take() string {
+	defer l.Reset()
+	if l.format == report.Markdown {
+		return report.MarkdownOf(l.String())
+	}
+	return l.String()
 }
 
 func (l *letter) line(format string, args ...any) {
@@ -125,12 +140,12 @@ func (l *letter) problem(p *results.Problem, result *runner.Result) error {
 	case len(result.Cases) == 0:
 		l.line("%s was not judged.", p.Name)
 	default:
-		body, err := report.Render(report.Text, withoutStaffMessages(result),
+		body, err := report.Render(l.format, withoutStaffMessages(result),
 			report.Options{Reveal: l.class.Revealed, Release: l.class.Revealed})
 		if err != nil {
 			return err
 		}
-		_, _ = l.Write(body) // into memory
+		l.done = append(append(l.done, l.take()...), body...)
 		if points := p.Scale(result); points != nil && p.Points != p.MaxScore {
 			l.line("In this assignment that is worth %s.", outOf(*points, p.Points))
 		}

@@ -3,6 +3,8 @@ package report
 import (
 	"fmt"
 	"strings"
+
+	"grader/internal/base/text"
 )
 
 const markdownGroups = 100
@@ -61,7 +63,45 @@ func escapeMarkdown(s string) string {
 		}
 		out.WriteRune(r)
 	}
-	return out.String()
+	return strings.NewReplacer("://", `\://`, "www.", `www\.`).Replace(out.String()) // or an address becomes a link
+}
+
+// MarkdownOf shows plain text as it is. Each line becomes a paragraph, and indented lines become a block.
+func MarkdownOf(plain string) string {
+	var out strings.Builder
+	var block []string
+	endBlock := func() {
+		if body := strings.Trim(strings.Join(block, "\n"), "\n"); body != "" {
+			out.WriteString("\n" + fenced(body))
+		}
+		block = nil
+	}
+	for line := range strings.SplitSeq(plain, "\n") {
+		if line == "" || line[0] == ' ' {
+			block = append(block, wrap(strings.TrimPrefix(line, "  "))...)
+			continue
+		}
+		endBlock()
+		fmt.Fprintf(&out, "\n%s\n", blockMark().ReplaceAllString(escapeMarkdown(line), `$1\$2`))
+	}
+	endBlock()
+	return out.String() + "\n"
+}
+
+// blockMark finds what would make a paragraph a list or a rule.
+var blockMark = text.Pattern(`^(\d*)([-+.)])`)
+
+// wrap breaks a long line between words, as a block does not do that itself.
+func wrap(line string) (lines []string) {
+	const width = 100 // bytes
+	for len(line) > width {
+		at := strings.LastIndexByte(line[:width], ' ')
+		if at < width/2 {
+			break
+		}
+		lines, line = append(lines, line[:at]), line[at+1:]
+	}
+	return append(lines, line)
 }
 
 // fenced quotes s between more backticks than it has in a row.

@@ -2,12 +2,16 @@ package export
 
 import (
 	"context"
+	"encoding/json"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"grader/cases"
+	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/build/program"
 	"grader/internal/class/assignment"
@@ -23,8 +27,32 @@ func Student(ctx context.Context, work *assignment.Work, options Options) error 
 		if err := d.addStudentCopy(ctx, work, ".", options); err != nil {
 			return err
 		}
-		return d.place(options.Out, ".grader-export", "")
+		if err := d.addReadme(options.Out); err != nil {
+			return err
+		}
+		return d.place(options.Out, handoutLedger, "")
 	})
+}
+
+const handoutLedger = ".grader-export"
+
+// addReadme says how to run the tests, under a name that neither the problem nor the folder out uses.
+func (d draft) addReadme(out string) error {
+	var earlier ledger
+	data, _ := os.ReadFile(filepath.Join(out, handoutLedger))
+	_ = json.Unmarshal(data, &earlier) // place reports a damaged one
+	taken, err := os.ReadDir(string(d))
+	if err != nil {
+		return err
+	}
+	present, _ := os.ReadDir(out) // it may not exist yet
+	taken = append(taken, lists.Filter(present, func(e fs.DirEntry) bool { return earlier.Files[e.Name()] == "" })...)
+	for _, stem := range []string{"README", "HOW-TO-RUN"} {
+		if !slices.ContainsFunc(taken, func(e fs.DirEntry) bool { return strings.EqualFold(fspath.Stem(e.Name()), stem) }) {
+			return d.add(map[string][]byte{stem + ".md": fill("handout.md")})
+		}
+	}
+	return nil
 }
 
 // checkApart refuses to make a folder for students out of one that holds a full problem.

@@ -21,6 +21,9 @@ type Class struct {
 	Submissions []*Submission // one a student, in order of ID
 	Strays      []Stray       // in order of name
 
+	// Version is set by a layout whose download changes in place. It differs after every change.
+	Version string
+
 	Patterns []string // those given to Open
 
 	closer io.Closer
