@@ -22,6 +22,8 @@ const Origin = "grader-origin"
 
 const maxWait = 10 * time.Minute // for one exchange with a host
 
+var errSlow = errors.New("the host took more than 10 minutes")
+
 // ErrNoGit is the error of every command on a machine without git.
 var ErrNoGit = errors.New("git is not installed, or not on the PATH")
 
@@ -48,7 +50,7 @@ func local(ctx context.Context, dir string, args ...string) *exec.Cmd {
 // Remote runs git in a bare repository that we made, with the user's credentials, and with Origin leading to the address.
 // It never prompts, and its error holds no token.
 func Remote(ctx context.Context, dir, address string, args ...string) ([]byte, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, maxWait, fmt.Errorf("the host took more than %.0f minutes", maxWait.Minutes()))
+	ctx, cancel := context.WithTimeoutCause(ctx, maxWait, errSlow)
 	defer cancel()
 	env := slices.DeleteFunc(os.Environ(), func(v string) bool {
 		name, _, _ := strings.Cut(v, "=")
@@ -81,6 +83,7 @@ func command(ctx context.Context, dir string, env, args []string) *exec.Cmd {
 	}
 	cmd := exec.CommandContext(ctx, "git", append(all, args...)...)
 	cmd.Env = append(env, "GIT_DIR="+dir, "GIT_NO_REPLACE_OBJECTS=1", "LC_ALL=C")
+	cmd.Env = append(cmd.Env, "GIT_ALLOC_LIMIT=512m") // a small pack can describe a huge object
 	// In a session of its own, ssh has no terminal to ask on.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }
