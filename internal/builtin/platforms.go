@@ -6,6 +6,7 @@ import (
 	"grader/internal/platform/blackboard"
 	"grader/internal/platform/brightspace"
 	"grader/internal/platform/canvas"
+	"grader/internal/platform/git"
 	"grader/internal/platform/gradescope"
 	"grader/internal/platform/moodle"
 )
@@ -18,5 +19,6 @@ func init() {
 		blackboard.Platform,
 		gradescope.Platform,
 		autolab.Platform,
+		git.Platform,
 	)
 }

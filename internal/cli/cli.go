@@ -39,6 +39,7 @@ func (a *app) commands() []*cli.Command {
 		a.caseCommand(),
 		a.verifyCommand(),
 		a.stressCommand(),
+		a.collectCommand(),
 		a.gradeCommand(),
 		a.mergeCommand(),
 		a.similarCommand(),

@@ -9,11 +9,12 @@ import (
 	"grader/internal/platform/roster"
 )
 
-// Platform is a course platform. Matching, Gradebook and Feedback are optional.
+// Platform is a course platform. Other, Matching, Gradebook and Feedback are optional.
 type Platform struct {
 	ID        string // as results.json gives it
 	Name      string // for messages
 	Download  intake.Layout
+	Other     *intake.Layout // a second way in which its work arrives, with an ID of its own
 	Matching  roster.Matching
 	Gradebook *roster.Gradebook
 	Feedback  *Feedback
@@ -36,6 +37,9 @@ func Register(platforms ...Platform) {
 	for _, p := range platforms {
 		p.Download.ID, p.Download.Name = p.ID, p.Name
 		intake.Register(p.Download)
+		if p.Other != nil {
+			intake.Register(*p.Other)
+		}
 		roster.Register(roster.Platform{ID: p.ID, Name: p.Name, Matching: p.Matching, Gradebook: p.Gradebook})
 		registered = append(registered, p)
 	}

@@ -69,7 +69,7 @@ func TestAPlatformIsOneValue(t *testing.T) {
 		return out.String()
 	}
 	said := grader("grade", "sum", "class", "--roster", "marks.csv", "--out", "out") + grader("grade", "--help")
-	for _, want := range []string{"Tiny: Marks", "Tiny: Feedback", "It is shown at once.", "Autolab or Tiny."} {
+	for _, want := range []string{"Tiny: Marks", "Tiny: Feedback", "It is shown at once.", " or Tiny."} {
 		if !strings.Contains(said, want) {
 			t.Errorf("want %q in\n%s", want, said)
 		}

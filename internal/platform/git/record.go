@@ -128,7 +128,11 @@ func (r *Record) write(class string) error {
 const sha1Digits, sha256Digits = 40, 64
 
 func isHash(s string) bool {
-	return (len(s) == sha1Digits || len(s) == sha256Digits) && strings.Trim(s, "0123456789abcdef") == ""
+	return (len(s) == sha1Digits || len(s) == sha256Digits) && isHex(s)
+}
+
+func isHex(s string) bool {
+	return strings.Trim(s, "0123456789abcdef") == ""
 }
 
 // Lock gives a class to one run at a time. If another has it, Lock calls waiting and waits.

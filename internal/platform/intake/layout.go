@@ -25,7 +25,7 @@ type Layout struct {
 }
 
 var (
-	plain   = &Layout{ID: Plain, Read: (*Class).readPlain}
+	plain   = &Layout{ID: Plain, Read: (*Class).ReadPlain}
 	layouts []*Layout // in the order in which they are tried
 )
 
@@ -38,8 +38,6 @@ func Register(l Layout) {
 	layouts = slices.Insert(layouts, at, &l)
 }
 
-var repositories = &Layout{ID: Repositories, Fits: func(n *Entry) bool { return holds(n, ".git") }, Read: (*Class).readPlain}
-
 // recognise returns the layout that at least half of the entries follow. Each counts for the first that it fits.
 func recognise(entries []*Entry) *Layout {
 	for _, l := range layouts {
@@ -49,7 +47,7 @@ func recognise(entries []*Entry) *Layout {
 	}
 	left := slices.DeleteFunc(slices.Clone(entries), isStaffFile)
 	all := len(left)
-	for _, l := range append(slices.Clip(layouts), repositories) {
+	for _, l := range layouts {
 		if l.Fits == nil {
 			continue
 		}

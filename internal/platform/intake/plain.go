@@ -112,8 +112,8 @@ func splitName(name string) (stem, extension string) {
 	return strings.TrimSuffix(name, extension), extension
 }
 
-// readPlain reads a file, folder or archive a student, each named after its owner.
-func (c *Class) readPlain(entries []*Entry) {
+// ReadPlain reads a file, folder or archive a student, each named after its owner.
+func (c *Class) ReadPlain(entries []*Entry) {
 	for _, n := range entries {
 		switch {
 		case isStaffFile(n):

@@ -49,13 +49,18 @@ func (s *Submission) Files() ([]submission.File, error) {
 	if s.Problem != "" {
 		return nil, &submission.UnusableError{Reason: s.Problem}
 	}
+	read := s.readListed
 	if len(s.Attempts) > 0 {
-		files, err := s.Attempts[len(s.Attempts)-1].Read()
-		if err != nil {
-			return nil, err
-		}
-		return submission.Unpack(s.ID, files)
+		read = s.Attempts[len(s.Attempts)-1].Read
 	}
+	files, err := read()
+	if err != nil {
+		return nil, err
+	}
+	return submission.Unpack(s.ID, files)
+}
+
+func (s *Submission) readListed() ([]submission.File, error) {
 	files := make([]submission.File, len(s.Listed))
 	for i, f := range s.Listed {
 		data, err := f.read()
@@ -66,7 +71,7 @@ func (s *Submission) Files() ([]submission.File, error) {
 		}
 		files[i] = submission.File{Path: f.Path, Data: data, Executable: f.executable}
 	}
-	return submission.Unpack(s.ID, files)
+	return files, nil
 }
 
 // isMachineFault reports whether the machine failed to read a file, through no fault of the file.
@@ -117,7 +122,7 @@ func (s *Submission) Alias(names ...string) {
 
 // Add gives the submission a file under a path, or all that a folder holds.
 func (s *Submission) Add(n *Entry, path string) {
-	w := walk{to: s, left: maxStudentEntries}
+	w := walk{to: s, left: MaxStudentEntries}
 	if n.IsFolder() {
 		w.folder(n, "")
 	} else {
@@ -155,7 +160,7 @@ func (w *walk) folder(n *Entry, prefix string) {
 	for _, e := range entries {
 		switch {
 		case w.left < 0:
-			w.to.Hold("it holds more than %d files and folders", maxStudentEntries)
+			w.to.Hold("it holds more than %d files and folders", MaxStudentEntries)
 			return
 		case junk.Leftover(e.Name, e.IsFolder() || errors.Is(e.err, errLink)):
 		case e.IsFolder():

@@ -17,12 +17,14 @@ import (
 
 // The most that a class may hold. docs/downloads.md states these.
 const (
-	maxEntries        = 500_000   // of an archive
-	maxZipSize        = 64 << 30  // unpacked; a zip is read a student at a time
-	maxTarSize        = 128 << 20 // unpacked; a tar has no index, so it is held in memory
-	maxStudentEntries = 50_000
-	maxDepth          = 64 // folders within folders, in an archive
+	maxEntries = 500_000   // of an archive
+	maxZipSize = 64 << 30  // unpacked; a zip is read a student at a time
+	maxTarSize = 128 << 20 // unpacked; a tar has no index, so it is held in memory
+	maxDepth   = 64        // folders within folders, in an archive
 )
+
+// MaxStudentEntries is how many files and folders one student may have.
+const MaxStudentEntries = 50_000
 
 var (
 	errLink    = errors.New("is a link, and links are not followed")
