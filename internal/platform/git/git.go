@@ -41,6 +41,7 @@ func readCollected(c *intake.Class, entries []*intake.Entry) {
 		c.Submissions = append(c.Submissions, &intake.Submission{ID: RecordFile, Problem: intake.Unreadable(RecordFile, err)})
 		return
 	}
+	c.Version = record.Digest()
 	work := make([]*intake.Submission, len(record.Repositories))
 	parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(work), func(i int) {
 		work[i] = readRepository(record.Repositories[i], folders[record.Repositories[i].Folder])
@@ -67,7 +68,7 @@ func readCollected(c *intake.Class, entries []*intake.Entry) {
 func isBare(n *intake.Entry) bool { return n.Find("HEAD").IsFile() && n.Find("config").IsFile() }
 
 func readRepository(repo *Repository, gitDir *intake.Entry) *intake.Submission {
-	s := &intake.Submission{Origin: repo.Folder + "/"}
+	s := &intake.Submission{Origin: repo.Folder + "/", ReturnAs: repo.Folder}
 	switch {
 	case repo.Problem != "":
 		s.Hold("the repository was not collected: %s", repo.Problem)
