@@ -76,6 +76,7 @@ func (l *loader) group(v yamlfile.Value, m yamlfile.Map, shared Case, earlier ma
 	g := Group{
 		Name:    name(m.Get("name")),
 		Hidden:  l.inHiddenGroup,
+		Bonus:   m.Get("bonus").Bool(false),
 		Scoring: cmp.Or(Scoring(m.Get("scoring").Choice(string(Each), string(All), string(Prefix))), Each),
 		Cases:   l.cases(list, l.settings(m, shared)),
 	}

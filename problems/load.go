@@ -30,7 +30,7 @@ var (
 	compareKeys = []string{"mode", "float", "absolute", "relative", "ignore_case", "exact_space",
 		"keep_bom", "checker", "protocol", "args", "answer_is_data"}
 	languageKeys = append([]string{"driver", "function", "include", "limits", "classpath"}, langfile.Portable...)
-	groupKeys    = []string{"name", "points", "hidden", "scoring", "requires", "give_up_after", "cases", "raw",
+	groupKeys    = []string{"name", "points", "bonus", "hidden", "scoring", "requires", "give_up_after", "cases", "raw",
 		"prompts", "memcheck", "compare", "validator_args", "checker_args", "given"}
 	submissionKeys = []string{"path", "expect", "permit", "language", "hint"}
 

@@ -180,6 +180,20 @@ type Group struct {
 
 	// GiveUpAfter is how many confirmed timeouts leave the rest of its cases unrun. 0 is never.
 	GiveUpAfter int `digest:"Group.GiveUpAfter"`
+	// Bonus says that its points count in the score and not in the maximum.
+	Bonus bool `digest:"Group.Bonus"`
+}
+
+// Points returns the problem's maximum, and what its bonus groups can add to that.
+func (p *Problem) Points() (most, bonus float64) {
+	for _, g := range p.Groups {
+		if g.Bonus {
+			bonus += g.Points
+		} else {
+			most += g.Points
+		}
+	}
+	return most, bonus
 }
 
 // Case is one test. Globs and counts are already expanded.

@@ -85,6 +85,8 @@ type GroupResult struct {
 	Score    *float64 `json:"score"` // nil when a case of it is JE
 	MaxScore float64  `json:"max_score"`
 	Hidden   bool     `json:"hidden,omitempty"`
+	// Bonus says that MaxScore is no part of the result's, whose score may so exceed its maximum.
+	Bonus bool `json:"bonus,omitempty"`
 	// Visibility is Gradescope's word by which a hidden group's tests hide themselves. Students do not learn their names.
 	Visibility string `json:"visibility,omitempty"`
 	// Blocked names a required group whose failure cost this one its points.

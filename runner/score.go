@@ -38,7 +38,7 @@ func (r *Result) score(selected []*cases.Case, drop ...string) {
 		}
 		earned, possible := earn(g, selected[start:end], r.Cases[start:end], drop)
 		// Nine places only remove the noise of binary fractions.
-		group := GroupResult{Name: g.Name, MaxScore: rounding.To(9, possible), Hidden: g.Hidden, Visibility: g.Visibility()}
+		group := GroupResult{Name: g.Name, MaxScore: rounding.To(9, possible), Bonus: g.Bonus, Hidden: g.Hidden, Visibility: g.Visibility()}
 		held[g.Name] = r.Verdict == JE
 		for _, required := range g.Requires {
 			if held[required] {
@@ -55,7 +55,10 @@ func (r *Result) score(selected []*cases.Case, drop ...string) {
 			group.Score = new(rounding.To(9, earned))
 		}
 		r.Groups = append(r.Groups, group)
-		total, most, unjudged = total+earned, most+possible, unjudged || held[g.Name]
+		total, unjudged = total+earned, unjudged || held[g.Name]
+		if !g.Bonus {
+			most += possible
+		}
 	}
 	r.MaxScore = rounding.To(2, most)
 	if unjudged {

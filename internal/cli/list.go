@@ -26,9 +26,10 @@ func (a *app) list(*cli.Context) error {
 		if err != nil {
 			return err
 		}
-		count, points := 0, 0.0
+		points, _ := problem.Points()
+		count := 0
 		for _, group := range problem.Groups {
-			count, points = count+len(group.Cases), points+group.Points
+			count += len(group.Cases)
 		}
 		fmt.Fprintf(table, "%s\t%s\t%s, %s\n", name, text.OneLine(problem.Title), text.Count(count, "case"), pointsText(points))
 		a.release(problem)

@@ -246,6 +246,9 @@ func comparisonText(p *problems.Problem, c problems.Case) string {
 
 func groupSummary(g problems.Group) string {
 	facts := []string{text.Count(len(g.Cases), "case"), pointsText(g.Points)}
+	if g.Bonus {
+		facts = append(facts, "bonus")
+	}
 	switch g.Scoring {
 	case problems.All:
 		facts = append(facts, "all or nothing")

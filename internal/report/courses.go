@@ -85,6 +85,9 @@ func (v *view) gradescope() ([]byte, error) {
 		if len(v.Parts) > 0 { // scaled points have many places; the total is stated apart
 			test.Score, test.MaxScore = new(rounding.Score(*test.Score, g.MaxScore)), rounding.To(2, g.MaxScore)
 		}
+		if g.Bonus { // Gradescope adds up the maximums
+			test.MaxScore = 0
+		}
 		if g.complete() {
 			test.Status = "passed"
 		}
@@ -148,8 +151,20 @@ type classroomTest struct {
 	MaxScore int64  `json:"max-score"`
 }
 
+// aboveMaximum is the part of a group's score that the total's maximum has no room for.
+func (g *group) aboveMaximum() float64 {
+	switch {
+	case g.Score == nil:
+		return 0
+	case g.Bonus:
+		return *g.Score
+	}
+	return max(0, *g.Score-g.MaxScore)
+}
+
 // classroom50 needs whole numbers that add up. A problem with fractional points
 // is counted in hundredths, and the running total is rounded down, so less than one unit is lost in all.
+// No score may exceed its maximum, so bonus points only make up for those that other tests lost.
 func (v *view) classroom50() ([]byte, error) {
 	if v.Score == nil {
 		return nil, ErrNoScore
@@ -162,11 +177,17 @@ func (v *view) classroom50() ([]byte, error) {
 	}
 	tests := []classroomTest{}
 	var earned float64
+	for _, g := range groups {
+		earned += g.aboveMaximum() * scale
+	}
 	var score, most int64
 	for _, g := range groups {
 		test := classroomTest{Name: cmp.Or(g.label(), "cases"), Passed: g.complete(), MaxScore: int64(math.Round(g.MaxScore * scale))}
+		if g.Bonus {
+			test.MaxScore = 0
+		}
 		if g.Score != nil && g.MaxScore > 0 {
-			earned += *g.Score / g.MaxScore * float64(test.MaxScore)
+			earned += min(*g.Score, g.MaxScore) / g.MaxScore * float64(test.MaxScore)
 		}
 		test.Score = min(test.MaxScore, int64(earned+1e-6)-score)
 		score, most = score+test.Score, most+test.MaxScore

@@ -136,8 +136,13 @@ func reason(c *runner.CaseResult) string {
 }
 
 func (g *group) label() string {
-	if g.Hidden {
+	switch {
+	case g.Hidden && g.Bonus:
+		return name(g.Name) + " (hidden, bonus)"
+	case g.Hidden:
 		return name(g.Name) + " (hidden)"
+	case g.Bonus:
+		return name(g.Name) + " (bonus)"
 	}
 	return name(g.Name)
 }

@@ -72,14 +72,12 @@ func (d draft) addStudentCopy(ctx context.Context, work *assignment.Work, dir st
 }
 
 func visibleShare(p *problems.Problem) float64 {
-	var visible, all float64
-	for _, g := range p.Groups {
-		all += g.Points
-	}
+	var visible float64
+	all, _ := p.Points()
 	open := problems.Problem{Groups: slices.Clone(p.Groups)}
 	hideSecretTests(&open)
 	for _, g := range open.Groups {
-		if !g.Hidden {
+		if !g.Hidden && !g.Bonus {
 			visible += g.Points
 		}
 	}
@@ -108,13 +106,15 @@ func writeStudentCopy(ctx context.Context, work *assignment.Work, suite *cases.S
 		options.Tell("warning: the visible tests that need a hidden file (%s) are left out; %s", text.List(files), lifting)
 	}
 	p.Public = nil
-	visible, points := 0, 0.0
+	visible, required := 0, false
 	for _, g := range p.Groups {
-		visible, points = visible+len(g.Cases), points+g.Points
+		visible, required = visible+len(g.Cases), required || !g.Bonus
 	}
-	if points == 0 { // 0/0 would look the same whatever fails
-		for i := range p.Groups {
-			p.Groups[i].Points = float64(len(p.Groups[i].Cases))
+	if points, _ := p.Points(); points == 0 && required { // 0/0 would look the same whatever fails
+		for i, g := range p.Groups {
+			if !g.Bonus {
+				p.Groups[i].Points = float64(len(g.Cases))
+			}
 		}
 		options.Tell("the visible cases are worth nothing, so in the students' copy each counts 1")
 	}

@@ -23,6 +23,7 @@ func groups(list []problems.Group) fields {
 		var f fields
 		f.word("name", g.Name)
 		f.addIf(pointed, "points", number(g.Points))
+		f.addIf(g.Bonus, "bonus", "true")
 		f.addIf(g.Hidden, "hidden", "true")
 		f.addIf(g.Scoring != problems.Each && g.Scoring != "", "scoring", string(g.Scoring))
 		f.words("requires", g.Requires)

@@ -13,13 +13,24 @@ import (
 
 // Worth returns a part's name, its own total, and the points that this is scaled to.
 func (p Part) Worth() results.Problem {
-	worth := results.Problem{Name: p.Problem.Name}
-	for _, g := range p.Problem.Groups {
-		worth.MaxScore += g.Points
-	}
-	worth.MaxScore = results.Round(worth.MaxScore)
+	most, _ := p.Problem.Points()
+	worth := results.Problem{Name: p.Problem.Name, MaxScore: results.Round(most)}
 	worth.Points = *cmp.Or(p.Points, &worth.MaxScore)
 	return worth
+}
+
+// scaled turns the problem's own points into the assignment's.
+func (p Part) scaled(points float64) float64 {
+	if worth := p.Worth(); worth.MaxScore > 0 {
+		return points * worth.Points / worth.MaxScore
+	}
+	return points
+}
+
+// Bonus returns what the problem's bonus groups can add in the assignment.
+func (p Part) Bonus() float64 {
+	_, bonus := p.Problem.Points()
+	return results.Round(p.scaled(bonus))
 }
 
 // unjudged is the result of a problem that did not run, and so earns nothing.
@@ -60,11 +71,15 @@ func (j *Judging) join(all []*runner.Result) *runner.Result {
 		if result == nil {
 			result = j.waiting(i)
 		}
-		worth := j.work.Parts[i].Worth()
-		if result.Partial && worth.MaxScore > 0 {
-			worth.Points, worth.MaxScore = worth.Points*result.MaxScore/worth.MaxScore, result.MaxScore
+		worth, scaled := j.work.Parts[i].Worth(), j.work.Parts[i].scaled
+		points := worth.Scale(result)
+		if result.Partial {
+			worth.Points, worth.MaxScore = scaled(result.MaxScore), result.MaxScore
+			if worth.MaxScore > 0 { // with only bonus cases chosen, the scale is the whole problem's
+				points = worth.Scale(result)
+			}
 		}
-		part := runner.Part{Result: result, Points: worth.Scale(result), MaxPoints: worth.Points, Files: []string{}}
+		part := runner.Part{Result: result, Points: points, MaxPoints: worth.Points, Files: []string{}}
 		for _, f := range j.shares.Parts[i] {
 			part.Files = append(part.Files, text.OneLine(f.Path))
 		}
@@ -72,7 +87,7 @@ func (j *Judging) join(all []*runner.Result) *runner.Result {
 			earned += *part.Points
 			part.Points = new(rounding.Score(*part.Points, worth.Points))
 		}
-		add(whole, part)
+		add(whole, part, scaled)
 		digests = append(digests, result.Problem, result.ProblemDigest, worth.Points)
 	}
 	whole.ProblemDigest, whole.MaxScore = digest.Of(digests...), results.Round(whole.MaxScore)
@@ -96,7 +111,7 @@ func gravity(v runner.Verdict) int {
 }
 
 // add appends a part, with its groups in the assignment's points, and its names qualified.
-func add(whole *runner.Result, part runner.Part) {
+func add(whole *runner.Result, part runner.Part, scaled func(float64) float64) {
 	whole.Parts, whole.MaxScore, whole.Withheld = append(whole.Parts, part), whole.MaxScore+part.MaxPoints, whole.Withheld+part.Withheld
 	if gravity(part.Verdict) > gravity(whole.Verdict) {
 		whole.Verdict = part.Verdict
@@ -104,16 +119,10 @@ func add(whole *runner.Result, part runner.Part) {
 	if len(part.Groups) == 0 {
 		whole.Groups = append(whole.Groups, runner.GroupResult{Name: part.Problem, Score: part.Points, MaxScore: part.MaxPoints})
 	}
-	scaled := func(points float64) float64 {
-		if part.MaxScore == 0 {
-			return 0
-		}
-		return rounding.To(9, points*part.MaxPoints/part.MaxScore)
-	}
 	for _, g := range part.Groups {
-		g.Name, g.MaxScore = Qualified(part.Problem, g.Name), scaled(g.MaxScore)
+		g.Name, g.MaxScore = Qualified(part.Problem, g.Name), rounding.To(9, scaled(g.MaxScore))
 		if g.Score != nil {
-			g.Score = new(scaled(*g.Score))
+			g.Score = new(rounding.To(9, scaled(*g.Score)))
 		}
 		if g.Blocked != "" {
 			g.Blocked = Qualified(part.Problem, g.Blocked)

@@ -31,7 +31,9 @@ func (p *Problem) Scale(result *runner.Result) *float64 {
 	// A result's own score is already rounded, and scaling would magnify that.
 	var earned, possible float64
 	for _, group := range result.Groups {
-		possible += group.MaxScore
+		if !group.Bonus {
+			possible += group.MaxScore
+		}
 		if group.Score != nil {
 			earned += *group.Score
 		}

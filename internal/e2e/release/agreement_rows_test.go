@@ -51,6 +51,14 @@ cases: [{input: "1 2"}, {generate: "900"}]
 		to:   "refuse.sh, protocol: kattis}",
 	},
 	{
+		name: "bonus",
+		spec: programs + `groups:
+  - {name: main, points: 10, cases: [{input: "1 2", answer: "3"}]}
+  - {name: extra, points: 2, bonus: true, cases: [{input: "4 4", answer: "8"}]}
+` + listed,
+		from: `answer: "8"`, to: `answer: "9"`,
+	},
+	{
 		name: "giving up",
 		spec: `limits: {time: 300ms}
 reference: solve.sh
