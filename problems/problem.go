@@ -333,6 +333,7 @@ type Generate struct {
 type Mark struct {
 	Name   string
 	Points float64
+	Bonus  bool // it counts in the score and not in the maximum
 }
 
 // Submission is a program whose verdicts are known.

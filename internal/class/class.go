@@ -219,7 +219,7 @@ func (r *run) startResults(ctx context.Context, suites []*cases.Suite) error {
 		r.judges = append(r.judges, newJudge(suite, problem, r.NoExplain))
 	}
 	for _, mark := range r.class.Manual {
-		r.class.MaxScore += mark.Max
+		r.class.MaxScore += mark.Counted()
 	}
 	r.class.MaxScore = results.Round(r.class.MaxScore)
 	return nil

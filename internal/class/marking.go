@@ -111,7 +111,7 @@ func without(names, others []string) []string {
 // unmarked names the marks that a student does not have.
 func unmarked(class *results.Class, s *results.Student) (names []string) {
 	for _, mark := range class.Manual {
-		if _, given := s.Marks[mark.Name]; !given {
+		if _, given := s.Marks[mark.Name]; !given && !mark.Optional() {
 			names = append(names, mark.Name)
 		}
 	}

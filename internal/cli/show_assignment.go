@@ -29,7 +29,11 @@ func (a *app) showAssignment(c *cli.Context, work *assignment.Work) error {
 		fmt.Fprintf(table, "%s\t%s\tfiles: %s\n", part.Problem.Name, pointsText(part.Worth().Points), text.OneLine(files))
 	}
 	for _, mark := range work.Manual {
-		fmt.Fprintf(table, "%s\t%s\tmarked by staff\n", text.OneLine(mark.Name), pointsText(mark.Max))
+		worth := pointsText(mark.Max)
+		if mark.Bonus {
+			worth += ", bonus"
+		}
+		fmt.Fprintf(table, "%s\t%s\tmarked by staff\n", text.OneLine(mark.Name), worth)
 	}
 	err := table.Flush()
 	for _, suite := range work.Suites {

@@ -81,7 +81,7 @@ func render(p *problems.Problem, folder string) string {
 	}
 	var marks fields
 	for _, m := range p.Manual {
-		marks.add(Word(m.Name), number(m.Points))
+		marks.add(Word(m.Name), mark(m))
 	}
 	f.addIf(len(marks) > 0, "manual", FlowMap(marks))
 	f.addIf(p.Withheld > 0, "withheld", strconv.Itoa(p.Withheld))
@@ -228,4 +228,15 @@ func submissions(list []problems.Submission) []string {
 		items[i] = FlowMap(f)
 	}
 	return items
+}
+
+// mark renders a manual mark, as its maximum where that says all.
+func mark(m problems.Mark) string {
+	if !m.Bonus {
+		return number(m.Points)
+	}
+	var f fields
+	f.add("max", number(m.Points))
+	f.addIf(m.Bonus, "bonus", "true")
+	return FlowMap(f)
 }

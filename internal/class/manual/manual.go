@@ -14,6 +14,7 @@ import (
 type Mark struct {
 	Name   string
 	Points float64
+	Bonus  bool
 }
 
 // Reserved lists the other columns of grades.csv and of a file of marks. No mark may be named as one.
@@ -21,13 +22,13 @@ var Reserved = []string{"student", "name", "score", "max_score", "status", "earn
 
 // Read reads a mapping from names to points, in the order written. The key may be absent.
 func Read(v yamlfile.Value) (marks []Mark) {
-	const longestName, mostPoints = 60, 1e9
+	const longestName = 60
 	if v.Present() && !v.IsMap() {
 		v.Fail("write manual: {style: 10}", "manual must give each mark a name and its points")
 		return nil
 	}
 	for _, entry := range v.Entries() {
-		m := Mark{Name: entry.Name, Points: entry.Float(1, 0.01, mostPoints)}
+		m := readMark(entry)
 		switch {
 		case !isName(m.Name) || len([]rune(m.Name)) > longestName:
 			entry.Fail("start with a letter or digit, and go on with those, spaces, - and _",
@@ -43,6 +44,19 @@ func Read(v yamlfile.Value) (marks []Mark) {
 		marks = append(marks, m)
 	}
 	return marks
+}
+
+// readMark reads a maximum, or a mapping with more to say.
+func readMark(v yamlfile.Value) Mark {
+	const mostPoints = 1e9
+	if !v.IsMap() {
+		return Mark{Name: v.Name, Points: v.Float(1, 0.01, mostPoints)}
+	}
+	fields := v.Map("max", "bonus")
+	if !fields.Get("max").Present() {
+		v.Fail("write {max: 5, bonus: true}", "the mark %s has no max", yamlfile.Quote(v.Name))
+	}
+	return Mark{Name: v.Name, Points: fields.Get("max").Float(1, 0.01, mostPoints), Bonus: fields.Get("bonus").Bool(false)}
 }
 
 func isName(s string) bool {

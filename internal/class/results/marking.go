@@ -6,7 +6,20 @@ type Mark struct {
 	Name    string  `json:"name"`
 	Max     float64 `json:"max"`
 	Problem string  `json:"problem,omitempty"` // empty for a mark of the whole assignment
+	Min     float64 `json:"min,omitempty"`     // 0, or less for a mark that can take points off
+	Bonus   bool    `json:"bonus,omitempty"`   // Max is no part of the grade's maximum
 }
+
+// Counted is what the mark adds to the grade's maximum.
+func (m Mark) Counted() float64 {
+	if m.Bonus {
+		return 0
+	}
+	return m.Max
+}
+
+// Optional reports whether a student can have full marks without it: it is a bonus, or only takes points off.
+func (m Mark) Optional() bool { return m.Counted() == 0 }
 
 // The columns of a file of marks, besides one for each Mark. The page writes them in
 // the order student, the marks, comment, work. An empty cell says nothing.

@@ -13,7 +13,7 @@ import (
 var gradebook = &roster.Gradebook{
 	Called: "gradebook", File: "canvas-gradebook.csv", Page: "Grades > Import",
 	Recognise: recognise, Resembles: resembles, NoStudent: isNoStudent, Choose: choose,
-	Semicolons: true,
+	Semicolons: true, Excused: "EX",
 }
 
 // recognise tells Canvas's export from a list that happens to have a student, an ID and a section.

@@ -27,7 +27,7 @@ func writeComments(r *roster.Roster, s *roster.Sheet, grades []roster.Grade) {
 	var edited []string
 	for _, g := range grades {
 		student := r.Students[g.Student]
-		if g.Feedback == "" || !g.Held && !s.Sent[student.Rows[0]] { // it would tell of another grade than the one that stays
+		if g.Feedback == "" || !g.Held && !g.Excused && !s.Sent[student.Rows[0]] { // it would tell of another grade than the one that stays
 			continue
 		}
 		comment, ok := withFeedback(s.Rows[student.Rows[0]][r.Columns.Comments], g.Feedback)

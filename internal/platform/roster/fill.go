@@ -17,6 +17,7 @@ type Grade struct {
 	Score    float64 // out of Assignment.MaxScore
 	Held     bool    // there is no score yet: the cell stays as it is
 	Missing  bool    // nothing was handed in: Score goes only into an empty cell
+	Excused  bool    // staff have left the grade out, so there is no score
 	Feedback string  // for the comments column, if the roster TakesComments
 }
 
@@ -151,7 +152,7 @@ func (r *Roster) write(s *Sheet, a Assignment, grades []Grade) *Filled {
 	// A platform may want the decimal mark of the teacher's language, which the maximum is written with.
 	comma := hasDecimalComma(s.Maximum)
 	filled := &Filled{}
-	var excused, unassigned, locked, replaced, outOfRange []string
+	var excused, unexcused, unassigned, locked, replaced, outOfRange []string
 	for _, g := range grades {
 		student := r.Students[g.Student]
 		row := r.Table.Rows[student.Rows[0]]
@@ -163,10 +164,17 @@ func (r *Roster) write(s *Sheet, a Assignment, grades []Grade) *Filled {
 			}
 		}
 		value, isNumber := Number(old)
-		same := isNumber && Format(value, false) == Format(score, false)
+		cell, same := Format(score, comma), isNumber && Format(value, false) == Format(score, false)
+		if g.Excused {
+			cell = r.Platform.Gradebook.Excused
+			same = strings.EqualFold(old, cell)
+		}
 		switch {
 		case g.Held:
 			filled.Held = append(filled.Held, student.ID)
+			continue
+		case g.Excused && cell == "":
+			unexcused = append(unexcused, student.ID)
 			continue
 		case same:
 		case isUnassigned(old):
@@ -183,18 +191,19 @@ func (r *Roster) write(s *Sheet, a Assignment, grades []Grade) *Filled {
 		case !isBlank(old):
 			replaced = append(replaced, student.ID)
 		}
-		if !same && Format(score, false) == "0" {
+		if !same && !g.Excused && Format(score, false) == "0" {
 			filled.Zeros = append(filled.Zeros, student.ID)
 		}
 		for _, i := range student.Rows {
 			if s.Sent[i] = true; !same {
-				s.Rows[i][s.Column] = Format(score, comma)
+				s.Rows[i][s.Column] = cell
 			}
 		}
 	}
 	s.WarnOf("an earlier grade was replaced", replaced)
 	s.WarnOf("nothing was handed in, so the earlier grade was kept", filled.Kept)
 	s.WarnOf("the excused mark was kept", excused)
+	s.WarnOf("an upload cannot excuse a student in "+r.Platform.Name+", so any earlier grade stays; do that there by hand", unexcused)
 	s.WarnOf("the gradebook says N/A (not assigned, or anonymous and not yet posted), so it takes no grade", unassigned)
 	s.WarnOf(r.Platform.Name+" will skip a locked grade", locked)
 	if warning := r.Platform.Gradebook.OutOfRange; warning != "" {

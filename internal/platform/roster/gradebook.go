@@ -30,6 +30,7 @@ type Gradebook struct {
 	Notes      func(*Filled) []string         // what its uploader must know
 	OutOfRange string                         // a warning about grades below 0 or above the maximum
 	Caps       bool                           // such grades must be cut to fit
+	Excused    string                         // what a cell says to excuse a student, if an upload can do that
 	Quote      string                         // marks a cell as text, in place of an apostrophe
 	Semicolons bool                           // it takes them as delimiters
 }
