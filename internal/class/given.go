@@ -38,6 +38,7 @@ func (c Comparing) addTo(class *results.Class, others ...*results.Similar) error
 	for _, s := range append(others, class.Similar) {
 		if s != nil {
 			all.Starter, all.Known = addNew(all.Starter, s.Starter...), addNew(all.Known, s.Known...)
+			all.Solutions = addNew(all.Solutions, s.Solutions...)
 		}
 	}
 	for _, name := range c.Starter {
@@ -62,7 +63,7 @@ func (c Comparing) addTo(class *results.Class, others ...*results.Similar) error
 		all.Known = addNew(all.Known, known...)
 	}
 	class.Similar = nil
-	if len(all.Starter)+len(all.Known) > 0 {
+	if len(all.Starter)+len(all.Known)+len(all.Solutions) > 0 {
 		class.Similar = &all
 	}
 	return nil
@@ -200,17 +201,9 @@ func givenBy(p *problems.Problem) (given []results.Given) {
 	slices.Sort(named)
 	var files []submission.File
 	for _, name := range slices.Compact(named) {
-		if slices.Contains(solutions, name) {
-			continue
+		if !slices.Contains(solutions, name) {
+			files = append(files, codeUnder(p, name, solutions)...)
 		}
-		// Loading has checked the paths, and a file that cannot be read now fails where it is needed.
-		_ = fs.WalkDir(p.FS, name, func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && syntax.ForReading(file) != nil && !slices.Contains(solutions, file) {
-				data, _ := fs.ReadFile(p.FS, file)
-				files = append(files, submission.File{Path: file, Data: data})
-			}
-			return nil
-		})
 	}
 	if statement, err := fs.ReadFile(p.FS, p.Statement); err == nil {
 		files = append(files, codeBlocks(string(statement))...)
@@ -219,6 +212,35 @@ func givenBy(p *problems.Problem) (given []results.Given) {
 		given = append(given, results.Given{Name: p.Name, Problem: p.Name, Sources: sources})
 	}
 	return given
+}
+
+// solutionsOf returns the code of a problem's reference and listed solutions.
+func solutionsOf(p *problems.Problem) (solutions []results.Given) {
+	add := func(name, label string) {
+		if sources := eachCodeFile(codeUnder(p, name, nil)); len(sources) > 0 {
+			solutions = append(solutions, results.Given{Name: text.OneLine(label), Problem: p.Name, Sources: sources})
+		}
+	}
+	if p.Reference != nil {
+		add(p.Reference.Path, "the reference")
+	}
+	for _, s := range p.Submissions {
+		add(s.Path, "the listed solution "+s.Path)
+	}
+	return solutions
+}
+
+// codeUnder reads the code in a file or folder of a problem, but for some files.
+func codeUnder(p *problems.Problem, name string, but []string) (files []submission.File) {
+	// Loading has checked the paths, and a file that cannot be read now fails where it is needed.
+	_ = fs.WalkDir(p.FS, name, func(file string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() && syntax.ForReading(file) != nil && !slices.Contains(but, file) {
+			data, _ := fs.ReadFile(p.FS, file)
+			files = append(files, submission.File{Path: file, Data: data})
+		}
+		return nil
+	})
+	return files
 }
 
 // codeBlocks returns the fenced blocks of Markdown that name a language.

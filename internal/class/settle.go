@@ -13,7 +13,7 @@ import (
 // settle gives a student who has been judged their marks, the staff's decisions, and so a grade or a reason
 // for having none. It can be called again on its own outcome, as merge does to add marks.
 func (m *member) settle(class *results.Class, decided *decisions.File, s *results.Student) {
-	s.Status, s.Adjustments, s.Reason = results.Missing, nil, ""
+	s.Status, s.Adjustments, s.PenaltyDue, s.Reason = results.Missing, nil, nil, ""
 	if m.handedIn {
 		s.Status = results.Graded
 	}
@@ -42,7 +42,7 @@ func (m *member) settle(class *results.Class, decided *decisions.File, s *result
 		s.Unmarked = unmarked(class, s)
 	}
 	if len(s.Unmarked) > 0 { // the size of a penalty is not known yet
-		dropLatePenalty(s)
+		s.PenaltyDue = dropLatePenalty(s)
 	}
 	if !failed { // the summary groups judge errors by their reason
 		reasons = append(reasons, waitsFor(s))
@@ -70,6 +70,11 @@ func whyNoScore(class *results.Class, result *runner.Result) string {
 	return cmp.Or(why, "it could not be judged")
 }
 
-func dropLatePenalty(s *results.Student) {
-	s.Adjustments = slices.DeleteFunc(s.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.LatePenalty })
+// dropLatePenalty returns what it dropped, or nil.
+func dropLatePenalty(s *results.Student) (dropped *results.Adjustment) {
+	if i := slices.IndexFunc(s.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.LatePenalty }); i >= 0 {
+		dropped = new(s.Adjustments[i])
+		s.Adjustments = slices.Delete(s.Adjustments, i, i+1)
+	}
+	return dropped
 }

@@ -23,6 +23,7 @@ func (r *run) prepareSimilar() error {
 	given := &results.Similar{}
 	for _, part := range r.assignment.Parts {
 		given.Starter = append(given.Starter, givenBy(part.Problem)...)
+		given.Solutions = append(given.Solutions, solutionsOf(part.Problem)...)
 	}
 	return r.Comparing.addTo(r.class, given)
 }

@@ -24,12 +24,12 @@ func (r Report) HideNames() {
 	kinds := map[string]string{} // by ID
 	for _, f := range r {
 		m.addNames(f.everyone...)
-		for _, w := range f.works {
+		for _, w := range f.works[:f.students+f.Known] {
 			m.addNames(w.ID, w.Name)
 			m.addNames(w.Team...)
 			kinds[w.ID] = "Student"
 		}
-		for _, w := range f.works[f.students:] {
+		for _, w := range f.works[f.students:][:f.Known] {
 			kinds[w.ID] = "Known source"
 		}
 		for _, left := range f.LeftOut {

@@ -78,6 +78,11 @@ func (in *Input) addGiven(s *results.Similar) {
 			in.Starter = append(in.Starter, g.Sources...)
 		}
 	}
+	for _, g := range s.Solutions {
+		if applies(g) {
+			in.Solutions = append(in.Solutions, Work{ID: g.Name, Sources: g.Sources})
+		}
+	}
 	for _, g := range s.Known {
 		if applies(g) {
 			in.Known = append(in.Known, Work{ID: "known:" + g.Name, Sources: g.Sources})

@@ -90,9 +90,12 @@ func (t clueTable) add(submission int, clues []clue, given *starter) {
 	}
 }
 
+// few is the most students of a class who can share something that is still rare.
+func few(students int) int { return min(max(3, students/10), 10) }
+
 // rare returns the clues that count, for each submission, the weightiest first.
 func (t clueTable) rare(students, all int) [][]*clue {
-	limit := min(max(3, students/10), 10)
+	limit := few(students)
 	var rare []*clue
 	for _, c := range t {
 		inClass, _ := slices.BinarySearch(c.holders, int32(students))

@@ -27,7 +27,7 @@ type Work struct {
 
 // comparison holds one problem's submissions, ready to be compared.
 type comparison struct {
-	works    []Work // the students', then the known sources
+	works    []Work // the students', then the known sources, then the problem's solutions
 	shown    []Work // the same, or with names hidden
 	students int
 	given    *starter
@@ -53,8 +53,8 @@ var tunings = [views]tuning{
 	wordByWord: {weight: 0.7, idle: 0.5, lean: 0.3},
 }
 
-func newComparison(ctx context.Context, class, known []Work, given []results.Source) (*comparison, error) {
-	works := slices.Concat(class, known)
+func newComparison(ctx context.Context, class, known, solutions []Work, given []results.Source) (*comparison, error) {
+	works := slices.Concat(class, known, solutions)
 	c := &comparison{works: works, shown: works, students: len(class), given: newStarter(given),
 		sizes: make([]int, len(works)), faults: make([]string, len(works)), outlines: make([]*outline, len(works))}
 	var features [views][][]feature
@@ -72,7 +72,9 @@ func newComparison(ctx context.Context, class, known []Work, given []results.Sou
 			}
 		})
 		for i := range count {
-			table.add(start+i, clues[i], c.given)
+			if start+i < len(class)+len(known) {
+				table.add(start+i, clues[i], c.given)
+			}
 			for v := range views {
 				features[v] = append(features[v], found[i][v])
 			}

@@ -19,8 +19,10 @@ type Input struct {
 	Problem string // empty when there is only a class
 	Class   []Work
 	Known   []Work // compared with the class, and not with each other
-	Starter []results.Source
-	Top     int // 0 lists every pair that shares anything
+	// Solutions are the problem's own. They are in no pair, and only name what a group is like.
+	Solutions []Work
+	Starter   []results.Source
+	Top       int // 0 lists every pair that shares anything
 }
 
 // Findings are what the comparison of one problem's submissions found.
@@ -46,6 +48,8 @@ type Findings struct {
 	ranking *ranking
 	groups  []group
 	top     int
+	// nearest has for each student the pair with the solution that is most like their work.
+	nearest []edge
 
 	everyone []string // the IDs and names of the whole class, with teammates and those who handed in nothing
 }
@@ -83,7 +87,7 @@ type Pair struct {
 func Find(ctx context.Context, in Input) (*Findings, error) {
 	f := &Findings{Problem: in.Problem, Clusters: []Cluster{}, LeftOut: []LeftOut{}, Teams: map[string][]string{}, top: in.Top}
 	class, known := f.usable(in.Class), f.usable(in.Known)
-	c, err := newComparison(ctx, class, known, in.Starter)
+	c, err := newComparison(ctx, class, known, new(Findings).usable(in.Solutions), in.Starter)
 	if err != nil {
 		return nil, err
 	}
@@ -94,14 +98,21 @@ func Find(ctx context.Context, in Input) (*Findings, error) {
 		if slight[i] && i < len(class) {
 			slightStudents++
 		}
-		if c.faults[i] != "" {
+		if c.faults[i] != "" && i < len(class)+len(known) {
 			f.LeftOut = append(f.LeftOut, LeftOut{Student: c.works[i].ID, Reason: c.faults[i]})
 		}
 	}
 	// No class has more pairs than this, and a larger number could overflow.
 	f.ranking = &ranking{size: len(c.works), keep: min(in.Top, len(c.works)*len(c.works))}
 	tooSmall := 2*slightStudents > len(class)
+	f.nearest = make([]edge, len(class))
 	err = c.eachPair(ctx, func(e edge) {
+		if int(e.b) >= len(class)+len(known) {
+			if e.score > f.nearest[e.a].score {
+				f.nearest[e.a] = e
+			}
+			return
+		}
 		f.ranking.count(e)
 		if e.score > 0 && (in.Top == 0 || !tooSmall || !slight[e.a] && !slight[e.b] || c.sharesComment(e)) {
 			f.ranking.add(e)
@@ -212,29 +223,8 @@ func (f *Findings) listed(count int) int {
 	return min(count, f.top)
 }
 
-// Group is a cluster or a lone pair.
-type Group struct {
-	Members []string `json:"members"`
-	// Pairs are the strongest that link the members, or the first of those in a large cluster.
-	Pairs []Pair `json:"pairs"`
-}
-
-// Groups returns what a person should read, the likeliest first.
-func (f *Findings) Groups() []Group {
-	const mostPairs = 30
-	groups := make([]Group, f.listed(len(f.groups)))
-	for n := range groups {
-		g := f.groups[n]
-		groups[n].Members = f.idsOf(g.members)
-		for _, i := range g.links[:min(len(g.links), mostPairs)] {
-			groups[n].Pairs = append(groups[n].Pairs, f.pair(i))
-		}
-	}
-	return groups
-}
-
 // Works returns all that was compared: the students' submissions, then the known sources.
-func (f *Findings) Works() []Work { return f.shown }
+func (f *Findings) Works() []Work { return f.shown[:f.students+f.Known] }
 
 // StandingOut counts the clusters and lone pairs that stand out. Groups lists them first.
 func (f *Findings) StandingOut() (count int) {

@@ -18,7 +18,7 @@ type SameFailure struct {
 	Problem string `json:"problem"`
 	// Heading says what they have in common, and no more.
 	Heading string `json:"heading"`
-	// Advice lists the kinds of advice that all of them got. With it, their outputs may differ.
+	// Advice lists the kinds of advice that all of them got. Where it names a line, their outputs may differ.
 	Advice []string `json:"advice,omitempty"`
 	Hints  []string `json:"hints,omitempty"`
 	// Case is the first student's first failed case, and Example their advice, error or difference.
@@ -82,31 +82,43 @@ func failureOf(r *runner.Result) (failure *SameFailure, signs []string) {
 	if r.Verdict == runner.JE || r.Verdict != runner.CE && len(failed) == 0 {
 		return nil, nil
 	}
-	failure = &SameFailure{}
+	failure = &SameFailure{Hints: r.Hints}
+	var advised []runner.Advice
+	if len(r.Hints) == 0 { // the teacher's word comes before ours
+		advised = slices.DeleteFunc(slices.Clone(r.Advice), func(a runner.Advice) bool { return a.Kind == advice.Returned })
+	}
+	for _, a := range advised {
+		failure.Advice = append(failure.Advice, a.Kind)
+	}
+	slices.Sort(failure.Advice)
+	signs = []string{strings.Join(r.Hints, "\n"), strings.Join(failure.Advice, "\n")}
+	// Advice at a line names a cause, which may show in different outputs. Other advice is a symptom, which many mistakes share.
+	namesCause := len(advised) > 0 && advised[0].Line > 0
 	switch {
-	case len(r.Advice) > 0 && r.Advice[0].Kind != advice.Returned: // which names a place, and no cause
-		for _, a := range r.Advice {
-			if a.Kind != advice.Returned {
-				failure.Advice = append(failure.Advice, a.Kind)
-			}
-		}
-		slices.Sort(failure.Advice)
-		failure.Advice = slices.Compact(failure.Advice)
-		failure.Heading, failure.Example = "The same kind of advice: "+strings.Join(failure.Advice, ", "), r.Advice[0].Message
-		signs = []string{failure.Heading}
+	case len(failed) == 0 && namesCause:
+		failure.Heading = "Does not compile, with the same kind of advice"
 	case len(failed) == 0:
 		failure.Heading, failure.Example = "Does not compile, with the same first error", diagnostic.FirstError(r.BuildLog)
 		if failure.Example == "" {
 			failure.Heading, failure.Example = "Does not compile, with the same message", strings.TrimSpace(r.Message+"\n"+r.BuildLog)
 		}
-		signs = []string{failure.Heading, failure.Example}
+		signs = append(signs, failure.Example)
 	default:
-		failure.Heading, failure.Hints = headingOf(failed, len(r.Cases)), r.Hints
-		failure.Example = cmp.Or(errorOf(failed[0]), failed[0].Message)
-		signs = []string{strings.Join(r.Hints, "\n")}
-		for _, c := range failed {
-			signs = append(signs, c.Name, string(c.Verdict), behaviour(c))
+		ground := commonGround
+		if namesCause {
+			ground = advisedGround
 		}
+		failure.Heading, failure.Example = headingOf(failed, len(r.Cases), ground), cmp.Or(errorOf(failed[0]), failed[0].Message)
+		for _, c := range failed {
+			signs = append(signs, c.Name, string(c.Verdict))
+			if ground(c) == commonGround(c) {
+				signs = append(signs, behaviour(c))
+			}
+		}
+	}
+	signs = append(signs, failure.Heading)
+	if len(advised) > 0 {
+		failure.Example = advised[0].Message
 	}
 	if len(failed) > 0 {
 		failure.Case = failed[0].Name
@@ -135,6 +147,14 @@ func commonGround(c *runner.CaseResult) string {
 		return "over the output limit"
 	}
 	return ""
+}
+
+// advisedGround is commonGround where advice names the cause, so that the outputs need not be equal.
+func advisedGround(c *runner.CaseResult) string {
+	if c.Verdict == runner.WA && !c.BreaksRule() {
+		return "a wrong answer with the same kind of advice"
+	}
+	return commonGround(c)
 }
 
 // positions are left out of a message, as white space moves them.
@@ -172,11 +192,11 @@ func errorOf(c *runner.CaseResult) string {
 }
 
 // headingOf gives "The same wrong output on a, b; over the time limit on c".
-func headingOf(failed []*runner.CaseResult, cases int) string {
+func headingOf(failed []*runner.CaseResult, cases int, groundOf func(*runner.CaseResult) string) string {
 	var parts []string
 	names := map[string][]string{}
 	for _, c := range failed {
-		ground := commonGround(c)
+		ground := groundOf(c)
 		if names[ground] == nil {
 			parts = append(parts, ground)
 		}

@@ -29,7 +29,7 @@ func TestFailuresAreGroupedByWhatIsKnown(t *testing.T) {
 	}
 	advised := func(output, message string) *runner.Result {
 		r := failing(wrong(output, ""))
-		r.Advice = []runner.Advice{{Kind: "prompt", Message: message}}
+		r.Advice = []runner.Advice{{Kind: "prompt", Message: message, Line: 1}}
 		return r
 	}
 	slow, passed := runner.CaseResult{Verdict: runner.TLE}, runner.CaseResult{Verdict: runner.AC}
@@ -60,7 +60,7 @@ func TestFailuresAreGroupedByWhatIsKnown(t *testing.T) {
 	want := []string{
 		"formula1 formula2 formula3 | The same wrong output on every case | c1 | line 1, column 1: got 2",
 		"index1 index2 | The same error on c1; over the time limit on c2 | c1 | IndexError: out",
-		"prompt1 prompt2 | The same kind of advice: prompt | c1 | You print “a?”",
+		"prompt1 prompt2 | A wrong answer with the same kind of advice on c1 | c1 | You print “a?”",
 		"rule1 rule2 | The same broken rule on c2 | c2 | a.py:3",
 		"semicolon1 semicolon2 | Does not compile, with the same first error |  | error: expected ';'",
 	}
@@ -71,5 +71,37 @@ func TestFailuresAreGroupedByWhatIsKnown(t *testing.T) {
 		if !reflect.DeepEqual(group(), group()) {
 			t.Fatal("the groups depend on the order of the students")
 		}
+	}
+}
+
+func TestAdviceHidesNoHintAndJoinsNoOtherMistake(t *testing.T) {
+	var groups FailureGroups
+	add := func(ids, output string, cases int, given runner.Advice, hints ...string) {
+		for id := range strings.FieldsSeq(ids) {
+			r := failing(slices.Repeat([]runner.CaseResult{{Verdict: runner.WA, OutputDigest: output}}, cases)...)
+			r.Advice, r.Hints = []runner.Advice{given}, hints
+			groups.Add(&Class{Problems: []Problem{{Name: "sum"}}}, &Student{ID: id, Results: []*runner.Result{r}})
+		}
+	}
+	symptom, cause := runner.Advice{Kind: "too-small", Message: "too small"}, runner.Advice{Kind: "no-effect", Message: "no effect", Line: 3}
+	add("a1 a2", "1", 1, symptom)
+	add("b1 b2", "2", 1, symptom)
+	add("c1", "3", 1, symptom, "Mind the last row.")
+	add("c2", "3", 1, cause, "Mind the last row.")
+	add("d1", "4", 1, cause)
+	add("d2", "5", 1, cause)
+	add("other-cases", "4", 2, cause)
+	var got []string
+	for _, g := range groups.Shared() {
+		got = append(got, fmt.Sprintf("%s %s %s %s", g.Students, g.Heading, g.Hints, g.Example))
+	}
+	want := []string{
+		"[a1 a2] The same wrong output on c1 [] too small",
+		"[b1 b2] The same wrong output on c1 [] too small",
+		"[c1 c2] The same wrong output on c1 [Mind the last row.] ",
+		"[d1 d2] A wrong answer with the same kind of advice on c1 [] no effect",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q\nwant %q", got, want)
 	}
 }

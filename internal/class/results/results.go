@@ -173,9 +173,11 @@ type Student struct {
 	Adjustments []Adjustment `json:"adjustments,omitempty"`
 	Marking
 
-	Late        bool      `json:"late,omitempty"`
-	LateSeconds int       `json:"late_seconds,omitempty"` // if the platform's mark says how late
-	Submitted   time.Time `json:"submitted,omitzero"`
+	Late        bool `json:"late,omitempty"`
+	LateSeconds int  `json:"late_seconds,omitempty"` // if the platform's mark says how late
+	// PenaltyDue is the late penalty on the points so far. It becomes an adjustment when all the marks are given.
+	PenaltyDue *Adjustment `json:"penalty_due,omitempty"`
+	Submitted  time.Time   `json:"submitted,omitzero"`
 	// Reason says why the status is NeedsLook or Held.
 	Reason string `json:"reason,omitempty"`
 	// Notes list what was done to the download: names restored, attempts passed over.
@@ -228,6 +230,8 @@ type Similar struct {
 	Off     bool    `json:"off,omitempty"`
 	Starter []Given `json:"starter,omitempty"`
 	Known   []Given `json:"known,omitempty"`
+	// Solutions are the problems' references and listed solutions.
+	Solutions []Given `json:"solutions,omitempty"`
 }
 
 // Given is code that is not a student's: what they were given, or a source that they could have copied.

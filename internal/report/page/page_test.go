@@ -30,7 +30,7 @@ func TestOverview(t *testing.T) {
 	p.shows("#hardest li", "case-460% 3/5", "case-250% 2/4")
 	p.shows("#looks li > *", "s6", "two entries", "notes.txt", "it is nobody's", "s7", "the checker crashed")
 	p.shows("#suspects li > *", "case-2", "2 of 4 give the same outputline 2: expected 3, got 2")
-	p.shows("#failures li p", "The same wrong output on case-2; over the time limit on case-4", "line 2: expected 3, got 2", "Hint Mind the last row.", "s2s10")
+	p.shows("#failures li p", "Hint Mind the last row.", "The same wrong output on case-2; over the time limit on case-4", "line 2: expected 3, got 2", "s2s10")
 	p.shows("#adjustments li > *", "s3 홍길동", "2 days late: -20% (−0.6)", "3 → 2.4")
 	p.shows("#grid-body .row", "s1Zoë4····", "s22·W·T", "s3홍길동late±2.4···R", "s40Does not compile",
 		"s50Nothing handed in", "s6–Needs a look", "s7–·J··", "s102·W·T")

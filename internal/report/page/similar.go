@@ -19,6 +19,7 @@ type similarProblem struct {
 type similarGroup struct {
 	Members []string      `json:"members"`
 	Pairs   []similarPair `json:"pairs"`
+	Like    string        `json:"like,omitempty"`
 }
 
 type similarPair struct {
@@ -45,7 +46,7 @@ func addSimilar(report similar.Report, details *pool) []similarProblem {
 			works[w.ID] = w
 		}
 		for _, g := range f.Groups() {
-			group := similarGroup{Members: g.Members}
+			group := similarGroup{Members: g.Members, Like: g.Like}
 			for _, id := range g.Members {
 				if p.Works[id] == nil {
 					p.Works[id] = &similarWork{Name: works[id].Name}

@@ -64,12 +64,12 @@ func TestSimilarWorkOpensSideBySide(t *testing.T) {
 				}
 			}
 			holds("#similar", "6 submissions, 15 pairs", "A cluster of 3: cy, dee, eve", "ann", "Left out of the comparison: 1")
-			const pair = "#similar .findings > .alike:nth-of-type(2)"
+			const pair = "#similar .findings > .alike:nth-of-type(1)"
 			p.click(pair + " > summary")
-			holds(pair, "Place 4 of 15 pairs", "onerror=alert(1)", "2–10 ↔ 202–210", "int best = cells[0], sum = 0;")
+			holds(pair, "the middle one of 15 pairs", "onerror=alert(1)", "2–10 ↔ 202–210", "int best = cells[0], sum = 0;")
 			p.expect(`document.querySelectorAll('#similar .chosen').length`, 18)
 			p.expect(`document.querySelectorAll('#similar .pane')[1].scrollTop > 1000`, true)
-			p.click("#similar .findings > .alike > summary")
+			p.click("#similar .findings > .alike:nth-of-type(2) > summary")
 			p.expect(`document.querySelectorAll('#similar .cluster > .alike').length`, 2)
 			p.resize(390, 800)
 			p.expect(`document.documentElement.scrollWidth <= innerWidth`, true)

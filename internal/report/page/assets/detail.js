@@ -22,6 +22,8 @@ function studentFacts(student) {
       student.submitted && el('span.quiet', `handed in ${student.submitted.replace('T', ' ').replace(/(\.\d+)?(Z|[-+]\d\d:\d\d)$/, ' $2').replace('Z', 'UTC')}`),
       student.feedback && feedbackLink(student.feedback)),
     student.reason && !awaitsMarks(student) && el('p.notice', student.reason),
+    penaltyNotice(student),
+    ...similarNotices(student),
     ...(student.adjustments ?? []).map(describeAdjustment),
     ...(student.notes ?? []).map((note) => el('p.quiet', `Note: ${note}`)),
   ];

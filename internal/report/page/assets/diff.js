@@ -10,6 +10,24 @@ const logBox = (caption, text) => !!text?.trim() && captioned(caption, el('pre',
 /** @param {string} classes @param {string} number @param {...Child} content */
 const listingLine = (classes, number, ...content) => el(`div${classes}`, el('span.number', number), el('span', ...content));
 
+const LONG_WORD = 12;
+
+/** Marks all between the common ends of two lists. @param {string[]} parts @param {string[]} others @returns {Child[]} */
+function markedBetween(parts, others) {
+  const shorter = Math.min(parts.length, others.length);
+  let start = 0, end = 0;
+  while (start < shorter && parts[start] === others[start]) start++;
+  while (start + end < shorter && parts.at(-1 - end) === others.at(-1 - end)) end++;
+  const stop = parts.length - end;
+  return [parts.slice(0, start).join(''), el('mark', parts.slice(start, stop).join('')), parts.slice(stop).join('')];
+}
+
+/** A long word is marked only where it differs. @param {string} word @param {string} other @returns {Child[]} */
+function markedWord(word, other) {
+  if (word === other) return [word];
+  return Math.min(word.length, other.length) > LONG_WORD ? markedBetween([...word], [...other]) : [el('mark', word)];
+}
+
 /**
  * Marks what a line has that the other lacks: word by word when both have
  * as many words, which keeps a grid a grid, and else all between their common ends.
@@ -17,13 +35,22 @@ const listingLine = (classes, number, ...content) => el(`div${classes}`, el('spa
  */
 function marked(line, other) {
   const words = line.split(/( +)/), otherWords = other.split(/( +)/);
-  if (words.length === otherWords.length) return words.map((word, i) => (word === otherWords[i] ? word : el('mark', word)));
-  const shorter = Math.min(words.length, otherWords.length);
-  let start = 0, end = 0;
-  while (start < shorter && words[start] === otherWords[start]) start++;
-  while (start + end < shorter && words.at(-1 - end) === otherWords.at(-1 - end)) end++;
-  const stop = words.length - end;
-  return [words.slice(0, start).join(''), el('mark', words.slice(start, stop).join('')), words.slice(stop).join('')];
+  if (words.length === otherWords.length) return words.flatMap((word, i) => markedWord(word, otherWords[i]));
+  const first = words.find((word, i) => word !== otherWords[i]) ?? '';
+  return first.length > LONG_WORD ? markedBetween([...line], [...other]) : markedBetween(words, otherWords);
+}
+
+/** Scrolls both outputs along to their first difference, once they are laid out and when their width changes. @param {HTMLElement} sides */
+function keepDifferenceInSight(sides) {
+  const observer = new ResizeObserver(() => {
+    for (const box of sides.querySelectorAll('.listing')) {
+      const mark = box.querySelector('.first mark')?.getClientRects()[0];
+      const left = mark ? mark.left - box.getBoundingClientRect().left + box.scrollLeft : 0;
+      box.scrollLeft = left > box.clientWidth * 0.8 ? left - box.clientWidth / 2 : 0;
+    }
+  });
+  observer.observe(sides);
+  return sides;
 }
 
 /**
@@ -57,7 +84,7 @@ function outputs(expected, got, line, subject) {
     return (expected || got) && el('div.sides', expected && captioned('An accepted answer', listing(expected)), got && captioned(`Output${where}`, listing(got)));
   }
   const first = Math.max(0, Math.min(line - got.first_line, got.lines?.length ?? 0, expected.lines?.length ?? 0));
-  return el('div.sides',
+  return keepDifferenceInSight(el('div.sides',
     el('div.expected', captioned(`Expected${where}`, listing(expected, { other: got, first }))),
-    el('div.got', captioned(`Got${where}`, listing(got, { other: expected, first }))));
+    el('div.got', captioned(`Got${where}`, listing(got, { other: expected, first })))));
 }

@@ -26,9 +26,9 @@ function failureEntry(group) {
     filterButton('.link', filter, count(members.length, 'student')),
     el('div',
       severalProblems && el('p.caption', titleOf(problems[place.problem])),
+      ...hintBoxes(failure.hints),
       el('p', failure.heading),
       failure.example && el('p.example', failure.example),
-      ...hintBoxes(failure.hints),
       el('p.members', ...members.slice(0, MEMBERS_LISTED).map((s) => studentLink(s, filter, place)),
         members.length > MEMBERS_LISTED && filterButton('.link.quiet', filter, `and ${members.length - MEMBERS_LISTED} more`)),
       groupComment(group, `Comment to all ${members.length}`)));

@@ -64,7 +64,24 @@ function showProblems() {
   drawHead();
 }
 
+/** A first click may move the page or open the panel. The second of a double click must not undo it, nor act on what came under the mouse. */
+function ignoreSecondClicks() {
+  /** @type {EventTarget | null} */
+  let first = null;
+  const check = (/** @type {MouseEvent} */ event) => {
+    if (event.detail < 2) {
+      first = event.target;
+    } else if (event.target !== first || /** @type {Element} */ (first).closest('[data-filter]')) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  addEventListener('mousedown', check, true);
+  addEventListener('click', check, true);
+}
+
 function prepareFilters() {
+  ignoreSecondClicks();
   problems.forEach((p, problem) => p.cases.forEach((_, index) => failing({ problem, index })));
   for (const tabs of document.querySelectorAll('.tabs')) {
     tabs.toggleAttribute('hidden', !severalProblems);

@@ -1,7 +1,6 @@
 // The grid's headings, its order, and the widths of its columns.
 
 const LABEL_LENGTH = 17;
-const POINTS_WIDTH = 76;
 const SUBTOTAL_WIDTH = 52; // grid.css has the same figure
 
 /** @param {Problem} problem */
@@ -102,13 +101,16 @@ function fitGrid() {
   const clamp = (/** @type {number} */ least, /** @type {number} */ value, /** @type {number} */ most) => Math.floor(Math.max(least, Math.min(value, most)));
   const longestName = students.reduce((n, s) => Math.max(n, s.student.length + (s.name?.length ?? 0) + (s.late ? 7 : 1)), 0);
   const longestCase = view.columns.reduce((n, c) => Math.max(n, problems[c.problem].cases[c.index].name.length), 0);
-  const who = clamp(students.some((s) => s.name) ? 150 : 96, longestName * 7.5 + 8, Math.min(260, grid.offsetWidth / 3));
+  const leastWho = students.some((s) => s.name) && !isNarrow() ? 150 : 96;
+  const who = clamp(leastWho, longestName * 7.5 + 8, Math.min(260, grid.offsetWidth * 0.3));
+  const [scoreWidth, marksWidth] = isNarrow() ? [64, 48] : [76, 76]; // a phone must have room left for cases
   const subtotals = severalProblems ? shownProblems().length : 0;
   const scrollbar = 18;
-  const room = grid.offsetWidth - scrollbar - who - POINTS_WIDTH - SUBTOTAL_WIDTH * subtotals - (manual.length && POINTS_WIDTH);
-  view.frozenWidth = isNarrow() ? who : who + POINTS_WIDTH + (subtotals && SUBTOTAL_WIDTH);
+  const room = grid.offsetWidth - scrollbar - who - scoreWidth - SUBTOTAL_WIDTH * subtotals - (manual.length && marksWidth);
+  view.frozenWidth = isNarrow() ? who : who + scoreWidth + (subtotals && SUBTOTAL_WIDTH);
   set(grid, {
-    '--row': `${ROW_HEIGHT}px`, '--who': `${who}px`, '--points': `${POINTS_WIDTH}px`, '--frozen': `${view.frozenWidth}px`,
+    '--row': `${ROW_HEIGHT}px`, '--who': `${who}px`, '--points': `${scoreWidth}px`, '--marks': `${marksWidth}px`,
+    '--frozen': `${view.frozenWidth}px`,
     '--cell': `${clamp(12, room / view.columns.length, 34)}px`, '--label': `${Math.ceil(Math.min(longestCase, LABEL_LENGTH) * 6.2) + 18}px`,
   });
 }

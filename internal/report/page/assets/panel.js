@@ -28,6 +28,7 @@ async function showDetail(student, among, place) {
   const list = stepsThrough();
   byId('previous').toggleAttribute('disabled', list.indexOf(student) <= 0);
   byId('next').toggleAttribute('disabled', list.indexOf(student) === list.length - 1);
+  showOutline(student);
   fill(detailBody);
   if (!dialog.open) dialog.showModal();
   if (!document.activeElement?.matches('dialog button:enabled')) detailBody.focus();
@@ -40,10 +41,8 @@ async function showDetail(student, among, place) {
     sections = [el('p.notice', `The details cannot be unpacked (${error}). They are also in results.json.`)];
   }
   if (opened !== request) return;
-  fill(detailBody, ...studentFacts(student), ...sections);
-  const section = place ? dialog.querySelectorAll('.result')[place.problem] : dialog.querySelector('.result:has(.evidence > *)');
-  if (place?.problem) section?.scrollIntoView();
-  if (place ? place.index >= 0 : isNarrow()) revealEvidence(section);
+  fill(detailBody, ...(severalProblems ? [] : studentFacts(student)), ...sections);
+  revealProblem(place?.problem ?? firstFailedProblem(student), !place || place.index >= 0);
 }
 
 /** Scrolls just enough to show the start of a case's evidence. @param {Element | null | undefined} section */

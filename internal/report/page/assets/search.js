@@ -17,11 +17,23 @@ const searchable = (text) => respelled(text.replace(/['‘’ʼʻ`´]/g, '').nor
 /** @type {Map<Student, {who: string, states: string[]}>} */
 const searchTerms = new Map();
 
+/** @type {Record<string, string[]>} What else a verdict is called, by its code. */
+const OTHER_NAMES = {
+  CE: ['compile error', 'compiler error', 'compilation error'], RE: ['crash', 'crashed', 'crashes'], TLE: ['timeout', 'over the time limit'],
+  MLE: ['over the memory limit'], OLE: ['over the output limit'], WA: ['wrong output'],
+};
+
 /** The words that the page uses for a student's work. @param {Student} s */
 function statesOf(s) {
-  const ofWork = s.results.flatMap((o) => [o.verdict, verdictOf(o), o.language, ...[...new Set(o.cells)].filter(isFailure).map((letter) => CASE_VERDICTS[letter])]);
+  const ofWork = s.results.flatMap((o) => {
+    const letters = [...new Set(o.cells)].filter(isFailure);
+    const codes = Object.keys(OTHER_NAMES).filter((code) => code === o.verdict || letters.includes(code[0]));
+    const names = [...letters.map((letter) => CASE_VERDICTS[letter]), ...codes.flatMap((code) => OTHER_NAMES[code])];
+    return [o.verdict, verdictOf(o), o.language, ...codes, ...names];
+  });
   return [...ofWork, s.late && 'late', needsALook(s) && 'needs a look', s.score === null && 'held', s.adjustments?.length && 'adjusted',
-    hasFullMarks(s) && 'full marks'].flatMap((state) => (state ? searchable(state) : []));
+    similarTo(s).length && 'similar work', hasFullMarks(s) && 'full marks', hasFullMarks(s) && beforeMarks && 'full automatic points',
+  ].flatMap((state) => (state ? searchable(state) : []));
 }
 
 /**
@@ -43,10 +55,23 @@ function matches(s, words) {
     || phrase.length > 3 && states.some((state) => state.startsWith(phrase));
 }
 
-/** @param {Student[]} among */
+/** @param {string} text */
+const wordsOf = (text) => searchable(text).split(/[\s,:]+/).filter(Boolean);
+
+/** How far a student is from being just whom the query names; 0 is nearest. @param {Student} s @param {string} query */
+function distance(s, query) {
+  const words = wordsOf(query), id = wordsOf(s.student), name = wordsOf(s.name ?? '');
+  const tests = [s.student === query, s.name === query, `${id}` === `${words}`, `${name}` === `${words}`,
+    `${name.toSorted()}` === `${words.toSorted()}`, words.every((word) => id.includes(word) || name.includes(word)), true];
+  return tests.indexOf(true);
+}
+
+/** Exact matches come first. @param {Student[]} among */
 function found(among) {
-  const words = searchable(search.value).split(/[\s,]+/).filter(Boolean);
-  return words.length ? among.filter((s) => matches(s, words)) : among;
+  const query = search.value.trim(), words = wordsOf(query);
+  if (!words.length) return among;
+  const ranked = among.filter((s) => matches(s, words)).map((s) => ({ s, far: distance(s, query) }));
+  return ranked.sort((a, b) => a.far - b.far).map(({ s }) => s);
 }
 
 /** Says why the grid is empty, or that the filter hides some of those who were searched for. @param {number} hidden */

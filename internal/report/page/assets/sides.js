@@ -72,7 +72,7 @@ function sideBySide(labels, files, passages) {
   }
   return {
     links: el('div.passages', el('span.quiet', passages.length ? 'Matching lines' : 'No stretch of statements matches.'), ...buttons),
-    sides: el('div.sides', ...SIDES.map((side) => el('div', el('p', labels[side]), panes[side]))),
+    sides: el('div.programs', ...SIDES.map((side) => el('div', el('p', labels[side]), panes[side]))),
     start: () => passages.length && choose(0),
   };
 }

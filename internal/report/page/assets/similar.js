@@ -3,7 +3,7 @@
 /**
  * @typedef {{a: string, b: string, score: number, rank: number, known?: boolean, passages: number, passage_count: number,
  *   comments?: string[], wrong_outputs?: string[]}} SimilarPair
- * @typedef {{members: string[], pairs: SimilarPair[]}} SimilarGroup
+ * @typedef {{members: string[], pairs: SimilarPair[], like?: string}} SimilarGroup
  * @typedef {{problem?: string, submissions: number, known: number, all_pairs: number, median_score: number, stands_out_from: number,
  *   histogram: number[], too_alike: boolean, note?: string, left_out: {student: string, file?: string, reason: string}[],
  *   teams?: Record<string, string[]>, groups: SimilarGroup[], standing: number,
@@ -12,6 +12,9 @@
 
 const MEMBERS_NAMED = 12;
 const SCORE_BARS = 20;
+
+/** @type {Map<SimilarGroup, HTMLElement>} Those that have been drawn. */
+const groupRows = new Map();
 
 /** @param {number} score */
 const scoreText = (score) => score.toFixed(2);
@@ -41,17 +44,23 @@ const cluesOf = (pair) => [['Rare comments', pair.comments], ['Same rare wrong o
 
 /** @param {Findings} found @param {SimilarPair} pair */
 function pairEvidence(found, pair) {
-  const place = `Place ${pair.rank.toLocaleString('en')} of ${count(found.all_pairs, 'pair')}. The middle pair scores ${scoreText(found.median_score)}.`;
+  const scores = `This pair scores ${scoreText(pair.score)}, and the middle one of ${count(found.all_pairs, 'pair')} ${scoreText(found.median_score)}.`;
   const clues = cluesOf(pair).map(([label, items]) => items && el('p', el('b', `${label} `),
     ...(items === pair.wrong_outputs ? [`on ${count(items.length, 'case')}: ${items.join(', ')}`] : items.map((item) => el('q', item)))));
-  return el('div.standing', el('div', el('p', place), ...clues), scoreSpread(found, pair.score));
+  return el('div.standing', el('div', el('p', scores), ...clues), scoreSpread(found, pair.score));
 }
 
-/** A line that opens to the two programs. @param {Findings} found @param {SimilarPair} pair */
-function pairRow(found, pair) {
+/** What some pairs share besides code, and the solution that they resemble. @param {SimilarPair[]} pairs @param {string} [like] */
+function clueTags(pairs, like) {
+  const labels = new Set(pairs.flatMap(cluesOf).flatMap(([label, items]) => (items ? [label] : [])));
+  return [...[...labels].map((label) => el('span.tag', label)), like && el('span.quiet', `Like ${like}`)];
+}
+
+/** A line that opens to the two programs. @param {Findings} found @param {SimilarPair} pair @param {string} [like] */
+function pairRow(found, pair, like) {
   const row = el('details.alike', el('summary', el('span.score', scoreText(pair.score)),
     el('span.who', workLabel(found, pair.a), ' and ', workLabel(found, pair.b)),
-    ...cluesOf(pair).map(([label, items]) => items && el('span.tag', label)), el('span.quiet', count(pair.passage_count, 'passage'))));
+    ...clueTags([pair], like), el('span.quiet', count(pair.passage_count, 'passage'))));
   row.addEventListener('toggle', async () => {
     const body = el('div', pairEvidence(found, pair));
     row.append(body);
@@ -64,10 +73,11 @@ function pairRow(found, pair) {
 }
 
 /** @param {Findings} found @param {SimilarGroup} group */
-function groupRow(found, { members, pairs }) {
-  if (members.length === 2) return pairRow(found, pairs[0]);
+function groupRow(found, { members, pairs, like }) {
+  if (members.length === 2) return pairRow(found, pairs[0], like);
   const named = members.slice(0, MEMBERS_NAMED).join(', ') + (members.length > MEMBERS_NAMED ? ` and ${members.length - MEMBERS_NAMED} more` : '');
-  const row = el('details.alike', el('summary', el('span.score', scoreText(pairs[0].score)), el('span.who', el('b', `A cluster of ${members.length}: `), named)));
+  const row = el('details.alike', el('summary', el('span.score', scoreText(Math.max(...pairs.map((pair) => pair.score)))),
+    el('span.who', el('b', `A cluster of ${members.length}: `), named), ...clueTags(pairs, like)));
   row.addEventListener('toggle', () => row.append(el('div.cluster',
     members.length > MEMBERS_NAMED && el('p', ...members.flatMap((id, i) => [i && ', ', workLabel(found, id)])),
     el('p.quiet', pairs.length === members.length - 1 ? 'The strongest pairs that link them all:' : `The ${pairs.length} strongest of the pairs that link them:`),
@@ -84,7 +94,11 @@ function folded(label, children) {
 
 /** @param {Findings} found @param {boolean} named */
 function findingsView(found, named) {
-  const rows = (/** @type {SimilarGroup[]} */ groups) => groups.map((group) => groupRow(found, group));
+  const rows = (/** @type {SimilarGroup[]} */ groups) => groups.map((group) => {
+    const row = groupRow(found, group);
+    groupRows.set(group, row);
+    return row;
+  });
   const rest = found.groups.slice(found.standing);
   const unlisted = found.standing - found.groups.length;
   const compared = count(found.submissions, 'submission') + (found.known ? ` and ${count(found.known, 'known source')}` : '');
@@ -100,6 +114,14 @@ function findingsView(found, named) {
     rest.length && folded(`The next ${count(rest.length, 'pair')}, below ${scoreText(found.stands_out_from)}, which may be chance`, () => rows(rest)),
     found.left_out.length && folded(`Left out of the comparison: ${found.left_out.length}`,
       () => found.left_out.map(({ student, file, reason }) => el('p', el('b', student), `${file ? `, ${file}` : ''}: ${reason}.`))));
+}
+
+/** The groups that stand out and have a student, or the student's team, in them. @param {Student} student */
+function similarTo({ student: id }) {
+  return (pageData.similar ?? []).flatMap((found) => {
+    const own = Object.entries(found.teams ?? {}).find(([, others]) => others.includes(id))?.[0] ?? id;
+    return found.groups.slice(0, found.standing).filter((group) => group.members.includes(own)).map((group) => ({ found, group, own }));
+  });
 }
 
 function showSimilar() {
