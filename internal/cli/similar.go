@@ -157,11 +157,15 @@ func printGroups(f *similar.Findings, line func(format string, args ...any)) {
 		case 0:
 			line("These stand out:")
 		}
+		like := ""
+		if g.Like != "" {
+			like = "; like " + g.Like
+		}
 		if len(g.Members) == 2 {
-			line("  %s", pairText(g.Pairs[0]))
+			line("  %s%s", pairText(g.Pairs[0]), like)
 			continue
 		}
-		line("  %.2f  a cluster of %d: %s", g.Pairs[0].Score, len(g.Members), text.List(g.Members))
+		line("  %.2f  a cluster of %d: %s%s", g.Pairs[0].Score, len(g.Members), text.List(g.Members), like)
 		for _, p := range g.Pairs[:min(len(g.Pairs), mostLinks)] {
 			line("        %s", pairText(p))
 		}

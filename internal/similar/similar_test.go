@@ -201,10 +201,10 @@ func TestARingIsOneClusterAndHidesNobody(t *testing.T) {
 	class[101].Sources[0].Text = m.insertDead(textOf(class[100]))
 	f, pairs := find(t, Input{Class: class, Top: 5})
 	groups := f.Groups()
-	if len(pairs) != 5 || len(groups) < 3 || len(f.Clusters) != 1 || len(groups[0].Members) != 60 || !slices.Equal(groups[1].Members, []string{"s0100", "s0101"}) {
-		t.Fatalf("got %d pairs, and the clusters %+v, then %v", len(pairs), f.Clusters, groups[1].Members)
+	if len(pairs) != 5 || len(groups) < 3 || len(f.Clusters) != 1 || len(groups[1].Members) != 60 || !slices.Equal(groups[0].Members, []string{"s0100", "s0101"}) {
+		t.Fatalf("got %d pairs, and the clusters %+v, then %v", len(pairs), f.Clusters, groups[0].Members)
 	}
-	if rank := groups[1].Pairs[0].Rank; rank != 60*59/2+1 || groups[2].Pairs[0].Score >= f.StandsOut {
+	if rank := groups[0].Pairs[0].Rank; rank != 60*59/2+1 || groups[2].Pairs[0].Score >= f.StandsOut {
 		t.Errorf("got the rank %d, and then %+v", rank, groups[2])
 	}
 	whole, all := find(t, Input{Class: class})
