@@ -2,7 +2,9 @@ package git
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"net/url"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -25,7 +27,7 @@ func Targets(r *roster.Roster, pattern string) ([]*Target, error) {
 	placeholder := regexp.MustCompile(`\{[^{}]*\}`)
 	fields := placeholder.FindAllString(pattern, -1)
 	if len(fields) == 0 {
-		return nil, fmt.Errorf("%s is the same for every student; put {login}, {id} or another column in it", WithoutToken(pattern))
+		return nil, errors.New("the address is the same for every student; put {login}, {id} or another column in it")
 	}
 	cells := map[string]func(roster.Student) string{}
 	for _, field := range fields {
@@ -51,6 +53,9 @@ func Targets(r *roster.Roster, pattern string) ([]*Target, error) {
 			}
 			return cell
 		})
+		if t.problem == "" && mayHideToken(address) {
+			t.problem = "the address is not of the form https://USER:TOKEN@HOST/PATH; in a token, write / as %2F"
+		}
 		if t.problem == "" {
 			t.address = absolute(address)
 			t = cmp.Or(teams[t.address], t)
@@ -119,6 +124,15 @@ func isName(cell string) bool {
 func isHosted(cell string) bool {
 	hosted, _ := regexp.MatchString(`^((https?|ssh|git)://|\w[\w.-]*@\w[\w.-]*:)[\w/~][^\s]*$`, cell)
 	return hosted
+}
+
+// mayHideToken reports whether a web address could hold a token where WithoutToken would not find it.
+func mayHideToken(address string) bool {
+	if scheme, _, _ := strings.Cut(strings.ToLower(address), "://"); scheme != "http" && scheme != "https" {
+		return false
+	}
+	parsed, err := url.Parse(address)
+	return err != nil || strings.ContainsAny(address, "?#") || strings.Contains(parsed.Path, "@")
 }
 
 // absolute makes an address that is a path lead to the same place from any folder.
