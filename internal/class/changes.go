@@ -82,6 +82,9 @@ func whyChanged(before, after *results.Class, was, now *results.Student) string 
 		return now.Reason
 	}
 	var reasons []string
+	if now.Attempt != nil && (was.Attempt == nil || was.Attempt.Commit != now.Attempt.Commit || was.Attempt.Number != now.Attempt.Number) {
+		reasons = append(reasons, now.Attempt.Summary)
+	}
 	alone := len(before.Problems) == 1 && len(after.Problems) == 1
 	for i := range after.Problems {
 		p := &after.Problems[i]

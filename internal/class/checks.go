@@ -9,6 +9,7 @@ import (
 
 	"grader/internal/base/yamlfile"
 	"grader/internal/class/assignment"
+	"grader/internal/class/decisions"
 	"grader/internal/class/results"
 )
 
@@ -45,7 +46,7 @@ func (r *run) checkFiles(m *member) {
 			"files names files of %s, who handed in nothing", m.id)
 		return
 	}
-	files, err := m.submission.Files()
+	files, err := r.intended(m).Files()
 	if err != nil { // judging reports it
 		return
 	}
@@ -94,6 +95,8 @@ func (r *run) checkDeadline() {
 			r.Decisions + " make anyone late")
 	case r.decisions.Due == nil && r.decisions.Penalty != nil && timed:
 		r.warn(r.Decisions + " has a late penalty but no due: time, so no submission's time makes it late")
+	case r.decisions.Due == nil && r.decisions.Attempt == decisions.OnTime && timed:
+		r.warn(r.Decisions + " has attempt: on_time but no due: time, so every attempt is on time")
 	}
 }
 

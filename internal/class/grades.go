@@ -46,6 +46,9 @@ func (s *sheet) writeGrades(w io.Writer) error {
 		if r.Late {
 			late = "late"
 		}
+		if r.Attempt != nil {
+			notes = append(notes, r.Attempt.Summary)
+		}
 		for _, a := range r.Adjustments {
 			notes = append(notes, explained(a))
 		}

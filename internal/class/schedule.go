@@ -56,7 +56,7 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 	// There is one worker more than jobs, as a student may be waiting for an identical submission.
 	parallel.Each(ctx, jobs+1, len(queue), func(i int) {
 		if i >= len(mine) {
-			_, _ = queue[i].read() // its own shard reports a failure
+			queue[i].identify()
 			return
 		}
 		student := r.grade(ctx, queue[i], &studentRun{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress})
@@ -84,7 +84,9 @@ type studentRun struct {
 	counted  int // of the student's cases
 }
 
+// advance counts no further than one attempt's cases.
 func (t *studentRun) advance(cases int) {
+	cases = min(cases, t.progress.casesEach-t.counted)
 	t.counted += cases
 	t.progress.cases.Add(int64(cases))
 }

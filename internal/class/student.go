@@ -22,8 +22,29 @@ func (m *member) read() ([]submission.File, error) {
 	return files, err
 }
 
+// identify notes the digest of the work of a member who is not judged here. Their own shard reports a failure to read it.
+func (m *member) identify() {
+	if m.hasAttempts() {
+		m.files = attemptsDigest(m.submission)
+	} else {
+		_, _ = m.read()
+	}
+}
+
 // grade judges one member on every problem, and applies the staff's marks and decisions.
 func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Student {
+	judge := r.judgeWork
+	if m.hasAttempts() {
+		judge = r.judgeAttempts
+	}
+	s := judge(ctx, m, t)
+	t.advance(t.progress.casesEach)
+	m.settle(r.class, r.decisions, s)
+	return s
+}
+
+// judgeWork judges the member's submission as it stands.
+func (r *run) judgeWork(ctx context.Context, m *member, t *studentRun) *results.Student {
 	s := &results.Student{ID: m.id, Name: m.name, MaxScore: r.class.MaxScore, Feedback: m.feedback,
 		RosterRow: m.rosterRow, Team: m.team, ReturnAs: m.returnAs}
 	if m.submission != nil {
@@ -34,8 +55,6 @@ func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Stud
 	if slices.ContainsFunc(s.Results, func(result *runner.Result) bool { return result.Verdict == runner.JE }) {
 		t.progress.unkept.Store(true)
 	}
-	t.advance(t.progress.casesEach - t.counted)
-	m.settle(r.class, r.decisions, s)
 	return s
 }
 

@@ -52,14 +52,18 @@ func (f *File) Apply(s *results.Student, problems []results.Problem, e *Entry) (
 		adjust(results.Extension, 0, e.Extension.words())
 		late = f.extended(late, e, s.Submitted)
 	}
+	cutOff, mayBeCutOff := f.cutsOff(late, e)
 	switch {
 	case e.Score != nil:
 		score := rounding.Score(*e.Score, s.MaxScore)
 		adjust(results.Override, score-orZero(s.Score), "score set to "+results.Number(score)+" by staff").Points = &score
 		s.Score = new(score)
-	case f.Penalty == nil, !late.is, s.Score == nil:
-	case late.known && late.by <= f.Penalty.Grace:
-	case !late.known && (f.Penalty.Per != "" || e.Extension != nil):
+	case s.Score == nil, !f.pastGrace(late):
+	case cutOff:
+		adjust(results.LatePenalty, 0-*s.Score, late.words()+": too late to count")
+		s.Score = new(0.0)
+	case f.Penalty == nil && !mayBeCutOff:
+	case mayBeCutOff, !late.known && (f.Penalty.Per != "" || e.Extension != nil):
 		s.Score = nil
 		return "marked late, but the penalty depends on how late, which is not known; give late: or extension: yes in the decisions file"
 	default:

@@ -25,6 +25,7 @@ type File struct {
 	Penalty *Penalty
 	Entries []*Entry
 	Cases   []Case `json:",omitempty"`
+	Attempt string `json:",omitempty"` // the rule that chooses one; see Choice
 
 	// Data and Zoned are what Parse was given.
 	Data  []byte `json:"-"`
@@ -41,6 +42,7 @@ type Penalty struct {
 	Most     *Amount
 	OfEarned bool // a percentage is of the student's score, and not of full marks
 	Grace    time.Duration
+	Cutoff   *time.Duration `json:",omitempty"` // work that is later than this does not count
 }
 
 // Entry is what was decided about one student.
@@ -53,6 +55,7 @@ type Entry struct {
 	Scores     map[string]float64  // by problem
 	Files      map[string][]string `json:",omitempty"` // by problem: its files, in place of those that it matches
 	Accept     bool                `json:",omitempty"` // a held grade stands as earned
+	Attempt string `json:",omitempty"` // a rule, a number, or the start of a commit's hash
 	Reason     string
 
 	line int
@@ -85,7 +88,7 @@ func Parse(path string, data []byte, problems []results.Problem, zoned bool) (*F
 		return nil, f.Err()
 	}
 	r := reader{problems: problems, zoned: zoned}
-	top := root.Map("format", "due", "late", "cases", "students")
+	top := root.Map("format", "due", "late", "attempt", "cases", "students")
 	if found := top.Get("format").Int(format, 1, 1<<30); found > format {
 		return nil, &yamlfile.Error{File: path, Line: top.Get("format").Line, Msg: fmt.Sprintf("format %d is from a newer grader", found)}
 	}
@@ -95,6 +98,7 @@ func Parse(path string, data []byte, problems []results.Problem, zoned bool) (*F
 	if late := top.Get("late"); late.Present() {
 		f.Penalty = readPenalty(late)
 	}
+	f.Attempt = top.Get("attempt").Choice(Latest, OnTime, Best)
 	if cases := top.Get("cases"); !cases.IsNull() {
 		f.Cases = r.cases(cases)
 	}
@@ -129,8 +133,8 @@ type reader struct {
 }
 
 func readPenalty(v yamlfile.Value) *Penalty {
-	fields := v.Map("penalty", "per", "most", "of", "grace")
-	if v.IsMap() && !fields.Get("penalty").Present() {
+	fields := v.Map("penalty", "per", "most", "of", "grace", "cutoff")
+	if v.IsMap() && !fields.Get("penalty").Present() && !fields.Get("cutoff").Present() {
 		v.Fail("write penalty: 10%, or a number of points", "late has no penalty")
 	}
 	p := &Penalty{Each: readAmount(fields.Get("penalty")), Per: fields.Get("per").Choice("day", "hour"),
@@ -138,13 +142,17 @@ func readPenalty(v yamlfile.Value) *Penalty {
 	if most := fields.Get("most"); most.Present() {
 		p.Most = new(readAmount(most))
 	}
+	if cutoff := fields.Get("cutoff"); cutoff.Present() {
+		p.Cutoff = new(readSpan(cutoff))
+	}
 	return p
 }
 
 func (r *reader) entry(v yamlfile.Value) *Entry {
-	fields := v.Map("score", "scores", "extension", "late", "submission", "files", "accept", "reason")
+	fields := v.Map("score", "scores", "extension", "late", "attempt", "submission", "files", "accept", "reason")
 	e := &Entry{Student: strings.TrimSpace(v.Name), Submission: strings.TrimSpace(fields.Get("submission").String()),
 		Reason: strings.TrimSpace(fields.Get("reason").String()), Accept: fields.Get("accept").Bool(false), line: v.Line}
+	e.Attempt = readAttempt(fields.Get("attempt"))
 	if score := fields.Get("score"); score.Present() {
 		e.Score = new(score.Float(0, 0, maxPoints))
 	}
@@ -167,7 +175,7 @@ func (r *reader) entry(v yamlfile.Value) *Entry {
 	case (e.Score != nil || e.Scores != nil) && e.Reason == "":
 		v.Fail("add reason: and a few words", "the score of %s is overridden with no reason", yamlfile.Quote(e.Student))
 	case v.IsMap() && !slices.ContainsFunc(fields, func(field yamlfile.Value) bool { return field.Name != "reason" }):
-		v.Fail("add score, scores, extension, late, submission, files or accept", "nothing is decided about %s", yamlfile.Quote(e.Student))
+		v.Fail("add score, scores, extension, late, attempt, submission, files or accept", "nothing is decided about %s", yamlfile.Quote(e.Student))
 	}
 	return e
 }

@@ -2,6 +2,7 @@
 package autolab
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -62,7 +63,7 @@ func fits(n *intake.Entry) bool {
 
 func read(c *intake.Class, entries []*intake.Entry) {
 	var addresses []string
-	versions, latest := map[string]map[int][]intake.File{}, map[string]int{}
+	versions := map[string]map[int][]intake.File{}
 	for _, n := range entries {
 		name, ok := parseName(n.Name)
 		if !ok {
@@ -73,17 +74,19 @@ func read(c *intake.Class, entries []*intake.Entry) {
 			versions[name.address], addresses = map[int][]intake.File{}, append(addresses, name.address)
 		}
 		versions[name.address][name.version] = append(versions[name.address][name.version], intake.File{Path: name.file, Entry: n})
-		latest[name.address] = max(latest[name.address], name.version)
 	}
 	for _, address := range addresses {
 		s := &intake.Submission{ID: address}
-		if count := len(versions[address]); count > 1 {
-			s.Note("took the latest of %d attempts, version %d", count, latest[address])
+		var attempts []intake.Attempt
+		for _, version := range slices.Sorted(maps.Keys(versions[address])) {
+			work := &intake.Submission{}
+			for _, f := range versions[address][version] {
+				s.Origin, work.Origin = f.Name, f.Name
+				work.Add(f.Entry, f.Path)
+			}
+			attempts = append(attempts, intake.Upload(version, work, ""))
 		}
-		for _, f := range versions[address][latest[address]] {
-			s.Origin = f.Name
-			s.Add(f.Entry, f.Path)
-		}
+		s.Offer(attempts)
 		c.Submissions = append(c.Submissions, s)
 	}
 }

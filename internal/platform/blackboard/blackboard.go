@@ -77,7 +77,7 @@ func read(c *intake.Class, entries []*intake.Entry) {
 	names := slices.Sorted(maps.Keys(owners))
 	title := sharedStart(names[0], names[len(names)-1])
 	for _, owner := range names {
-		s := latestAttempt(owner, owners[owner])
+		s := student(owner, owners[owner])
 		if s.ID != "" {
 			title = strings.TrimSuffix(owner, s.ID)
 		}
@@ -99,32 +99,33 @@ func sharedStart(a, b string) string {
 	return a[:end]
 }
 
-// latestAttempt leaves the ID empty unless a receipt gives it.
-func latestAttempt(owner string, attempts map[time.Time]attempt) *intake.Submission {
+// student leaves the ID empty unless a receipt gives it.
+func student(owner string, byTime map[time.Time]attempt) *intake.Submission {
 	s := &intake.Submission{Origin: owner}
-	s.Time = slices.MaxFunc(slices.Collect(maps.Keys(attempts)), time.Time.Compare)
-	if len(attempts) > 1 {
-		s.NoteLatest(len(attempts))
-	}
-	latest := attempts[s.Time]
-	var r receipt
-	if latest.receipt != nil {
-		data, _ := latest.receipt.ReadSmall(1 << 20) // the names of the files say enough without it
-		r = parseReceipt(string(data))
-	}
-	if r.username != "" && strings.HasSuffix(owner, "_"+r.username) {
-		s.ID, s.Name = r.username, r.name
-	}
-	for _, f := range latest.files {
-		name := cmp.Or(r.originals[f.Name], f.Path)
-		if name != f.Path {
-			s.Note("renamed %s back to %s", f.Path, name)
+	var attempts []intake.Attempt
+	for i, when := range slices.SortedFunc(maps.Keys(byTime), time.Time.Compare) {
+		a, work := byTime[when], &intake.Submission{Origin: owner, Time: when}
+		var r receipt
+		if a.receipt != nil {
+			data, _ := a.receipt.ReadSmall(1 << 20) // the names of the files say enough without it
+			r = parseReceipt(string(data))
 		}
-		s.Add(f.Entry, name)
+		if r.username != "" && strings.HasSuffix(owner, "_"+r.username) {
+			s.ID, s.Name = r.username, r.name
+		}
+		for _, f := range a.files {
+			name := cmp.Or(r.originals[f.Name], f.Path)
+			if name != f.Path {
+				work.Note("renamed %s back to %s", f.Path, name)
+			}
+			work.Add(f.Entry, name)
+		}
+		if len(a.files) == 0 {
+			work.Hold("the attempt has no file; see %s", a.receipt.Name)
+		}
+		attempts = append(attempts, intake.Upload(i+1, work, "Blackboard's time"))
 	}
-	if len(latest.files) == 0 {
-		s.Hold("the latest attempt has no file; see %s", latest.receipt.Name)
-	}
+	s.Offer(attempts)
 	return s
 }
 

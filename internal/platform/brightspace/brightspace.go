@@ -89,21 +89,21 @@ func read(c *intake.Class, entries []*intake.Entry) {
 	for s, byDate := range attempts {
 		dates := slices.Sorted(maps.Keys(byDate))
 		slices.SortStableFunc(dates, func(a, b string) int { return parseTime(a).Compare(parseTime(b)) })
-		latest := dates[len(dates)-1]
-		s.Time = parseTime(latest)
-		s.Undated = s.Time.IsZero()
-		switch {
-		case len(dates) == 1:
-		case parseTime(dates[0]).IsZero():
+		if len(dates) > 1 && parseTime(dates[0]).IsZero() {
 			s.Hold("there are %d attempts, and the date %q cannot be read; keep the latest, or download in English", len(dates), dates[0])
-		default:
-			s.NoteLatest(len(dates))
 		}
-		for _, f := range byDate[latest] {
-			name, _ := parseName(f.Name)
-			s.ReturnAs = name.returnAs()
-			s.Add(f.Entry, f.Path)
+		var uploads []intake.Attempt
+		for i, date := range dates {
+			work := &intake.Submission{Time: parseTime(date)}
+			for _, f := range byDate[date] {
+				name, _ := parseName(f.Name)
+				s.ReturnAs, work.Origin = name.returnAs(), f.Name
+				work.Add(f.Entry, f.Path)
+			}
+			uploads = append(uploads, intake.Upload(i+1, work, "Brightspace's time"))
 		}
+		s.Offer(uploads)
+		s.Undated = s.Time.IsZero()
 	}
 }
 

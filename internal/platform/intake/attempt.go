@@ -1,8 +1,11 @@
 package intake
 
 import (
+	"strconv"
 	"time"
 
+	"grader/internal/base/lists"
+	"grader/internal/base/text"
 	"grader/internal/submission"
 )
 
@@ -16,6 +19,15 @@ type Attempt struct {
 	Notes    []string  // what was done to its files
 	// Read returns its files, and is safe for concurrent use. A *submission.UnusableError is about this attempt; any other error is ours.
 	Read func() ([]submission.File, error)
+}
+
+// Upload makes an attempt of what was added to a submission of its own: the files, the notes and any problem.
+// The Time and Origin of that must be set, as far as they are known.
+func Upload(number int, work *Submission, evidence string) Attempt {
+	work.check()
+	work.Problem = text.OneLine(work.Problem)
+	return Attempt{Name: strconv.Itoa(number), Time: work.Time, Evidence: evidence,
+		Notes: lists.Map(work.Notes, text.OneLine), Read: work.readListed}
 }
 
 // Offer gives the submission its attempts, oldest first, in place of listed files. It stands for the last of them.

@@ -89,6 +89,11 @@ func describe(c *Class) string {
 			line += " late"
 		}
 		line += ":"
+		if count := len(s.Attempts); count > 0 {
+			if s = s.At(count - 1); count > 1 {
+				s.Note("attempt %s of %d", s.Attempts[count-1].Name, count)
+			}
+		}
 		read, err := s.Files()
 		for _, f := range read {
 			line += " " + f.Path

@@ -47,9 +47,9 @@ func TestBrightspace(t *testing.T) {
 		"index.html": "<p>", "by-mail.py": "a",
 	}
 	expectInEveryForm(t, content, "brightspace",
-		"11 (A One): src/a.py; took the latest of 4 attempts, of 2026-09-20 22:35:00",
+		"11 (A One): src/a.py; attempt 4 of 4",
 		"12 (Two - Three, B): b - 1.py c.py", "13 (cthree C Three) =cthree: c.py", "14 (Four D) =101234567: d.py", "15 (홍길동): e.py",
-		`16 (F Six): LOOK there are 2 attempts, and the date "3 févr. 2026 905" cannot be read; keep the latest, or download in English`,
+		`16 (F Six): LOOK there are 2 attempts, and the date "3 févr. 2026 905" cannot be read; keep the latest, or download in English; attempt 2 of 2`,
 		"17 (G Seven): LOOK there are 2 entries for one student; keep one of 17-8 - G Seven - Sep 9, 2026 905 PM, 17-9 - G Seven - Sep 2, 2026 905 PM",
 		"stray by-mail.py: it is not named as the rest of this Brightspace download is (123-456 - Name - date)")
 	for i, want := range []string{"2026-09-20 22:35:00", "2026-09-02 21:05:00", "2026-09-20 22:35:00", "2026-09-20 13:05:00", "0001-01-01 00:00:00"} {
@@ -67,7 +67,7 @@ func TestAutolab(t *testing.T) {
 		"2_e_f@example.edu_my_hw.py":              "a",
 		"2023_g@example.edu_1_2_hw.py":            "a",
 		"by-mail.py":                              "a",
-	}, "autolab", "2023_g@example.edu: 2_hw.py", "a_1_2_b@example.edu: new.py; took the latest of 2 attempts, version 10",
+	}, "autolab", "2023_g@example.edu: 2_hw.py", "a_1_2_b@example.edu: new.py; attempt 10 of 2",
 		"c@example.edu: handin.py", "d@example.edu: my_1.py", "e_f@example.edu: my_hw.py",
 		"stray by-mail.py: it is not named as the rest of this Autolab download is (address_version_file)")
 	expect(t, open(t, asZip(t, files{"a@example.edu.py": "a", "b@example.edu_hw.py": "a"})), Plain, "a@example.edu: a@example.edu.py", "b@example.edu_hw: b@example.edu_hw.py")

@@ -75,9 +75,9 @@ func TestBlackboard(t *testing.T) {
 		"Lab_2 x_s_3" + second + ".txt":                     "Name: C Three (s_3)\n",
 	}
 	expectInEveryForm(t, content, "blackboard",
-		"s_1 (A (B) One): my file.py; took the latest of 2 attempts, of 2026-03-02 23:59:01; renamed my20file.py back to my file.py",
+		"s_1 (A (B) One): my file.py; renamed my20file.py back to my file.py; attempt 2 of 2",
 		"s_2: notes.txt",
-		"s_3 (C Three): LOOK the latest attempt has no file; see Lab_2 x_s_3"+second+".txt; took the latest of 2 attempts, of 2026-03-02 23:59:01")
+		"s_3 (C Three): LOOK the attempt has no file; see Lab_2 x_s_3"+second+".txt; attempt 2 of 2")
 	if got := open(t, asZip(t, content)).Submissions[0].Time; !got.Equal(time.Date(2026, 3, 2, 23, 59, 1, 0, time.UTC)) {
 		t.Errorf("got the time %v", got)
 	}
