@@ -214,6 +214,7 @@ func (r *run) attachDecisions() {
 		default:
 			m.decision = e
 			r.checkOverrides(m)
+			r.checkAttempt(m)
 			r.checkFiles(m)
 		}
 	}

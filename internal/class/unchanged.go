@@ -62,7 +62,7 @@ func (r *run) workKey(ctx context.Context) string {
 	err := parallel.Try(ctx, r.judges[0].suite.Jury.Jobs(), len(r.members), func(ctx context.Context, i int) error {
 		m := r.members[i]
 		if !r.inShard(m) {
-			_, _ = m.read() // its own shard reports a failure
+			m.identify()
 			return nil
 		}
 		line, err := results.Encode(r.grade(ctx, m, &studentRun{onlyPlan: true, progress: &Progress{}}))

@@ -25,9 +25,13 @@ type Attempt struct {
 // The Time and Origin of that must be set, as far as they are known.
 func Upload(number int, work *Submission, evidence string) Attempt {
 	work.check()
-	work.Problem = text.OneLine(work.Problem)
-	return Attempt{Name: strconv.Itoa(number), Time: work.Time, Evidence: evidence,
-		Notes: lists.Map(work.Notes, text.OneLine), Read: work.readListed}
+	read := func() ([]submission.File, error) {
+		if work.Problem != "" {
+			return nil, &submission.UnusableError{Reason: text.OneLine(work.Problem)}
+		}
+		return work.readListed()
+	}
+	return Attempt{Name: strconv.Itoa(number), Time: work.Time, Evidence: evidence, Notes: lists.Map(work.Notes, text.OneLine), Read: read}
 }
 
 // Offer gives the submission its attempts, oldest first, in place of listed files. It stands for the last of them.
