@@ -50,6 +50,7 @@ type Status struct {
 // Complete adds what only the roster knows, and is called before Match: who is in a team, and the
 // gradebook's late marks and drafts. The given submissions are of one download, and are not changed.
 func (r *Roster) Complete(submissions []*intake.Submission) []*intake.Submission {
+	submissions = r.withoutStaffWork(submissions)
 	if len(submissions) > 0 && matchings[submissions[0].Layout].Teams != nil {
 		submissions = matchings[submissions[0].Layout].Teams(r, submissions)
 	}

@@ -29,6 +29,8 @@ type Roster struct {
 	Table   *Table
 	Columns Columns
 	Index   Index
+
+	staff *Roster // nil if it lists none
 }
 
 // Student is one row of a roster. Its text is free of control characters.
@@ -119,12 +121,18 @@ func (r *Roster) readStudents() error {
 	numbered := r.Platform.Gradebook != nil && slices.ContainsFunc(r.Table.Rows, func(row Row) bool {
 		return slices.ContainsFunc(r.Columns.IDs, func(i int) bool { return row.At(i) != "" })
 	})
+	var staff []Student
+	isStaff := r.staffTest()
 	for i, row := range r.Table.Rows {
 		if r.namesNoStudent(row) {
 			continue
 		}
 		s := r.student(row)
 		s.Rows = []int{i}
+		if isStaff(row) {
+			staff = append(staff, s)
+			continue
+		}
 		if isMangledID(s.ID) {
 			return fmt.Errorf("line %d: a spreadsheet has turned an ID into %s; format the column as text, or export the file again",
 				row.Line, s.ID)
@@ -146,6 +154,7 @@ func (r *Roster) readStudents() error {
 	if len(r.Students) == 0 {
 		return errNoStudents
 	}
+	r.leaveOut(staff)
 	return nil
 }
 
