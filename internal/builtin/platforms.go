@@ -6,6 +6,7 @@ import (
 	"grader/internal/platform/blackboard"
 	"grader/internal/platform/brightspace"
 	"grader/internal/platform/canvas"
+	"grader/internal/platform/classroom50"
 	"grader/internal/platform/git"
 	"grader/internal/platform/gradescope"
 	"grader/internal/platform/moodle"
@@ -19,6 +20,7 @@ func init() {
 		blackboard.Platform,
 		gradescope.Platform,
 		autolab.Platform,
+		classroom50.Platform,
 		git.Platform,
 	)
 }

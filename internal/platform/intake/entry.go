@@ -77,3 +77,16 @@ func (n *Entry) Files() ([]submission.File, error) {
 	}
 	return s.readListed()
 }
+
+// Without returns a folder that lacks the entries of these names. A file stays as it is.
+func (n *Entry) Without(names ...string) *Entry {
+	if !n.IsFolder() {
+		return n
+	}
+	trimmed := *n
+	trimmed.list = func() ([]*Entry, error) {
+		entries, err := n.list()
+		return slices.DeleteFunc(entries, func(e *Entry) bool { return slices.Contains(names, e.Name) }), err
+	}
+	return &trimmed
+}

@@ -49,6 +49,11 @@ func Open(path string, patterns ...string) (*Class, error) {
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("%s cannot be read: %w", path, fspath.Cause(err)), t.Close())
 	}
+	for _, l := range layouts {
+		if l.Trim != nil {
+			entries = l.Trim(entries)
+		}
+	}
 	c.Layout = recognise(entries)
 	c.Layout.Read(c, entries)
 	c.finish()

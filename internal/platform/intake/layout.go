@@ -20,6 +20,9 @@ type Layout struct {
 	IsIndex func(*Entry) bool
 	// Read puts each entry in a submission of the class, or among its strays.
 	Read func(*Class, []*Entry)
+	// Trim stands in for all of those where a download is in another layout, but for files that the platform adds.
+	// It takes them out, and returns the entries of any other download as they are.
+	Trim func([]*Entry) []*Entry
 	// Zoned says that its times have a zone. Otherwise they are those of the course's clock, read as if in UTC.
 	Zoned bool
 }

@@ -92,11 +92,6 @@ func (s *Submission) Note(format string, args ...any) {
 	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
 }
 
-// NoteLatest records that the attempt of s.Time was taken.
-func (s *Submission) NoteLatest(attempts int) {
-	s.Note("took the latest of %d attempts, of %s", attempts, s.Time.Format(time.DateTime))
-}
-
 // Hold records the first reason why the submission needs a look.
 func (s *Submission) Hold(format string, args ...any) {
 	s.Problem = cmp.Or(s.Problem, fmt.Sprintf(format, args...))
