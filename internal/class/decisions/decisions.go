@@ -55,7 +55,7 @@ type Entry struct {
 	Scores     map[string]float64  // by problem
 	Files      map[string][]string `json:",omitempty"` // by problem: its files, in place of those that it matches
 	Accept     bool                `json:",omitempty"` // a held grade stands as earned
-	Attempt string `json:",omitempty"` // a rule, a number, or the start of a commit's hash
+	Attempt    string              `json:",omitempty"` // a rule, a number, or the start of a commit's hash
 	Reason     string
 
 	line int
