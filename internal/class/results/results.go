@@ -182,6 +182,8 @@ type Student struct {
 	Reason string `json:"reason,omitempty"`
 	// Notes list what was done to the download: names restored, attempts passed over.
 	Notes []string `json:"notes,omitempty"`
+	// Attempt is nil unless the work is a commit, or one of several uploads.
+	Attempt *Attempt `json:"attempt,omitempty"`
 	// Feedback is the student's own file, as a path from results.json.
 	Feedback string `json:"feedback"`
 	// ReturnAs is the name of their feedback in the platform's zip. The members of a team share one.
