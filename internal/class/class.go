@@ -18,6 +18,7 @@ import (
 	"grader/internal/base/version"
 	"grader/internal/class/assignment"
 	"grader/internal/class/decisions"
+	"grader/internal/class/marks"
 	"grader/internal/class/outdir"
 	"grader/internal/class/results"
 	"grader/internal/class/store"
@@ -116,6 +117,7 @@ type run struct {
 	gradebook  *results.Gradebook
 	decisions  *decisions.File
 	members    []*member
+	book       *marks.Book
 }
 
 // Grade judges a class and writes its reports. There is a suite for each part of the assignment, all on one host.
@@ -136,9 +138,6 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if err := r.enrol(download); err != nil {
 		return nil, asInputError(err)
 	}
-	if err := r.attachMarks(r.class, r.members); err != nil {
-		return nil, asInputError(err)
-	}
 	if err := r.prepareSimilar(); err != nil {
 		return nil, err
 	}
@@ -153,7 +152,7 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if err := r.checkLanguagesGiven(dir); err != nil {
 		return nil, err
 	}
-	if err := r.recallMarks(ctx, dir, r.class, r.members); err != nil {
+	if r.book, err = r.openBook(ctx, dir, r.class, r.members, nil); err != nil {
 		return nil, err
 	}
 	work := r.workKey(ctx)
@@ -168,7 +167,7 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 
 func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work string) (*Summary, error) {
 	planned, gradebook := r.classDigest(), r.gradebook
-	sheet, err := newSheet(dir, r.class)
+	sheet, err := newSheet(dir, r.class, r.book)
 	if err != nil {
 		return nil, err
 	}

@@ -52,6 +52,15 @@ func newDirectory(members []*member) directory {
 		by(fold, func(m *member) []string { return []string{m.name} }), by(asNumber, id)}
 }
 
+// formerly returns the one member who is also known by an ID that is now nobody's, or nil.
+func (d directory) formerly(id string) *member {
+	byID, byKey := d[0], d[2]
+	if found := byKey.members[byKey.key(id)]; len(found) == 1 && byID.members[id] == nil {
+		return found[0]
+	}
+	return nil
+}
+
 // find returns the one member whom a name fits, or else the fault and a hint.
 func (d directory) find(name string, hasRoster bool) (m *member, fault, hint string) {
 	for _, index := range d {

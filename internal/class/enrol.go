@@ -12,7 +12,6 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/base/yamlfile"
 	"grader/internal/class/decisions"
-	"grader/internal/class/marks"
 	"grader/internal/class/results"
 	"grader/internal/platform/intake"
 )
@@ -26,8 +25,6 @@ type member struct {
 	whyUnsure  string             // about whose work this is, or whether there is any
 	decision   *decisions.Entry
 	handedIn   bool // merge knows this much of the submission
-	marks      marks.Entry
-	earlier    *results.Marking // in the last run
 	feedback   string
 	team       string // see results.Student
 	returnAs   string

@@ -32,10 +32,9 @@ func (l *letter) write() ([]byte, error) {
 	if s.Comment != "" {
 		l.line("")
 		l.line("Comment from staff:")
-		for line := range strings.SplitSeq(s.Comment, "\n") {
-			fmt.Fprintln(l, report.Inert(strings.TrimRight("  "+line, " ")))
-		}
+		l.indented("  ", s.Comment)
 	}
+	l.remarks()
 	for i, result := range s.Results {
 		l.line("")
 		if err := l.problem(&class.Problems[i], result); err != nil {
@@ -104,7 +103,7 @@ func (l *letter) grade() {
 // marks lists the manual marks below what the tests gave.
 func (l *letter) marks() {
 	s := l.student
-	if len(l.class.Manual) == 0 || !l.handedIn() && len(s.Marks) == 0 {
+	if s.RemarkPoints() == 0 && (len(l.class.Manual) == 0 || !l.handedIn() && len(s.Marks) == 0) {
 		return
 	}
 	for i, result := range s.Results {
@@ -122,6 +121,9 @@ func (l *letter) marks() {
 		default:
 			l.line("  %s: %s", mark.Name, outOf(points, mark.Max))
 		}
+	}
+	if points := s.RemarkPoints(); points != 0 {
+		l.line("  remarks: %s", withSign(points))
 	}
 }
 

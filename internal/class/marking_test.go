@@ -39,9 +39,9 @@ func TestAGradeIsHeldUntilItIsMarked(t *testing.T) {
 	wantGrades(t, dir, "out", "ann=107.5 bob=20 cy=missing")
 	wantText(t, dir, "out/feedback/ann.txt", "  - Clear.\n")
 
-	grade(dir, "--roster", "roster.csv").WantError(2, "--marks")
-	mark(dir, "").Want(1, "2 held until marked")
-	grade(dir, "--roster", "roster.csv").Want(1)
+	grade(dir, "--roster", "roster.csv").Want(0)
+	wantSaid(t, mark(dir, "").Want(0), "changes nothing")
+	mark(dir, "student,style\nann,-\nbob,-\n").Want(1, "2 held until marked")
 }
 
 func TestACommentIsNeverAFormula(t *testing.T) {
@@ -70,33 +70,6 @@ func TestACommentKeepsItsOwnApostrophe(t *testing.T) {
 	}
 }
 
-func TestAForgottenFileOfMarksIsRefused(t *testing.T) {
-	testkit.Slow(t)
-	t.Parallel()
-	dir := markedClass(t)
-	dir.Write(testkit.Files{"a/marks.csv": "student,style\nann,8\n", "b/marks.csv": "student,style\nbob,4\n", "words.csv": "student,comment\nann,Good\n",
-		"all.csv": "student,style,comment\nann,8,Good\nbob,4,\n", "empty.csv": ""})
-	with := func(files ...string) testkit.Outcome {
-		flags := []string{"--roster", "roster.csv"}
-		for _, file := range files {
-			flags = append(flags, "--marks", file)
-		}
-		return grade(dir, flags...)
-	}
-	with("a/marks.csv").Want(1)
-	with("b/marks.csv", "a/marks.csv", "words.csv").Want(0)
-	before := reports(dir, "out")
-	with("a/marks.csv", "words.csv").WantError(2, "include marks.csv", "1 student (bob)")
-	with("a/marks.csv", "b/marks.csv").WantError(2, "include words.csv", "1 student (ann)")
-	wantSame(t, reports(dir, "out"), before)
-
-	with("all.csv").Want(0) // nothing is lost
-	with("b/marks.csv").WantError(2, "include all.csv")
-	dir.Write(testkit.Files{"all.csv": "student,style\nann,8\nbob,4\n"})
-	wantSaid(t, with("all.csv").Want(0), "is gone for 1 student (ann)")
-	wantSaid(t, with("b/marks.csv", "empty.csv").Want(1), "is gone for 1 student (ann)")
-}
-
 func TestMarksComeBeforePenaltiesAndSurviveARegrade(t *testing.T) {
 	t.Parallel()
 	dir := markedClass(t)
@@ -114,7 +87,7 @@ func TestMarksComeBeforePenaltiesAndSurviveARegrade(t *testing.T) {
 	decide("ann: {score: 151, reason: r}").WantError(2, "d.yaml:2: ", "full marks are 150")
 
 	dir.Write(testkit.Files{"d.yaml": "students: {ann: {score: 90, reason: r}, bob: {scores: {sum: 50}, reason: r}}"})
-	mark(dir, "student,style\ncy,3\n", "--decisions", "d.yaml").Want(1)
+	mark(dir, "student,style\nann,-\nbob,-\ncy,3\n", "--decisions", "d.yaml").Want(1)
 	wantGrades(t, dir, "out", "ann=90 bob=needs_a_look cy=3")
 	wantText(t, dir, "out/feedback/ann.txt", "Grade: 90/150", "!not marked", "!earned")
 }
@@ -129,9 +102,9 @@ func TestSeveralMarkersCombine(t *testing.T) {
 	if got := read(t, dir, "out").students["ann"].Comment; got != "Good.\n\nShort." {
 		t.Errorf("the comment is %q", got)
 	}
-	before := reports(dir, "out")
-	mark(dir, "student,style\nbob,1\nann,9\n", "--marks", "class/other.csv").WantError(2, "class/other.csv:3: style of ann is 8 here, but 9 in marks.csv:3")
-	wantSame(t, reports(dir, "out"), before)
+	mark(dir, "student,style\nbob,1\nann,9\n", "--marks", "class/other.csv").Want(1, "markers disagree on style: 8 or 9")
+	mark(dir, "student,style\nann,8\n").Want(0)
+	wantGrades(t, dir, "out", "007=102.5 ann=108 bob=21 cy=missing")
 }
 
 func TestFaultsInMarksNameTheirLine(t *testing.T) {
@@ -204,11 +177,11 @@ func TestMergeTakesMarks(t *testing.T) {
 	dir.Grader(append(merge, "--marks", "marks.csv")...).Want(1)
 	wantSame(t, reports(dir, "merged"), reports(dir, "whole"))
 	wantText(t, dir, "merged/feedback/100.txt", "Grade: 97.2/110")
-	dir.Grader(merge...).WantError(2, "--marks")
+	dir.Grader(merge...).Want(1)
+	wantSame(t, reports(dir, "merged"), reports(dir, "whole"))
 
+	dir.Shell("rm -r merged").Want(0)
 	gradeInto(dir, "part1", "--shard", "1/2", "--marks", "marks.csv").Want(0)
-	dir.Grader(merge...).WantError(2, "different marks")
-	gradeInto(dir, "part2", "--shard", "2/2", "--marks", "marks.csv").Want(0)
 	dir.Grader(merge...).Want(1)
 	wantSame(t, reports(dir, "merged"), reports(dir, "whole"))
 }

@@ -38,10 +38,11 @@ func ParseShard(s string) (*results.Shard, error) {
 // shard is the results.json of one part of a class.
 type shard struct {
 	name string // as the user gave it
+	file string
 	*results.Class
 	students results.Students
 
-	// These come from its terms, when merge is given marks.
+	// These come from its terms.
 	decisions *decisions.File
 	members   map[string]*member
 }
@@ -61,7 +62,7 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 	whole.Shard = nil
 	whole.Looks = slices.DeleteFunc(slices.Clone(whole.Looks), func(look results.Look) bool { return look.Student != "" })
 	whole.Revealed = out.Reveal || !slices.ContainsFunc(shards, func(s shard) bool { return !s.Revealed })
-	members, err := markShards(shards, &whole, out)
+	members, err := membersOf(shards, len(out.Marks) > 0)
 	if err != nil {
 		return nil, asInputError(err)
 	}
@@ -74,10 +75,11 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, dir.Close()) }()
-	if err := out.recallMarks(ctx, dir, &whole, members); err != nil {
+	book, err := out.openBook(ctx, dir, &whole, members, shards)
+	if err != nil {
 		return nil, err
 	}
-	sheet, err := newSheet(dir, &whole)
+	sheet, err := newSheet(dir, &whole, book)
 	if err != nil {
 		return nil, err
 	}
@@ -89,7 +91,7 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 				return nil, asInputError(err)
 			}
 			name := student.Feedback
-			known := s.members == nil || s.settle(&whole, student)
+			known := s.members == nil || book.IsEmpty() || s.settle(&whole, book, student)
 			isFeedback := name == outdir.Feedback+"/"+path.Base(name) && path.Ext(name) == ".txt"
 			if !known || !covers(s.Class, student.ID) || files[name] || !isFeedback {
 				return nil, inputf("%s is not as grader grade wrote it: the entry of %q does not belong in it", s.name, student.ID)
@@ -103,25 +105,18 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 	return sheet.publish(ctx, shards[0].Shard.Gradebook, out)
 }
 
-// markShards gives the shards' members the marks that merge was given, in place of any that the shards had.
-func markShards(shards []shard, whole *results.Class, out Output) (members []*member, err error) {
+// membersOf reads the shards' terms, which they must have if they are to be given marks.
+func membersOf(shards []shard, needed bool) (members []*member, err error) {
 	for i := range shards {
-		switch s := &shards[i]; {
-		case len(out.Marks) > 0:
+		if s := &shards[i]; needed || s.Shard.Terms != nil {
 			if err := s.readTerms(); err != nil {
 				return nil, err
 			}
 			members = slices.AppendSeq(members, maps.Values(s.members))
-		case s.Inputs.Marks != whole.Inputs.Marks:
-			return nil, fmt.Errorf("%s and %s cannot be merged: they were graded with different marks; "+
-				"give merge the right ones with --marks", shards[0].name, s.name)
 		}
 	}
-	if len(out.Marks) == 0 {
-		return nil, nil
-	}
 	slices.SortFunc(members, func(a, b *member) int { return strings.Compare(a.id, b.id) })
-	return members, out.attachMarks(whole, members)
+	return members, nil
 }
 
 // readShard takes an output folder, or its results.json, which is all that it needs.
@@ -145,7 +140,7 @@ func readShard(name, out string) (shard, error) {
 	case class.Shard.Index < 1 || class.Shard.Index > class.Shard.Count || class.Shard.Count > MaxShards:
 		err = fmt.Errorf("%s is not as grader grade wrote it: there is no shard %d/%d", name, class.Shard.Index, class.Shard.Count)
 	}
-	return shard{name: name, Class: class, students: students}, err
+	return shard{name: name, file: file, Class: class, students: students}, err
 }
 
 func checkShards(shards []shard) error {

@@ -6,18 +6,19 @@ import (
 	"strings"
 
 	"grader/internal/class/decisions"
+	"grader/internal/class/marks"
 	"grader/internal/class/results"
 	"grader/runner"
 )
 
 // settle gives a student who has been judged their marks, the staff's decisions, and so a grade or a reason
 // for having none. It can be called again on its own outcome, as merge does to add marks.
-func (m *member) settle(class *results.Class, decided *decisions.File, s *results.Student) {
+func (m *member) settle(class *results.Class, book *marks.Book, decided *decisions.File, s *results.Student) {
 	s.Status, s.Adjustments, s.PenaltyDue, s.Reason = results.Missing, nil, nil, ""
 	if m.handedIn {
 		s.Status = results.Graded
 	}
-	m.marks.Apply(&s.Marking, m.earlier)
+	book.Apply(class, s)
 	reasons := []string{m.whyUnsure, decided.Apply(s, class.Problems, m.decision)}
 	if m.decision != nil && m.decision.Score != nil {
 		s.Status = results.Graded
@@ -41,11 +42,11 @@ func (m *member) settle(class *results.Class, decided *decisions.File, s *result
 	if m.handedIn {
 		s.Unmarked = unmarked(class, s)
 	}
-	if len(s.Unmarked) > 0 { // the size of a penalty is not known yet
+	if len(s.Unmarked)+len(s.Conflicts) > 0 { // the size of a penalty is not known yet
 		s.PenaltyDue = dropLatePenalty(s)
 	}
 	if !failed { // the summary groups judge errors by their reason
-		reasons = append(reasons, waitsFor(s))
+		reasons = slices.Concat(reasons, s.Conflicts, []string{waitsFor(s)})
 	}
 	if s.Reason = joinReasons(reasons...); s.Reason != "" {
 		s.Status, s.Score = results.NeedsLook, nil

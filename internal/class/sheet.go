@@ -16,6 +16,7 @@ import (
 	"grader/internal/base/parallel"
 	"grader/internal/base/rounding"
 	"grader/internal/base/text"
+	"grader/internal/class/marks"
 	"grader/internal/class/outdir"
 	"grader/internal/class/results"
 	"grader/internal/report/page"
@@ -27,6 +28,7 @@ import (
 type sheet struct {
 	dir   *outdir.Dir
 	class *results.Class
+	book  *marks.Book
 	spool *os.File // each student's line of results.json
 
 	mu        sync.Mutex
@@ -49,9 +51,9 @@ type row struct {
 	length          int
 }
 
-func newSheet(dir *outdir.Dir, class *results.Class) (*sheet, error) {
+func newSheet(dir *outdir.Dir, class *results.Class, book *marks.Book) (*sheet, error) {
 	spool, err := dir.Scratch()
-	s := &sheet{dir: dir, class: class, spool: spool, notices: notices{}}
+	s := &sheet{dir: dir, class: class, book: book, spool: spool, notices: notices{}}
 	for _, p := range class.Problems {
 		s.tallies = append(s.tallies, make([]tally, len(p.Cases)))
 		s.languages = append(s.languages, map[string]languageTally{})
@@ -176,6 +178,10 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	for _, findings := range alike {
 		summary.Alike += findings.StandingOut()
 	}
+	kept, err := s.stageBook()
+	if err != nil {
+		return nil, err
+	}
 	stage := func(name string, write func(io.Writer) error) (changes bool) {
 		if err == nil {
 			changes, err = s.dir.StageFrom(name, write)
@@ -184,6 +190,7 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		return changes
 	}
 	stage(outdir.Grades, s.writeGrades)
+	summary.Files = append(summary.Files, kept...)
 	uploads, failure := s.stageUploads(ctx, gradebook, lasting, stage)
 	if failure != nil {
 		return nil, failure

@@ -39,7 +39,7 @@ func (r *run) grade(ctx context.Context, m *member, t *studentRun) *results.Stud
 	}
 	s := judge(ctx, m, t)
 	t.advance(t.progress.casesEach)
-	m.settle(r.class, r.decisions, s)
+	m.settle(r.class, r.book, r.decisions, s)
 	return s
 }
 

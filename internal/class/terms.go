@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"grader/internal/class/decisions"
+	"grader/internal/class/marks"
 	"grader/internal/class/results"
 )
 
@@ -59,15 +60,12 @@ func (s *shard) readTerms() error {
 	return nil
 }
 
-// settle applies the marks that merge was given. It reports whether the shard's terms know the student.
-func (s *shard) settle(class *results.Class, student *results.Student) bool {
+// settle applies the marks. It reports whether the shard's terms know the student.
+func (s *shard) settle(class *results.Class, book *marks.Book, student *results.Student) bool {
 	m := s.members[student.ID]
 	if m == nil {
 		return false
 	}
-	if m.earlier == nil { // in a new folder, the shard is the last word on what was marked
-		m.earlier = new(student.Marking)
-	}
-	m.settle(class, s.decisions, student)
+	m.settle(class, book, s.decisions, student)
 	return true
 }

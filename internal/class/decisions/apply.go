@@ -93,6 +93,7 @@ func total(points []*float64, s *results.Student) *float64 {
 	for _, name := range slices.Sorted(maps.Keys(s.Marks)) {
 		sum += s.Marks[name]
 	}
+	sum = max(0, sum+s.RemarkPoints())
 	return new(rounding.Score(sum, s.MaxScore))
 }
 

@@ -1,4 +1,7 @@
-// Package marks reads the files in which staff give manual marks and comments, and combines them.
+// Package marks keeps the manual marks, comments and remarks of an output folder. The folder's Book has them all, and a file brings changes.
+//
+// A file that the page or the grader wrote says, for each cell, which versions it follows. A change replaces those and no others, so an
+// old file reverts nothing, and two changes from one version both stay, as a conflict.
 package marks
 
 import (
@@ -10,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/digest"
 	"grader/internal/base/suggest"
 	"grader/internal/base/text"
 	"grader/internal/base/yamlfile"
@@ -18,69 +22,104 @@ import (
 	"grader/internal/platform/roster"
 )
 
+// The columns besides those that package results names.
+const (
+	remarkColumn = "remark id"
+	textColumn   = "remark text"
+	pointsColumn = "remark points"
+	placeColumn  = "remark at"
+	basesColumn  = "based on"
+)
+
 // Files is all the files of marks of one run.
 type Files struct {
 	Rows     []*Row // those that say something
 	Warnings []string
-	Names    []string // the base names of the files that are not blank
 
-	errs yamlfile.Errors
+	class *results.Class
+	book  *Book
+	files []*file // that are not blank
+	errs  yamlfile.Errors
 }
 
-// Row is what one line says of one student.
-type Row struct {
-	Student string // as written
+type file struct {
+	path, name string
+	identity   string // the same for each version of the file
+	digest     string // of what it says
+	hasBases   bool
+	isKept     bool // it is the output folder's own
+	isNew      bool // the book has not had this content before
+}
 
-	file    string
+// Row is one line of a file.
+type Row struct {
+	Student string // as written; empty in a row that only writes a remark
+	ID      string // of the student, which the caller finds
+
+	file    *file
 	line    int
-	marks   map[string]float64
-	comment string
+	entries []*entry
+	remark  string
 	work    string // empty when the row does not say
 }
 
-// Read reads files that give the marks of an assignment. Call Err after the rows have been given to their students.
-func Read(paths []string, marks []results.Mark) *Files {
-	f := &Files{}
+// IsKept reports whether the row is from the output folder's own file.
+func (r *Row) IsKept() bool { return r.file.isKept }
+
+// Read reads files of marks, and the output folder's own unless kept is empty. Call Err after Take.
+func (b *Book) Read(class *results.Class, paths []string, kept string) *Files {
+	f := &Files{class: class, book: b}
+	if kept != "" {
+		f.read(&file{path: kept, identity: KeptFile, isKept: true})
+	}
 	for _, path := range paths {
-		f.read(path, marks)
+		f.read(&file{path: path, name: text.OneLine(filepath.Base(path)), identity: filepath.Clean(path)})
 	}
 	return f
 }
 
 // Fail records a fault in a row, for Err.
 func (f *Files) Fail(r *Row, hint, format string, args ...any) {
-	f.errs.Add(yamlfile.Error{File: r.file, Line: r.line, Msg: fmt.Sprintf(format, args...), Hint: hint})
+	f.errs.Add(yamlfile.Error{File: r.file.path, Line: r.line, Msg: fmt.Sprintf(format, args...), Hint: hint})
 }
 
 // Err returns the faults of all the files, or nil.
 func (f *Files) Err() error { return f.errs.Err() }
 
-func (f *Files) read(path string, marks []results.Mark) {
-	list, err := roster.ReadTable(path)
-	if err != nil {
-		if !isBlank(path) {
-			f.errs.Add(listFault(path, err))
-		}
+func (f *Files) read(from *file) {
+	list, err := roster.ReadTable(from.path)
+	if err != nil && isBlank(from.path) {
+		f.Warnings = append(f.Warnings, from.path+" is empty, and changes nothing; to remove a mark, put "+removal+" in its cell")
+		return
+	} else if err != nil {
+		f.errs.Add(listFault(from.path, err))
 		return
 	}
-	f.Names = append(f.Names, text.OneLine(filepath.Base(path)))
 	for _, warning := range list.Warnings {
-		f.Warnings = append(f.Warnings, path+" "+warning)
+		f.Warnings = append(f.Warnings, from.path+" "+warning)
 	}
-	columns, ok := f.columns(path, list, marks)
+	columns, ok := f.columns(from, list)
 	if !ok {
 		return
 	}
+	_, from.hasBases = columns[basesColumn]
+	var said []map[string]string
 	for _, cells := range list.Rows {
-		row := &Row{Student: unguarded(cells.At(columns[results.StudentColumn])), file: path, line: cells.Line, marks: map[string]float64{}}
+		row := &Row{Student: unguarded(cells.At(columns[results.StudentColumn])), file: from, line: cells.Line}
 		if strings.EqualFold(row.Student, results.StudentColumn) && cells.At(1) == (roster.Row{Cells: list.Header}).At(1) {
 			continue // the header again, where files were joined
 		}
-		f.readRow(row, cells, columns, marks)
+		byColumn := map[string]string{}
+		for name, i := range columns {
+			byColumn[name] = cells.Cells[i]
+		}
+		f.readRow(row, byColumn)
+		said = append(said, byColumn)
 	}
+	from.digest = digest.Of(said)[:16]
+	f.files = append(f.files, from)
 }
 
-// isBlank recognises the empty file with which staff drop all marks.
 func isBlank(path string) bool {
 	const mostBytes = 100
 	if info, err := os.Stat(path); err != nil || info.Size() > mostBytes || !info.Mode().IsRegular() && path != os.DevNull {
@@ -101,18 +140,21 @@ func listFault(path string, err error) yamlfile.Error {
 }
 
 // columns finds each column by its name. An unknown one that could hold marks is a fault, or they would be lost.
-func (f *Files) columns(path string, list *roster.Table, marks []results.Mark) (columns map[string]int, ok bool) {
+func (f *Files) columns(from *file, list *roster.Table) (columns map[string]int, ok bool) {
+	path, marks := from.path, f.class.Manual
 	names := []string{results.StudentColumn}
 	for _, m := range marks {
 		names = append(names, m.Name)
 	}
-	names = append(names, results.CommentColumn, results.WorkColumn)
+	names = append(names, results.CommentColumn)
+	expected := "the columns are " + strings.Join(names, ", ")
+	saying := append(slices.Clone(names[1:]), remarkColumn)
+	names = append(names, results.WorkColumn, basesColumn, remarkColumn, textColumn, pointsColumn, placeColumn)
 	ok, columns = true, map[string]int{}
 	fail := func(hint, format string, args ...any) {
-		f.Fail(&Row{file: path, line: max(list.HeaderLine, 1)}, hint, format, args...)
+		f.Fail(&Row{file: from, line: max(list.HeaderLine, 1)}, hint, format, args...)
 		ok = false
 	}
-	expected := "the columns are " + strings.Join(names[:len(names)-1], ", ")
 	for i, heading := range list.Header {
 		heading = roster.Tidy(heading)
 		name := columnName(heading, names)
@@ -123,6 +165,7 @@ func (f *Files) columns(path string, list *roster.Table, marks []results.Mark) (
 		case name != "":
 			columns[name] = i
 		case isForStaff(heading) || !slices.ContainsFunc(list.Rows, func(r roster.Row) bool { return r.At(i) != "" }):
+		case from.isKept && f.book.hasField(heading): // the assignment has lost the mark since, and the book keeps it
 		case heading == "":
 			f.Warnings = append(f.Warnings, fmt.Sprintf("column %d of %s has no heading, and was not read", i+1, path))
 		case suggest.Hint(heading, names) == "" && !holdsNumbers(list, i):
@@ -136,11 +179,14 @@ func (f *Files) columns(path string, list *roster.Table, marks []results.Mark) (
 		}
 	}
 	_, named := columns[results.StudentColumn]
-	_, dated := columns[results.WorkColumn]
+	says := slices.ContainsFunc(saying, func(name string) bool {
+		_, found := columns[name]
+		return found
+	})
 	switch {
 	case !named:
 		fail(expected, "no column is headed %s", results.StudentColumn)
-	case ok && (len(columns) == 1 || len(columns) == 2 && dated):
+	case ok && !says:
 		fail(expected, "no column holds a mark or a comment")
 	}
 	return columns, ok

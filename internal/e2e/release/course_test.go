@@ -23,7 +23,8 @@ func regradeCourse(dir testkit.Dir, more string) testkit.Outcome {
 // wantCourseKept compares an output folder with the released one: grades, marks, comments and decisions.
 func wantCourseKept(t *testing.T, dir testkit.Dir, out string) {
 	t.Helper()
-	wantKept(t, read(t, "course/written/graded/results.json"), dir.Read(out+"/results.json"), append([]string{"stderr"}, varying...)...)
+	loose := append([]string{"stderr", ".inputs.marks"}, varying...) // that digest now covers the marks' history
+	wantKept(t, read(t, "course/written/graded/results.json"), dir.Read(out+"/results.json"), loose...)
 	table := func(text string) string { return rowsAsJSON(t, strings.TrimPrefix(text, "\uFEFF")) }
 	wantKept(t, table(read(t, "course/written/graded/grades.csv")), table(dir.Read(out+"/grades.csv")), "notes")
 	for _, comment := range []string{"=, not ==, assigns. 잘했어요", "A queue is no stack."} {
@@ -66,12 +67,12 @@ func TestRegradeKeepsTheReleasedMarks(t *testing.T) {
 	wantCourseKept(t, dir, "written/graded")
 }
 
-// A regrade that is given no marks may be refused, or may keep them. It must not drop them.
 func TestRegradeWithoutTheReleasedMarksLosesNone(t *testing.T) {
 	t.Parallel()
 	testkit.Need(t, "python3")
 	dir := releasedCourse(t)
-	regradeCourse(dir, "")
+	regradeCourse(dir, "").Want(1, "4 students")
+	regradeCourse(dir, "--marks design.csv").Want(1, "4 students") // one marker's part of a comment is not the whole
 	now := students(t, dir.Read("written/graded/results.json"))
 	for id, was := range students(t, read(t, "course/written/graded/results.json")) {
 		wantKept(t, was, now[id], append([]string{"results"}, varying...)...)

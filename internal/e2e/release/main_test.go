@@ -42,7 +42,7 @@ func lines(t *testing.T, name string) []string {
 var varying = []string{"cpu_ms", "wall_ms", "memory_kib", "memory_at_most", "seconds", "suggested", "isolation", "grader_version",
 	"message", "staff_message", "summary", "reason", "notes"}
 
-// wantKept checks that the JSON now has every key and value of was. The loose keys need only keep their type.
+// wantKept checks that the JSON now has every key and value of was. The loose keys, or paths, need only keep their type.
 func wantKept(t *testing.T, was, now string, loose ...string) {
 	t.Helper()
 	var before, after any
@@ -58,7 +58,7 @@ func losses(path string, was, now any, loose []string) (found []string) {
 	if fmt.Sprintf("%T", was) != fmt.Sprintf("%T", now) {
 		return changed
 	}
-	if slices.Contains(loose, path[strings.LastIndex(path, ".")+1:]) {
+	if slices.Contains(loose, path[strings.LastIndex(path, ".")+1:]) || slices.Contains(loose, path) {
 		return nil
 	}
 	switch was := was.(type) {
