@@ -3,6 +3,7 @@ package class
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"grader/internal/class/results"
@@ -43,10 +44,10 @@ func isEmptyCommit(work *intake.Submission, judged *results.Student) bool {
 	}
 	files, err := work.Files()
 	mayBeWork := func(f submission.File) bool { return submission.MayBeSource(f) || !submission.IsText(f.Data) }
-	return err == nil && !slices.ContainsFunc(files, mayBeWork)
+	return errors.Is(err, intake.ErrNoFiles) || err == nil && !slices.ContainsFunc(files, mayBeWork)
 }
 
-// atBest is an attempt with full marks for each problem that has no score.
+// atBest is an attempt with every point of each problem that has no score.
 func (r *run) atBest(s *results.Student) *results.Student {
 	best := *s
 	best.Results = slices.Clone(s.Results)
@@ -54,11 +55,8 @@ func (r *run) atBest(s *results.Student) *results.Student {
 		if result != nil && result.Score != nil {
 			continue
 		}
-		most := r.class.Problems[i].MaxScore
-		if result != nil && result.Held != nil {
-			most = max(most, result.Held.Score)
-		}
-		best.Results[i] = &runner.Result{Score: &most}
+		most, bonus := r.assignment.Parts[i].Problem.Points()
+		best.Results[i] = &runner.Result{Score: new(most + bonus)}
 	}
 	return &best
 }

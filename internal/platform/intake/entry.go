@@ -68,10 +68,16 @@ func (n *Entry) Lend(path string) error {
 	return os.WriteFile(path, data, 0o600)
 }
 
+// ErrNoFiles is the error of Files for a folder with no work in it.
+var ErrNoFiles error = &submission.UnusableError{Reason: "it holds no files"}
+
 // Files reads a folder as one student's work, with the errors of Submission.Files. It unpacks no archive.
 func (n *Entry) Files() ([]submission.File, error) {
 	s := &Submission{Origin: n.Name}
 	s.Add(n, n.Name)
+	if len(s.Listed) == 0 && s.Problem == "" {
+		return nil, ErrNoFiles
+	}
 	if s.check(); s.Problem != "" {
 		return s.Files()
 	}
