@@ -18,7 +18,7 @@ func TestAPenaltyThatWaitsForMarksIsShown(t *testing.T) {
 	s.Status, s.Score, s.Late, s.Unmarked = results.NeedsLook, nil, true, []string{"style"}
 	s.PenaltyDue = &results.Adjustment{Kind: results.LatePenalty, Change: -2, Summary: "2 days late: penalty of 2"}
 	p := openFile(t, c.page())
-	p.shows("#grid-body .points > *", "−2", "4")
+	p.shows("#grid-body :is(.tag, .points)", "late −2", "4")
 	p.click(ids)
 	p.shows("dialog .penalty", "2 days late: penalty of 2 on the points so far. It is taken when the marks are in.")
 }

@@ -75,11 +75,9 @@ function newRow(position) {
   const s = view.rows[position];
   const adjusted = s.adjustments?.length && s.score !== s.earned && !awaitsMarks(s);
   const score = awaitsMarks(s) ? set(el('i.quiet', points(s.earned)), { title: 'So far: the grade waits for marks' }) : points(s.score);
-  const due = penaltyDue(s);
-  const penalty = due && due.change && set(el('span.tag', `−${points(-due.change)}`), { title: `Not taken yet. ${due.summary}` });
   const row = el('div.row',
-    set(el('span.who', el('span.id.clip', s.student), s.name && s.name !== s.student && el('span.name.quiet.clip', s.name), s.late && el('span.tag', 'late')), { role: 'rowheader' }),
-    set(el('span.points', penalty, adjusted && set(el('span.tag', '±'), { title: `Adjusted from ${points(s.earned)}` }), score), { role: 'gridcell' }),
+    set(el('span.who', el('span.id.clip', s.student), s.name && s.name !== s.student && el('span.name.quiet.clip', s.name), lateTag(s)), { role: 'rowheader' }),
+    set(el('span.points', adjusted && set(el('span.tag', '±'), { title: `Adjusted from ${points(s.earned)}` }), score), { role: 'gridcell' }),
     manual.length && set(el('span.marks', hasChanged(s) && set(el('span.tag', 'old'), { title: 'The work has changed since it was marked' }),
       neededMarks(s).length && points(marksTotal(s)), isUnmarked(s) && marksTotal(s) !== null && '…'), { role: 'gridcell' }));
   shownProblems().forEach((problem) => {

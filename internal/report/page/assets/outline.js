@@ -4,6 +4,13 @@
 const penaltyDue = (s) => s.earned !== null && s.penalty_due;
 
 /** @param {Student} s */
+function lateTag(s) {
+  const due = penaltyDue(s);
+  if (!due || !due.change) return s.late && el('span.tag', 'late');
+  return set(el('span.tag.due', `late −${points(-due.change)}`), { title: `${due.summary}, not taken yet` });
+}
+
+/** @param {Student} s */
 function penaltyNotice(s) {
   const due = penaltyDue(s);
   return due && el('p.notice.penalty', `${due.summary} on the points so far. It is taken when the marks are in.`);
@@ -54,5 +61,7 @@ function problemLines(student) {
 
 /** With several problems the panel may open far down, so the grade and their lines stay above it. @param {Student} student */
 function showOutline(student) {
-  fill(byId('outline'), ...(severalProblems ? [...studentFacts(student), problemLines(student)] : [])).hidden = !severalProblems;
+  if (!severalProblems) return;
+  const [grade, ...notices] = studentFacts(student);
+  fill(byId('outline'), grade, problemLines(student), ...notices).hidden = false;
 }

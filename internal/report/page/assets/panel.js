@@ -45,13 +45,15 @@ async function showDetail(student, among, place) {
   revealProblem(place?.problem ?? firstFailedProblem(student), !place || place.index >= 0);
 }
 
-/** Scrolls just enough to show the start of a case's evidence. @param {Element | null | undefined} section */
+/** Scrolls just enough to show where a case's outputs differ, or else the start of its evidence. @param {Element | null | undefined} section */
 function revealEvidence(section) {
   const evidence = section?.querySelector('.evidence')?.getBoundingClientRect();
   const body = detailBody.getBoundingClientRect();
   if (!evidence?.height) return;
-  const wanted = Math.min(evidence.height, body.height * 0.6);
-  detailBody.scrollTop += Math.min(evidence.top - body.top - 8, Math.max(0, evidence.top + wanted - body.bottom));
+  const difference = section?.querySelector('.got .first')?.getBoundingClientRect();
+  const bottom = difference ? difference.bottom + 2 * difference.height : evidence.top + Math.min(evidence.height, body.height * 0.6);
+  const toTop = evidence.top - body.top - 8;
+  detailBody.scrollTop += Math.max(Math.min(toTop, 0), bottom - body.bottom);
 }
 
 function hideDetail() {
