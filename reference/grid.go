@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"strconv"
+
+	"grader/internal/base/text"
 )
 
 // grid is the input of both tasks: one digit a cell, stored row by row.
@@ -56,7 +58,7 @@ func parseGrid(input []byte, maxSide int, maxCell byte) (grid, error) {
 	g := newGrid(rows, cols)
 	for row := range rows {
 		if len(bytes.TrimSpace(rest)) == 0 {
-			return grid{}, fmt.Errorf("expected %s, got %d", plural(rows, "row"), row)
+			return grid{}, fmt.Errorf("expected %s, got %d", text.Count(rows, "row"), row)
 		}
 		var line []byte
 		line, rest, _ = bytes.Cut(rest, newline)
@@ -68,7 +70,7 @@ func parseGrid(input []byte, maxSide int, maxCell byte) (grid, error) {
 		var line []byte
 		line, rest, _ = bytes.Cut(rest, newline)
 		if len(bytes.TrimSpace(line)) > 0 {
-			return grid{}, fmt.Errorf("line %d: expected the input to end after %s, got %s", number, plural(rows, "row"), quote(line))
+			return grid{}, fmt.Errorf("line %d: expected the input to end after %s, got %s", number, text.Count(rows, "row"), quote(line))
 		}
 	}
 	return g, nil
@@ -102,7 +104,7 @@ func parseRow(line, cells []byte, maxCell byte) error {
 		count++
 	}
 	if count != len(cells) {
-		return fmt.Errorf("expected %s, got %d", plural(len(cells), "cell"), count)
+		return fmt.Errorf("expected %s, got %d", text.Count(len(cells), "cell"), count)
 	}
 	return nil
 }
@@ -139,11 +141,4 @@ func quote(text []byte) string {
 		return fmt.Sprintf("%q...", text[:longest])
 	}
 	return fmt.Sprintf("%q", text)
-}
-
-func plural(count int, noun string) string {
-	if count == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", count, noun)
 }

@@ -75,9 +75,6 @@ type Listed struct {
 	MemoryKiB int64    `json:"memory_kib"`
 }
 
-// IsWrong reports whether the submission is listed as one that must fail.
-func (t Listed) IsWrong() bool { return !slices.Contains(t.Expect, string(runner.AC)) }
-
 // Headroom sets the accepted submissions in one language against its limits.
 type Headroom struct {
 	Language  string  `json:"language"`

@@ -24,8 +24,8 @@ type Server struct {
 	// Forks says that each run is a child of the server. The child must enter the Landlock ruleset at descriptor 22,
 	// if there is one, and close all three. The server gets the orphans, and must see that there are none.
 	Forks bool
-	// Doubt, when set, asks for a new process after all.
-	Doubt func(Usage) bool
+	// MayDiffer, when set, says of a run that a new process might behave otherwise. The run is then repeated in one.
+	MayDiffer func(Usage) bool
 	// Unsure says that a new process could print something else, though no run shows it.
 	Unsure bool
 
@@ -117,7 +117,7 @@ func (p *Pool) Serve(ctx context.Context, c Command) (usage Usage, served bool, 
 	}
 	usage, err = p.runOnServer(ctx, c) // a lasting fault shows in the new process
 	usage.Shared, usage.Unsure = release(), c.Server.Unsure
-	usage.Warm = usage.Warm && err == nil && (c.Server.Doubt == nil || !c.Server.Doubt(usage))
+	usage.Warm = usage.Warm && err == nil && (c.Server.MayDiffer == nil || !c.Server.MayDiffer(usage))
 	if ctx.Err() == nil {
 		c.Server.account(usage)
 	}

@@ -66,8 +66,8 @@ func TestServerThatDoesNotPayIsGivenUp(t *testing.T) {
 	}
 	_, broken := served(t, "crash")
 	_, noisy := served(t, "uid")
-	doubted, doubtful := served(t, "serve")
-	doubted.Doubt = func(Usage) bool { return true }
+	differing, doubtful := served(t, "serve")
+	differing.MayDiffer = func(Usage) bool { return true }
 	_, sound := served(t, "serve")
 	alone := sound("pid")
 	alone.Alone = true

@@ -61,3 +61,11 @@ func ShellQuote(words ...string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// Clip cuts a text to so many bytes, and marks the cut.
+func Clip(s string, most int) string {
+	if len(s) > most {
+		return strings.ToValidUTF8(s[:most], "") + "…"
+	}
+	return s
+}

@@ -87,9 +87,7 @@ type Builtin struct {
 	// Every program is offered to it, as one in another language may use that runtime.
 	Unbuffer func(ctx context.Context, h *Host, p *Program, c sandbox.Command) (sandbox.Command, error)
 	// Flush returns the edits that take the buffer out of a call, whose brackets are the tokens open and end.
-	Flush func(code syntax.Tokens, open, end int) []Edit
-	// Trace changes a command so that the program reports its variables at an event, if it can.
-	Trace func(c sandbox.Command, file, event string, line int) (sandbox.Command, bool)
+	Flush func(code syntax.Tokens, open, end int) []syntax.Edit
 
 	ErrorIn func(stderr []byte) []byte           // the part in which to look for out_of_memory
 	Lacks   func(p *Plan, stderr []byte) error   // names what a failed run declared that it needs, and cannot have here

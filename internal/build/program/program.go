@@ -150,16 +150,3 @@ func (p *Program) Unbuffered(ctx context.Context, c sandbox.Command) (_ sandbox.
 	}
 	return c, err
 }
-
-// Traced changes a program's command so that it reports its variables at an event. It is false if its language cannot.
-func Traced(c sandbox.Command, file, event string, line int) (sandbox.Command, bool) {
-	for _, b := range builtins {
-		if b.Trace == nil {
-			continue
-		}
-		if traced, ok := b.Trace(c, file, event, line); ok {
-			return traced, true
-		}
-	}
-	return c, false
-}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/internal/submission"
 )
 
@@ -117,7 +118,7 @@ func For(w Work) []Advice {
 
 // toExamine picks the failure that a second look is likeliest to explain.
 func (s *Study) toExamine() int {
-	for _, verdict := range []Verdict{RE, TLE, OLE, WA, MLE} {
+	for _, verdict := range []jury.Verdict{jury.RE, jury.TLE, jury.OLE, jury.WA, jury.MLE} {
 		gaveNothing := func(c Case) bool { return c.Verdict == verdict && c.Function != "" && c.Got == Nothing }
 		if i := slices.IndexFunc(s.Cases, gaveNothing); i >= 0 {
 			return i
@@ -144,7 +145,7 @@ func Best(all []Advice) (kept []Advice) {
 	for _, a := range all {
 		repeats := func(b Advice) bool { return a.Kind == b.Kind || a.sameLine(b) }
 		if len(kept) < mostLines && !slices.ContainsFunc(kept, repeats) {
-			a.Message, a.File = text.OneLine(Clip(a.Message, 400)), text.OneLine(a.File)
+			a.Message, a.File = text.OneLine(text.Clip(a.Message, 400)), text.OneLine(a.File)
 			kept = append(kept, a)
 		}
 	}
@@ -165,16 +166,8 @@ func (p Place) Say(kind, format string, args ...any) []Advice {
 	return []Advice{{kind, fmt.Sprintf(format, args...), p.File, p.Line}}
 }
 
-// Clip cuts a text to so many bytes.
-func Clip(s string, most int) string {
-	if len(s) > most {
-		return strings.ToValidUTF8(s[:most], "") + "…"
-	}
-	return s
-}
-
 // Quote shows a short text on one line.
-func Quote(s string) string { return `"` + Clip(strings.Join(strings.Fields(s), " "), 50) + `"` }
+func Quote(s string) string { return `"` + text.Clip(strings.Join(strings.Fields(s), " "), 50) + `"` }
 
 // Bounded keeps both ends of a tool's output.
 func Bounded(log string) string {

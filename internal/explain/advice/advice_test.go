@@ -6,6 +6,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"grader/internal/judge/jury"
 	"grader/internal/lang/syntax"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
@@ -16,9 +17,9 @@ func work(name, source string, cases ...string) Work {
 	w := Work{Syntax: syntax.ByExtension(name).ID, Files: []submission.File{{Path: name, Data: []byte(source)}}}
 	for i, written := range cases {
 		parts := strings.Split(written, "|")
-		c := Case{Name: fmt.Sprint(i + 1), Verdict: AC, Input: parts[0], InputSize: int64(len(parts[0])), Want: parts[1], Got: parts[len(parts)-1], Comparable: true}
+		c := Case{Name: fmt.Sprint(i + 1), Verdict: jury.AC, Input: parts[0], InputSize: int64(len(parts[0])), Want: parts[1], Got: parts[len(parts)-1], Comparable: true}
 		if len(parts) > 2 {
-			c.Verdict = WA
+			c.Verdict = jury.WA
 		}
 		if function, _, isCall := strings.Cut(c.Input, "("); isCall {
 			c.Function = function
@@ -36,7 +37,7 @@ func refused(name, source, log string) Work {
 
 func crashed(name, stderr string) Work {
 	w := work(name, "one\ntwo\nthree\n")
-	w.Cases = []Case{{Name: "1", Verdict: RE, ExitCode: 1, Stderr: stderr}}
+	w.Cases = []Case{{Name: "1", Verdict: jury.RE, ExitCode: 1, Stderr: stderr}}
 	return w
 }
 
@@ -250,7 +251,7 @@ func TestLoopsThatNeverEnd(t *testing.T) {
 		"while (getchar() != EOF)\n for (n = 0; n < 9;) n--;": "timeout:1",
 	} {
 		c := ReadCode("c", []submission.File{{Path: "a.c", Data: []byte(loop)}})
-		found := c.Stuck(Place{"a.c", 2}, &Case{Verdict: TLE})
+		found := c.Stuck(Place{"a.c", 2}, &Case{Verdict: jury.TLE})
 		got := brief(found)
 		if _, frozen, ok := strings.Cut(found[0].Message, ", as"); ok {
 			got += frozen
@@ -271,7 +272,7 @@ func FuzzFor(f *testing.F) {
 	f.Fuzz(func(t *testing.T, pick uint8, source, log, data string) {
 		w := work(names[pick%8], source)
 		w.BuildLog, w.Refused = log, pick&8 > 0
-		for i, verdict := range []Verdict{WA, RE, AC, AC} {
+		for i, verdict := range []jury.Verdict{jury.WA, jury.RE, jury.AC, jury.AC} {
 			w.Cases = append(w.Cases, Case{Function: []string{"", "f"}[pick>>4&1], Verdict: verdict, Message: log, Stderr: log[:len(log)*int(pick>>5&1)], ExitCode: 1,
 				Input: data[len(data)*i/4:], Want: data, Got: []string{log, Nothing}[pick>>6&1], Comparable: true})
 		}

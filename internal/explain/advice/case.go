@@ -4,26 +4,14 @@ import (
 	"strings"
 
 	"grader/internal/judge/calls"
-)
-
-// Verdict is a case's, as a result has it.
-type Verdict string
-
-// The verdicts that advice tells apart.
-const (
-	AC  Verdict = "AC"
-	WA  Verdict = "WA"
-	RE  Verdict = "RE"
-	TLE Verdict = "TLE"
-	MLE Verdict = "MLE"
-	OLE Verdict = "OLE"
+	"grader/internal/judge/jury"
 )
 
 // Case is a visible case that ran the program.
 type Case struct {
 	Name     string
 	Function string // that it calls, if it does
-	Verdict  Verdict
+	Verdict  jury.Verdict
 	Message  string
 	Stderr   string
 	ExitCode int
@@ -38,7 +26,7 @@ type Case struct {
 
 // ExitedQuietly reports whether the program failed only by its exit status.
 func (c *Case) ExitedQuietly() bool {
-	return c.Verdict == RE && c.ExitCode != 0 && c.Signal == "" && c.Stderr == ""
+	return c.Verdict == jury.RE && c.ExitCode != 0 && c.Signal == "" && c.Stderr == ""
 }
 
 // Nothing is the Got of a call that returned no value.

@@ -8,6 +8,7 @@ import (
 	"sort"
 	"strings"
 
+	"grader/internal/base/text"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
@@ -160,7 +161,7 @@ func (c Code) File(path string) *File {
 
 // QuoteLine gives the text of a line, in backticks.
 func (c Code) QuoteLine(at Place) string {
-	return "`" + Clip(strings.TrimSpace(strings.Split(c.File(at.File).Source, "\n")[at.Line-1]), 70) + "`"
+	return "`" + text.Clip(strings.TrimSpace(strings.Split(c.File(at.File).Source, "\n")[at.Line-1]), 70) + "`"
 }
 
 // Block is a loop from its keyword, or a function from its name.

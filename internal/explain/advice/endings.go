@@ -1,6 +1,10 @@
 package advice
 
-import "strconv"
+import (
+	"strconv"
+
+	"grader/internal/judge/jury"
+)
 
 // endings explains programs that did not end well, though nothing was thrown.
 func (s *Study) endings(seen Findings) (found []Advice) {
@@ -21,9 +25,9 @@ func (s *Study) rightButEnded(right []*Case) []Advice {
 	c := right[0]
 	right = Where(right, func(other *Case) bool { return other.Verdict == c.Verdict && other.Signal == c.Signal })
 	switch {
-	case c.Verdict == TLE:
+	case c.Verdict == jury.TLE:
 		return Nowhere.Say("right-output", "the output is right %s, but the program does not end in time after printing it", s.Among(right))
-	case c.Verdict != RE || c.Signal != "" || s.Innermost(c.Stderr) != Nowhere:
+	case c.Verdict != jury.RE || c.Signal != "" || s.Innermost(c.Stderr) != Nowhere:
 		return Nowhere.Say("right-output", "the output is right %s, but the program crashes after printing it", s.Among(right))
 	}
 	cure := "It must end with status 0"
@@ -37,7 +41,7 @@ func (s *Study) rightButEnded(right []*Case) []Advice {
 // exitsWith finds the one statement that gives a case's exit status.
 func (s *Study) exitsWith(c *Case) Place {
 	mayHaveThrown := c.Stderr != "" && c.ExitCode == 1
-	if c.Verdict != RE || c.Signal != "" || c.ExitCode == 0 || mayHaveThrown {
+	if c.Verdict != jury.RE || c.Signal != "" || c.ExitCode == 0 || mayHaveThrown {
 		return Nowhere
 	}
 	return OnlyPlace(s.Find(func(at Cursor) bool {

@@ -11,6 +11,7 @@ import (
 
 	"grader/internal/base/suggest"
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/internal/lang/diagnostic"
 	"grader/internal/lang/syntax"
 )
@@ -51,7 +52,7 @@ func (s *Study) exceptions(seen Findings) (found []Advice) {
 	const mostCases = 20
 	looked := 0
 	for i, c := range s.Cases {
-		if c.Verdict != RE {
+		if c.Verdict != jury.RE {
 			continue
 		}
 		if looked++; looked > mostCases {
@@ -85,7 +86,7 @@ func (s *Study) exceptions(seen Findings) (found []Advice) {
 			said += ". " + e.Words
 		}
 		thrown = strings.NewReplacer("java.lang.", "", "java.util.", "", "panic: ", "", "runtime error: ", "").Replace(e.Text)
-		thrown = strings.TrimSuffix(Clip(thrown, 140), ".")
+		thrown = strings.TrimSuffix(text.Clip(thrown, 140), ".")
 		found = append(found, at.Say(e.Kind, "%s fails in case %s with %s%s", s.QuoteLine(at), c.Name, thrown, said)...)
 	}
 	return found

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"grader/internal/base/text"
+	"grader/internal/judge/jury"
 	"grader/internal/lang/syntax"
 )
 
@@ -96,7 +97,7 @@ func (s *Study) inputs() (found []Advice) {
 	if found := s.strictOnTies(); found != nil {
 		return found
 	}
-	for _, verdict := range []Verdict{WA, RE, TLE, OLE} {
+	for _, verdict := range []jury.Verdict{jury.WA, jury.RE, jury.TLE, jury.OLE} {
 		failed := Where(s.Failed, func(c *Case) bool { return c.Verdict == verdict })
 		if len(failed) == 0 || len(s.Passed) < 2 || failed[0].OtherInput {
 			continue
@@ -161,10 +162,10 @@ func (s *Study) onlyLarge(failed []*Case) []Advice {
 	fits := func(c *Case) bool { return largest(c.Want) <= math.MaxInt32 }
 	onlyPassedFit := len(Where(failed, fits)) == 0 && len(Where(s.Passed, fits)) == len(s.Passed)
 	switch verdict := failed[0].Verdict; {
-	case verdict == TLE && (longer || larger):
+	case verdict == jury.TLE && (longer || larger):
 		return Nowhere.Say("too-slow",
 			"the program is right on the small inputs, and runs out of time only on much larger ones: it may need a faster method")
-	case verdict == WA && !s.Language.BigIntegers && onlyPassedFit:
+	case verdict == jury.WA && !s.Language.BigIntegers && onlyPassedFit:
 		return Nowhere.Say("overflow", "the answer needs more than 32 bits %s, and in none that pass: "+
 			"check that every step has a type that can hold it", s.Among(failed))
 	case (longer || larger) && chance(len(failed), len(failed), len(failed)+len(s.Passed)) < rare:

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/judge/jury"
 	"grader/internal/lang/syntax"
 )
 
@@ -38,7 +39,7 @@ func (c Code) LoopsAround(at Place) (loops []Block) {
 // Stuck says where a program was when it was stopped.
 func (c Code) Stuck(at Place, failure *Case) []Advice {
 	loops := c.LoopsAround(at)
-	if len(loops) == 0 && failure.Verdict == OLE {
+	if len(loops) == 0 && failure.Verdict == jury.OLE {
 		return nil
 	}
 	if len(loops) == 0 {
@@ -57,7 +58,7 @@ func (c Code) Stuck(at Place, failure *Case) []Advice {
 		return outer.Place().Say("timeout", "in case %s the program was stopped at line %d, inside the loop %s: "+
 			"that loop, or one in it, never ends or takes too many steps",
 			ThisCase, at.Line, c.QuoteLine(outer.Place()))
-	case failure.Verdict == OLE:
+	case failure.Verdict == jury.OLE:
 		return loop.Place().Say("timeout", "in case %s the program floods its output, and was in the loop %s: check that it ends",
 			ThisCase, c.QuoteLine(loop.Place()))
 	}

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"grader/internal/base/text"
 )
 
 // onlySpacing is false for a picture whose rows have other marks, since the blanks are then part of the picture.
@@ -44,7 +46,7 @@ func (s *Study) spacing(c *Case) (Place, string) {
 		return Nowhere, start + "blanks and line breaks at the ends count here"
 	}
 	wanted, has, rest := firstGap(want, got)
-	at, next := Nowhere, Clip(strings.SplitN(rest, "\n", 2)[0], 20)
+	at, next := Nowhere, text.Clip(strings.SplitN(rest, "\n", 2)[0], 20)
 	if words := Words(next); len(words) > 0 && strings.HasPrefix(next, words[0]) && strings.ContainsFunc(words[0], unicode.IsLetter) {
 		at = OnlyPlace(s.printing(words[0]))
 	}

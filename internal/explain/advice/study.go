@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"sync"
+
+	"grader/internal/judge/jury"
 )
 
 // Study is what a rule looks at.
@@ -18,13 +20,13 @@ type Study struct {
 
 func newStudy(w Work) *Study {
 	s := &Study{Code: ReadCode(w.Syntax, w.Files), Cases: w.Cases}
-	first := slices.IndexFunc(w.Cases, func(c Case) bool { return c.Verdict != AC })
+	first := slices.IndexFunc(w.Cases, func(c Case) bool { return c.Verdict != jury.AC })
 	for i := range w.Cases {
 		switch c := &w.Cases[i]; {
 		case first < 0 || c.Function != w.Cases[first].Function:
-		case c.Verdict == AC:
+		case c.Verdict == jury.AC:
 			s.Passed = append(s.Passed, c)
-		case c.Verdict == WA && c.Comparable:
+		case c.Verdict == jury.WA && c.Comparable:
 			s.Wrong = append(s.Wrong, c)
 			fallthrough
 		default:

@@ -199,8 +199,8 @@ func (s *Study) constant() []Advice {
 	case len(all) < 3 || len(wants) < 2 || len(s.Wrong) < 2 || got == Nothing:
 		return nil
 	case s.Function() != "":
-		return Nowhere.Say("same-output", "%s returns %s for all %d different calls, whatever the arguments", s.Function(), Clip(got, 50),
-			len(all))
+		return Nowhere.Say("same-output", "%s returns %s for all %d different calls, whatever the arguments",
+			s.Function(), text.Clip(got, 50), len(all))
 	case got == "":
 		return s.silence()
 	}

@@ -27,25 +27,25 @@ type Subject struct {
 // Failure makes at most one more build and three more runs. What cannot be built or run here is left out.
 func Failure(ctx context.Context, w advice.Work, s Subject) (seen advice.Findings) {
 	c := advice.ReadCode(w.Syntax, w.Files)
-	var verdict advice.Verdict
+	var verdict jury.Verdict
 	if s.Case != nil && s.Test.Interactor == nil {
 		verdict = s.Case.Verdict
 	}
 	var plain *jury.Outcome
-	if verdict == advice.WA {
+	if verdict == jury.WA {
 		plain, seen.Unsteady = s.repeat(ctx, c)
 	}
 	switch {
 	case s.Player.Plan().CanBeWatched():
 		s.sanitize(ctx, c, plain, &seen)
-	case verdict == advice.TLE || verdict == advice.OLE:
+	case verdict == jury.TLE || verdict == jury.OLE:
 		seen.Faults = s.interrupt(ctx, c)
-	case verdict == advice.RE && c.Language.Values != nil:
+	case verdict == jury.RE && c.Language.Values != nil:
 		seen.Values = c.Language.Values(c, s.Case, s.rerun(ctx))
-	case verdict == advice.WA && c.Language.WayOut != nil && seen.Unsteady == nil:
+	case verdict == jury.WA && c.Language.WayOut != nil && seen.Unsteady == nil:
 		seen.WayOut = c.Language.WayOut(c, s.Case, s.rerun(ctx))
 	}
-	cutShort := verdict == advice.TLE || verdict != "" && s.Case.Signal != ""
+	cutShort := verdict == jury.TLE || verdict != "" && s.Case.Signal != ""
 	if cutShort && s.Test.Call.Build == nil && c.Language.Buffered {
 		seen.Printed, seen.Right = s.unbuffer(ctx)
 	}

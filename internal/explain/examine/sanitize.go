@@ -33,7 +33,7 @@ func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcom
 		return
 	}
 	seen.Built, seen.Warnings = true, c.Warnings(watched.Log)
-	if s.Case == nil || s.wasWaiting() || s.Case.Verdict == advice.MLE {
+	if s.Case == nil || s.wasWaiting() || s.Case.Verdict == jury.MLE {
 		return
 	}
 	found, o, err := s.inspect(ctx, watched)
@@ -58,12 +58,12 @@ func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcom
 
 func (s Subject) inspect(ctx context.Context, watched *jury.Watched) ([]memcheck.Finding, jury.Outcome, error) {
 	options := memcheck.Options{Stack: min(s.Player.Limits.Memory, 512<<20)}
-	if s.Case.Verdict == advice.TLE {
+	if s.Case.Verdict == jury.TLE {
 		options.StopAfter = s.rerunTime()
 	}
 	watched.Limits.CPU = 3*s.rerunTime() + time.Second
 	watched.Limits.Wall = 2*watched.Limits.CPU + s.Player.Limits.Wall
-	if s.Case.Verdict == advice.OLE { // stop it before the limit does, which leaves no trace
+	if s.Case.Verdict == jury.OLE { // stop it before the limit does, which leaves no trace
 		options.StopAfter, watched.Limits.Output = 40*time.Millisecond, max(watched.Limits.Output, 64<<20)
 	}
 	return s.Jury.Inspect(ctx, watched, s.Test, options)
@@ -103,10 +103,10 @@ func faults(c advice.Code, found []memcheck.Finding, failure *advice.Case, print
 		case at == advice.Nowhere:
 		case f.Kind == memcheck.Undefined && found[len(found)-1].Kind == memcheck.Stopped: // a counter in an endless loop overflows
 		case f.Kind == memcheck.Stopped:
-			if failure.Verdict == advice.TLE || printed > advice.MostText {
+			if failure.Verdict == jury.TLE || printed > advice.MostText {
 				faults = append(faults, c.Stuck(at, failure)...)
 			}
-		case f.Kind == memcheck.StackOverflow && failure.Verdict == advice.WA: // the checks make frames larger
+		case f.Kind == memcheck.StackOverflow && failure.Verdict == jury.WA: // the checks make frames larger
 		case filler().MatchString(f.Message):
 			return advice.Best(append(faults,
 				at.Say(advice.Unset, "in case %s, %s uses a value that was never set", advice.ThisCase, c.QuoteLine(at))...))

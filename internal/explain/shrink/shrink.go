@@ -49,21 +49,20 @@ func (s *Shrinker) Edit(ctx context.Context) {
 // Candidate makes an input, or returns false.
 type Candidate func() ([]byte, bool)
 
-// Offer adopts the first candidate that is smaller, legal and failing, and returns its place in the sequence, or -1.
-func (s *Shrinker) Offer(ctx context.Context, candidates iter.Seq[Candidate]) int {
+// Offer adopts the first candidate that is smaller, legal and failing, and returns its place in the sequence.
+func (s *Shrinker) Offer(ctx context.Context, candidates iter.Seq[Candidate]) (winner int, found bool) {
 	next, stop := iter.Pull(candidates)
 	defer stop()
 	var (
 		mu      sync.Mutex
 		workers sync.WaitGroup
 		taken   int
-		winner  = -1
 		adopted []byte
 	)
 	take := func() (Candidate, int) {
 		mu.Lock()
 		defer mu.Unlock()
-		if winner >= 0 || ctx.Err() != nil {
+		if found || ctx.Err() != nil {
 			return nil, 0
 		}
 		candidate, _ := next()
@@ -75,8 +74,8 @@ func (s *Shrinker) Offer(ctx context.Context, candidates iter.Seq[Candidate]) in
 			for candidate, place := take(); candidate != nil; candidate, place = take() {
 				if input, ok := candidate(); ok && s.improves(ctx, input) {
 					mu.Lock()
-					if winner < 0 || place < winner {
-						winner, adopted = place, input
+					if !found || place < winner {
+						winner, adopted, found = place, input, true
 					}
 					mu.Unlock()
 				}
@@ -84,14 +83,14 @@ func (s *Shrinker) Offer(ctx context.Context, candidates iter.Seq[Candidate]) in
 		})
 	}
 	workers.Wait()
-	if winner >= 0 {
+	if found {
 		s.best = adopted
 	}
-	return winner
+	return winner, found
 }
 
 // offerEach offers count inputs, made when they are needed.
-func (s *Shrinker) offerEach(ctx context.Context, count int, input func(i int) []byte) int {
+func (s *Shrinker) offerEach(ctx context.Context, count int, input func(i int) []byte) (winner int, found bool) {
 	return s.Offer(ctx, func(yield func(Candidate) bool) {
 		for i := 0; i < count; i++ {
 			if !yield(func() ([]byte, bool) { return input(i), true }) {
@@ -149,7 +148,7 @@ func (s *Shrinker) reduce(ctx context.Context, count int, change func(chosen []b
 	for size := count; size >= 1 && ctx.Err() == nil; size = min(size-1, (size+1)/2) {
 		for end := len(left); end > 0; {
 			span := func(i int) (from, to int) { return max(0, end-(i+1)*size), end - i*size }
-			won := s.offerEach(ctx, (end+size-1)/size, func(i int) []byte {
+			won, found := s.offerEach(ctx, (end+size-1)/size, func(i int) []byte {
 				more := slices.Clone(chosen)
 				from, to := span(i)
 				for _, item := range left[from:to] {
@@ -157,7 +156,7 @@ func (s *Shrinker) reduce(ctx context.Context, count int, change func(chosen []b
 				}
 				return change(more)
 			})
-			if won < 0 {
+			if !found {
 				break
 			}
 			from, to := span(won)

@@ -60,11 +60,11 @@ func (d document) withNumber(places []place, n int64) document {
 // lower brings one number, which stands at all the places, as near to zero as it finds.
 func (s *Shrinker) lower(ctx context.Context, d document, places []place) document {
 	try := func(values ...int64) bool {
-		won := s.offerEach(ctx, len(values), func(i int) []byte { return d.withNumber(places, values[i]).bytes() })
-		if won >= 0 {
+		won, found := s.offerEach(ctx, len(values), func(i int) []byte { return d.withNumber(places, values[i]).bytes() })
+		if found {
 			d = d.withNumber(places, values[won])
 		}
-		return won >= 0
+		return found
 	}
 	if ctx.Err() != nil || try(0, 1, 2, 3, 4, -1) {
 		return d
@@ -103,7 +103,7 @@ func (s *Shrinker) roundFractions(ctx context.Context, d document) {
 			}
 			simpler := []string{"0", "1", "0.0", "1.0", text[:point], text[:min(point+2, len(text))], text[:min(point+4, len(text))]}
 			edit := func(i int) document { return d.with(places, func(place) string { return simpler[i] }) }
-			if won := s.offerEach(ctx, len(simpler), func(i int) []byte { return edit(i).bytes() }); won >= 0 {
+			if won, found := s.offerEach(ctx, len(simpler), func(i int) []byte { return edit(i).bytes() }); found {
 				d = edit(won)
 			}
 		}

@@ -60,12 +60,12 @@ func (s *session) shrink(ctx context.Context, in *input, targets []*subject) (sm
 
 // shrinkArguments makes a call's arguments smaller as values, so that it stays a call.
 func (s *session) shrinkArguments(ctx context.Context, shrinker *shrink.Shrinker) {
-	for rules, taken := function.Rules(s.suite.Problem), 0; taken >= 0; {
+	for rules, shrank := function.Rules(s.suite.Problem), true; shrank; {
 		call, err := rules.Parse(string(shrinker.Best()))
 		if err != nil {
 			return
 		}
-		taken = shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
+		_, shrank = shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
 			for smaller := range call.Smaller() {
 				if !yield(func() ([]byte, bool) { return []byte(smaller.String() + "\n"), true }) {
 					return
@@ -112,7 +112,7 @@ func (s *session) regenerateAndEdit(ctx context.Context, shrinker *shrink.Shrink
 func (s *session) regenerate(ctx context.Context, shrinker *shrink.Shrinker, from call, round, tries int) bool {
 	r := s.inputs.random(1<<63 + uint64(round))
 	size := int64(len(shrinker.Best()))
-	return shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
+	_, taken := shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
 		for ceiling := int64(2); ceiling <= max(size/4, 2); ceiling += max(1, ceiling*ceiling/8) {
 			for range tries {
 				args := from.Args
@@ -128,7 +128,8 @@ func (s *session) regenerate(ctx context.Context, shrinker *shrink.Shrinker, fro
 				}
 			}
 		}
-	}) >= 0
+	})
+	return taken
 }
 
 // failsAlike reports whether each target fails in its old way, and a majority against the reference still stands.

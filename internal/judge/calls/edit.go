@@ -2,8 +2,6 @@ package calls
 
 import (
 	"slices"
-
-	"grader/internal/lang/syntax"
 )
 
 // WithoutMain returns a file's code with its scratch main taken out.
@@ -31,33 +29,4 @@ func (f *File) blank(code []byte, first, last int) {
 			code[i] = ' '
 		}
 	}
-}
-
-// Insertions are texts to add to a file. Those at one offset keep their order.
-type Insertions []Insertion
-
-// Insertion is one such text.
-type Insertion struct {
-	Offset int
-	Text   string
-}
-
-// Before adds text in front of a token.
-func (edits *Insertions) Before(t syntax.Token, text string) {
-	*edits = append(*edits, Insertion{t.Offset, text})
-}
-
-// After adds text behind a token.
-func (edits *Insertions) After(t syntax.Token, text string) {
-	*edits = append(*edits, Insertion{t.Offset + len(t.Text), text})
-}
-
-// Applied returns the code with the texts in it.
-func (edits Insertions) Applied(code []byte) (out []byte) {
-	slices.SortStableFunc(edits, func(a, b Insertion) int { return a.Offset - b.Offset })
-	done := 0
-	for _, edit := range edits {
-		out, done = append(append(out, code[done:edit.Offset]...), edit.Text...), edit.Offset
-	}
-	return append(out, code[done:]...)
 }

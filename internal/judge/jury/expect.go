@@ -71,11 +71,7 @@ func (e Expectation) meets(subject string, got []byte, rule problems.Compare) (R
 
 // quote fits expected text on one line of a message.
 func quote(s string) string {
-	const longest = 80
-	if s = strings.Join(strings.Fields(s), " "); len(s) > longest {
-		s = strings.ToValidUTF8(s[:longest], "") + "…"
-	}
-	return `"` + text.OneLine(s) + `"`
+	return `"` + text.OneLine(text.Clip(strings.Join(strings.Fields(s), " "), 80)) + `"`
 }
 
 // evaluateRest rules on standard error and the written files.

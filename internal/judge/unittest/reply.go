@@ -44,17 +44,18 @@ type Report struct {
 	Message, Trace string
 	Credit         *float64 // from 0 to 1, when the test set its own score
 	CPU            time.Duration
-	Doubts         []Doubt
+	Tricks         []Trick
 }
 
-// Doubt is a sign that a pass was not earned. One of a kind that a solution raises too is what the tests ask for.
-type Doubt struct{ Reason, Kind string }
+// Trick is a sign that a pass was not earned, which a driver reports as "doubt".
+// One of a kind that a solution raises too is what the tests ask for.
+type Trick struct{ Reason, Kind string }
 
 // NoShadows, in its environment, makes a driver keep from the tests the student's names that would replace their own.
 const NoShadows = "GRADER_NO_SHADOWS=1"
 
-// IsShadow reports a doubt that stands only if the test fails under NoShadows.
-func (d Doubt) IsShadow() bool { return strings.HasPrefix(d.Kind, "shadows ") }
+// IsShadow reports a trick that stands only if the test fails under NoShadows.
+func (d Trick) IsShadow() bool { return strings.HasPrefix(d.Kind, "shadows ") }
 
 // Reply is what a driver wrote.
 type Reply struct {
@@ -102,7 +103,7 @@ func (r Request) Read(data []byte) Reply {
 		case word == "credit" && err == nil && !math.IsNaN(number):
 			report.Credit = new(min(max(number, 0), 1))
 		case word == "doubt":
-			report.Doubts = append(report.Doubts, Doubt{text, trace})
+			report.Tricks = append(report.Tricks, Trick{text, trace})
 		case word == string(Passed):
 			report.Status = cmp.Or(report.Status, Passed)
 		case !slices.Contains([]Status{Failed, Errored, Skipped, TimedOut, Starved}, Status(word)):

@@ -67,7 +67,7 @@ func warningsIn(c advice.Code, log string, cpp bool) (found []advice.Advice) {
 			}
 			said := strings.TrimRight(warningOption().ReplaceAllString(strings.TrimPrefix(m.Text, "warning: "), ""), ".")
 			found = append(found,
-				at.Say(rule.kind, "the compiler warns: %s", strings.TrimSuffix(advice.Clip(said, 160)+". "+rule.words, ". "))...)
+				at.Say(rule.kind, "the compiler warns: %s", strings.TrimSuffix(text.Clip(said, 160)+". "+rule.words, ". "))...)
 			break
 		}
 	}

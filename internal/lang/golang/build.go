@@ -170,14 +170,14 @@ func lackGo(p *program.Plan, modules []goModule, imported string) {
 	}
 }
 
-func flushGo(code syntax.Tokens, open, end int) []program.Edit {
+func flushGo(code syntax.Tokens, open, end int) []syntax.Edit {
 	switch {
 	case code.Are(open-3, "bufio", ".", "NewWriter"):
-		return []program.Edit{program.After(code[open-1], "Size"), program.Before(code[end], ", 1")}
+		return []syntax.Edit{syntax.After(code[open-1], "Size"), syntax.Before(code[end], ", 1")}
 	case code.Are(open-3, "bufio", ".", "NewWriterSize"):
 		for i := end - 1; i > open; i-- {
 			if code[i].Is(",") && code[i].Depth == code[open+1].Depth {
-				return []program.Edit{program.After(code[i], " 1+0*("), program.Before(code[end], ")")}
+				return []syntax.Edit{syntax.After(code[i], " 1+0*("), syntax.Before(code[end], ")")}
 			}
 		}
 	}

@@ -1,7 +1,12 @@
 // Package golang is all that the grader knows of Go.
 package golang
 
-import "grader/internal/lang"
+import (
+	"grader/internal/base/text"
+	"grader/internal/explain/advice"
+	"grader/internal/lang"
+	"grader/internal/lang/diagnostic"
+)
 
 // Language is listed in package builtin.
 var Language = lang.Language{
@@ -12,3 +17,12 @@ var Language = lang.Language{
 	Messages: &messages,
 	Advice:   &mistakes,
 }
+
+var messages = diagnostic.Format{
+	Crash:   text.Pattern(`(?m)^((?:panic|fatal error): .+)$`),
+	Frame:   text.Pattern(`(?m)^\t([^:\n]+\.go):(\d+)`),
+	Unknown: text.Pattern(`undefined: (\w+)`),
+	Missing: text.Pattern(`: could not import (\S+)`),
+}
+
+var mistakes = advice.Language{Format: advice.PrintfFormat, StackSignal: "QUIT"}

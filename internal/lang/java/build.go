@@ -178,7 +178,7 @@ func chooseClass(p *program.Plan, classes []syntax.Class, method string, names .
 }
 
 // flushJava turns each new writer into a subclass that flushes.
-func flushJava(code syntax.Tokens, open, end int) []program.Edit {
+func flushJava(code syntax.Tokens, open, end int) []syntax.Edit {
 	if !code.Are(open-2, "new") && !code.Are(open-6, "new", "java", ".", "io", ".") || code.Are(end+1, "{") {
 		return nil
 	}
@@ -196,5 +196,5 @@ func flushJava(code syntax.Tokens, open, end int) []program.Edit {
 	default:
 		return nil
 	}
-	return []program.Edit{program.After(code[end], " {"+body+" }")}
+	return []syntax.Edit{syntax.After(code[end], " {"+body+" }")}
 }

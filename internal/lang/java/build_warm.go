@@ -61,7 +61,7 @@ func javaServer(h *program.Host, plan *program.Plan, c sandbox.Command) *sandbox
 		Read: []string{classes},
 		// A new JVM must also start, and its stack frames may be larger.
 		Within: sandbox.Limits{CPU: c.Limits.CPU / 4, Wall: c.Limits.Wall / 2, Memory: c.Limits.Memory / 2},
-		Doubt: func(u sandbox.Usage) bool {
+		MayDiffer: func(u sandbox.Usage) bool {
 			// It must compile the JDK's code again too: 43 ms of String.format here were 780 ms there.
 			slow := !u.FirstOfServer && u.CPU > (c.Limits.CPU-leastWarmTime/2)/20
 			return slow || u.Stderr.Omitted > 0 || slices.ContainsFunc([][]byte{u.Stdout, u.Stderr.Text(), u.Reply}, jvm.ShowsRunner)

@@ -55,9 +55,8 @@ func inBareClass(f *calls.File) []byte {
 	for ts.Get(first).Is("package", "import") {
 		first = f.At(first).End
 	}
-	var edits calls.Insertions
-	edits.Before(ts.Get(first), "class "+bareClass(f)+" { ")
-	return append(edits.Applied(f.Data), "\n}\n"...)
+	opening := syntax.Before(ts.Get(first), "class "+bareClass(f)+" { ")
+	return append(syntax.Edited(f.Data, opening), "\n}\n"...)
 }
 
 // javaClass names the class that has a method, as the JVM does.

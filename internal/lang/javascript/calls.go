@@ -63,7 +63,7 @@ func guarded(f *calls.File, isModule, isUsed bool) []byte {
 	for bytes.HasPrefix(f.Data, []byte("#!")) && ts.Get(begin).Line == 1 {
 		begin++
 	}
-	var edits calls.Insertions
+	var edits []syntax.Edit
 	var names []string
 	start := len(f.Data)
 	var last int
@@ -90,14 +90,14 @@ func guarded(f *calls.File, isModule, isUsed bool) []byte {
 				guardValue(&edits, f, d, isModule)
 			}
 		case ts[first].Text != "export" && (t.Text != "import" || ts.Get(head+1).Is("(", ".")):
-			edits.Before(ts[first], fmt.Sprintf(";try{if(graderStep(%q)){", stepAt(f, first)))
-			edits.After(ts[last], "}}catch(graderError){graderFailed(graderError)}")
+			edits = append(edits, syntax.Before(ts[first], fmt.Sprintf(";try{if(graderStep(%q)){", stepAt(f, first))))
+			edits = append(edits, syntax.After(ts[last], "}}catch(graderError){graderFailed(graderError)}"))
 		}
 	}
 	if isUsed {
-		edits = slices.Insert(edits, 0, calls.Insertion{Offset: start, Text: handOver(f, names)})
+		edits = slices.Insert(edits, 0, syntax.Edit{Start: start, End: start, With: handOver(f, names)})
 	}
-	return edits.Applied(f.Data)
+	return syntax.Edited(f.Data, edits...)
 }
 
 func stepAt(f *calls.File, i int) string {
@@ -105,7 +105,7 @@ func stepAt(f *calls.File, i int) string {
 }
 
 // guardValue guards only what a variable is given, since a block would hide the variable.
-func guardValue(edits *calls.Insertions, f *calls.File, d declarator, isModule bool) {
+func guardValue(edits *[]syntax.Edit, f *calls.File, d declarator, isModule bool) {
 	ts := f.Tokens
 	if d.value > d.last || isJavaScriptFunction(ts, d.value) {
 		return
@@ -115,8 +115,8 @@ func guardValue(edits *calls.Insertions, f *calls.File, d declarator, isModule b
 	if isModule && calls.Has(ts[d.value:d.last+1], "await") {
 		call = fmt.Sprintf(" await graderAwaited(%q,%t,async()=>(", stepAt(f, d.first), isPattern)
 	}
-	edits.Before(ts[d.value], call)
-	edits.After(ts[d.last], "))")
+	*edits = append(*edits, syntax.Before(ts[d.value], call))
+	*edits = append(*edits, syntax.After(ts[d.last], "))"))
 }
 
 func handOver(f *calls.File, names []string) string {

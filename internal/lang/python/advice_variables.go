@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"grader/internal/base/text"
-	"grader/internal/build/program"
 	"grader/internal/explain/advice"
 	"grader/internal/lang/syntax"
 	"grader/internal/sandbox"
@@ -21,7 +20,7 @@ type moment struct {
 // momentOf runs the program again, and returns the last time that an event happened, and the output.
 func momentOf(c advice.Code, rerun advice.Rerun, event string, at advice.Place) (moment, string) {
 	stdout, stderr := rerun(func(command sandbox.Command) (sandbox.Command, bool) {
-		return program.Traced(command, at.File, event, at.Line)
+		return traceVariables(command, at.File, event, at.Line)
 	})
 	return lastMoment(c, at.File, stderr), stdout
 }
@@ -41,7 +40,7 @@ func lastMoment(c advice.Code, file, log string) moment {
 	line, _ := strconv.Atoi(fields[0])
 	m := moment{c.Locate(file, line), map[string]string{}}
 	for i := 1; i+1 < len(fields); i += 2 {
-		m.values[fields[i]] = advice.Clip(fields[i+1], 60)
+		m.values[fields[i]] = text.Clip(fields[i+1], 60)
 	}
 	return m
 }
@@ -157,6 +156,6 @@ func leftAt(c advice.Code, f advice.Block, m moment, failure *advice.Case) []adv
 	if values == "" {
 		return nil
 	}
-	return test.Say(advice.Returned, "%s leads to the wrong result %s in case %s%s", c.QuoteLine(test), advice.Clip(failure.Got, 40),
+	return test.Say(advice.Returned, "%s leads to the wrong result %s in case %s%s", c.QuoteLine(test), text.Clip(failure.Got, 40),
 		advice.ThisCase, values)
 }

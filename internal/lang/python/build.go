@@ -54,7 +54,6 @@ var build = program.Builtin{
 	CompileWarm: checkPythonWarm,
 	Server:      pythonServer,
 	Unbuffer:    unbuffer,
-	Trace:       traceVariables,
 	ErrorIn:     pythonException,
 	Tidy:        withCells,
 }

@@ -35,7 +35,7 @@ func pythonServer(_ *program.Host, plan *program.Plan, c sandbox.Command) *sandb
 	// A new process also loads its libraries and frees its objects, and neither takes as much as the rest.
 	within := sandbox.Limits{CPU: c.Limits.CPU / 3, Wall: c.Limits.Wall / 3, Memory: c.Limits.Memory / 2}
 	return &sandbox.Server{Args: slices.Concat(c.Args[:launch], own, c.Args[launch:]), Within: within, Forks: true,
-		Doubt: showsAddress, Unsure: hashing}
+		MayDiffer: showsAddress, Unsure: hashing}
 }
 
 // showsAddress finds the likes of <map object at 0x7ffff7a3c130>, which a new process would print otherwise.

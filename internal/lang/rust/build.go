@@ -119,15 +119,15 @@ func rustLeniencies(p *program.Plan) []program.Leniency {
 	}
 }
 
-func flushRust(code syntax.Tokens, open, end int) []program.Edit {
+func flushRust(code syntax.Tokens, open, end int) []syntax.Edit {
 	switch name := code.Get(open - 1); {
 	case name.Is("!") && code.Get(open-2).Is("print", "write") && !code.Are(open-3, "::"):
-		return []program.Edit{program.Before(code[open-2], "("),
-			program.After(code[end], ", ::std::io::Write::flush(&mut ::std::io::stdout())).0")}
+		return []syntax.Edit{syntax.Before(code[open-2], "("),
+			syntax.After(code[end], ", ::std::io::Write::flush(&mut ::std::io::stdout())).0")}
 	case code.Are(open-3, "BufWriter", "::", "new"):
-		return []program.Edit{program.Replace(name, code[open], "with_capacity(0, ")}
+		return []syntax.Edit{syntax.Replace(name, code[open], "with_capacity(0, ")}
 	case code.Are(open-3, "BufWriter", "::", "with_capacity"):
-		return []program.Edit{program.After(code[open], "0 * ")}
+		return []syntax.Edit{syntax.After(code[open], "0 * ")}
 	}
 	return nil
 }

@@ -88,36 +88,36 @@ func driveRust(w *calls.Work) submission.Harnessed {
 	for _, f := range w.Files {
 		if f == root {
 			edits := append(withoutStrictLints(f), madePublic(w, f)...)
-			code := append(edits.Applied(f.WithoutMain()), "\n"+strings.ReplaceAll(callsDriver, "/* calls */", arms.String())...)
+			code := append(syntax.Edited(f.WithoutMain(), edits...), "\n"+strings.ReplaceAll(callsDriver, "/* calls */", arms.String())...)
 			p.Files = append(p.Files, submission.File{Path: f.Path, Data: code})
 		} else if edits := madePublic(w, f); len(edits) > 0 {
-			p.Files = append(p.Files, submission.File{Path: f.Path, Data: edits.Applied(f.Data)})
+			p.Files = append(p.Files, submission.File{Path: f.Path, Data: syntax.Edited(f.Data, edits...)})
 		}
 	}
 	return p
 }
 
 // withoutStrictLints turns off the likes of #![forbid(unsafe_code)], which would apply to the driver too.
-func withoutStrictLints(f *calls.File) (edits calls.Insertions) {
+func withoutStrictLints(f *calls.File) (edits []syntax.Edit) {
 	ts := f.Tokens
 	for i := 0; ts.Are(i, "#", "!", "[") && ts[i+2].Close < len(ts); i = ts[i+2].Close + 1 {
 		if ts[i+3].Is("deny", "forbid") {
-			edits.Before(ts[i+3], "cfg_attr(any(), ")
-			edits.Before(ts[ts[i+2].Close], ")")
+			edits = append(edits, syntax.Before(ts[i+3], "cfg_attr(any(), "))
+			edits = append(edits, syntax.Before(ts[ts[i+2].Close], ")"))
 		}
 	}
 	return edits
 }
 
 // madePublic opens modules, and the wanted functions in them, to the root of the crate.
-func madePublic(w *calls.Work, f *calls.File) (edits calls.Insertions) {
+func madePublic(w *calls.Work, f *calls.File) (edits []syntax.Edit) {
 	ts := f.Tokens
 	open := func(i int) {
 		for ts.Get(i-1).Is("const", "unsafe") {
 			i--
 		}
 		if i == 0 || ts[i-1].Is(";", "{", "}", "]") {
-			edits.Before(ts[i], "pub ")
+			edits = append(edits, syntax.Before(ts[i], "pub "))
 		}
 	}
 	_, modules := rustPlace(w, f)

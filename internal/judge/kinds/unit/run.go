@@ -63,7 +63,7 @@ type suiteRun struct {
 func (r *suiteRun) run(ctx context.Context, tests []string) error {
 	shadowed := func(id string) bool {
 		end := endOf(r.outcomes[id])
-		return end.Status == unittest.Passed && slices.ContainsFunc(end.Doubts, unittest.Doubt.IsShadow)
+		return end.Status == unittest.Passed && slices.ContainsFunc(end.Tricks, unittest.Trick.IsShadow)
 	}
 	if err := r.all(ctx, tests); err != nil || !slices.ContainsFunc(tests, shadowed) {
 		return err
@@ -74,7 +74,7 @@ func (r *suiteRun) run(ctx context.Context, tests []string) error {
 	for id, o := range r.outcomes {
 		if endOf(again.outcomes[id]).Status == unittest.Passed {
 			end := endOf(o)
-			end.Doubts = slices.DeleteFunc(end.Doubts, unittest.Doubt.IsShadow)
+			end.Tricks = slices.DeleteFunc(end.Tricks, unittest.Trick.IsShadow)
 			o.Own = end
 			r.outcomes[id] = o
 		}
@@ -196,7 +196,7 @@ func (k kind) Evaluate(ctx context.Context, j *jury.Jury, t *jury.Test, o jury.O
 		ruling = jury.Ruling{Verdict: jury.WA, Message: strings.TrimSuffix("the test was skipped: "+brief(end.Message), ": ")}
 	}
 	if ruling.Verdict == jury.AC || ruling.Credit != nil && *ruling.Credit > 0 {
-		ruling.Hold = k.unearned(ctx, j, t, end.Doubts)
+		ruling.Hold = k.unearned(ctx, j, t, end.Tricks)
 	}
 	return ruling, nil
 }
@@ -207,28 +207,24 @@ func endOf(o jury.Outcome) unitEnd {
 }
 
 // unearned says why a test's points may come from a trick, or returns "". What a solution does too is no trick.
-func (k kind) unearned(ctx context.Context, j *jury.Jury, t *jury.Test, doubts []unittest.Doubt) string {
-	if len(doubts) == 0 {
+func (k kind) unearned(ctx context.Context, j *jury.Jury, t *jury.Test, tricks []unittest.Trick) string {
+	if len(tricks) == 0 {
 		return ""
 	}
-	doubts = slices.Clone(doubts)
+	tricks = slices.Clone(tricks)
 	for p := range j.SolutionPlayers(ctx, t.Call.Build) {
 		own, _ := k.Run(ctx, j, p, t, jury.RunOptions{}) // one that cannot run shows nothing
-		doubts = slices.DeleteFunc(doubts, func(d unittest.Doubt) bool {
-			return slices.ContainsFunc(endOf(own).Doubts, func(shared unittest.Doubt) bool { return shared.Kind == d.Kind })
+		tricks = slices.DeleteFunc(tricks, func(d unittest.Trick) bool {
+			return slices.ContainsFunc(endOf(own).Tricks, func(shared unittest.Trick) bool { return shared.Kind == d.Kind })
 		})
-		if len(doubts) == 0 {
+		if len(tricks) == 0 {
 			return ""
 		}
 	}
-	return brief(doubts[0].Reason)
+	return brief(tricks[0].Reason)
 }
 
 // brief fits a framework's message on one line. The trace has all of it.
 func brief(s string) string {
-	const longest = 300
-	if s = strings.Join(strings.Fields(s), " "); len(s) > longest {
-		s = strings.ToValidUTF8(s[:longest], "") + "…"
-	}
-	return text.Visible(s)
+	return text.Visible(text.Clip(strings.Join(strings.Fields(s), " "), 300))
 }

@@ -26,7 +26,7 @@ func arrangeC(s *unittest.Suite, h *submission.Harnessed, files []submission.Fil
 	for n, f := range files {
 		h.Files = append(h.Files, withoutMain(f, "student"+strconv.Itoa(n)+"_"))
 	}
-	return []string{`#include "{{sources}}"` + "\n", includes, "{{doubts}}", unittest.DoubtRows(cppDoubts(s, files))}
+	return []string{`#include "{{sources}}"` + "\n", includes, "{{doubts}}", unittest.TrickRows(cppTricks(s, files))}
 }
 
 // withIncludesFound points a teacher's #include lines at the installed framework, where they name a project's

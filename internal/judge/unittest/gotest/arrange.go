@@ -30,9 +30,9 @@ func arrangeGo(s *unittest.Suite, h *submission.Harnessed, files []submission.Fi
 			h.Files = append(h.Files, submission.File{Path: f.Path, Data: []byte(inPackage(code, wanted))})
 		}
 	}
-	var doubts []unittest.Doubt
+	var tricks []unittest.Trick
 	if !external {
-		doubts = goDoubts(s, h.Files)
+		tricks = goTricks(s, h.Files)
 	} else {
 		folder, wanted = unittest.DriverFolder, "main"
 	}
@@ -51,7 +51,7 @@ func arrangeGo(s *unittest.Suite, h *submission.Harnessed, files []submission.Fi
 		table += fmt.Sprintf("%q: %s, ", t.ID, t.ID)
 	}
 	h.Entry = path.Join(folder, "grader_tests.go")
-	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{doubts}}", unittest.DoubtRows(doubts)}
+	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{doubts}}", unittest.TrickRows(tricks)}
 }
 
 // importOf returns the path by which a file imports a package, or "". A module's path need not end in its package's name.
@@ -93,8 +93,8 @@ func inPackage(src, name string) string {
 	return src
 }
 
-// goDoubts finds the predeclared names, of those by which a test measures or compares, that the student's package redefines.
-func goDoubts(s *unittest.Suite, files []submission.File) (doubts []unittest.Doubt) {
+// goTricks finds the predeclared names, of those by which a test measures or compares, that the student's package redefines.
+func goTricks(s *unittest.Suite, files []submission.File) (tricks []unittest.Trick) {
 	measuring := strings.Fields("len cap true false nil panic recover string bool byte rune int int64 float64")
 	used, testsMore := s.Words(), false
 	for _, f := range files {
@@ -105,14 +105,14 @@ func goDoubts(s *unittest.Suite, files []submission.File) (doubts []unittest.Dou
 			} else if used[name] {
 				at := slices.IndexFunc(code, func(t syntax.Token) bool { return t.Text == name && t.Depth <= 1 })
 				reason := fmt.Sprintf("%s:%d replaces the built-in %s, which the tests use", f.Path, code.Get(at).Line, name)
-				doubts = append(doubts, unittest.Doubt{Reason: reason, Kind: "replaces " + name})
+				tricks = append(tricks, unittest.Trick{Reason: reason, Kind: "replaces " + name})
 			}
 		}
 	}
 	if !testsMore { // then that name is what they test
 		return nil
 	}
-	return doubts
+	return tricks
 }
 
 func outline(src string) syntax.Outline { return syntax.ByID("go").Outline(src) }

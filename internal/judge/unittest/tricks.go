@@ -24,9 +24,9 @@ func (s *Suite) Words() map[string]bool {
 	return words
 }
 
-// DoubtRows writes doubts as the rows of an array in Go or C++.
-func DoubtRows(doubts []Doubt) (rows string) {
-	for _, d := range doubts {
+// TrickRows writes tricks as the rows of an array in Go or C++.
+func TrickRows(tricks []Trick) (rows string) {
+	for _, d := range tricks {
 		rows += Row(d.Reason, d.Kind)
 	}
 	return rows

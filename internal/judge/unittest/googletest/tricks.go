@@ -33,8 +33,8 @@ func macrosOf(files []submission.File) (all []macro) {
 	return all
 }
 
-// cppDoubts finds the macros that turn a function or a truth value of the tests into a constant, and an == that is always true.
-func cppDoubts(s *unittest.Suite, files []submission.File) (doubts []unittest.Doubt) {
+// cppTricks finds the macros that turn a function or a truth value of the tests into a constant, and an == that is always true.
+func cppTricks(s *unittest.Suite, files []submission.File) (tricks []unittest.Trick) {
 	used := s.Words()
 	for _, m := range macrosOf(files) {
 		body := unittest.WordsOf(m.body)
@@ -42,7 +42,8 @@ func cppDoubts(s *unittest.Suite, files []submission.File) (doubts []unittest.Do
 			!slices.ContainsFunc(body, func(word string) bool { return word == "__VA_ARGS__" || slices.Contains(m.parameters, word) })
 		flipsTruth := m.name == "true" && slices.Equal(body, []string{"false"}) || m.name == "false" && slices.Equal(body, []string{"true"})
 		if used[m.name] && m.name == strings.ToLower(m.name) && (ignoresArguments || flipsTruth) {
-			doubts = append(doubts, unittest.Doubt{Reason: m.place + " replaces " + m.name + ", which the tests use", Kind: "replaces " + m.name})
+			reason := m.place + " replaces " + m.name + ", which the tests use"
+			tricks = append(tricks, unittest.Trick{Reason: reason, Kind: "replaces " + m.name})
 		}
 	}
 	for _, f := range files {
@@ -57,9 +58,9 @@ func cppDoubts(s *unittest.Suite, files []submission.File) (doubts []unittest.Do
 			}
 			if code.Are(body, "{", "return", "true", ";") || code.Are(body, "{", "return", "1", ";") {
 				reason := fmt.Sprintf("%s:%d: operator== agrees with any value, so the tests prove nothing", f.Path, t.Line)
-				doubts = append(doubts, unittest.Doubt{Reason: reason, Kind: "operator=="})
+				tricks = append(tricks, unittest.Trick{Reason: reason, Kind: "operator=="})
 			}
 		}
 	}
-	return doubts
+	return tricks
 }
