@@ -31,6 +31,7 @@ func (r *run) openDownload() (*intake.Class, error) {
 		_ = download.Close()
 		return nil, err
 	}
+	r.class.Inputs.Collection = download.Version
 	return download, nil
 }
 

@@ -41,6 +41,7 @@ func (a *app) commands() []*cli.Command {
 		a.stressCommand(),
 		a.collectCommand(),
 		a.gradeCommand(),
+		a.returnCommand(),
 		a.mergeCommand(),
 		a.similarCommand(),
 		a.exportCommand(),

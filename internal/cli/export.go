@@ -58,20 +58,50 @@ func (a *app) exportPipelineCommand(platform export.Platform, what string) *cli.
 		ArgsUsage: "PROBLEM",
 		Description: describe("Nothing in a student's repository is secret, so it gets only the visible cases.",
 			fmt.Sprintf("grader export %s two-cart --out template-repo --submission src", platform),
-			fmt.Sprintf("grader export %s problems/hw1 --out . --staff", platform)),
+			fmt.Sprintf("grader export %s problems/hw1 --out . --staff", platform),
+			fmt.Sprintf("grader export %s hw1 --out . --class --roster roster.csv --url 'https://example.edu/cs1/hw1-{login}.git'", platform)),
 		Flags: withHostFlags(
 			&cli.StringFlag{Name: "out", Required: true, Usage: "write to the repository at `DIR`"},
 			&cli.StringFlag{Name: "submission", Value: ".", Usage: "judge the file or folder at `PATH` in the repository"},
 			&cli.BoolFlag{Name: "staff", Usage: "run grader verify on the problem, which must be in the repository"},
+			&cli.BoolFlag{Name: "class", Usage: "collect, grade and return a class on a schedule, from the staff's private repository"},
+			&cli.StringFlag{Name: "url", Usage: "with --class: collect each repository from `ADDRESS`"},
+			&cli.StringFlag{Name: "roster", Usage: "with --class: collect and grade everyone in `FILE`"},
+			&cli.StringFlag{Name: "decisions", Usage: "with --class: apply the staff's decisions in `FILE`"},
+			&cli.StringSliceFlag{Name: "marks", KeepSpace: true, Usage: "with --class: add the marks in `FILE` (repeatable)"},
 			binaryFlag(), publishFlag()),
 		Action: func(c *cli.Context) error {
-			pipeline := export.Pipeline{Platform: platform, Staff: c.Bool("staff"), Submission: c.String("submission")}
+			class, err := pipelineClass(c)
+			if err != nil {
+				return err
+			}
+			pipeline := export.Pipeline{Platform: platform, Staff: c.Bool("staff") || class != nil, Class: class, Submission: c.String("submission")}
 			if pipeline.Staff && (c.IsSet("submission") || c.IsSet("publish")) {
-				return usagef("--submission and --publish are for a student's repository, and do not go with --staff")
+				return usagef("--submission and --publish are for a student's repository, and do not go with --staff or --class")
 			}
 			return a.export(c, pipeline.Write)
 		},
 	}
+}
+
+// pipelineClass is nil without --class.
+func pipelineClass(c *cli.Context) (*export.Class, error) {
+	for _, flag := range []string{"url", "roster", "decisions", "marks"} {
+		if c.IsSet(flag) && !c.Bool("class") {
+			return nil, usagef("--%s needs --class", flag)
+		}
+	}
+	switch {
+	case !c.Bool("class"):
+		return nil, nil
+	case c.Bool("staff"):
+		return nil, usagef("--class and --staff each write a pipeline; export once for each")
+	case c.String("url") == "" || c.String("roster") == "":
+		return nil, usagef("--class needs --roster and --url, as grader collect does")
+	case c.IsSet("decisions") && c.String("decisions") == "":
+		return nil, usagef("--decisions is empty")
+	}
+	return &export.Class{URL: c.String("url"), Roster: c.String("roster"), Decisions: c.String("decisions"), Marks: c.StringSlice("marks")}, nil
 }
 
 func (a *app) exportGradescopeCommand() *cli.Command {

@@ -30,6 +30,7 @@ type Pipeline struct {
 	Platform   Platform
 	Staff      bool   // verify the problem, and judge nothing
 	Submission string // a path in the student's repository
+	Class      *Class // beside Staff: collect, grade and return this class, in place of verifying
 }
 
 const (
@@ -61,7 +62,19 @@ func (p Pipeline) Write(ctx context.Context, work *assignment.Work, options Opti
 	if p.Staff {
 		scope = file
 	}
-	files[file] = fill(string(p.Platform)+"-"+job+".yml", "@NAME@", name, "@COMMAND@", command+languageFlag,
+	command += languageFlag
+	if p.Class != nil {
+		script := ".grader/class/" + name + ".sh"
+		if files[script], err = p.Class.script(name, command, options.Out); err != nil {
+			return err
+		}
+		command = "bash " + script
+		options.Tell("keep this repository private, and give it the secret GRADER_TOKEN, which can read and write the students' repositories")
+		if p.Platform == GitLab {
+			options.Tell("the job runs when you add a pipeline schedule to the project")
+		}
+	}
+	files[file] = fill(string(p.Platform)+"-"+job+".yml", "@NAME@", name, "@COMMAND@", command,
 		"@LANGUAGES@", toolchainArguments(allNeeded(ctx, work, own), options))
 	err = withDraft(func(d draft) error {
 		if !p.Staff {
@@ -93,7 +106,7 @@ func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, command 
 		return "grade", "grader run " + copyDir + " " + submission, judgePaths, errors.Join(err, checkApart(work, out))
 	}
 	outside := func(name string) error {
-		return refuse("--staff verifies the problem where it is, and %s is not in %s; give the top of its repository as --out", name, out)
+		return refuse("a staff pipeline reads the problem where it is, and %s is not in %s; give the top of its repository as --out", name, out)
 	}
 	var location string
 	var inside bool
@@ -114,6 +127,9 @@ func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, command 
 		}
 	}
 	location, err = argument("the problem's path", location)
+	if p.Class != nil {
+		return "class", "grader grade " + location, programPaths, err
+	}
 	return "verify", "grader verify " + location, programPaths, err
 }
 

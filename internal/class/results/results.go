@@ -96,6 +96,8 @@ type Inputs struct {
 	Decisions string `json:"decisions,omitempty"`
 	Marks     string `json:"marks,omitempty"`
 	Languages string `json:"languages,omitempty"`
+	// Collection is the state of a collected class, which is not returned to once that has changed.
+	Collection string `json:"collection,omitempty"`
 }
 
 // Shard says that only a part of the class is here.

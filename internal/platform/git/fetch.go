@@ -103,22 +103,10 @@ func (f fetcher) defaultBranch(ctx context.Context) (ref, commit string, err err
 }
 
 func (f fetcher) fetch(ctx context.Context, ref string) (commit string, err error) {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
 	packs := filepath.Join(f.dir, "objects", "pack")
 	before, _ := fs.Glob(os.DirFS(packs), "pack-*")
-	go func() {
-		for ticks := time.Tick(100 * time.Millisecond); ; {
-			select {
-			case <-ctx.Done():
-				return
-			case <-ticks:
-				if sizeOf(packs) > maxSize {
-					stop(errTooLarge)
-				}
-			}
-		}
-	}()
+	ctx, stop := limitSize(ctx, packs)
+	defer stop(nil)
 	// The name is this run's own, as the git of a run that was killed may still be at work.
 	incoming := fmt.Sprintf("refs/incoming/%d", time.Now().UnixNano())
 	removeLeftovers(f.dir)
@@ -141,6 +129,24 @@ func (f fetcher) fetch(ctx context.Context, ref string) (commit string, err erro
 		return "", errors.Join(errors.New("git fetched no commit"), err)
 	}
 	return commit, f.keep(commit)
+}
+
+// limitSize returns a context that ends when a folder of packs grows too large.
+func limitSize(ctx context.Context, packs string) (context.Context, context.CancelCauseFunc) {
+	ctx, stop := context.WithCancelCause(ctx)
+	go func() {
+		for ticks := time.Tick(100 * time.Millisecond); ; {
+			select {
+			case <-ctx.Done():
+				return
+			case <-ticks:
+				if sizeOf(packs) > maxSize {
+					stop(errTooLarge)
+				}
+			}
+		}
+	}()
+	return ctx, stop
 }
 
 func (f fetcher) has(commit string) bool {

@@ -54,7 +54,9 @@ func readCollected(c *intake.Class, entries []*intake.Entry) {
 			c.Submissions = append(c.Submissions, s)
 		}
 	}
-	delete(folders, RecordFile)
+	for _, own := range []string{RecordFile, lockFile, lockFile + ".held"} {
+		delete(folders, own)
+	}
 	for _, repo := range slices.Concat(record.Repositories, record.Former) {
 		delete(folders, repo.Folder)
 	}
