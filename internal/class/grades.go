@@ -49,6 +49,9 @@ func (s *sheet) writeGrades(w io.Writer) error {
 		if r.Attempt != nil {
 			notes = append(notes, r.Attempt.Summary)
 		}
+		if points := r.RemarkPoints(); points != 0 {
+			notes = append(notes, "remarks: "+withSign(points))
+		}
 		for _, a := range r.Adjustments {
 			notes = append(notes, explained(a))
 		}

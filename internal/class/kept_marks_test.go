@@ -82,6 +82,7 @@ func TestARemarkReachesEveryoneWhoHasIt(t *testing.T) {
 	const header = "student,remark id,remark text,remark points,remark at\n"
 	mark(dir, header+",vague,Say more.,-2,\nann,vague,,,ann.sh:1\nbob,vague,,,\n").Want(0)
 	wantGrades(t, dir, "out", "ann=98 bob=18")
+	wantText(t, dir, "out/grades.csv", "ann,,98,100,graded,98,,remarks: -2,100,AC")
 	wantText(t, dir, "out/feedback/ann.txt", "remarks: -2", "Remark from staff (-2):\n  Say more.\n  at ann.sh:1\n    | # sums\n")
 
 	dir.Write(testkit.Files{"b.csv": header + "bob,kind,Well tried.,+1,\n",
