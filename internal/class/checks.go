@@ -11,6 +11,7 @@ import (
 	"grader/internal/class/assignment"
 	"grader/internal/class/decisions"
 	"grader/internal/class/results"
+	"grader/internal/platform/intake"
 )
 
 // checkOverrides looks for points above full marks. They may be a bonus, and so only get a warning. But beside
@@ -121,7 +122,9 @@ func (r *run) checkLateMarks() {
 		r.warn(fmt.Sprintf("the worksheet may say that work is late (%q), in a language that is not known, for %s%s",
 			example, text.List(unread), advice))
 	}
-	if len(undated) > 0 {
+	if len(undated) > 0 && r.class.Layout == intake.Repositories {
+		r.warn("no commit can be read for " + text.List(undated) + "; no penalty was taken. Clone it again, or give late: in " + r.Decisions)
+	} else if len(undated) > 0 {
 		r.warn("the download's date cannot be read for " + text.List(undated) + advice)
 	}
 }

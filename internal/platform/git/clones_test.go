@@ -32,6 +32,10 @@ func TestALateCommitInACloneIsLate(t *testing.T) {
 		h.Grader("grade", "p", class, "--decisions", "d.yaml", "--out", "out").Want(0)
 		want(t, class, h.grades("score"), "ash=0.5 birch=1")
 	}
+
+	h.sh("rm -rf work/birch/.git/objects")
+	got := h.Grader("grade", "p", "work", "--decisions", "d.yaml", "--out", "out").Want(0)
+	want(t, "a warning", strings.Contains(got.Stderr, "no commit can be read for birch"), true)
 }
 
 func TestUncommittedWorkInACloneCounts(t *testing.T) {

@@ -132,7 +132,8 @@ func TestCollectCarriesOnAfterAKill(t *testing.T) {
 		want(t, id+" is held", strings.Contains(s.Problem, "stopped"), true)
 	}
 	h.collect().Want(0, "Collected 2 of 2")
-	want(t, "program", program(t, h.read("class")["ash"]), right)
+	h.Grader("grade", "p", "class", "--out", "out").Want(0)
+	want(t, "score", h.grades("score"), "ash=1 birch=1")
 }
 
 func TestARosterStaysText(t *testing.T) {
@@ -176,7 +177,8 @@ func TestATokenIsUsedAndNeverKeptOrAskedFor(t *testing.T) {
 
 	h.url = strings.Replace(h.url, "://", "://staff:"+token+"@", 1)
 	got := h.collect().Want(1, "Collected 1 of 2")
-	want(t, "printed", strings.Contains(got.Stdout+got.Stderr, token), false)
+	malformed := h.Grader("collect", "roster.csv", "--url", strings.Replace(h.url, "@", "/more@", 1), "--out", "other").Want(1, "%2F")
+	want(t, "printed", strings.Contains(got.Stdout+got.Stderr+malformed.Stdout+malformed.Stderr, token), false)
 	for name, content := range h.Snapshot() {
 		want(t, name+" holds the token", strings.Contains(content, token), false)
 	}

@@ -21,7 +21,7 @@ const (
 	maxCommits = 10_000
 )
 
-// FeedbackBranch is where students find their feedback. It is never collected in place of their work.
+// FeedbackBranch is where students find their feedback.
 const FeedbackBranch = "feedback"
 
 var errTooLarge = fmt.Errorf("the repository is larger than %s", text.Size(maxSize))

@@ -9,6 +9,8 @@ import (
 	"grader/internal/platform"
 	"grader/internal/platform/intake"
 	"grader/internal/platform/roster"
+	"grader/internal/submission/archive"
+	"grader/internal/submission/junk"
 )
 
 // Platform reads a class that was collected, and a folder of clones that was made in another way.
@@ -44,7 +46,7 @@ func readCollected(c *intake.Class, entries []*intake.Entry) {
 	c.Version = record.Digest()
 	work := make([]*intake.Submission, len(record.Repositories))
 	parallel.Each(context.Background(), runtime.GOMAXPROCS(0), len(work), func(i int) {
-		work[i] = readRepository(record.Repositories[i], folders[record.Repositories[i].Folder])
+		work[i] = readRepository(record.Repositories[i], folders[archive.DecodeName(record.Repositories[i].Folder)])
 	})
 	for i, repo := range record.Repositories {
 		for _, m := range repo.Members {
@@ -54,14 +56,12 @@ func readCollected(c *intake.Class, entries []*intake.Entry) {
 			c.Submissions = append(c.Submissions, s)
 		}
 	}
-	for _, own := range []string{RecordFile, lockFile, lockFile + ".held"} {
-		delete(folders, own)
-	}
+	delete(folders, RecordFile)
 	for _, repo := range slices.Concat(record.Repositories, record.Former) {
 		delete(folders, repo.Folder)
 	}
 	for _, n := range folders {
-		if !isBare(n) { // or it is left from an address that was corrected
+		if !isBare(n) && !junk.Hidden(n.Name) { // those are left from a corrected address, or are our lock
 			c.PassOver(n, "grader collect did not put it there")
 		}
 	}
