@@ -1,53 +1,22 @@
 package page
 
 import (
-	"os"
-	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
-	"grader/internal/base/text"
 	"grader/internal/class/results"
 )
 
-const markingFields = `[...document.querySelectorAll('#marking-fields :is(input, textarea)')].map(f => f.value)`
-
-// markedClass has two manual marks. Of those who handed in, only s2 has them. The work differs
-// from test to test, because the browser keeps what each one types.
-func markedClass(t *testing.T) *class {
-	c := newClass(2)
-	c.Manual, c.MaxScore = []results.Mark{{Name: "style", Max: 8}, {Name: "tests", Max: 2}}, 12
-	for _, id := range []string{"s1", "s2", "s3", "s4"} {
-		s := c.add(id, map[bool]string{true: "AA", false: "AW"}[id == "s1"])
-		s.Work = t.Name() + id
-		if id == "s2" {
-			s.Marks, s.Comment = map[string]float64{"style": 5, "tests": 1}, "Good."
-		} else {
-			s.Status, s.Score, s.Unmarked = results.NeedsLook, nil, []string{"style", "tests"}
-		}
-	}
-	c.add("s5", "MISSING")
-	return c
-}
-
-// savedMarks presses the key that saves marks.csv, and returns the file without the test's name.
-func (p tab) savedMarks() string {
-	p.Helper()
-	folder := p.TempDir()
-	tab{TB: p.TB}.call("Browser.setDownloadBehavior", params{"behavior": "allow", "downloadPath": folder}, nil)
-	p.press("Control+s")
-	for deadline := time.Now().Add(patience / 3); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
-		if data, _ := os.ReadFile(filepath.Join(folder, "marks.csv")); len(data) > 0 {
-			return strings.ReplaceAll(string(data), p.Name(), "w")
-		}
-	}
-	p.Fatal("marks.csv was not saved")
-	return ""
-}
+const (
+	markingFields = `[...document.querySelectorAll('#marking-fields :is(input, textarea)')].map(f => f.value)`
+	styleField    = "[name=style]"
+	commentField  = "[name=comment]"
+)
 
 func TestMarkingByKeyboard(t *testing.T) {
-	p := openFile(t, markedClass(t).page())
+	c := markedClass(t)
+	p := openFile(t, c.page())
 	p.shows("#marking-progress", "1 of 4 marked")
 	p.shows(".tile:nth-child(1), .tile:nth-child(5)", "Median1 / 2of the 4 judged, before marks", "Needs a look0")
 	p.press("n", "7", ",", "5", "Enter", "2", "Enter")
@@ -60,105 +29,189 @@ func TestMarkingByKeyboard(t *testing.T) {
 	p.press("m", "0", "Enter", "0", "Escape", "k", "k")
 	p.expect(markingFields, []string{"7,5", "2", "=잘했어요, \"jk\"\nn"})
 	p.shows("#marking-state", "3 of 4 marked · Not in marks.csv yet: 2 students.")
-	want := text.BOM + "student,style,tests,comment,work\r\ns1,7.5,2,\"'=잘했어요, \"\"jk\"\"\nn\",ws1\r\ns2,5,1,Good.,ws2\r\ns3,0,0,,ws3\r\ns4,,,,ws4\r\n"
-	if got := p.savedMarks(); got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
+	c.regrade(t, p.savedMarks())
+	c.has(t, "s1", 7.5, "=잘했어요, \"jk\"\nn")
+	c.has(t, "s2", 5, "Good.")
+	c.has(t, "s3", 0, "")
+	c.has(t, "s4", -1, "")
 	p.press("n", "1", "Enter", "1", "Control+Enter")
 	p.shows("#detail-title, #marking-state", "s4", "No one else is unmarked.")
 	p.press("Escape", "Escape")
 	p.shows("#grid-body .marks", "9.5", "6", "0", "2", "")
 }
 
-func TestTheFileHasWhatWasTyped(t *testing.T) {
-	p := openFile(t, markedClass(t).page())
-	p.press("n", "7", ".", "9", "9", "9", "Enter", "2", ".", "0", "0", "1", "Enter", "'", "=", "x")
-	if got := p.savedMarks(); !strings.Contains(got, "s1,7.99,2.001,''=x,") {
-		t.Errorf("got %q, want no mark rounded to its maximum, and an apostrophe for --marks to take off", got)
-	}
-}
-
-func TestTypedMarksOutliveARegrade(t *testing.T) {
+func TestWhatWasTypedArrivesExactly(t *testing.T) {
 	c := markedClass(t)
 	p := openFile(t, c.page())
-	p.press("n", "7", "Enter", "2", "Control+Enter", "3", "Enter", "1")
-	p.savedMarks()
-
-	// The regrade takes in the marks of s1, and s3 has handed in again.
-	c.students[0].Marks, c.students[0].Unmarked = map[string]float64{"style": 7, "tests": 2}, nil
-	c.students[2].Work += "again"
-	p.replace(c.page())
-	p.expect(markingFields, []string{"3", "1", ""})
-	p.shows("#marking-notes p", "The work has changed since it was marked. The marks still hold")
-	if got := p.savedMarks(); !strings.Contains(got, "s3,3,1,,ws3\r\n") {
-		t.Errorf("the file does not say which work was marked: %q", got)
+	for _, comments := range [][]string{{"='a' is wrong", "全角\u3000の空白", "    indented\n\tcode \n", "-"}, {"'=x", "'", "\u3000a\u00a0b", " - "}} {
+		for i, comment := range comments {
+			p.open(c.students[i].ID)
+			p.retype(styleField, "7.999")
+			p.retype(commentField, comment)
+		}
+		c.regrade(t, p.savedMarks())
+		for i, comment := range comments {
+			c.has(t, c.students[i].ID, 7.99, comment)
+		}
+		p.replace(c.page())
+		p.shows("#marking-state", "1 of 4 marked")
 	}
-	p.click("#marking-notes .link")
-	p.shows("#marking-notes p")
-
-	// Someone changes the mark of s1 in the file, which shows since the grades once had what was typed.
-	c.students[0].Marks["style"] = 6
-	p.replace(c.page())
-	if got := p.savedMarks(); !strings.Contains(got, "s1,6,2,,ws1\r\n") || !strings.Contains(got, "s3,3,1,,ws3again\r\n") {
-		t.Errorf("got %q", got)
-	}
-
-	// In another folder the same work has its marks, and another class's s4 has none.
-	p.press("j", "m", "4")
-	c.students[3].Work += "other"
-	moved := openFile(t, c.page())
-	moved.shows("#grid-body .marks", "8", "6", "4", "–", "")
 }
 
-func TestWorkThatChangedAfterTheMarksFile(t *testing.T) {
+func TestADeductionAndABonus(t *testing.T) {
 	c := markedClass(t)
-	c.students[1].MarkedWork = "wolder"
+	c.Manual = append(c.Manual, results.Mark{Name: "mess", Min: -3}, results.Mark{Name: "extra", Max: 5, Bonus: true})
 	p := openFile(t, c.page())
-	p.shows(".tile.urgent", "Needs a look1")
-	p.click("#marking-counts > :nth-child(2)")
-	p.shows(ids, "s2")
-	p.press("Enter", "c")
-	p.write("!")
-	if got := p.savedMarks(); !strings.Contains(got, ",wolder\r\n") {
-		t.Errorf("a comment alone confirmed the marks: %q", got)
+	p.press("n", "8", "Enter", "2", "Enter", "-", "4")
+	p.shows("#marking-notes p", "mess must be a number from -3 to 0.")
+	p.press("Backspace", "1", ",", "5")
+	p.shows("#marking-state", "2 of 4 marked · Not in marks.csv yet: 1 student.")
+	if got := p.savedMarks(); !strings.Contains(got, "\ns1,8,2,-1.5,,,") {
+		t.Errorf("got %q, want the deduction as a number", got)
 	}
-	p.press("Escape", "m", "6")
-	p.shows("#marking-notes p", "Put back the style that the grades have: 5", "Put back the comment that the grades have: Good.")
 }
 
-func TestOneCommentForTheSameFailure(t *testing.T) {
-	p := openFile(t, markedClass(t).page())
-	p.click("#failures summary")
-	p.click("#failures textarea")
-	p.write("Off by $& one")
-	p.reload()
-	p.click("#failures summary")
-	p.click("#failures .action")
-	p.click("#failures textarea")
-	p.press("Control+End", ".")
-	p.click("#failures .action")
-	want := "s1,,,,ws1\r\ns2,5,1,\"Good.\nOff by $& one.\",ws2\r\ns3,,,Off by $& one.,ws3\r\ns4,,,Off by $& one.,ws4\r\n"
-	if got := p.savedMarks(); !strings.HasSuffix(got, want) {
-		t.Errorf("got %q, want it to end with %q", got, want)
+func TestWhatCannotBeSavedIsNamedAtOnce(t *testing.T) {
+	c := markedClass(t)
+	p := openFile(t, c.page())
+	p.open("s1")
+	p.retype(styleField, "4")
+	p.open("s2")
+	p.retype(commentField, strings.Repeat("한", 11<<10))
+	p.shows("#marking-notes .notice", "The comment is longer than 32 KiB.")
+	p.retype(styleField, "85")
+	c.regrade(t, p.savedMarks())
+	c.has(t, "s1", 4, "")
+	c.has(t, "s2", 5, "Good.")
+	p.replace(c.page())
+	p.shows("#marking-state", "0 of 4 marked · Cannot be saved for s2: The comment is longer than 32 KiB.")
+	p.shows("#marking-notes .notice", "style must be a number from 0 to 8.", "The comment is longer than 32 KiB.")
+}
+
+func TestAnOldTabUndoesNothing(t *testing.T) {
+	c := markedClass(t)
+	old := openFile(t, c.page())
+	old.press("n", "7")
+	first := old.savedMarks()
+	c.regrade(t, first, "student,style\ns2,6\n")
+	fresh := old.anotherTab(c.page())
+	fresh.open("s1")
+	fresh.shows("#marking-state", "1 of 4 marked")
+	fresh.retype(styleField, "8")
+	old.expect(markingFields, []string{"8", "", ""})
+	old.shows("#marking-notes p")
+
+	old.open("s3")
+	old.retype(styleField, "3")
+	c.regrade(t, old.savedMarks())
+	c.regrade(t, first)
+	c.has(t, "s1", 8, "")
+	c.has(t, "s2", 6, "Good.")
+	c.has(t, "s3", 3, "")
+	fresh.shows("#marking-state", "1 of 4 marked · Saved. Give the newest marks.csv to grade with --marks.")
+}
+
+func TestACorrectionInASpreadsheetStays(t *testing.T) {
+	c := markedClass(t)
+	p := openFile(t, c.page())
+	p.press("n", "7")
+	c.regrade(t, strings.Replace(p.savedMarks(), "s1,7,", "s1,6,", 1))
+	p.press("n", "3")
+	c.regrade(t, p.savedMarks())
+	c.has(t, "s1", 6, "")
+	p.replace(c.page())
+	p.shows("#marking-state", "1 of 4 marked")
+	p.open("s1")
+	p.expect(markingFields, []string{"6", "", ""})
+}
+
+func TestTwoMarkers(t *testing.T) {
+	c := markedClass(t)
+	p := openFile(t, c.page())
+	var theirs string
+	p.inAnotherProfile(t, c.page(), func(other tab) {
+		other.press("n", "2", "n", "2")
+		other.open("s2")
+		other.retype(commentField, "")
+		theirs = other.savedMarks()
+	})
+	p.press("n", "7")
+	mine := p.savedMarks()
+	p.press("n", "4") // this one meets the other's before it is saved
+	c.regrade(t, theirs, mine)
+	c.has(t, "s2", 5, "")
+	p.replace(c.page())
+	p.shows("#detail-title, .conflict p", "s3", "Changes to the style disagree. Which holds?", "Keep 4", "Keep 2")
+	p.follow(".conflict", "Keep")
+	p.open("s1")
+	p.expect(`[...document.querySelectorAll('.conflict .words')].map(e => e.textContent).sort()`, []string{"2", "7"})
+	p.retype(styleField, "7")
+	p.shows(".conflict")
+	c.regrade(t, p.savedMarks(), theirs, mine)
+	c.has(t, "s1", 7, "")
+	c.has(t, "s2", 5, "")
+	c.has(t, "s3", 4, "")
+}
+
+func TestMarksStayWhereTheyWereTyped(t *testing.T) {
+	c := markedClass(t)
+	openFile(t, c.page()).press("n", "7")
+	openFile(t, c.page()).shows("#grid-body .marks", "–", "6", "–", "–", "")
+}
+
+func TestWorkThatChanged(t *testing.T) {
+	c := markedClass(t)
+	c.students[1].Work = "w1111111111"
+	c.regrade(t)
+	p := openFile(t, c.page())
+	p.press("n", "n")
+	p.shows("#detail-title", "s2")
+	p.press("n")
+	p.shows("#detail-title", "s3")
+	p.open("s2")
+	p.expect(markingFields, []string{"5", "1", "Good."})
+
+	p.retype(commentField, "Better.")
+	c.regrade(t, p.savedMarks())
+	if got := c.students[1].Outdated; !slices.Equal(got, []string{"style", "tests"}) {
+		t.Errorf("a comment must confirm only itself; outdated are %q", got)
 	}
+	p.shows("#marking-notes p", "The work has changed since it was marked (style, tests). The marks still hold",
+		"Put back the comment that the grades have: Good.")
+	p.follow("#marking-notes", "The marks still hold")
+	c.regrade(t, p.savedMarks())
+	if got := c.students[1].Outdated; got != nil {
+		t.Errorf("outdated are %q", got)
+	}
+	p.replace(c.page())
+	p.shows("#marking-state, #marking-notes p", "1 of 4 marked")
 }
 
 func TestCommentsNeedNoManualMarks(t *testing.T) {
-	p := openFile(t, smallClass().page())
+	c := smallClass()
+	p := openFile(t, c.page())
 	p.shows("#marking, .marks")
 	p.click(cell(0, 0))
 	p.press("c", "H", "i")
-	if got, want := p.savedMarks(), text.BOM+"student,comment,work\r\ns1,Hi,none\r\n"; got != want {
-		t.Errorf("got %q, want %q", got, want)
-	}
+	c.regrade(t, p.savedMarks())
+	c.has(t, "s1", -1, "Hi")
+}
+
+func TestWhatWasTypedInTheLastReleaseIsKept(t *testing.T) {
+	p := openFile(t, markedClass(t).page())
+	p.eval(`localStorage.setItem('grader.draft ' + JSON.stringify({path: location.pathname, problems: ['p1'], student: 's2'}),
+		JSON.stringify({fields: {style: '7,5', tests: '1'}, work: 'w0000000002', saved: false, time: 1}))`)
+	p.reload()
+	p.open("s2")
+	p.shows(".conflict .words", "7.5", "5")
 }
 
 func TestABrowserThatKeepsNothingSaysSo(t *testing.T) {
-	p := openFile(t, markedClass(t).page())
+	c := markedClass(t)
+	p := openFile(t, c.page())
 	p.eval(`Storage.prototype.setItem = () => { throw new Error('full'); }; 0`)
 	p.press("n", "1")
 	p.shows("#marking-state", "1 of 4 marked · This browser does not keep what you type: save marks.csv before you leave the page.")
-	if got := p.savedMarks(); !strings.Contains(got, "s1,1,,,") {
-		t.Errorf("got %q", got)
-	}
+	c.regrade(t, p.savedMarks())
+	c.has(t, "s1", 1, "")
 }

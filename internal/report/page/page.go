@@ -35,9 +35,9 @@ var pageLimits = limits{details: 64 << 20, source: 32 << 20}
 // The scripts are joined in this order. One may call any function, but at its top level it may read only the values of those before it.
 var (
 	styles  = []string{"page.css", "grid.css", "detail.css", "source.css", "marking.css", "similar.css"}
-	scripts = []string{"base.js", "address.js", "filters.js", "search.js", "overview.js", "failures.js", "drafts.js", "marks.js",
-		"marking.js", "grid.js", "gridhead.js", "diff.js", "source.js", "detail.js", "outline.js", "panel.js",
-		"sides.js", "similar.js", "main.js"}
+	scripts = []string{"base.js", "address.js", "filters.js", "search.js", "overview.js", "failures.js", "cells.js", "drafts.js", "marks.js",
+		"remarks.js", "marksfile.js", "remarkform.js", "remarking.js", "marking.js", "grid.js", "gridhead.js", "diff.js", "source.js",
+		"detail.js", "outline.js", "panel.js", "sides.js", "similar.js", "main.js"}
 )
 
 // Write writes the page. The same class always gives the same bytes. alike may be nil.

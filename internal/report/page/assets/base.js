@@ -9,7 +9,7 @@
  * @typedef {{cause: string, cure: string, students: string[]}} Warning
  * @typedef {{title: string, layout: string, grader_version: string, max_score: number, problems: Problem[],
  *   shard?: {index: number, count: number}, needs_a_look: Look[] | null, suspect_cases: Suspect[] | null,
- *   same_failures?: SameFailure[], manual?: Mark[], warnings?: Warning[]}} Summary
+ *   same_failures?: SameFailure[], manual?: Mark[], kept_marks?: KeptCell[], warnings?: Warning[]}} Summary
  * @typedef {{kind: string, problem?: string, change: number, summary: string, reason?: string}} Adjustment
  * @typedef {{verdict: string, points: number | null, language?: string, cells: string, hints?: string[], record: number,
  *   files?: number}} Outcome

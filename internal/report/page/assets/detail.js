@@ -32,7 +32,8 @@ function studentFacts(student) {
 /** @param {Student} student */
 async function otherFilesSection(student) {
   const files = await storedFiles(student.other_files);
-  return files.length > 0 && el('section.others', el('h3', 'Other files', el('small', 'no problem was judged with these')), fileList(files));
+  return files.length > 0 && el('section.others', el('h3', 'Other files', el('small', 'no problem was judged with these')),
+    fileList(files, [], takesRemarks(student)));
 }
 
 /** A remark with a way to its line. @param {Remark} remark @param {HTMLElement} files */
@@ -52,7 +53,7 @@ async function resultSection(student, problem, place) {
     (severalProblems || isScaled) && `${isScaled ? `${points(record.score)} / ${points(own)}, scaled to ` : ''}${points(outcome.points)} / ${points(worth)}`,
     !sources.length && record.submission, outcome.language];
   const evidence = set(el('div.evidence'), { 'aria-live': 'polite' });
-  const files = fileList(sources, record.remarks);
+  const files = fileList(sources, record.remarks, takesRemarks(student, problem));
   const alike = failureGroupOf(student, problem);
 
   let chosen = -1;
@@ -95,7 +96,7 @@ async function resultSection(student, problem, place) {
     })),
     evidence,
     logBox('Compiler output', record.build_log),
-    alike && groupComment(alike, `Comment to all ${alike.members.length} with this failure`));
+    alike && groupRemarks(alike, `Remark to all ${alike.members.length} with this failure`));
   return el('section.result',
     el('h3', severalProblems ? titleOf(problems[problem]) : verdictOf(outcome), el('small', facts.filter(Boolean).join(' · '))),
     verdicts, sources.length && files);

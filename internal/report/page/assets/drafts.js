@@ -1,87 +1,106 @@
-// What was typed and is not in the grades yet. The browser keeps it, an entry a student, so that two tabs do not undo each other.
+// The browser keeps what was typed, an entry a cell, so that two tabs do not undo each other.
+// Some browsers show every local page the same entries, so each key names the report's path.
 
-/**
- * @typedef {{fields: Record<string, string>, work: string, saved: boolean, time: number}} Draft
- *   The fields are columns of marks.csv. Work is what they were typed for, and saved says that a marks.csv has them.
- * @typedef {{path: string, problems: string[], student?: string, group?: string}} DraftKey
- */
+const CHANGE_PREFIX = `grader.change ${JSON.stringify(location.pathname)} `;
+const OLD_PREFIX = 'grader.draft ';
 
-const DRAFT_PREFIX = 'grader.draft ';
-const problemNames = problems.map((p) => p.problem);
+/** A change that the grades have is kept this long, for tabs that still show an older report. */
+const KEEP_APPLIED_MILLIS = 24 * 60 * 60 * 1000;
 
-/** @type {Map<Student, Draft>} */
-const drafts = new Map();
+/** @type {Map<string, string>} What the browser has refused to keep, so that closing the page would lose it. */
+const refused = new Map();
 
-/** The browser has refused to keep something, so closing the page would lose it. */
-let storageFailed = false;
+/** @param {Cell} cell */
+const draftKey = (cell) => CHANGE_PREFIX + JSON.stringify([cell.owner, cell.field]);
 
-/** @param {{student: string} | {group: string}} owner */
-const draftKey = (owner) => DRAFT_PREFIX + JSON.stringify({ path: location.pathname, problems: problemNames, ...owner });
-
-/** @param {string} key @param {unknown} value */
+/** @param {string} key @param {unknown} value Null removes the entry. */
 function keep(key, value) {
   try {
-    localStorage.setItem(key, JSON.stringify(value));
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
+    refused.delete(key);
   } catch {
-    storageFailed = true;
+    refused.set(key, JSON.stringify(value));
   }
 }
 
 /** @param {string} key @returns {any} */
 function kept(key) {
   try {
-    return JSON.parse(localStorage.getItem(key) ?? 'null');
+    return JSON.parse(refused.get(key) ?? localStorage.getItem(key) ?? 'null');
   } catch {
     return null;
   }
 }
 
-/** @param {Student} student @param {Omit<Draft, 'time'>} draft */
-function keepDraft(student, draft) {
-  const stamped = { ...draft, time: Date.now() };
-  drafts.set(student, stamped);
-  keep(draftKey({ student: student.student }), stamped);
+/** @param {string} prefix */
+function keptKeys(prefix) {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith(prefix));
+  } catch {
+    return [];
+  }
 }
 
-/**
- * Takes an entry if it is for this assignment. Some browsers show every local page the same entries, and
- * another class may use the same IDs, so the report must be at the same path or the work must be the same.
- * @param {string} key
- */
+/** @param {Cell} cell @param {Omit<Draft, 'time'>} draft */
+function keepDraft(cell, draft) {
+  keep(draftKey(cell), { ...draft, time: Date.now() });
+  loadDraft(draftKey(cell));
+}
+
+/** @param {string} key */
 function loadDraft(key) {
-  if (!key.startsWith(DRAFT_PREFIX)) return;
-  /** @type {DraftKey} */
-  const owner = JSON.parse(key.slice(DRAFT_PREFIX.length));
-  const student = studentsByID.get(owner.student ?? '');
-  if (!student || !owner.problems.some((name) => problemNames.includes(name))) return;
+  const [owner, field] = JSON.parse(key.slice(CHANGE_PREFIX.length));
+  if (owner !== SHARED && !studentsByID.has(owner)) return;
+  const cell = cellAt(owner, field);
   /** @type {Draft | null} */
   const draft = kept(key);
-  if (!draft?.fields || draft.time < (drafts.get(student)?.time ?? 0)) return;
-  if (owner.path === location.pathname || draft.work === student.work) drafts.set(student, draft);
+  if (draft && !isNews(cell, draft)) {
+    cell.draft = undefined;
+    if (Date.now() - draft.time > KEEP_APPLIED_MILLIS) keep(key, null);
+  } else if (draft) {
+    cell.draft = draft;
+  }
 }
 
-/** Forgets the fields that a regrade has taken in. A later change in the marks file then shows. @param {Student} student @param {Draft} draft */
-function dropApplied(student, draft) {
-  const fields = Object.entries(draft.fields);
-  const pending = fields.filter(([column, value]) => differsFromGrades(student, column, value));
-  if (draft.saved && pending.length < fields.length && draft.work === gradedWork(student)) {
-    keepDraft(student, { ...draft, fields: Object.fromEntries(pending) });
+const reloadDrafts = () => keptKeys(CHANGE_PREFIX).forEach(loadDraft);
+
+/**
+ * Records a change.
+ * @param {Cell} cell @param {string} value
+ * @param {{typed?: string, work?: string}} [more] The value as it was spelled, and the work if it is not the present one.
+ */
+function changeCell(cell, value, { typed, work = presentWork(studentsByID.get(cell.owner)) } = {}) {
+  keepDraft(cell, { from: startOf(cell), value, typed, work, saved: false });
+}
+
+/** Takes over what was typed in a page of the last release. What it started from is not known, so it overwrites nothing. */
+function adoptOldDrafts() {
+  for (const key of keptKeys(OLD_PREFIX)) {
+    const { path, student } = JSON.parse(key.slice(OLD_PREFIX.length));
+    if (path !== location.pathname || !studentsByID.has(student)) continue;
+    const { fields = {}, work } = kept(key) ?? {};
+    for (const [field, typed] of Object.entries(fields)) {
+      const cell = cellAt(student, field);
+      const value = valueTyped(field, typed);
+      if (!cell.draft && value !== keptValue(cell)) keepDraft(cell, { from: [''], value, typed, work, saved: false });
+    }
+    if (!refused.size) keep(key, null);
   }
 }
 
 /** @param {() => void} onChange Called when another tab has changed a draft. */
 function loadDrafts(onChange) {
-  try {
-    Object.keys(localStorage).forEach(loadDraft);
-  } catch {
-    storageFailed = true;
-  }
-  drafts.forEach((draft, student) => dropApplied(student, draft));
-  addEventListener('storage', (event) => {
-    loadDraft(event.key ?? '');
-    onChange();
+  reloadDrafts();
+  adoptOldDrafts();
+  let timer = 0;
+  addEventListener('storage', ({ key }) => {
+    if (!key?.startsWith(CHANGE_PREFIX)) return;
+    loadDraft(key);
+    clearTimeout(timer); // a remark to a group comes as one event for each student
+    timer = setTimeout(onChange);
   });
   addEventListener('beforeunload', (event) => {
-    if (storageFailed && students.some(isUnsaved)) event.preventDefault();
+    if (refused.size && allCells().some(isUnsaved)) event.preventDefault();
   });
 }

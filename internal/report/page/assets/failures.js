@@ -31,7 +31,7 @@ function failureEntry(group) {
       failure.example && el('p.example', failure.example),
       el('p.members', ...members.slice(0, MEMBERS_LISTED).map((s) => studentLink(s, filter, place)),
         members.length > MEMBERS_LISTED && filterButton('.link.quiet', filter, `and ${members.length - MEMBERS_LISTED} more`)),
-      groupComment(group, `Comment to all ${members.length}`)));
+      groupRemarks(group, `Remark to all ${members.length}`)));
 }
 
 function showFailures() {

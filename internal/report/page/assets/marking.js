@@ -5,58 +5,88 @@ const markingForm = /** @type {HTMLDetailsElement} */ (byId('marking-form'));
 const unmarkedFilter = defineFilter('Unmarked', isUnmarked);
 const changedFilter = defineFilter('Work changed since it was marked', hasChanged);
 const notInGradesFilter = defineFilter('Typed, and not in the grades yet', isNotInGrades);
-const outOfRangeFilter = defineFilter('A mark is out of range', (s) => manual.some((mark) => {
-  const text = currentValue(s, mark.name);
-  return text.trim() && !isValidMark(mark, text);
-}));
+const conflictFilter = defineFilter('Markers disagree', hasConflict);
+const faultFilter = defineFilter('What was typed cannot be saved', (s) => changesOf(s).some(faultIn));
 
-/** @param {Student} student @param {string} column @param {string} tag @param {() => void} onInput */
-function markField(student, column, tag, onInput) {
+/** @param {Student} student @param {string} column @param {string} tag */
+function markField(student, column, tag) {
   const field = /** @type {HTMLInputElement} */ (set(el(tag), { name: column, autocomplete: 'off' }));
-  field.value = currentValue(student, column);
   field.addEventListener('input', () => {
-    recordTyped(student, { [column]: field.value }, column !== COMMENT || !manual.length);
-    onInput();
+    recordTyped(cellAt(student.student, column), field.value);
+    showMarkingNotes(student);
+    showMarking();
   });
   return field;
 }
 
-/** What the marker should know of the values in the form. @param {Student} student @returns {Child[]} */
-function markingNotes(student) {
-  /** @param {string} label @param {Record<string, string>} fields @param {boolean} seen */
-  const cure = (label, fields, seen) => button('.link', () => {
-    recordTyped(student, fields, seen);
-    showMarkingForm(student);
-    showMarking();
-    detailBody.focus();
-  }, label);
-  const wrong = manual.filter((mark) => currentValue(student, mark.name).trim() && !isValidMark(mark, currentValue(student, mark.name)));
-  const replaced = markColumns.filter((column) => gradedValue(student, column) && differsFromGrades(student, column, currentValue(student, column)));
-  for (const field of markingForm.querySelectorAll('input')) field.setAttribute('aria-invalid', String(wrong.some((mark) => mark.name === field.name)));
-  return [
-    hasChanged(student) && el('p.notice', 'The work has changed since it was marked. ', cure('The marks still hold', {}, true)),
-    ...wrong.map((mark) => el('p.notice', `${mark.name} must be a number from 0 to ${points(mark.max)}.`)),
-    ...replaced.map((column) => el('p.quiet.clip', cure('Put back', { [column]: gradedValue(student, column) }, false),
-      ` the ${column} that the grades have: ${gradedValue(student, column)}`)),
-  ];
+/** Shows each side of a conflict, with a way to choose it. @param {Cell} cell @returns {Child} */
+function conflictNotice(cell) {
+  const values = conflictIn(cell);
+  if (!values.length) return undefined;
+  const id = remarkIn(cell.field);
+  const part = { text: 'text', points: 'points' }[cell.field.split(':')[0]] ?? 'place';
+  const what = id ? `${part} of the remark “${remarkText(id)}”` : cell.field;
+  const choice = (/** @type {string} */ value) => {
+    const work = cell.draft?.value === value ? cell.draft.work : workAmong(cell, cell.versions.filter((v) => v.value === value));
+    return el('p', changeLink('Keep', () => changeCell(cell, value, { work })), ' ', value ? el('span.words', value) : el('i', 'nothing'));
+  };
+  return el('div.notice.conflict', el('p', `Changes to the ${what} disagree. Which holds?`), ...values.map(choice));
+}
+
+/** Shows what the marker should know of the values in the form. @param {Student} student */
+function showMarkingNotes(student) {
+  const cells = markColumns.map((column) => cellAt(student.student, column));
+  const outdated = cells.filter(isOutdated);
+  const replaced = cells.filter((cell) => keptValue(cell) && keptValue(cell) !== cellValue(cell) && !conflictIn(cell).length);
+  const putBack = (/** @type {Cell} */ cell) => changeCell(cell, keptValue(cell), { work: workAmong(cell, cell.versions) });
+  for (const field of markingFields()) field.setAttribute('aria-invalid', String(!!faultIn(cellAt(student.student, field.name))));
+  fill(byId('marking-notes'),
+    outdated.length && el('p.notice', `The work has changed since it was marked (${outdated.map((cell) => cell.field).join(', ')}). `,
+      changeLink('The marks still hold', () => confirmCells(outdated))),
+    ...cells.map(faultIn).map((fault) => fault && el('p.notice', fault)),
+    ...conflictsOf(student).map(conflictNotice),
+    ...replaced.map((cell) => el('p.quiet.clip', changeLink('Put back', () => putBack(cell)),
+      ` the ${cell.field} that the grades have: ${keptValue(cell)}`)));
+}
+
+const markingFields = () => /** @type {HTMLInputElement[]} */ ([...byId('marking-fields').querySelectorAll('input, textarea')]);
+
+/** @param {Student} student */
+function showMarkingValues(student) {
+  for (const field of markingFields()) {
+    const cell = cellAt(student.student, field.name);
+    const text = cell.draft?.typed ?? cellValue(cell);
+    if (field.value !== text) field.value = text;
+  }
+  showMarkingNotes(student);
 }
 
 /** @param {Student} student */
 function showMarkingForm(student) {
-  const onInput = () => {
-    fill(byId('marking-notes'), ...markingNotes(student));
-    showMarking();
-  };
-  const marks = manual.map((mark) => el('label', el('span.caption', mark.name),
-    el('span', set(markField(student, mark.name, 'input', onInput), { inputmode: 'decimal' }), el('span.quiet', ` / ${points(mark.max)}`))));
-  const comment = el('label.comment', el('span.caption', 'Comment, which the student reads'), set(markField(student, COMMENT, 'textarea', onInput), { rows: 2 }));
+  const marks = manual.map((mark) => {
+    // A phone's keys for numbers have no minus.
+    const field = set(markField(student, mark.name, 'input'), { inputmode: mark.min ? 'text' : 'decimal' });
+    const range = mark.min ? ` ${points(mark.min)} to ${points(mark.max)}` : ` / ${points(mark.max)}`;
+    return el('label', el('span.caption', mark.name, mark.bonus && ' (bonus)'), el('span', field, el('span.quiet', range)));
+  });
+  const comment = el('label.comment', el('span.caption', 'Comment, which the student reads'),
+    set(markField(student, COMMENT, 'textarea'), { rows: 2 }));
   fill(byId('marking-fields'), ...marks, comment);
-  fill(byId('marking-notes'), ...markingNotes(student));
-  markingForm.open ||= hasChanged(student);
+  showMarkingValues(student);
+  live(byId('marking-remarks'), () => fill(byId('marking-remarks'), ...studentRemarks(student)));
+  markingForm.open ||= hasChanged(student) || hasConflict(student) || remarksOf(student).some((id) => placesOf(student, id).includes(NO_LINE));
+}
+
+/** Shows a change that was not typed in the form's own fields. */
+function showChanges() {
+  if (opened) showMarkingValues(opened.student);
+  redrawRemarks();
+  showMarking();
+  if (opened && document.activeElement === document.body) detailBody.focus();
 }
 
 /** Puts the cursor in the first mark that is wanted, or else the first field. @param {string} [selector] */
-function focusMarking(selector = 'input, textarea') {
+function focusMarking(selector = '#marking-fields [name]') {
   markingForm.open = true;
   const fields = /** @type {HTMLInputElement[]} */ ([...markingForm.querySelectorAll(selector)]);
   const field = fields.find((f) => f.matches('input') && (!f.value || f.getAttribute('aria-invalid') === 'true')) ?? fields[0];
@@ -64,9 +94,9 @@ function focusMarking(selector = 'input, textarea') {
   if (field.matches('input')) field.select();
 }
 
-/** Opens the next student whose marks are lacking or were for other work, going round to the first. */
+/** Opens the next student whose marks are lacking, in conflict or for other work, going round to the first. */
 function nextUnmarked() {
-  const isDue = (/** @type {Student} */ s) => s !== opened?.student && (isUnmarked(s) || hasChanged(s));
+  const isDue = (/** @type {Student} */ s) => s !== opened?.student && (isUnmarked(s) || hasChanged(s) || hasConflict(s));
   const list = stepsThrough();
   const start = opened ? list.indexOf(opened.student) + 1 : 0;
   const next = [...list.slice(start), ...list.slice(0, start)].find(isDue);
@@ -80,38 +110,18 @@ function nextUnmarked() {
   fill(byId(opened ? 'marking-state' : 'marking-help'), news);
 }
 
-/** One text for the comments of a whole group. Changing it and adding it again replaces it. @param {FailureGroup} group @param {string} label */
-function groupComment({ failure, members }, label) {
-  const key = draftKey({ group: JSON.stringify([failure.problem, failure.heading, failure.example, failure.students[0]]) });
-  const field = /** @type {HTMLTextAreaElement} */ (set(el('textarea'), { rows: 2, 'aria-label': label }));
-  const outcome = set(el('span.quiet'), { role: 'status' });
-  let added = '';
-  const apply = () => {
-    const text = field.value.trim();
-    for (const student of members) {
-      const before = currentValue(student, COMMENT);
-      const after = withParagraph(before, added, text);
-      if (after !== before) recordTyped(student, { [COMMENT]: after }, false);
-    }
-    added = text;
-    keep(key, { text, added });
-    fill(outcome, text ? `It is in the comments of all ${members.length}.` : 'It is in none of their comments.');
-    if (opened) showMarkingForm(opened.student);
-    showMarking();
-  };
-  const details = el('details.to-all', el('summary.link', label), field, el('p', button('.action', apply, `Add to ${count(members.length, 'comment')}`), outcome));
-  const load = () => ({ text: field.value, added } = kept(key) ?? { text: field.value, added });
-  details.addEventListener('toggle', load);
-  field.addEventListener('input', () => keep(key, { text: field.value, added }));
-  load();
-  return details;
-}
-
-/** Puts text in place of the lines old, or else at the end, and keeps the rest. @param {string} comment @param {string} old @param {string} text */
-function withParagraph(comment, old, text) {
-  const lines = `\n${comment.trim()}\n`;
-  if (old && lines.includes(`\n${old}\n`)) return lines.replace(`\n${old}\n`, () => (text ? `\n${text}\n` : '\n')).trim();
-  return !text || lines.includes(`\n${text}\n`) ? comment : `${lines}${text}`.trim();
+/** What is left to do with what was typed. */
+function savingAdvice() {
+  const changes = students.flatMap(changesOf);
+  const shared = ownCells(SHARED).filter((cell) => cell.draft);
+  const faulty = changes.find(faultIn);
+  const unsavedStudents = new Set(changes.filter(isUnsaved).map((cell) => cell.owner)).size;
+  const unsavedRemarks = new Set(shared.filter(isUnsaved).map((cell) => remarkIn(cell.field))).size;
+  const unsaved = [unsavedStudents && count(unsavedStudents, 'student'), unsavedRemarks && count(unsavedRemarks, 'remark')].filter(Boolean);
+  if (faulty) return `Cannot be saved for ${faulty.owner}: ${faultIn(faulty)}`;
+  if (refused.size) return 'This browser does not keep what you type: save marks.csv before you leave the page.';
+  if (unsaved.length) return `Not in marks.csv yet: ${unsaved.join(' and ')}.`;
+  return changes.length || shared.length ? 'Saved. Give the newest marks.csv to grade with --marks.' : '';
 }
 
 /** Shows the progress, in the page and in the panel. */
@@ -122,17 +132,15 @@ function showMarking() {
   };
   const toMark = students.filter((s) => neededMarks(s).length);
   const progress = toMark.length ? `${toMark.filter((s) => !isUnmarked(s)).length} of ${toMark.length} marked` : '';
-  const pending = students.filter(isNotInGrades);
-  const unsaved = pending.filter(isUnsaved).length;
-  const advice = storageFailed ? 'This browser does not keep what you type: save marks.csv before you leave the page.'
-    : unsaved ? `Not in marks.csv yet: ${count(unsaved, 'student')}.`
-      : pending.length ? 'Saved. Give the newest marks.csv to grade with --marks.' : '';
+  const advice = savingAdvice();
+  const hasRemarks = remarkIDs().some(isLiveRemark);
 
-  byId('marking').hidden = !manual.length && !pending.length && !students.some(hasMarking);
+  byId('marking').hidden = !manual.length && !advice && !hasRemarks && !students.some(hasMarking);
+  byId('every-remark').hidden = !hasRemarks;
   fill(byId('marking-progress'), progress);
   fill(byId('marking-counts'), tally(unmarkedFilter, 'unmarked'), tally(changedFilter, 'changed since marked'),
-    tally(outOfRangeFilter, 'out of range'), tally(notInGradesFilter, 'not in the grades yet'));
-  fill(byId('marking-help'), advice).classList.toggle('notice', storageFailed);
+    tally(conflictFilter, 'in conflict'), tally(faultFilter, 'to correct'), tally(notInGradesFilter, 'not in the grades yet'));
+  fill(byId('marking-help'), advice).classList.toggle('notice', refused.size > 0 || students.some(faultFilter.test));
   fill(byId('marking-state'), [progress, advice].filter(Boolean).join(' · '));
   if (!opened) redrawRows();
 }
@@ -142,13 +150,17 @@ function onMarkingKey(event) {
   if (event.isComposing) return;
   const hasModifier = event.ctrlKey || event.metaKey;
   const field = /** @type {HTMLElement} */ (event.target);
+  const inMark = field.matches('#marking-fields input');
+  const letter = hasModifier || event.altKey || (isField(field) && !inMark) ? undefined : letterOf(event); // no mark has a letter
   if (hasModifier && letterOf(event) === 's' && !byId('marking').hidden) {
     saveMarks();
-  } else if (manual.length && (hasModifier ? event.key === 'Enter' : letterOf(event) === 'n' && !event.altKey && !isField(field))) {
+  } else if (manual.length && (letter === 'n' || (hasModifier && event.key === 'Enter'))) {
     nextUnmarked();
-  } else if (event.key === 'Enter' && field.matches('#marking-fields input')) {
-    const fields = [...markingForm.querySelectorAll('input, textarea')];
-    /** @type {HTMLElement} */ (fields[fields.indexOf(field) + 1]).focus();
+  } else if (letter === 'r' && opened) {
+    focusCode();
+  } else if (event.key === 'Enter' && inMark) {
+    const fields = markingFields();
+    fields[fields.findIndex((f) => f === field) + 1].focus();
   } else {
     return;
   }
@@ -156,13 +168,12 @@ function onMarkingKey(event) {
 }
 
 function prepareMarking() {
-  loadDrafts(() => {
-    showMarking();
-    if (opened) showMarkingForm(opened.student);
-  });
+  loadDrafts(showChanges);
+  remarkIDs().filter(isLiveRemark).forEach(remarkFilter);
+  fill(byId('every-remark'), everyRemark());
   markingForm.open = manual.length > 0 && !isNarrow();
   byId('marking-keys').hidden = !manual.length;
-  fill(byId('marking-label'), manual.length ? 'Marks and comment' : 'Comment');
+  fill(byId('marking-label'), manual.length ? 'Marks, comment and remarks' : 'Comment and remarks');
   for (const control of document.querySelectorAll('.save')) control.addEventListener('click', saveMarks);
   for (const control of document.querySelectorAll('.next-unmarked')) {
     control.addEventListener('click', nextUnmarked);

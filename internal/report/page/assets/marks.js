@@ -1,104 +1,104 @@
-// A student's marks and comment: what the grades have, with what was typed over it. Also marks.csv.
+// A student's marks and comment, and how far their marking has come.
 
-/** @typedef {{name: string, max: number, problem?: string}} Mark */
+/** @typedef {{name: string, max: number, min?: number, problem?: string, bonus?: boolean}} Mark */
 
 const manual = summary.manual ?? [];
 const COMMENT = 'comment';
 const markColumns = [...manual.map((mark) => mark.name), COMMENT];
 
-/** @param {Record<string, string | number> | undefined} values @param {string} column */
-const valueIn = (values, column) => (values && Object.hasOwn(values, column) ? String(values[column]) : undefined);
-
-/** What the last run of grade had. @param {Student} s @param {string} column */
-const gradedValue = (s, column) => (column === COMMENT ? s.comment : valueIn(s.marks, column)) ?? '';
-
-/** @param {Student} s @param {string} column */
-const currentValue = (s, column) => valueIn(drafts.get(s)?.fields, column) ?? gradedValue(s, column);
+/** In bytes, as --marks has it. */
+const LONGEST_TEXT = 32 << 10;
 
 /** Takes a decimal comma too. @param {string} text @returns {number} NaN for anything else. */
-function parseMark(text) {
-  const plain = text.normalize('NFKC').trim().replace(',', '.');
-  return /^(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : NaN;
+function parsePoints(text) {
+  const plain = text.normalize('NFKC').trim().replace(',', '.').replace('−', '-');
+  return /^[-+]?(\d+\.?\d*|\.\d+)$/.test(plain) ? Number(plain) : NaN;
 }
 
 /** @param {Mark} mark @param {string} text */
-const isValidMark = (mark, text) => parseMark(text) <= mark.max;
+const isValidMark = (mark, text) => parsePoints(text) >= (mark.min ?? 0) && parsePoints(text) <= mark.max;
 
-/** The value as marks.csv has it. @param {string} column @param {string} text */
-function cellOf(column, text) {
-  const mark = manual.find(({ name }) => name === column);
-  return mark && isValidMark(mark, text) ? pointsOutOf(parseMark(text), mark.max) : text.replaceAll('\u00a0', ' ').trim();
+/** @param {string} field */
+const markNamed = (field) => manual.find(({ name }) => name === field);
+
+/** The value of a cell in which this was typed. @param {string} field @param {string} text */
+function valueTyped(field, text) {
+  const mark = markNamed(field);
+  if (mark && isValidMark(mark, text)) return pointsOutOf(parsePoints(text), mark.max);
+  return text.trim() ? text : '';
 }
 
-/** @param {Student} s @param {string} column @param {string} text */
-const differsFromGrades = (s, column, text) => cellOf(column, text) !== gradedValue(s, column);
+/** @param {string} what @param {string} text */
+const lengthFault = (what, text) => (utf8.encode(text).length > LONGEST_TEXT ? `The ${what} is longer than 32 KiB.` : '');
 
-/** The digest of the student's files, as marks.csv has it. @param {Student} s */
-const presentWork = (s) => s.work ?? 'none';
-
-/** @param {Student} s */
-const gradedWork = (s) => s.marked_work ?? presentWork(s);
-
-/** @param {Student} s */
-const hasMarking = (s) => markColumns.some((column) => currentValue(s, column).trim());
-
-/** The work that the marks and the comment were given for. @param {Student} s */
-function markedWork(s) {
-  const draft = drafts.get(s);
-  if (!hasMarking(s)) return presentWork(s);
-  return draft && (Object.keys(draft.fields).length || draft.work === presentWork(s)) ? draft.work : gradedWork(s);
+/** Why --marks would refuse what was typed, if it would. @param {Cell} cell */
+function faultIn({ field, draft }) {
+  const mark = markNamed(field);
+  if (!draft?.value) return '';
+  if (mark) return isValidMark(mark, draft.value) ? '' : `${mark.name} must be a number from ${points(mark.min ?? 0)} to ${points(mark.max)}.`;
+  return field === COMMENT ? lengthFault(COMMENT, draft.value) : '';
 }
 
+/** @param {Student} s @param {string} column */
+const currentValue = (s, column) => cellValue(cellAt(s.student, column));
+
+/** The cells that count for a student: not a mark that the assignment has lost, nor a withdrawn remark. @param {Student} s */
+const liveCells = (s) => ownCells(s.student).filter(({ field }) => markColumns.includes(field) || isLiveRemark(remarkIn(field)));
+
 /** @param {Student} s */
-const hasChanged = (s) => markedWork(s) !== presentWork(s);
+const hasMarking = (s) => liveCells(s).some((cell) => cellValue(cell) || conflictIn(cell).length);
+
+/** @param {Student} s */
+const hasChanged = (s) => liveCells(s).some(isOutdated);
+
+/** @param {Student} s */
+const hasConflict = (s) => conflictsOf(s).length > 0;
+
+/** The cells in conflict that hold a student's grade: their own, and those of their remarks. @param {Student} s */
+function conflictsOf(s) {
+  const shared = remarksOf(s).flatMap((id) => [textCell(id), pointsCell(id)]);
+  return [...liveCells(s), ...shared].filter((cell) => conflictIn(cell).length);
+}
 
 /** The marks that a grade needs. Staff's own score, or having handed in nothing, needs none. @param {Student} s */
-const neededMarks = (s) => manual.filter((mark) => s.unmarked?.includes(mark.name) || gradedValue(s, mark.name));
+const neededMarks = (s) => manual.filter(({ name }) => s.unmarked?.includes(name) || keptValues(cellAt(s.student, name)).some(Boolean));
+
+/** A bonus or a deduction may stay empty. @param {Mark} mark */
+const isOptional = (mark) => mark.bonus || !mark.max;
 
 /** @param {Student} s */
-const isUnmarked = (s) => neededMarks(s).some((mark) => !isValidMark(mark, currentValue(s, mark.name)));
+const isUnmarked = (s) => neededMarks(s).some((mark) => !isOptional(mark) && !isValidMark(mark, currentValue(s, mark.name)));
 
-/** @param {Student} s */
-const isUnsaved = (s) => drafts.get(s)?.saved === false;
-
-/** @param {Student} s */
-const isNotInGrades = (s) => markedWork(s) !== gradedWork(s) || markColumns.some((column) => differsFromGrades(s, column, currentValue(s, column)));
+/** @param {Cell} cell */
+const isUnsaved = (cell) => cell.draft?.saved === false;
 
 /** @param {Student} s @returns {number | null} */
 function marksTotal(s) {
   const given = manual.filter((mark) => isValidMark(mark, currentValue(s, mark.name)));
-  return given.length ? given.reduce((sum, mark) => sum + Number(cellOf(mark.name, currentValue(s, mark.name))), 0) : null;
+  return given.length ? given.reduce((sum, mark) => sum + Number(currentValue(s, mark.name)), 0) : null;
 }
 
 /** Words for the search. @param {Student} s @returns {string[]} */
-const markingStates = (s) => [isUnmarked(s) ? 'unmarked' : neededMarks(s).length && 'marked', hasChanged(s) && 'work changed'].flatMap((state) => state || []);
-
-/**
- * @param {Student} s @param {Record<string, string>} fields
- * @param {boolean} seen Whether the marker has the student's present work before them.
- */
-function recordTyped(s, fields, seen) {
-  keepDraft(s, { fields: { ...drafts.get(s)?.fields, ...fields }, work: seen ? presentWork(s) : markedWork(s), saved: false });
+function markingStates(s) {
+  const states = [isUnmarked(s) ? 'unmarked' : neededMarks(s).length && 'marked', hasChanged(s) && 'work changed', hasConflict(s) && 'conflict'];
+  return states.flatMap((state) => state || []);
 }
 
-/** Quotes a cell, and adds the apostrophe of marks.Guarded, which --marks takes off. @param {string} text */
-function csvCell(text) {
-  const safe = /^'*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
+/** A slip of the keys does not say that the mark holds for the present work. @param {Cell} cell @param {string} typed */
+function recordTyped(cell, typed) {
+  const mark = markNamed(cell.field);
+  const work = mark && !isValidMark(mark, typed) ? workOf(cell) : undefined;
+  changeCell(cell, valueTyped(cell.field, typed), { typed, work });
 }
 
-/** Everyone who handed in has a row, so that marking can go on in a spreadsheet. */
-function marksFile() {
-  const rows = students.filter((s) => s.work || hasMarking(s))
-    .map((s) => [s.student, ...markColumns.map((column) => cellOf(column, currentValue(s, column))), markedWork(s)]);
-  // Excel reads UTF-8 only after a byte-order mark.
-  return `\ufeff${[['student', ...markColumns, 'work'], ...rows].map((row) => `${row.map(csvCell).join(',')}\r\n`).join('')}`;
+/** Says that cells hold for the present work. It settles no conflict. @param {Cell[]} cells */
+function confirmCells(cells) {
+  for (const cell of cells.filter((c) => isOutdated(c) && !conflictIn(c).length)) changeCell(cell, cellValue(cell));
 }
 
-function saveMarks() {
-  const address = URL.createObjectURL(new Blob([marksFile()], { type: 'text/csv' }));
-  set(el('a'), { href: address, download: 'marks.csv' }).click();
-  setTimeout(() => URL.revokeObjectURL(address), 60_000);
-  drafts.forEach((draft, student) => draft.saved || keepDraft(student, { ...draft, saved: true }));
-  showMarking();
-}
+/** The changes of a student that the grades lack, but for a mark that the assignment has lost. @param {Student} s */
+const changesOf = (s) =>
+  ownCells(s.student).filter(({ draft, field }) => draft && (markColumns.includes(field) || isKnownRemark(remarkIn(field))));
+
+/** @param {Student} s */
+const isNotInGrades = (s) => changesOf(s).length > 0;

@@ -45,12 +45,19 @@ function sourceView(file, { remarks = [], classOf } = {}) {
   return code;
 }
 
-/** Shows files under their names. All but the first few are drawn only when opened. @param {SourceFile[]} files @param {Remark[]} [remarks] */
-function fileList(files, remarks = []) {
+/**
+ * Shows files under their names. All but the first few are drawn only when opened.
+ * @param {SourceFile[]} files @param {Remark[]} [remarks] @param {(code: HTMLElement, file: SourceFile) => void} [onDraw]
+ */
+function fileList(files, remarks = [], onDraw) {
   return el('div.files', ...files.map((file, i) => {
     const size = file.lines && el('span.quiet', count(file.lines.length, 'line'));
     const details = /** @type {HTMLDetailsElement} */ (set(el('details.file', el('summary', el('b', file.path), size)), { 'data-path': file.path }));
-    const draw = () => details.open && details.childElementCount === 1 && details.append(sourceView(file, { remarks }));
+    const draw = () => {
+      if (!details.open || details.childElementCount > 1) return;
+      const code = details.appendChild(sourceView(file, { remarks }));
+      onDraw?.(code, file);
+    };
     details.addEventListener('toggle', draw);
     details.open = i < FILES_OPEN || remarks.some((remark) => remark.file === file.path);
     draw();
@@ -64,6 +71,6 @@ function goToLine(list, remark) {
   if (!file) return;
   file.open = true;
   const line = /** @type {HTMLElement} */ (file.querySelector(`[data-line="${remark.line}"]`) ?? file.querySelector('.code > :last-child'));
-  set(line, { tabindex: -1 }).focus({ preventScroll: true });
+  set(line, { tabindex: line.getAttribute('tabindex') ?? -1 }).focus({ preventScroll: true });
   line.scrollIntoView({ block: 'center' });
 }
