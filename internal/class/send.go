@@ -153,6 +153,9 @@ func versionsFor(class *results.Class, s *results.Student) (v versions, err erro
 	team.line("Your whole team can read this, so it has no grade. Staff will give each of you your own.")
 	team.done = []byte(team.take())
 	v[noticeOnly] = bytes.Clone(team.done)
+	if s.Attempt != nil { // its summary may tell of an extension
+		team.line("The tests ran on commit %s.", s.Attempt.Commit)
+	}
 	for i, result := range s.Results {
 		if err := team.problem(&class.Problems[i], result); err != nil {
 			return v, err
