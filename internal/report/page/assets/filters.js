@@ -64,7 +64,7 @@ function showProblems() {
   drawHead();
 }
 
-/** A first click may move the page or open the panel. The second of a double click must not undo it, nor act on what came under the mouse. */
+/** A click may move the page or open the panel. The second of a double click must not undo that, nor act on what came under it. */
 function ignoreSecondClicks() {
   /** @type {EventTarget | null} */
   let first = null;

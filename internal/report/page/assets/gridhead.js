@@ -99,7 +99,8 @@ function drawHead() {
 /** Makes cells as wide as there is room for, within what is legible. */
 function fitGrid() {
   const clamp = (/** @type {number} */ least, /** @type {number} */ value, /** @type {number} */ most) => Math.floor(Math.max(least, Math.min(value, most)));
-  const longestName = students.reduce((n, s) => Math.max(n, s.student.length + (s.name?.length ?? 0) + (s.late ? 7 : 1) + (penaltyDue(s) ? 6 : 0)), 0);
+  const tagLength = (/** @type {Student} */ s) => (s.late ? 7 : 1) + (penaltyDue(s) ? 6 : 0);
+  const longestName = students.reduce((n, s) => Math.max(n, s.student.length + (s.name?.length ?? 0) + tagLength(s)), 0);
   const longestCase = view.columns.reduce((n, c) => Math.max(n, problems[c.problem].cases[c.index].name.length), 0);
   const leastWho = students.some((s) => s.name) && !isNarrow() ? 150 : 96;
   const who = clamp(leastWho, longestName * 7.5 + 8, Math.min(260, grid.offsetWidth * 0.3));

@@ -44,7 +44,8 @@ const cluesOf = (pair) => [['Rare comments', pair.comments], ['Same rare wrong o
 
 /** @param {Findings} found @param {SimilarPair} pair */
 function pairEvidence(found, pair) {
-  const scores = `This pair scores ${scoreText(pair.score)}, and the middle one of ${count(found.all_pairs, 'pair')} ${scoreText(found.median_score)}.`;
+  const middle = `the middle one of ${count(found.all_pairs, 'pair')} scores ${scoreText(found.median_score)}`;
+  const scores = `This pair scores ${scoreText(pair.score)}, and ${middle}.`;
   const clues = cluesOf(pair).map(([label, items]) => items && el('p', el('b', `${label} `),
     ...(items === pair.wrong_outputs ? [`on ${count(items.length, 'case')}: ${items.join(', ')}`] : items.map((item) => el('q', item)))));
   return el('div.standing', el('div', el('p', scores), ...clues), scoreSpread(found, pair.score));
