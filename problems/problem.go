@@ -333,7 +333,8 @@ type Generate struct {
 type Mark struct {
 	Name   string
 	Points float64
-	Bonus  bool // it counts in the score and not in the maximum
+	Min    float64 // 0, or less for a mark that can take points off
+	Bonus  bool    // it counts in the score and not in the maximum
 }
 
 // Submission is a program whose verdicts are known.

@@ -94,3 +94,17 @@ func TestABonusMarkHoldsNoGrade(t *testing.T) {
 	grade(dir, "--marks", "marks.csv").Want(1, "out of 20")
 	wantGrades(t, dir, "out", "ann=27 bob=18 cat=needs_a_look")
 }
+
+func TestAMarkMayTakePointsOff(t *testing.T) {
+	t.Parallel()
+	dir := bonusClass(t, testkit.Files{"sum/problem.yaml": bonusProblem + "manual: {style: {max: 10, min: -2}, copied: {min: -20}}",
+		"marks.csv": "student,style,copied\nann,-2,\nbob,10,-0.5\ncat,1,-20\n", "over.csv": "student,copied\nann,2\n"})
+	grade(dir, "--marks", "marks.csv").Want(0, "out of 20")
+	wantGrades(t, dir, "out", "ann=10 bob=19.5 cat=0")
+	wantText(t, dir, "out/feedback/bob.txt", "copied: -0.5\n")
+	wantText(t, dir, "out/feedback/ann.txt", "style: -2/10", "!copied")
+	grade(dir, "--marks", "over.csv").WantError(2, "must be from -20 to 0")
+
+	dir.Grader("grade", "sum", "class", "--out", "copy", "--marks", "out/all-marks.csv").Want(0)
+	wantGrades(t, dir, "copy", "ann=10 bob=19.5 cat=0")
+}

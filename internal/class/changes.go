@@ -25,8 +25,8 @@ const absent = "absent"
 
 func gradeText(s *results.Student) string {
 	switch {
-	case s.Status == results.Missing:
-		return "missing"
+	case s.Status == results.Missing, s.Status == results.Excused:
+		return string(s.Status)
 	case s.Score == nil:
 		return "held"
 	}
@@ -78,6 +78,9 @@ func covers(class *results.Class, id string) bool {
 }
 
 func whyChanged(before, after *results.Class, was, now *results.Student) string {
+	if now.Status == results.Excused { // the last of their adjustments says so
+		return explained(now.Adjustments[len(now.Adjustments)-1])
+	}
 	if now.Score == nil {
 		return now.Reason
 	}

@@ -30,10 +30,10 @@ func (r *run) checkOverrides(m *member) {
 		}
 	}
 	if m.decision.Score != nil {
-		check("a score", *m.decision.Score, r.class.MaxScore)
+		check("a score", *m.decision.Score, max(r.class.MaxScore, r.class.Highest()))
 	}
 	for _, p := range r.class.Problems {
-		check("a score in "+p.Name, m.decision.Scores[p.Name], p.Points)
+		check("a score in "+p.Name, m.decision.Scores[p.Name], max(p.Points, p.Highest()))
 	}
 }
 

@@ -74,6 +74,9 @@ func (l *letter) handedIn() bool {
 func (l *letter) grade() {
 	s := l.student
 	switch {
+	case s.Status == results.Excused:
+		l.line("Grade: excused. This assignment does not count for you.")
+		return
 	case waitsOnlyForMarks(s):
 		l.line("Grade: none yet. Staff have not finished marking; it is not a zero.")
 	case s.Score == nil:
@@ -82,7 +85,7 @@ func (l *letter) grade() {
 		l.line("Grade: %s", outOf(*s.Score, s.MaxScore))
 	}
 	// Under a score that staff set, parts that do not add up to anything would only confuse.
-	whole := s.Earned != nil && l.handedIn() && len(s.Marks) == len(l.class.Manual)
+	whole := s.Earned != nil && l.handedIn() && len(unmarked(l.class, s)) == 0
 	if s.Override("") == nil || whole {
 		l.marks()
 	}
@@ -114,17 +117,29 @@ func (l *letter) marks() {
 	}
 	for _, mark := range l.class.Manual {
 		switch points, given := s.Marks[mark.Name]; {
+		case !given && mark.Optional():
 		case !given:
 			l.line("  %s: not marked", mark.Name)
 		case slices.Contains(s.Outdated, mark.Name):
-			l.line("  %s: %s, given for an earlier version", mark.Name, outOf(points, mark.Max))
+			l.line("  %s: %s, given for an earlier version", mark.Name, markWords(mark, points))
 		default:
-			l.line("  %s: %s", mark.Name, outOf(points, mark.Max))
+			l.line("  %s: %s", mark.Name, markWords(mark, points))
 		}
 	}
 	if points := s.RemarkPoints(); points != 0 {
 		l.line("  remarks: %s", withSign(points))
 	}
+}
+
+// markWords is "7/10", "3/5 bonus", or for a mark that only takes points off "-2".
+func markWords(mark results.Mark, points float64) string {
+	switch {
+	case mark.Max == 0:
+		return results.Number(points)
+	case mark.Bonus:
+		return outOf(points, mark.Max) + " bonus"
+	}
+	return outOf(points, mark.Max)
 }
 
 func (l *letter) problem(p *results.Problem, result *runner.Result) error {

@@ -92,7 +92,7 @@ func (s *sheet) holdSuspect() error {
 	}
 	for _, r := range s.rows {
 		accepted := slices.ContainsFunc(r.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.Accepted })
-		if accepted || r.Override("") != nil {
+		if accepted || r.Override("") != nil || r.Status == results.Excused {
 			continue
 		}
 		student, err := s.student(r)

@@ -74,7 +74,7 @@ func wantGrades(t *testing.T, dir testkit.Dir, out, want string) {
 		if s.Status == results.Graded {
 			grade = results.Number(*s.Score)
 		}
-		if held := s.Status == results.NeedsLook || s.Status == results.Held; held != (s.Score == nil) {
+		if scored := s.Status == results.Graded || s.Status == results.Missing; scored != (s.Score != nil) {
 			t.Errorf("%s is %s with the score %v", id, s.Status, s.Score)
 		}
 		got = append(got, id+"="+grade)

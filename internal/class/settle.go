@@ -20,6 +20,10 @@ func (m *member) settle(class *results.Class, book *marks.Book, decided *decisio
 	}
 	book.Apply(class, s)
 	reasons := []string{m.whyUnsure, decided.Apply(s, class.Problems, m.decision)}
+	if m.decision.Excuse(s) {
+		return
+	}
+	m.decision.AdjustScore(s)
 	if m.decision != nil && m.decision.Score != nil {
 		s.Status = results.Graded
 		return

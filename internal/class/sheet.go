@@ -233,6 +233,8 @@ func (s *sheet) summarize() (*Summary, error) {
 			}
 		case results.Missing:
 			counts.Missing++
+		case results.Excused:
+			counts.Excused++
 		case results.NeedsLook:
 			counts.NeedsLook++
 			if waitsOnlyForMarks(&r.Student) {

@@ -63,9 +63,11 @@ func (s *sheet) fill(ctx context.Context, list *roster.Roster, gradebook *result
 		if r.RosterRow < 1 || r.RosterRow > len(list.Students) {
 			continue
 		}
-		grade := roster.Grade{Student: r.RosterRow - 1, Held: r.Score == nil, Missing: r.Status == results.Missing}
-		if !grade.Held {
+		grade := roster.Grade{Student: r.RosterRow - 1, Missing: r.Status == results.Missing, Excused: r.Status == results.Excused}
+		if r.Score != nil {
 			grade.Score = *r.Score
+		} else {
+			grade.Held = !grade.Excused
 		}
 		if list.TakesComments() {
 			feedback, err := s.sharedFeedback(ctx, []*row{r})

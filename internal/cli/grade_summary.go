@@ -115,7 +115,7 @@ func classTotals(s *class.Summary) string {
 	for _, rest := range []struct {
 		count int
 		words string
-	}{{s.Counts.Missing, "missing"}, {s.Counts.Unmarked, "held until marked"},
+	}{{s.Counts.Missing, "missing"}, {s.Counts.Excused, "excused"}, {s.Counts.Unmarked, "held until marked"},
 		{s.Counts.NeedsLook - s.Counts.Unmarked, "held for a look"}, {s.Counts.Held, "held by a judge error"}} {
 		if rest.count > 0 {
 			totals += fmt.Sprintf(", %d %s", rest.count, rest.words)

@@ -10,6 +10,7 @@ import (
 
 	"grader/internal/base/text"
 	"grader/internal/class/assignment"
+	"grader/internal/class/results"
 )
 
 // showAssignment says what to hand in, and then shows each problem.
@@ -30,6 +31,9 @@ func (a *app) showAssignment(c *cli.Context, work *assignment.Work) error {
 	}
 	for _, mark := range work.Manual {
 		worth := pointsText(mark.Max)
+		if mark.Min < 0 {
+			worth = results.Number(mark.Min) + " to " + worth
+		}
 		if mark.Bonus {
 			worth += ", bonus"
 		}

@@ -232,11 +232,12 @@ func submissions(list []problems.Submission) []string {
 
 // mark renders a manual mark, as its maximum where that says all.
 func mark(m problems.Mark) string {
-	if !m.Bonus {
+	if !m.Bonus && m.Min == 0 {
 		return number(m.Points)
 	}
 	var f fields
 	f.add("max", number(m.Points))
+	f.addIf(m.Min < 0, "min", number(m.Min))
 	f.addIf(m.Bonus, "bonus", "true")
 	return FlowMap(f)
 }

@@ -170,7 +170,7 @@ func (a *Assignment) add(item yamlfile.Value) error {
 			"two problems are named %s", yamlfile.Quote(part.Problem.Name))
 	}
 	if worth := part.Worth(); worth.MaxScore == 0 && worth.Points > 0 {
-		if part.Bonus() > 0 {
+		if worth.Bonus > 0 {
 			where.Fail("remove points: here, and set them on its groups", "%s is all bonus, so it has no maximum to scale", worth.Name)
 		} else {
 			where.Fail("give its groups points", "%s is worth points in the assignment, but none of its own groups is", worth.Name)

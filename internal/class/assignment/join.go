@@ -13,8 +13,8 @@ import (
 
 // Worth returns a part's name, its own total, and the points that this is scaled to.
 func (p Part) Worth() results.Problem {
-	most, _ := p.Problem.Points()
-	worth := results.Problem{Name: p.Problem.Name, MaxScore: results.Round(most)}
+	most, bonus := p.Problem.Points()
+	worth := results.Problem{Name: p.Problem.Name, MaxScore: results.Round(most), Bonus: results.Round(bonus)}
 	worth.Points = *cmp.Or(p.Points, &worth.MaxScore)
 	return worth
 }
@@ -25,12 +25,6 @@ func (p Part) scaled(points float64) float64 {
 		return points * worth.Points / worth.MaxScore
 	}
 	return points
-}
-
-// Bonus returns what the problem's bonus groups can add in the assignment.
-func (p Part) Bonus() float64 {
-	_, bonus := p.Problem.Points()
-	return results.Round(p.scaled(bonus))
 }
 
 // unjudged is the result of a problem that did not run, and so earns nothing.

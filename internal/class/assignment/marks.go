@@ -11,7 +11,7 @@ import (
 // addMarks adds the marks of one problem, or with no problem those of the whole assignment.
 func (a *Assignment) addMarks(problem string, marks []manual.Mark) {
 	for _, m := range marks {
-		a.Manual = append(a.Manual, results.Mark{Name: m.Name, Max: m.Points, Bonus: m.Bonus, Problem: problem})
+		a.Manual = append(a.Manual, results.Mark{Name: m.Name, Max: m.Points, Min: m.Min, Bonus: m.Bonus, Problem: problem})
 	}
 }
 

@@ -56,6 +56,8 @@ type Entry struct {
 	Files      map[string][]string `json:",omitempty"` // by problem: its files, in place of those that it matches
 	Accept     bool                `json:",omitempty"` // a held grade stands as earned
 	Attempt    string              `json:",omitempty"` // a rule, a number, or the start of a commit's hash
+	Adjust     float64             `json:",omitempty"` // points added to whatever the grade comes to
+	Excused    bool                `json:",omitempty"` // the grade is left out
 	Reason     string
 
 	line int
@@ -149,7 +151,7 @@ func readPenalty(v yamlfile.Value) *Penalty {
 }
 
 func (r *reader) entry(v yamlfile.Value) *Entry {
-	fields := v.Map("score", "scores", "extension", "late", "attempt", "submission", "files", "accept", "reason")
+	fields := v.Map("score", "scores", "adjust", "excused", "extension", "late", "attempt", "submission", "files", "accept", "reason")
 	e := &Entry{Student: strings.TrimSpace(v.Name), Submission: strings.TrimSpace(fields.Get("submission").String()),
 		Reason: strings.TrimSpace(fields.Get("reason").String()), Accept: fields.Get("accept").Bool(false), line: v.Line}
 	e.Attempt = readAttempt(fields.Get("attempt"))
@@ -171,11 +173,13 @@ func (r *reader) entry(v yamlfile.Value) *Entry {
 	if extension := fields.Get("extension"); extension.Present() {
 		e.Extension = r.extension(extension)
 	}
+	e.readAdjust(fields)
 	switch {
 	case (e.Score != nil || e.Scores != nil) && e.Reason == "":
 		v.Fail("add reason: and a few words", "the score of %s is overridden with no reason", yamlfile.Quote(e.Student))
 	case v.IsMap() && !slices.ContainsFunc(fields, func(field yamlfile.Value) bool { return field.Name != "reason" }):
-		v.Fail("add score, scores, extension, late, attempt, submission, files or accept", "nothing is decided about %s", yamlfile.Quote(e.Student))
+		v.Fail("add score, scores, adjust, excused, extension, late, attempt, submission, files or accept",
+			"nothing is decided about %s", yamlfile.Quote(e.Student))
 	}
 	return e
 }

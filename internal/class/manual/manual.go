@@ -14,6 +14,7 @@ import (
 type Mark struct {
 	Name   string
 	Points float64
+	Min    float64
 	Bonus  bool
 }
 
@@ -38,7 +39,7 @@ func Read(v yamlfile.Value) (marks []Mark) {
 				yamlfile.Quote(m.Name))
 		case slices.ContainsFunc(marks, func(other Mark) bool { return Key(other.Name) == Key(m.Name) }):
 			entry.Fail("choose another name", "%s is too like the name of another mark", yamlfile.Quote(m.Name))
-		case rounding.To(2, m.Points) != m.Points:
+		case rounding.To(2, m.Points) != m.Points, rounding.To(2, m.Min) != m.Min:
 			entry.Fail("", "the points of %s may have at most two decimals", m.Name)
 		}
 		marks = append(marks, m)
@@ -52,11 +53,18 @@ func readMark(v yamlfile.Value) Mark {
 	if !v.IsMap() {
 		return Mark{Name: v.Name, Points: v.Float(1, 0.01, mostPoints)}
 	}
-	fields := v.Map("max", "bonus")
-	if !fields.Get("max").Present() {
-		v.Fail("write {max: 5, bonus: true}", "the mark %s has no max", yamlfile.Quote(v.Name))
+	fields := v.Map("max", "min", "bonus")
+	most, least, smallest := fields.Get("max"), fields.Get("min"), 0.01
+	if least.Present() {
+		smallest = 0
+	} else if !most.Present() {
+		v.Fail("write {max: 5, bonus: true}, or {min: -5} for a deduction", "the mark %s has no max", yamlfile.Quote(v.Name))
 	}
-	return Mark{Name: v.Name, Points: fields.Get("max").Float(1, 0.01, mostPoints), Bonus: fields.Get("bonus").Bool(false)}
+	m := Mark{Name: v.Name, Points: most.Float(0, smallest, mostPoints), Min: least.Float(0, -mostPoints, 0)}
+	if m.Bonus = fields.Get("bonus").Bool(false); least.Present() && m.Points == 0 && m.Min == 0 {
+		v.Fail("write {min: -5} for a deduction", "the mark %s can only be 0", yamlfile.Quote(v.Name))
+	}
+	return m
 }
 
 func isName(s string) bool {

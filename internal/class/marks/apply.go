@@ -21,8 +21,8 @@ func (b *Book) Apply(class *results.Class, s *results.Student) {
 		points, given := number(value)
 		switch {
 		case !given:
-		case points < 0 || points > mark.Max:
-			s.Conflicts = append(s.Conflicts, fmt.Sprintf("%s is %s, and must be from 0 to %s", mark.Name, value, results.Number(mark.Max)))
+		case points < mark.Min || points > mark.Max:
+			s.Conflicts = append(s.Conflicts, fmt.Sprintf("%s is %s, and must be %s", mark.Name, value, mark.Range()))
 		default:
 			if s.Marks == nil {
 				s.Marks = map[string]float64{}

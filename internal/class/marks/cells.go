@@ -148,7 +148,7 @@ func (r *rowReader) readRemark() {
 
 // mark reads "7.5", "7,5" and "7.5/10". One that was given before its maximum was lowered only holds its student.
 func (r *rowReader) mark(e *entry, m results.Mark, cell string) string {
-	written, outOf, isFraction := strings.Cut(cell, "/")
+	written, outOf, isFraction := strings.Cut(unguarded(cell), "/")
 	points, ok := number(written)
 	if isFraction {
 		most, valid := number(outOf)
@@ -157,14 +157,15 @@ func (r *rowReader) mark(e *entry, m results.Mark, cell string) string {
 	switch {
 	case r.row.IsTotal():
 	case !ok:
-		r.Fail(r.row, "write a number from 0 to "+results.Number(m.Max)+", or leave the cell empty",
+		r.Fail(r.row, "write a number "+m.Range()+", or leave the cell empty",
 			"%s of %s is %s, which is not a number of points", m.Name, r.row.Student, yamlfile.Quote(cell))
 	case allHold(e.base(), results.Number(points)):
 		return results.Number(points)
-	case points < 0 || points > m.Max:
-		r.Fail(r.row, "", "%s of %s is %s, and must be from 0 to %s", m.Name, r.row.Student, cell, results.Number(m.Max))
+	case points < m.Min || points > m.Max:
+		r.Fail(r.row, "a bonus or a deduction can be a mark of its own: manual: {extra: {max: 5, bonus: true}, penalty: {min: -5}}",
+			"%s of %s is %s, and must be %s", m.Name, r.row.Student, cell, m.Range())
 	}
-	return results.Number(max(0, rounding.Score(points, m.Max)))
+	return results.Number(rounding.Score(points, m.Max))
 }
 
 func (r *rowReader) remarkPoints(e *entry, cell string) string {

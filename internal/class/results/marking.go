@@ -18,6 +18,9 @@ func (m Mark) Counted() float64 {
 	return m.Max
 }
 
+// Range is the values that it may have, in words.
+func (m Mark) Range() string { return "from " + Number(m.Min) + " to " + Number(m.Max) }
+
 // Optional reports whether a student can have full marks without it: it is a bonus, or only takes points off.
 func (m Mark) Optional() bool { return m.Counted() == 0 }
 

@@ -19,6 +19,30 @@ func Number(points float64) string {
 	return strconv.FormatFloat(points, 'f', -1, 64)
 }
 
+// Signed writes a change of points: "+2", "-0.5".
+func Signed(points float64) string {
+	if points > 0 {
+		return "+" + Number(points)
+	}
+	return Number(points)
+}
+
+// Highest is the most that the problem can give in the assignment, with every bonus.
+func (p *Problem) Highest() float64 {
+	return Round(*p.Scale(&runner.Result{Score: new(p.MaxScore + p.Bonus)}))
+}
+
+// Highest is the most that a student can earn, with every bonus.
+func (c *Class) Highest() (points float64) {
+	for _, p := range c.Problems {
+		points += p.Highest()
+	}
+	for _, mark := range c.Manual {
+		points += mark.Max
+	}
+	return Round(points)
+}
+
 // Scale returns what a result is worth in the assignment, unrounded, or nil when it has no score.
 // Work that lost any points is worth so little that rounding cannot give it full marks.
 func (p *Problem) Scale(result *runner.Result) *float64 {

@@ -57,6 +57,8 @@ type Problem struct {
 	// Points is its worth in the assignment. A result's score is scaled from MaxScore to it.
 	Points   float64 `json:"points"`
 	MaxScore float64 `json:"max_score"`
+	// Bonus is what its bonus groups can add to MaxScore.
+	Bonus float64 `json:"bonus,omitempty"`
 	// Match is the patterns that pick its files out of a submission.
 	Match []string `json:"match,omitempty"`
 	Cases []Case   `json:"cases"`
@@ -123,6 +125,7 @@ type Counts struct {
 	Missing   int `json:"missing"`
 	NeedsLook int `json:"needs_a_look"`
 	Held      int `json:"judge_error"`
+	Excused   int `json:"excused,omitempty"`
 	// Unmarked counts those of NeedsLook who wait only for manual marks. Looks does not list them.
 	Unmarked int `json:"unmarked,omitempty"`
 }
@@ -161,6 +164,7 @@ const (
 	Missing   Status = "missing"      // nothing handed in: the score is 0
 	NeedsLook Status = "needs_a_look" // there is no score until a person decides
 	Held      Status = "judge_error"  // the failure is or may be ours: there is no score
+	Excused   Status = "excused"      // staff have left the grade out: there is no score, and none is awaited
 )
 
 // Student is one student's grade.
@@ -215,6 +219,8 @@ const (
 	Override    AdjustmentKind = "override"
 	Accepted    AdjustmentKind = "accept" // a grade that would be held stands as earned
 	OfCase      AdjustmentKind = "case"   // one is kept or dropped
+	Adjusted    AdjustmentKind = "adjust" // points are added or taken off
+	Excusal     AdjustmentKind = "excused"
 )
 
 // Adjustment is a staff decision as it applied to one student.

@@ -17,7 +17,7 @@
  *   adjustments?: Adjustment[], late?: boolean, submitted?: string, reason?: string, notes?: string[],
  *   feedback: string, results: Outcome[], other_files?: number, work?: string, marks?: Record<string, number>, comment?: string,
  *   marked_work?: string, unmarked?: string[]}} Student
- * @typedef {{name: string, score: number | null, max_score: number, blocked_by?: string}} GroupScore
+ * @typedef {{name: string, score: number | null, max_score: number, bonus?: boolean, blocked_by?: string}} GroupScore
  * @typedef {{submission?: string, message?: string, build_log?: string, notes?: string[], groups?: GroupScore[],
  *   score: number | null, remarks?: Remark[], cpu_ms: number[], memory_kib: number[],
  *   memory_at_most?: number[], evidence: number[]}} FullResult

@@ -13,9 +13,10 @@ function feedbackLink(path) {
 /** @param {Student} student @returns {Child[]} */
 function studentFacts(student) {
   const score = scoreSoFar(student);
+  const noScore = student.status === 'excused' ? 'Excused' : 'No score';
   return [
     el('p.facts',
-      el('span', el('b', score === null ? 'No score' : points(score)), score !== null && el('span.quiet', ` / ${points(summary.max_score)}`)),
+      el('span', el('b', score === null ? noScore : points(score)), score !== null && el('span.quiet', ` / ${points(summary.max_score)}`)),
       awaitsMarks(student) && el('span.quiet', 'so far: the grade waits for marks'),
       score !== student.earned && student.earned !== null && el('span.quiet', `${points(student.earned)} before adjustments`),
       student.late && el('span.tag', 'late'),
@@ -91,7 +92,7 @@ async function resultSection(student, problem, place) {
     ...hintBoxes(outcome.hints),
     groups.length && el('div.groups', ...groups.map((name) => {
       const score = record.groups?.find((group) => group.name === name);
-      return el('div.group', el('span.clip', name || 'cases'), el('span.quiet', score?.max_score && `${points(score.score)} / ${points(score.max_score)}`),
+      return el('div.group', el('span.clip', name || 'cases', score?.bonus && ' (bonus)'), el('span.quiet', score?.max_score && `${points(score.score)} / ${points(score.max_score)}`),
         el('span', ...keys.filter((_, i) => cases[i].group === name), score?.blocked_by && el('span.quiet', ` needs ${score.blocked_by} to pass`)));
     })),
     evidence,

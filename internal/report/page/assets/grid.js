@@ -73,8 +73,9 @@ const cellModels = Object.fromEntries(Object.entries(CASE_VERDICTS).map(([letter
 /** @param {number} position */
 function newRow(position) {
   const s = view.rows[position];
-  const adjusted = s.adjustments?.length && s.score !== s.earned && !awaitsMarks(s);
-  const score = awaitsMarks(s) ? set(el('i.quiet', points(s.earned)), { title: 'So far: the grade waits for marks' }) : points(s.score);
+  const adjusted = s.adjustments?.length && s.score !== s.earned && !awaitsMarks(s) && s.status !== 'excused';
+  const grade = s.status === 'excused' ? set(el('span.quiet', 'EX'), { title: 'Excused' }) : points(s.score);
+  const score = awaitsMarks(s) ? set(el('i.quiet', points(s.earned)), { title: 'So far: the grade waits for marks' }) : grade;
   const row = el('div.row',
     set(el('span.who', el('span.id.clip', s.student), s.name && s.name !== s.student && el('span.name.quiet.clip', s.name), lateTag(s)), { role: 'rowheader' }),
     set(el('span.points', adjusted && set(el('span.tag', '±'), { title: `Adjusted from ${points(s.earned)}` }), score), { role: 'gridcell' }),

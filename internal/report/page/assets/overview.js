@@ -67,6 +67,7 @@ function showTiles() {
     tally(beforeMarks ? 'Full automatic points' : 'Full marks', hasFullMarks, { always: true }),
     tally('Late', (s) => !!s.late),
     tally('Missing', (s) => s.status === 'missing', { always: true }),
+    tally('Excused', (s) => s.status === 'excused'),
     tally('Needs a look', (s) => needsALook(s) || !!s.marked_work, { always: true, urgent: true }),
     tally('Held: judge error', (s) => s.status === 'judge_error', { urgent: true }));
 }
@@ -154,5 +155,5 @@ function showAdjustments() {
   const adjusted = defineFilter('Adjusted', (s) => !!s.adjustments?.length);
   listIn('adjustments', students.filter(adjusted.test), 8, (s) => el('li', studentLink(s, adjusted),
     el('div', ...(s.adjustments ?? []).map(describeAdjustment)),
-    el('span', `${points(s.earned)} → `, el('b', points(s.score)))));
+    el('span', `${points(s.earned)} → `, el('b', s.status === 'excused' ? 'excused' : points(s.score)))));
 }

@@ -31,7 +31,8 @@ function statesOf(s) {
     const names = [...letters.map((letter) => CASE_VERDICTS[letter]), ...codes.flatMap((code) => OTHER_NAMES[code])];
     return [o.verdict, verdictOf(o), o.language, ...codes, ...names];
   });
-  return [...ofWork, s.late && 'late', needsALook(s) && 'needs a look', s.score === null && 'held', s.adjustments?.length && 'adjusted',
+  const noScore = s.score === null && (s.status === 'excused' ? 'excused' : 'held');
+  return [...ofWork, s.late && 'late', needsALook(s) && 'needs a look', noScore, s.adjustments?.length && 'adjusted',
     similarTo(s).length && 'similar work', hasFullMarks(s) && 'full marks', hasFullMarks(s) && beforeMarks && 'full automatic points',
   ].flatMap((state) => (state ? searchable(state) : []));
 }
