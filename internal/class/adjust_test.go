@@ -45,7 +45,10 @@ func TestExcusedIsLeftOutInOneRunAndInShards(t *testing.T) {
 		dir.Grader(append([]string{"grade", "sum", "class", "--shard", shard + "/2", "--out", "s" + shard}, flags...)...).Want(0)
 	}
 	dir.Grader("merge", "s1", "s2", "--marks", "marks.csv", "--out", "merged").Want(0)
-	wantSame(t, reports(dir, "merged"), reports(dir, "out"))
+	wantText(t, dir, "merged/grades.csv", dir.Read("out/grades.csv"))
+	if got, want := read(t, dir, "merged").Counts, read(t, dir, "out").Counts; got != want {
+		t.Errorf("the merged counts are %+v, want %+v", got, want)
+	}
 }
 
 func TestExcusedIsNotHeldForADoubtedCase(t *testing.T) {
