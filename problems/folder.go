@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/suggest"
 	"grader/internal/base/text"
 	"grader/internal/base/yamlfile"
@@ -147,10 +148,7 @@ func (f *folder) check(v yamlfile.Value, file string, want kind) {
 func (f *folder) similar(file string) string {
 	dir, base := path.Split(file)
 	entries, _ := fs.ReadDir(f.fsys, path.Clean(dir)) // no folder, no hint
-	names := make([]string, len(entries))
-	for i, entry := range entries {
-		names[i] = entry.Name()
-	}
+	names := lists.Map(entries, fs.DirEntry.Name)
 	return strings.Replace(suggest.Hint(base, names), `"`, `"`+dir, 1)
 }
 

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"grader/internal/base/linkfs"
+	"grader/internal/base/lists"
 	"grader/internal/base/suggest"
 	"grader/internal/base/yamlfile"
 )
@@ -23,11 +24,7 @@ var bundled embed.FS
 // Bundled returns the names of the problems that are built in.
 func Bundled() []string {
 	entries, _ := bundled.ReadDir(".") // the root of an embed.FS always reads
-	var names []string
-	for _, entry := range entries {
-		names = append(names, entry.Name())
-	}
-	return names
+	return lists.Map(entries, fs.DirEntry.Name)
 }
 
 const whatIsAProblem = "a problem is a folder with a problem.yaml or with NAME.in and NAME.ans files, " +

@@ -103,7 +103,7 @@ func (s *Submission) ownFiles(ctx context.Context) []submission.File {
 }
 
 func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
-	c := advice.Case{Name: r.Name, Verdict: jury.Verdict(r.Verdict), Message: r.Message, ExitCode: r.ExitCode, Signal: r.Signal,
+	c := advice.Case{Name: r.Name, Verdict: r.Verdict, Message: r.Message, ExitCode: r.ExitCode, Signal: r.Signal,
 		InputSize: t.Call.Input.Len()}
 	input, inputErr := t.Call.Input.Head(advice.MostText)
 	kept := cmp.Or(r.output, &output{})

@@ -27,7 +27,7 @@ func (s *Submission) attempt(ctx context.Context, c *cases.Case, options jury.Ru
 	if err != nil {
 		return judgeError(err), false
 	}
-	result = CaseResult{Verdict: Verdict(ruling.Verdict), Credit: ruling.Credit, Message: ruling.Message, StaffMessage: ruling.StaffMessage,
+	result = CaseResult{Verdict: ruling.Verdict, Credit: ruling.Credit, Message: ruling.Message, StaffMessage: ruling.StaffMessage,
 		Hold: ruling.Hold, Timing: Timing{millis(o.CPU), millis(o.Wall)}, MemoryKiB: o.Memory >> 10, MemoryAtMost: o.MemoryAtMost}
 	if result.Verdict != AC && (result.Verdict != WA || t.Expect.Exit != "") {
 		result.ExitCode, result.Signal = o.ExitCode, o.SignalName()

@@ -1,21 +1,26 @@
 // Package runner judges a submission: it runs each case, compares and scores.
 package runner
 
-import "strconv"
+import (
+	"strconv"
+
+	"grader/internal/judge/jury"
+)
 
 // Verdict is the outcome of a case or of a whole submission.
-type Verdict string
+type Verdict = jury.Verdict
 
 // The verdicts.
 const (
-	AC      Verdict = "AC"      // accepted
-	WA      Verdict = "WA"      // wrong answer
-	TLE     Verdict = "TLE"     // time limit exceeded
-	MLE     Verdict = "MLE"     // memory limit exceeded
-	OLE     Verdict = "OLE"     // output limit exceeded
-	RE      Verdict = "RE"      // run-time error
+	AC  = jury.AC  // accepted
+	WA  = jury.WA  // wrong answer
+	TLE = jury.TLE // time limit exceeded
+	MLE = jury.MLE // memory limit exceeded
+	OLE = jury.OLE // output limit exceeded
+	RE  = jury.RE  // run-time error
+	JE  = jury.JE  // judge error: our fault, so there is no score
+
 	CE      Verdict = "CE"      // compile error
-	JE      Verdict = "JE"      // judge error: our fault, so there is no score
 	Skip    Verdict = "SKIP"    // not run
 	Missing Verdict = "MISSING" // no submission
 )

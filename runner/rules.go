@@ -30,7 +30,7 @@ func (s *Submission) readRules(ctx context.Context, c *cases.Case) CaseResult {
 	if err != nil {
 		return judgeError(err)
 	}
-	result := CaseResult{Verdict: Verdict(ruling.Verdict), Message: ruling.Message, Hold: ruling.Hold}
+	result := CaseResult{Verdict: ruling.Verdict, Message: ruling.Message, Hold: ruling.Hold}
 	if len(ruling.Places) > 0 {
 		result.Detail = &Detail{Input: Excerpt{FirstLine: 1, Lines: []string{}}, Places: places(ruling)}
 	}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"grader/internal/base/lists"
 )
 
 // feature is 31 bits of a hash, then a bit that is set if it is found in idle code only.
@@ -102,10 +104,7 @@ func newIndex(all [][]feature, students int, t tuning) *index {
 }
 
 func median[T any, V cmp.Ordered](all []T, value func(T) V) (middle V) {
-	values := make([]V, len(all))
-	for i, item := range all {
-		values[i] = value(item)
-	}
+	values := lists.Map(all, value)
 	slices.Sort(values)
 	if len(values) > 0 {
 		middle = values[len(values)/2]

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/submission"
 )
 
@@ -61,10 +62,7 @@ func (t table) notebookLanguage(f submission.File) (l *Spec, err error) {
 // workspaces returns the submission as each language that it has files in.
 func (t table) workspaces(s *submission.Source, settings Settings) ([]*Workspace, error) {
 	anySource := slices.ContainsFunc(s.Files, func(f submission.File) bool { return t.byExtension(f.Path) != nil })
-	languages := make([]*Spec, len(s.Files))
-	for i, f := range s.Files {
-		languages[i] = t.languageOf(f, s, anySource, settings)
-	}
+	languages := lists.Map(s.Files, func(f submission.File) *Spec { return t.languageOf(f, s, anySource, settings) })
 	if settings.Language != "" {
 		t.force(t.byID(settings.Language), s, languages)
 	}

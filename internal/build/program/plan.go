@@ -97,11 +97,7 @@ func (h *Host) Plan(ctx context.Context, s *submission.Source, settings Settings
 	if err != nil {
 		return nil, err
 	}
-	var plans []*Plan
-	for _, way := range choice.Ways {
-		plans = append(plans, way.Plan)
-	}
-	return plans, nil
+	return lists.Map(choice.Ways, func(way Way) *Plan { return way.Plan }), nil
 }
 
 // ways plans the favoured candidates, and the others too if they will be tried.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"grader/internal/base/lists"
 )
 
 // Camel writes sort_words as sortWords.
@@ -33,11 +35,7 @@ func Snake(name string) string {
 
 // WriteParams writes each parameter of a function, with commas between.
 func (f Function) WriteParams(write func(p Param) string) string {
-	words := make([]string, len(f.Params))
-	for i, p := range f.Params {
-		words[i] = write(p)
-	}
-	return strings.Join(words, ", ")
+	return strings.Join(lists.Map(f.Params, write), ", ")
 }
 
 // Spell writes a type from the words for bool, int, long, float, string and void, and the text around an array's item.
@@ -48,9 +46,5 @@ func (t Type) Spell(words, before, after string) string {
 
 // QuoteAll writes words as the items of a list in a driver.
 func QuoteAll(words []string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = strconv.Quote(word)
-	}
-	return strings.Join(quoted, ", ")
+	return strings.Join(lists.Map(words, strconv.Quote), ", ")
 }

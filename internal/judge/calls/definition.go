@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
@@ -123,11 +124,7 @@ func (d Definition) Parameters() (parts []syntax.Tokens) {
 
 // Join writes tokens with spaces between.
 func Join(ts syntax.Tokens) string {
-	words := make([]string, len(ts))
-	for i, t := range ts {
-		words[i] = t.Text
-	}
-	return strings.Join(words, " ")
+	return strings.Join(lists.Map(ts, func(t syntax.Token) string { return t.Text }), " ")
 }
 
 // Has reports whether any token has one of the texts.

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"grader/internal/base/lists"
 )
 
 // Value is nil, a bool, a *big.Int, a float64, a string, or one of the types below.
@@ -61,11 +63,7 @@ func Format(v Value) string {
 }
 
 func formatAll(values []Value) string {
-	words := make([]string, len(values))
-	for i, v := range values {
-		words[i] = Format(v)
-	}
-	return strings.Join(words, ", ")
+	return strings.Join(lists.Map(values, Format), ", ")
 }
 
 func formatFloat(f float64) string {

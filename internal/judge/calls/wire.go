@@ -10,6 +10,7 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/suggest"
 	"grader/internal/base/text"
 )
@@ -233,10 +234,7 @@ func asLists(v Value) Value {
 func missing(name string, defined []string) string {
 	defined = slices.DeleteFunc(defined, func(other string) bool { return other == "main" || strings.HasPrefix(other, "_") })
 	slices.Sort(defined)
-	plain := make([]string, len(defined))
-	for i, other := range defined {
-		plain[i] = Plain(other)
-	}
+	plain := lists.Map(defined, Plain)
 	said := "there is no function " + name
 	hint := suggest.Hint(Plain(name), plain)
 	if i := slices.IndexFunc(plain, func(other string) bool { return strings.Contains(hint, `"`+other+`"`) }); i >= 0 {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
@@ -131,11 +132,8 @@ func (w *Work) Used() []*File {
 }
 
 // Paths lists where the files are.
-func Paths(files []*File) (list []string) {
-	for _, f := range files {
-		list = append(list, f.Path)
-	}
-	return list
+func Paths(files []*File) []string {
+	return lists.Map(files, func(f *File) string { return f.Path })
 }
 
 // Beside names a file of the driver's in the folder of the first file.

@@ -10,7 +10,7 @@ import (
 	"grader/internal/sandbox"
 )
 
-// Verdict is how a run ends. The runner's verdicts have the same names.
+// Verdict is how a run ends. The runner adds those of a case that is not run.
 type Verdict string
 
 // The verdicts of a run.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/judge/calls"
 	"grader/internal/lang/syntax"
@@ -194,10 +195,7 @@ func noun(entry string) string {
 // Lines puts the rules in words.
 func (set Set) Lines() (lines []string) {
 	say := func(verb, joint string, entries []string) {
-		nouns := make([]string, len(entries))
-		for i, entry := range entries {
-			nouns[i] = noun(entry)
-		}
+		nouns := lists.Map(entries, noun)
 		if len(nouns) > 0 {
 			lines = append(lines, text.OneLine(cmp.Or(set.In, "the program")+verb+strings.Join(nouns, joint)))
 		}

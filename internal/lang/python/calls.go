@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/judge/calls"
 	"grader/internal/lang/syntax"
@@ -76,10 +77,7 @@ func drivePython(w *calls.Work) submission.Harnessed {
 			homes = append(homes, strconv.Quote(calls.Plain(name))+": "+strconv.Quote(found[0].File.Path))
 		}
 	}
-	var asked []string
-	for _, f := range w.Functions {
-		asked = append(asked, f.Name)
-	}
+	asked := lists.Map(w.Functions, func(f calls.Function) string { return f.Name })
 	code := strings.NewReplacer(
 		"from calls_code import BUILT_IN, ONLY_AST, Code", callsCode,
 		"from calls_wire import Channel, Reader", callsWire,
