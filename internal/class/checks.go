@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"grader/internal/base/text"
 	"grader/internal/class/outdir"
 
 	"grader/internal/base/yamlfile"
@@ -101,30 +100,26 @@ func (r *run) checkDeadline() {
 	}
 }
 
-// checkLateMarks warns of work that may be late, when there is a penalty and the platform's word for it could not be read.
-func (r *run) checkLateMarks() {
+// holdUnreadTimes holds work that may be late, when that would cost points and its time could not be read.
+func (r *run) holdUnreadTimes() {
 	if r.decisions.Penalty == nil {
 		return
 	}
-	var unread, undated []string
-	var example string
 	for _, m := range r.members {
+		var reason string
 		switch {
 		case m.submission == nil, m.decision != nil && (m.decision.Late != nil || m.decision.Score != nil):
 		case m.rosterRow > 0 && r.roster.Students[m.rosterRow-1].Unread != "":
-			unread, example = append(unread, m.id), r.roster.Students[m.rosterRow-1].Unread
-		case m.submission.Undated:
-			undated = append(undated, m.id)
+			reason = fmt.Sprintf("the worksheet may say that it is late (%q), in a language that is not known; download it in English",
+				r.roster.Students[m.rosterRow-1].Unread)
+		case !m.submission.Undated || r.decisions.Due == nil:
+		case r.class.Layout == intake.Repositories:
+			reason = "it may be late, as no commit can be read; clone it again"
+		default:
+			reason = "it may be late, as the download's date cannot be read; download it in English"
 		}
-	}
-	advice := "; no penalty was taken. Download it in English, or give late: in " + r.Decisions
-	if len(unread) > 0 {
-		r.warn(fmt.Sprintf("the worksheet may say that work is late (%q), in a language that is not known, for %s%s",
-			example, text.List(unread), advice))
-	}
-	if len(undated) > 0 && r.class.Layout == intake.Repositories {
-		r.warn("no commit can be read for " + text.List(undated) + "; no penalty was taken. Clone it again, or give late: in " + r.Decisions)
-	} else if len(undated) > 0 {
-		r.warn("the download's date cannot be read for " + text.List(undated) + advice)
+		if reason != "" {
+			m.whyUnsure = joinReasons(m.whyUnsure, reason+", or give late: in the decisions")
+		}
 	}
 }

@@ -80,7 +80,7 @@ func (r *run) enrol(download *intake.Class) error {
 	r.dropUnassigned()
 	r.addressFeedback()
 	r.checkDeadline()
-	r.checkLateMarks()
+	r.holdUnreadTimes()
 	return nil
 }
 

@@ -55,11 +55,11 @@ func TestBackToMoodle(t *testing.T) {
 		"roster.csv": worksheetHeader + "Participant 51,A One,Zur Bewertung abgegeben - 2 Tage 3 Stunden später,,,100,-,-,Well done.\n" +
 			"Participant 52,B Two,Draft (not submitted),,,100,-,-,\nParticipant 53,C Three,Lähetetty - 2 päivää myöhässä,,,100,-,-,\n" +
 			"Participant 54,=D_Four,No submission - Assignment is overdue by: 3 days,,,100,-,-,\nParticipant 55,E Five,No submission,,60,100,-,-,\n"})
-	out := grade(dir, "--roster", "roster.csv", "--decisions", "late.yaml").Want(0, `tick "Allow updating records`, "grade of 0, so check afterwards: 52, 54.", "nothing: 55 (E Five)")
-	if !strings.Contains(out.Stderr, `("2 päivää myöhässä"), in a language that is not known, for 53;`) {
-		t.Error(out)
-	}
-	wantGrades(t, dir, "out", "51=70 52=0 53=100 54=missing 55=missing")
+	grade(dir, "--roster", "roster.csv", "--decisions", "late.yaml").Want(1, `("2 päivää myöhässä"), in a language that is not known`)
+	dir.Write(testkit.Files{"late.yaml": "late: {penalty: 10%, per: day}\nstudents: {53: {late: 2d}}"})
+	grade(dir, "--roster", "roster.csv", "--decisions", "late.yaml").
+		Want(0, `tick "Allow updating records`, "grade of 0, so check afterwards: 52, 54.", "nothing: 55 (E Five)")
+	wantGrades(t, dir, "out", "51=70 52=0 53=80 54=missing 55=missing")
 	wantText(t, dir, "out/feedback/52.txt", "as a draft")
 	wantText(t, dir, "out/moodle-worksheet.csv", "Well done.\n<pre>", "2 days 3 hours late", "&lt;img&gt;", "!<img>", "60,100,-,-,\n")
 	wantZip(t, dir, "out/moodle-feedback.zip", "A One_51_assignsubmission_file/feedback.txt", "B Two_52_assignsubmission_file/feedback.txt",

@@ -34,8 +34,8 @@ func TestALateCommitInACloneIsLate(t *testing.T) {
 	}
 
 	h.sh("rm -rf work/birch/.git/objects")
-	got := h.Grader("grade", "p", "work", "--decisions", "d.yaml", "--out", "out").Want(0)
-	want(t, "a warning", strings.Contains(got.Stderr, "no commit can be read for birch"), true)
+	h.Grader("grade", "p", "work", "--decisions", "d.yaml", "--out", "out").Want(1, "no commit can be read")
+	want(t, "with no commits", h.grades("score"), "ash=0.5 birch=")
 }
 
 func TestUncommittedWorkInACloneCounts(t *testing.T) {
