@@ -57,7 +57,7 @@ func TestAllowList(t *testing.T) {
 	for i, use := range uses {
 		code += fmt.Sprintf("\nclass Use%dX { %s }", i, use[0])
 	}
-	calls, err := os.ReadFile("../../../judge/calls/drivers/GraderCalls.java")
+	calls, err := os.ReadFile("../calls_driver/GraderCalls.java")
 	testkit.Must(t, err)
 	dir := testkit.Folder(t, testkit.Files{"All.java": code, "GraderCalls.java": string(calls)})
 	javac := exec.CommandContext(t.Context(), "javac", "-J-XX:TieredStopAtLevel=1", dir.Join("All.java"), dir.Join("GraderCalls.java"))
