@@ -28,7 +28,8 @@ func (e *Entry) Excuse(s *results.Student) bool {
 		return false
 	}
 	s.Adjustments = slices.DeleteFunc(s.Adjustments, func(a results.Adjustment) bool { return a.Kind == results.LatePenalty })
-	s.Adjustments = append(s.Adjustments, results.Adjustment{Kind: results.Excusal, Summary: "excused by staff", Reason: text.OneLine(e.Reason)})
+	s.Adjustments = append(s.Adjustments, results.Adjustment{Kind: results.Excusal, Summary: "excused by staff",
+		Reason: text.OneLine(e.Reason)})
 	s.Status, s.Score = results.Excused, nil
 	return true
 }
