@@ -65,13 +65,15 @@ function isNews(cell, draft) {
 const keptValues = (cell) => [...new Set(cell.versions.map((version) => version.value))];
 
 /** @param {Cell} cell */
-const keptValue = (cell) => (keptValues(cell).length === 1 ? cell.versions[0].value : '');
+const keptValue = ({ versions }) => (versions.every((version) => version.value === versions[0].value) ? versions[0]?.value ?? '' : '');
 
 /** @param {Cell} cell */
 const cellValue = (cell) => cell.draft?.value ?? keptValue(cell);
 
 /** The values that were given without knowledge of each other, or none. @param {Cell} cell @returns {string[]} */
 function conflictIn(cell) {
+  // Each key that is typed asks this of the whole class, so the usual answer comes first.
+  if (cell.draft ? cell.draft.from[0] === baseOf(cell) : cell.versions.length < 2) return [];
   let values = keptValues(cell);
   if (cell.draft) {
     const known = chainOf(cell.draft).flatMap((ids) => ids.split('+'));

@@ -29,7 +29,10 @@ function valueTyped(field, text) {
 }
 
 /** @param {string} what @param {string} text */
-const lengthFault = (what, text) => (utf8.encode(text).length > LONGEST_TEXT ? `The ${what} is longer than 32 KiB.` : '');
+function lengthFault(what, text) {
+  const mayBeTooLong = text.length * 3 > LONGEST_TEXT; // a unit of UTF-16 takes at most 3 bytes
+  return mayBeTooLong && utf8.encode(text).length > LONGEST_TEXT ? `The ${what} is longer than 32 KiB.` : '';
+}
 
 /** Why --marks would refuse what was typed, if it would. @param {Cell} cell */
 function faultIn({ field, draft }) {
@@ -42,14 +45,17 @@ function faultIn({ field, draft }) {
 /** @param {Student} s @param {string} column */
 const currentValue = (s, column) => cellValue(cellAt(s.student, column));
 
-/** The cells that count for a student: not a mark that the assignment has lost, nor a withdrawn remark. @param {Student} s */
-const liveCells = (s) => ownCells(s.student).filter(({ field }) => markColumns.includes(field) || isLiveRemark(remarkIn(field)));
+/** Whether a student's cell counts: it is not a mark that the assignment has lost, nor a withdrawn remark. @param {Cell} cell */
+const isLive = ({ field }) => markColumns.includes(field) || isLiveRemark(remarkIn(field));
+
+/** @param {Student} s */
+const liveCells = (s) => ownCells(s.student).filter(isLive);
 
 /** @param {Student} s */
 const hasMarking = (s) => liveCells(s).some((cell) => cellValue(cell) || conflictIn(cell).length);
 
 /** @param {Student} s */
-const hasChanged = (s) => liveCells(s).some(isOutdated);
+const hasChanged = (s) => ownCells(s.student).some((cell) => isOutdated(cell) && isLive(cell));
 
 /** @param {Student} s */
 const hasConflict = (s) => conflictsOf(s).length > 0;
