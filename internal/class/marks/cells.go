@@ -221,7 +221,7 @@ func (r *Row) IsTotal() bool {
 const formulaSigns = "=+-@＝＋－＠"
 
 // Guarded puts an apostrophe before a cell that a spreadsheet would run, or whose own would be taken for that one.
-// csvCell in the page's marks.js does the same.
+// csvCell in the page's marksfile.js does the same.
 func Guarded(cell string) string {
 	if strings.IndexAny(strings.TrimLeft(cell, "'"), formulaSigns) == 0 {
 		return "'" + cell
