@@ -46,6 +46,10 @@ func (f fetcher) look(ctx context.Context, known string) (seen look, err error) 
 		_, err := Local(ctx, f.dir, nil, "merge-base", "--is-ancestor", known, seen.Commit)
 		seen.rewritten = err != nil && ctx.Err() == nil
 	}
+	if seen.rewritten {
+		_, err := Local(ctx, f.dir, nil, "merge-base", "--is-ancestor", seen.Commit, known)
+		seen.Rewound = err == nil
+	}
 	return seen, nil
 }
 

@@ -22,26 +22,38 @@ type dated struct {
 	time     time.Time
 	evidence string
 	listed   bool
+	lost     bool // it was collected, but only the record of it is left
 }
 
 // readHistory dates the commits of each head in turn. A head with no times is a clone's, which no collection saw.
 func readHistory(o *objects, heads []Head) (*history, error) {
 	h := &history{commits: map[string]*dated{}}
 	var lacked time.Time
+	var lost []string
 	for i, head := range heads {
 		if head.Commit != "" {
 			if err := h.date(o, head, lacked); err != nil {
 				return nil, err
 			}
-			if h.commits[head.Commit] == nil && i == len(heads)-1 {
+			switch c := h.commits[head.Commit]; {
+			case c == nil && i == len(heads)-1:
 				return nil, fmt.Errorf("commit %.7s %w", head.Commit, errMissing)
-			} else if h.commits[head.Commit] == nil {
-				continue // what that collection lacked is no longer known
+			case c == nil: // it gets the earliest time that it can have had, so any grade that it could change is held
+				h.commits[head.Commit] = &dated{commit: &commit{}, time: lacked, listed: true, lost: true}
+				lost = append(lost, head.Commit)
+			case !c.lost:
+				h.list(head.Commit)
+				h.order = slices.Insert(h.order, len(h.order)-1, lost...) // they may be newer than any of this head's parents
+				lost = nil
 			}
-			h.list(head.Commit)
 		}
-		lacked = head.Last
+		// A lost head's commits are not known, but they include a next head that went back to one of them.
+		hadNext := len(lost) > 0 && i+1 < len(heads) && heads[i+1].Rewound
+		if !hadNext {
+			lacked = head.Last
+		}
 	}
+	h.order = append(h.order, lost...)
 	return h, nil
 }
 
@@ -100,6 +112,8 @@ func (h *history) list(head string) {
 	slices.Reverse(h.order[start:])
 }
 
+const isLost = "commit %.8s was force-pushed away, and the class no longer has its copy; name another with attempt: in the decisions"
+
 // keptSize is how much of a student's latest files stays in memory, which saves most a second git process.
 const keptSize = 256 << 10
 
@@ -110,13 +124,16 @@ func attemptsOf(gitDir *intake.Entry, heads []Head) (attempts []intake.Attempt, 
 		h, err := readHistory(o, heads)
 		if err != nil {
 			return err
-		} else if len(h.order) == 0 {
-			return errors.New("none of its commits is left")
 		}
 		for _, hash := range h.order {
 			c := h.commits[hash]
-			attempts = append(attempts, intake.Attempt{Name: hash, Commit: true, Time: c.time, Evidence: c.evidence, Content: c.tree,
-				Read: func() ([]submission.File, error) { return readTree(gitDir, digits, c.tree) }})
+			read := func() ([]submission.File, error) {
+				if c.lost {
+					return nil, &submission.UnusableError{Reason: fmt.Sprintf(isLost, hash)}
+				}
+				return readTree(gitDir, digits, c.tree)
+			}
+			attempts = append(attempts, intake.Attempt{Name: hash, Commit: true, Time: c.time, Evidence: c.evidence, Content: c.tree, Read: read})
 		}
 		latest := &attempts[len(attempts)-1]
 		o.room = keptSize

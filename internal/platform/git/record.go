@@ -61,6 +61,8 @@ type Head struct {
 	Commit string    `json:"commit"` // empty for an empty repository
 	First  time.Time `json:"first"`  // when the first of them ended
 	Last   time.Time `json:"last"`   // when the last of them began
+	// Rewound says that the head before led to this one.
+	Rewound bool `json:"rewound,omitempty"`
 }
 
 // Head returns the latest commit that was collected, if there is one.
