@@ -130,7 +130,7 @@ func (r Return) readLetters(record *git.Record) (map[string][]versions, error) {
 			return nil, err
 		}
 		if isTeam[s.ReturnAs] {
-			s.ID, s.Name = "your team", ""
+			nameAsTeam(s)
 		}
 		own, err := versionsFor(class, s)
 		if err != nil {
@@ -139,6 +139,17 @@ func (r Return) readLetters(record *git.Record) (map[string][]versions, error) {
 		letters[s.ReturnAs] = append(letters[s.ReturnAs], own)
 	}
 	return letters, nil
+}
+
+// nameAsTeam takes out the member's own name, which would make the members' feedback differ.
+func nameAsTeam(s *results.Student) {
+	const team = "your team"
+	for _, result := range s.Results {
+		if result.Submission != "" {
+			result.Submission = team
+		}
+	}
+	s.ID, s.Name = team, ""
 }
 
 func versionsFor(class *results.Class, s *results.Student) (v versions, err error) {
