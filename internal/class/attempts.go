@@ -48,6 +48,16 @@ func (r *run) choose(m *member) choice {
 	return c
 }
 
+// latestAfter is the last later attempt that is not cut off, or else the last of all.
+func (c choice) latestAfter(place int) int {
+	for i := len(c.attempts) - 1; i > place; i-- {
+		if !c.standings[i].CutOff {
+			return i
+		}
+	}
+	return len(c.attempts) - 1
+}
+
 // rivals lists the other attempts that are worth judging, latest first: the last of each standing.
 // Every upload was meant to be graded, unlike every commit, so under best each is a rival.
 func (c choice) rivals() (rivals []int) {
@@ -124,6 +134,8 @@ func attemptsDigest(s *intake.Submission) string {
 func attemptLabel(a intake.Attempt) string {
 	const shownOfHash = 8
 	switch {
+	case a.Commit && a.Time.IsZero():
+		return fmt.Sprintf("commit %.*s", shownOfHash, a.Name)
 	case a.Commit:
 		return fmt.Sprintf("commit %.*s, of %s UTC", shownOfHash, a.Name, a.Time.UTC().Format(time.DateTime))
 	case a.Time.IsZero():
@@ -137,6 +149,10 @@ func (r *run) judgeAttempts(ctx context.Context, m *member, t *studentRun) *resu
 	m.files = attemptsDigest(m.submission)
 	c := r.choose(m)
 	chosen := r.try(ctx, m, c.first, t)
+	if chosen.held && c.rule != "" && c.first < len(c.attempts)-1 && notBegun(m.submission, c.first) {
+		c.first = c.latestAfter(c.first)
+		chosen = r.try(ctx, m, c.first, t)
+	}
 	var others []*trial
 	for _, i := range c.rivals() {
 		// Which rivals are needed depends on outcomes, so a plan covers them all.

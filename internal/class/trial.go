@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path"
 	"slices"
 
 	"grader/internal/class/results"
@@ -45,6 +46,22 @@ func isEmptyCommit(work *intake.Submission, judged *results.Student) bool {
 	files, err := work.Files()
 	mayBeWork := func(f submission.File) bool { return submission.MayBeSource(f) || !submission.IsText(f.Data) }
 	return errors.Is(err, intake.ErrNoFiles) || err == nil && !slices.ContainsFunc(files, mayBeWork)
+}
+
+// notBegun reports whether a commit and all before it hold only Markdown, as a repository does when it is handed out.
+func notBegun(work *intake.Submission, place int) bool {
+	const mostBeforeWork = 20 // each costs a process
+	if !work.Attempts[0].Commit || place >= mostBeforeWork {
+		return false
+	}
+	mayBeWork := func(f submission.File) bool { return path.Ext(f.Path) != ".md" }
+	for i := range place + 1 {
+		files, err := work.At(i).Files()
+		if err != nil && !errors.Is(err, intake.ErrNoFiles) || slices.ContainsFunc(files, mayBeWork) {
+			return false
+		}
+	}
+	return true
 }
 
 // atBest is an attempt with every point of each problem that has no score.
