@@ -175,6 +175,7 @@ func TestStudentTextStaysText(t *testing.T) {
 		r, lines := s.Results[0], runner.Excerpt{FirstLine: 1, Lines: []string{hostile}}
 		r.Submission, r.Language, r.BuildLog, r.Hints, r.Notes = hostile, hostile, hostile, []string{hostile}, []string{hostile}
 		s.Comment, s.Sources = hostile, [][]results.Source{{{Path: hostile + ".js", Text: hostile, LeftOut: hostile}}}
+		c.KeptMarks = append(c.KeptMarks, results.MarkCell{Student: id, Field: "comment", Versions: []results.MarkVersion{{ID: "1", Value: hostile}}})
 		r.Advice = []runner.Advice{{Kind: hostile, Message: hostile, File: hostile + ".js", Line: 1}}
 		r.Cases[0].Message, r.Cases[0].StaffMessage = hostile, hostile
 		r.Cases[0].Detail = &runner.Detail{Input: lines, Line: 1, Expected: &lines, Got: &lines, Stderr: hostile, Transcript: hostile}
