@@ -59,6 +59,7 @@ func (r *run) enrol(download *intake.Class) error {
 	}
 	if r.roster != nil {
 		r.matchRoster(r.roster.Complete(download.Submissions))
+		r.holdOwnersOf(download.Strays)
 	} else {
 		for _, s := range download.Submissions {
 			r.members = append(r.members, memberOf(s))
@@ -150,6 +151,20 @@ func (r *run) holdPossibleOwners(enrolled, unmatched []*member, submissions int)
 				m.whyUnsure = fmt.Sprintf("the roster has no %q for this student, so the unmatched submission %s may be theirs",
 					column, unmatched[0].id)
 			}
+		}
+	}
+}
+
+// holdOwnersOf does the same when an entry that could not be read as a submission has the student's ID in its name.
+func (r *run) holdOwnersOf(strays []intake.Stray) {
+	spaced := strings.NewReplacer("_", " ")
+	for _, m := range r.members {
+		if m.submission != nil || m.whyUnsure != "" {
+			continue
+		}
+		isTheirs := func(s intake.Stray) bool { return text.Mentions(spaced.Replace(s.Name), spaced.Replace(m.id)) }
+		if i := slices.IndexFunc(strays, isTheirs); i >= 0 {
+			m.whyUnsure = text.OneLine(strays[i].Name) + " was not read as a submission, and may be theirs"
 		}
 	}
 }
