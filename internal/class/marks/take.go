@@ -44,6 +44,7 @@ func (b *Book) Take(f *Files, earlier map[string]*results.Marking) (warnings []s
 	for _, c := range cells { // first, or they would replace changes that their writers have not seen
 		t.takePlain(c, plain[c])
 	}
+	based = joinPlaces(based)
 	// Rows of one file must not correct each other, so what each corrects is found before any is taken.
 	corrected := make([][]string, len(based))
 	for i, e := range based {
@@ -92,6 +93,7 @@ func (t *taking) takeBased(c *cell, e *entry, corrected []string) {
 		c.retire(ids...)
 	}
 	base, holds := e.base(), slices.Contains(c.values(), e.value)
+	asCorrection := nextID([]string{e.source()}, e.value) // the file never learns its correction's ID, so it is known again by this one
 	switch {
 	case allHold(base, e.value):
 		c.repeat(base, e)
@@ -103,7 +105,9 @@ func (t *taking) takeBased(c *cell, e *entry, corrected []string) {
 	case len(corrected) > 0 && e.row.file.isNew:
 		c.add(t.version(c, corrected, e))
 		c.retire(corrected...)
-	case !e.row.file.isNew && c.onceHeld(e.value) && !holds, slices.Contains(c.Past, nextID(base, e.value)):
+		c.retire(asCorrection)
+	case !e.row.file.isNew && c.onceHeld(e.value) && !holds, slices.Contains(c.Past, nextID(base, e.value)),
+		slices.Contains(c.Past, asCorrection):
 		if !holds {
 			t.noteStale(e)
 		}
@@ -242,6 +246,37 @@ func joined(entries []*entry) []*entry {
 		whole.moreWorks = union(whole.moreWorks, e.works()...)
 	}
 	return []*entry{&whole}
+}
+
+// joinPlaces makes one entry of the rows in which one file gives a student one remark, as a marker adds or copies a row for each line.
+// Rows that follow different versions are the sides of a conflict, and stay apart.
+func joinPlaces(entries []*entry) (kept []*entry) {
+	type key struct {
+		file           *file
+		student, field string
+	}
+	first := map[key]*entry{}
+	for _, e := range entries {
+		at := key{e.row.file, e.student(), e.field}
+		whole := first[at]
+		switch {
+		case !strings.HasPrefix(e.field, givenField):
+			kept = append(kept, e)
+		case whole == nil:
+			first[at], kept = e, append(kept, e)
+		case whole.value == "" && whole.chain != nil && e.chain == nil: // a new row gives back what was taken
+			e.chain = whole.chain
+			*whole = *e
+		case whole.value == "", e.value == "", whole.chain != nil && e.chain != nil && !slices.Equal(whole.base(), e.base()):
+			kept = append(kept, e)
+		default:
+			*whole = *joined([]*entry{whole, e})[0]
+			if whole.chain == nil {
+				whole.chain = e.chain
+			}
+		}
+	}
+	return kept
 }
 
 // checkRemarks looks for remarks that were given and never written.
