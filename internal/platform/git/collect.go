@@ -99,7 +99,7 @@ func (c Collection) Run(ctx context.Context, targets []*Target) (found *Collecte
 }
 
 func (c *Collected) add(repo *Repository, seen look) {
-	repo.Problem = ""
+	repo.Problem, repo.Elsewhere = "", seen.elsewhere
 	if len(repo.Heads) > 0 && repo.Head() == seen.Commit {
 		repo.Heads[len(repo.Heads)-1].Last = seen.Last
 		return

@@ -33,15 +33,20 @@ type fetcher struct{ dir, address string }
 type look struct {
 	Head
 	rewritten bool
+	elsewhere string // see Repository.Elsewhere
 }
 
 // look fetches the head of the default branch, unless it has it. known is the head that was seen last.
 func (f fetcher) look(ctx context.Context, known string) (seen look, err error) {
 	seen.Last = time.Now().UTC().Truncate(time.Second)
-	if seen.Commit, err = f.update(ctx); err != nil {
+	var branches map[string]string
+	if seen.Commit, branches, err = f.update(ctx); err != nil {
 		return seen, err
 	}
 	seen.First = time.Now().UTC().Truncate(time.Second)
+	if seen.elsewhere, err = f.elsewhere(ctx, seen.Commit, branches); err != nil {
+		return seen, err
+	}
 	if known != "" && known != seen.Commit && f.has(known) {
 		_, err := Local(ctx, f.dir, nil, "merge-base", "--is-ancestor", known, seen.Commit)
 		seen.rewritten = err != nil && ctx.Err() == nil
@@ -53,47 +58,76 @@ func (f fetcher) look(ctx context.Context, known string) (seen look, err error) 
 	return seen, nil
 }
 
-func (f fetcher) update(ctx context.Context) (commit string, err error) {
+// update also returns the host's branches, if it had to ask for them.
+func (f fetcher) update(ctx context.Context) (commit string, branches map[string]string, err error) {
 	if _, err := os.Stat(filepath.Join(f.dir, "refs", "seen")); err != nil {
 		// The first time, one connection is usually enough.
 		if err := makeBare(f.dir, sha1Digits); err != nil {
-			return "", err
+			return "", nil, err
 		}
 		commit, err := f.fetch(ctx, "HEAD")
 		if err == nil || errors.Is(err, errTooLarge) || errors.Is(err, errSlow) {
-			return commit, err
+			return commit, nil, err
 		}
 	}
-	ref, commit, err := f.defaultBranch(ctx)
+	if branches, err = f.branches(ctx); err != nil {
+		return "", nil, err
+	}
+	ref, commit, err := defaultBranch(branches)
 	switch {
 	case err != nil || commit == "":
-		return "", err
+		return "", branches, err
 	case f.has(commit):
-		return commit, f.keep(commit)
+		return commit, branches, f.keep(commit)
 	case len(commit) == sha256Digits:
 		if err := makeBare(f.dir, sha256Digits); err != nil {
-			return "", err
+			return "", nil, err
 		}
 	}
-	return f.fetch(ctx, ref)
+	commit, err = f.fetch(ctx, ref)
+	return commit, branches, err
 }
 
-// defaultBranch asks the host. The commit is empty for an empty repository.
-func (f fetcher) defaultBranch(ctx context.Context) (ref, commit string, err error) {
+// branches asks the host for the commit of HEAD and of each branch but ours.
+func (f fetcher) branches(ctx context.Context) (map[string]string, error) {
 	out, err := Remote(ctx, f.dir, f.address, "ls-remote", Origin, "HEAD", "refs/heads/*")
-	if err != nil {
-		return "", "", err
-	}
 	branches := map[string]string{}
 	for line := range strings.Lines(string(out)) {
 		commit, ref, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		switch {
-		case !isHash(commit):
-		case ref == "HEAD":
-			return ref, commit, nil
-		case strings.HasPrefix(ref, "refs/heads/") && ref != "refs/heads/"+FeedbackBranch:
+		if isHash(commit) && (ref == "HEAD" || strings.HasPrefix(ref, "refs/heads/") && ref != feedbackRef) {
 			branches[ref] = commit
 		}
+	}
+	return branches, err
+}
+
+// elsewhere names another branch with work, if the head is the repository's first commit. Nil branches are asked for.
+func (f fetcher) elsewhere(ctx context.Context, head string, branches map[string]string) (branch string, err error) {
+	other := func() string {
+		for _, ref := range slices.Sorted(maps.Keys(branches)) {
+			if name, isBranch := strings.CutPrefix(ref, "refs/heads/"); isBranch && branches[ref] != head {
+				return name
+			}
+		}
+		return ""
+	}
+	if branches != nil && other() == "" {
+		return "", nil
+	}
+	data, err := Local(ctx, f.dir, nil, "cat-file", "commit", head)
+	if err != nil || len(parseCommit(data).parents) > 0 {
+		return "", err
+	}
+	if branches == nil {
+		branches, err = f.branches(ctx)
+	}
+	return other(), err
+}
+
+// defaultBranch gives an empty commit for an empty repository.
+func defaultBranch(branches map[string]string) (ref, commit string, err error) {
+	if commit := branches["HEAD"]; commit != "" {
+		return "HEAD", commit, nil
 	}
 	// A plain server's default stays master, whichever branch the student pushed.
 	refs := slices.Sorted(maps.Keys(branches))

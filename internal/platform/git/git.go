@@ -76,6 +76,9 @@ func readRepository(repo *Repository, gitDir *intake.Entry) *intake.Submission {
 		s.Hold("the repository was not collected: %s", repo.Problem)
 	case !slices.ContainsFunc(repo.Heads, hasCommit):
 		s.Hold(isEmpty)
+	case repo.Elsewhere != "":
+		s.Hold("the default branch has only its first commit, so the work may be on the branch %q; merge it, or make it the default",
+			repo.Elsewhere)
 	default:
 		attempts, err := attemptsOf(gitDir, repo.Heads)
 		if err != nil {

@@ -47,6 +47,8 @@ type Repository struct {
 	Members []Member `json:"members"`
 	Heads   []Head   `json:"heads,omitempty"`   // oldest first
 	Problem string   `json:"problem,omitempty"` // why the last collection failed
+	// Elsewhere is a branch that may hold the work, as the default branch is still at its first commit.
+	Elsewhere string `json:"elsewhere,omitempty"`
 }
 
 // Member is a student as the roster has them.
@@ -77,7 +79,7 @@ func (r *Repository) Head() string {
 func (r *Record) Digest() string {
 	var parts []any
 	for _, repo := range r.Repositories {
-		parts = append(parts, repo.Folder, repo.Address, repo.Members, repo.Problem, len(repo.Heads), repo.Head())
+		parts = append(parts, repo.Folder, repo.Address, repo.Members, repo.Problem, repo.Elsewhere, len(repo.Heads), repo.Head())
 	}
 	return digest.Of(parts...)
 }

@@ -1,0 +1,21 @@
+package git_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestStarterCodeIsNotGradedWhileTheWorkIsOnAnotherBranch(t *testing.T) {
+	h := newHost(t, "login\nash\n")
+	h.create("ash")
+	h.push("ash", wrong, longAgo)
+	h.sh("git -C work/ash checkout -qb dev")
+	h.push("ash", right, longAgo)
+	for range 2 { // the first collection takes a shorter way
+		h.collect().Want(0)
+		want(t, "held for the branch", strings.Contains(h.read("class")["ash"].Problem, `"dev"`), true)
+	}
+	h.sh("git -C host/hw-ash.git branch old main; git -C host/hw-ash.git update-ref HEAD dev")
+	h.collect().Want(0)
+	want(t, "once merged", program(t, h.read("class")["ash"]), right)
+}
