@@ -19,3 +19,15 @@ func TestStarterCodeIsNotGradedWhileTheWorkIsOnAnotherBranch(t *testing.T) {
 	h.collect().Want(0)
 	want(t, "once merged", program(t, h.read("class")["ash"]), right)
 }
+
+func TestStarterCodeIsNotGradedWhileTheWorkIsInAnInnerRepository(t *testing.T) {
+	h := newHost(t, "login\nash\n")
+	h.create("ash", "inner")
+	h.push("inner", right, longAgo)
+	h.sh("git clone -q host/hw-inner.git work/ash/project")
+	h.push("ash", wrong, longAgo)
+	h.collect().Want(0)
+	if _, err := h.read("class")["ash"].Files(); err == nil || !strings.Contains(err.Error(), "repository of its own") {
+		t.Errorf("the inner repository gave %v", err)
+	}
+}

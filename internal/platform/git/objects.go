@@ -156,10 +156,11 @@ func parseCommit(data []byte) *commit {
 
 // files reads a commit's tree as a folder of the same files would be read.
 func (o *objects) files(tree string) ([]submission.File, error) {
-	return o.folder("the commit", tree, 0).Files()
+	return o.folder("the commit", tree, 0, false).Files()
 }
 
-func (o *objects) folder(name, hash string, depth int) *intake.Entry {
+// folder lists a tree. declared says that the commit has a .gitmodules, whose name sorts before the folders'.
+func (o *objects) folder(name, hash string, depth int, declared bool) *intake.Entry {
 	const maxDepth = 64
 	return intake.NewFolder(name, func() (entries []*intake.Entry, err error) {
 		if depth > maxDepth {
@@ -177,17 +178,28 @@ func (o *objects) folder(name, hash string, depth int) *intake.Entry {
 			}
 			name, child := archive.DecodeName(rawName), hex.EncodeToString(rest[:len(hash)/2])
 			data = rest[len(hash)/2:]
+			declared = declared || name == ".gitmodules"
 			switch mode = strings.TrimLeft(mode, "0"); mode {
 			case "40000":
-				entries = append(entries, o.folder(name, child, depth+1))
+				entries = append(entries, o.folder(name, child, depth+1, declared))
 			case "120000":
 				entries = append(entries, intake.NewLink(name))
-			case "160000": // a submodule, which a clone leaves as an empty folder
-				entries = append(entries, intake.NewFolder(name, func() ([]*intake.Entry, error) { return nil, nil }))
+			case "160000":
+				entries = append(entries, innerRepository(name, declared))
 			default:
 				entries = append(entries, intake.NewFile(name, mode == "100755", func() ([]byte, error) { return o.read("blob", child) }))
 			}
 		}
 		return entries, nil
+	})
+}
+
+// innerRepository is empty for a submodule, as in a clone. Any other was added by mistake, and may hold the student's work.
+func innerRepository(name string, isSubmodule bool) *intake.Entry {
+	return intake.NewFolder(name, func() ([]*intake.Entry, error) {
+		if isSubmodule {
+			return nil, nil
+		}
+		return nil, errors.New("is a repository of its own, so its files were never pushed")
 	})
 }
