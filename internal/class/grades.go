@@ -64,7 +64,7 @@ func (s *sheet) writeGrades(w io.Writer) error {
 			record = append(record, markCell(r.Marks, mark.Name))
 		}
 		if commented {
-			record = append(record, marks.Guarded(r.Comment)) // with its lines, so that a copy of grades.csv is a file of marks
+			record = append(record, marks.GuardedText(r.Comment)) // with its lines, so that a copy of grades.csv is a file of marks
 		}
 		records = append(records, record)
 	}

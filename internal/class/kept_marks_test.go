@@ -44,9 +44,12 @@ func TestAConflictHoldsOneStudentUntilItIsSettled(t *testing.T) {
 	regrade(dir, "b.csv").Want(1, "markers disagree on style: 7 or 9")
 	wantGrades(t, dir, "out", "ann=needs_a_look bob=24 cy=missing")
 	wantText(t, dir, "out/feedback/ann.txt", "none yet", "!disagree")
+	wantText(t, dir, "out/grades.csv", "markers disagree", "!not marked yet")
 
 	dir.Write(testkit.Files{"out/all-marks.csv": edited("ann,7", "ann,9")})
-	regrade(dir).Want(0)
+	if said := regrade(dir).Want(0).Stderr; strings.Contains(said, "moved aside") {
+		t.Errorf("editing the kept marks gave a warning: %s", said)
+	}
 	regrade(dir, "b.csv", "a.csv", "marks.csv").Want(0)
 	wantGrades(t, dir, "out", "ann=109 bob=24 cy=missing")
 }
@@ -92,7 +95,7 @@ func TestARemarkReachesEveryoneWhoHasIt(t *testing.T) {
 	wantText(t, dir, "out/feedback/bob.txt", "Say much more.", "Remark from staff (+1):\n  Well tried.")
 
 	dir.Write(testkit.Files{"class/ann.sh": "# other words\n" + adds})
-	mark(dir, header+"bob,vague,,,-\n").Want(0, "the work has changed since it was marked (remark:vague)")
+	mark(dir, header+"bob,vague,,,-\n").Want(0, "the work has changed since it was marked (remark vague)")
 	wantGrades(t, dir, "out", "ann=70 bob=21")
 	wantText(t, dir, "out/feedback/ann.txt", "(-30), given for an earlier version", "!other words")
 

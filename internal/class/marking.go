@@ -6,13 +6,14 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/class/marks"
 	"grader/internal/class/results"
 )
 
 // unmarked names the marks that a student does not have.
 func unmarked(class *results.Class, s *results.Student) (names []string) {
 	for _, mark := range class.Manual {
-		if _, given := s.Marks[mark.Name]; !given && !mark.Optional() {
+		if _, given := s.Marks[mark.Name]; !given && !mark.Optional() && !slices.Contains(s.Disputed, mark.Name) {
 			names = append(names, mark.Name)
 		}
 	}
@@ -37,7 +38,7 @@ func outdatedNote(s *results.Student) string {
 	if len(s.Outdated) == 0 {
 		return ""
 	}
-	return "the work has changed since it was marked (" + strings.Join(s.Outdated, ", ") + ")"
+	return "the work has changed since it was marked (" + marks.FieldName(strings.Join(s.Outdated, ", ")) + ")"
 }
 
 func howToConfirm(s *results.Student) string {

@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 
 	"grader/internal/base/atomicfile"
+	"grader/internal/base/fspath"
 	"grader/internal/base/parallel"
 	"grader/internal/base/rounding"
 	"grader/internal/base/text"
@@ -212,6 +214,8 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	moved, err := s.dir.Commit()
+	// Staff are meant to edit the kept marks, and their changes were taken.
+	moved = slices.DeleteFunc(moved, func(path string) bool { return strings.HasPrefix(filepath.Base(path), fspath.Stem(marks.KeptFile)) })
 	if len(moved) > 0 {
 		out.warn(fmt.Sprintf("files that the grader had not written, or that were edited since, were moved aside: %s", text.List(moved)))
 	}

@@ -62,10 +62,11 @@ func agreed(s *results.Student, c *cell) string {
 	if len(values) < 2 {
 		return strings.Join(values, "")
 	}
+	s.Disputed = append(s.Disputed, c.Field)
 	for i, value := range values {
 		values[i] = quoted(c.Field, value)
 	}
-	s.Conflicts = append(s.Conflicts, fmt.Sprintf("markers disagree on %s: %s", fieldName(c.Field), strings.Join(values, " or ")))
+	s.Conflicts = append(s.Conflicts, fmt.Sprintf("markers disagree on %s: %s", FieldName(c.Field), strings.Join(values, " or ")))
 	return ""
 }
 

@@ -104,6 +104,8 @@ func (c *cell) ids(fits func(results.MarkVersion) bool) (ids []string) {
 	return ids
 }
 
+func (c *cell) allIDs() []string { return c.ids(func(results.MarkVersion) bool { return true }) }
+
 func (c *cell) works() (works []string) {
 	for _, v := range c.Versions {
 		works = union(works, v.Works...)
@@ -196,7 +198,7 @@ func (b *Book) Describe(class *results.Class) {
 	}
 	var parts []any
 	for _, c := range b.Cells() {
-		parts = append(parts, c.Student, c.Field, c.Past, (&cell{c}).ids(func(results.MarkVersion) bool { return true }))
+		parts = append(parts, c.Student, c.Field, c.Past, (&cell{c}).allIDs())
 	}
 	class.Inputs.Marks = digest.Of(parts...)
 }

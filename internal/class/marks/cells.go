@@ -54,9 +54,9 @@ func (e *entry) base() []string {
 }
 
 // source is the same each time that one cell of one file is edited.
-func (e *entry) source() string {
-	return hash(e.row.file.identity + ">" + strings.Join(e.base(), "+"))
-}
+func (e *entry) source() string { return e.row.file.source(e.base()) }
+
+func (f *file) source(base []string) string { return hash(f.identity + ">" + strings.Join(base, "+")) }
 
 func (e *entry) works() []string {
 	if e.row.work == "" || e.student() == "" {
@@ -173,7 +173,7 @@ func (r *rowReader) remarkPoints(e *entry, cell string) string {
 	value, most := results.Number(results.Round(points)), r.class.MaxScore
 	if !ok || math.Abs(points) > most && !allHold(e.base(), value) {
 		r.Fail(r.row, "write a number such as -2, or leave the cell empty", "%s are %s, and must be from -%[3]s to %[3]s",
-			fieldName(e.field), yamlfile.Quote(cell), results.Number(most))
+			FieldName(e.field), yamlfile.Quote(cell), results.Number(most))
 	}
 	return value
 }
@@ -182,6 +182,9 @@ func (r *rowReader) remarkPoints(e *entry, cell string) string {
 func (r *rowReader) text(e *entry, cell string) string {
 	cell = string(text.LF([]byte(cell)))
 	value := unguarded(cell)
+	if rest := strings.TrimPrefix(cell, "'"); Guarded(rest) == rest && GuardedText(rest) == cell {
+		value = rest
+	}
 	// The version's ID tells what was written, though the apostrophe was taken off or spaces were added.
 	for _, written := range []string{cell, strings.TrimPrefix(cell, "'"), strings.TrimPrefix(strings.TrimSpace(cell), "'")} {
 		if allHold(e.base(), written) {
@@ -227,6 +230,16 @@ func Guarded(cell string) string {
 		return "'" + cell
 	}
 	return cell
+}
+
+var figuresPattern = text.Pattern(`^\PL*[0-9]\PL*$`)
+
+// GuardedText also guards a text such as 1/2, which a spreadsheet would save as a date or a number. So does textCSV in marksfile.js.
+func GuardedText(cell string) string {
+	if Guarded(cell) == cell && figuresPattern().MatchString(cell) {
+		return "'" + cell
+	}
+	return Guarded(cell)
 }
 
 // unguarded undoes Guarded. It spares a quoted sign, with which a marker may begin in a spreadsheet: '=' assigns.

@@ -34,6 +34,7 @@ type world struct {
 	dir     string
 	changes []change
 	files   []savedFile
+	works   map[string]string // each student's present work
 }
 
 type savedFile struct {
@@ -49,7 +50,7 @@ type folder struct {
 var (
 	modelClass = results.Class{MaxScore: 1000, Manual: []results.Mark{{Name: "style", Max: 1000}}}
 	modelCells = []place{{"ann", "style"}, {"ann", "comment"}, {"bob", "style"}, {"bob", "comment"}}
-	oddTexts   = []string{"='a' ", "  indented ", "-", "'=x", "a\u3000b", "two\n\nparts \"q\", ", "잘 ", "@", "'"}
+	oddTexts   = []string{"='a' ", "  indented ", "-", "'=x", "a\u3000b", "two\n\nparts \"q\", ", "잘 ", "@", "'", "1/", "'1/"}
 )
 
 func (w *world) heads(knows known, at place) (heads []int) {
@@ -109,7 +110,7 @@ func written(value string) string {
 	if value == "" {
 		return removal
 	}
-	return Guarded(value)
+	return GuardedText(value)
 }
 
 // markInPage opens a tab on the folder, and types and saves a few times without reloading it.
@@ -118,7 +119,7 @@ func (w *world) markInPage(f *folder) {
 	chains, cells := map[place][]string{}, map[place]string{}
 	for _, at := range modelCells {
 		c := book.cell(at.student, at.field)
-		chains[at] = []string{strings.Join(c.ids(func(results.MarkVersion) bool { return true }), "+")}
+		chains[at] = []string{strings.Join(c.allIDs(), "+")}
 		if len(c.Past) > 0 {
 			chains[at] = slices.Insert(chains[at], 0, strings.Join(c.Past, "+"))
 		}
@@ -155,18 +156,21 @@ func (w *world) ofCell(knows known, at place) (changes []int) {
 // markInSpreadsheet edits one cell in a copy of the folder's own file.
 func (w *world) markInSpreadsheet(f *folder) {
 	var out bytes.Buffer
-	w.check(f.book().Write(&out, &modelClass, map[string]string{"ann": results.NoWork, "bob": results.NoWork}))
+	w.check(f.book().Write(&out, &modelClass, w.works))
 	records, err := csv.NewReader(&out).ReadAll()
 	w.check(err)
 	knows, at := maps.Clone(f.knows), modelCells[w.random.IntN(len(modelCells))]
 	heads := w.heads(knows, at)
 	if len(heads) < 2 {
-		row := slices.IndexFunc(records, func(record []string) bool { return record[0] == at.student })
+		column := slices.Index(records[0], at.field)
+		row := slices.IndexFunc(records, func(record []string) bool {
+			return record[0] == at.student && (len(heads) == 0 || record[column] != "") // marks for other work have a row of their own
+		})
 		value := w.edit(knows, at, heads)
 		if value == "" || value[0] == '\'' { // anything else is typed as it is
 			value = written(value)
 		}
-		records[row][slices.Index(records[0], at.field)] = value
+		records[row][column] = value
 	}
 	w.save(records, knows)
 }
@@ -192,8 +196,9 @@ func (w *world) grade(f *folder, killed bool) {
 }
 
 func (w *world) keep(f *folder, book *Book, knows known) {
-	book.Date("ann", "")
-	book.Date("bob", "")
+	for student, work := range w.works {
+		book.Date(student, work)
+	}
 	class := results.Class{KeptMarks: book.Cells()}
 	book.Describe(&class)
 	data, err := json.Marshal(class)
@@ -233,10 +238,11 @@ func TestNoOrderOfMarkersLosesOrRevertsAChange(t *testing.T) {
 	for seed := range uint64(60) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			w := &world{t: t, random: rand.New(rand.NewPCG(seed, 1)), dir: t.TempDir()}
+			w.works = map[string]string{"ann": results.NoWork, "bob": results.NoWork}
 			folders := []*folder{{knows: known{}}, {knows: known{}}, {knows: known{}}}
 			for range 40 {
 				f := folders[w.random.IntN(len(folders))]
-				switch step := w.random.IntN(10); step {
+				switch step := w.random.IntN(11); step {
 				case 0, 1:
 					w.markInPage(f)
 				case 2, 3:
@@ -248,6 +254,8 @@ func TestNoOrderOfMarkersLosesOrRevertsAChange(t *testing.T) {
 						maps.Copy(knows, shard.knows)
 					}
 					w.keep(f, book, knows)
+				case 10: // a resubmission
+					w.works[modelCells[w.random.IntN(len(modelCells))].student] = fmt.Sprintf("w%010x", w.random.Uint32())
 				default:
 					w.grade(f, step == 5)
 				}

@@ -45,6 +45,11 @@ func (b *Book) Take(f *Files, earlier map[string]*results.Marking) (warnings []s
 		t.takePlain(c, plain[c])
 	}
 	based = joinPlaces(based)
+	for _, file := range f.files {
+		if file.hasBases && file.isNew && !file.isKept {
+			b.disown(file, based)
+		}
+	}
 	// Rows of one file must not correct each other, so what each corrects is found before any is taken.
 	corrected := make([][]string, len(based))
 	for i, e := range based {
@@ -53,6 +58,7 @@ func (b *Book) Take(f *Files, earlier map[string]*results.Marking) (warnings []s
 	for i, e := range based {
 		t.takeBased(b.cell(e.student(), e.field), e, corrected[i])
 	}
+	b.combinePlaces()
 	b.checkRemarks(f)
 	for _, file := range f.files {
 		if !file.isKept {
@@ -92,17 +98,21 @@ func (t *taking) takeBased(c *cell, e *entry, corrected []string) {
 	for _, ids := range e.chain[:max(0, len(e.chain)-1)] {
 		c.retire(ids...)
 	}
-	base, holds := e.base(), slices.Contains(c.values(), e.value)
+	base := e.base()
+	holds := slices.ContainsFunc(c.values(), func(value string) bool {
+		return value == e.value || strings.HasPrefix(e.field, givenField) && isPartOf(e, value)
+	})
+	corrects := len(corrected) > 0 && e.row.file.isNew
 	asCorrection := nextID([]string{e.source()}, e.value) // the file never learns its correction's ID, so it is known again by this one
 	switch {
-	case allHold(base, e.value):
+	case allHold(base, e.value) && (!corrects || e.row.file.isKept):
 		c.repeat(base, e)
 		if len(corrected) > 0 && !holds {
 			t.noteStale(e)
 		}
 	case allHold(corrected, e.value):
 		c.repeat(corrected, e)
-	case len(corrected) > 0 && e.row.file.isNew:
+	case corrects:
 		c.add(t.version(c, corrected, e))
 		c.retire(corrected...)
 		c.retire(asCorrection)
@@ -291,11 +301,12 @@ func (b *Book) checkRemarks(f *Files) {
 // label names a cell in a message.
 func label(student, field string) string {
 	if student == "" {
-		return fieldName(field)
+		return FieldName(field)
 	}
-	return text.OneLine(fieldName(field) + " of " + student)
+	return text.OneLine(FieldName(field) + " of " + student)
 }
 
-func fieldName(field string) string {
+// FieldName says fields in words.
+func FieldName(field string) string {
 	return strings.NewReplacer(givenField, "remark ", textField, "the text of remark ", pointsField, "the points of remark ").Replace(field)
 }

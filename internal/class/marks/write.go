@@ -85,7 +85,12 @@ func (c *cell) writeTo(lines []line, column, remark, present string) []line {
 			i, lines = len(lines), append(lines, line{remarkColumn: remark, results.WorkColumn: work})
 		}
 		l := lines[i]
-		if l[column] = cmp.Or(value, removal); column != pointsColumn && value != "" {
+		switch {
+		case value == "" || column == pointsColumn:
+			l[column] = cmp.Or(value, removal)
+		case column == results.CommentColumn || column == textColumn:
+			l[column] = GuardedText(value)
+		default:
 			l[column] = Guarded(value)
 		}
 		chain := strings.Join(c.ids(func(v results.MarkVersion) bool { return v.Value == value }), "+")

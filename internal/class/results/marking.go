@@ -47,6 +47,7 @@ type Marking struct {
 	Remarks  []Remark `json:"remarks,omitempty"`
 	// Conflicts says what markers disagree on, which holds the grade.
 	Conflicts []string `json:"conflicts,omitempty"`
+	Disputed  []string `json:"-"` // their fields
 }
 
 // Remark is a text that any number of students may have, as one of them has it.

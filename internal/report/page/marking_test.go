@@ -43,7 +43,8 @@ func TestMarkingByKeyboard(t *testing.T) {
 func TestWhatWasTypedArrivesExactly(t *testing.T) {
 	c := markedClass(t)
 	p := openFile(t, c.page())
-	for _, comments := range [][]string{{"='a' is wrong", "全角\u3000の空白", "    indented\n\tcode \n", "-"}, {"'=x", "'", "\u3000a\u00a0b", " - "}} {
+	for _, comments := range [][]string{{"='a' is wrong", "全角\u3000の空白", "    indented\n\tcode \n", "-"}, {"1/2", "'1/2", "007", "-2"},
+		{"'=x", "'", "\u3000a\u00a0b", " - "}} {
 		for i, comment := range comments {
 			p.open(c.students[i].ID)
 			p.retype(styleField, "7.999")

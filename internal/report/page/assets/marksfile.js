@@ -1,18 +1,22 @@
 // Writes marks.csv. Each value says which version it came from, so that only a change changes anything, however old the file.
 
 const REMARK_COLUMNS = { id: 'remark id', text: 'remark text', points: 'remark points', at: 'remark at' };
+const FORMULA = /^'*[=+\-@＝＋－＠]/;
 
 /** Quotes a cell, and adds the apostrophe of marks.Guarded, which --marks takes off. @param {string} text */
 function csvCell(text) {
-  const safe = /^'*[=+\-@＝＋－＠]/.test(text) ? `'${text}` : text;
+  const safe = FORMULA.test(text) ? `'${text}` : text;
   return /[",;\t\r\n]|^\s|\s$/.test(safe) ? `"${safe.replaceAll('"', '""')}"` : safe;
 }
+
+/** As marks.GuardedText: a spreadsheet would save 1/2 as a date. @param {string} text */
+const textCSV = (text) => csvCell(!FORMULA.test(text) && /^\P{L}*[0-9]\P{L}*$/u.test(text) ? `'${text}` : text);
 
 /** A cell as the file has it. What --marks would refuse is left out. @param {Cell} cell */
 function writtenCell(cell) {
   if (faultIn(cell)) return { text: '', chain: [baseOf(cell)] };
   const value = cellValue(cell);
-  const text = cell.field.startsWith('points:') || markNamed(cell.field) ? value : csvCell(value);
+  const text = cell.field.startsWith('points:') || markNamed(cell.field) ? value : textCSV(value);
   return cell.draft ? { text: text || '-', chain: chainOf(cell.draft) } : { text, chain: [baseOf(cell)] };
 }
 
