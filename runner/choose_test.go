@@ -119,8 +119,9 @@ func TestTheWrongFileIsNeverGraded(t *testing.T) {
 
 		"notebook": {[]string{"utils.py", "def f(): pass", "hw.ipynb", notebook(t, "python", "%matplotlib inline\n!pip install it's\nlen?", "%%bash\nls -l",
 			"%%time\nif True:\n    %cd ..\nn = 5\nzero = (5\n%n) + len('''\n!a''') - 3", "%time print(sum(map(int, input().split())) + zero)")}, "AC", "code cells of hw.ipynb"},
-		"notebook's crash":  {[]string{"hw.ipynb", notebook(t, "python", "x = 0\n", "", "%ls\nprint(1 / x)")}, "RE", `"hw.ipynb", code cell 3, line 2`},
-		"notebook's syntax": {[]string{"hw.ipynb", notebook(t, "python", "print(1)", "x = = 1")}, "CE", `"hw.ipynb", code cell 2, line 1`},
+		"notebook's crash":  {[]string{"hw.ipynb", notebook(t, "python", "x = 0\n", "", "%ls\nprint(1 / x)")}, "WA", `"hw.ipynb", code cell 3, line 2`},
+		"notebook's syntax": {[]string{"hw.ipynb", notebook(t, "python", sumPy, "x = = 1")}, "AC", `"hw.ipynb", code cell 2, line 1`},
+		"no cell compiles":  {[]string{"hw.ipynb", notebook(t, "python", "x = = 1")}, "CE", `"hw.ipynb", code cell 1, line 1`},
 		"notebook in R":     {[]string{"hw.ipynb", notebook(t, "R", "cat(3)")}, heldGrade, `a notebook in "R"`},
 		"damaged notebook":  {[]string{"hw.ipynb", `{"cells": [`, "utils.py", "def f(): pass"}, heldGrade, "may be in hw.ipynb"},
 	})

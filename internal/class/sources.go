@@ -13,6 +13,7 @@ import (
 	"grader/internal/class/results"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
+	"grader/internal/submission/notebook"
 )
 
 // handedIn collects a student's files for the reports, as they are shared out among the problems.
@@ -44,7 +45,7 @@ func kindOf(f submission.File) int {
 	isData := slices.Contains([]string{".csv", ".tsv", ".json", ".xml", ".log", ".dat", ".in", ".out", ".ans"},
 		strings.ToLower(path.Ext(f.Path)))
 	switch {
-	case syntax.ByExtension(f.Path) != nil:
+	case syntax.ByExtension(f.Path) != nil, submission.IsNotebook(f.Path):
 		return knownCode
 	case submission.MayBeSource(f) && !isData:
 		return possibleCode
@@ -68,6 +69,13 @@ func sourcesOf(files []submission.File) []results.Source {
 
 func sourceOf(f submission.File, most, room int) results.Source {
 	source := results.Source{Path: text.OneLine(f.Path), Size: len(f.Data)}
+	if submission.IsNotebook(f.Path) {
+		var err error
+		if f.Data, err = notebook.Program(f); err != nil {
+			source.LeftOut = "it is no notebook in Python"
+			return source
+		}
+	}
 	if !submission.IsText(f.Data) {
 		source.LeftOut = "it is not text"
 		return source

@@ -16,6 +16,7 @@ import (
 	"grader/internal/lang/syntax"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
+	"grader/internal/submission/notebook"
 )
 
 var (
@@ -29,6 +30,8 @@ var (
 	serveSource string
 	//go:embed build_support/trace.py
 	traceSource string
+	//go:embed build_support/jupyter.py
+	jupyterSource string
 )
 
 var build = program.Builtin{
@@ -42,7 +45,7 @@ var build = program.Builtin{
 	ToolFiles:    []string{"conftest.py", "setup.py"},
 	TestImports:  []string{"pytest"},
 	Obsolete:     whyPython2,
-	Notebook:     notebookCode,
+	Notebook:     notebook.Program,
 	Repair:       withoutCodingComment,
 
 	Link:        program.LinkByPath,
@@ -78,7 +81,11 @@ func launcher(st program.Start, used []*program.Unit) []byte {
 	mayLoadOthers := len(used) > 1 || len(st.Units) > 1 && text.ContainsAny(code, "importlib", "__import__")
 	standardFirst := !mayLoadOthers && !strings.Contains(code, "path[0]")
 	literal := map[bool]string{false: "False", true: "True"}
-	return fmt.Appendf([]byte(launchSource), "\n\nmain(standard_first=%s, whole_site=%s, prepares=%s, package=%q)\n",
+	source := launchSource
+	if slices.ContainsFunc(st.Units, func(u *program.Unit) bool { return bytes.HasPrefix(u.Data, []byte(notebook.Mark)) }) {
+		source += jupyterSource
+	}
+	return fmt.Appendf([]byte(source), "\n\nmain(standard_first=%s, whole_site=%s, prepares=%s, package=%q)\n",
 		literal[standardFirst], literal[slices.ContainsFunc(used, needsSite)], literal[st.Prepares], packageOf(st))
 }
 

@@ -9,6 +9,7 @@ import (
 
 var grammar = syntax.Language{
 	Extensions: []string{".py", ".py3", ".pyw"},
+	Headers:    []string{".ipynb"}, // whoever reads one takes its code cells
 	Reserved: "and as assert async await break class continue def del elif else except False finally for from global if import in is " +
 		"lambda None nonlocal not or pass raise return True try while with yield",
 	Lexical: syntax.Lexical{LineComment: "#", TripleQuotes: true},
