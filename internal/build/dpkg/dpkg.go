@@ -21,11 +21,14 @@ type Files struct {
 }
 
 type record struct {
-	section  string
-	base     bool // every system has it, so it is no part of a toolchain
-	depends  []string
-	settings map[string]string // a file's MD5 sum as it was shipped
-	list     []byte            // its paths, a line each
+	name      string
+	installed bool // and not only remembered
+	provides  []string
+	section   string
+	base      bool // every system has it, so it is no part of a toolchain
+	depends   []string
+	settings  map[string]string // a file's MD5 sum as it was shipped
+	list      []byte            // its paths, a line each
 }
 
 // database is that of the system whose root folder is root. The paths in it are as that system sees them.
@@ -42,10 +45,19 @@ const statusFile = "/var/lib/dpkg/status"
 // FilesOf returns the files of the package that holds a program, and of those that it depends on. With libraries,
 // all the packages of its section count, such as python or haskell. Root is "" but in tests.
 func FilesOf(root, program string, libraries bool) Files {
+	d := open(root)
+	return d.filesOf(d.withDependencies(d.toolchain(program, libraries)))
+}
+
+func open(root string) *database {
 	d := &database{root: root, listed: map[string]bool{}, shipped: map[string]string{}, examined: []string{root + statusFile}}
 	d.read()
+	return d
+}
+
+func (d *database) filesOf(packages []*record) Files {
 	var public []string
-	for _, p := range d.toolchain(program, libraries) {
+	for _, p := range packages {
 		public = append(public, d.add(p)...)
 	}
 	for line := range strings.Lines(string(d.file("/var/lib/ucf/hashfile"))) { // settings that a package's script installed
@@ -77,8 +89,12 @@ func (d *database) read() {
 		}
 		switch value = strings.TrimSpace(value); field {
 		case "Package":
-			name, p = value, &record{settings: map[string]string{}}
+			name, p = value, &record{name: value, settings: map[string]string{}}
 			d.packages[name] = p
+		case "Status":
+			p.installed = strings.HasSuffix(value, " installed")
+		case "Provides":
+			p.provides = namesIn(value)
 		case "Section":
 			p.section = filepath.Base(value) // Ubuntu may put universe/ first
 		case "Priority":
@@ -87,10 +103,7 @@ func (d *database) read() {
 			info := "/var/lib/dpkg/info/" + name
 			p.list = slices.Concat([]byte("\n"), d.file(info+".list"), d.file(info+":"+value+".list"))
 		case "Depends", "Pre-Depends":
-			for _, choice := range strings.FieldsFunc(value, func(r rune) bool { return r == ',' || r == '|' }) {
-				needed, _, _ := strings.Cut(strings.TrimSpace(choice), " ")
-				p.depends = append(p.depends, strings.TrimSuffix(needed, ":any"))
-			}
+			p.depends = append(p.depends, namesIn(value)...)
 		case "Conffiles":
 			if fields := strings.Fields(value); len(fields) >= 2 {
 				p.settings[fields[0]] = fields[1]
@@ -99,23 +112,40 @@ func (d *database) read() {
 	}
 }
 
-func (d *database) toolchain(program string, libraries bool) (found []*record) {
-	add := func(p *record) {
-		if p != nil && !p.base && !slices.Contains(found, p) {
-			found = append(found, p)
-		}
+// namesIn reads a list of packages, with its alternatives and without its versions.
+func namesIn(list string) (names []string) {
+	for _, choice := range strings.FieldsFunc(list, func(r rune) bool { return r == ',' || r == '|' }) {
+		name, _, _ := strings.Cut(strings.TrimSpace(choice), " ")
+		names = append(names, strings.TrimSuffix(name, ":any"))
 	}
+	return names
+}
+
+func (d *database) toolchain(program string, libraries bool) (found []*record) {
 	line := []byte("\n" + program + "\n")
 	for _, owner := range d.packages {
 		if !bytes.Contains(owner.list, line) {
 			continue
 		}
-		add(owner)
+		found = append(found, owner)
 		for _, p := range d.packages {
 			if libraries && !owner.base && p.section == owner.section {
-				add(p)
+				found = append(found, p)
 			}
 		}
+	}
+	return found
+}
+
+// withDependencies leaves out what every system has.
+func (d *database) withDependencies(packages []*record) (found []*record) {
+	add := func(p *record) {
+		if p != nil && !p.base && !slices.Contains(found, p) {
+			found = append(found, p)
+		}
+	}
+	for _, p := range packages {
+		add(p)
 	}
 	for i := 0; i < len(found); i++ {
 		for _, name := range found[i].depends {

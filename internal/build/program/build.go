@@ -92,6 +92,10 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 		return nil, err
 	}
 	defer d.discard()
+	d.modules = plan.Needs.NodeModules
+	if err := d.linkModules(); err != nil {
+		return nil, err
+	}
 	result, err := h.compileLeniently(ctx, plan, d, pre)
 	if failed := err != nil || result.Failed; failed && (!d.holds(plan) || pre != nil && !pre.intact()) {
 		return nil, errCacheDeleted
@@ -165,7 +169,7 @@ func (l *Spec) librariesLast(command []string) []string {
 
 // compile runs the build's steps in the draft. A compiler's refusal is an entry that Failed.
 func (h *Host) compile(ctx context.Context, plan *Plan, d *draft, pre *madePrebuilt) (entry, error) {
-	command := sandbox.Command{Dir: d.dir, Env: plan.buildEnv(), Read: slices.Clone(plan.Tool.Read),
+	command := sandbox.Command{Dir: d.dir, Env: plan.Needs.Env(plan.buildEnv()), Read: slices.Concat(plan.Tool.Read, plan.Needs.Read),
 		Write: []string{d.dir}, Limits: buildLimits}
 	var warm, hidden []string // hidden: pairs of a path and what the log shows in its place
 	if pre != nil {

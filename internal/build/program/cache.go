@@ -121,7 +121,10 @@ func (e *entry) intact() bool {
 }
 
 // draft is an entry being made.
-type draft struct{ folder, dir string }
+type draft struct {
+	folder, dir string
+	modules     string // see linkModules
+}
 
 func (c *cache) draft(files []submission.File) (*draft, error) {
 	if err := c.prepare(); err != nil {
@@ -131,7 +134,7 @@ func (c *cache) draft(files []submission.File) (*draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &draft{folder, filepath.Join(folder, "files")}
+	d := &draft{folder: folder, dir: filepath.Join(folder, "files")}
 	err = errors.Join(os.Chmod(folder, enterOnly), os.MkdirAll(filepath.Join(d.dir, OutFolder), 0o755))
 	for _, f := range files {
 		if err == nil {
@@ -186,8 +189,8 @@ func (c *cache) commit(d *draft, key string, e entry) (*entry, error) {
 	var err error
 	if e.Failed {
 		err = os.RemoveAll(d.dir)
-	} else {
-		e.Sizes, err = publish(d.dir)
+	} else if e.Sizes, err = publish(d.dir); err == nil {
+		err = d.linkModules()
 	}
 	if err != nil {
 		return nil, err

@@ -49,7 +49,8 @@ type Host struct {
 	Course   LanguageFile // the one in force, if any
 
 	languages table
-	plain     table // see Plain
+	plain     table   // see Plain
+	wants     *wanted // nil unless the problem needs packages
 	*common
 }
 

@@ -12,6 +12,7 @@ import (
 	"grader/internal/base/lists"
 	"grader/internal/base/suggest"
 	"grader/internal/base/text"
+	"grader/internal/build/needs"
 	"grader/internal/lang/syntax"
 	"grader/internal/sandbox"
 	"grader/internal/submission"
@@ -47,8 +48,9 @@ type Plan struct {
 	Driver   bool
 	Notes    []string // repairs and choices, beyond the submission.Source's own notes
 
-	Spec *Spec
-	Tool *Toolchain // empty for an Executable
+	Spec  *Spec
+	Tool  *Toolchain // empty for an Executable
+	Needs needs.Met  // the problem's packages
 	recipe
 	fallback  *Plan             // built when this one does not compile
 	instead   map[string]string // a harness's lines that may not compile, each with its stand-in
@@ -107,6 +109,9 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 		e := submission.Unusable("there is no language %q (only %s)%s", id, strings.Join(t.ids(), ", "), suggest.Suffix(id, t.ids()))
 		e.UnknownLanguage = true
 		return nil, e
+	}
+	if _, err := h.Needs(ctx); err != nil {
+		return nil, err
 	}
 	if l := t.lastResort(s, settings); l != nil && settings.Harness == nil {
 		settings.Language = l.ID
@@ -254,6 +259,7 @@ func (h *Host) executablePlan(s *submission.Source, settings Settings) (*Plan, e
 // isolation its compiler and its runs could read the answers, so their results must not be reused under it.
 func (h *Host) keyedByHost(p *Plan) *Plan {
 	for each := p; each != nil; each = each.fallback {
+		h.addNeeds(each)
 		jars := lists.Map(lists.Filter(each.Jars, path.IsAbs), StampOf)
 		each.Key = digest.Of(each.Key, h.libraries(each, quickLook), jars, h.Pool.Level() == sandbox.None)
 	}

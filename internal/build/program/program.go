@@ -48,7 +48,7 @@ func (p *Program) Command(limits sandbox.Limits, args ...string) sandbox.Command
 
 func (p *Plan) command(dir string, pre *madePrebuilt, limits sandbox.Limits, args []string) sandbox.Command {
 	l, v := p.Spec, p.Tool.values()
-	read := append([]string{dir}, p.Tool.Read...)
+	read := slices.Concat([]string{dir}, p.Tool.Read, p.Needs.Read)
 	if pre != nil {
 		v.set("warm", pre.Flags(pre.dir)...)
 		read = append(read, pre.dir)
@@ -70,7 +70,7 @@ func (p *Plan) command(dir string, pre *madePrebuilt, limits sandbox.Limits, arg
 		// student's crash. This command cannot start, which is reported as our error.
 		words[0] = dir
 	}
-	return sandbox.Command{Args: words, Env: v.expand(l.Env), Read: read, Given: slices.Clip(p.data.given), Limits: limits}
+	return sandbox.Command{Args: words, Env: p.Needs.Env(v.expand(l.Env)), Read: read, Given: slices.Clip(p.data.given), Limits: limits}
 }
 
 // place returns where the program is, after building it again if the cache was deleted.

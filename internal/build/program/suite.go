@@ -33,7 +33,7 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	s.Files = suite.Take(given)
 	own := slices.ContainsFunc(settings.Jars[library.Language], holdsClass(library.Class)) ||
 		slices.ContainsFunc(settings.Includes[library.Language], holdsClass(library.Class))
-	if own {
+	if own || h.needsHoldClass(ctx, library.Class) {
 		library.Needs, library.Classpath = nil, nil
 	}
 	if err := h.CheckLibrary(ctx, library); err != nil {
@@ -138,11 +138,15 @@ func (h *Host) CheckLibrary(ctx context.Context, library submission.Library) err
 			text.OneLine(library.Language))
 	}
 	tool, err := h.toolchain(ctx, l)
-	if err != nil || len(library.Needs) == 0 {
+	if err != nil || len(library.Needs) == 0 || h.needsHoldClass(ctx, library.Class) {
+		return err
+	}
+	met, err := h.Needs(ctx)
+	if err != nil {
 		return err
 	}
 	for _, pattern := range library.Needs {
-		for _, home := range append([]string{tool.Home, "/usr/local"}, tool.Read...) {
+		for _, home := range slices.Concat([]string{tool.Home, "/usr/local"}, tool.Read, met.Read) {
 			if found, _ := filepath.Glob(strings.ReplaceAll(pattern, "{home}", home)); len(found) > 0 {
 				return nil
 			}

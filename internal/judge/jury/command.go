@@ -39,7 +39,10 @@ func (p *Player) CommandFor(call Call) (sandbox.Command, error) {
 		starter := strings.Replace(starterScript, "@PROGRAM@", text.ShellQuote(c.Args...), 1)
 		c.Given = append(c.Given, sandbox.Given{Name: commandFolder + "program", Input: sandbox.Input{Data: []byte(starter)}},
 			sandbox.Given{Name: commandEnds})
-		const start = `export PROGRAM="$PWD/` + commandFolder + `program" SOURCE="$1"; shift; `
+		start := `export PROGRAM="$PWD/` + commandFolder + `program" SOURCE="$1"; shift; `
+		if modules := p.Needs().NodeModules; modules != "" { // import ignores NODE_PATH
+			start += "[ -e node_modules ] || ln -s " + text.ShellQuote(modules) + " node_modules; "
+		}
 		c.Args = []string{"/bin/sh", "-c", start + call.Command, secretShellName(), c.Read[0]}
 		c.Collect = append(slices.Clip(c.Collect), commandEnds)
 	}
