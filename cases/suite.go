@@ -3,6 +3,7 @@
 package cases
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -39,9 +40,17 @@ type Case struct {
 	key           memo.Once[string]
 }
 
-// Open returns a problem's suite. An error is a fault of the problem.
+// Open is OpenContext for a caller that is never cancelled.
 func Open(host *program.Host, p *problems.Problem) (*Suite, error) {
+	return OpenContext(context.Background(), host, p)
+}
+
+// OpenContext returns a problem's suite, once p has the tests that its solutions show. An error is a fault of the problem.
+func OpenContext(ctx context.Context, host *program.Host, p *problems.Problem) (*Suite, error) {
 	host, err := hostFor(host, p)
+	if err == nil {
+		err = listTests(ctx, host, p)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"grader/internal/base/digest"
 	"grader/internal/base/text"
@@ -72,6 +73,9 @@ func (s *Suite) addAnswer(ctx context.Context, c *Case, t *jury.Test, solved []b
 
 // Unanswered returns a case's test without its answer and written files, and so never runs the reference.
 func (s *Suite) Unanswered(ctx context.Context, c *Case) (*jury.Test, error) {
+	if summary, log, _ := strings.Cut(c.Unlisted, "\n"); summary != "" {
+		return nil, &jury.Error{Summary: summary, Log: log}
+	}
 	input, err := s.Input(ctx, c)
 	if err != nil {
 		return nil, err

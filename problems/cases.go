@@ -83,16 +83,21 @@ func (l *loader) appendEntry(cases []Case, v yamlfile.Value, shared Case) []Case
 	if source.Name != "generate" && !mistyped {
 		refuseKeys(m, "%s is only for a case with generate", "seed", "count")
 	}
-	var own Reader
+	var own kindReader
 	for _, r := range l.readers {
 		if slices.Contains(r.Marks, source.Name) {
-			own = r.Reader
-		} else if !mistyped {
-			refuseKeys(m, "%s is only for a case with "+r.Marks[0], r.Options...)
+			own = r
+		}
+	}
+	for _, r := range l.readers {
+		for _, option := range r.Options {
+			if m.Get(option).Present() && !mistyped && !slices.Contains(own.Options, option) {
+				refuseKeys(m, "%s is only for a case with "+r.Marks[0], option)
+			}
 		}
 	}
 	switch {
-	case own != nil:
+	case own.Reader != nil:
 		return append(cases, own.Read(Entry{v, m, c, l.inHiddenGroup, mistyped})...)
 	case source.Name == "files":
 		refuseKeys(m, "%s cannot go with files, whose answers are the .ans or .out files beside them", "answer", "answer_file")

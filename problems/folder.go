@@ -27,6 +27,7 @@ type folder struct {
 	fsys  fs.FS
 	name  string // the problem's, unless it states one
 	shown string // the path that messages put before a file's
+	lists map[string]List
 
 	errs     yamlfile.Errors
 	warnings []string

@@ -59,7 +59,8 @@ type Secrets struct {
 	Visibility  string // one of Gradescope's words, if the case hides itself
 }
 
-// Field is a key to write. Its value is a word (string), words ([]string), Text, true, or a mapping ([]Field).
+// Field is a key to write. Its value is a word (string), words ([]string), Text, true, a number (float64),
+// a mapping ([]Field), or a list of mappings.
 type Field struct {
 	Key   string
 	Value any
@@ -169,5 +170,10 @@ func caseKeys() []string {
 			ofRuns = append(ofRuns, own...)
 		}
 	}
-	return append(keys, ofRuns...)
+	for _, key := range ofRuns {
+		if !slices.Contains(keys, key) { // several kinds may have an option
+			keys = append(keys, key)
+		}
+	}
+	return keys
 }

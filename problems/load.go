@@ -68,7 +68,8 @@ func (f *folder) loadSpec(file string) (*Problem, error) {
 	if foreignName(file) != "" && root.IsMap() && !root.Entries().Get("cases").Or(root.Entries().Get("groups")).Present() {
 		return nil, foreignProblem(f.show(file), foreignName(file), file)
 	}
-	l := &loader{folder: f, p: &Problem{Name: f.name, FS: f.fsys, Spec: file}, names: map[string]int{}}
+	l := &loader{folder: f, p: &Problem{Name: f.name, FS: f.fsys, Spec: file}, names: map[string]int{}, asked: map[string]int{}}
+	l.p.lists, l.p.folderName, l.p.shownAs = f.lists, f.name, f.shown
 	if stem := fspath.Stem(file); stem != "problem" {
 		l.p.Name = stem
 	}
@@ -83,6 +84,7 @@ type loader struct {
 	top   yamlfile.Map
 	names map[string]int // the line of each case name
 	count int            // of the cases so far
+	asked map[string]int // how many entries have asked for the tests of each file or command
 
 	inHiddenGroup bool
 

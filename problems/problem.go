@@ -51,6 +51,10 @@ type Problem struct {
 
 	closer io.Closer
 	stated map[string]statedLimits // beside DeriveTime: by language, and under "" the problem's own
+
+	probes              []Probe
+	lists               map[string]List // by the key of each probe
+	folderName, shownAs string          // to load it again
 }
 
 // Close releases the folder or archive behind FS.
@@ -219,6 +223,8 @@ type Case struct {
 	Weight *float64       `digest:"Case.Weight"` // its share of the group's points, against the other cases'; nil is 1
 
 	Own Own `digest:"Case.Own"`
+	// Unlisted says why the tests that the case stands in for are not known. Only its first line is for students.
+	Unlisted string `digest:"Case.Unlisted"`
 
 	Args    []string `digest:"Case.Args"`
 	Command string   `digest:"Case.Command"` // a line of sh that is run in place of the program

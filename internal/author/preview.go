@@ -25,7 +25,7 @@ func (e *editor) preview() error {
 }
 
 func (e *editor) load(doc *splice.Document) (*problems.Problem, error) {
-	return problems.Load(pendingFS{e.Problem.FS, fstest.MapFS{e.Problem.Spec: {Data: doc.Bytes()}}, e.deleted}, e.Problem.Spec)
+	return e.Problem.Edited(pendingFS{e.Problem.FS, fstest.MapFS{e.Problem.Spec: {Data: doc.Bytes()}}, e.deleted})
 }
 
 func (e *editor) holdsWhatWasMeant(got *problems.Problem) error {

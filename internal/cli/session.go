@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -99,7 +101,7 @@ func (a *app) openSuites(c *cli.Context, all []*problems.Problem, private ...str
 		a.release(host)
 	}
 	for _, problem := range all {
-		suite, err := a.openSuite(host, problem)
+		suite, err := a.openSuite(c, host, problem)
 		if err != nil {
 			closeAll()
 			return nil, nil, err
@@ -184,8 +186,11 @@ func (a *app) openHost(c *cli.Context, all []*problems.Problem, private ...strin
 	return host, nil
 }
 
-func (a *app) openSuite(host *program.Host, problem *problems.Problem) (*cases.Suite, error) {
-	suite, err := cases.Open(host, problem)
+func (a *app) openSuite(c *cli.Context, host *program.Host, problem *problems.Problem) (*cases.Suite, error) {
+	suite, err := cases.OpenContext(c.Context, host, problem)
+	if errors.Is(err, context.Canceled) {
+		return nil, err
+	}
 	if err != nil {
 		return nil, usage(err)
 	}

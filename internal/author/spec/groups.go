@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"grader/internal/base/lists"
 	"grader/problems"
 )
 
@@ -188,6 +189,10 @@ func ofKind(own []problems.Field) (f fields) {
 			f.addIf(v, key, "true")
 		case []problems.Field:
 			f.addIf(len(v) > 0, key, FlowMap(ofKind(v)))
+		case [][]problems.Field:
+			f.add(key, FlowList(lists.Map(v, func(item []problems.Field) string { return FlowMap(ofKind(item)) })))
+		case float64:
+			f.add(key, number(v))
 		}
 	}
 	return f

@@ -115,6 +115,9 @@ func ContentKey(v any, skip ...string) (string, error) {
 
 func fields(skip []string) digest.Fields {
 	return digest.Fields{Skip: skip, Replace: func(v any) (any, bool, error) {
+		if suite, ok := v.(unittest.Suite); ok && suite.Sum() != "" {
+			return suite.Sum(), true, nil
+		}
 		data, ok := v.(Data)
 		if !ok {
 			return nil, false, nil

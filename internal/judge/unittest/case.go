@@ -13,9 +13,11 @@ type Case struct {
 // Loaded is what follows from a case's files and its group, and so is in no stored key.
 type Loaded struct {
 	Found   Test
+	Listed  bool // by a run on a solution, and not from its source
 	Hidden  bool
 	Prefix  string   // of its name
 	Files   []string // all that the suite was read from
+	Unrun   []string // the hidden tests in its source that the solution did not run
 	Secrets []string // those that students must not read
 	Whole   *Suite   // before anything was cut
 }
@@ -24,4 +26,9 @@ type Loaded struct {
 func (c Case) Uncut() *Suite { return cmp.Or(c.Whole, c.Suite) }
 
 // InDigest stands for the case in a problem's digest.
-func (c Case) InDigest() any { return Case{Suite: c.Uncut(), ID: c.ID} }
+func (c Case) InDigest() any {
+	if sum := c.Uncut().Sum(); sum != "" {
+		return []string{sum, c.ID}
+	}
+	return Case{Suite: c.Uncut(), ID: c.ID}
+}

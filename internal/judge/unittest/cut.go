@@ -22,15 +22,26 @@ func (s *Suite) Without(ids []string, users []submission.File) (file submission.
 	c.Code = Tokenize(language.ID, c.src)
 	c.gone = make([]bool, len(c.Code))
 	c.read(Span{0, len(c.Code)}, nil, "")
+	found, unwanted := map[string]bool{}, map[string]bool{}
 	for _, t := range before {
-		if slices.Contains(ids, t.ID) {
+		found[t.ID] = true
+	}
+	allFound := true
+	for _, id := range ids {
+		if !found[id] { // a row that only a run shows goes with its whole test
+			id = WithoutRow(id)
+		}
+		unwanted[id], allFound = true, allFound && found[id]
+	}
+	for _, t := range before {
+		if unwanted[t.ID] {
 			c.hidden = append(c.hidden, t)
 		} else {
 			c.kept = append(c.kept, t)
 		}
 	}
 	c.users, c.helpers = wordSet(users), wordSet(s.Support)
-	if !c.cutTests() {
+	if !allFound || !c.cutTests() {
 		return s.File, false
 	}
 	for c.cutUnused() {

@@ -11,13 +11,14 @@ import (
 	"grader/internal/submission"
 )
 
-// Test is one test, as its source shows it.
+// Test is one test, as a run or its source shows it.
 type Test struct {
 	// ID names it to the driver: its classes or suite, its name, and for one row of a parametrised test [ROW/ROWS].
 	ID     string
 	Scope  string // its classes or suite, each with a dot
 	Name   string
 	Row    int    // from 1, or 0
+	Made   bool   // its name is not written in the source, and so may show a row's values
 	Label  string // the framework's name for the row, if that is known
 	Weight *float64
 	// Visibility is one of Visibilities for a test that its source hides, and otherwise empty.

@@ -1,5 +1,5 @@
-// Package unittest knows the unit-test frameworks. It lists the tests of a file from its source alone,
-// gives a submission the driver that runs them, and reads what that driver reports.
+// Package unittest knows the unit-test frameworks. It gives a program the driver that runs a file's tests, and reads what
+// that driver reports. A run on a solution lists the tests; with no solution, a finder reads them from the source.
 // Each family of frameworks has a folder below this one, and a line in internal/builtin/frameworks.go.
 package unittest
 
@@ -83,8 +83,8 @@ func Describe(file string, v yamlfile.Value, readFile func(yamlfile.Value) []byt
 	if !regexp.MustCompile(`^([a-z0-9][a-z0-9.+-]*[a-z0-9+])?$`).MatchString(f.Package) { // an export hands it to a shell
 		m.Get("package").Fail("write one name, such as python3-pytest", "package is not the name of a Debian package")
 	}
-	if f.Language == "" || f.Driver == "" || f.Finder+f.Pattern == "" {
-		v.Fail("add them, or start from another with like: NAME", "a framework needs language, driver, and pattern or finder")
+	if f.Language == "" || f.Driver == "" {
+		v.Fail("add them, or start from another with like: NAME", "a framework needs language and driver")
 	}
 	return f
 }

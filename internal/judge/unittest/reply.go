@@ -17,11 +17,13 @@ type Request struct {
 	tests []string
 }
 
-// NewRequest asks for the tests with these IDs.
+// NewRequest asks for the tests with these IDs, or with none for all.
 func NewRequest(tests []string) Request { return Request{rand.Text(), tests} }
 
 // Bytes is what the driver reads: the token, and then each ID, a line each.
-func (r Request) Bytes() []byte { return []byte(r.token + "\n" + strings.Join(r.tests, "\n") + "\n") }
+func (r Request) Bytes() []byte {
+	return []byte(strings.Join(append([]string{r.token}, r.tests...), "\n") + "\n")
+}
 
 // Status is what a driver says of a test.
 type Status string
@@ -45,6 +47,9 @@ type Report struct {
 	Credit         *float64 // from 0 to 1, when the test set its own score
 	CPU            time.Duration
 	Tricks         []Trick
+
+	Weight              *float64 // these three are as in Test
+	Visibility, Failure string
 }
 
 // Trick is a sign that a pass was not earned, which a driver reports as "doubt".
@@ -60,8 +65,10 @@ func (d Trick) IsShadow() bool { return strings.HasPrefix(d.Kind, "shadows ") }
 // Reply is what a driver wrote.
 type Reply struct {
 	Begun   map[string]*Report
-	Missing bool    // the framework cannot be loaded
-	Unready *Report // the test file cannot be loaded
+	Order   []string        // in which they began
+	Found   map[string]bool // all the file's tests, if the driver tells; false for one that is turned off
+	Missing bool            // the framework cannot be loaded
+	Unready *Report         // the test file cannot be loaded
 }
 
 // Printed returns the part of a process's output that a test printed. A driver starts each part with "\x1e" and the ID, on a line.
@@ -74,9 +81,11 @@ func Printed(output []byte, id string) (printed []byte) {
 	return printed
 }
 
+const longestTrace = 16 << 10
+
 // Read takes the lines "TOKEN WORD ID TEXT TRACE", whose fields are parted by tabs. A line that was cut short does not count.
 func (r Request) Read(data []byte) Reply {
-	reply, asked := Reply{Begun: map[string]*Report{}}, map[string]bool{}
+	reply, asked := Reply{Begun: map[string]*Report{}, Found: map[string]bool{}}, map[string]bool{}
 	for _, id := range r.tests {
 		asked[id] = true
 	}
@@ -95,13 +104,21 @@ func (r Request) Read(data []byte) Reply {
 			reply.Missing = len(reply.Begun) == 0
 		case word == "unloaded":
 			reply.Unready = &Report{Ended: true, Status: Errored, Message: "loading the tests raised " + text, Trace: trace}
-		case word == "begin" && asked[id] && report == nil:
-			reply.Begun[id] = &Report{}
+		case word == "found" && len(reply.Begun) == 0:
+			reply.Found[id] = reply.Found[id] || text != string(Skipped)
+		case word == "begin" && (asked[id] || len(asked) == 0 && id != "") && report == nil:
+			reply.Begun[id], reply.Order = &Report{}, append(reply.Order, id)
 		case report == nil || report.Ended:
 		case word == "end":
 			report.Ended, report.CPU = true, time.Duration(number*float64(time.Millisecond))
 		case word == "credit" && err == nil && !math.IsNaN(number):
 			report.Credit = new(min(max(number, 0), 1))
+		case word == "weight" && err == nil && number >= 0 && !math.IsInf(number, 0):
+			report.Weight = &number
+		case word == "visibility":
+			report.Visibility = text
+		case word == "failure":
+			report.Failure = cmp.Or(text, PlainFailure)
 		case word == "doubt":
 			report.Tricks = append(report.Tricks, Trick{text, trace})
 		case word == string(Passed):
@@ -109,6 +126,11 @@ func (r Request) Read(data []byte) Reply {
 		case !slices.Contains([]Status{Failed, Errored, Skipped, TimedOut, Starved}, Status(word)):
 		case report.Status == "" || report.Status == Passed:
 			report.Status, report.Message, report.Trace = Status(word), text, trace
+		case word == string(Skipped):
+		case report.Status == Skipped: // of several rows, the one that failed says more
+			report.Status, report.Message, report.Trace = Status(word), text, trace
+		case len(report.Trace) < longestTrace && !strings.Contains(report.Trace, trace): // another row of the test
+			report.Trace += "\n" + trace
 		}
 	}
 	return reply

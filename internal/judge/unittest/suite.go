@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"grader/internal/base/digest"
 	"grader/internal/submission"
 )
 
@@ -16,7 +17,24 @@ type Suite struct {
 	Support []submission.File `digest:"Suite.Support"` // the teacher's files that it uses
 	Tests   []string          `digest:"Suite.Tests"`   // by ID
 	Secret  bool              `digest:"Suite.Secret"`  // one of the files is hidden, so students must not read them, nor a compiler quote them
+
+	sum  string
+	read map[string]bool // the tests that its source shows, if no run has listed them
 }
+
+// mostSpelledOut is the size up to which each test's key holds its whole suite, as stored keys always have.
+const mostSpelledOut = 200
+
+// Seal is called when the suite is complete. It sums a large one up once, so that its keys cost no more than its size.
+func (s *Suite) Seal() {
+	if s.sum == "" && len(s.Tests) > mostSpelledOut {
+		set, _ := digest.Fields{}.Set(s) // only a Replace can fail
+		s.sum = digest.Of(set)
+	}
+}
+
+// Sum stands for the suite in keys, unless it is empty.
+func (s *Suite) Sum() string { return s.sum }
 
 // Framework is the one that runs the tests.
 func (s *Suite) Framework() Framework {

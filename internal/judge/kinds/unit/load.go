@@ -12,6 +12,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/base/yamlfile"
 	"grader/internal/judge/unittest"
@@ -25,8 +26,15 @@ const largestTestFile = 4 << 20
 type reader struct{ *problems.Loader }
 
 func (l reader) Finish() {
+	if len(l.Problem.Probes()) > 0 { // it will be loaded again
+		return
+	}
 	l.keepSecrets(l.Top.Get("groups"))
 	l.nameTests()
+	for _, u := range unitTests(l.Problem) {
+		u.Suite.Seal()
+		u.Uncut().Seal()
+	}
 }
 
 // Read returns a case for each test in the files that an entry names.
@@ -38,49 +46,89 @@ func (l reader) Read(e problems.Entry) (cases []problems.Case) {
 	if l.Problem.Interactor != nil {
 		v.Fail("remove one", "a problem with an interactor cannot have tests")
 	}
-	names := map[string]string{}
-	if only.IsMap() {
-		for _, entry := range only.Entries() {
-			names[entry.Name] = l.Name(entry)
-		}
-	} else {
-		for _, item := range only.OneOrMore() {
-			names[item.String()] = ""
-		}
+	prefix, chosen := strings.TrimPrefix(c.Name+"-", "-"), l.choice(only)
+	c.Name, c.Match, c.IgnorePrompts, c.Compare = "", problems.Match{Kind: problems.Any}, false, nil
+	paths, allKnown := l.testFiles(v), true
+	if listed := m.Get("listed"); listed.Present() && len(paths) > 1 {
+		listed.Fail("remove it", "listed is for one file of tests")
 	}
-	prefix := strings.TrimPrefix(c.Name+"-", "-")
-	c.Match, c.IgnorePrompts, c.Compare = problems.Match{Kind: problems.Any}, false, nil
-	var all []string
-	for _, file := range l.testFiles(v) {
-		suite, found, files := l.suite(m, file)
-		suites := map[audience]*unittest.Suite{}
-		for _, t := range found {
-			all = append(all, t.ID)
-			stated, chosen := names[t.ID]
-			if only.Present() && !chosen {
-				continue
+	for _, file := range paths {
+		suite, files := l.suite(m, file)
+		loaded := unittest.Loaded{Hidden: e.Hidden, Prefix: prefix, Files: files}
+		c.Weight, c.Unit = nil, &unittest.Case{Suite: new(suite), Loaded: loaded}
+		found, unrun, listing := l.tests(e, c, &suite)
+		if len(found) == 0 && listing.StandIn.Unlisted != "" {
+			cases, allKnown = append(cases, listing.StandIn), false
+		}
+		for _, t := range chosen.from(unrun) {
+			if t.Visibility != "" || e.Hidden {
+				loaded.Unrun = append(loaded.Unrun, t.ID)
 			}
-			u := &unittest.Case{ID: t.ID}
-			u.Loaded = unittest.Loaded{Found: t, Hidden: t.Visibility != "" || e.Hidden, Prefix: prefix, Files: files}
+		}
+		stated := map[string]string{}
+		for _, t := range listing.Tests {
+			stated[t.ID] = t.Name
+		}
+		suites := map[audience]*unittest.Suite{}
+		for _, t := range chosen.from(found) {
+			u := &unittest.Case{ID: t.ID, Loaded: loaded}
+			u.Found, u.Listed, u.Hidden = t, listing.Known, t.Visibility != "" || e.Hidden
 			if suites[audienceOf(u)] == nil {
 				suites[audienceOf(u)] = new(suite)
 			}
 			u.Suite = suites[audienceOf(u)]
 			u.Suite.Tests = append(u.Suite.Tests, t.ID)
-			c.Name, c.Weight, c.Unit = stated, t.Weight, u
-			cases = append(cases, c)
+			own := c
+			own.Name, own.Weight, own.Unit = cmp.Or(chosen.names[t.ID], stated[t.ID]), t.Weight, u
+			cases = append(cases, own)
 		}
 	}
-	for id := range names {
-		if !slices.Contains(all, id) && !l.Errors.Any() {
-			only.Fail(yamlfile.Choices(id, all), "there is no test %s", yamlfile.Quote(id))
-		}
+	if allKnown && !l.Errors.Any() {
+		chosen.reportUnknown(only)
 	}
 	if len(cases) == 0 && !l.Errors.Any() {
-		v.Fail("tests are found in the source, by the framework's imports, names and marks; "+
-			"those marked skip, @Ignore, @Disabled or DISABLED_ are left out", "no test was found in %s", yamlfile.Quote(v.String()))
+		v.Fail("those that the framework skips are left out; with no solution, they are read from the source by its names and marks",
+			"no test was found in %s", yamlfile.Quote(v.String()))
 	}
 	return cases
+}
+
+// tests lists a file's tests: those that a solution has run, or else those in its source. With none, the listing may have a stand-in.
+// Unrun are those in the source that the solution did not run.
+func (l reader) tests(e problems.Entry, probe problems.Case, s *unittest.Suite) (found, unrun []unittest.Test, _ problems.Listing) {
+	f := s.Framework()
+	if f.Name == "" {
+		return nil, nil, problems.Listing{}
+	}
+	listing := l.List(e, s.File.Path, probe)
+	if listing.Pending {
+		return nil, nil, listing
+	} else if listing.Empty {
+		return nil, nil, problems.Listing{}
+	}
+	found, err := f.Find(s.File, s.Support)
+	fault, unreadable := errors.AsType[*unittest.Fault](err)
+	switch {
+	case listing.Known:
+		unrun, found = found, s.Merge(lists.Map(listing.Tests, func(t problems.Listed) unittest.Test {
+			return unittest.Test{ID: t.ID, Weight: t.Weight, Visibility: t.Visibility, Failure: t.Failure}
+		}), found)
+		ran := unittest.WholeIDs(found)
+		unrun = slices.DeleteFunc(unrun, func(t unittest.Test) bool { return ran[unittest.WithoutRow(t.ID)] })
+	case unreadable:
+		hint, _, _ := strings.Cut(listing.StandIn.Unlisted, "\n")
+		at := l.Shown(s.File.Path + ":" + strconv.Itoa(fault.Line))
+		l.Errors.Add(yamlfile.Error{File: at, Msg: fault.Cause, Hint: "it is read from the source, as " + hint})
+	case len(found) == 0 && f.ReadsSource() && !l.MayHaveSolution():
+		return nil, nil, problems.Listing{}
+	default:
+		s.Expect(found)
+	}
+	if len(found) > 0 && len(l.Problem.Allow) > 0 && !slices.Contains(l.Problem.Allow, f.Language) {
+		e.Keys.Get("tests").Fail("add it to allow",
+			"the tests in %s are in %s, which the problem does not allow", yamlfile.Quote(s.File.Path), f.Language)
+	}
+	return found, unrun, listing
 }
 
 func (l reader) testFiles(v yamlfile.Value) []string {
@@ -102,7 +150,7 @@ func (l reader) testFiles(v yamlfile.Value) []string {
 }
 
 // suite reads one file of tests. It also returns every file that it took.
-func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []unittest.Test, files []string) {
+func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, files []string) {
 	v, stated := m.Get("tests"), m.Get("framework")
 	read := func(name string) submission.File {
 		files = append(files, name)
@@ -122,20 +170,11 @@ func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, found []un
 	default:
 		s.Builtin = unittest.Detect(s.File, s.Support).Name
 	}
-	f := s.Framework()
-	if f.Name == "" && file == path.Clean(v.String()) && !l.Errors.Any() {
+	if s.Framework().Name == "" && file == path.Clean(v.String()) && !l.Errors.Any() {
 		v.Fail("add framework: with one of "+strings.Join(unittest.Names(), ", "),
 			"the imports of %s show no test framework", yamlfile.Quote(file))
 	}
-	found, err := f.Find(s.File, s.Support)
-	if fault, ok := errors.AsType[*unittest.Fault](err); ok {
-		at := l.Shown(file + ":" + strconv.Itoa(fault.Line))
-		l.Errors.Add(yamlfile.Error{File: at, Msg: fault.Cause, Hint: "it is read from the source, which is not run"})
-	}
-	if len(found) > 0 && len(l.Problem.Allow) > 0 && !slices.Contains(l.Problem.Allow, f.Language) {
-		v.Fail("add it to allow", "the tests in %s are in %s, which the problem does not allow", yamlfile.Quote(file), f.Language)
-	}
-	return s, found, files
+	return s, files
 }
 
 // support reads the files that a file of tests uses, and those that they use.

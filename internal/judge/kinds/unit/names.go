@@ -10,12 +10,13 @@ import (
 )
 
 // nameTests gives each test the shortest of its names that no other case could have.
+// A hidden one whose name was made at run time stays unnamed, and so is numbered.
 func (l reader) nameTests() {
 	var unnamed []*problems.Case
 	claims := map[string]int{}
 	for _, g := range l.Problem.Groups {
 		for i := range g.Cases {
-			if c := &g.Cases[i]; c.Unit != nil && c.Name == "" {
+			if c := &g.Cases[i]; c.Unit != nil && c.Name == "" && (!c.Unit.Hidden || !c.Unit.Found.Made) {
 				unnamed = append(unnamed, c)
 				for _, name := range namesOf(c.Unit) {
 					claims[name]++

@@ -23,14 +23,12 @@ type suiteOutcomes struct {
 // Run runs the whole suite for the first case that asks, so a verdict depends neither on which cases are asked for nor on
 // their order. A process has the limits of one test, and a test answers for its end only if it ran there alone.
 func (kind) Run(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test, options jury.RunOptions) (jury.Outcome, error) {
-	c, err := p.CommandFor(t.Call)
+	c, err := driverCommand(p, t)
 	if err != nil {
 		return jury.Outcome{}, err
 	}
 	suite := t.Call.Build.Suite
-	startup := suite.Framework().Startup
-	c.Reply, c.Alone = true, options.Alone
-	c.Limits.CPU, c.Limits.Wall = c.Limits.CPU+startup, c.Limits.Wall+2*startup
+	c.Alone = options.Alone
 	r := &suiteRun{pool: j.Pool(), suite: suite, command: c, limits: p.Limits, outcomes: map[string]jury.Outcome{}}
 	if options.Alone || len(t.Call.Collect) > 0 {
 		err = r.run(ctx, []string{t.Call.Test})
@@ -40,11 +38,23 @@ func (kind) Run(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test,
 	if err != nil {
 		return jury.Outcome{}, err
 	}
-	key := digest.Of(suite.Tests, given, c.Read, c.Env, c.Limits)
+	var tests any = suite.Tests
+	if suite.Sum() != "" {
+		tests = suite.Sum()
+	}
+	key := digest.Of(tests, given, c.Read, c.Env, c.Limits)
 	outcomes, err := jury.Kept[suiteOutcomes](&p.State).Get(ctx, key, func() (map[string]jury.Outcome, error) {
 		return r.outcomes, r.run(ctx, suite.Tests)
 	})
 	return outcomes[t.Call.Test], err
+}
+
+func driverCommand(p *jury.Player, t *jury.Test) (sandbox.Command, error) {
+	c, err := p.CommandFor(t.Call)
+	startup := t.Call.Build.Suite.Framework().Startup
+	c.Reply = true
+	c.Limits.CPU, c.Limits.Wall = c.Limits.CPU+startup, c.Limits.Wall+2*startup
+	return c, err
 }
 
 // keptOutput is more than a report shows.
@@ -103,6 +113,10 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 	reply := request.Read(usage.Reply)
 	if reply.Missing {
 		return program.MissingFramework(r.suite.Library())
+	}
+	if difference := r.suite.Difference(tests, reply); difference != "" {
+		return &jury.Error{Log: difference, Summary: "the framework's tests are not those that the source of " +
+			text.OneLine(r.suite.File.Path) + " shows; give the problem a solution that passes them, by which they are then listed"}
 	}
 	printed := usage.Stdout
 	usage.Reply, usage.Stdout = nil, nil

@@ -40,6 +40,15 @@ func (f *testFile) beyond(a audience) (ids []string) {
 	return ids
 }
 
+// splitsRows reports whether an audience may read some rows of a test, and not others.
+func (f *testFile) splitsRows(a audience) bool {
+	open := map[string]bool{}
+	for id, own := range f.tests {
+		open[unittest.WithoutRow(id)] = open[unittest.WithoutRow(id)] || own <= a
+	}
+	return slices.ContainsFunc(f.beyond(a), func(id string) bool { return open[unittest.WithoutRow(id)] })
+}
+
 func testFilesOf(all []*unittest.Case) map[string]*testFile {
 	files := map[string]*testFile{}
 	for _, u := range all {
@@ -52,8 +61,16 @@ func testFilesOf(all []*unittest.Case) map[string]*testFile {
 		}
 	}
 	for _, u := range all {
+		if u.ID == "" || u.ID != u.Suite.Tests[0] { // once for each suite
+			continue
+		}
+		for _, id := range u.Unrun {
+			if _, known := files[u.Suite.File.Path].tests[id]; !known {
+				files[u.Suite.File.Path].tests[id] = staffOnly
+			}
+		}
 		for _, used := range u.Suite.Support {
-			if f := files[used.Path]; f != nil && !u.Hidden && u.ID == u.Suite.Tests[0] {
+			if f := files[used.Path]; f != nil && !u.Hidden {
 				f.users = append(f.users, u.Suite.File)
 			}
 		}
@@ -112,7 +129,7 @@ func (l reader) cutFor(u *unittest.Case, files map[string]*testFile) {
 		}
 		u.Secrets = append(u.Secrets, file.Path)
 		hidden, ok := f.beyond(audienceOf(u)), false
-		if len(hidden) < len(f.tests) {
+		if len(hidden) < len(f.tests) && !f.splitsRows(audienceOf(u)) {
 			copies[file.Path], ok = f.suite.Without(hidden, f.users)
 		}
 		if !ok {
@@ -127,10 +144,9 @@ func (l reader) cutFor(u *unittest.Case, files map[string]*testFile) {
 	s.Support = l.support(s.File, func(name string) submission.File { return submission.File{Path: name, Data: copies[name].Data} })
 	s.Support = slices.DeleteFunc(s.Support, func(f submission.File) bool { return copies[f.Path].Path == "" })
 	found, _ := s.Framework().Find(s.File, s.Support)
-	for _, id := range s.Tests {
-		if !slices.ContainsFunc(found, func(t unittest.Test) bool { return t.ID == id }) { // it is inherited from a hidden test
-			return
-		}
+	left := unittest.WholeIDs(found)
+	if slices.ContainsFunc(s.Tests, func(id string) bool { return !left[unittest.WithoutRow(id)] }) { // it may come from a hidden test
+		return
 	}
 	dropped := func(name string) bool {
 		return copies[name].Path != "" && !slices.ContainsFunc(s.Files(), func(f submission.File) bool { return f.Path == name })

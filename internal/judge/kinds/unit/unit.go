@@ -18,7 +18,7 @@ var Kind jury.Kind = kind{}
 type kind struct{ jury.Plain }
 
 func (kind) Keys() problems.Keys {
-	return problems.Keys{Marks: []string{"tests"}, Options: []string{"framework", "only"}}
+	return problems.Keys{Marks: []string{"tests"}, Options: []string{"framework", "only", "listed"}}
 }
 
 func (kind) Traits() problems.Traits { return problems.Traits{SelfChecking: true, Driven: true} }
@@ -60,18 +60,27 @@ func (kind) Comparison(problems.Compare) string {
 func (kind) Write(list []problems.Case) ([]problems.Field, int) {
 	suite := list[0].Unit.Suite
 	var only []problems.Field
+	var listed []problems.Listed
 	for _, c := range list {
 		if c.Unit == nil || c.Unit.Suite != suite {
 			break
 		}
 		only = append(only, problems.Field{Key: c.Unit.ID, Value: c.Name})
+		t := c.Unit.Found
+		listed = append(listed, problems.Listed{ID: t.ID, Name: c.Name, Weight: t.Weight, Visibility: t.Visibility, Failure: t.Failure})
 	}
 	framework := suite.Builtin
 	if suite.Described != nil {
 		framework = suite.Described.Path
 	}
-	return []problems.Field{{Key: "tests", Value: suite.File.Path}, {Key: "framework", Value: framework},
-		{Key: "only", Value: only}}, len(only)
+	fields := []problems.Field{{Key: "tests", Value: suite.File.Path}, {Key: "framework", Value: framework}}
+	switch {
+	case list[0].Unit.Listed:
+		fields = append(fields, problems.ListedField(listed))
+	case list[0].Unlisted == "":
+		fields = append(fields, problems.Field{Key: "only", Value: only})
+	}
+	return fields, len(only)
 }
 
 // suiteBuilds holds the one build that all the tests of a suite share.

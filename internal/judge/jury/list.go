@@ -1,0 +1,96 @@
+package jury
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"time"
+
+	"grader/internal/base/digest"
+	"grader/internal/base/text"
+	"grader/internal/base/version"
+	"grader/internal/build/program"
+	"grader/problems"
+)
+
+// Lister is a kind whose entries stand for the tests that a run on a solution shows.
+type Lister interface {
+	// List runs a probe on a solution, which has the limits of the problem's own programs.
+	List(ctx context.Context, j *Jury, p *Player, t *Test) ([]problems.Listed, error)
+}
+
+// ErrNeedsTime is what a Lister returns when the tests were getting on, but all of them together passed the time limit.
+var ErrNeedsTime = errors.New("the tests together passed the time limit")
+
+const longestListing = 10 * time.Minute
+
+// List returns the tests that a probe shows on the first solution that shows any.
+func (j *Jury) List(ctx context.Context, t *Test) ([]problems.Listed, error) {
+	var failure error
+	ran := false
+	for _, s := range j.solutions(ctx, t.Call.Build) {
+		for _, plan := range s.ways {
+			tests, err := j.listOn(ctx, s, plan, t)
+			if len(tests) > 0 {
+				return tests, nil
+			}
+			ran, failure = true, cmp.Or(failure, err)
+		}
+	}
+	if ran {
+		return nil, failure
+	}
+	if r := j.problem.Reference; r != nil && r.Path != "" {
+		_, failure = j.planAs(ctx, role{referenceTitle, *r}, t.Call.Build)
+	}
+	return nil, cmp.Or(failure, errors.New("the problem has no solution that can run them here"))
+}
+
+// listOn keeps only a list, as a failure may be mended by installing something.
+func (j *Jury) listOn(ctx context.Context, s *solution, plan *program.Plan, t *Test) (tests []problems.Listed, err error) {
+	test, err := t.Key()
+	if err != nil {
+		return nil, err
+	}
+	var args []string
+	if s.isReference {
+		args = j.problem.Reference.Args
+	}
+	data, err := j.Remember(digest.Of("lists", version.Version, j.OutcomeKey(plan), args, test, j.Isolation()), func() ([]byte, error) {
+		tests, err := j.runProbe(ctx, plan, args, t)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(tests)
+	})
+	if err == nil {
+		err = json.Unmarshal(data, &tests)
+		return tests, err
+	}
+	failure := &Error{Summary: "the run failed", Log: err.Error()}
+	if refused, ok := errors.AsType[*program.CompileError](err); ok {
+		failure = &Error{Summary: "it does not compile", Log: message([]byte(refused.Log))}
+	} else if own, ok := errors.AsType[*Error](err); ok {
+		failure = own
+	}
+	summary := fmt.Sprintf("on the problem's own solution %s, %s%s", text.OneLine(s.name), failure.Summary, needs(failure.Log))
+	return nil, &Error{Summary: summary, Log: failure.Log}
+}
+
+func (j *Jury) runProbe(ctx context.Context, plan *program.Plan, args []string, t *Test) ([]problems.Listed, error) {
+	built, err := j.host.Build(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	limits := j.ownLimits
+	limits.Wall = max(limits.Wall, 3*limits.CPU, j.Limits(plan.Language).Wall)
+	for {
+		tests, err := t.Kind().(Lister).List(ctx, j, &Player{Program: built, Limits: limits, args: args}, t)
+		if !errors.Is(err, ErrNeedsTime) || limits.CPU >= longestListing {
+			return tests, err
+		}
+		limits.CPU, limits.Wall = min(8*limits.CPU, longestListing), 8*limits.Wall
+	}
+}
