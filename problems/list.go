@@ -63,7 +63,7 @@ func (l *Loader) List(e Entry, what string, probe Case) Listing {
 		list.Fault = "the problem has no solution to run them on; add reference:"
 	case !ran:
 		listing.Pending, list.Fault = true, "no solution has been run"
-		p.probes = append(p.probes, Probe{key, probe})
+		p.probes, p.folderName, p.shownAs = append(p.probes, Probe{key, probe}), l.inner.name, l.inner.shown
 	case list.Fault == "":
 		listing.Empty, list.Fault = true, "a run on the problem's solution shows none"
 	}
@@ -114,7 +114,7 @@ func (p *Problem) Probes() []Probe { return p.probes }
 
 // TakeLists loads the problem again, in place, with what its probes showed.
 func (p *Problem) TakeLists(lists map[string]List) error {
-	fresh, err := p.again(p.FS, lists)
+	fresh, err := (&folder{fsys: p.FS, name: p.folderName, shown: p.shownAs, lists: lists}).loadSpec(p.Spec)
 	if err == nil {
 		fresh.Path, fresh.closer = p.Path, p.closer
 		*p = *fresh
@@ -123,9 +123,6 @@ func (p *Problem) TakeLists(lists map[string]List) error {
 }
 
 // Edited loads the problem from files that an edit would leave, with the lists that it has.
-func (p *Problem) Edited(fsys fs.FS) (*Problem, error) { return p.again(fsys, p.lists) }
-
-func (p *Problem) again(fsys fs.FS, lists map[string]List) (*Problem, error) {
-	f := &folder{fsys: fsys, name: p.folderName, shown: p.shownAs, lists: lists}
-	return f.loadSpec(p.Spec)
+func (p *Problem) Edited(fsys fs.FS) (*Problem, error) {
+	return (&folder{fsys: fsys, name: p.Name, lists: p.lists}).loadSpec(p.Spec)
 }

@@ -69,7 +69,7 @@ func (f *folder) loadSpec(file string) (*Problem, error) {
 		return nil, foreignProblem(f.show(file), foreignName(file), file)
 	}
 	l := &loader{folder: f, p: &Problem{Name: f.name, FS: f.fsys, Spec: file}, names: map[string]int{}, asked: map[string]int{}}
-	l.p.lists, l.p.folderName, l.p.shownAs = f.lists, f.name, f.shown
+	l.p.lists = f.lists
 	if stem := fspath.Stem(file); stem != "problem" {
 		l.p.Name = stem
 	}

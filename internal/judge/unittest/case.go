@@ -27,8 +27,8 @@ func (c Case) Uncut() *Suite { return cmp.Or(c.Whole, c.Suite) }
 
 // InDigest stands for the case in a problem's digest.
 func (c Case) InDigest() any {
-	if sum := c.Uncut().Sum(); sum != "" {
-		return []string{sum, c.ID}
+	if whole := c.Uncut(); whole != nil && whole.sum != "" {
+		return []string{whole.sum, c.ID}
 	}
 	return Case{Suite: c.Uncut(), ID: c.ID}
 }
