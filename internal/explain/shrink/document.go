@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"grader/internal/base/lists"
 )
 
 // document is an input as lines of words. Writing it gives back the same bytes.
@@ -74,22 +76,20 @@ func (d document) with(places []place, change func(place) string) document {
 	return copied
 }
 
-// lowered returns a copy in which the counters count fewer items.
-func (d document) lowered(counters []place, gone []bool) document {
-	removed := int64(len(gone) - len(kept(gone, gone)))
+// offset is where a word starts in the input.
+func (d document) offset(p place) int {
+	d.lines, d.ended = append(slices.Clone(d.lines[:p.line]), append(slices.Clone(d.lines[p.line][:p.word]), "")), false
+	return len(d.bytes())
+}
+
+// recounted returns a copy in which the counters count some more items, or fewer.
+func (d document) recounted(counters []place, more int) document {
 	return d.with(counters, func(p place) string {
 		n, _ := d.number(p)
-		return strconv.FormatInt(n-removed, 10)
+		return strconv.FormatInt(n+int64(more), 10)
 	})
 }
 
-// kept returns the items that are not gone.
-func kept[T any](items []T, gone []bool) []T {
-	rest := make([]T, 0, len(items))
-	for i, item := range items {
-		if !gone[i] {
-			rest = append(rest, item)
-		}
-	}
-	return rest
+func picked[T any](items []T, order []int) []T {
+	return lists.Map(order, func(i int) T { return items[i] })
 }

@@ -6,10 +6,49 @@ import (
 	"unicode/utf8"
 )
 
-// list is a guess that some lines, columns or characters are items of one kind.
-type list struct {
-	length  int
-	without func(gone []bool) []byte // the input, with its counters put right
+// List is a guess that some lines, columns or characters are items of one kind.
+type List struct {
+	Items  Items
+	Length int
+
+	in       document
+	counters []place // one at most
+	arrange  func(d document, order []int) document
+}
+
+// Items says what a list is made of.
+type Items int
+
+// The kinds of item.
+const (
+	Blocks Items = iota // of lines
+	Edges               // lines, one fewer than their count
+	Square              // rows, each with its column
+	Words
+	Characters
+)
+
+// Counter returns where in the input the number starts that counts the items.
+func (l List) Counter() (offset int, counted bool) {
+	if len(l.counters) == 0 {
+		return 0, false
+	}
+	return l.in.offset(l.counters[0]), true
+}
+
+// Pick returns the input with these items, which may repeat, in the list's place, and its counter put right.
+func (l List) Pick(order []int) []byte {
+	return l.arrange(l.in.recounted(l.counters, len(order)-l.Length), order).bytes()
+}
+
+func (l List) without(gone []bool) []byte {
+	var order []int
+	for i := range gone {
+		if !gone[i] {
+			order = append(order, i)
+		}
+	}
+	return l.Pick(order)
 }
 
 const (
@@ -18,11 +57,12 @@ const (
 	mostLists   = 400
 )
 
-// findLists puts tests before lines, and lines before their parts, since the large cuts make the rest cheap.
-func findLists(d document) []list {
+// Lists finds what an input seems to hold. Tests come before lines, and lines before their parts, since large cuts make the rest cheap.
+func Lists(input []byte) []List {
+	d := parse(input)
 	lists := d.testLists()
 	runs := d.runs()
-	for _, find := range []func(run) []list{d.rowLists, d.columnLists, d.characterLists} {
+	for _, find := range []func(run) []List{d.rowLists, d.columnLists, d.characterLists} {
 		for _, r := range runs {
 			if len(lists) < mostLists {
 				lists = append(lists, find(r)...)
@@ -81,25 +121,21 @@ func lineBounds(from, to int) (bounds []int) {
 }
 
 // blockList has the lines between each two bounds as an item.
-func (d document) blockList(counters []place, bounds []int) list {
-	return list{len(bounds) - 1, func(gone []bool) []byte {
-		return d.lowered(counters, gone).withoutBlocks(bounds, gone).bytes()
-	}}
+func (d document) blockList(counters []place, bounds []int) List {
+	return List{Blocks, len(bounds) - 1, d, counters, func(d document, order []int) document { return d.pickBlocks(bounds, order) }}
 }
 
-func (d document) withoutBlocks(bounds []int, gone []bool) document {
+func (d document) pickBlocks(bounds, order []int) document {
 	lines := slices.Clone(d.lines[:bounds[0]])
-	for i := range gone {
-		if !gone[i] {
-			lines = append(lines, d.lines[bounds[i]:bounds[i+1]]...)
-		}
+	for _, i := range order {
+		lines = append(lines, d.lines[bounds[i]:bounds[i+1]]...)
 	}
 	d.lines = append(lines, d.lines[bounds[len(bounds)-1]:]...)
 	return d
 }
 
 // testLists finds blocks of several lines, or lines of unlike widths, that a number on the first line counts.
-func (d document) testLists() (lists []list) {
+func (d document) testLists() (lists []List) {
 	if len(d.lines) < 3 {
 		return nil
 	}
@@ -160,7 +196,7 @@ func (d document) countAt(p place) int {
 }
 
 // rowLists finds the lines from the start of a run that a header counts.
-func (d document) rowLists(r run) (lists []list) {
+func (d document) rowLists(r run) (lists []List) {
 	for _, counter := range d.headers(r.from) {
 		count, counters := d.countAt(counter), []place{counter}
 		switch end := r.from + count; {
@@ -171,7 +207,9 @@ func (d document) rowLists(r run) (lists []list) {
 				lists = append(lists, d.squareList(counters, r))
 			}
 		case end == r.to+1: // as a tree has one edge less than it has nodes
-			lists = append(lists, d.blockList(counters, lineBounds(r.from, r.to)))
+			edges := d.blockList(counters, lineBounds(r.from, r.to))
+			edges.Items = Edges
+			lists = append(lists, edges)
 		case end <= len(d.lines) && count > 1 && (counter.line == r.from-1 || end == len(d.lines)):
 			lists = append(lists, d.blockList(counters, lineBounds(r.from, end)))
 		}
@@ -179,30 +217,28 @@ func (d document) rowLists(r run) (lists []list) {
 	return lists
 }
 
-// squareList removes a row with its column.
-func (d document) squareList(counters []place, r run) list {
-	return list{r.to - r.from, func(gone []bool) []byte {
-		smaller := d.lowered(counters, gone)
-		if len(d.lines[r.from]) == len(gone) {
-			smaller.dropWords(r, 0, gone)
+// squareList takes a row with its column.
+func (d document) squareList(counters []place, r run) List {
+	return List{Square, r.to - r.from, d, counters, func(d document, order []int) document {
+		if len(d.lines[r.from]) == r.to-r.from {
+			d.pickWords(r, 0, order)
 		} else {
-			smaller.dropCharacters(r, 0, gone)
+			d.pickCharacters(r, 0, order)
 		}
-		return smaller.withoutBlocks(lineBounds(r.from, r.to), gone).bytes()
+		return d.pickBlocks(lineBounds(r.from, r.to), order)
 	}}
 }
 
 // columnLists finds the words of a run's lines, taken from all of them at once and from the first alone.
-func (d document) columnLists(r run) (lists []list) {
+func (d document) columnLists(r run) (lists []List) {
 	width := len(d.lines[r.from])
 	if width < 2 {
 		return nil
 	}
 	add := func(r run, skip int, counters ...place) {
-		lists = append(lists, list{width - skip, func(gone []bool) []byte {
-			smaller := d.lowered(counters, gone)
-			smaller.dropWords(r, skip, gone)
-			return smaller.bytes()
+		lists = append(lists, List{Words, width - skip, d, counters, func(d document, order []int) document {
+			d.pickWords(r, skip, order)
+			return d
 		}})
 	}
 	first := run{r.from, r.from + 1}
@@ -220,11 +256,15 @@ func (d document) columnLists(r run) (lists []list) {
 	return lists
 }
 
-// dropWords changes a copy that lowered made.
-func (d document) dropWords(r run, skip int, gone []bool) {
+// pickWords changes a copy that recounted made.
+func (d document) pickWords(r run, skip int, order []int) {
 	for line := r.from; line < r.to; line++ {
 		words := d.lines[line]
-		d.lines[line] = slices.Concat(words[:skip], kept(words[skip:], gone))
+		words = slices.Concat(words[:skip], picked(words[skip:], order))
+		for i := range len(words) - 1 {
+			words[i] = strings.TrimSuffix(words[i], d.separator)
+		}
+		d.lines[line] = words
 	}
 }
 
@@ -240,7 +280,7 @@ func (d document) width(r run) int {
 }
 
 // characterLists finds the columns of a grid of characters, and the characters of the words on a run's first line.
-func (d document) characterLists(r run) (lists []list) {
+func (d document) characterLists(r run) (lists []List) {
 	add := func(r run, word, length int) {
 		choices := [][]place{}
 		for _, counter := range d.counters(r.from, length) {
@@ -250,10 +290,9 @@ func (d document) characterLists(r run) (lists []list) {
 			choices = append(choices, nil)
 		}
 		for _, counters := range choices {
-			lists = append(lists, list{length, func(gone []bool) []byte {
-				smaller := d.lowered(counters, gone)
-				smaller.dropCharacters(r, word, gone)
-				return smaller.bytes()
+			lists = append(lists, List{Characters, length, d, counters, func(d document, order []int) document {
+				d.pickCharacters(r, word, order)
+				return d
 			}})
 		}
 	}
@@ -268,9 +307,9 @@ func (d document) characterLists(r run) (lists []list) {
 	return lists
 }
 
-func (d document) dropCharacters(r run, word int, gone []bool) {
+func (d document) pickCharacters(r run, word int, order []int) {
 	for line := r.from; line < r.to; line++ {
 		d.lines[line] = slices.Clone(d.lines[line])
-		d.lines[line][word] = strings.Join(kept(strings.Split(d.lines[line][word], ""), gone), "")
+		d.lines[line][word] = strings.Join(picked(strings.Split(d.lines[line][word], ""), order), "")
 	}
 }

@@ -119,17 +119,17 @@ func ask(ctx context.Context, answers *memo.Map[bool], question func(context.Con
 
 // removeItems goes along each list that the input seems to hold. The lists are found anew after a change.
 func (s *Shrinker) removeItems(ctx context.Context) {
-	lists := findLists(parse(s.best))
+	lists := Lists(s.best)
 	for i := 0; i < len(lists) && ctx.Err() == nil; i++ {
-		if s.plausible(ctx, lists[i]) && s.reduce(ctx, lists[i].length, lists[i].without) {
-			lists = findLists(parse(s.best))
+		if s.plausible(ctx, lists[i]) && s.reduce(ctx, lists[i].Length, lists[i].without) {
+			lists = Lists(s.best)
 		}
 	}
 }
 
 // plausible spares the validator most of a long list that was a wrong guess.
-func (s *Shrinker) plausible(ctx context.Context, l list) bool {
-	n := l.length
+func (s *Shrinker) plausible(ctx context.Context, l List) bool {
+	n := l.Length
 	return n <= 6 || slices.ContainsFunc([][2]int{{n - 1, n}, {n / 2, n}, {n / 2, n/2 + 1}, {0, 1}}, func(span [2]int) bool {
 		gone := make([]bool, n)
 		for i := span[0]; i < span[1]; i++ {

@@ -13,6 +13,7 @@ import (
 	"grader/cases"
 	"grader/internal/author"
 	"grader/internal/base/text"
+	"grader/internal/explain/tweak"
 	"grader/internal/judge/jury"
 	"grader/problems"
 )
@@ -46,7 +47,7 @@ type inputs struct {
 
 func newInputs(ctx context.Context, suite *cases.Suite, options Options) (*inputs, error) {
 	in := &inputs{suite: suite, seed: options.Seed, exact: len(options.Args) > 0}
-	fit := models(suite)
+	fit := tweak.Models(suite)
 	for _, args := range options.Args {
 		for _, model := range fit {
 			in.calls = append(in.calls, call{Generate: problems.Generate{Args: args}, model: model})
@@ -57,11 +58,11 @@ func newInputs(ctx context.Context, suite *cases.Suite, options Options) (*input
 			continue
 		}
 		like := c
-		if isLoose(suite, c) { // its generator's arguments still serve
+		if tweak.IsLoose(suite, c) { // its generator's arguments still serve
 			like = fit[0]
 		}
 		isSame := func(known call) bool {
-			return slices.Equal(known.Args, c.Generate.Args) && callKey(known.model) == callKey(like)
+			return slices.Equal(known.Args, c.Generate.Args) && tweak.CallKey(known.model) == tweak.CallKey(like)
 		}
 		if i := slices.IndexFunc(in.calls, isSame); i >= 0 {
 			in.calls[i].model = like
@@ -161,12 +162,7 @@ func (in *inputs) print(ctx context.Context, c call) ([]byte, error) {
 }
 
 // caseOf makes a visible case of an input, in all else like the model.
-func (c call) caseOf(data []byte) *cases.Case {
-	made, group := cases.Trial(c.model.WithInput(data)), *c.model.Group
-	group.Name, group.Hidden = "", false
-	made.Group = &group
-	return made
-}
+func (c call) caseOf(data []byte) *cases.Case { return tweak.Trial(c.model, data) }
 
 // generate returns a legal input. An illegal one is the generator's fault, so its error is no longer an *IllegalError.
 func (in *inputs) generate(ctx context.Context, c call) ([]byte, error) {

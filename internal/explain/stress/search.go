@@ -8,6 +8,7 @@ import (
 
 	"grader/internal/base/digest"
 	"grader/internal/base/parallel"
+	"grader/internal/explain/tweak"
 	"grader/runner"
 )
 
@@ -35,7 +36,7 @@ func (s *session) search(ctx context.Context, subjects []*subject) error {
 			if in == nil {
 				return true
 			}
-			key := digest.Bytes(in.data) + callKey(in.call.model)
+			key := digest.Bytes(in.data) + tweak.CallKey(in.call.model)
 			repeated := seen[key]
 			seen[key], weight, s.generated = true, weight+len(in.data), s.generated+1
 			return repeated

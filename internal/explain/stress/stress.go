@@ -15,6 +15,7 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/build/program"
 	"grader/internal/explain/hint"
+	"grader/internal/explain/tweak"
 	"grader/internal/judge/jury"
 	"grader/internal/submission"
 	"grader/problems"
@@ -44,7 +45,7 @@ type Entrant struct {
 
 // Check says what a problem lacks for a search.
 func Check(suite *cases.Suite) error {
-	fit := models(suite)
+	fit := tweak.Models(suite)
 	needsReference := func(model *cases.Case) bool {
 		c := model.WithInput(nil)
 		return suite.HasAnswer(cases.Trial(c)) || slices.ContainsFunc(c.Writes, problems.Written.ByReference)
