@@ -12,6 +12,8 @@ type Harnessed struct {
 
 	// Prepares says that a Python entry runs none of the student's code until its main is called, which the launcher does.
 	Prepares bool
+	// AsIs says that the entry loads a project by the project's own settings, which the build must leave alone.
+	AsIs bool
 	// Instead maps a line of Files that may not compile against the student's code to the line to try next.
 	Instead map[string]string
 	// Unedited maps a line of Files to the student's own, for a tool that quotes it.
@@ -40,4 +42,12 @@ type Library struct {
 	Package  string   // Debian's name for it
 
 	Classpath, Link []string
+	Runtime
+}
+
+// Runtime is what a framework that loads the sources by itself asks of their language.
+type Runtime struct {
+	Extensions []string // of further sources, such as .ts
+	RunFlags   []string
+	Install    string // how to get it, if not as a Debian package
 }

@@ -17,6 +17,7 @@ type Start struct {
 	*Unit
 	Driver   *submission.File
 	Prepares bool // as in submission.Harnessed
+	AsIs     bool // likewise
 }
 
 // starts finds the ways to run a submission that its source favours, own entry points first, and the rest.

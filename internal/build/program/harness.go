@@ -106,7 +106,8 @@ func (w *Workspace) harness(fitted submission.Harnessed) Way {
 	for _, name := range fitted.Uses {
 		entry.Needs = append(entry.Needs, unitAt(name))
 	}
-	return Way{File: unitAt(fitted.Work).Original, Favoured: true, start: Start{Workspace: w, Unit: entry, Prepares: fitted.Prepares}}
+	start := Start{Workspace: w, Unit: entry, Prepares: fitted.Prepares, AsIs: fitted.AsIs}
+	return Way{File: unitAt(fitted.Work).Original, Favoured: true, start: start}
 }
 
 // mended returns the plan with a stand-in for the harness's line that the compiler refused, or nil if the fault lies elsewhere.

@@ -39,10 +39,13 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	if err := h.CheckLibrary(ctx, library); err != nil {
 		return nil, err
 	}
-	l := h.languages.byID(library.Language)
+	l := h.languages.byID(library.Language).with(library.Runtime)
 	languages := make([]*Spec, len(s.Files))
 	for i, f := range s.Files {
 		languages[i] = h.languages.languageOf(f, &s, len(s.Files) > 1, settings)
+		if languages[i] != nil && languages[i].ID == l.ID || slices.Contains(library.Extensions, path.Ext(f.Path)) {
+			languages[i] = l
+		}
 	}
 	w := newWorkspace(l, &s, languages, settings)
 	w.Spec = l.linking(library.Link)
@@ -112,6 +115,12 @@ func holdsClass(class string) func(submission.File) bool {
 	}
 }
 
+func (l *Spec) with(r submission.Runtime) *Spec {
+	changed := *l
+	changed.Extensions, changed.RunFlags = append(slices.Clip(l.Extensions), r.Extensions...), append(slices.Clip(l.RunFlags), r.RunFlags...)
+	return &changed
+}
+
 // linking returns the language with more words for its last build step. No Makefile knows of the tests, so none is used.
 func (l *Spec) linking(words []string) *Spec {
 	if len(words) == 0 {
@@ -157,6 +166,9 @@ func (h *Host) CheckLibrary(ctx context.Context, library submission.Library) err
 
 // MissingFramework is the error that says what to install.
 func MissingFramework(library submission.Library) error {
+	if library.Install != "" {
+		return fmt.Errorf("the test framework %s is not installed; %s", text.OneLine(library.Name), library.Install)
+	}
 	if library.Package == "" {
 		return fmt.Errorf("the test framework %s is not installed", text.OneLine(library.Name))
 	}

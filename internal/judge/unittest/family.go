@@ -16,6 +16,7 @@ type Family struct {
 	Common    string // the file of drivers/ that stands for {{common}} in the others
 	Finders   []Finder
 	Languages map[string]Support // by id. A framework that a problem describes gets the same.
+	Own       *Support           // for the frameworks with a driver of this family, in place of their language's
 
 	// StandsIn reports a student's file that could pass for a part of the framework, and so is left out.
 	StandsIn  func(f submission.File) bool
@@ -46,6 +47,20 @@ type Support struct {
 	Around      func(file string, layout Layout) (unasked []string, dataFolder string)
 
 	Dialect Dialect
+
+	// The rest is for a Family's Own.
+
+	// Claims names the framework that a file of tests is written for, or returns "".
+	Claims func(p Project, f submission.File) string
+	// Brings lists the teacher's files that go with a file of tests. It stands for Names, SharesNames and Around.
+	Brings func(p Project, f submission.File) []string
+	// IsSettings reports a file that only configures the project, and so is never secret.
+	IsSettings func(file string) bool
+	// Reduce leaves only the tests of a file that may also hold a solution, and leaves out some of those.
+	Reduce func(f submission.File, without []string) submission.File
+	// Take returns the student's files that are built, where the tests expect them.
+	Take    func(s *Suite, source *submission.Source) []submission.File
+	Runtime submission.Runtime
 }
 
 // Dialect says how a file divides into declarations, so that hidden tests can be cut. The zero value suits C.
@@ -76,6 +91,31 @@ func supportFor(language string) Support {
 		}
 	}
 	return Support{}
+}
+
+// Support is how the framework's tests are read and built.
+func (f Framework) Support() Support {
+	for _, family := range families {
+		if family.Own == nil || f.Source != nil || f.Driver == "" {
+			continue
+		}
+		if _, err := fs.Stat(family.Files, path.Join("drivers", f.Driver)); err == nil {
+			return *family.Own
+		}
+	}
+	return supportFor(f.Language)
+}
+
+// Claimed names the framework of a family that knows a file for its own, or returns "".
+func Claimed(p Project, f submission.File) string {
+	for _, family := range families {
+		if family.Own != nil && family.Own.Claims != nil {
+			if name := family.Own.Claims(p, f); name != "" {
+				return name
+			}
+		}
+	}
+	return ""
 }
 
 func finders() (all []Finder) {

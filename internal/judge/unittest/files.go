@@ -85,8 +85,12 @@ func HasPart(file string, names ...string) bool {
 
 // Take returns the student's files that are built, where the tests expect them.
 func (s *Suite) Take(source *submission.Source) []submission.File {
+	support := s.Framework().Support()
+	if support.Take != nil {
+		return support.Take(s, source)
+	}
 	files := slices.Clone(source.Files)
-	name, needsFolder := path.Base(cmp.Or(source.Folder, source.Name)), supportFor(s.Framework().Language).NeedsFolder
+	name, needsFolder := path.Base(cmp.Or(source.Folder, source.Name)), support.NeedsFolder
 	if needsFolder != nil && needsFolder(s, name, files) {
 		for i, f := range files {
 			files[i].Path = path.Join(name, f.Path)

@@ -81,6 +81,10 @@ func withoutNodeFrames(_ *program.Plan, message string) string {
 func arrangeJavaScript(st program.Start, p *program.Plan) []*program.Unit {
 	p.CopyAll(st.Workspace)
 	used := program.Closure(st.Unit)
+	if st.AsIs {
+		p.Compile()
+		return used
+	}
 	settleModuleTypes(p, st, used)
 	if st.Driver != nil {
 		extension := ".cjs"

@@ -1,0 +1,7 @@
+# docs/unit-tests.md explains the keys.
+
+mocha:
+  language: javascript
+  driver: mocha.cjs
+  startup: 5s
+  needs: ["{home}/node_modules/mocha/package.json"]

@@ -1,0 +1,6 @@
+# docs/unit-tests.md explains the keys.
+
+node:
+  language: javascript
+  driver: nodetest.cjs
+  startup: 2s

@@ -1,0 +1,7 @@
+# docs/unit-tests.md explains the keys.
+
+vitest:
+  language: javascript
+  driver: vitest.cjs
+  startup: 10s
+  needs: ["{home}/node_modules/vitest/package.json"]
