@@ -81,7 +81,8 @@ func (s *Suite) Unanswered(ctx context.Context, c *Case) (*jury.Test, error) {
 		return nil, err
 	}
 	t := &jury.Test{
-		Call:    jury.Call{Input: input, Args: c.Args, Command: c.Command, IgnorePrompts: c.IgnorePrompts},
+		Call: jury.Call{Input: input, Args: c.Args, Command: c.Command, IgnorePrompts: c.IgnorePrompts,
+			Transcript: c.Transcript && c.TakesInput()},
 		Expect:  jury.Expect{Match: c.Match, Exit: c.Exit},
 		Compare: s.Rule(c), Interactor: s.Problem.Interactor,
 		CheckerArgs: c.CheckerArgs, ValidatorArgs: c.ValidatorArgs, Worth: c.Group.Points,

@@ -19,7 +19,7 @@ const (
 func (l *loader) groups(root yamlfile.Value) {
 	groups, cases := l.top.Get("groups"), l.top.Get("cases")
 	shared := Case{Raw: l.top.Get("raw").Bool(false), Given: l.given(l.top.Get("given"), nil)}
-	shared.IgnorePrompts = l.ignoresPrompts(l.top.Get("prompts"), false)
+	l.prompts(l.top.Get("prompts"), &shared)
 	shared.Memcheck = memcheck(l.top.Get("memcheck"), "")
 	giveUp := giveUpAfter(l.top.Get("give_up_after"), 0)
 	if groups.Present() && cases.Present() {
@@ -130,7 +130,7 @@ func (l *loader) groupNames() []string {
 func (l *loader) settings(m yamlfile.Map, c Case) Case {
 	c.Raw = m.Get("raw").Bool(c.Raw)
 	c.Compare = cmp.Or(l.compare(m.Get("compare")), c.Compare)
-	c.IgnorePrompts = l.ignoresPrompts(m.Get("prompts"), c.IgnorePrompts)
+	l.prompts(m.Get("prompts"), &c)
 	c.Memcheck = memcheck(m.Get("memcheck"), c.Memcheck)
 	c.Given = l.given(m.Get("given"), c.Given)
 	if v := m.Get("validator_args"); v.Present() {
@@ -142,15 +142,15 @@ func (l *loader) settings(m yamlfile.Map, c Case) Case {
 	return c
 }
 
-func (l *loader) ignoresPrompts(v yamlfile.Value, inherited bool) bool {
+func (l *loader) prompts(v yamlfile.Value, c *Case) {
 	if !v.Present() {
-		return inherited
+		return
 	}
-	ignores := v.Choice("ignore", "keep") == "ignore"
-	if ignores && l.p.Interactor != nil {
-		v.Fail("remove it", "prompts: ignore cannot go with an interactor, which reads all that a program prints")
+	way := v.Choice("ignore", "keep", "transcript")
+	c.IgnorePrompts, c.Transcript = way == "ignore", way == "transcript"
+	if (c.IgnorePrompts || c.Transcript) && l.p.Interactor != nil {
+		v.Fail("remove it", "prompts: %s cannot go with an interactor, which reads all that a program prints", way)
 	}
-	return ignores
 }
 
 // numberUnnamed names a case by its place in the problem, or by the next number that is free.

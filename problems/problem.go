@@ -143,6 +143,8 @@ const (
 	Exact   Mode = "exact"
 	Float   Mode = "float"
 	Checker Mode = "checker"
+	// Trimmed is Lines, but for white space at the very start.
+	Trimmed Mode = "trimmed"
 	// Contains wants the answer's words somewhere in the output.
 	Contains Mode = "contains"
 )
@@ -231,6 +233,7 @@ type Case struct {
 	Given   []Given  `digest:"Case.Given"`
 
 	IgnorePrompts bool `digest:"Case.IgnorePrompts"` // what a program prints to ask for input is no part of its output
+	Transcript    bool `digest:"Case.Transcript"`    // its output counts as a terminal shows it, with the typed input
 
 	Match  Match        `digest:"Case.Match"` // how the output must agree with Answer
 	Exit   Exit         `digest:"Case.Exit"`

@@ -89,7 +89,8 @@ func (l *loader) compare(v yamlfile.Value) *Compare {
 		m = v.Map(compareKeys...)
 		mode = m.Get("mode")
 	}
-	c := &Compare{Mode: Mode(mode.Choice(string(Lines), string(Tokens), string(Exact), string(Float), string(Checker), string(Contains)))}
+	c := &Compare{Mode: Mode(mode.Choice(string(Lines), string(Tokens), string(Exact), string(Float), string(Checker),
+		string(Contains), string(Trimmed)))}
 	if m.Get("checker").Present() {
 		return l.checkers(m, c.Mode)
 	}
@@ -101,7 +102,7 @@ func (l *loader) compare(v yamlfile.Value) *Compare {
 	c.Relative = tolerance(m.Get("relative").Or(m.Get("float")))
 	c.IgnoreCase, c.ExactSpace, c.KeepBOM = m.Get("ignore_case").Bool(false), m.Get("exact_space").Bool(false), m.Get("keep_bom").Bool(false)
 	switch {
-	case c.Mode == Lines || c.Mode == Exact:
+	case c.Mode == Lines || c.Mode == Exact || c.Mode == Trimmed:
 		refuseKeys(m, "%s needs mode tokens or float", "float", "absolute", "relative", "ignore_case", "exact_space", "keep_bom")
 	case c.Mode == Contains:
 		refuseKeys(m, "%s needs mode tokens or float", "float", "absolute", "relative", "exact_space", "keep_bom")

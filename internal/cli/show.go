@@ -218,6 +218,8 @@ func comparisonText(p *problems.Problem, c problems.Case) string {
 		return "judged by a checker"
 	case rule.Mode == problems.Exact:
 		return "compared byte by byte"
+	case rule.Mode == problems.Trimmed:
+		return "compared line by line, ignoring trailing blanks and white space at the very start"
 	case rule.Mode == problems.Lines:
 		return "compared line by line, ignoring trailing blanks"
 	}

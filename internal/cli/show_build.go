@@ -15,6 +15,9 @@ func buildText(l problems.Language) string {
 	if l.Keys["build"] == langfile.Make {
 		parts = append(parts, fmt.Sprint("make, which must leave ", l.Keys["program"]))
 	}
+	if l.Keys["build"] == langfile.None {
+		parts = append(parts, "each case's own command")
+	}
 	commands, _ := l.Keys["build"].([][]string)
 	for _, command := range commands {
 		parts = append(parts, strings.Join(command, " "))

@@ -45,6 +45,9 @@ func NamedPaths(p *problems.Problem) (programs, others []string) {
 			for _, d := range c.AllData() {
 				others = append(others, d.File)
 			}
+			if e, isEntry := c.Own.Data.(Entry); isEntry {
+				others = append(others, e.Files...)
+			}
 			if c.Compare != nil {
 				own = append(own, c.Compare.Checkers...)
 			}

@@ -47,6 +47,7 @@ func settings(c problems.Case) fields {
 	var f fields
 	f.addIf(c.Raw, "raw", "true")
 	f.addIf(c.IgnorePrompts, "prompts", "ignore")
+	f.addIf(c.Transcript && c.TakesInput(), "prompts", "transcript")
 	f.addIf(c.Memcheck != "", "memcheck", strings.Replace(string(c.Memcheck), "sanitizers", "true", 1))
 	if c.Compare != nil {
 		f.add("compare", compare(*c.Compare))
@@ -121,10 +122,20 @@ func sharedSettings(list []problems.Case) fields {
 	return shared
 }
 
+// Entry, as the Own.Data of a case, is written as it is. The loader will find the cases that it stands for.
+type Entry struct {
+	Fields []problems.Field
+	Files  []string // that those cases need
+}
+
 // cases renders the items of a list, whose keys stand at indent.
 func cases(list []problems.Case, shared fields, indent int) []string {
 	var items []string
 	for len(list) > 0 {
+		if e, isEntry := list[0].Own.Data.(Entry); isEntry {
+			items, list = append(items, FlowMap(ofKind(e.Fields))), list[1:]
+			continue
+		}
 		own, count := list[0].Kind().Write(list)
 		if list[0].Origin() != "" { // its keys name the cases
 			isShared := func(entry string) bool { return slices.Contains(shared, entry) }

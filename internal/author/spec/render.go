@@ -53,6 +53,9 @@ func oneOrList(items []string) string {
 
 func number(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 
+// Text returns a problem.yaml for p, to lie among its files.
+func Text(p *problems.Problem) []byte { return []byte(render(p, p.Name)) }
+
 // render returns the problem.yaml of p in a folder of the given name.
 func render(p *problems.Problem, folder string) string {
 	f := fields{"format: 1"}

@@ -11,8 +11,11 @@ import (
 	"grader/internal/base/yamlfile"
 )
 
-// Make is the value of build that stands for a Makefile.
-const Make = "make"
+// The words that build may be.
+const (
+	Make = "make" // a Makefile builds
+	None = "none" // each case's command does
+)
 
 var (
 	// Portable are the keys that a problem may state, in the order in which they are written.
@@ -24,7 +27,7 @@ var (
 	textKeys = []string{"name", "syntax", "install", "sample"}
 )
 
-// Keys holds the keys that were stated. A value is a string or a []string; that of build is a [][]string or Make.
+// Keys holds the keys that were stated. A value is a string or a []string; that of build is a [][]string, Make or None.
 // An empty list is nil.
 type Keys map[string]any
 
@@ -59,10 +62,10 @@ func readBuild(v yamlfile.Value) any {
 		for _, command := range v.List() {
 			commands = append(commands, readWords(command, v.Name, wanted))
 		}
-	case !v.IsMap() && !v.IsNull() && v.String() == Make:
-		return Make
+	case !v.IsMap() && !v.IsNull() && (v.String() == Make || v.String() == None):
+		return v.String()
 	default:
-		v.Fail("", "build must be %s, or the word make", wanted)
+		v.Fail("", "build must be %s, or the word make or none", wanted)
 	}
 	return commands
 }

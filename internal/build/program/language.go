@@ -28,6 +28,7 @@ type Spec struct {
 	Run, Env, OutOfMemory       []string
 
 	Make    bool   `json:",omitzero"` // a Makefile builds submissions, and Build only the sample and a lone reference
+	Unbuilt bool   `json:",omitzero"` // nothing builds them but a case's command
 	Program string `json:",omitzero"` // what the Makefile makes
 
 	// What a problem stated, and so is not trusted or not softened.
@@ -147,7 +148,7 @@ func (t table) changed(id string, keys langfile.Keys) (table, *KeysError) {
 			*field, _ = value.([]string)
 		case *[][]string:
 			commands, listed := value.([][]string)
-			if l.Make = !listed; listed {
+			if l.Make, l.Unbuilt = value == langfile.Make, value == langfile.None; listed {
 				*field = commands
 			}
 		}
@@ -165,7 +166,7 @@ func (l *Spec) check() error {
 	switch {
 	case l.ID == Executable || l.ID == "" || strings.Trim(l.ID, "abcdefghijklmnopqrstuvwxyz0123456789_+-") != "":
 		return fmt.Errorf("%q cannot be a language id: use lower-case letters and digits", l.ID)
-	case len(l.Extensions) == 0 || len(l.Tool) == 0 || len(l.Run) == 0 && !l.Make:
+	case len(l.Extensions) == 0 || len(l.Tool) == 0 || len(l.Run) == 0 && !l.Make && !l.Unbuilt:
 		return fmt.Errorf("the new language %s needs extensions, tool and run", l.ID)
 	case l.Make && l.Program == "":
 		return fmt.Errorf("%s: build: make needs program, the file that the Makefile makes", l.ID)

@@ -59,10 +59,13 @@ func topMakefile(files []submission.File) (top *submission.File) {
 
 // makefileFor returns nil unless make is to build the source. The Makefile then chooses the entry point, whatever else was handed in.
 func makefileFor(s *submission.Source, spaces []*Workspace, settings Settings) (*Workspace, *makefile) {
-	if spaces = lists.Filter(spaces, func(w *Workspace) bool { return w.Make }); len(spaces) == 0 {
+	if spaces = lists.Filter(spaces, func(w *Workspace) bool { return w.Make || w.Unbuilt }); len(spaces) == 0 {
 		return nil, nil
 	}
 	w := slices.MaxFunc(spaces, func(a, b *Workspace) int { return cmp.Compare(len(a.Units), len(b.Units)) })
+	if w.Unbuilt {
+		return w, &makefile{}
+	}
 	given := makefileIn(settings.Includes[w.ID], ".")
 	m := &makefile{given: given != nil, direct: w.withoutMake()}
 	if f := cmp.Or(given, topMakefile(s.Files)); f != nil {

@@ -173,6 +173,18 @@ cases: [{input: "1 2", answer: "3"}, {generate: "900"}]
 		input: "55 5", from: "prompts: ignore", to: "prompts: keep",
 	},
 	{
+		name: "transcript",
+		spec: programs + `prompts: transcript
+compare: trimmed
+cases: [{input: "1 2", answer: "Numbers: 1 2\n3"}, {generate: "900"}]
+` + listed,
+		files: testkit.Files{
+			"solve.sh":             testkit.Script("printf 'Numbers: '; read a b; echo $((a + b))"),
+			"submissions/right.sh": testkit.Script("printf '\\nNumbers: '; read a b; echo $((a + b))"),
+		},
+		input: "55 5", from: "prompts: transcript", to: "prompts: keep",
+	},
+	{
 		name: "function calls",
 		spec: `functions: ["add(a: int, b: int) -> int"]
 reference: right.py

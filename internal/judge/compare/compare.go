@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"math/bits"
+	"slices"
 
 	"grader/internal/base/text"
 	"grader/problems"
@@ -26,6 +27,9 @@ func Check(rule problems.Compare, answer, output []byte) *Difference {
 	if rule.Mode != problems.Exact && !rule.KeepBOM {
 		answer = bytes.TrimPrefix(answer, []byte(text.BOM))
 		output = bytes.TrimPrefix(output, []byte(text.BOM))
+	}
+	if rule.Mode == problems.Trimmed { // the output stays whole, so that a difference has its place in it
+		answer = slices.Concat(output[:skipSpace(output, 0)], answer[skipSpace(answer, 0):])
 	}
 	if bytes.Equal(answer, output) {
 		return nil

@@ -16,7 +16,7 @@ func (j *Jury) Observe(ctx context.Context, p *Player, t *Test, change func(sand
 	c.Server = nil // a runtime that is already up would not see the change
 	changed, once := &Player{Program: p.Program, Limits: c.Limits}, *t
 	changed.prepared.Store(&c)
-	once.Call.IgnorePrompts = false
+	once.Call.IgnorePrompts, once.Call.Transcript = false, false
 	return j.run(ctx, changed, &once, RunOptions{})
 }
 

@@ -18,8 +18,11 @@ func (Plain) Printed(o Outcome) []byte           { return o.Stdout }
 func (Plain) Title(*Test) string                 { return "" }
 
 func (Plain) Run(ctx context.Context, j *Jury, p *Player, t *Test, options RunOptions) (Outcome, error) {
-	if t.Call.IgnorePrompts {
+	switch {
+	case t.Call.IgnorePrompts:
 		return prompted{batch{j}}.run(ctx, p, t, options)
+	case t.Call.Transcript:
+		return prompted{batch{j}}.runFindingWaits(ctx, p, t, options)
 	}
 	return batch{j}.run(ctx, p, t, options)
 }
@@ -28,12 +31,16 @@ func (Plain) Evaluate(ctx context.Context, j *Jury, t *Test, o Outcome) (Ruling,
 	if t.Call.IgnorePrompts {
 		return prompted{batch{j}}.evaluate(ctx, t, o)
 	}
+	var err error
+	if o.Stdout, err = t.shown(o); err != nil {
+		return Ruling{}, err
+	}
 	return batch{j}.evaluate(ctx, t, o)
 }
 
 // Reply holds the reference to the test's exit status and standard error.
 func (Plain) Reply(t *Test, o Outcome) (reply Reply, wrong string, err error) {
-	if o.Stdout, err = t.withoutPrompts(o); err != nil {
+	if o.Stdout, err = t.shown(o); err != nil {
 		return Reply{}, "", err
 	}
 	stderr, err := t.meetsStderr(o)

@@ -39,7 +39,12 @@ func (j prompted) runFindingWaits(ctx context.Context, p *Player, t *Test, optio
 	}
 	// A prompt could meet a loose expectation, and a test that the reference is to answer expects nothing yet.
 	answered := len(t.Expect.Writes) == len(t.Call.Collect) && (t.Expect.Answer != nil || t.Expect.Match.Kind == problems.Any)
-	if answered && !t.answerExpectation().loose() {
+	steps, lacking := steps, "prompts: ignore cannot find the prompts"
+	needsWaits := t.answerExpectation().loose()
+	if t.Call.Transcript {
+		steps, lacking, needsWaits = steps[1:], "prompts: transcript cannot see when the program reads", true
+	}
+	if answered && !needsWaits {
 		if ruling, err := j.batch.evaluate(ctx, t, plain); err != nil || ruling.Verdict == AC {
 			return plain, err
 		}
@@ -50,7 +55,7 @@ func (j prompted) runFindingWaits(ctx context.Context, p *Player, t *Test, optio
 	}
 	flushing, err := p.flushing(ctx)
 	if err != nil {
-		return plain, fmt.Errorf("prompts: ignore cannot find the prompts: %w", err)
+		return plain, fmt.Errorf("%s: %w", lacking, err)
 	}
 	// That build is never the one to judge, as it would mend a program that forgets to flush.
 	for i := 0; flushing != p && i < len(steps); i++ {
@@ -62,7 +67,7 @@ func (j prompted) runFindingWaits(ctx context.Context, p *Player, t *Test, optio
 	for _, step := range steps {
 		o, err := j.runStepped(ctx, p, t, step, options)
 		if err != nil {
-			return plain, fmt.Errorf("prompts: ignore cannot find the prompts: %w", err)
+			return plain, fmt.Errorf("%s: %w", lacking, err)
 		}
 		switch {
 		case showsWaits(o, step):
@@ -70,14 +75,14 @@ func (j prompted) runFindingWaits(ctx context.Context, p *Player, t *Test, optio
 			return plain, nil
 		case step == sandbox.ByWord:
 		case o.Stop != sandbox.NotStopped && t.endedWell(plain):
-			return plain, fmt.Errorf("prompts: ignore cannot find the prompts: with its input in steps, the program %s", o.Failure(o.Limits))
+			return plain, fmt.Errorf("%s: with its input in steps, the program %s", lacking, o.Failure(o.Limits))
 		case t.endedWell(o):
 			// It works only at a person's pace, as with Node's readline or a second Scanner, so this run is the one to judge.
 			return p.underOwnLimit(o), nil
 		}
 	}
-	if t.endedWell(plain) && t.answerExpectation().loose() {
-		return plain, errors.New("prompts: ignore cannot find the prompts: the program fails when its input is a pipe")
+	if t.endedWell(plain) && needsWaits {
+		return plain, errors.New(lacking + ": the program fails when its input is a pipe")
 	}
 	return plain, nil
 }
@@ -190,10 +195,16 @@ func allFound(o Outcome, output prompt.Output) error {
 	return nil
 }
 
-// withoutPrompts is the reference's output as an answer.
-func (t *Test) withoutPrompts(o Outcome) ([]byte, error) {
-	if len(o.Waits) == 0 {
+// shown is an output as an answer would have it: with the typed input, or without the prompts.
+func (t *Test) shown(o Outcome) ([]byte, error) {
+	switch {
+	case len(o.Waits) == 0:
 		return o.Stdout, nil
+	case t.Call.Transcript && len(o.Waits) == sandbox.MostWaits:
+		return nil, fmt.Errorf("prompts: transcript follows a program through %d lines of input, and this case has more", sandbox.MostWaits)
+	case t.Call.Transcript:
+		input, err := t.Call.Input.Bytes()
+		return prompt.Transcript(o.Stdout, input, o.Waits), err
 	}
 	output, err := t.findPrompts(o, nil)
 	if err != nil {

@@ -116,7 +116,7 @@ func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan,
 func (j *Jury) tryBuiltin(ctx context.Context, s *solution, t *Test) Proof {
 	c, e := t.Call, t.Expect
 	plain := t.Kind() == Kind(Plain{}) && c.Build == nil
-	onlyInput := plain && c.Command == "" && len(c.Args)+len(c.Given)+len(c.Collect) == 0 && !c.IgnorePrompts
+	onlyInput := plain && c.Command == "" && len(c.Args)+len(c.Given)+len(c.Collect) == 0 && !c.IgnorePrompts && !c.Transcript
 	if !onlyInput || t.Interactor != nil || e.Exit != "" || e.Stderr != nil {
 		return Proof{}
 	}

@@ -47,6 +47,7 @@ type Call struct {
 	Memcheck problems.Memcheck `digest:"Call.Memcheck"` // it is run again under this tool
 
 	IgnorePrompts bool `digest:"Call.IgnorePrompts"` // its prompts are no part of its output
+	Transcript    bool `digest:"Call.Transcript"`    // each line of its input is a part of its output, where it was read
 
 	Own problems.Own `digest:"Call.Own"`
 }

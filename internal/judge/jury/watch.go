@@ -61,7 +61,7 @@ func (j *Jury) Inspect(ctx context.Context, w *Watched, t *Test,
 		options.Stack = min(w.Limits.Memory/2, 768<<20) // AddressSanitizer follows at most 1 GiB
 	}
 	logged := *t
-	logged.Call.IgnorePrompts = false
+	logged.Call.IgnorePrompts, logged.Call.Transcript = false, false
 	logged.Call.Given = append(slices.Clip(t.Call.Given), File{Name: memcheck.Log})
 	logged.Call.Collect = append(slices.Clip(t.Call.Collect), memcheck.Log)
 	p := &Player{Program: w.Program, Limits: w.Limits, args: w.args}
