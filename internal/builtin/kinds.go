@@ -3,6 +3,7 @@ package builtin
 import (
 	"grader/internal/judge/jury"
 	"grader/internal/judge/kinds/function"
+	"grader/internal/judge/kinds/results"
 	"grader/internal/judge/kinds/rule"
 	"grader/internal/judge/kinds/unit"
 )
@@ -12,5 +13,6 @@ func init() {
 		rule.Kind,
 		function.Kind,
 		unit.Kind,
+		results.Kind,
 	)
 }

@@ -34,6 +34,7 @@ type Settings struct {
 
 	Functions map[string]string // by language: what its driver calls, when that is not solution
 	Harness   Harness           // in place of the submission's own entry point
+	Whole     Whole
 
 	OwnCommands bool // the problem says how to build or run, so a file's name may matter
 }
@@ -61,6 +62,8 @@ type Plan struct {
 	Resources bool     // Java: it looks for files on its class path
 	suite     Suite
 	written   []submission.File // see Written
+	writtenIn string            // their syntax, where Spec has none
+	handedIn  []submission.File // see HandedIn
 	made      *makefile         // nil unless make builds it
 	Sanitized bool              // it is built with the sanitizers
 	builtAs   string            // the key of the build, when Key covers data files too
@@ -121,6 +124,9 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 	s, ignored, err := s.InCourse(t.courseExtensions())
 	if err != nil {
 		return nil, err
+	}
+	if settings.Whole != "" {
+		return h.wholeWays(ctx, s, settings, willTry)
 	}
 	if suite, ok := settings.Harness.(Suite); ok {
 		return h.tested(ctx, s, settings, suite)

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -50,7 +51,7 @@ func (p *Program) Plan() *Plan { return p.plan }
 
 // Written returns the student's own source files that the plan uses, as no driver has changed them, and their syntax or nil.
 func (p *Plan) Written() (*syntax.Language, []submission.File) {
-	return syntax.ByID(p.Spec.Syntax), p.written
+	return syntax.ByID(cmp.Or(p.Spec.Syntax, p.writtenIn)), p.written
 }
 
 // MayDropDrafts reports whether only a build can tell which files are the work.

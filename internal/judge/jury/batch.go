@@ -34,6 +34,13 @@ func (j batch) runCommand(ctx context.Context, c sandbox.Command, t *Test, optio
 	return o, err
 }
 
+// CommandOutcome is the outcome of a call that has a command. The error says that the shell could not run that.
+func CommandOutcome(usage sandbox.Usage) (Outcome, error) {
+	o := Outcome{Usage: usage}
+	err := o.readCommandEnds()
+	return o, err
+}
+
 // outcomeOf completes an outcome with what happened inside a test's command.
 func outcomeOf(t *Test, o Outcome) (_ Outcome, err error) {
 	if t.Call.Command != "" {

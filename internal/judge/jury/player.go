@@ -110,7 +110,7 @@ func (b *Build) applied(settings program.Settings) program.Settings {
 	if b.Suite != nil {
 		settings.Harness = b.Suite
 	}
-	settings.Includes = maps.Clone(settings.Includes)
+	settings.Whole, settings.Includes = b.Whole, maps.Clone(settings.Includes)
 	for id, files := range b.Include {
 		kept := slices.DeleteFunc(slices.Clone(settings.Includes[id]), func(old submission.File) bool {
 			return slices.ContainsFunc(files, func(f submission.File) bool { return f.Path == old.Path })

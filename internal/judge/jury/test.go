@@ -8,6 +8,7 @@ import (
 
 	"grader/internal/base/digest"
 	"grader/internal/base/fspath"
+	"grader/internal/build/program"
 	"grader/internal/judge/calls"
 	"grader/internal/judge/unittest"
 	"grader/internal/sandbox"
@@ -63,6 +64,7 @@ type Build struct {
 	Include map[string][]submission.File `digest:"Build.Include"` // by language; laid over the submission and the problem's own
 	Calls   *calls.Rules                 `digest:"Build.Calls"`   // a driver calls its functions
 	Suite   *unittest.Suite              `digest:"Build.Suite"`   // a driver runs the teacher's unit tests
+	Whole   program.Whole                `digest:"Build.Whole"`   // a command takes its files
 }
 
 // Expect is what a program must give.

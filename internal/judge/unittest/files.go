@@ -107,6 +107,10 @@ func (s *Suite) ignores(f submission.File, layout Layout) bool {
 	replaces := func(own submission.File) bool {
 		return own.Path == f.Path || isCode && path.Base(own.Path) == base && !isPerFolder(base)
 	}
-	standsIn := func(family *Family) bool { return family.StandsIn != nil && family.StandsIn(f) }
-	return amongTests || HasPart(f.Path, DriverFolder) || slices.ContainsFunc(s.Files(), replaces) || slices.ContainsFunc(families, standsIn)
+	return amongTests || HasPart(f.Path, DriverFolder) || slices.ContainsFunc(s.Files(), replaces) || StandsIn(f)
+}
+
+// StandsIn reports whether a student's file could pass for a part of some framework.
+func StandsIn(f submission.File) bool {
+	return slices.ContainsFunc(families, func(family *Family) bool { return family.StandsIn != nil && family.StandsIn(f) })
 }
