@@ -222,6 +222,15 @@ submissions: [{path: mine.py, expect: AC}, {path: wrong.py, expect: WA}]
 		input: "55 5", from: `offset: "0"`, to: `offset: "1"`,
 	},
 	{
+		name: "results",
+		spec: programs + `cases: [{command: sh check.sh 3, results: tap, folder: suite, submit: add.sh}, {generate: "900"}]
+` + listed,
+		files: testkit.Files{"suite/check.sh": `echo 1..2; echo 0 0 | sh add.sh | grep -qx 0 && echo ok zero || echo not ok zero
+echo 1 2 | sh add.sh | grep -qx $1 && echo ok small || echo not ok small
+`},
+		from: "check.sh 3", to: "check.sh 4",
+	},
+	{
 		name: "rules",
 		spec: programs + `cases: [{forbid: [loop, import os], require: ["+"], in: add}, {input: "1 2"}, {generate: "900"}, {forbid: eval}]
 submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]

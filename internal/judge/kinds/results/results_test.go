@@ -2,6 +2,7 @@ package results_test
 
 import (
 	"maps"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -47,14 +48,12 @@ func TestEachReportedTestIsACase(t *testing.T) {
 	}
 }
 
-func TestTheCommandRunsOnce(t *testing.T) {
-	dir := problem(t, `{command: 'sh tests/check.sh; echo "# id$(od -An -N8 -tx8 /dev/urandom | tr -d " ")"', results: tap}`, testkit.Files{
-		"p/tests/check.sh": `id=$(od -An -N8 -tx8 /dev/urandom); echo 1..3; echo ok a
-for name in b c; do [ "$(sh src/add.sh 1 2)" = 3 ] && echo ok $name || printf 'not ok %s\n# run%s\n' $name "$id"; done`})
-	out := dir.Grader("run", "p", "wrong.sh").Want(1, "score 1/3").Stdout
-	_, after, _ := strings.Cut(out, "  run ")
-	if first := "run " + after[:16]; strings.Count(out, first) < 2 || strings.Count(out, first) != strings.Count(out, " run ")-strings.Count(out, "grader run ") {
-		t.Errorf("two cases have different runs:\n%s", out)
+func TestAllCasesShareOneRun(t *testing.T) {
+	dir := problem(t, byTAP, testkit.Files{"p/tests/check.sh": `id=$(od -An -N8 -tx8 /dev/urandom); echo 1..2
+for name in a b; do [ "$(sh src/add.sh 1 2)" = 3 ] && echo ok $name || printf 'not ok %s\n# run%s\n' $name "$id"; done`})
+	ids := regexp.MustCompile(`run [0-9a-f]{16}`).FindAllString(dir.Grader("run", "p", "wrong.sh").Want(1, "score 0/2").Stdout, -1)
+	if len(ids) != 2 || ids[0] != ids[1] {
+		t.Errorf("got the runs %q, want one twice", ids)
 	}
 }
 

@@ -35,10 +35,10 @@ type run struct {
 	sandbox.Usage
 	limits sandbox.Limits
 	report
-	byID  map[string]reported
+	byID   map[string]reported
 	passes int
-	fault error  // of the report
-	doubt string // why its tests may not be the whole grade
+	fault  error  // of the report
+	doubt  string // why its tests may not be the whole grade
 }
 
 // runs holds a player's run of each suite.
