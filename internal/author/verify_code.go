@@ -22,7 +22,7 @@ func (v *verifier) unitTests(ctx context.Context) {
 			return nil
 		}
 		t, err := v.Test(ctx, c)
-		if err == nil {
+		if err == nil && c.Needs().Language != "" {
 			err = v.Host.CheckLibrary(ctx, c.Needs())
 		}
 		if err != nil {
