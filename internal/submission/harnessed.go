@@ -14,6 +14,8 @@ type Harnessed struct {
 	Prepares bool
 	// AsIs says that the entry loads a project by the project's own settings, which the build must leave alone.
 	AsIs bool
+	// Runner holds the driver, where that is not the entry.
+	Runner *Runner
 	// Instead maps a line of Files that may not compile against the student's code to the line to try next.
 	Instead map[string]string
 	// Unedited maps a line of Files to the student's own, for a tool that quotes it.

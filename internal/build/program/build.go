@@ -42,10 +42,15 @@ func (h *Host) Build(ctx context.Context, plan *Plan) (*Program, error) {
 			return second, secondErr
 		}
 	}
-	if refused {
-		return nil, plan.blame(refusal)
+	if !refused {
+		return program, err
 	}
-	return program, err
+	if err = plan.blame(refusal); errors.Is(err, refusal) {
+		if whole, err := h.completed(ctx, plan, refusal.Log); whole != nil || err != nil {
+			return whole, err
+		}
+	}
+	return nil, err
 }
 
 func (h *Host) build(ctx context.Context, plan *Plan) (*Program, error) {
@@ -96,7 +101,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 	if err := d.linkModules(); err != nil {
 		return nil, err
 	}
-	result, err := h.compileLeniently(ctx, plan, d, pre)
+	result, err := h.compileWithParts(ctx, plan, d, pre)
 	if failed := err != nil || result.Failed; failed && (!d.holds(plan) || pre != nil && !pre.intact()) {
 		return nil, errCacheDeleted
 	}
@@ -122,7 +127,7 @@ func (h *Host) compileAndStore(ctx context.Context, plan *Plan, key string) (*en
 func (d *draft) holds(plan *Plan) bool {
 	names := []string{OutFolder}
 	for _, pkg := range plan.Packages {
-		names = append(names, pkg.Files...)
+		names = append(names, lists.Filter(pkg.Files, func(name string) bool { return !plan.isPart(name) })...)
 	}
 	return !slices.ContainsFunc(names, func(name string) bool {
 		_, err := os.Lstat(filepath.Join(d.dir, name))

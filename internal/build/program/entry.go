@@ -18,6 +18,7 @@ type Start struct {
 	Driver   *submission.File
 	Prepares bool // as in submission.Harnessed
 	AsIs     bool // likewise
+	Runner   *submission.Runner
 }
 
 // starts finds the ways to run a submission that its source favours, own entry points first, and the rest.
@@ -152,7 +153,7 @@ func (u *Unit) IsTestOrTool() bool {
 // UsesTestFramework reports whether the file imports one.
 func (u *Unit) UsesTestFramework() bool {
 	return slices.ContainsFunc(slices.Concat(u.Imports, u.Headers), func(imported string) bool {
-		isFramework := func(start string) bool { return strings.HasPrefix(imported, start) }
+		isFramework := func(start string) bool { return strings.HasPrefix(imported, start) || path.Base(imported) == start }
 		return anyBuiltin(func(b *Builtin) bool { return slices.ContainsFunc(b.TestImports, isFramework) })
 	})
 }

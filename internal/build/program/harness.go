@@ -106,7 +106,7 @@ func (w *Workspace) harness(fitted submission.Harnessed) Way {
 	for _, name := range fitted.Uses {
 		entry.Needs = append(entry.Needs, unitAt(name))
 	}
-	start := Start{Workspace: w, Unit: entry, Prepares: fitted.Prepares, AsIs: fitted.AsIs}
+	start := Start{Workspace: w, Unit: entry, Prepares: fitted.Prepares, AsIs: fitted.AsIs, Runner: fitted.Runner}
 	return Way{File: unitAt(fitted.Work).Original, Favoured: true, start: start}
 }
 

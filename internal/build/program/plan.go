@@ -67,6 +67,10 @@ type Plan struct {
 	made      *makefile         // nil unless make builds it
 	Sanitized bool              // it is built with the sanitizers
 	builtAs   string            // the key of the build, when Key covers data files too
+	unwatched *Plan             // what it was made from, if a tool watches it
+
+	// Complete changes a copy of the plan to make up for what a failed build's log says is lacking, if it can.
+	Complete func(p *Plan, log string) (changed bool)
 }
 
 // recipe is all that a build depends on besides its language and toolchain. Paths are those of the working copy.
@@ -83,7 +87,8 @@ type recipe struct {
 	BaseOnly bool      // Java: nothing outside the module java.base is used
 	Missing  string    // the compile error to give when the compiler gives none
 
-	Jars []string `json:",omitzero"` // on the class path
+	Jars  []string `json:",omitzero"` // on the class path
+	Parts []Part   `json:",omitzero"` // compiled before Packages
 
 	Env       []string   // Rust: the variables that Cargo gives the compiler
 	Obstacles []obstacle // what would explain a compile error, and is not the student's fault

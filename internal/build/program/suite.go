@@ -53,6 +53,9 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	if len(fitted) == 0 {
 		return nil, submission.Unusable("%s holds no %s code for the tests to call", given.Name, l.Name)
 	}
+	if r := fitted[0].Runner; r != nil {
+		w.Spec = w.linking(r.Link).withProjectFlags(r.Flags)
+	}
 	// The files that are not code must not be compiled.
 	fitted[0].Files = slices.DeleteFunc(fitted[0].Files, func(f submission.File) bool {
 		isData := !l.hasCode([]submission.File{f}) && f.Path != fitted[0].Entry && !slices.Contains(PathsOf(w.Units), f.Path)
@@ -121,6 +124,15 @@ func (l *Spec) with(r submission.Runtime) *Spec {
 	return &changed
 }
 
+// withProjectFlags adds what the teacher's build files ask of the compiler. The problem's own flags win, by coming last.
+func (l *Spec) withProjectFlags(flags []string) *Spec {
+	changed := *l
+	if changed.Flags = slices.Concat(l.Flags, flags); l.ProblemFlags {
+		changed.Flags = slices.Concat(flags, l.Flags)
+	}
+	return &changed
+}
+
 // linking returns the language with more words for its last build step. No Makefile knows of the tests, so none is used.
 func (l *Spec) linking(words []string) *Spec {
 	if len(words) == 0 {
@@ -131,7 +143,7 @@ func (l *Spec) linking(words []string) *Spec {
 		changed.Make, changed.Build, changed.Run = false, builtin.Build, builtin.Run
 	}
 	if !l.ProblemFlags { // optimising a framework's macros would take most of the time
-		changed.Flags = slices.DeleteFunc(slices.Clone(l.Flags), func(flag string) bool { return flag == "-O2" })
+		changed.Flags = slices.DeleteFunc(slices.Clone(l.Flags), func(flag string) bool { return flag == "-O2" || flag == "-O" })
 	}
 	if last := len(changed.Build) - 1; last >= 0 {
 		changed.Build = append(slices.Clone(changed.Build[:last]), slices.Concat(changed.Build[last], words))

@@ -21,6 +21,7 @@ func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flag
 	}
 	p, l := *plan, *plan.Spec
 	p.Spec, p.Files, p.fallback, p.builtAs, p.Obstacles, l.Sample = &l, slices.Clone(p.Files), nil, "", nil, ""
+	p.unwatched = plan
 	if err := l.traits().Watch(ctx, h, &p, tool, flags); err != nil {
 		return nil, err
 	}

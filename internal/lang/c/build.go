@@ -59,7 +59,7 @@ var cppBuild = program.Builtin{
 	Traits:    langfile.Traits{KattisCodes: []string{"cpp"}, KattisExtensions: []string{".cc", ".cpp", ".cxx", ".c++", ".C"}},
 
 	Headers:     headerExtensions,
-	TestImports: []string{"gtest/", "catch2/", "catch.hpp", "doctest.h"},
+	TestImports: []string{"gtest/", "catch2/", "catch.hpp", "catch_amalgamated.hpp", "doctest.h"},
 	CallsInto:   "c",
 	Repair:      withoutEndMark,
 
@@ -186,21 +186,24 @@ func arrangeC(st program.Start, p *program.Plan) []*program.Unit {
 	}
 	meetWindows(p, st.Workspace, used)
 	supplyAllHeaders(p)
+	if st.Runner != nil {
+		addRunner(p, st)
+	}
 	drafts := lists.Filter(helpers, func(u *program.Unit) bool { return !u.Driving })
 	if len(drafts) > 0 && !st.Given {
 		// The other files may be drafts that do not compile, or that define the same names.
 		alone := *p
-		alone.Header = files.commonHeaders(st.Unit)
 		alone.Notes = append(slices.Clone(st.Notes), "built without "+text.List(program.PathsOf(drafts)))
 		if st.Path != st.Original {
 			alone.Renames = append(slices.Clone(p.Renames), st.Path, st.Original)
 		}
 		drivers := lists.Filter(helpers, func(u *program.Unit) bool { return u.Driving })
-		alone.Compile(append([]string{p.Main}, program.PathsOf(drivers)...)...)
+		files.compile(&alone, st, drivers)
 		p.FallBackOn(&alone)
 	}
-	p.Header = files.commonHeaders(append(helpers, st.Unit)...)
-	p.Compile(append([]string{p.Main}, program.PathsOf(helpers)...)...)
+	if files.compile(p, st, helpers); p.Parts != nil {
+		p.Complete = stubUnwritten
+	}
 	return used
 }
 

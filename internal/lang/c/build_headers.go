@@ -57,7 +57,7 @@ func precompiledHeader(p *program.Plan) *program.Prebuilt {
 		return nil
 	}
 	spec := precompiled(p, p.Header)
-	if p.Header != allHeaders && p.Header != "iostream" {
+	if p.Header != allHeaders && p.Header != "iostream" && !isFrameworks(p) {
 		spec.Patience = 6 // a set costs about as much to make as it saves in seven builds
 		if strings.HasPrefix(p.Header, "iostream ") {
 			spec.Lesser = precompiled(p, "iostream")
@@ -66,13 +66,20 @@ func precompiledHeader(p *program.Plan) *program.Prebuilt {
 	return spec
 }
 
+// isFrameworks reports whether the header to precompile is a test framework's.
+func isFrameworks(p *program.Plan) bool { return p.Index(path.Join(runnerFolder, p.Header)) >= 0 }
+
 func precompiled(p *program.Plan, headers string) *program.Prebuilt {
 	source := "#include <" + strings.ReplaceAll(headers, " ", ">\n#include <") + ">\n"
+	var framework []submission.File
+	if isFrameworks(p) {
+		framework = ofRunner(p)
+	}
 	return &program.Prebuilt{
-		Key:   digest.Of("header", p.Tool, p.Spec.Flags, headers),
-		Files: []submission.File{{Path: "precompiled.h", Data: []byte(source)}, allHeadersFile()},
+		Key:   digest.Of("header", p.Tool, p.Spec.Flags, headers, submission.Digest(framework)),
+		Files: append(framework, submission.File{Path: "precompiled.h", Data: []byte(source)}, allHeadersFile()),
 		Steps: func(dir string) [][]string {
-			return [][]string{slices.Concat([]string{p.Tool.Path}, p.Spec.Flags,
+			return [][]string{slices.Concat([]string{p.Tool.Path}, p.Spec.Flags, []string{"-isystem", dir + "/" + runnerFolder},
 				[]string{"-idirafter", dir + "/" + suppliedHeaders, "-x", "c++-header", "precompiled.h", "-o", "precompiled.h.gch"})}
 		},
 		Flags: func(dir string) []string { return []string{"-include", dir + "/precompiled.h"} },

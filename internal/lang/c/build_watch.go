@@ -71,7 +71,7 @@ func watchMemory(ctx context.Context, h *program.Host, p *program.Plan, tool mem
 		l.Build[i] = slices.Concat([]string{"/bin/sh", "-c", standInsFirst, "sh", first}, step[1:])
 	}
 	p.Env = lists.Map(p.Env, func(v string) string { return strings.Replace(v, "="+p.Tool.Path, "="+own, 1) })
-	if p.Header != "" { // it is precompiled with the language's flags, and must have the tool's too
+	if p.Header != "" || p.Parts != nil { // it is precompiled with the language's flags, and must have the tool's too
 		l.Flags = slices.Concat(l.Flags, tool.Flags(), flags)
 	}
 	return nil

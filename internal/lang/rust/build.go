@@ -61,6 +61,9 @@ func arrangeRust(st program.Start, p *program.Plan) []*program.Unit {
 		p.Files = append(p.Files, st.Assets...)
 	}
 	b := cargoBuild{Start: st, plan: p, crates: cratesOf(st.Others), libraries: map[*crate]string{}, used: []*program.Unit{st.Unit}}
+	if st.Runner != nil {
+		return testBuild{b, cmp.Or(crateOf(b.crates, st.Path), &crate{folder: "."})}.arrange()
+	}
 	binary := program.Package{Package: "main", Files: []string{p.Main}}
 	if c := crateOf(b.crates, st.Path); c != nil {
 		binary, p.Env = b.target(c, "main", p.Main), c.environment()

@@ -32,6 +32,11 @@ type crate struct {
 	Bin          []struct{ Name, Path string }
 	Features     map[string][]string
 	Dependencies map[string]any
+
+	DevDependencies map[string]any `toml:"dev-dependencies"`
+	Profile         map[string]struct {
+		Level any `toml:"opt-level"`
+	}
 }
 
 // cratesOf reads the manifests. One that Cargo would refuse counts as absent.
