@@ -8,6 +8,7 @@ import (
 	"grader/internal/lang/golang"
 	"grader/internal/lang/java"
 	"grader/internal/lang/javascript"
+	"grader/internal/lang/plain"
 	"grader/internal/lang/python"
 	"grader/internal/lang/rust"
 )
@@ -24,5 +25,13 @@ func languages() []lang.Language {
 		javascript.Language,
 		rust.Language,
 		bash.Language,
+		plain.TypeScript,
+		plain.CSharp,
+		plain.Kotlin,
+		plain.Haskell,
+		plain.OCaml,
+		plain.R,
+		plain.Ruby,
+		plain.SQL,
 	}
 }

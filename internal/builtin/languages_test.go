@@ -19,7 +19,7 @@ import (
 var notIDs = map[string]string{
 	"internal/cli/cli.go":                        "go",     // the command go run
 	"internal/cli/completion.go":                 "bash",   // the user's shell
-	"internal/platform/roster/workbook_cells.go": "c",      // an XML element
+	"internal/platform/roster/workbook_cells.go": "c r",    // XML elements
 	"internal/report/page/highlight.go":          "c",      // a CSS class
 	"internal/cli/new.go":                        "python", // the starter problems are written in it
 }
@@ -49,7 +49,7 @@ func TestOnlyItsOwnFolderNamesALanguage(t *testing.T) {
 		}
 		read++
 		for _, literal := range stringsIn(t, repository, name) {
-			if slices.Contains(ids, literal) && notIDs[name] != literal {
+			if slices.Contains(ids, literal) && !slices.Contains(strings.Fields(notIDs[name]), literal) {
 				t.Errorf("%s names the language %s; ask the language for a capability instead", name, literal)
 			}
 		}

@@ -65,8 +65,9 @@ func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []stri
 	if len(needed) == 0 {
 		needed = languagesTested(suite)
 	}
+	usual := slices.DeleteFunc(slices.Clone(known), program.IsLastResort) // together the others would take gigabytes
 	if len(needed) == 0 {
-		return known
+		needed = slices.Clone(usual)
 	}
 	for _, path := range own {
 		var plans []*program.Plan
@@ -76,7 +77,7 @@ func languagesUsed(ctx context.Context, suite *cases.Suite, own []string) []stri
 		}
 		switch {
 		case err != nil: // its language is not on this machine, or it needs a driver
-			return known
+			needed = append(needed, usual...)
 		case plans[0].Language == program.Executable:
 			needed = append(needed, lists.Filter(known, func(id string) bool { return program.InstallerOf(id).ForScripts })...)
 		default:

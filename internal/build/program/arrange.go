@@ -100,11 +100,15 @@ func LinkByPath(w *Workspace) {
 // arrangeAll serves a language whose imports are not known.
 func arrangeAll(st Start, p *Plan) []*Unit {
 	p.CopyAll(st.Workspace)
-	files := PathsOf(st.Units)
+	units := st.Units
+	if st.traits.FindEntries != nil { // a second entry point is another program
+		units = lists.Filter(units, func(u *Unit) bool { return u == st.Unit || !u.Entry })
+	}
+	files := PathsOf(units)
 	if st.Driver != nil {
 		p.AddDriver(st, path.Ext(st.Driver.Path))
 		files = append(files, p.Main)
 	}
 	p.Compile(files...)
-	return st.Units
+	return units
 }

@@ -26,6 +26,8 @@ type Builtin struct {
 	// LastResort keeps a newly added language from changing how any submission was graded before. It is
 	// used only when a problem's allow or --language names it, or when a submission holds no other program.
 	LastResort bool
+	// OftenAHelper says that its files may only serve a program in any other language, known or not.
+	OftenAHelper bool
 
 	// What its files are.
 

@@ -44,7 +44,7 @@ func TestCourseChangesFlagsAndAddsALanguage(t *testing.T) {
 	h := openHost(t, t.TempDir(), utf16(t, "c:\r\n  flags: [-DWORD=\"course\"]\r\n")+utf16(t, shellLanguage)[2:])
 	wantOutput(t, build(t, h, tree{"a.c": "#include <stdio.h>\nint main(void) { puts(WORD); }"}), "", "course")
 	wantOutput(t, build(t, h, tree{"A.SH": "echo added"}), "", "added")
-	if got := strings.Join(h.LanguageIDs(), " "); got != "c cpp go java python javascript rust bash shell" {
+	if got := strings.Join(h.LanguageIDs(), " "); got != strings.Join(BuiltinIDs(), " ")+" shell" {
 		t.Errorf("the languages are %s", got)
 	}
 	if slices.Contains(builtinLanguages().byID("c").Flags, `-DWORD="course"`) {

@@ -101,7 +101,7 @@ func TestUnusableSubmissionsSayWhy(t *testing.T) {
 		"a typo":         {files: tree{"a.c": cOK}, settings: Settings{Language: "pyton"}, want: `did you mean "python"`, unknown: true},
 		"Python 2":       {files: tree{"a.py": "#!/usr/bin/env python2\nprint 1"}, want: "Python 2", unknown: true},
 		"py2":            {files: tree{"a.py2": "print 1"}, want: "Python 2", unknown: true},
-		"Kotlin":         {files: tree{"a.kt": "fun main() {}"}, want: "known language", unknown: true},
+		"Swift":          {files: tree{"a.swift": "print(1)"}, want: "known language", unknown: true},
 		"no interpreter": {files: tree{"a": "#!/usr/bin/env no-such-thing\n"}, want: "needs no-such-thing", unknown: true},
 		"a report":       {files: tree{"a.pdf": "%PDF-1.4"}, want: "not executable"},
 		"other machine":  {files: tree{"a.out": otherMachine}, want: "built for linux/s390x"},

@@ -15,9 +15,10 @@ var buildYAML string
 var Language = lang.Language{
 	ID: "bash",
 	Build: &program.Builtin{
-		YAML:       buildYAML,
-		Installer:  program.Installer{Check: "bash --version", Script: "apt_install bash"},
-		LastResort: true,
-		Script:     true,
+		YAML:         buildYAML,
+		Installer:    program.Installer{Check: "bash --version", Script: "apt_install bash"},
+		LastResort:   true,
+		OftenAHelper: true,
+		Script:       true,
 	},
 }

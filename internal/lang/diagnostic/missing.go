@@ -14,6 +14,7 @@ var others = Format{Unknown: text.Pattern(`there is no function (\w+)`), Missing
 	`Could not (?:find|load) module ['‘` + "`" + `]([\w.]+)`,   // Haskell
 	`there is no package called ['‘]([\w.]+)`,                  // R
 	`cannot load such file -- (\w[\w/-]*)`,                     // Ruby
+	`Could not resolve "([\w@][^"]*)"`,                         // esbuild
 	`Can't locate (\w\S*\.pm) in @INC`,                         // Perl
 }, "|"))}
 
@@ -21,7 +22,7 @@ var others = Format{Unknown: text.Pattern(`there is no function (\w+)`), Missing
 // It may also be a file that the student did not hand in.
 func MissingLibrary(log string) string {
 	// Compiling the patterns is spared for most failures.
-	if !text.ContainsAny(log, "odule", "package", "fatal error", "ld: ", "libraries", "import", "crate", "such file", "@INC") {
+	if !text.ContainsAny(log, "odule", "package", "fatal error", "ld: ", "libraries", "import", "crate", "such file", "@INC", "resolve") {
 		return ""
 	}
 	name := firstMatch(log, func(f *Format) Pattern { return f.Missing })
