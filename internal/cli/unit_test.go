@@ -219,7 +219,7 @@ func TestUnitTestsThatCannotWorkAreRefused(t *testing.T) {
 		"{input: a, answer: b, only: a}":         "only for a case with tests",
 		"{tests: weight.py}":                     "weight.py:1: @weight needs a plain number",
 		"{tests: a.py, framework: shell.yaml}":   "not the name of a Debian package",
-		"{tests: a.py, framework: partial.yaml}": "a framework needs language, driver",
+		"{tests: a.py, framework: partial.yaml}": "a framework needs language and driver",
 	} {
 		testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [" + entry + "]", "p/none.py": "x = 1\n", "p/a.py": "def test_a(): pass\n", "p/Plain.java": "class Plain {}",
 			"p/weight.py": "@weight(1 / 3)\ndef test_a(): pass\n", "p/shell.yaml": "{like: pytest, package: a b}", "p/partial.yaml": "language: python",

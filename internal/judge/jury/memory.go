@@ -54,6 +54,7 @@ func (j *Jury) memoryFault(ctx context.Context, p *Player, t *Test, endedWell bo
 	for _, f := range found {
 		switch {
 		case f.Kind == memcheck.Undefined, f.Kind == memcheck.Crash && !endedWell:
+		case f.Kind == memcheck.Crash && o.OK(): // of a child, as in a death test
 		case f.Kind == memcheck.StackOverflow, f.Kind == memcheck.Crash: // the tool may be the cause
 			return nil, fmt.Errorf("the program fails under %s, and not by itself: %s", tool, f)
 		case f.Kind == memcheck.Leak && f.File == "": // a library allocated it, and hid who asked

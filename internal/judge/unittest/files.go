@@ -54,8 +54,8 @@ func Uses(f submission.File, read func(name string) []byte) func(other string) b
 	imports, own := ImportsOf(language, string(f.Data)), supportFor(language.ID)
 	return func(other string) bool {
 		base, stem, alike := path.Base(other), fspath.Stem(other), syntax.ByExtension(other) == language
-		if own.SharesNames != nil {
-			return alike && own.SharesNames(code, string(read(other)))
+		if own.SharesNames != nil && alike {
+			return own.SharesNames(code, string(read(other)))
 		}
 		isImported := slices.ContainsFunc(imports, func(name string) bool {
 			isModule := slices.Contains(strings.Split(name, "."), stem) || path.Base(name) == stem+".h"

@@ -61,6 +61,20 @@ func CountRows(ids []string) []string {
 // ReadsSource reports whether the framework's tests can be found with no solution.
 func (f Framework) ReadsSource() bool { return f.Finder+f.Pattern != "" }
 
+// WithWrittenRows divides the tests that a driver listed whole, as it could not count on their rows, where the source spells those out.
+func WithWrittenRows(listed, source []Test) (divided []Test) {
+	labels := map[string][]string{}
+	for _, t := range source {
+		if t.Row > 0 {
+			labels[WithoutRow(t.ID)] = append(labels[WithoutRow(t.ID)], t.Label)
+		}
+	}
+	for _, t := range listed {
+		divided = append(divided, t.Rows(labels[t.ID])...)
+	}
+	return divided
+}
+
 // Merge completes the tests that a run listed with what their source shows: their order, their labels,
 // and the marks that the driver did not report. Only the source's labels are sure to be the same in every run.
 func (s *Suite) Merge(listed, source []Test) []Test {

@@ -113,7 +113,9 @@ func (r Request) Read(data []byte) Reply {
 			report.Ended, report.CPU = true, time.Duration(number*float64(time.Millisecond))
 		case word == "credit" && err == nil && !math.IsNaN(number):
 			report.Credit = new(min(max(number, 0), 1))
-		case word == "weight" && err == nil && number >= 0 && !math.IsInf(number, 0):
+		case word == "weight" && err != nil:
+			report.Weight = new(math.NaN())
+		case word == "weight":
 			report.Weight = &number
 		case word == "visibility":
 			report.Visibility = text
@@ -129,7 +131,7 @@ func (r Request) Read(data []byte) Reply {
 		case word == string(Skipped):
 		case report.Status == Skipped: // of several rows, the one that failed says more
 			report.Status, report.Message, report.Trace = Status(word), text, trace
-		case len(report.Trace) < longestTrace && !strings.Contains(report.Trace, trace): // another row of the test
+		case text != report.Message && len(report.Trace) < longestTrace && !strings.Contains(report.Trace, trace): // another row of the test
 			report.Trace += "\n" + trace
 		}
 	}

@@ -37,6 +37,9 @@ func (kind) List(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test
 		if report.Status == unittest.Skipped {
 			continue
 		}
+		if w := report.Weight; w != nil && !(*w >= 0 && *w <= 1e9) {
+			return nil, fmt.Errorf("the weight of %s is not a number from 0 up", id)
+		}
 		test := problems.Listed{ID: id, Weight: report.Weight, Failure: report.Failure}
 		if report.Visibility != "" {
 			if test.Visibility, err = unittest.ReadVisibility(report.Visibility, 0); err != nil {

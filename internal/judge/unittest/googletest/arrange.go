@@ -23,10 +23,13 @@ func arrangeC(s *unittest.Suite, h *submission.Harnessed, files []submission.Fil
 		}
 		h.Files[i] = withMacrosKept(s, withIncludesFound(f, slices.Concat(s.Files(), files)), files)
 	}
+	var own string
 	for n, f := range files {
+		own += unittest.Row(f.Path)
 		h.Files = append(h.Files, withoutMain(f, "student"+strconv.Itoa(n)+"_"))
 	}
-	return []string{`#include "{{sources}}"` + "\n", includes, "{{doubts}}", unittest.TrickRows(cppTricks(s, files))}
+	return []string{`#include "{{sources}}"` + "\n", includes, "{{files}}", own,
+		"{{doubts}}", unittest.TrickRows(cppTricks(s, files))}
 }
 
 // withIncludesFound points a teacher's #include lines at the installed framework, where they name a project's

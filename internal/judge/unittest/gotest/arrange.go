@@ -37,21 +37,31 @@ func arrangeGo(s *unittest.Suite, h *submission.Harnessed, files []submission.Fi
 		folder, wanted = unittest.DriverFolder, "main"
 	}
 	start := "new(graderM).Run()"
+	// Only the go command can provide these.
+	standIns := strings.NewReplacer("*testing.M)", "*graderM)", "*testing.F", "*graderF", "testing.Testing()", "(testing.Testing() || true)")
+	var data string
 	for i, f := range s.Files() {
-		// Only the go command can make a testing.M.
-		code := strings.Replace(inPackage(string(f.Data), wanted), "*testing.M)", "*graderM)", 1)
+		if name := strings.TrimPrefix(f.Path, path.Dir(s.File.Path)+"/"); strings.HasPrefix(name, "testdata/") {
+			data += fmt.Sprintf("%q: %q, ", name, f.Data)
+			continue
+		}
+		code := standIns.Replace(inPackage(string(f.Data), wanted))
 		if strings.Contains(code, "*graderM)") {
-			start, code = "TestMain(new(graderM))", code+"\nvar _ testing.T\n"
+			start = "TestMain(new(graderM))"
+		}
+		if strings.Contains(code, "*graderM)") || strings.Contains(code, "*graderF") {
+			code += "\nvar _ testing.T\n"
 		}
 		h.Files = append(h.Files, submission.File{Path: path.Join(folder, fmt.Sprintf("grader_tests%d.go", i)),
 			Data: []byte("//line " + path.Base(f.Path) + ":1\n" + code)})
 	}
 	var table string
-	for _, t := range findGo(string(s.File.Data)) {
-		table += fmt.Sprintf("%q: %s, ", t.ID, t.ID)
+	for _, r := range runnables(string(s.File.Data)) {
+		table += fmt.Sprintf("{Name: %q, F: %s}, ", r.name, r.run)
 	}
 	h.Entry = path.Join(folder, "grader_tests.go")
-	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{doubts}}", unittest.TrickRows(tricks)}
+	return []string{"{{package}}", wanted, "{{tests}}", table, "{{start}}", start, "{{data}}", data,
+		"{{doubts}}", unittest.TrickRows(tricks)}
 }
 
 // importOf returns the path by which a file imports a package, or "". A module's path need not end in its package's name.

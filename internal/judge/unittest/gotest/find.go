@@ -1,27 +1,81 @@
 package gotest
 
 import (
+	"fmt"
+	"go/ast"
+	"go/doc"
+	"go/parser"
+	"go/token"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
+	"grader/internal/base/lists"
 	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 )
 
-func findGo(src string) (tests []unittest.Test) {
-	code := unittest.Tokenize("go", src)
-	for i, t := range code {
-		name := code.Get(i + 1).Text
-		rest, named := strings.CutPrefix(name, "Test")
-		isTestName := named && (rest == "" || rest[0] < 'a' || rest[0] > 'z')
-		if t.Is("func") && t.Depth == 0 && isTestName &&
-			code.Are(i+2, "(") && code.Get(code[i+2].Close-1).Is("T") {
-			tests = append(tests, unittest.NewTest("", name))
+// runnable is a test, a fuzz target or an example, with the expression by which the driver runs it.
+type runnable struct{ name, run string }
+
+// runnables lists what go test would run. It too reads the source, and with these packages.
+func runnables(src string) (all []runnable) {
+	file, _ := parser.ParseFile(token.NewFileSet(), "", src, parser.ParseComments|parser.SkipObjectResolution) // the compiler reports faults
+	examples := map[string]*doc.Example{}
+	for _, e := range doc.Examples(file) {
+		examples["Example"+e.Name] = e
+	}
+	for _, declaration := range file.Decls {
+		f, isFunction := declaration.(*ast.FuncDecl)
+		if !isFunction || f.Recv != nil {
+			continue
+		}
+		switch name, e := f.Name.Name, examples[f.Name.Name]; {
+		case takes(f, "Test", "T"):
+			all = append(all, runnable{name, name})
+		case takes(f, "Fuzz", "F"):
+			all = append(all, runnable{name, "graderFuzz(" + name + ")"})
+		case e != nil && (e.Output != "" || e.EmptyOutput):
+			all = append(all, runnable{name, fmt.Sprintf("graderExample(%q, %s, %q, %t)", name, name, e.Output, e.Unordered)})
 		}
 	}
-	return tests
+	return all
+}
+
+// takes reports whether a function is named as a test of some sort, and takes a pointer to that sort's type.
+func takes(f *ast.FuncDecl, prefix, typeName string) bool {
+	rest, named := strings.CutPrefix(f.Name.Name, prefix)
+	first, _ := utf8.DecodeRuneInString(rest)
+	if !named || unicode.IsLower(first) || f.Type.Params.NumFields() != 1 {
+		return false
+	}
+	pointer, _ := f.Type.Params.List[0].Type.(*ast.StarExpr)
+	if pointer == nil {
+		return false
+	}
+	name, _ := pointer.X.(*ast.Ident)
+	if qualified, ok := pointer.X.(*ast.SelectorExpr); ok {
+		name = qualified.Sel
+	}
+	return name != nil && name.Name == typeName
+}
+
+func findGo(src string) []unittest.Test {
+	return lists.Map(runnables(src), func(r runnable) unittest.Test { return unittest.NewTest("", r.name) })
+}
+
+// namesData reports whether a token names a file below testdata, or one of its folders.
+func namesData(t syntax.Token, file string, _ bool) bool {
+	_, below, isData := strings.Cut("/"+file, "/testdata/")
+	if !isData || t.Kind != syntax.Literal {
+		return false
+	}
+	named, _, _ := strings.Cut(t.Unquoted(), "*")
+	named, _, _ = strings.Cut(strings.TrimPrefix(named, "./"), "%")
+	return strings.HasPrefix(named, "testdata") && strings.HasPrefix("testdata/"+below, named)
 }
 
 // goUses reports whether code mentions a name that only the other file declares, or the other is there to set the tests up.

@@ -3,6 +3,7 @@ package gotest
 
 import (
 	"embed"
+	"path"
 	"strings"
 
 	"grader/internal/judge/unittest"
@@ -19,7 +20,11 @@ var Family = &unittest.Family{
 	Languages: map[string]unittest.Support{"go": {
 		Arrange:     arrangeGo,
 		SharesNames: goUses,
-		Dialect:     unittest.Dialect{Declare: declare, LineEnds: true},
+		Names:       namesData,
+		Around: func(file string, _ unittest.Layout) ([]string, string) {
+			return nil, path.Join(path.Dir(file), "testdata")
+		},
+		Dialect: unittest.Dialect{Declare: declare, LineEnds: true},
 	}},
 	StandsIn: func(f submission.File) bool { return strings.HasSuffix(f.Path, "_test.go") },
 }

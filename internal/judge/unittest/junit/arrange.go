@@ -42,7 +42,18 @@ func arrangeJava(s *unittest.Suite, h *submission.Harnessed, files []submission.
 		}
 		h.Files = append(h.Files, files...)
 	}
-	return []string{"{{package}}", strings.TrimPrefix(home+".", "."), "{{suspects}}", javaSuspects(s, files, home)}
+	return []string{"{{package}}", strings.TrimPrefix(home+".", "."), "{{suspects}}", javaSuspects(s, files, home),
+		"{{classes}}", strings.Join(topClasses(string(s.File.Data)), " ")}
+}
+
+func topClasses(src string) (names []string) {
+	code := unittest.Tokenize("java", src)
+	for i, t := range code {
+		if t.Depth == 0 && t.Kind == syntax.Word && code.Get(i-1).Is("class", "interface", "enum", "record") && !code.Are(i-2, ".") {
+			names = append(names, t.Text)
+		}
+	}
+	return names
 }
 
 // visiblePackages lists those whose classes a file can name without importing each.

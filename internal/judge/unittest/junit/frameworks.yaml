@@ -11,7 +11,7 @@ junit5:
   classpath: [/usr/share/java/junit-jupiter-api.jar, /usr/share/java/junit-jupiter-engine.jar, /usr/share/java/junit-jupiter-params.jar,
               /usr/share/java/junit-platform-commons.jar, /usr/share/java/junit-platform-engine.jar, /usr/share/java/junit-platform-launcher.jar,
               /usr/share/java/opentest4j.jar, /usr/share/java/apiguardian-api.jar, /usr/share/java/univocity-parsers.jar,
-              /usr/share/java/hamcrest.jar]
+              /usr/share/java/hamcrest.jar, /usr/share/java/junit4.jar, /usr/share/java/junit-vintage-engine.jar]
   package: junit5
 
 junit4:

@@ -14,7 +14,7 @@ func arrange(s *unittest.Suite, h *submission.Harnessed, own []submission.File) 
 	h.Entry = unittest.DriverFolder + "/run_tests.py"
 	// This takes the place of the student's.
 	h.Files = append(h.Files, submission.File{Path: unittest.DriverFolder + "/pytest.ini", Data: []byte("[pytest]\n")})
-	for _, name := range []string{"grader_loading.py", "grader_tricks.py"} {
+	for _, name := range []string{"grader_gradescope.py", "grader_loading.py", "grader_tricks.py"} {
 		data, _ := embedded.ReadFile("drivers/" + name) // a test runs each
 		h.Files = append(h.Files, submission.File{Path: unittest.DriverFolder + "/" + name, Data: data})
 	}

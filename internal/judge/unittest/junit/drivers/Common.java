@@ -2,6 +2,12 @@
     static String token;
     static java.io.OutputStream reply;
     static final java.util.Set<String> wanted = new java.util.LinkedHashSet<>();
+    /** With no test asked for, all are run. */
+    static boolean listing;
+    /** The number of rows of each test of which some are wanted. */
+    static final java.util.Map<String, Integer> rows = new java.util.HashMap<>();
+    /** The framework's name for the row that is being reported on, if any. */
+    static String row = "";
     /** How many of the framework's tests each of ours still waits for. */
     static final java.util.Map<String, Integer> left = new java.util.HashMap<>();
     static final java.lang.management.ThreadMXBean clock = java.lang.management.ManagementFactory.getThreadMXBean();
@@ -21,17 +27,103 @@
         }
         reply = new java.io.FileOutputStream("/dev/fd/4", true);
         GraderTests.class.getClassLoader().setDefaultAssertionStatus(true); // as Maven and Gradle do
-        java.util.Set<Class<?>> classes = new java.util.LinkedHashSet<>();
+        listing = wanted.isEmpty();
+        java.util.Set<Class<?>> classes = new java.util.LinkedHashSet<>(), others = new java.util.LinkedHashSet<>();
         try {
             for (String id : wanted) {
-                String name = "{{package}}" + id.substring(0, id.lastIndexOf('.')).replace('.', '$');
-                classes.add(Class.forName(name, false, GraderTests.class.getClassLoader()));
+                classes.add(load(id.substring(0, id.lastIndexOf('.')).replace('.', '$')));
+                if (id.endsWith("]")) {
+                    rows.put(id.substring(0, id.indexOf('[')), Integer.valueOf(id.substring(id.indexOf('/') + 1, id.length() - 1)));
+                }
             }
-            run(classes);
+            for (String name : "{{classes}}".split(" ")) {
+                addWithInner(load(name), listing ? classes : others);
+            }
+            others.removeAll(classes);
+            run(classes, others);
         } catch (Throwable e) {
             raised("unloaded", "", e);
         }
         Runtime.getRuntime().halt(0); // the student's threads and shutdown hooks belong to no test
+    }
+
+    static Class<?> load(String name) throws ClassNotFoundException {
+        return Class.forName("{{package}}" + name, false, GraderTests.class.getClassLoader());
+    }
+
+    static void addWithInner(Class<?> type, java.util.Set<Class<?>> classes) {
+        classes.add(type);
+        Class<?>[] inner = type.getDeclaredClasses();
+        java.util.Arrays.sort(inner, java.util.Comparator.comparing(Class::getName));
+        for (Class<?> each : inner) {
+            addWithInner(each, classes);
+        }
+    }
+
+    /** Returns the annotation with a name on a class's method, or null. */
+    static java.lang.annotation.Annotation annotation(Class<?> type, String method, String name) {
+        for (; type != null; type = type.getSuperclass()) {
+            for (java.lang.reflect.Method each : type.getDeclaredMethods()) {
+                if (each.getName().equals(method) && annotation(each, name) != null) {
+                    return annotation(each, name);
+                }
+            }
+        }
+        return null;
+    }
+
+    static java.lang.annotation.Annotation annotation(java.lang.reflect.AnnotatedElement on, String name) {
+        for (java.lang.annotation.Annotation each : on.getAnnotations()) {
+            if (each.annotationType().getSimpleName().equals(name)) {
+                return each;
+            }
+        }
+        return null;
+    }
+
+    static Class<?> classOf(String id) {
+        try {
+            return load(id.substring(0, id.lastIndexOf('.')).replace('.', '$'));
+        } catch (ClassNotFoundException e) {
+            return Object.class; // of another package, as in a suite
+        }
+    }
+
+    static String methodOf(String id) {
+        return id.substring(id.lastIndexOf('.') + 1).replaceAll("\\[.*", "");
+    }
+
+    /** Tells that the framework has a test, and whether it is turned off. */
+    static void found(String id) {
+        boolean off = false;
+        for (String name : new String[] {"Ignore", "Disabled"}) {
+            off |= annotation(classOf(id), methodOf(id), name) != null;
+            for (Class<?> type = classOf(id); type != null; type = type.getEnclosingClass()) {
+                off |= annotation(type, name) != null;
+            }
+        }
+        say("found", id, off ? "skip" : "");
+    }
+
+    /** Tells what a test's GradedTest says, as the jh61b and JGrade libraries for Gradescope define it. */
+    static void graded(String id) {
+        java.lang.annotation.Annotation graded = annotation(classOf(id), methodOf(id), "GradedTest");
+        for (java.lang.reflect.Method key : graded == null ? new java.lang.reflect.Method[0] : graded.annotationType().getDeclaredMethods()) {
+            String name = key.getName(), value;
+            try {
+                key.setAccessible(true);
+                value = String.valueOf(key.invoke(graded));
+            } catch (ReflectiveOperationException e) {
+                throw new IllegalStateException(e);
+            }
+            if (name.equals("max_score") || name.equals("points")) {
+                say("weight", id, value);
+            } else if (name.equals("visibility")) {
+                say("visibility", id, value.toLowerCase(java.util.Locale.ROOT));
+            } else if (name.equals("suppress_output") && value.equals("true") || name.equals("includeOutput") && value.equals("false")) {
+                say("failure", id);
+            }
+        }
     }
 
     static String idOf(String className, String method) {
@@ -53,6 +145,9 @@
 
     static void begin(String id) {
         say("begin", id);
+        if (listing) {
+            graded(id);
+        }
         stdout.print("\u001e" + id + "\n");
         if (earlierWaits == null) {
             earlierWaits = waits();
@@ -200,7 +295,7 @@
 
     /** Reports an exception, with the frames of the tests and the student alone. */
     static void raised(String word, String id, Throwable e) {
-        StringBuilder trace = new StringBuilder();
+        StringBuilder trace = new StringBuilder(row.isEmpty() ? "" : row + "\n");
         Throwable cause = e;
         for (int depth = 0; cause != null && depth < 3; depth++, cause = cause.getCause()) {
             trace.append(depth > 0 ? "Caused by: " : "").append(cause).append('\n');
@@ -212,5 +307,6 @@
             }
         }
         boolean named = word.equals("error") || word.equals("unloaded");
-        say(word, id, named ? e.toString() : e.getMessage() == null ? "" : e.getMessage(), trace.toString());
+        String text = named ? e.toString() : e.getMessage() == null ? "" : e.getMessage();
+        say(word, id, row.isEmpty() ? text : row + ": " + text, trace.toString());
     }

@@ -122,6 +122,10 @@ class Loader:
     def is_students(self, path: Any) -> bool:
         return isinstance(path, str) and not path.startswith(STANDARD) and self.file(path) in self.students
 
+    def defines(self, value: Any) -> bool:
+        """Reports whether a class or a function is the student's."""
+        return self.is_students(getattr(sys.modules.get(getattr(value, "__module__", "")), "__file__", None))
+
     def is_teachers(self, path: str) -> bool:
         return not path.startswith(STANDARD) and self.file(path) in self.teachers
 

@@ -1,4 +1,4 @@
-"""Runs some tests of one file under unittest or pytest, and reports each on descriptor 4."""
+"""Runs some or all tests of one file under unittest or pytest, and reports each on descriptor 4."""
 
 import sys
 
@@ -8,15 +8,15 @@ OWN = __file__.rpartition("/")[0]
 sys.path[:] = [p for p in sys.path if p != ROOT and not p.startswith(ROOT + "/")] + [OWN]
 
 import contextlib  # noqa: E402
-import functools  # noqa: E402
 import importlib.util  # noqa: E402
 import os  # noqa: E402
 import time  # noqa: E402
 import traceback  # noqa: E402
 import types  # noqa: E402
 import unittest  # noqa: E402
-from typing import Any, Callable, Dict, Iterator, List, Optional, Tuple  # noqa: E402
+from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple  # noqa: E402
 
+from grader_gradescope import imitate_gradescope, marks_of  # noqa: E402
 from grader_loading import Loader  # noqa: E402
 from grader_tricks import Watcher  # noqa: E402
 
@@ -39,7 +39,9 @@ class Reporter:
 
     def __init__(self) -> None:
         with open(3, encoding="utf-8") as request:
-            self.token, *self.wanted = request.read().splitlines()
+            self.token, *self.wanted = request.read().split("\n")[:-1]
+        self.random = None if self.wanted else importlib.import_module("random").getstate()
+        self.rows: Dict[str, int] = {}  # how many rows share the weight of each test
         self.reply = os.dup(4)
         os.close(4)
         self.write, self.clock, self.getpid = os.write, time.process_time, os.getpid
@@ -57,10 +59,31 @@ class Reporter:
         if self.getpid() == self.pid:  # a forked child may come back here
             self.write(self.reply, "\t".join([self.token, word, self.current, *fields]).encode("utf-8", "replace") + b"\n")
 
-    def begin(self, name: str, docstring: Optional[str]) -> None:
+    def choose(self, collected: Dict[str, List[Any]], is_off: Callable[[Any], bool]) -> Dict[int, str]:
+        """Tells what the framework found under each name, and returns the id of each test to run, by its address."""
+        for self.current, tests in collected.items():
+            self.say("found", "skip" if all(map(is_off, tests)) else "")
+        self.current, wanted = "", self.wanted
+        if not wanted:
+            is_steady = sys.modules["random"].getstate() == self.random  # or else the next run may have fewer rows
+            for name, tests in collected.items():
+                rows = len(tests) if is_steady else 1
+                ids = [f"{name}[{row + 1}/{rows}]" for row in range(rows)] if rows > 1 else [name]
+                wanted.extend(ids)
+                self.rows.update(dict.fromkeys(ids, rows))
+        chosen = {}
+        for each in wanted:
+            name, _, place = (each, "", "") if each in collected else each.rpartition("[")
+            row, rows = map(int, place[:-1].split("/")) if name in collected and place else (1, 1)
+            chosen.update({id(test): each for test in collected.get(name, [])[row - 1::rows]})
+        return chosen
+
+    def begin(self, name: str, docstring: Optional[str], function: Any, owner: Any) -> None:
         self.current, self.started = name, self.clock()
         self.purpose = (docstring or "").strip().partition("\n")[0].rstrip(".:")
         self.say("begin")
+        for word, text in marks_of(function, owner, self.rows[name]) if name in self.rows else ():
+            self.say(word, text)
         self.mark(name)
         for method, value in self.methods.items():
             if method.startswith(("assert", "fail")) and vars(unittest.TestCase).get(method) is not value:
@@ -82,7 +105,7 @@ class Reporter:
             self.say("doubt", reason, kind)
         self.say("end", str(spent * 1000))
 
-    def raised(self, error: BaseException, word: str = "") -> None:
+    def raised(self, error: BaseException, word: str = "", row: str = "") -> None:
         """Reports an exception, with the frames of the tests and the student alone."""
         kind = type(error).__name__
         failed = isinstance(error, AssertionError) or kind == "Failed"
@@ -101,6 +124,8 @@ class Reporter:
         if self.purpose and kind != "MemoryError":
             first = self.purpose + ": " + first
         trace = trace_of(error)
+        if row and kind != "MemoryError":
+            first, trace = row + " " + first, row + "\n" + trace
         if self.loader.failures:
             trace += "\nEarlier, loading the submission raised:\n" + trace_of(self.loader.failures[0])
         self.say(word or ("fail" if failed else "error"), first, trace)
@@ -114,50 +139,6 @@ def frames_of(error: BaseException) -> List[traceback.FrameSummary]:
 def trace_of(error: BaseException) -> str:
     lines = traceback.format_list(frames_of(error)) + traceback.format_exception_only(type(error), error)
     return "".join(lines).replace(os.getcwd() + "/", "")
-
-
-def imitate_gradescope(reporter: Reporter) -> None:
-    """Stands in for gradescope_utils. Weights and visibility have been read from the source."""
-
-    def ignored(*_: Any, **__: Any) -> Callable[[Function], Function]:
-        return lambda test: test
-
-    def passing(keyword: str, callback: Function) -> Callable[[Function], Function]:
-        def decorate(test: Function) -> Function:
-            import inspect
-
-            @functools.wraps(test)
-            def wrapper(*args: Any, **kwargs: Any) -> Any:
-                return test(*args, **{**kwargs, keyword: callback})
-
-            signature = inspect.signature(test)  # pytest would look for a fixture of that name
-            setattr(wrapper, "__signature__", signature.replace(parameters=[p for p in signature.parameters.values() if p.name != keyword]))
-            return wrapper
-
-        return decorate
-
-    def partial_credit(weight: float) -> Callable[[Function], Function]:
-        return passing("set_score", lambda score: reporter.say("credit", str(score / weight if weight else 1)))
-
-    def check_submitted_files(paths: List[str], base: str = "") -> List[str]:
-        return [path for path in paths if not os.path.isfile(path) and not os.path.isfile(os.path.join(ROOT, path))]
-
-    decorators: Dict[str, Any] = dict.fromkeys(["weight", "number", "visibility", "hide_errors", "tags"], ignored)
-    decorators.update(partial_credit=partial_credit, leaderboard=lambda *_, **__: passing("set_leaderboard_value", lambda value: None))
-    package = "gradescope_utils.autograder_utils"
-    contents: Dict[str, Dict[str, Any]] = {
-        "gradescope_utils": {"__path__": []},
-        package: {"__path__": []},
-        package + ".decorators": decorators,
-        package + ".files": {"check_submitted_files": check_submitted_files, "SUBMISSION_BASE": ROOT},
-        package + ".json_test_runner": {"JSONTestRunner": unittest.TextTestRunner},
-    }
-    for name, content in contents.items():
-        sys.modules[name] = types.ModuleType(name)
-        vars(sys.modules[name]).update(content)
-        parent, _, last = name.rpartition(".")
-        if parent:
-            setattr(sys.modules[parent], last, sys.modules[name])
 
 
 def link(name: str, target: str) -> None:
@@ -214,9 +195,14 @@ def run_unittest(reporter: Reporter) -> None:
     class Result(unittest.TestResult):
         unready: Optional[BaseException] = None  # why the class or the module could not be set up
         ran = False
+        rows_passed = rows_skipped = False
 
         def startTest(self, test: Any) -> None:
-            self.ran = True
+            self.ran, self.rows_passed, self.rows_skipped = True, False, False
+
+        def stopTest(self, test: Any) -> None:
+            if self.rows_skipped:
+                reporter.say("pass" if self.rows_passed else "skip")
 
         def addSuccess(self, test: Any) -> None:
             reporter.say("pass")
@@ -228,7 +214,13 @@ def run_unittest(reporter: Reporter) -> None:
             reporter.say("fail", "the test was expected to fail")
 
         def addSkip(self, test: Any, reason: str) -> None:
-            reporter.say("skip", reason)
+            error = sys.exc_info()[1]
+            if not isinstance(test, unittest.TestCase):
+                self.unready = unittest.SkipTest(reason)
+            elif hasattr(test, "test_case") and error and not any(reporter.loader.is_students(f.filename) for f in frames_of(error)):
+                self.rows_skipped = True  # the teacher has left out one subTest
+            else:
+                reporter.say("skip", reason)
 
         def addError(self, test: Any, err: Any) -> None:
             if isinstance(test, unittest.TestCase):
@@ -240,20 +232,24 @@ def run_unittest(reporter: Reporter) -> None:
 
         def addSubTest(self, test: Any, subtest: Any, err: Any) -> None:
             if err:
-                reporter.raised(err[1])
+                reporter.raised(err[1], row=subtest.id()[len(test.id()):].strip())
+            else:
+                self.rows_passed = True
 
     result = Result()
     tests: List[Tuple[str, unittest.TestCase]] = []
 
     class Suite(unittest.TestSuite):
         def __iter__(self) -> Iterator[unittest.TestCase]:
+            last = {name: test for name, test in tests}
             for name, test in tests:  # a test begins before its class is set up
-                reporter.begin(name, test.shortDescription())
+                reporter.begin(name, test.shortDescription(), method_of(test), type(test))
                 result.ran = False
                 yield test
                 if not result.ran and result.unready:
-                    reporter.raised(result.unready)
-                reporter.end()
+                    reporter.raised(result.unready, "skip" if isinstance(result.unready, unittest.SkipTest) else "")
+                if last[name] is test:
+                    reporter.end()
 
     expose_submission(reporter.loader)
     folder, name = os.path.split(FILE[:-len(".py")])
@@ -262,15 +258,39 @@ def run_unittest(reporter: Reporter) -> None:
         name = package + "." + name
     sys.path.insert(0, folder)
     try:
-        module = importlib.import_module(name)
-        for wanted in sorted(reporter.wanted, key=lambda w: w.split(".")):
-            *classes, method = wanted.split(".")
-            owner: Any = functools.reduce(getattr, classes, module)
-            tests.append((wanted, owner(method)))
+        loaded = load_unittest(importlib.import_module(name), reporter.loader)
     except BaseException as error:
         reporter.raised(error, "unloaded")
         return
+    collected: Dict[str, List[Any]] = {}
+    for test in loaded:
+        is_method = type(test).id is unittest.TestCase.id  # a doctest has a name of its own
+        name = type(test).__name__ + "." + test._testMethodName if is_method else test.id()
+        collected.setdefault(" ".join(name.split()), []).append(test)
+    chosen = reporter.choose(collected, lambda test: is_skipped(type(test), method_of(test)))
+    tests += [(chosen[id(test)], test) for test in loaded if id(test) in chosen]
     Suite([test for _, test in tests]).run(result)
+
+
+def method_of(test: Any) -> Any:
+    return getattr(test, test._testMethodName, None)
+
+
+def is_skipped(*owners: Any) -> bool:
+    return any(getattr(owner, "__unittest_skip__", False) for owner in owners)
+
+
+def load_unittest(module: types.ModuleType, loader: Loader) -> List[Any]:
+    """Lists what unittest finds in a module, but for the tests that an import has brought from the student."""
+
+    def flat(suite: Any) -> List[Any]:
+        return [test for part in suite for test in flat(part)] if isinstance(suite, unittest.TestSuite) else [suite]
+
+    for name, value in list(vars(module).items()):
+        is_tests = name == "load_tests" or isinstance(value, type) and issubclass(value, unittest.TestCase)
+        if is_tests and (loader.defines(value) or value is unittest.FunctionTestCase):
+            delattr(module, name)
+    return flat(unittest.TestLoader().loadTestsFromModule(module))
 
 
 def run_pytest(reporter: Reporter) -> None:
@@ -290,11 +310,15 @@ def run_pytest(reporter: Reporter) -> None:
     reporter.watcher.guard(pytest, *type(pytest.approx(0)).__mro__[:-1])
     hook: Callable[..., Callable[[Function], Function]] = pytest.hookimpl
 
+    def is_off(item: Any) -> bool:
+        return bool(item.get_closest_marker("skip"))
+
     class Plugin:
         def __init__(self) -> None:
             self.collected: Dict[str, List[Any]] = {}
-            self.names: Dict[Any, str] = {}
+            self.names: Dict[int, str] = {}
             self.left: Dict[str, int] = {}
+            self.called: Set[str] = set()
 
         @hook(hookwrapper=True)
         def pytest_load_initial_conftests(self) -> Any:
@@ -311,24 +335,20 @@ def run_pytest(reporter: Reporter) -> None:
 
         def pytest_itemcollected(self, item: Any) -> None:
             classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
-            self.collected.setdefault(".".join(classes + [item.name.partition("[")[0]]), []).append(item)
+            if isinstance(item, pytest.Function) and not reporter.loader.defines(item.cls or item.function):
+                self.collected.setdefault(".".join(classes + [item.name.partition("[")[0]]), []).append(item)
 
         @hook(trylast=True)
         def pytest_collection_modifyitems(self, items: List[Any]) -> None:
-            for wanted in reporter.wanted:
-                name, _, place = wanted.partition("[")
-                row, rows = map(int, (place or "1/1]")[:-1].split("/"))
-                found = self.collected.get(name, [])
-                for item in found[row - 1::rows] if len(found) % rows == 0 else []:
-                    if not item.get_closest_marker("skip"):
-                        self.names[item] = wanted
-                        self.left[wanted] = self.left.get(wanted, 0) + 1
-            items[:] = [item for item in items if item in self.names]
+            self.names = reporter.choose(self.collected, lambda item: is_off(item) or is_skipped(item.cls, item.function))
+            items[:] = [item for item in items if id(item) in self.names and not is_off(item)]
+            for item in items:
+                self.left[self.names[id(item)]] = self.left.get(self.names[id(item)], 0) + 1
 
         @hook(hookwrapper=True)
         def pytest_runtest_protocol(self, item: Any) -> Any:
-            name = self.names[item]
-            reporter.begin(name, getattr(item, "function", None).__doc__)
+            name, function = self.names[id(item)], getattr(item, "function", None)
+            reporter.begin(name, function.__doc__, function, getattr(item, "cls", None))
             outcome = yield
             self.left[name] -= 1
             if not outcome.excinfo and not self.left[name]:
@@ -342,10 +362,13 @@ def run_pytest(reporter: Reporter) -> None:
             if report.passed or report.skipped and hasattr(report, "wasxfail") and item.get_closest_marker("xfail"):
                 if call.when == "call":
                     reporter.say("pass")
+                    self.called.add(reporter.current)
             elif report.skipped:
-                reporter.say("skip", str(call.excinfo.value) if call.excinfo else "")
+                has_other_rows = self.left[reporter.current] > 1 or reporter.current in self.called
+                if call.when == "call" or not has_other_rows or not item.get_closest_marker("skipif"):
+                    reporter.say("skip", str(call.excinfo.value) if call.excinfo else "")
             elif call.excinfo:
-                reporter.raised(call.excinfo.value)
+                reporter.raised(call.excinfo.value, row="".join(item.name.partition("[")[1:]))
             else:
                 reporter.say("fail", str(report.longrepr))
 
@@ -363,7 +386,7 @@ def do_nothing(*_: Any, **__: Any) -> None:
 def main() -> None:
     setattr(unittest, "main", do_nothing)
     reporter, leave = Reporter(), os._exit
-    imitate_gradescope(reporter)
+    imitate_gradescope(reporter.say, ROOT)
     (run_pytest if FRAMEWORK == "pytest" else run_unittest)(reporter)
     leave(0)  # the student's threads and exit handlers belong to no test
 
