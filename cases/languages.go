@@ -9,8 +9,8 @@ import (
 	"grader/problems"
 )
 
-// hostFor lays a problem's language keys over the host's. Only then can it be told whether they are complete.
-func hostFor(host *program.Host, p *problems.Problem) (*program.Host, error) {
+// withLanguages lays a problem's language keys over the host's. Only then can it be told whether they are complete.
+func withLanguages(host *program.Host, p *problems.Problem) (*program.Host, error) {
 	keys := map[string]langfile.Keys{}
 	for id, language := range p.Languages {
 		if len(language.Keys) > 0 {

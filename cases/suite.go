@@ -47,7 +47,7 @@ func Open(host *program.Host, p *problems.Problem) (*Suite, error) {
 
 // OpenContext returns a problem's suite, once p has the tests that its solutions show. An error is a fault of the problem.
 func OpenContext(ctx context.Context, host *program.Host, p *problems.Problem) (*Suite, error) {
-	host, err := hostFor(host, p)
+	host, err := HostFor(host, p)
 	if err == nil {
 		err = listTests(ctx, host, p)
 	}

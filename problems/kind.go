@@ -151,7 +151,7 @@ func (c *Case) Runs() bool {
 
 func problemKeys() []string {
 	keys := []string{"format", "name", "title", "statement", "limits", "derive_time", "reference", "validator", "generator",
-		"interactor", "compare", "allow", "languages"}
+		"interactor", "compare", "allow", "languages", "needs"}
 	for _, k := range kinds {
 		keys = append(keys, k.Keys().Top...)
 	}

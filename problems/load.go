@@ -116,6 +116,7 @@ func (l *loader) problem(root yamlfile.Value) {
 		p.Compare = *c
 	}
 	l.languages(top)
+	p.Needs = l.needs(top.Get("needs"))
 	l.startKinds()
 	l.groups(root)
 	for _, v := range top.Get("submissions").List() {

@@ -32,6 +32,8 @@ type Problem struct {
 	Allow     []string            `digest:"Problem.Allow"` // the permitted languages; empty permits all
 	Languages map[string]Language `digest:"Problem.Languages"`
 
+	Needs Needs `digest:"Problem.Needs"`
+
 	// Functions are the signatures that cases call.
 	Functions []string `digest:"Problem.Functions"`
 

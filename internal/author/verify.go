@@ -46,6 +46,9 @@ func Verify(ctx context.Context, suite *cases.Suite, options VerifyOptions) (*Re
 			options.Progress(done, len(suite.Cases())+len(p.Submissions))
 		}
 	}
+	if !v.needs(ctx) { // every other check would only repeat that
+		return v.report, ctx.Err()
+	}
 	v.inputs(ctx)
 	v.duplicates(ctx)
 	v.answers(ctx)

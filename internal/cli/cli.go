@@ -37,6 +37,7 @@ func (a *app) commands() []*cli.Command {
 		a.solveCommand(),
 		a.newCommand(),
 		a.caseCommand(),
+		a.setupCommand(),
 		a.verifyCommand(),
 		a.stressCommand(),
 		a.collectCommand(),

@@ -44,7 +44,7 @@ func standalone(ctx context.Context, suite *cases.Suite, options Options) (*prob
 		Name: from.Name, Title: from.Title, Statement: from.Statement, FS: from.FS,
 		Limits: limits, Interactor: from.Interactor, Compare: from.Compare,
 		Allow: from.Allow, Functions: from.Functions, Languages: languages, Groups: slices.Clone(from.Groups), Withheld: from.Withheld,
-		Public: from.Public,
+		Public: from.Public, Needs: from.Needs,
 	}, nil
 }
 

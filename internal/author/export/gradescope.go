@@ -42,7 +42,8 @@ func Gradescope(ctx context.Context, work *assignment.Work, budget time.Duration
 		return err
 	}
 	languages := allNeeded(ctx, work, judgePaths)
-	files["setup.sh"] = fill("setup.sh", "@LANGUAGES@", toolchainArguments(languages, options),
+	files["setup.sh"] = fill("setup.sh", "@LANGUAGES@", toolchainArguments(languages, options)+needsArguments(work),
+		"@SETUP@", ifSetup(work, "./grader setup problem"+languageFlag+"\n"),
 		"@FLAGS@", " --warm "+text.ShellQuote(strings.Join(languages, ","))+languageFlag)
 	files["run_autograder"] = fill("run_autograder", "@BUDGET@", budget.String(), "@FLAGS@", languageFlag)
 	return withDraft(func(d draft) error {

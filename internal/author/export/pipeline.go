@@ -42,7 +42,7 @@ const (
 func (p Pipeline) Write(ctx context.Context, work *assignment.Work, options Options) error {
 	name := slug(work.Name)
 	copyDir := ".grader/problems/" + name
-	job, command, own, err := p.job(work, copyDir, options.Out)
+	job, location, own, err := p.job(work, copyDir, options.Out)
 	if err != nil {
 		return err
 	}
@@ -62,6 +62,10 @@ func (p Pipeline) Write(ctx context.Context, work *assignment.Work, options Opti
 	if p.Staff {
 		scope = file
 	}
+	command, err := p.command(location)
+	if err != nil {
+		return err
+	}
 	command += languageFlag
 	if p.Class != nil {
 		script := ".grader/class/" + name + ".sh"
@@ -75,7 +79,8 @@ func (p Pipeline) Write(ctx context.Context, work *assignment.Work, options Opti
 		}
 	}
 	files[file] = fill(string(p.Platform)+"-"+job+".yml", "@NAME@", name, "@COMMAND@", command,
-		"@LANGUAGES@", toolchainArguments(allNeeded(ctx, work, own), options))
+		"@LANGUAGES@", toolchainArguments(allNeeded(ctx, work, own), options)+needsArguments(work),
+		"@SETUP@", ifSetup(work, ` && "$bin/grader" setup `+location+languageFlag))
 	err = withDraft(func(d draft) error {
 		if !p.Staff {
 			if err := d.addStudentCopy(ctx, work, copyDir, options); err != nil {
@@ -99,16 +104,26 @@ func (p Pipeline) Write(ctx context.Context, work *assignment.Work, options Opti
 	return err
 }
 
-// job returns the kind of job, its command, and what lists the programs of a problem's own that it runs.
-func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, command string, own func(*problems.Problem) []string, err error) {
-	if !p.Staff {
+// command is what a job runs on the problem at a location.
+func (p Pipeline) command(location string) (string, error) {
+	switch {
+	case !p.Staff:
 		submission, err := argument("--submission", p.Submission)
-		return "grade", "grader run " + copyDir + " " + submission, judgePaths, errors.Join(err, checkApart(work, out))
+		return "grader run " + location + " " + submission, err
+	case p.Class != nil:
+		return "grader grade " + location, nil
+	}
+	return "grader verify " + location, nil
+}
+
+// job returns the kind of job, the problem's location as a word of a script, and what lists the programs of a problem's own that it runs.
+func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, location string, own func(*problems.Problem) []string, err error) {
+	if !p.Staff {
+		return "grade", copyDir, judgePaths, checkApart(work, out)
 	}
 	outside := func(name string) error {
 		return refuse("a staff pipeline reads the problem where it is, and %s is not in %s; give the top of its repository as --out", name, out)
 	}
-	var location string
 	var inside bool
 	for _, part := range work.Parts {
 		problem := part.Problem
@@ -128,9 +143,9 @@ func (p Pipeline) job(work *assignment.Work, copyDir, out string) (job, command 
 	}
 	location, err = argument("the problem's path", location)
 	if p.Class != nil {
-		return "class", "grader grade " + location, programPaths, err
+		return "class", location, programPaths, err
 	}
-	return "verify", "grader verify " + location, programPaths, err
+	return "verify", location, programPaths, err
 }
 
 // argument quotes a path for a script in a pipeline.

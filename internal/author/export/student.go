@@ -27,7 +27,7 @@ func Student(ctx context.Context, work *assignment.Work, options Options) error 
 		if err := d.addStudentCopy(ctx, work, ".", options); err != nil {
 			return err
 		}
-		if err := d.addReadme(options.Out); err != nil {
+		if err := d.addReadme(work, options.Out); err != nil {
 			return err
 		}
 		return d.place(options.Out, handoutLedger, "")
@@ -37,7 +37,7 @@ func Student(ctx context.Context, work *assignment.Work, options Options) error 
 const handoutLedger = ".grader-export"
 
 // addReadme says how to run the tests, under a name that neither the problem nor the folder out uses.
-func (d draft) addReadme(out string) error {
+func (d draft) addReadme(work *assignment.Work, out string) error {
 	var earlier ledger
 	data, _ := os.ReadFile(filepath.Join(out, handoutLedger))
 	_ = json.Unmarshal(data, &earlier) // place reports a damaged one
@@ -49,7 +49,7 @@ func (d draft) addReadme(out string) error {
 	taken = append(taken, lists.Filter(present, func(e fs.DirEntry) bool { return earlier.Files[e.Name()] == "" })...)
 	for _, stem := range []string{"README", "HOW-TO-RUN"} {
 		if !slices.ContainsFunc(taken, func(e fs.DirEntry) bool { return strings.EqualFold(fspath.Stem(e.Name()), stem) }) {
-			return d.add(map[string][]byte{stem + ".md": fill("handout.md")})
+			return d.add(map[string][]byte{stem + ".md": fill("handout.md", "@NEEDS@", handoutNeeds(work))})
 		}
 	}
 	return nil

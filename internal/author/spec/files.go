@@ -37,6 +37,9 @@ func NamedPaths(p *problems.Problem) (programs, others []string) {
 		}
 	}
 	others = append(others, p.Public...)
+	for _, need := range p.Needs.Setup {
+		others = append(others, need.Paths()...)
+	}
 	for _, listed := range p.Submissions {
 		others = append(others, listed.Path)
 	}

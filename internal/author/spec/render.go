@@ -79,6 +79,7 @@ func render(p *problems.Problem, folder string) string {
 	f.words("allow", p.Allow)
 	f.words("functions", p.Functions)
 	f.words("public", p.Public)
+	f.addIf(!p.Needs.None(), "needs", FlowMap(needs(p.Needs)))
 	if len(p.Languages) > 0 {
 		f = append(f, "languages:\n  "+Block(languages(p), 2))
 	}
@@ -93,6 +94,17 @@ func render(p *problems.Problem, folder string) string {
 		f.list("submissions", 2, submissions(p.Submissions))
 	}
 	return Block(f, 0) + "\n"
+}
+
+func needs(all problems.Needs) (f fields) {
+	f.words("apt", all.Apt)
+	for _, need := range all.Setup {
+		f.words(need.Tool, need.Packages)
+		if len(need.Files) > 0 {
+			f.word(need.Tool, need.Files[0].File)
+		}
+	}
+	return f
 }
 
 // limits lists what differs from base.

@@ -26,7 +26,7 @@ jobs:
           bin=$(mktemp -d)
           gzip -dc .grader/grader.gz > "$bin/grader"
           chmod +x "$bin/grader"
-          echo "$bin" >> "$GITHUB_PATH"
+          echo "$bin" >> "$GITHUB_PATH"@SETUP@
       - name: Collect, grade and return
         env:
           GRADER_TOKEN: ${{ secrets.GRADER_TOKEN }}

@@ -17,7 +17,7 @@ jobs:
           bin=$(mktemp -d)
           gzip -dc .grader/grader.gz > "$bin/grader"
           chmod +x "$bin/grader"
-          echo "$bin" >> "$GITHUB_PATH"
+          echo "$bin" >> "$GITHUB_PATH"@SETUP@
       - name: Verify
         run: |
           @COMMAND@

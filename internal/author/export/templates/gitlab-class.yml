@@ -15,7 +15,7 @@ class @NAME@:
       bin=$(mktemp -d)
       gzip -dc .grader/grader.gz > "$bin/grader"
       chmod +x "$bin/grader"
-      export PATH="$bin:$PATH"
+      export PATH="$bin:$PATH"@SETUP@
   script:
     - |
       STAFF_URL="$CI_PROJECT_URL.git" VISIBILITY="$CI_PROJECT_VISIBILITY" @COMMAND@

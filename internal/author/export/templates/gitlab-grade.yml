@@ -9,7 +9,7 @@ grade @NAME@:
       bin=$(mktemp -d)
       gzip -dc .grader/grader.gz > "$bin/grader"
       chmod +x "$bin/grader"
-      export PATH="$bin:$PATH"
+      export PATH="$bin:$PATH"@SETUP@
   script:
     - |
       @COMMAND@ --report junit=grader-junit.xml

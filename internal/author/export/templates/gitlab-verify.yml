@@ -8,7 +8,7 @@ verify @NAME@:
       bin=$(mktemp -d)
       gzip -dc .grader/grader.gz > "$bin/grader"
       chmod +x "$bin/grader"
-      export PATH="$bin:$PATH"
+      export PATH="$bin:$PATH"@SETUP@
   script:
     - |
       @COMMAND@

@@ -10,4 +10,4 @@ chmod 700 . grader
 export GRADER_CACHE=$root/cache GRADER_RESPECT_MODES=1
 umask 022
 install -d -m 711 "$GRADER_CACHE" # programs pass through it, and cannot list it
-./grader __autograder problem --jobs 1@FLAGS@
+@SETUP@./grader __autograder problem --jobs 1@FLAGS@

@@ -11,6 +11,9 @@ for language in "$@"; do
     case $language in
 @CHECKS@
     make | clang | valgrind) "$language" --version ;;
+    pip) python3 -m pip --version ;;
+    npm) npm --version ;;
+    maven) mvn --version ;;
     apt:*) dpkg-query -W -f '${Status}' "${language#apt:}" | grep 'ok installed' ;;
     clang-sanitizers) has_clang_sanitizers ;;
     *) false ;;
@@ -42,7 +45,8 @@ as_root apt-get update -qq
 for language in "${missing[@]}"; do
     case $language in
     @BUILTIN@) "install_$language" ;;
-    make | clang | valgrind) apt_install "$language" ;;
+    make | clang | valgrind | npm | maven) apt_install "$language" ;;
+    pip) apt_install python3-pip ;;
     apt:*) apt_install "${language#apt:}" ;;
     clang-sanitizers) has_clang_sanitizers 2>/dev/null || apt_install libclang-rt-dev ;; # an older Clang brings its own
     *)
