@@ -16,7 +16,7 @@ import (
 func (a *app) caseCommand() *cli.Command {
 	return &cli.Command{
 		Name:  "case",
-		Usage: "add, generate, remove or refresh a problem's cases",
+		Usage: "add, grow, generate, remove or refresh a problem's cases",
 		Description: describe("Each command edits problem.yaml in place, and keeps its comments and layout.\n"+
 			"An edit is made whole or not at all.",
 			"echo '5 7' | grader case add hw1",
@@ -25,6 +25,7 @@ func (a *app) caseCommand() *cli.Command {
 			"grader case refresh hw1"),
 		Subcommands: []*cli.Command{
 			a.caseAddCommand(),
+			a.caseGrowCommand(),
 			{
 				Name:      "gen",
 				Usage:     "append cases that the generator makes",

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"grader/internal/author"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/explain/stress"
 	"grader/internal/platform/intake"
@@ -30,10 +31,11 @@ func (a *app) stressCommand() *cli.Command {
 		Name:      "stress",
 		Usage:     "find a small input on which a submission fails",
 		ArgsUsage: "PROBLEM SUBMISSION...",
-		Description: describe("Generated inputs go through the reference and each submission, until it fails or time is up.\n"+
+		Description: describe("Tweaks of the problem's inputs, and the generator's, go through each submission until it fails or time is up.\n"+
 			"SUBMISSION may be a folder or download of a whole class. Then those that pass the suite are searched.",
 			"grader stress two-cart solution.py",
 			`grader stress maze-path Main.java --args "300 300" --time 1m`,
+			"grader stress tests/ submissions/ --reference solution.c",
 			"grader stress hw1/ submissions/ --save"),
 		Flags: withHostFlags(
 			&cli.StringFlag{Name: "seed", Usage: "repeat the search that had the seed `N` (default: a new one)"},
@@ -41,6 +43,7 @@ func (a *app) stressCommand() *cli.Command {
 			&cli.StringFlag{Name: "shrink-time", Usage: "shrink each input for at most `DURATION`; 0 leaves it as found (default: 10s)"},
 			&cli.StringSliceFlag{Name: "args", KeepSpace: true,
 				Usage: "call the generator with these `WORDS` (repeatable; default: the problem's own, and smaller ones)"},
+			&cli.StringFlag{Name: "reference", Usage: "take answers from the solution at `PATH`, for a problem that has no reference"},
 			&cli.BoolFlag{Name: "save", Usage: "add what is found to the problem's cases"},
 			&cli.StringFlag{Name: "group", Usage: "save in the group `NAME` (default: the last)"},
 			&cli.BoolFlag{Name: "class", Usage: "take each SUBMISSION as a class, or with --class=false as one program (default: guess)"},
@@ -51,10 +54,7 @@ func (a *app) stressCommand() *cli.Command {
 }
 
 func stressOptions(c *cli.Context) (options stress.Options, err error) {
-	options.Language = c.String("language")
-	for _, words := range c.StringSlice("args") {
-		options.Args = append(options.Args, strings.Fields(words))
-	}
+	options.Language, options.Args = c.String("language"), generatorArgs(c)
 	var seedErr, timeErr, shrinkErr, groupErr error
 	options.Seed, seedErr = integer(c, "seed", 1+rand.Int64N(999_999), math.MinInt64, math.MaxInt64)
 	options.Time, timeErr = timeSpan(c, "time", stressTime)
@@ -64,6 +64,10 @@ func stressOptions(c *cli.Context) (options stress.Options, err error) {
 		groupErr = usagef("--group says where to save a case, so it needs --save")
 	}
 	return options, errors.Join(seedErr, timeErr, shrinkErr, formatErr, groupErr)
+}
+
+func generatorArgs(c *cli.Context) [][]string {
+	return lists.Map(c.StringSlice("args"), strings.Fields)
 }
 
 // timeSpan reads a flag such as 30s or 2m. A bare number is seconds.
@@ -86,12 +90,17 @@ func (a *app) stress(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	s, err := a.open(c, c.Args().First(), c.Args().Tail()...)
+	s, err := a.open(c, c.Args().First(), append(c.Args().Tail(), c.String("reference"))...)
 	if err != nil {
 		return err
 	}
 	defer s.close()
-	if err := stress.Check(s.Suite); err != nil {
+	if c.IsSet("reference") {
+		if err := stress.Borrow(c.Context, s.Suite, c.String("reference")); err != nil {
+			return usage(err)
+		}
+	}
+	if err := stress.Check(c.Context, s.Suite, options); err != nil {
 		return usage(err)
 	}
 	if c.Bool("save") {
@@ -188,7 +197,7 @@ func (a *app) stressAgain(c *cli.Context, seed int64) []string {
 	for _, list := range c.StringSlice("args") {
 		words = append(words, "--args", list)
 	}
-	for _, flag := range []string{"language", "time", "shrink-time"} {
+	for _, flag := range []string{"reference", "language", "time", "shrink-time"} {
 		if c.IsSet(flag) && !slices.Contains(words, "--"+flag) {
 			words = append(words, "--"+flag, c.String(flag))
 		}

@@ -130,17 +130,20 @@ func TestStressMisuse(t *testing.T) {
 	const stored = "cases: [{input: a, answer: b}]\n"
 	dir := listProblem(t, testkit.Files{"p/none.yaml": stored, "p/unanswered.yaml": "generator: tools/generate\n" + stored, "empty/.DS_Store": ""})
 	for words, complaint := range map[string]string{
-		"p":                       "missing SUBMISSION",
-		"p absent":                "absent does not exist",
-		"p right --time soon":     "30s",
-		"p right --time -1s":      "30s",
-		"p right --seed 1.5":      "whole number",
-		"p right --format junit":  "text, json",
-		"p right --group extra":   "needs --save",
-		"p empty --class":         "empty",
-		"two-cart right --save":   "--from",
-		"p/none.yaml right":       "no generator",
-		"p/unanswered.yaml right": "no reference",
+		"p":                                   "missing SUBMISSION",
+		"p absent":                            "absent does not exist",
+		"p right --time soon":                 "30s",
+		"p right --time -1s":                  "30s",
+		"p right --seed 1.5":                  "whole number",
+		"p right --format junit":              "text, json",
+		"p right --group extra":               "needs --save",
+		"p empty --class":                     "empty",
+		"two-cart right --save":               "--from",
+		"p/none.yaml right":                   "--reference",
+		"p/none.yaml right --args 1":          "no generator",
+		"p/none.yaml right --reference right": "fails the case 1",
+		"p right --reference right":           "has a reference already",
+		"p/unanswered.yaml right":             "no reference",
 	} {
 		dir.Grader(append([]string{"stress"}, strings.Fields(words)...)...).WantError(2, complaint)
 	}

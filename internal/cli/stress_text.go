@@ -36,6 +36,7 @@ func (p *stressPage) print() {
 		}
 		p.failures(finding)
 		p.origin(finding)
+		p.legality(finding)
 		p.saved(finding)
 		if finding.Dissenters > 0 {
 			p.line("The reference may be the wrong one: %d of the %d submissions that pass the suite give the same other output here. "+
@@ -70,6 +71,9 @@ func fitsWhole(input []byte) bool {
 
 func (p *stressPage) origin(finding *stress.Finding) {
 	call := fmt.Sprintf("{generate: %q, seed: %d}", strings.Join(finding.Args, " "), finding.Seed)
+	if finding.TweakOf != "" {
+		call = "a tweak of the case " + text.OneLine(finding.TweakOf)
+	}
 	switch now, before := text.Size(int64(len(finding.Data))), text.Size(int64(finding.OriginalBytes)); {
 	case finding.Shrunk && now != before:
 		p.line("Shrunk to %s from the %s of %s.", now, before, call)
@@ -83,6 +87,19 @@ func (p *stressPage) origin(finding *stress.Finding) {
 	}
 	if !fitsWhole(finding.Data) {
 		p.line("--format json gives the whole input.")
+	}
+}
+
+func (p *stressPage) legality(finding *stress.Finding) {
+	if finding.Validated {
+		return
+	}
+	p.line("Nothing validated this input, so check that it is legal.")
+	if finding.Unusual {
+		p.line("It goes beyond the signs, ranges, orders or characters of the problem's own inputs.")
+	}
+	if vote := finding.Vote; vote != nil {
+		p.line("Of %s asked, %d agreed with the reference.", text.Count(vote.Asked, "accepted program"), vote.Agreed)
 	}
 }
 

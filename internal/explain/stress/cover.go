@@ -37,13 +37,6 @@ func (s *session) explain(ctx context.Context) {
 			s.report.Findings = append(s.report.Findings, finding)
 		}
 	}
-	if len(s.report.Findings) > 0 && len(s.suite.Problem.Validators) == 0 && s.ShrinkTime > 0 {
-		warning := "%s has no validator, so nothing confirms that an input is legal"
-		if len(s.suite.Problem.Functions) == 0 {
-			warning += ", and only the generator's arguments were shrunk"
-		}
-		s.warn(warning, s.suite.Problem.Name)
-	}
 }
 
 func (s *session) describe(ctx context.Context, finding *Finding, in *input, targets []*subject, hints *hint.Finder) {
@@ -51,6 +44,14 @@ func (s *session) describe(ctx context.Context, finding *Finding, in *input, tar
 		finding.Text = new(string(in.data))
 	} else {
 		finding.Binary = in.data
+	}
+	finding.Validated, finding.Vote = s.inputs.validated(), in.vote
+	if in.call.tweaked {
+		finding.TweakOf = in.call.model.Name
+		finding.Unusual = !finding.Validated && !s.inputs.tweaks.For(in.call.model).IsUsual(string(in.data))
+	}
+	if s.suite.Problem.Reference != nil && s.suite.HasAnswer(in.trial) {
+		finding.trial = in.trial
 	}
 	var outcomes []runner.CaseResult
 	for _, sub := range targets {

@@ -8,24 +8,33 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"grader/cases"
 	"grader/internal/author"
+	"grader/internal/base/digest"
 	"grader/internal/base/text"
 	"grader/internal/explain/tweak"
 	"grader/internal/judge/jury"
 	"grader/problems"
 )
 
-// call is a call of the generator. The arguments of a guess are ours, so the generator may well refuse them.
+// call is where an input came from: a call of the generator, or a tweak.
+// The arguments of a guess are ours, so the generator may well refuse them.
 type call struct {
 	problems.Generate
 	guess bool
 	model *cases.Case // gives the input its settings, such as how its output is compared
+
+	tweaked bool // from the model's input
+
 }
 
 func (c call) String() string {
+	if c.tweaked {
+		return "a tweak of the case " + c.model.Name
+	}
 	return fmt.Sprintf("generate: %q, seed: %d", strings.Join(c.Args, " "), c.Seed)
 }
 
@@ -34,6 +43,7 @@ type input struct {
 	call  call
 	data  []byte
 	trial *cases.Case
+	vote  *Vote // once it has been taken
 }
 
 // inputs is an endless series, in which each depends only on the seed and its place.
@@ -43,10 +53,22 @@ type inputs struct {
 	calls []call // one for each list of generator arguments
 	exact bool   // the lists are used as they are
 	bare  bool   // the generator also works without arguments
+
+	tweaks *tweak.Source // with no examples, when there are to be no tweaks
+	reach  tweak.Reach   // the furthest
+
+	mu     sync.Mutex
+	faults map[int]error // by place: the reference's, on tweaks that the validator accepts
 }
 
 func newInputs(ctx context.Context, suite *cases.Suite, options Options) (*inputs, error) {
 	in := &inputs{suite: suite, seed: options.Seed, exact: len(options.Args) > 0}
+	if err := in.learnTweaks(ctx, options); err != nil {
+		return nil, err
+	}
+	if suite.Problem.Generator == nil {
+		return in, nil
+	}
 	fit := tweak.Models(suite)
 	for _, args := range options.Args {
 		for _, model := range fit {
@@ -100,11 +122,13 @@ const (
 
 // worksBare needs a validator, as a generator that lacks its arguments may print anything.
 func (in *inputs) worksBare(ctx context.Context) bool {
-	return len(in.suite.Problem.Validators) > 0 && !slices.ContainsFunc([]int64{3, 1009, largestSeed}, func(seed int64) bool {
-		_, err := in.generate(ctx, call{problems.Generate{Seed: seed}, true, in.calls[0].model})
+	return in.validated() && !slices.ContainsFunc([]int64{3, 1009, largestSeed}, func(seed int64) bool {
+		_, err := in.generate(ctx, call{Generate: problems.Generate{Seed: seed}, guess: true, model: in.calls[0].model})
 		return err != nil
 	})
 }
+
+func (in *inputs) validated() bool { return len(in.suite.Problem.Validators) > 0 }
 
 func (in *inputs) random(place uint64) *rand.Rand {
 	var key [32]byte
@@ -185,11 +209,16 @@ func (in *inputs) answered(ctx context.Context, c call, data []byte) (*input, er
 	if _, err := in.suite.Test(ctx, trial); err != nil {
 		return nil, fmt.Errorf("{%s}: %w", c, err)
 	}
-	return &input{c, data, trial}, nil
+	return &input{call: c, data: data, trial: trial}, nil
 }
 
-// at returns nil for a guess that came to nothing.
-func (in *inputs) at(ctx context.Context, place int) (*input, error) {
+func (c call) key(data []byte) string { return digest.Bytes(data) + tweak.CallKey(c.model) }
+
+// at returns nil for a guess that came to nothing, and may for an input whose key is known.
+func (in *inputs) at(ctx context.Context, place int, known map[string]bool) (*input, error) {
+	if in.isTweak(place) {
+		return in.tweaked(ctx, place, known), ctx.Err()
+	}
 	c := in.call(place)
 	data, err := in.generate(ctx, c)
 	if err != nil && c.guess {
@@ -198,7 +227,7 @@ func (in *inputs) at(ctx context.Context, place int) (*input, error) {
 		return nil, err
 	}
 	made, err := in.answered(ctx, c, data)
-	if err != nil && c.guess && len(in.suite.Problem.Validators) == 0 { // nothing says that the input is legal
+	if err != nil && c.guess && !in.validated() { // nothing says that the input is legal
 		return nil, ctx.Err()
 	}
 	return made, err

@@ -3,6 +3,7 @@ package stress
 import (
 	"slices"
 
+	"grader/cases"
 	"grader/internal/author"
 	"grader/runner"
 )
@@ -48,7 +49,7 @@ type Submission struct {
 	FailsCase   string `json:"fails_case,omitempty"`
 }
 
-// Finding is a legal input on which some submissions fail.
+// Finding is an input on which some submissions fail.
 type Finding struct {
 	Data []byte `json:"-"`
 	// JSON has the input as text, or else in base 64.
@@ -60,6 +61,12 @@ type Finding struct {
 	Seed          int64    `json:"generator_seed"`
 	OriginalBytes int      `json:"original_bytes"`
 	Shrunk        bool     `json:"shrunk"`
+	// TweakOf is the case that it came from, if not from the generator.
+	TweakOf string `json:"tweak_of,omitempty"`
+	// Validated is false when the problem has no validator. Then Vote and Unusual are all that speak for and against it.
+	Validated bool  `json:"validated"`
+	Vote      *Vote `json:"vote,omitempty"`
+	Unusual   bool  `json:"unusual,omitempty"`
 	// CutShort says that time ran out while shrinking.
 	CutShort bool `json:"shrinking_cut_short,omitempty"`
 
@@ -70,8 +77,9 @@ type Finding struct {
 	Wanted bool   `json:"-"`
 	Saved  *Saved `json:"saved,omitempty"`
 
-	raw  bool // the input is used byte for byte
-	call author.Call
+	raw   bool // the input is used byte for byte
+	call  author.Call
+	trial *cases.Case // if the reference has answered it
 }
 
 // Saved is the case that holds a finding.

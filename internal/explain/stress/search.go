@@ -2,13 +2,13 @@ package stress
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
 
-	"grader/internal/base/digest"
+	"grader/internal/base/lists"
 	"grader/internal/base/parallel"
-	"grader/internal/explain/tweak"
 	"grader/runner"
 )
 
@@ -17,6 +17,7 @@ const (
 	turnTime      = 250 * time.Millisecond
 	largestBatch  = 1024
 	heaviestBatch = 32 << 20
+	longestLull   = 500 // tweaks in a row that give nothing new: then there are no more to be had
 )
 
 // search gives each subject the same inputs in the same order, until it fails one or time is up.
@@ -27,20 +28,28 @@ func (s *session) search(ctx context.Context, subjects []*subject) error {
 	live := slices.Clone(subjects)
 	// However short the time, everyone gets one input: "nothing found" must mean that something was tried.
 	late := func() bool { return s.report.Inputs > 0 && time.Now().After(deadline) }
-	for place, size := 0, s.jobs; len(live) > 0 && !late(); {
+	lull := 0
+	for place, size := 0, s.jobs; len(live) > 0 && !late() && lull < longestLull; {
 		start := time.Now()
-		batch, fault := s.batch(ctx, place, size, late)
+		batch, fault := s.batch(ctx, place, size, seen, late)
 		place += size
 		weight := 0
 		batch = slices.DeleteFunc(batch, func(in *input) bool {
 			if in == nil {
 				return true
 			}
-			key := digest.Bytes(in.data) + tweak.CallKey(in.call.model)
+			key := in.call.key(in.data)
 			repeated := seen[key]
-			seen[key], weight, s.generated = true, weight+len(in.data), s.generated+1
+			seen[key], weight = true, weight+len(in.data)
+			if !in.call.tweaked {
+				s.generated++
+				s.different[key] = true
+			}
 			return repeated
 		})
+		if lull += size; len(batch) > 0 || len(s.inputs.calls) > 0 {
+			lull = 0
+		}
 		// A slow submission leaves once it has had its share of the time, or it would hold up all the others.
 		share := allowed / time.Duration(len(live))
 		for _, sub := range live {
@@ -63,23 +72,29 @@ func (s *session) search(ctx context.Context, subjects []*subject) error {
 		fitting := min(float64(size)*wanted.Seconds()/time.Since(start).Seconds(), float64(size*heaviestBatch/(weight+1)))
 		size = max(s.jobs, min(int(fitting), 2*size, largestBatch))
 	}
+	if lull >= longestLull && s.report.Inputs == 0 {
+		return errors.Join(s.inputs.tweakFault(), fmt.Errorf("no tweak of the inputs of %s is legal and has an answer; "+
+			"name a program that prints an input with generator: in problem.yaml", s.suite.Problem.Name))
+	}
 	return nil
 }
 
 // batch makes the inputs from a place on, up to the first fault of the problem's own programs.
-func (s *session) batch(ctx context.Context, place, size int, late func() bool) ([]*input, error) {
+func (s *session) batch(ctx context.Context, place, size int, seen map[string]bool, late func() bool) ([]*input, error) {
 	batch, faults := make([]*input, size), make([]error, size+1)
 	end := parallel.UntilFirst(ctx, s.jobs, size, func(i int) bool {
 		if late() {
 			return true
 		}
-		batch[i], faults[i] = s.inputs.at(ctx, place+i)
+		batch[i], faults[i] = s.inputs.at(ctx, place+i, seen)
 		return faults[i] != nil
 	})
 	return batch[:end], faults[end]
 }
 
+// tryBatch goes on to the first failure that counts.
 func (s *session) tryBatch(ctx context.Context, sub *subject, batch []*input, late func() bool) {
+	batch = lists.Filter(batch, func(in *input) bool { return in.vote == nil || in.vote.carries() })
 	outcomes := make([]*runner.CaseResult, len(batch)+1)
 	end := parallel.UntilFirst(ctx, s.jobs, len(batch), func(i int) bool {
 		if late() {
@@ -96,6 +111,11 @@ func (s *session) tryBatch(ctx context.Context, sub *subject, batch []*input, la
 	sub.Inputs++
 	if outcome.Verdict == runner.JE {
 		sub.unjudged(fmt.Sprintf("{%s}", batch[end].call), outcome)
+		return
+	}
+	if !s.counts(ctx, batch[end]) {
+		s.outvoted = append(s.outvoted, batch[end])
+		s.tryBatch(ctx, sub, batch[end+1:], late)
 		return
 	}
 	sub.Status, sub.failed = Failed, batch[end]

@@ -1,6 +1,7 @@
 package stress
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -8,6 +9,7 @@ import (
 	"grader/internal/author"
 	"grader/internal/base/digest"
 	"grader/internal/explain/shrink"
+	"grader/internal/explain/tweak"
 	"grader/internal/judge/kinds/function"
 	"grader/problems"
 	"grader/runner"
@@ -36,13 +38,17 @@ func (s *session) shrink(ctx context.Context, in *input, targets []*subject) (sm
 
 	ctx, cancel := context.WithTimeout(ctx, s.ShrinkTime)
 	defer cancel()
-	if in.call.model.Call {
+	switch {
+	case in.call.tweaked && !s.inputs.validated():
+		s.shrinkByTweaks(ctx, shrinker, in)
+	case in.call.model.Call:
 		s.shrinkArguments(ctx, shrinker)
-	} else if len(s.suite.Problem.Validators) == 0 {
+		s.shrinkByTweaks(ctx, shrinker, in) // a call that is code has no arguments
+	case !s.inputs.validated():
 		for round := 0; s.regenerate(ctx, shrinker, in.call, round, 48); round++ {
 			continue
 		}
-	} else {
+	default:
 		cutShort = s.regenerateAndEdit(ctx, shrinker, in.call)
 	}
 	cutShort = cutShort || ctx.Err() != nil
@@ -68,6 +74,34 @@ func (s *session) shrinkArguments(ctx context.Context, shrinker *shrink.Shrinker
 		_, shrank = shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
 			for smaller := range call.Smaller() {
 				if !yield(func() ([]byte, bool) { return []byte(smaller.String() + "\n"), true }) {
+					return
+				}
+			}
+		})
+	}
+}
+
+// shrinkByTweaks keeps an input's form, and a usual one usual, where no validator would.
+func (s *session) shrinkByTweaks(ctx context.Context, shrinker *shrink.Shrinker, in *input) {
+	const tries = 150
+	tweaker, reach := s.inputs.tweaks.For(in.call.model), s.inputs.reach
+	if tweaker == nil {
+		return
+	}
+	if !s.inputs.validated() && tweaker.IsUsual(string(in.data)) {
+		reach = tweak.Usual
+	}
+	for round, shrank := uint64(0), true; shrank; round++ {
+		r, best := s.inputs.random(1<<62+round), string(shrinker.Best())
+		_, shrank = shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
+			// The shortest first, as each that is taken costs a vote.
+			tweaked := make([]string, tries)
+			for i := range tweaked {
+				tweaked[i] = tweaker.Tweak(r, best, reach)
+			}
+			slices.SortFunc(tweaked, func(a, b string) int { return cmp.Or(len(a)-len(b), cmp.Compare(a, b)) })
+			for _, text := range tweaked {
+				if !yield(func() ([]byte, bool) { return []byte(text), true }) {
 					return
 				}
 			}
@@ -110,6 +144,9 @@ func (s *session) regenerateAndEdit(ctx context.Context, shrinker *shrink.Shrink
 
 // regenerate offers inputs from fresh seeds and lower arguments, the lowest first. It reports whether one was taken.
 func (s *session) regenerate(ctx context.Context, shrinker *shrink.Shrinker, from call, round, tries int) bool {
+	if len(s.inputs.calls) == 0 {
+		return false
+	}
 	r := s.inputs.random(1<<63 + uint64(round))
 	size := int64(len(shrinker.Best()))
 	_, taken := shrinker.Offer(ctx, func(yield func(shrink.Candidate) bool) {
@@ -119,7 +156,7 @@ func (s *session) regenerate(ctx context.Context, shrinker *shrink.Shrinker, fro
 				if len(args) == 0 && r.IntN(2) == 0 {
 					args = s.inputs.calls[r.IntN(len(s.inputs.calls))].Args
 				}
-				c := call{problems.Generate{Args: scale(args, ceiling, r), Seed: 1 + r.Int64N(largestSeed)}, true, from.model}
+				c := call{Generate: problems.Generate{Args: scale(args, ceiling, r), Seed: 1 + r.Int64N(largestSeed)}, guess: true, model: from.model}
 				if !yield(func() ([]byte, bool) {
 					data, err := s.inputs.print(ctx, c)
 					return data, err == nil
@@ -145,5 +182,6 @@ func (s *session) failsAlike(ctx context.Context, data []byte, targets []*subjec
 		}
 		w.outcomes = append(w.outcomes, now)
 	}
-	return w, s.dissenters(original.outcomes) == 0 || s.dissenters(w.outcomes) > 0
+	doubtStands := s.dissenters(original.outcomes) == 0 || s.dissenters(w.outcomes) > 0
+	return w, doubtStands && s.counts(ctx, w.in)
 }

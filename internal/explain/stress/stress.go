@@ -1,4 +1,4 @@
-// Package stress searches generated inputs for ones on which submissions fail, and makes them few and small.
+// Package stress searches generated and tweaked inputs for ones on which submissions fail, and makes them few and small.
 package stress
 
 import (
@@ -44,22 +44,25 @@ type Entrant struct {
 }
 
 // Check says what a problem lacks for a search.
-func Check(suite *cases.Suite) error {
+func Check(ctx context.Context, suite *cases.Suite, options Options) error {
 	fit := tweak.Models(suite)
 	needsReference := func(model *cases.Case) bool {
 		c := model.WithInput(nil)
 		return suite.HasAnswer(cases.Trial(c)) || slices.ContainsFunc(c.Writes, problems.Written.ByReference)
 	}
+	examples, err := tweak.Examples(ctx, suite) // a fault here is the search's to report
 	switch p := suite.Problem; {
-	case p.Generator == nil:
-		return fmt.Errorf("%s has no generator, so there are no inputs to try; "+
-			"name a program that prints one with generator: in problem.yaml", p.Name)
+	case p.Generator == nil && len(options.Args) > 0:
+		return fmt.Errorf("%s has no generator to take --args", p.Name)
+	case p.Generator == nil && len(examples) == 0 && err == nil:
+		return fmt.Errorf("%s has no generator, and no case with a short input or a call, and a whole answer, to tweak; "+
+			"add one, or name a program that prints an input with generator: in problem.yaml", p.Name)
 	case len(fit) == 0:
 		return fmt.Errorf("every case of %s has a contains or a regex, which the reference cannot give for a new input; "+
 			"add a case whose answer is all that the reference prints", p.Name)
 	case p.Reference == nil && slices.ContainsFunc(fit, needsReference):
 		return fmt.Errorf("%s has no reference, so nothing can answer a new input; "+
-			"name a right solution with reference: in problem.yaml", p.Name)
+			"name a right solution with reference: in problem.yaml, or give stress one with --reference", p.Name)
 	}
 	return nil
 }
@@ -70,7 +73,10 @@ type session struct {
 	suite     *cases.Suite
 	jobs      int
 	inputs    *inputs
-	generated int // repeats included
+	generated int // by the generator, repeats included
+	different map[string]bool
+	voters    []*runner.Submission
+	outvoted  []*input
 	subjects  []*subject
 	report    *Report
 }
@@ -91,11 +97,12 @@ func Run(ctx context.Context, suite *cases.Suite, entrants []Entrant, options Op
 	if options.Progress == nil {
 		options.Progress = func(string, string) (func(int, int), func()) { return func(int, int) {}, func() {} }
 	}
-	s := &session{Options: options, suite: suite, jobs: suite.Jury.Jobs(), report: &Report{Format: reportFormat,
+	s := &session{Options: options, suite: suite, different: map[string]bool{}, jobs: suite.Jury.Jobs(), report: &Report{Format: reportFormat,
 		Problem: suite.Problem.Name, Seed: options.Seed, Class: options.Class, Findings: []*Finding{}, Warnings: []string{}}}
 	if err := s.admit(ctx, entrants); err != nil {
 		return nil, err
 	}
+	s.chooseVoters(ctx)
 	_, finish := s.Progress("searching", "")
 	start := time.Now()
 	err := s.search(ctx, s.with(Passed))
@@ -107,11 +114,32 @@ func Run(ctx context.Context, suite *cases.Suite, entrants []Entrant, options Op
 	_, finish = s.Progress("shrinking", "")
 	defer finish()
 	s.explain(ctx)
-	if s.generated >= 20 && s.generated > 10*s.report.Inputs && len(s.with(Passed)) > 0 && len(s.with(Failed)) == 0 {
-		s.warn("the generator gave only %s in %d calls; does it use its last argument, the seed?",
-			text.Count(s.report.Inputs, "different input"), s.generated)
-	}
+	s.addWarnings()
 	return s.report, ctx.Err()
+}
+
+func (s *session) addWarnings() {
+	name := s.suite.Problem.Name
+	if s.generated >= 20 && s.generated > 10*len(s.different) && len(s.with(Passed)) > 0 && len(s.with(Failed)) == 0 {
+		s.warn("the generator gave only %s in %d calls; does it use its last argument, the seed?",
+			text.Count(len(s.different), "different input"), s.generated)
+	}
+	if err := s.inputs.tweakFault(); err != nil {
+		s.warn("%v", err)
+	}
+	if len(s.outvoted) > 0 {
+		shortest := slices.MinFunc(s.outvoted, func(a, b *input) int { return len(a.data) - len(b.data) })
+		s.warn("passed over %s on which most accepted programs differ from the reference, such as %.200q; "+
+			"if that is legal, either they are wrong or the reference is", text.Count(len(s.outvoted), "input"), shortest.data)
+	}
+	switch {
+	case s.inputs.validated():
+	case s.inputs.reach == tweak.Usual && len(s.inputs.calls) == 0:
+		s.warn("%s has no validator, so tweaks kept to the signs, ranges and orders of its own inputs; "+
+			"to go further, add a validator, or a case with a zero, a negative number or an empty list", name)
+	case len(s.report.Findings) > 0:
+		s.warn("%s has no validator, so nothing confirms that an input is legal", name)
+	}
 }
 
 func (s *session) warn(format string, args ...any) {

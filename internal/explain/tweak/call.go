@@ -168,7 +168,7 @@ func (s signature) read(text string) *reading {
 			in.size = len(b.items)
 		}
 		sure := s.ragged[kind] || b.isArgument() && (text[b.open] != '(' || len(s.lengths[kind]) > 1)
-		in.lists = append(in.lists, list{len(b.items), kind, !sure, func(order []int) string {
+		in.lists = append(in.lists, list{len(b.items), kind, !sure, text[b.open], func(order []int) string {
 			arranged := b.arranged(text, order)
 			if counter < 0 {
 				return text[:b.open] + arranged + text[b.close+1:]

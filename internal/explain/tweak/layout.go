@@ -122,7 +122,8 @@ func (l layout) read(text string) *reading {
 			name := fmt.Sprint(counter, kind)
 			in.words[counter].counts, sure, taken[name] = true, l.proven[kind] && !taken[name], true
 		}
-		in.lists = append(in.lists, list{found.Length, kind, !sure, func(order []int) string { return string(found.Pick(order)) }})
+		pick := func(order []int) string { return string(found.Pick(order)) }
+		in.lists = append(in.lists, list{length: found.Length, kind: kind, guess: !sure, pick: pick})
 	}
 	isCounted := false
 	for i := range in.words {

@@ -33,6 +33,7 @@ type list struct {
 	length int
 	kind   string // the same for lists that play one part
 	guess  bool   // only a validator can tell whether it is a list
+	mark   byte   // in a call, its opening bracket
 	pick   func(order []int) string
 }
 

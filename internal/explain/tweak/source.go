@@ -14,6 +14,11 @@ import (
 // largestExample keeps a tweak cheaper than a run.
 const largestExample = 8 << 10
 
+// CanTweak reports whether an input is short text.
+func CanTweak(input []byte) bool {
+	return len(input) > 0 && len(input) <= largestExample && utf8.Valid(input)
+}
+
 // Example is a legal input, and the case whose settings go with it.
 type Example struct {
 	Text  string
@@ -53,7 +58,7 @@ func Examples(ctx context.Context, suite *cases.Suite) ([]Example, error) {
 		}
 		e := Example{string(data), c}
 		key := Example{e.Text, models[i]}
-		if len(data) > 0 && len(data) <= largestExample && utf8.Valid(data) && !seen[key] {
+		if CanTweak(data) && !seen[key] {
 			examples, seen[key] = append(examples, e), true
 		}
 	}

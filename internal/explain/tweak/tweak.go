@@ -3,10 +3,8 @@
 package tweak
 
 import (
-	"cmp"
 	"math/rand/v2"
 	"slices"
-	"strings"
 
 	"grader/internal/base/lists"
 )
@@ -143,7 +141,7 @@ func (c change) row(row []int) map[int]string {
 	words := lists.Map(row, func(i int) word { return c.in.words[i] })
 	switch how := c.IntN(6); {
 	case how == 0:
-		slices.SortStableFunc(words, func(a, b word) int { return cmp.Or(cmp.Compare(a.value, b.value), strings.Compare(a.text, b.text)) })
+		slices.SortStableFunc(words, compare)
 		if c.IntN(2) == 0 {
 			slices.Reverse(words)
 		}

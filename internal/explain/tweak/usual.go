@@ -26,6 +26,7 @@ type slot struct {
 	different set[string]
 	low, high float64
 	longest   int
+	numbers   int // among the words
 }
 
 // order counts the neighbours of which the second is the larger, and the smaller.
@@ -51,6 +52,7 @@ func learnHabits(examples []*reading, isCall bool) habits {
 			s.words, s.different[w.text] = append(s.words, w), true
 			if w.number {
 				s.low, s.high = min(s.low, w.value), max(s.high, w.value)
+				s.numbers++
 			} else {
 				s.longest, h.letters = max(s.longest, len(w.text)), append(h.letters, []rune(w.text)...)
 			}
