@@ -58,7 +58,7 @@ func (j *Jury) listOn(ctx context.Context, s *solution, plan *program.Plan, t *T
 	if s.isReference {
 		args = j.problem.Reference.Args
 	}
-	data, err := j.Remember(digest.Of("lists", version.Version, j.OutcomeKey(plan), args, test, j.Isolation()), func() ([]byte, error) {
+	data, err := j.Remember(digest.Of("lists", version.Version, plan.Key, args, test, j.Isolation()), func() ([]byte, error) {
 		tests, err := j.runProbe(ctx, plan, args, t)
 		if err != nil {
 			return nil, err

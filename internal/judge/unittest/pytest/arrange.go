@@ -1,6 +1,7 @@
 package pytest
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -14,9 +15,10 @@ func arrange(s *unittest.Suite, h *submission.Harnessed, own []submission.File) 
 	h.Entry = unittest.DriverFolder + "/run_tests.py"
 	// This takes the place of the student's.
 	h.Files = append(h.Files, submission.File{Path: unittest.DriverFolder + "/pytest.ini", Data: []byte("[pytest]\n")})
-	for _, name := range []string{"grader_gradescope.py", "grader_loading.py", "grader_tricks.py"} {
-		data, _ := embedded.ReadFile("drivers/" + name) // a test runs each
-		h.Files = append(h.Files, submission.File{Path: unittest.DriverFolder + "/" + name, Data: data})
+	parts, _ := fs.Glob(embedded, "drivers/grader_*.py") // the pattern is valid
+	for _, name := range parts {
+		data, _ := embedded.ReadFile(name) // a test runs each
+		h.Files = append(h.Files, submission.File{Path: unittest.DriverFolder + "/" + path.Base(name), Data: data})
 	}
 	var paths, tests, modules []string
 	for _, f := range own {

@@ -18,6 +18,8 @@ from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple  # 
 
 from grader_gradescope import imitate_gradescope, marks_of  # noqa: E402
 from grader_loading import Loader  # noqa: E402
+from grader_modules import Modules  # noqa: E402
+from grader_output import keep_output  # noqa: E402
 from grader_tricks import Watcher  # noqa: E402
 
 sys.path.remove(OWN)
@@ -27,7 +29,6 @@ FILE = os.path.join(ROOT, "{{file}}")
 STUDENTS_FILES = "{{files}}".split(":")
 TEACHERS_FILES = "{{tests}}".split(":")
 MODULES = "{{imports}}".split(":")
-IMPORTS = list(dict.fromkeys(module.partition(".")[0] for module in MODULES))
 DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
 LONGEST = 4000
 
@@ -141,63 +142,22 @@ def trace_of(error: BaseException) -> str:
     return "".join(lines).replace(os.getcwd() + "/", "")
 
 
-def link(name: str, target: str) -> None:
-    if not os.path.lexists(name):
-        os.symlink(os.path.join(ROOT, target), name)
-
-
 def expose_submission(loader: Loader) -> None:
-    """Lets tests import the student's files, and find them in the working folder."""
-    os.environ["PATH"] = os.path.dirname(sys.executable) + ":" + os.environ.get("PATH", "")
-    for file in STUDENTS_FILES:
-        link(file.partition("/")[0], file.partition("/")[0])
-    sys.path[:0] = [os.path.dirname(FILE), ROOT]
-    sys.path.append(os.getcwd())
-    unclaimed = [file for file in STUDENTS_FILES if file.partition("/")[0].partition(".")[0] not in IMPORTS]
-    find_modules(MODULES, unclaimed)
-    loader.install()
-    import_module = importlib.import_module
-
-    def import_by_name(name: str, package: Optional[str] = None) -> types.ModuleType:
-        if loader.is_teachers(sys._getframe(1).f_code.co_filename):
-            find_modules([name], unclaimed)
-        return import_module(name, package)
-
-    importlib.import_module = import_by_name
-
-
-def find_modules(modules: List[str], unclaimed: List[str]) -> None:
-    """A module or package that the tests lack may lie in a folder, or be the only file under another name."""
-    for name in dict.fromkeys(module.partition(".")[0] for module in modules):
-        if not name or name in sys.modules or importlib.util.find_spec(name):
-            continue
-        above = [os.path.join(ROOT, file.partition("/" + name + "/")[0]) for file in unclaimed if "/" + name + "/" in file]
-        if above:
-            sys.path.append(min(above, key=len))
-            continue
-        if name not in modules:  # it is a package, whose modules were handed in without their folder
-            inner = [module.split(".")[1:] for module in modules if module.startswith(name + ".")]
-            ends = ["/" + "/".join(parts[:n]) + end for parts in inner for n in range(len(parts), 0, -1) for end in (".py", "/__init__.py")]
-            found = [("/" + file)[1:-len(end)] for end in ends for file in sorted(unclaimed, key=len) if ("/" + file).endswith(end)]
-            for folder in found[:1]:
-                link(name, folder)
-                importlib.invalidate_caches()
-            continue
-        named = [file for file in unclaimed if os.path.basename(file).lower() == name.lower() + ".py"]
-        for file in sorted(named, key=len)[:1] or (unclaimed[:1] if len(STUDENTS_FILES) == 1 else []):
-            link(name + ".py", file)
-            sys.path.append(os.path.dirname(os.path.join(ROOT, file)))
-            unclaimed.remove(file)
-            importlib.invalidate_caches()
+    Modules(ROOT, STUDENTS_FILES, MODULES).expose(loader, os.path.dirname(FILE))
 
 
 def run_unittest(reporter: Reporter) -> None:
+    printed = keep_output()
+    reporter.stdout = sys.stdout
+
     class Result(unittest.TestResult):
         unready: Optional[BaseException] = None  # why the class or the module could not be set up
         ran = False
         rows_passed = rows_skipped = False
 
         def startTest(self, test: Any) -> None:
+            reporter.mark(reporter.current)  # which flushes what setting up has printed
+            printed.clear()
             self.ran, self.rows_passed, self.rows_skipped = True, False, False
 
         def stopTest(self, test: Any) -> None:
