@@ -49,6 +49,7 @@ type Traits struct {
 	SelfChecking bool // a test makes its own calls and checks, so it has no input and no answer
 	Driven       bool // a driver calls the submission's code, so main does not run and what is printed does not count
 	Values       bool // the input is a call and the answer a value, and neither has a form in a file
+	GradesTests  bool // the submission is tests, which run on the problem's own solutions
 }
 
 // Secrets is what students must not learn of a case, whether or not its group is hidden.

@@ -31,6 +31,8 @@ func (v *verifier) unitTests(ctx context.Context) {
 		switch proof := v.Jury.Prove(ctx, t, nil); {
 		case proof.Failure != nil:
 			return finding(Failed, c, proof.Failure.Err.Error())
+		case !proof.Passed && c.Traits().GradesTests:
+			return finding(Warning, c, "no tests are known to catch it; list your own under submissions:, with expect: AC")
 		case !proof.Passed:
 			return finding(Warning, c, "no solution shows that it can be passed; give the problem a reference")
 		}
@@ -38,7 +40,7 @@ func (v *verifier) unitTests(ctx context.Context) {
 	})
 	var shared []*Finding
 	for _, c := range v.usable {
-		if c.Traits().SelfChecking && !c.Group.Hidden && len(c.Secrets().Files) > 0 {
+		if c.Traits().SelfChecking && !c.Traits().GradesTests && !c.Group.Hidden && len(c.Secrets().Files) > 0 {
 			shared = append(shared, &Finding{Status: Warning, Message: text.Visible(c.Origin() + " needs the hidden " +
 				text.List(c.Secrets().Files) + ", so students see only its verdicts, and export student leaves it out; " +
 				"list a helper that they may read under public:, and move hidden tests and their data to files of their own")})

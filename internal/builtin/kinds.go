@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"grader/internal/judge/jury"
+	"grader/internal/judge/kinds/catches"
 	"grader/internal/judge/kinds/function"
 	"grader/internal/judge/kinds/results"
 	"grader/internal/judge/kinds/rule"
@@ -14,5 +15,6 @@ func init() {
 		function.Kind,
 		unit.Kind,
 		results.Kind,
+		catches.Kind,
 	)
 }

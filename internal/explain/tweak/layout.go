@@ -157,6 +157,8 @@ func (l layout) varies(items shrink.Items) bool {
 func (l layout) slot(w word, index int) string {
 	const mostFields = 8 // more words than this are a list, though every example has as many
 	switch {
+	case w.counts:
+		return "count " + w.place()
 	case l.sameWords && index < mostFields:
 		return fmt.Sprint("word ", index)
 	case w.line == 0 && l.sameHead && w.column < mostFields:

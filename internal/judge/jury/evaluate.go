@@ -46,6 +46,8 @@ type Ruling struct {
 	Hold         string              // why the verdict, even an AC, may not be right: the grade then waits for staff
 	Difference   *compare.Difference // of a built-in comparison
 	Places       []rules.Breach      // of broken rules, or a memory error
+	// NothingToTest says that the program lacks the tests which this test would grade. A solution may, and so proves nothing.
+	NothingToTest bool
 
 	// Under WA: what was wrong, when that is not standard output; what it held; and the text that it lacked.
 	Subject   string

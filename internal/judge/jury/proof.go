@@ -96,6 +96,9 @@ func (j *Jury) runSolution(ctx context.Context, s *solution, plan *program.Plan,
 		return Proof{}
 	}
 	o, ruling, err := j.try(ctx, p, t, RunOptions{})
+	if ruling.NothingToTest {
+		return Proof{}
+	}
 	referenceMetLimit := func() bool { return s.isReference && (ruling.Verdict == TLE || ruling.Verdict == MLE) }
 	if err == nil && ruling.Verdict != AC && !referenceMetLimit() { // a whole class's grades must not hang on a warm runtime or a busy machine
 		o, ruling, err = j.try(sandbox.Cold(ctx), p, t, RunOptions{Alone: ruling.Verdict == TLE || ruling.Verdict == JE})

@@ -1,0 +1,112 @@
+package catches
+
+import (
+	"slices"
+	"strings"
+
+	"grader/internal/judge/unittest"
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
+)
+
+// disguised returns a solution that behaves as one, and also has the text of the other: the lines in which that differs
+// stand in their places as comments. A test that looks for some text finds it in both disguises, or in neither,
+// and one that wants a length or a digest fails on the disguised right solution.
+func disguised(own, other *submission.Source) *submission.Source {
+	changed := *own
+	changed.Files = slices.Clone(own.Files)
+	for i, f := range own.Files {
+		language, text, others := unittest.LanguageOf(f.Path), string(f.Data), string(other.Files[i].Data)
+		if language != nil && language.LineComment != "" && text != others {
+			changed.Files[i].Data = []byte(withComments(language, text, others))
+		}
+	}
+	return &changed
+}
+
+func withComments(language *syntax.Language, own, other string) string {
+	lines, others := strings.Split(own, "\n"), strings.Split(other, "\n")
+	above := make([]string, len(lines)+1) // the comments before each line
+	open := openLines(language, own, lines)
+	for i, at := range places(lines, others) {
+		if at < 0 {
+			continue
+		}
+		for at > 0 && !open[at] {
+			at--
+		}
+		if at == 0 && strings.HasPrefix(own, "#!") {
+			at = len(lines)
+		}
+		code := strings.TrimLeft(others[i], " \t")
+		above[at] += others[i][:len(others[i])-len(code)] + language.LineComment + " " + code + " .\n" // so that no backslash ends it
+	}
+	var out strings.Builder
+	for i, line := range lines {
+		out.WriteString(above[i] + line + "\n")
+	}
+	return out.String() + above[len(lines)]
+}
+
+// openLines says before which lines a comment may stand: not within a string or a comment, nor after a backslash.
+func openLines(language *syntax.Language, source string, lines []string) []bool {
+	open := make([]bool, len(lines)+1)
+	for i := range open {
+		open[i] = i == 0 || !strings.HasSuffix(lines[i-1], `\`)
+	}
+	code, comments := language.Tokenize(source)
+	for _, t := range slices.Concat(code, comments) {
+		for more := range strings.Count(t.Text, "\n") {
+			open[t.Line+more] = false
+		}
+	}
+	for i := 1; i < len(code); i++ { // between the tags of JSX, a comment would be text
+		for line := code[i-1].Line; language.Templates && line < code[i].Line && (code[i-1].Is(">") || code[i].Is("<")); line++ {
+			open[line] = false
+		}
+	}
+	return open
+}
+
+// places aligns two versions of a file. For each of the other's lines it gives the own line before which it belongs, or -1 if both have it.
+func places(own, other []string) []int {
+	at := slices.Repeat([]int{-1}, len(other))
+	next := 0
+	for i, line := range other {
+		const nearby = 30 // lines; beyond them an equal line is another one
+		if skipped := slices.Index(own[next:min(len(own), next+nearby)], line); skipped == 0 || skipped > 0 && len(strings.TrimSpace(line)) > 2 {
+			next += skipped + 1
+		} else {
+			at[i] = next
+		}
+	}
+	return at
+}
+
+// A disguise has the syntax tree and the bytecode of what it hides, so no run shows that a test reads those.
+var (
+	structureWords   = []string{"__code__", "__doc__", "getsource", "getsourcelines", "include_str", "include_bytes"}
+	structureImports = []string{"ast", "dis", "tokenize", "marshal", "go/ast", "go/parser", "go/scanner", "acorn"}
+)
+
+// readsStructure returns the word by which some tests seem to look into the code, or "".
+func readsStructure(suites []*unittest.Suite) string {
+	for _, s := range suites {
+		for _, f := range s.Files() {
+			language := unittest.LanguageOf(f.Path)
+			if language == nil {
+				continue
+			}
+			code, _ := language.Tokenize(string(f.Data))
+			if i := slices.IndexFunc(code, func(t syntax.Token) bool { return t.Is(structureWords...) }); i >= 0 {
+				return code[i].Text
+			}
+			for _, imported := range unittest.ImportsOf(language, string(f.Data)) {
+				if module, _, _ := strings.Cut(imported, "."); slices.Contains(structureImports, module) {
+					return module
+				}
+			}
+		}
+	}
+	return ""
+}

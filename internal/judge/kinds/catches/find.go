@@ -1,0 +1,84 @@
+package catches
+
+import (
+	"encoding/json"
+	"path"
+	"slices"
+	"testing/fstest"
+
+	"grader/internal/base/lists"
+	"grader/internal/base/text"
+	"grader/internal/judge/unittest"
+	"grader/internal/submission"
+	"grader/problems"
+)
+
+var testWord = text.Pattern(`(?:^|[^a-zA-Z])(?:tests?|specs?)(?:$|[^a-z])|Test`)
+
+func isTestName(file string) bool { return testWord().MatchString(file) }
+
+// suites finds the student's files of tests.
+func (e *entry) suites(handedIn []submission.File) (found []*unittest.Suite) {
+	isSolution := func(f submission.File) bool {
+		return slices.ContainsFunc(e.right.source.Files, func(own submission.File) bool {
+			return path.Base(own.Path) == path.Base(f.Path) && !isTestName(own.Path) && unittest.LanguageOf(own.Path) != nil
+		})
+	}
+	// The student's own solution must not come along as a helper, and be tested in place of ours.
+	helpers := lists.Filter(handedIn, func(f submission.File) bool { return !isSolution(f) })
+	for _, f := range handedIn {
+		if unittest.LanguageOf(f.Path) == nil && !isTestName(f.Path) {
+			continue
+		}
+		s := e.suiteOf(f, helpers)
+		if s == nil {
+			continue
+		}
+		framework := s.Framework()
+		inline := framework.Support().Reduce != nil // its tests may stand in a solution's file
+		tests, fault := framework.Find(s.File, s.Support)
+		mayHaveTests := !framework.ReadsSource() && (inline || isTestName(f.Path))
+		if (len(tests) > 0 || fault != nil || mayHaveTests) && (inline || !isSolution(f)) {
+			found = append(found, s)
+		}
+	}
+	return found
+}
+
+// suiteOf reads a file as a problem would that named it under tests. So every framework finds its helpers in its own way.
+func (e *entry) suiteOf(f submission.File, helpers []submission.File) *unittest.Suite {
+	const spec, reference = unittest.DriverFolder + ".yaml", unittest.DriverFolder
+	files := fstest.MapFS{}
+	for _, own := range e.right.source.Files {
+		files[path.Join(reference, own.Path)] = &fstest.MapFile{Data: own.Data}
+		if isSettings(own.Path) {
+			files[own.Path] = &fstest.MapFile{Data: own.Data}
+		}
+	}
+	for _, own := range append(slices.Clip(helpers), f) {
+		if !unittest.HasPart(own.Path, reference) {
+			files[own.Path] = &fstest.MapFile{Data: own.Data}
+		}
+	}
+	item := map[string]string{"tests": f.Path}
+	if e.Framework != "" {
+		if language := unittest.LanguageOf(f.Path); language == nil || language.ID != unittest.Named(e.Framework).Language {
+			return nil
+		}
+		item["framework"] = e.Framework
+	}
+	written, _ := json.Marshal(map[string]any{"reference": reference, "cases": []any{item}}) // only strings
+	files[spec] = &fstest.MapFile{Data: written}
+	p, err := problems.Load(files, spec)
+	if err != nil || len(p.Probes()) == 0 { // it shows no framework
+		return nil
+	}
+	return p.Probes()[0].Case.Unit.Suite
+}
+
+func isSettings(file string) bool {
+	return slices.ContainsFunc(unittest.Builtin(), func(f unittest.Framework) bool {
+		is := f.Support().IsSettings
+		return is != nil && is(file)
+	})
+}
