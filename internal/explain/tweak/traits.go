@@ -123,16 +123,20 @@ func (w word) traits() []string {
 	if len(runes) == 0 {
 		return traits
 	}
-	unlike, doubled := 0, false
+	unlike, run, longestRun := 0, 0, 0
 	for i, r := range runes {
 		traits = append(traits, "has "+class(string(r)))
-		doubled = doubled || i > 0 && runes[i-1] == r
+		if i == 0 || runes[i-1] != r {
+			run = 0
+		}
+		run++
+		longestRun = max(longestRun, run)
 		if r != runes[len(runes)-1-i] {
 			unlike++
 		}
 	}
 	last := runes[len(runes)-1]
-	return append(traits, "starts "+class(text), "ends "+class(string(last)), fmt.Sprint("doubled ", doubled),
+	return append(traits, "starts "+class(text), "ends "+class(string(last)), fmt.Sprint("run ", lengthClass(longestRun)),
 		fmt.Sprint("mirror ", min(unlike, 3), len(runes)%2, runes[0] == last))
 }
 
@@ -190,6 +194,7 @@ func relation(a, b word) []string {
 		shared++
 	}
 	return []string{fmt.Sprint("within ", min(strings.Count(b.text, a.text), 3), strings.Contains(b.text, a.text+a.text)),
+		fmt.Sprint("run ", strings.Contains(b.text, strings.Repeat(a.text, 4))),
 		fmt.Sprint("ends ", strings.HasPrefix(b.text, a.text), strings.HasSuffix(b.text, a.text)),
 		fmt.Sprint("shared ", min(shared, 2), min(len(b.text)-shared, 2))}
 }

@@ -123,7 +123,7 @@ func arrangement(r *rand.Rand, length int) []int {
 	case 6:
 		return slices.Insert(order, oneOf(r, i, j, 0, length), i)
 	case 7:
-		return slices.Insert(order, i, i, i)
+		return slices.Insert(order, i, slices.Repeat([]int{i}, oneOf(r, 2, 2, 5, 12))...)
 	case 8:
 		return mirror
 	case 9:
