@@ -35,6 +35,10 @@ func unitTests(methods string) string {
 		"class Sums(unittest.TestCase):\n    " + methods + "\n"
 }
 
+func ownTests(claim string) string {
+	return "import unittest\nclass Sums(unittest.TestCase):\n    def test_add(self):\n        import sums\n        assert sums.add" + claim + "\n"
+}
+
 var agreements = []agreement{
 	{name: "every key", input: "55 5", from: `answer: "403.0"`, to: `answer: "403.1"`},
 	{
@@ -229,6 +233,26 @@ submissions: [{path: mine.py, expect: AC}, {path: wrong.py, expect: WA}]
 echo 1 2 | sh add.sh | grep -qx $1 && echo ok small || echo not ok small
 `},
 		from: "check.sh 3", to: "check.sh 4",
+	},
+	{
+		name: "catches",
+		spec: `reference: sums.py
+generator: generate.sh
+groups:
+  - {name: program, cases: [{generate: "900"}]}
+  - {name: tests, hidden: true, cases: [{catches: [bugs/times.py, bugs/first.py], framework: unittest}]}
+submissions: [{path: right.py, expect: AC}, {path: wrong.py, expect: WA}]
+`,
+		files: testkit.Files{
+			"sums.py":       "def add(a, b):\n    return a + b\n" + pythonMain,
+			"bugs/times.py": "def add(a, b):\n    return a * b\n",
+			"bugs/first.py": "def add(a, b):\n    return a\n",
+			"bugs/size.py":  "def add(a, b):\n    return abs(a + b)\n",
+			"right.py":      ownTests("(1, 2) == 3") + "def add(a, b):\n    return a + b\n" + pythonMain,
+			"wrong.py":      ownTests("(2, 2) == 4") + "def add(a, b):\n    return a - b\n" + pythonMain,
+		},
+		right: "right.py", wrong: "wrong.py", needs: []string{"python3"},
+		from: "bugs/first.py", to: "bugs/size.py",
 	},
 	{
 		name: "rules",
