@@ -2,11 +2,16 @@ package builtin
 
 import (
 	"grader/internal/judge/unittest"
+	"grader/internal/judge/unittest/doctest"
 	"grader/internal/judge/unittest/googletest"
 	"grader/internal/judge/unittest/gotest"
+	"grader/internal/judge/unittest/jest"
 	"grader/internal/judge/unittest/junit"
+	"grader/internal/judge/unittest/mocha"
 	"grader/internal/judge/unittest/node"
+	"grader/internal/judge/unittest/nodetest"
 	"grader/internal/judge/unittest/pytest"
+	"grader/internal/judge/unittest/vitest"
 )
 
 func init() {
@@ -16,5 +21,10 @@ func init() {
 		gotest.Family,
 		googletest.Family,
 		node.Family,
+		jest.Family,
+		vitest.Family,
+		mocha.Family,
+		nodetest.Family,
+		doctest.Family,
 	)
 }

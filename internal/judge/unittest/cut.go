@@ -14,7 +14,9 @@ import (
 // The users are other files that need this one. It fails where the other tests cannot do without them, as with rows of one test.
 func (s *Suite) Without(ids []string, users []submission.File) (file submission.File, ok bool) {
 	f, language := s.Framework(), LanguageOf(s.File.Path)
-	if language == nil {
+	if reduce := f.Support().Reduce; reduce != nil {
+		return reduce(s.File, ids), true
+	} else if language == nil {
 		return s.File, false
 	}
 	before, _ := f.Find(s.File, s.Support)

@@ -125,7 +125,7 @@ func read(v yamlfile.Value, f Framework) Framework {
 // Library is what a build needs of the machine.
 func (f Framework) Library() submission.Library {
 	return submission.Library{Name: f.Name, Language: f.Language, Needs: f.Needs,
-		Class: f.Class, Classpath: f.Classpath, Link: f.Link, Package: f.Package}
+		Class: f.Class, Classpath: f.Classpath, Link: f.Link, Package: f.Package, Runtime: f.Support().Runtime}
 }
 
 func (f Framework) driver() string {

@@ -60,7 +60,7 @@ func (s *Suite) Harness(_ string, files []submission.File) []submission.Harnesse
 	}
 	h, f := submission.Harnessed{Work: files[0].Path, Files: s.Files(), Uses: []string{s.File.Path}}, s.Framework()
 	values := []string{"{{file}}", s.File.Path}
-	if arrange := supportFor(f.Language).Arrange; arrange != nil {
+	if arrange := f.Support().Arrange; arrange != nil {
 		values = append(values, arrange(s, &h, files)...)
 	} else {
 		h.Entry = "grader_tests" + path.Ext(f.Driver)

@@ -21,8 +21,6 @@ import (
 	"grader/problems"
 )
 
-const largestTestFile = 4 << 20
-
 type reader struct{ *problems.Loader }
 
 func (l reader) Finish() {
@@ -139,7 +137,7 @@ func (l reader) testFiles(v yamlfile.Value) []string {
 		return []string{l.File(v)}
 	}
 	files, err := doublestar.Glob(l.Problem.FS, pattern, doublestar.WithNoFollow(), doublestar.WithFilesOnly())
-	files = slices.DeleteFunc(files, func(file string) bool { return junk.Hidden(file) || strings.Contains(file, "__pycache__/") })
+	files = slices.DeleteFunc(files, func(file string) bool { return junk.Hidden(file) || unittest.HasPart(file, "node_modules") })
 	if err != nil {
 		v.Fail("close every [ and {", "tests is not a valid pattern: %s", yamlfile.Quote(pattern))
 	} else if len(files) == 0 {
@@ -157,7 +155,6 @@ func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, files []st
 		return l.readSource(v, name)
 	}
 	s.File = read(file)
-	s.Support = l.support(s.File, read)
 	switch ext := path.Ext(stated.String()); {
 	case ext == ".yaml" || ext == ".yml":
 		description := l.File(stated)
@@ -168,6 +165,12 @@ func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, files []st
 	case stated.Present():
 		s.Builtin = stated.Choice(unittest.Names()...)
 	default:
+		s.Builtin = unittest.Claimed(l.project(), s.File)
+	}
+	if reduce := s.Framework().Support().Reduce; reduce != nil {
+		s.File = reduce(s.File, nil)
+	}
+	if s.Support = l.support(&s, read); s.Builtin == "" && !stated.Present() {
 		s.Builtin = unittest.Detect(s.File, s.Support).Name
 	}
 	if s.Framework().Name == "" && file == path.Clean(v.String()) && !l.Errors.Any() {
@@ -178,8 +181,11 @@ func (l reader) suite(m yamlfile.Map, file string) (s unittest.Suite, files []st
 }
 
 // support reads the files that a file of tests uses, and those that they use.
-func (l reader) support(f submission.File, read func(name string) submission.File) []submission.File {
-	all, layout := []submission.File{f}, unittest.LayoutOf(f)
+func (l reader) support(s *unittest.Suite, read func(name string) submission.File) []submission.File {
+	if brings := s.Framework().Support().Brings; brings != nil {
+		return lists.Map(brings(l.project(), s.File), read)
+	}
+	all, layout := []submission.File{s.File}, unittest.LayoutOf(s.File)
 	for i := 0; i < len(all); i++ {
 		for _, name := range l.usedBy(all[i], layout) {
 			if !slices.ContainsFunc(all, func(known submission.File) bool { return known.Path == name }) {
@@ -192,12 +198,12 @@ func (l reader) support(f submission.File, read func(name string) submission.Fil
 
 // readSource gives a text file plain line ends, so that no checkout changes a digest.
 func (l reader) readSource(at yamlfile.Value, name string) submission.File {
-	data, err := fspath.ReadAtMost(l.Problem.FS.Open, name, largestTestFile+1)
+	data, err := fspath.ReadAtMost(l.Problem.FS.Open, name, unittest.LargestFile+1)
 	switch {
 	case err != nil && !l.Errors.Any():
 		at.Fail("", "%s %s", yamlfile.Quote(name), yamlfile.Cause(err))
-	case len(data) > largestTestFile:
-		at.Fail("pass large data as a given file", "%s is larger than %s", yamlfile.Quote(name), text.Size(largestTestFile))
+	case len(data) > unittest.LargestFile:
+		at.Fail("pass large data as a given file", "%s is larger than %s", yamlfile.Quote(name), text.Size(unittest.LargestFile))
 	case submission.IsText(data):
 		data, _ = submission.RepairText(data)
 	}
@@ -211,7 +217,7 @@ func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string
 	unasked, dataFolder := layout.Around(f.Path)
 	used = slices.Clone(unasked)
 	uses := unittest.Uses(f, func(name string) []byte {
-		data, _ := fspath.ReadAtMost(l.Problem.FS.Open, name, largestTestFile) // one that is used is read again, and reported
+		data, _ := fspath.ReadAtMost(l.Problem.FS.Open, name, unittest.LargestFile) // one that is used is read again, and reported
 		return data
 	})
 	entries, _ := fs.ReadDir(l.Problem.FS, folder)
@@ -223,18 +229,26 @@ func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string
 	if dataFolder != "" {
 		used = append(used, l.dataBelow(dataFolder, uses)...)
 	}
-	solutions := []string{cmp.Or(l.Problem.Reference, &problems.Program{}).Path}
-	for _, listed := range l.Top.Get("submissions").List() {
-		solutions = append(solutions, path.Clean(listed.Entries().Get("path").String()))
-	}
+	solutions := l.project().Solutions
 	return slices.DeleteFunc(used, func(name string) bool {
 		return !l.Has(name) || slices.ContainsFunc(solutions, func(solution string) bool {
 			// A stub or a copy of the solution beside the tests would be tested in place of the student's file.
 			namesake := path.Base(name) == path.Base(solution) || l.Has(path.Join(solution, path.Base(name)))
 			standsIn := namesake && !layout.ForTesting(path.Base(name)) && !slices.Contains(unasked, name)
-			return solution != "" && (fspath.Within(name, solution) || standsIn)
+			return fspath.Within(name, solution) || standsIn
 		})
 	})
+}
+
+func (l reader) project() unittest.Project {
+	p := unittest.Project{FS: l.Problem.FS}
+	if reference := l.Problem.Reference; reference != nil && reference.Path != "" {
+		p.Solutions = []string{reference.Path}
+	}
+	for _, listed := range l.Top.Get("submissions").List() {
+		p.Solutions = append(p.Solutions, path.Clean(listed.Entries().Get("path").String()))
+	}
+	return p
 }
 
 // dataBelow lists the data that a test names, and finds through __file__ or the class path.

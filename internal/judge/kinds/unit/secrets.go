@@ -90,8 +90,10 @@ func (l reader) keepSecrets(at yamlfile.Value) {
 			continue
 		}
 		l.refuseHandingOver(at, name)
+		isSettings := files[name].suite.Framework().Support().IsSettings
 		for _, used := range files[name].suite.Support {
-			brought[used.Path] = len(used.Data) > 0 && files[used.Path] == nil && !isPublic(l.Problem, used.Path)
+			isOpen := isPublic(l.Problem, used.Path) || isSettings != nil && isSettings(used.Path)
+			brought[used.Path] = len(used.Data) > 0 && files[used.Path] == nil && !isOpen
 		}
 	}
 	done := map[*unittest.Suite]*unittest.Case{}
@@ -141,11 +143,12 @@ func (l reader) cutFor(u *unittest.Case, files map[string]*testFile) {
 	}
 	s := *u.Suite
 	s.File = copies[s.File.Path]
-	s.Support = l.support(s.File, func(name string) submission.File { return submission.File{Path: name, Data: copies[name].Data} })
+	s.Support = l.support(&s, func(name string) submission.File { return submission.File{Path: name, Data: copies[name].Data} })
 	s.Support = slices.DeleteFunc(s.Support, func(f submission.File) bool { return copies[f.Path].Path == "" })
 	found, _ := s.Framework().Find(s.File, s.Support)
 	left := unittest.WholeIDs(found)
-	if slices.ContainsFunc(s.Tests, func(id string) bool { return !left[unittest.WithoutRow(id)] }) { // it may come from a hidden test
+	isGone := func(id string) bool { return !left[unittest.WithoutRow(id)] } // it may come from a hidden test
+	if s.Framework().ReadsSource() && slices.ContainsFunc(s.Tests, isGone) {
 		return
 	}
 	dropped := func(name string) bool {

@@ -36,6 +36,9 @@ func (kind) Needs(c *problems.Case) submission.Library { return c.Unit.Suite.Lib
 // Copies are the files from which hidden tests have been cut.
 func (kind) Copies(c *problems.Case) []submission.File {
 	stored := c.Unit.Uncut().Files()
+	if c.Unit.Suite.Framework().Support().Reduce != nil { // not even the uncut file is as the problem has it
+		stored = stored[1:]
+	}
 	return slices.DeleteFunc(c.Unit.Suite.Files(), func(f submission.File) bool {
 		return slices.ContainsFunc(stored, func(whole submission.File) bool { return bytes.Equal(whole.Data, f.Data) })
 	})

@@ -105,14 +105,14 @@ function reporter([token, ...ids]) {
     if (!entry || entry.began) return;
     entry.began = { cpu: cpuUsage(), wall: clock(), waited: waited() };
     say('begin', entry.id);
-    if (entry.label) say('label', entry.id, entry.label);
     write(1, `\x1e${entry.id}\n`);
   }
 
   /** @param {object} test @param {string} word */
   function result(test, word, text = '', trace = '') {
     begin(test);
-    if (due(test)) say(word, entries.get(test)?.id, text, trace);
+    const entry = entries.get(test);
+    if (entry && due(test)) say(word, entry.id, entry.label && text ? `${entry.label}: ${text}` : text, trace);
   }
 
   /** @param {object} test @param {any} error @param {boolean} [timedOut] by the framework's own limit */

@@ -1,0 +1,3 @@
+package doctest_test
+
+import _ "grader/internal/builtin"
