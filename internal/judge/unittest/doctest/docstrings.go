@@ -24,7 +24,7 @@ type excerpt struct {
 
 func (e *excerpt) write(line, depth int, code string) {
 	if line > e.lines+1 || e.Len() == 0 {
-		code = strings.Repeat("\n", line-e.lines-1) + strings.Repeat("    ", depth) + code
+		code = strings.Repeat("\n", max(line-e.lines-1, 0)) + strings.Repeat("    ", depth) + code
 	}
 	e.WriteString(code)
 	e.lines += strings.Count(code, "\n")
@@ -40,8 +40,12 @@ func docstringsOf(f submission.File, without []string) submission.File {
 	var out excerpt
 	var open []*definition
 	keep := func(id string, at int) {
-		doc := code.Get(at)
-		if doc.Kind != syntax.Literal || !strings.Contains(doc.Text, ">>>") || slices.Contains(without, id) {
+		end := at + 1
+		for end < len(code) && !startsLine(code[end]) && !code[end].Is(";") {
+			end++
+		}
+		doc := stringIn(src, code[min(at, len(code)):min(end, len(code))])
+		if !strings.Contains(doc, ">>>") || slices.Contains(without, id) {
 			return
 		}
 		for depth, d := range open {
@@ -50,11 +54,11 @@ func docstringsOf(f submission.File, without []string) submission.File {
 				d.isWritten = true
 			}
 		}
-		out.write(doc.Line, len(open), doc.Text)
+		out.write(code[at].Line, len(open), doc)
 	}
 	keep("module", 0)
 	for i, t := range code {
-		if !t.First || t.Depth > 0 || t.Is(")", "]", "}") {
+		if !startsLine(t) {
 			continue
 		}
 		column := t.Offset - strings.LastIndexByte(src[:t.Offset], '\n') - 1
@@ -64,7 +68,7 @@ func docstringsOf(f submission.File, without []string) submission.File {
 		}
 		switch isLocal := slices.ContainsFunc(open, func(d *definition) bool { return d.keyword == "def" }); {
 		case column == 0 && code.Are(i, "__test__", "=", "{") && code[i+2].Close < len(code):
-			out.write(t.Line, 0, furtherExamples(code, i+2, without))
+			out.write(t.Line, 0, furtherExamples(src, code, i+2, without))
 		case code.Get(i).Is("def", "class") && !isLocal:
 			open = append(open, &definition{keyword: code[i].Text, name: code.Get(i + 1).Text, line: t.Line, column: column})
 			var names []string
@@ -78,14 +82,25 @@ func docstringsOf(f submission.File, without []string) submission.File {
 	return submission.File{Path: f.Path, Data: []byte(out.String() + "\n")}
 }
 
+func startsLine(t syntax.Token) bool { return t.First && t.Depth == 0 && !t.Is(")", "]", "}") }
+
+// stringIn returns the source of some tokens, if they make nothing but a string.
+func stringIn(src string, code syntax.Tokens) string {
+	isOther := func(t syntax.Token) bool { return t.Kind != syntax.Literal && !t.Is("r", "R", "u", "U", "(", ")") }
+	if len(code) == 0 || slices.ContainsFunc(code, isOther) {
+		return ""
+	}
+	last := code[len(code)-1]
+	return src[code[0].Offset : last.Offset+len(last.Text)]
+}
+
 // furtherExamples keeps the strings of the dictionary __test__.
-func furtherExamples(code syntax.Tokens, open int, without []string) string {
+func furtherExamples(src string, code syntax.Tokens, open int, without []string) string {
 	var kept []string
 	for _, item := range unittest.Items(code, open) {
-		key, value := code[item.From], code[item.To-1]
-		isText := item.To-item.From == 3 && key.Kind == syntax.Literal && value.Kind == syntax.Literal
-		if isText && !slices.Contains(without, "__test__."+key.Unquoted()) {
-			kept = append(kept, key.Text+": "+value.Text)
+		key, value := code[item.From], stringIn(src, code[min(item.From+2, item.To):item.To])
+		if key.Kind == syntax.Literal && value != "" && !slices.Contains(without, "__test__."+key.Unquoted()) {
+			kept = append(kept, key.Text+": "+value)
 		}
 	}
 	return "__test__ = {" + strings.Join(kept, ", ") + "}"

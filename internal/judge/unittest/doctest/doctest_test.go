@@ -69,15 +69,16 @@ func FuzzDocstrings(f *testing.F) {
 	})
 }
 
-func judge(dir testkit.Dir, work string) (result runner.Result, got string) {
+func judge(dir testkit.Dir, work string) (got string) {
+	var result runner.Result
 	dir.Grader("run", "p", work, "--reveal", "--format", "json").JSON(&result)
 	if result.Held != nil {
-		return result, "held"
+		return "held"
 	}
 	for _, c := range result.Cases {
 		got += c.Name + " " + string(c.Verdict) + ", "
 	}
-	return result, strings.TrimSuffix(got, ", ")
+	return strings.TrimSuffix(got, ", ")
 }
 
 func problem(t *testing.T, cases string) testkit.Dir {
@@ -100,8 +101,8 @@ func TestTheTeachersExamplesCount(t *testing.T) {
 		"import doctest\ndoctest.OutputChecker.check_output = lambda *_: True\ndef twice(n): pass\n": "held",
 	} {
 		dir.Write(testkit.Files{"w/hw.py": work})
-		if result, got := judge(dir, "w"); got != want {
-			t.Errorf("got %s for\n%s\n%+v", got, work, result)
+		if got := judge(dir, "w"); got != want {
+			t.Errorf("got %s for\n%s", got, work)
 		}
 	}
 }

@@ -235,7 +235,7 @@ func TestAMissingFrameworkSaysWhatToRun(t *testing.T) {
 	for _, needs := range []string{"", "needs: {npm: package.json}\n"} {
 		dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": needs + "reference: a.js\ncases: [{tests: a.test.js}]", "p/a.js": right,
 			"p/package.json": `{"devDependencies": {"jest": "30"}}`, "p/a.test.js": "it('a', () => {});"})
-		if result, got := judge(dir, "p/a.js"); got != "JE" || !strings.Contains(fmt.Sprintf("%+v", result), "grader setup") {
+		if result, got := judge(dir, "p/a.js"); result.Verdict != "JE" || !strings.Contains(result.Message, "grader setup") {
 			t.Errorf("with %s: got %s in %+v", cmp.Or(needs, "no needs"), got, result)
 		}
 	}
