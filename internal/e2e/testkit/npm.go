@@ -1,6 +1,7 @@
 package testkit
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"sync"
@@ -15,8 +16,7 @@ var settingUp sync.Mutex
 // SetUpNPM puts the packages that .ci/run has installed in the tests' cache, through an npm that only copies them. It returns their folder.
 func SetUpNPM(t testing.TB) string {
 	t.Helper()
-	cache, err := os.UserCacheDir()
-	Must(t, err)
+	cache := cmp.Or(os.Getenv("XDG_CACHE_HOME"), filepath.Join(os.Getenv("HOME"), ".cache"))
 	modules := filepath.Join(cache, "grader-ci", "frameworks", "node_modules")
 	Need(t, "node", modules)
 	settingUp.Lock()

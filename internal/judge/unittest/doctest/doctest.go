@@ -94,6 +94,7 @@ func importer(s *unittest.Suite) *unittest.Suite {
 // arrange has the driver of unittest beside ours, which imports it.
 func arrange(s *unittest.Suite, h *submission.Harnessed, own []submission.File) []string {
 	*h = importer(s).Harness("", own)[0]
+	h.Files[len(h.Files)-1].Path = path.Join(unittest.DriverFolder, "python.py")
 	h.Entry = path.Join(unittest.DriverFolder, s.Framework().Driver)
 	h.Files = append(h.Files, submission.File{Path: path.Join(unittest.DriverFolder, "examples.txt"), Data: s.File.Data})
 	return nil

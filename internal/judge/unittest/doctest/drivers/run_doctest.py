@@ -6,7 +6,7 @@ OWN = __file__.rpartition("/")[0]
 sys.path.insert(0, OWN)
 
 # This comes first, since it keeps the student's files from standing in for a library.
-import run_tests  # noqa: E402
+import python  # noqa: E402
 
 import ast  # noqa: E402
 import contextlib  # noqa: E402
@@ -42,7 +42,7 @@ def read_tests() -> Dict[str, doctest.DocTest]:
 
 
 class Runner(doctest.DocTestRunner):
-    def __init__(self, reporter: run_tests.Reporter) -> None:
+    def __init__(self, reporter: python.Reporter) -> None:
         super().__init__(verbose=False, optionflags=doctest.FAIL_FAST)
         self.reporter = reporter
 
@@ -55,20 +55,20 @@ class Runner(doctest.DocTestRunner):
         self.reporter.raised(exc_info[1])
 
 
-def load(reporter: run_tests.Reporter) -> Dict[str, Any]:
+def load(reporter: python.Reporter) -> Dict[str, Any]:
     """Returns the names that examples start with."""
-    if any(os.path.basename(file) == NAME + ".py" for file in run_tests.STUDENTS_FILES):
+    if any(os.path.basename(file) == NAME + ".py" for file in python.STUDENTS_FILES):
         sys.modules.pop(NAME, None)  # doctest has imported libraries with such names as heapq
-    run_tests.expose_submission(reporter.loader)
+    python.expose_submission(reporter.loader)
     reporter.watcher.guard(doctest, doctest.DocTestRunner, doctest.OutputChecker)
-    for helper in run_tests.TEACHERS_FILES[1:]:
+    for helper in python.TEACHERS_FILES[1:]:
         with contextlib.suppress(Exception):  # the example that imports it will say why
             reporter.watcher.guard(importlib.import_module(helper[:-len(".py")]))
     module = getattr(importlib.import_module("grader_module"), "module", None)
-    return vars(module) if module else {"__name__": "__main__"}
+    return dict(vars(module)) if module else {"__name__": "__main__"}
 
 
-def run(reporter: run_tests.Reporter) -> None:
+def run(reporter: python.Reporter) -> None:
     try:
         tests, names = read_tests(), load(reporter)
     except BaseException as error:
@@ -88,7 +88,7 @@ def run(reporter: run_tests.Reporter) -> None:
 
 def main() -> None:
     leave = os._exit
-    run(run_tests.Reporter())
+    run(python.Reporter())
     leave(0)  # the student's threads and exit handlers belong to no test
 
 
