@@ -58,12 +58,22 @@ function listen(report, runner) {
 /** Reads the script's options and the settings, and loads what they require. */
 async function optionsOf() {
   const words = project.argumentsOf(/^_?mocha(\.js)?$/);
+  if (!project.has('mocha/lib/cli/options')) return oldOptionsOf(words);
   const options = project.load('mocha/lib/cli/options').loadOptions(words);
   for (const name of [options.import ?? []].flat()) await project.importFromRoot(name);
   const required = [options.require ?? []].flat();
   const plugins = required.length > 0 ? await project.load('mocha/lib/cli/run-helpers').handleRequires(required) : {};
   const camelCase = Object.entries(options).map(([key, value]) => [key.replace(/-(\w)/g, (_, first) => first.toUpperCase()), value]);
   return { ...Object.fromEntries(camelCase), ...plugins };
+}
+
+/** Before version 6, only Mocha's command can read its options. @param {string[]} stated */
+function oldOptionsOf(stated) {
+  const file = project.suite.settings.find((name) => path.basename(name) === 'mocha.opts');
+  const words = [...(file ? project.read(file).split(/\s+/) : []), ...stated].flatMap((word) => word.split('='));
+  const valuesOf = (/** @type {string} */ name) => words.filter((_, i) => [`--${name}`, `-${name[0]}`].includes(words[i - 1]));
+  for (const name of valuesOf('require')) project.load(project.has(path.resolve(name)) ? path.resolve(name) : name);
+  return { timeout: valuesOf('timeout').at(-1), ui: valuesOf('ui').at(-1) };
 }
 
 main('mocha', async (report) => {
