@@ -51,23 +51,29 @@ function hear(report, { name, test, describeBlock }, state) {
   report.leaveIfDone();
 }
 
+/** @param {Reporter} report @param {any} environment @param {any} _runtime @param {() => void} guard */
+function circus(report, environment, _runtime, guard) {
+  const own = environment.handleTestEvent?.bind(environment);
+  environment.handleTestEvent = (/** @type {any} */ event, /** @type {any} */ state) => {
+    if (event.name === 'setup') guard();
+    hear(report, event, state);
+    return own?.(event, state);
+  };
+  return project.load('jest-circus/runner');
+}
+
 /** @param {Reporter} report */
 function runnerFor(report) {
   /** @param {any} globalConfig @param {any} config @param {any} environment @param {any} runtime @param {any[]} rest */
   return async (globalConfig, config, environment, runtime, ...rest) => {
-    const own = environment.handleTestEvent?.bind(environment);
     environment.global.console = new Console(process.stdout);
-    environment.handleTestEvent = (/** @type {any} */ event, /** @type {any} */ state) => {
-      if (event.name === 'setup') {
-        report.watch.guardGlobals(environment.global, vm.runInContext('({ Object, JSON })', environment.getVmContext()));
-        const usesChai = project.suite.imports.includes('chai') && project.load('chai/package.json').type !== 'module';
-        if (usesChai) report.watch.guardChai(runtime.requireModule(project.file, 'chai'));
-      }
-      hear(report, event, state);
-      return own?.(event, state);
-    };
-    const circus = project.load('jest-circus/runner');
-    return (circus.default ?? circus)(globalConfig, config, environment, runtime, ...rest);
+    const follow = project.has('jest-circus/runner') ? circus : require('./jasmine.cjs');
+    const run = follow(report, environment, runtime, () => {
+      report.watch.guardGlobals(environment.global, environment.global.eval('({ Object, JSON })'));
+      const usesChai = project.suite.imports.includes('chai') && project.load('chai/package.json').type !== 'module';
+      if (usesChai) report.watch.guardChai(runtime.requireModule(project.file, 'chai'));
+    });
+    return (run.default ?? run)(globalConfig, config, environment, runtime, ...rest);
   };
 }
 
@@ -95,11 +101,10 @@ function statedOptions() {
   const words = project.argumentsOf(/^jest(\.js)?$/);
   const changesRun = /^(-c|--(config|env|.*[mM]ocks|.*[mM]odule.*|preset|root.*|setup.*|testEnvironment.*|testTimeout|transform.*))(=|$)/;
   if (!words.some((word) => changesRun.test(word))) return {}; // which saves loading the parser
-  return project.load('jest-cli').buildArgv(words);
+  return (project.load('jest-cli').buildArgv ?? project.load('jest-cli/build/cli').buildArgv)(words);
 }
 
 main('jest', async (report) => {
-  if (!project.has('jest-circus/runner')) throw new Error('Jest 27 or later is needed: write needs: {npm: [jest@29]}, and run grader setup');
   module.exports = runnerFor(report);
   const stated = await statedOptions();
   process.env.NODE_ENV ??= 'test';
