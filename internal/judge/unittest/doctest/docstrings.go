@@ -69,7 +69,7 @@ func docstringsOf(f submission.File, without []string) submission.File {
 		switch isLocal := slices.ContainsFunc(open, func(d *definition) bool { return d.keyword == "def" }); {
 		case column == 0 && code.Are(i, "__test__", "=", "{") && code[i+2].Close < len(code):
 			out.write(t.Line, 0, furtherExamples(src, code, i+2, without))
-		case code.Get(i).Is("def", "class") && !isLocal:
+		case code.Get(i).Is("def", "class") && code.Get(i+1).Kind == syntax.Word && !isLocal:
 			open = append(open, &definition{keyword: code[i].Text, name: code.Get(i + 1).Text, line: t.Line, column: column})
 			var names []string
 			for _, d := range open {

@@ -167,11 +167,11 @@ type gathering struct {
 }
 
 func brings(p unittest.Project, tests submission.File) []string {
-	g := gathering{Project: p, tests: tests.Path, solved: lists.Map(p.Solved(), fspath.Stem), brought: []string{tests.Path}}
+	g := gathering{Project: p, tests: tests.Path, solved: lists.Map(p.Solved(), shortName), brought: []string{tests.Path}}
 	g.root, _ = rootOf(tests.Path, p.Read)
 	g.all = lists.Filter(p.Below(g.root), func(name string) bool { return p.Offers(name, tests.Path) })
 	g.laidOut = len(g.solved) == 0 || slices.ContainsFunc(importsOf(tests), func(name string) bool {
-		return strings.HasPrefix(name, ".") && slices.Contains(g.solved, fspath.Stem(name))
+		return strings.HasPrefix(name, ".") && g.isSolved(name)
 	})
 	for _, folder := range foldersAbove(tests.Path) {
 		g.takeSettings(folder)
@@ -204,7 +204,15 @@ func (g *gathering) takeSettings(folder string) {
 	}
 }
 
-func (g *gathering) isSolved(name string) bool { return slices.Contains(g.solved, fspath.Stem(name)) }
+func (g *gathering) isSolved(name string) bool { return slices.Contains(g.solved, shortName(name)) }
+
+// shortName is a file's name without its folder, and a source's without its extension too.
+func shortName(name string) string {
+	if isCode(name) {
+		return fspath.Stem(name)
+	}
+	return path.Base(name)
+}
 
 // follow takes the teacher's files among those that a file names.
 func (g *gathering) follow(f submission.File) {

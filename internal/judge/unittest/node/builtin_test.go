@@ -1,0 +1,3 @@
+package node_test
+
+import _ "grader/internal/builtin"
