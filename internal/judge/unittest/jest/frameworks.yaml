@@ -3,5 +3,5 @@
 jest:
   language: javascript
   driver: jest.cjs
-  startup: 10s
+  startup: 4s
   needs: ["{home}/node_modules/jest/package.json"]

@@ -3,5 +3,5 @@
 mocha:
   language: javascript
   driver: mocha.cjs
-  startup: 5s
+  startup: 2s
   needs: ["{home}/node_modules/mocha/package.json"]

@@ -3,4 +3,4 @@
 node:
   language: javascript
   driver: nodetest.cjs
-  startup: 2s
+  startup: 1s

@@ -3,5 +3,5 @@
 vitest:
   language: javascript
   driver: vitest.cjs
-  startup: 10s
+  startup: 4s
   needs: ["{home}/node_modules/vitest/package.json"]

@@ -87,6 +87,7 @@ main('mocha', async (report) => {
       listen(report, runner);
     },
     bail: false,
+    fullTrace: true,
     parallel: false,
     grep: undefined,
     fgrep: undefined,
