@@ -2,6 +2,7 @@
 package doctest
 
 import (
+	"bytes"
 	"embed"
 	"fmt"
 	"path"
@@ -94,7 +95,8 @@ func importer(s *unittest.Suite) *unittest.Suite {
 // arrange has the driver of unittest beside ours, which imports it.
 func arrange(s *unittest.Suite, h *submission.Harnessed, own []submission.File) []string {
 	*h = importer(s).Harness("", own)[0]
-	h.Files[len(h.Files)-1].Path = path.Join(unittest.DriverFolder, "python.py")
+	driver := &h.Files[len(h.Files)-1]
+	driver.Path, driver.Data = path.Join(unittest.DriverFolder, "python.py"), bytes.TrimSuffix(driver.Data, []byte("main()\n"))
 	h.Entry = path.Join(unittest.DriverFolder, s.Framework().Driver)
 	h.Files = append(h.Files, submission.File{Path: path.Join(unittest.DriverFolder, "examples.txt"), Data: s.File.Data})
 	return nil

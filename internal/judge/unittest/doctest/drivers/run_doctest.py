@@ -77,7 +77,7 @@ def run(reporter: python.Reporter) -> None:
     for name, test in tests.items():
         if reporter.wanted and name not in reporter.wanted:
             continue
-        reporter.begin(name, None)
+        reporter.begin(name, None, None, None)
         test.globs = dict(names)
         if all(example.options.get(doctest.SKIP) for example in test.examples):
             reporter.say("skip")

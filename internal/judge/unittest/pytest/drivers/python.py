@@ -351,5 +351,4 @@ def main() -> None:
     leave(0)  # the student's threads and exit handlers belong to no test
 
 
-if __name__ == "__main__":  # the driver of doctest imports this one
-    main()
+main()
