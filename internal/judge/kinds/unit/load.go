@@ -56,6 +56,7 @@ func (l reader) Read(e problems.Entry) (cases []problems.Case) {
 		c.Weight, c.Unit = nil, &unittest.Case{Suite: new(suite), Loaded: loaded}
 		found, unrun, listing := l.tests(e, c, &suite)
 		if len(found) == 0 && listing.StandIn.Unlisted != "" {
+			listing.StandIn.Unit.Found.Name = fspath.Stem(file)
 			cases, allKnown = append(cases, listing.StandIn), false
 		}
 		for _, t := range chosen.from(unrun) {
@@ -107,14 +108,18 @@ func (l reader) tests(e problems.Entry, probe problems.Case, s *unittest.Suite) 
 	found, err := f.Find(s.File, s.Support)
 	fault, unreadable := errors.AsType[*unittest.Fault](err)
 	switch {
-	case listing.Known:
-		unrun, found = found, s.Merge(lists.Map(listing.Tests, func(t problems.Listed) unittest.Test {
+	case listing.Known && (!unreadable || slices.ContainsFunc(listing.Tests, isMarked)):
+		listed := lists.Map(listing.Tests, func(t problems.Listed) unittest.Test {
 			return unittest.Test{ID: t.ID, Weight: t.Weight, Visibility: t.Visibility, Failure: t.Failure}
-		}), found)
+		})
+		if !e.Keys.Get("listed").Present() {
+			listed = unittest.WithWrittenRows(listed, found)
+		}
+		unrun, found = found, s.Merge(listed, found)
 		ran := unittest.WholeIDs(found)
 		unrun = slices.DeleteFunc(unrun, func(t unittest.Test) bool { return ran[unittest.WithoutRow(t.ID)] })
 	case unreadable:
-		hint, _, _ := strings.Cut(listing.StandIn.Unlisted, "\n")
+		hint := cmp.Or(strings.Join(strings.Fields(text.Clip(listing.StandIn.Unlisted, 400)), " "), "the run does not show it")
 		at := l.Shown(s.File.Path + ":" + strconv.Itoa(fault.Line))
 		l.Errors.Add(yamlfile.Error{File: at, Msg: fault.Cause, Hint: "it is read from the source, as " + hint})
 	case len(found) == 0 && f.ReadsSource() && !l.MayHaveSolution():
@@ -128,6 +133,8 @@ func (l reader) tests(e problems.Entry, probe problems.Case, s *unittest.Suite) 
 	}
 	return found, unrun, listing
 }
+
+func isMarked(t problems.Listed) bool { return t.Weight != nil || t.Visibility+t.Failure != "" }
 
 func (l reader) testFiles(v yamlfile.Value) []string {
 	pattern := l.Path(v)
