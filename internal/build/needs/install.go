@@ -99,12 +99,13 @@ func (n Need) Install(ctx context.Context, cache string, tell func(string)) (pla
 // job is one need's installation.
 type job struct {
 	Need
-	dir    string // holds a copy of the file of needs, amid those that it names
+	source string // holds a copy of the need's files
+	dir    string // that of the first
 	target string
 }
 
 func (n Need) installIn(ctx context.Context, source, made string) error {
-	j := job{Need: n, dir: source, target: filepath.Join(made, filesFolder)}
+	j := job{Need: n, source: source, dir: source, target: filepath.Join(made, filesFolder)}
 	if err := errors.Join(os.MkdirAll(j.dir, 0o700), os.MkdirAll(j.target, 0o700)); err != nil {
 		return err
 	}

@@ -3,6 +3,7 @@ package needs
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -68,7 +69,17 @@ var (
 	parentPath   = text.Pattern(`<relativePath>\s*([^<]+\.xml)\s*<`)
 )
 
-func mavenPaths(file string, data []byte) (named []reference, err error) {
+func mavenPaths(fsys fs.FS, file string, data []byte) (named []reference, err error) {
+	if isGradle(file) {
+		g, err := readGradle(fsys, file, data)
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range slices.Concat(g.settings, g.local) {
+			named = append(named, reference{path: name, optional: true})
+		}
+		return named, nil
+	}
 	pom := xmlComment().ReplaceAllString(string(data), "")
 	if !strings.Contains(pom, "<project") {
 		return nil, fmt.Errorf("%s is neither a Maven pom nor a Gradle build file", path.Base(file))
@@ -85,13 +96,7 @@ func mavenPaths(file string, data []byte) (named []reference, err error) {
 }
 
 func installMaven(ctx context.Context, j job) error {
-	var jars []string
-	var err error
-	if len(j.Files) == 0 {
-		jars, err = j.resolve(ctx, lists.Map(j.Packages, artifactOf))
-	} else {
-		jars, err = j.classpath(ctx, path.Base(j.Files[0]))
-	}
+	jars, err := j.jars(ctx)
 	if runners := junitRunners(jars); err == nil && len(runners) > 0 {
 		var more []string
 		more, err = j.resolve(ctx, runners)
@@ -110,6 +115,26 @@ func installMaven(ctx context.Context, j job) error {
 		}
 	}
 	return nil
+}
+
+func (j job) jars(ctx context.Context) ([]string, error) {
+	if len(j.Files) == 0 {
+		return j.resolve(ctx, lists.Map(j.Packages, artifactOf))
+	}
+	file := j.Files[0]
+	if !isGradle(file) {
+		return j.classpath(ctx, path.Base(file))
+	}
+	data, err := readList(j.FS, file)
+	if err != nil {
+		return nil, err
+	}
+	g, err := readGradle(j.FS, file, data)
+	if err != nil {
+		return nil, err
+	}
+	jars, err := j.resolve(ctx, g.wanted())
+	return append(jars, lists.Map(j.Files[1:], func(name string) string { return filepath.Join(j.source, name) })...), err
 }
 
 // junitRunners lists what a build tool adds by itself to run JUnit 5. They must be of the version that the tests use.
@@ -135,6 +160,9 @@ func junitRunners(jars []string) (runners []artifact) {
 
 func (j job) resolve(ctx context.Context, artifacts []artifact) ([]string, error) {
 	const pom = "grader-pom.xml"
+	if len(artifacts) == 0 {
+		return nil, nil
+	}
 	if err := write(filepath.Join(j.dir, pom), pomOf(artifacts)); err != nil {
 		return nil, err
 	}

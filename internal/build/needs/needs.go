@@ -27,7 +27,7 @@ type Tool struct {
 	isFile    func(name string) bool // or else a lone word names a package
 	isPackage func(name string) bool
 	// local lists what a file of needs names on disk, as paths from its folder.
-	local   func(file string, data []byte) ([]reference, error)
+	local   func(fsys fs.FS, file string, data []byte) ([]reference, error)
 	install func(ctx context.Context, j job) error
 	offer   func(m *Met, dir string, files []string)
 }
@@ -87,7 +87,7 @@ func (t *Tool) Files(fsys fs.FS, file string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		named, err := t.local(lists[i], data)
+		named, err := t.local(fsys, lists[i], data)
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", lists[i], err)
 		}

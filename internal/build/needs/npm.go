@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -30,7 +31,7 @@ var npm = &Tool{
 
 var npmPackage = text.Pattern(`^((?:@[\w.-]+/)?[A-Za-z0-9][\w.-]*)(?:@([\w^~<>=*][\w.^~<>=*+ |-]*))?$`)
 
-func npmPaths(_ string, data []byte) ([]reference, error) {
+func npmPaths(_ fs.FS, _ string, data []byte) ([]reference, error) {
 	var manifest struct{ Dependencies, DevDependencies, OptionalDependencies map[string]string }
 	if err := json.Unmarshal(data, &manifest); err != nil {
 		return nil, fmt.Errorf("it is not a valid package.json: %w", err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"path"
 	"path/filepath"
 	"slices"
@@ -31,7 +32,7 @@ var pip = &Tool{
 
 var (
 	requirement = text.Pattern(`^[A-Za-z0-9][\w.-]*(\[[\w,-]+\])?( ?[<>=!~][\w.*+<>=!~, ]+)?$`)
-	pipComment  = text.Pattern(`(?m)(^|\s)#.*$`)
+	hashComment = text.Pattern(`(?m)(^|\s)#.*$`)
 	pipOption   = text.Pattern(`^(-[rcfe]|--requirement|--constraint|--find-links|--editable)[ \t=]*(.+)$`)
 	pipExtras   = text.Pattern(`\s*(\[[\w, -]*\])?\s*(;.*|--hash.*)?$`)
 )
@@ -40,11 +41,11 @@ func isPipArchive(word string) bool {
 	return slices.Contains([]string{".whl", ".gz", ".zip"}, path.Ext(word))
 }
 
-func pipPaths(file string, data []byte) (named []reference, err error) {
+func pipPaths(_ fs.FS, file string, data []byte) (named []reference, err error) {
 	if path.Ext(file) == ".toml" {
 		return nil, errors.New("pip reads a requirements file; list the packages in one, or as in pip: [pandas]")
 	}
-	joined := strings.ReplaceAll(pipComment().ReplaceAllString(string(data), ""), "\\\n", " ")
+	joined := strings.ReplaceAll(hashComment().ReplaceAllString(string(data), ""), "\\\n", " ")
 	for line := range strings.Lines(joined) {
 		line, option := strings.TrimSpace(line), ""
 		if m := pipOption().FindStringSubmatch(line); m != nil {
