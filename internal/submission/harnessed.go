@@ -5,6 +5,7 @@ import "slices"
 // Harnessed is a submission with the code that drives it.
 type Harnessed struct {
 	Files []File   // added, or in place of the student's
+	Given []File   // data for the working folder; any code among them is left out
 	Entry string   // the file to start from
 	Uses  []string // the student's files that the entry loads without naming them in an import
 	Work  string   // the student's file that it is mostly about

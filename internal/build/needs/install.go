@@ -71,16 +71,16 @@ func (n Need) Install(ctx context.Context, cache string, tell func(string)) (pla
 		return "", err
 	}
 	defer func() { err = errors.Join(err, release()) }()
-	if readRecord(place) != nil {
-		return place, nil
-	}
-	tell("installing")
 	// The installer of a setup that was killed may still be writing, so each draft has a name of its own.
 	drafts, prefix := filepath.Dir(place), filepath.Base(place)+".draft"
 	old, _ := fs.Glob(os.DirFS(drafts), prefix+"*")
 	for _, name := range old {
 		_ = os.RemoveAll(filepath.Join(drafts, name)) // it only takes room
 	}
+	if readRecord(place) != nil {
+		return place, nil
+	}
+	tell("installing")
 	draft, err := os.MkdirTemp(drafts, prefix)
 	if err != nil {
 		return "", err

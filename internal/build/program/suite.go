@@ -69,7 +69,10 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	for _, u := range w.Units {
 		u.Header = u.Header || w.traits.hasHeaders() && isHeader(u.Path)
 	}
-	settings.Jars = maps.Clone(settings.Jars)
+	settings.Jars, settings.Includes = maps.Clone(settings.Jars), maps.Clone(settings.Includes)
+	if given := fitted[0].Given; len(given) > 0 {
+		settings.Includes[l.ID] = slices.Concat(given, settings.Includes[l.ID])
+	}
 	for _, jar := range library.Classpath {
 		settings.Jars[l.ID] = append(slices.Clip(settings.Jars[l.ID]), submission.File{Path: jar})
 	}

@@ -12,14 +12,15 @@ type Case struct {
 
 // Loaded is what follows from a case's files and its group, and so is in no stored key.
 type Loaded struct {
-	Found   Test
-	Listed  bool // by a run on a solution, and not from its source
-	Hidden  bool
-	Prefix  string   // of its name
-	Files   []string // all that the suite was read from
-	Unrun   []string // the hidden tests in its source that the solution did not run
-	Secrets []string // those that students must not read
-	Whole   *Suite   // before anything was cut
+	Found    Test
+	Listed   bool // by a run on a solution, and not from its source
+	Hidden   bool
+	Prefix   string   // of its name
+	Files    []string // all that the suite was read from
+	Provided []string // those of them that a copy without the solutions must be told of
+	Unrun    []string // the hidden tests in its source that the solution did not run
+	Secrets  []string // those that students must not read
+	Whole    *Suite   // before anything was cut
 }
 
 // Uncut returns the suite with its files as the problem has them.

@@ -45,6 +45,8 @@ type Support struct {
 	// SharesNames reports whether code needs another source, in a language where the files of a folder see each other's names.
 	SharesNames func(code syntax.Tokens, other string) bool
 	Around      func(file string, layout Layout) (unasked []string, dataFolder string)
+	// Provides lists further files of the teacher's project that a file of tests and its helpers use.
+	Provides func(p Project, files []submission.File) []string
 
 	Dialect Dialect
 

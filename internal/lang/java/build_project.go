@@ -93,7 +93,9 @@ func addResources(p *program.Plan, w *program.Workspace, used []*program.Unit) {
 	p.Resources = true
 	// The entry file's folder stands for its package's, whatever it is called.
 	inPackage := path.Join(program.OutFolder, strings.ReplaceAll(used[0].Package, ".", "/"))
-	for _, f := range w.Everything() {
+	teachersFirst := slices.Clone(w.Others)
+	slices.Reverse(teachersFirst)
+	for _, f := range append(teachersFirst, w.Everything()...) {
 		relative, _ := filepath.Rel(path.Dir(used[0].Path), f.Path) // both are relative
 		names := []string{path.Join(inPackage, relative)}
 		if _, rest, found := strings.Cut("/"+f.Path, "/resources/"); found {

@@ -22,10 +22,11 @@ var Family = &unittest.Family{
 	Common:  "Common.java",
 	Finders: []unittest.Finder{{Name: "junit", Find: findJUnit}},
 	Languages: map[string]unittest.Support{"java": {
-		Arrange: arrangeJava,
-		Names:   namesFile,
-		Around:  around,
-		Dialect: unittest.Dialect{Members: true},
+		Arrange:  arrangeProject,
+		Provides: provides,
+		Names:    namesFile,
+		Around:   around,
+		Dialect:  unittest.Dialect{Members: true},
 	}},
 	StandsIn: standsIn,
 }
@@ -46,7 +47,7 @@ func around(file string, _ unittest.Layout) (unasked []string, dataFolder string
 }
 
 func standsIn(f submission.File) bool {
-	if path.Base(f.Path) == "Test.java" {
+	if path.Base(f.Path) == "Test.java" || configuresJUnit(f.Path) {
 		return true
 	}
 	language := syntax.ByExtension(f.Path)
