@@ -4,6 +4,7 @@ package catches
 import (
 	"slices"
 
+	"grader/internal/base/fspath"
 	"grader/internal/base/lists"
 	"grader/internal/build/program"
 	"grader/internal/judge/jury"
@@ -26,7 +27,8 @@ type entry struct {
 
 	right  solution
 	wrong  []solution
-	prefix string // of the cases' names
+	prefix string   // of the cases' names
+	public []string // the problem's
 }
 
 // solution has its files at the paths of the right one's, so that no name tells them apart.
@@ -67,7 +69,11 @@ func (kind) Files(c *problems.Case) []string {
 
 // Secrets holds for a visible case too, as a wrong solution is nearly a right one.
 func (k kind) Secrets(c *problems.Case) problems.Secrets {
-	return problems.Secrets{Files: k.Files(c), VerdictOnly: true}
+	isSecret := func(file string) bool {
+		return !slices.ContainsFunc(testOf(c.Own).Entry.public, func(place string) bool { return fspath.Within(file, place) })
+	}
+	files := lists.Filter(k.Files(c), isSecret)
+	return problems.Secrets{Files: files, VerdictOnly: len(files) > 0}
 }
 
 func (kind) Needs(c *problems.Case) submission.Library {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	_ "grader/internal/builtin"
 	"grader/internal/e2e/testkit"
 )
 
@@ -56,6 +57,7 @@ func TestWhatIsNotBehaviourEarnsNothing(t *testing.T) {
 	for name, body := range map[string]string{
 		"always fails":   "self.fail()",
 		"wants a line":   "assert 'if x <= 9:' in " + source + " and 'return 9' in " + source,
+		"strips lines":   "assert 'return 9' in [line.split('#')[0].strip() for line in open(clamp.__file__)]",
 		"wants a word":   "assert 'while' not in " + source,
 		"wants the text": "assert len(" + source + ") == len('''" + right + "''')",
 		"wants a name":   "assert clamp.__file__.endswith('clamp.py')",
@@ -92,6 +94,14 @@ func TestSolutionsStayHidden(t *testing.T) {
 		}
 	}
 	dir.Grader("run", "p", "class/a.py", "--reveal").Want(1, "SECRET_OF_RIGHT")
+}
+
+func TestPublicSolutionsAreForPractice(t *testing.T) {
+	testkit.Slow(t)
+	dir := problem(t, testkit.Files{"p/practice/clamp.py": "def clamp(x): return min(x, 9)\n",
+		"p/problem.yaml": "public: [practice, wrong]\n" + strings.Replace(spec, "no_top.py", "no_top.py, against: practice", 1)})
+	dir.Grader("export", "student", "p", "--out", "handout").Want(0)
+	dir.Grader("run", "handout", "weak").Want(0, "score 1/1")
 }
 
 func TestFaultsOfTheProblem(t *testing.T) {

@@ -4,14 +4,15 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
 
 // disguised returns a solution that behaves as one, and also has the text of the other: the lines in which that differs
-// stand in their places as comments. A test that looks for some text finds it in both disguises, or in neither,
-// and one that wants a length or a digest fails on the disguised right solution.
+// stand in their places as comments, and its own are spaced anew. A test that looks for a word finds it in both disguises,
+// and one that wants a line, a length or a digest fails on the disguised right solution.
 func disguised(own, other *submission.Source) *submission.Source {
 	changed := *own
 	changed.Files = slices.Clone(own.Files)
@@ -26,20 +27,32 @@ func disguised(own, other *submission.Source) *submission.Source {
 
 func withComments(language *syntax.Language, own, other string) string {
 	lines, others := strings.Split(own, "\n"), strings.Split(other, "\n")
+	code, comments := language.Tokenize(own)
+	open := openLines(lines, slices.Concat(code, comments))
+	differs := lists.Map(places(others, lines), func(at int) bool { return at >= 0 })
+	if hasMarkup := language.Templates && (strings.Contains(own, "</") || strings.Contains(own, "/>")); hasMarkup {
+		clear(open) // in JSX, blanks and comments are text
+	} else {
+		lines = strings.Split(respaced(own, code, differs), "\n")
+	}
 	above := make([]string, len(lines)+1) // the comments before each line
-	open := openLines(language, own, lines)
-	for i, at := range places(lines, others) {
-		if at < 0 {
-			continue
-		}
+	add := func(at int, line string) {
 		for at > 0 && !open[at] {
 			at--
 		}
 		if at == 0 && strings.HasPrefix(own, "#!") {
 			at = len(lines)
 		}
-		code := strings.TrimLeft(others[i], " \t")
-		above[at] += others[i][:len(others[i])-len(code)] + language.LineComment + " " + code + " .\n" // so that no backslash ends it
+		indent := line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+		above[at] += indent + language.LineComment + " " + line + " .\n" // so that no backslash ends it
+	}
+	for i, at := range places(strings.Split(own, "\n"), others) {
+		if at >= 0 {
+			add(at, others[i])
+		}
+	}
+	if first := slices.Index(differs, true); first >= 0 { // the other may only lack lines
+		add(first, "")
 	}
 	var out strings.Builder
 	for i, line := range lines {
@@ -48,21 +61,28 @@ func withComments(language *syntax.Language, own, other string) string {
 	return out.String() + above[len(lines)]
 }
 
+// respaced widens the gaps between the tokens of some lines.
+func respaced(source string, code syntax.Tokens, chosen []bool) string {
+	var out strings.Builder
+	done := 0
+	for _, t := range code {
+		if chosen[t.Line-1] && !t.First && strings.HasSuffix(source[:t.Offset], " ") {
+			out.WriteString(source[done:t.Offset] + " ")
+			done = t.Offset
+		}
+	}
+	return out.String() + source[done:]
+}
+
 // openLines says before which lines a comment may stand: not within a string or a comment, nor after a backslash.
-func openLines(language *syntax.Language, source string, lines []string) []bool {
+func openLines(lines []string, tokens syntax.Tokens) []bool {
 	open := make([]bool, len(lines)+1)
 	for i := range open {
 		open[i] = i == 0 || !strings.HasSuffix(lines[i-1], `\`)
 	}
-	code, comments := language.Tokenize(source)
-	for _, t := range slices.Concat(code, comments) {
+	for _, t := range tokens {
 		for more := range strings.Count(t.Text, "\n") {
 			open[t.Line+more] = false
-		}
-	}
-	for i := 1; i < len(code); i++ { // between the tags of JSX, a comment would be text
-		for line := code[i-1].Line; language.Templates && line < code[i].Line && (code[i-1].Is(">") || code[i].Is("<")); line++ {
-			open[line] = false
 		}
 	}
 	return open

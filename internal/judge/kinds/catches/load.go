@@ -27,8 +27,14 @@ type reader struct{ *problems.Loader }
 func (l reader) Finish() {
 	for _, g := range l.Problem.Groups {
 		for i := range g.Cases {
-			if c := &g.Cases[i]; Kind.Owns(c) && c.Name == "" && !g.Hidden {
-				l.TryName(c, testOf(c.Own).Entry.prefix+fspath.Stem(testOf(c.Own).wrong().path))
+			c := &g.Cases[i]
+			if !Kind.Owns(c) || g.Hidden {
+				continue
+			}
+			own := testOf(c.Own)
+			own.Entry.public = l.Problem.Public
+			if c.Name == "" {
+				l.TryName(c, own.Entry.prefix+fspath.Stem(own.wrong().path))
 			}
 		}
 	}
