@@ -28,8 +28,14 @@ function listen(report, runner) {
     current = test;
     report.begin(test);
   }
+  const all = testsIn(runner.suite); // before Mocha drops those that an only leaves out
+  report.plan(all, titlesOf);
   runner.on('start', () => {
-    report.plan(testsIn(runner.suite), titlesOf);
+    const left = new Set(testsIn(runner.suite));
+    for (const test of all.filter((each) => !left.has(each))) {
+      report.result(test, 'skip');
+      report.end(test);
+    }
     dropUnwanted(report, runner.suite);
   });
   runner.on('suite', (/** @type {any} */ suite) => moveTo(testsIn(suite)[0]));
