@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	_ "grader/internal/builtin"
 	"grader/internal/e2e/testkit"
+	"grader/internal/judge/unittest"
 )
 
 // BenchmarkUnitTests sets 50 tests against one plain run of their framework. For x-plain the submission
@@ -15,6 +17,7 @@ func BenchmarkUnitTests(b *testing.B) {
 	const (
 		python = "def f(n):\n    return n\n#"
 		java   = "class Work { static int f(int n) { return n; } }\n//"
+		node   = "exports.f = (n) => n;\n//"
 		junit4 = " -cp .:/usr/share/java/junit4.jar "
 		junit5 = " -cp $(printf %s: /usr/share/java/junit-{jupiter-{api,engine},platform-{commons,console,engine,launcher,reporting}}.jar " +
 			"/usr/share/java/{opentest4j,apiguardian-api,picocli}.jar). "
@@ -32,6 +35,16 @@ func BenchmarkUnitTests(b *testing.B) {
 			"work.go", "package work\nfunc f(n int) int { return n }\n//", "true", "go test -count=1 work.go f_test.go"},
 		{"googletest", "g++ /usr/include/gtest", "f_test.cpp", "#include <gtest/gtest.h>\nint f(int);\n", "TEST(F, testN) { EXPECT_EQ(f(N), N); }\n", "",
 			"work.cpp", "int f(int n) { return n; }\n//", "g++ work.cpp f_test.cpp -lgtest_main -lgtest -pthread", "./a.out"},
+		{"jest", "npm", "f.test.js", "const { f } = require('./work');\n", "it('gives N', () => expect(f(N)).toBe(N));\n", "",
+			"work.js", node, "true", "node_modules/.bin/jest"},
+		{"vitest", "npm", "f.test.js", "import { it, expect } from 'vitest';\nimport { f } from './work';\n", "it('gives N', () => expect(f(N)).toBe(N));\n", "",
+			"work.js", "export const f = (n) => n;\n//", "true", "node_modules/.bin/vitest run --no-cache"},
+		{"mocha", "npm", "f.test.js", "const assert = require('assert'), { f } = require('./work');\n", "it('gives N', () => assert.equal(f(N), N));\n", "",
+			"work.js", node, "true", "node_modules/.bin/mocha f.test.js"},
+		{"node", "node", "f.test.js", "const assert = require('assert'), it = require('node:test'), { f } = require('./work');\n",
+			"it('gives N', () => assert.equal(f(N), N));\n", "", "work.js", node, "true", "node --test f.test.js"},
+		{"doctest", "/usr/bin/python3", "f.txt", ">>> from work import f\n", ">>> f(N)\nN\n", "",
+			"work.py", python, "true", "/usr/bin/python3 -m doctest f.txt"},
 	} {
 		b.Run(f.name, func(b *testing.B) {
 			testkit.Need(b, strings.Fields(f.needs)...)
@@ -40,6 +53,9 @@ func BenchmarkUnitTests(b *testing.B) {
 				tests += strings.ReplaceAll(f.test, "N", fmt.Sprint(n))
 			}
 			dir := folder(b, testkit.Files{"problem.yaml": "cases: [{tests: " + f.file + "}]", f.file: tests + f.tail, f.work: f.code})
+			if !unittest.Named(f.name).ReadsSource() {
+				addSolution(b, dir, f.name, f.work, f.needs == "npm")
+			}
 			dir = dir.Env("PATH=/usr/bin:" + os.Getenv("PATH")) // both sides get Debian's Python
 			change, graded := "printf x >>"+f.work+"; ", strings.Join(run(b, "problem.yaml", f.work), " ")
 			bash := func(line string) []string { return []string{"bash", "-ec", line} }
@@ -49,4 +65,15 @@ func BenchmarkUnitTests(b *testing.B) {
 			b.ReportMetric(t[3]*1000, "built-ms")
 		})
 	}
+}
+
+// addSolution gives a problem the solution that lists its tests, and a framework from npm.
+func addSolution(b *testing.B, dir testkit.Dir, framework, work string, isFromNPM bool) {
+	spec := "reference: solution\n" + dir.Read("problem.yaml") + "\n"
+	if isFromNPM {
+		testkit.Must(b, os.Symlink(testkit.SetUpNPM(b), dir.Join("node_modules")))
+		dir.Write(testkit.Files{"package.json": `{"scripts": {"test": "` + framework + `"}}`})
+		spec += testkit.NPMNeeds
+	}
+	dir.Write(testkit.Files{"problem.yaml": spec, "solution/" + work: dir.Read(work)})
 }

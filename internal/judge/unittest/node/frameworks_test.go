@@ -20,7 +20,7 @@ var frameworks = []framework{
 	{"jest", `{"scripts": {"test": "jest --coverage"}}`, "const { f, g } = require('../src/work');\n",
 		"expect(GOT).toEqual(WANT)", "beforeAll", "it.skip"},
 	{"vitest", `{"type": "module"}`, "import { describe, it, expect, beforeAll } from 'vitest';\nimport { f, g } from '../src/work.js';\n",
-		"expect(GOT).toEqual(WANT)", "beforeAll", "it.todo"},
+		"expect(GOT).toEqual(WANT)", "beforeAll", "it.skip"},
 	{"mocha", `{"devDependencies": {"mocha": "11"}}`, "const { expect } = require('chai');\nconst { f, g } = require('../src/work');\n",
 		"expect(GOT).to.equal(WANT)", "before", "xit"},
 	{"node", "", "import { describe, it, before } from 'node:test'; import assert from 'node:assert';\nimport { f, g } from '../src/work.js';\n",
@@ -93,7 +93,7 @@ func TestEachTestFailsAlone(t *testing.T) {
 		setInterval(() => {}, 1000);`
 	eachFramework(t, func(t *testing.T, f framework) {
 		tests := "for (let n = 0; n < 7; n++) it(`gives ${n}`, () => { " + f.check("f(n)", "n") + "; });\n" +
-			f.skip + "('is left out');\n" +
+			f.skip + "('is left out', () => {});\n" +
 			"describe('slow', () => { " + f.before + "(() => { f(7); }); it('one', () => {}); });\n" +
 			"describe('broken', () => { " + f.before + "(() => { f(8); }); it('one', () => {}); it('two', () => {}); });\n" +
 			"describe('last', () => { it('needs g', () => { " + f.check("g()", 1) + "; }); it('one', async () => {}); });\n"

@@ -7,6 +7,7 @@ const project = require('./project.cjs');
 const { watcher } = require('./tricks.cjs');
 
 const longest = 4000;
+const assertionText = /^(expect[.(]|Snapshot |expected (any )?number of assertion)/;
 // The tests may replace these.
 const cpuUsage = process.cpuUsage.bind(process);
 const clock = process.hrtime.bigint;
@@ -43,7 +44,7 @@ function write(descriptor, text) {
 
 /** @param {any} error */
 function isAssertion(error) {
-  return Boolean(error?.matcherResult) || /Assertion/.test(error?.name) || /^(expect[.(]|Snapshot )/.test(messageOf(error));
+  return Boolean(error?.matcherResult) || /Assertion/.test(error?.name) || assertionText.test(messageOf(error));
 }
 
 /** @param {any} error */
