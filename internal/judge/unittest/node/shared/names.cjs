@@ -44,7 +44,7 @@ function asWritten(title) {
  * @returns {{id: string, label: string}[]}
  */
 function identify(tests) {
-  const names = tests.map((titles) => titles.map(asWritten).join(' > '));
+  const names = tests.map((titles) => titles.filter(Boolean).map(asWritten).join(' > ') || 'test');
   /** @type {Map<string, number>} */
   const counts = new Map();
   const rows = names.map((name) => {
@@ -54,7 +54,7 @@ function identify(tests) {
   });
   return names.map((name, i) => ({
     id: counts.get(name) === 1 ? name : `${name}[${rows[i]}/${counts.get(name)}]`,
-    label: oneLine(tests[i].filter((title) => !literals.has(plain(title))).join(' > ')),
+    label: oneLine(tests[i].filter((title) => title && !literals.has(plain(title))).join(' > ')),
   }));
 }
 
