@@ -7,9 +7,7 @@ import (
 	"strings"
 
 	"grader/cases"
-	"grader/internal/base/digest"
 	"grader/internal/explain/advice"
-	"grader/internal/explain/examine"
 	"grader/internal/judge/compare"
 	"grader/internal/judge/jury"
 	"grader/internal/submission"
@@ -51,8 +49,10 @@ func (s *Submission) advise(ctx context.Context, result *Result, selected []*cas
 	if s == nil || result.Verdict == AC || result.Verdict == JE {
 		return
 	}
-	work := advice.Work{Syntax: s.plan.Syntax(), Files: s.ownFiles(ctx), BuildLog: result.BuildLog, Refused: result.Message != ""}
+	work := advice.Work{Syntax: s.plan.Syntax(), Files: s.ownFiles(ctx), BuildLog: result.BuildLog, Refused: result.Message != "",
+		HasHidden: result.Withheld > 0 || slices.ContainsFunc(selected, func(c *cases.Case) bool { return c.Group.Hidden })}
 	var shown []int // for each of the work's cases, its index in the result
+	var failed, passed []*cases.Case
 	for i, c := range selected {
 		r := &result.Cases[i]
 		withheld := c.Group.Hidden || r.StudentMessage != "" || r.Verdict != AC && r.Detail == nil
@@ -61,6 +61,11 @@ func (s *Submission) advise(ctx context.Context, result *Result, selected []*cas
 		}
 		if t, err := s.suite.Test(ctx, c); err == nil && r.Verdict != CE && len(r.places()) == 0 {
 			work.Cases, shown = append(work.Cases, adviceCase(r, t)), append(shown, i)
+			if r.Verdict == AC {
+				passed = append(passed, c)
+			} else {
+				failed = append(failed, c)
+			}
 		}
 	}
 	ranAndFailed := slices.ContainsFunc(result.Cases, func(r CaseResult) bool {
@@ -70,11 +75,14 @@ func (s *Submission) advise(ctx context.Context, result *Result, selected []*cas
 		return
 	}
 	if !s.options.NoExplain {
-		work.Examine = func(n int) advice.Findings {
-			if n < 0 {
-				return s.examine(ctx, work, nil, nil)
+		work.Experiment = func() advice.Place {
+			if result.Edit = s.experiment(ctx, work, failed[0]); result.Edit == nil {
+				return advice.Nowhere
 			}
-			seen := s.examine(ctx, work, selected[shown[n]], &work.Cases[n])
+			return advice.Place{File: result.Edit.File, Line: result.Edit.Line}
+		}
+		work.Examine = func(n int) advice.Findings {
+			seen := s.examine(ctx, work, selected[shown[n]], &work.Cases[n], failed, passed)
 			if r := &result.Cases[shown[n]]; len(seen.Printed) > 0 {
 				detail := *r.Detail // an interim result may be reading the old one
 				detail.Got, r.Detail = new(Excerpt(compare.Head(seen.Printed))), &detail
@@ -133,27 +141,4 @@ func adviceCase(r *CaseResult, t *jury.Test) advice.Case {
 		c.ReadAsCall()
 	}
 	return c
-}
-
-// examine takes a second look at one case, or with none at the source, unless the store knows what that shows.
-func (s *Submission) examine(ctx context.Context, work advice.Work, c *cases.Case, failure *advice.Case) (seen advice.Findings) {
-	subject, b, key := examine.Subject{Jury: s.jury, Case: failure}, s.build, buildKey(s.plan)
-	var err error
-	if c != nil {
-		subject.Test, b, err = s.testAndBuild(ctx, c)
-		key = s.caseKey(ctx, c)
-	}
-	if err != nil || key == "" || c == nil && !s.plan.CanBeWatched() {
-		return seen
-	}
-	if key = digest.Of("advice", advice.Version, key); s.load(key, &seen) {
-		return seen
-	}
-	if subject.Player, err = b.player(ctx); err != nil {
-		return seen
-	}
-	if seen = examine.Failure(ctx, work, subject); ctx.Err() == nil {
-		s.save(key, seen)
-	}
-	return seen
 }

@@ -54,6 +54,8 @@ type Result struct {
 	Hints []string `json:"hints"`
 	// Advice never changes a verdict. It comes from the source and the visible cases alone.
 	Advice []Advice `json:"advice,omitempty"`
+	// Edit is the change that was found to mend the line which Advice names. It is for staff alone.
+	Edit *Edit `json:"edit,omitempty"`
 	// Notes list repairs made to the working copy and choices made for the student.
 	Notes []string `json:"notes,omitempty"`
 	// UnprovenFiles says that it passes no case, with a driver or included code that no solution shows to work.
@@ -82,6 +84,13 @@ type Advice struct {
 	Message string `json:"message"`
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"` // from 1
+}
+
+// Edit is a small change after which a submission passes every visible case, and agrees with the reference on further inputs.
+type Edit struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"` // of the changed lines
 }
 
 // GroupResult is the score of one group.

@@ -85,7 +85,7 @@ func failureOf(r *runner.Result) (failure *SameFailure, signs []string) {
 	failure = &SameFailure{Hints: r.Hints}
 	var advised []runner.Advice
 	if len(r.Hints) == 0 { // the teacher's word comes before ours
-		advised = slices.DeleteFunc(slices.Clone(r.Advice), func(a runner.Advice) bool { return a.Kind == advice.Returned })
+		advised = slices.DeleteFunc(slices.Clone(r.Advice), func(a runner.Advice) bool { return a.Kind == advice.Mended }) // it fits any mistake
 	}
 	for _, a := range advised {
 		failure.Advice = append(failure.Advice, a.Kind)

@@ -14,15 +14,15 @@ import (
 )
 
 // Version rises when package examine would find something else, which retires the findings that were stored.
-const Version = 4
+const Version = 5
 
 // MostText is the longest input, answer or output in which patterns are sought.
 const MostText = 4 << 10
 
 // Kinds of advice that other packages ask for.
 const (
-	Returned = "returned"      // says where a wrong result came from, and names no cause
-	Unset    = "uninitialized" // a variable has no value yet
+	Mended = "small-change"  // an edit of the line was shown to mend the program
+	Unset  = "uninitialized" // a variable has no value yet
 )
 
 // ThisCase stands for the examined case's name in a finding.
@@ -43,23 +43,24 @@ type Advice struct {
 
 // Work is a submission that failed.
 type Work struct {
-	Syntax   string
-	Files    []submission.File // the student's own
-	BuildLog string
-	Refused  bool // it does not compile
-	Cases    []Case
-	// Examine builds and runs it again, on the case with that index, or on none for -1. It may be nil.
-	Examine func(index int) Findings
+	Syntax    string
+	Files     []submission.File // the student's own
+	BuildLog  string
+	Refused   bool // it does not compile
+	HasHidden bool // the problem has cases besides these
+	Cases     []Case
+	// Examine builds and runs it again, on the case with that index. Experiment finds the line at which an edit mends it.
+	// Both may be nil.
+	Examine    func(index int) Findings
+	Experiment func() Place
 }
 
 // Findings are what a second look at one failure showed. They are stored, so they name no case.
 type Findings struct {
 	Faults   []Advice `json:"faults,omitempty"`
 	Warnings []Advice `json:"warnings,omitempty"`
-	Built    bool     `json:"built,omitempty"` // with all the warnings on
 	Unsteady []Advice `json:"unsteady,omitempty"`
-	WayOut   []Advice `json:"way_out,omitempty"` // of a function whose result is wrong
-	Values   string   `json:"values,omitempty"`  // at an exception, as a clause
+	Values   string   `json:"values,omitempty"` // at an exception, as a clause
 	// Printed is the start of the output that a crash or a timeout left in the program's buffer.
 	Printed []byte `json:"printed,omitempty"`
 	Right   bool   `json:"right,omitempty"`
@@ -75,45 +76,45 @@ func For(w Work) []Advice {
 	if settled { // more would distract, and cost a build
 		return Best(form)
 	}
-	if found := s.writtenAnswer(); found != nil && len(form) == 0 {
-		return Best(slices.Concat(s.mistakes(), found))
+	mistakes, mended := s.mistakes(), Nowhere
+	if w.Experiment != nil && len(s.Failed) > 0 && (len(form) == 0 || form[0].Kind == "spacing") { // no edit changes a text
+		mended = w.Experiment()
 	}
 	var seen Findings
-	if w.Examine != nil {
-		i := s.toExamine()
-		if seen = w.Examine(i); i >= 0 {
-			for _, found := range []*[]Advice{&seen.Faults, &seen.Unsteady, &seen.WayOut} {
-				*found = withCaseName(*found, w.Cases[i].Name)
-			}
+	if i := s.toExamine(); w.Examine != nil && i >= 0 {
+		// A wrong answer whose cause is known is not worth another build.
+		if c := &w.Cases[i]; c.Verdict != jury.WA || mended == Nowhere && len(mistakes) == 0 {
+			seen = w.Examine(i)
+			seen.Faults, seen.Unsteady = withCaseName(seen.Faults, c.Name), withCaseName(seen.Unsteady, c.Name)
 		}
 	}
-	if !seen.Built {
-		seen.Warnings = s.Warnings(w.BuildLog)
+	found := s.explain(form, slices.Concat(mistakes, seen.Warnings), seen)
+	if mended == Nowhere {
+		return Best(found)
 	}
-	causes := slices.Concat(s.mistakes(), seen.Warnings)
+	found = slices.DeleteFunc(found, func(a Advice) bool { return a.Line > 0 && (Place{a.File, a.Line}) != mended })
+	return Best(append(mended.Say(Mended, "look closely at %s: one small change to it is enough to pass every%s case",
+		s.QuoteLine(mended), s.visible), found...))
+}
+
+// explain puts in order what the rules and the second look found.
+func (s *Study) explain(form, causes []Advice, seen Findings) []Advice {
 	// A mistake at the line of a fault explains it.
 	seen.Faults = slices.DeleteFunc(seen.Faults, func(a Advice) bool { return slices.ContainsFunc(causes, a.sameLine) })
-	if len(causes) > 0 {
-		seen.Unsteady = nil
-	}
 	thrown := s.exceptions(seen)
-	found := slices.Concat(thrown, seen.Faults, s.endings(seen), form, causes, s.apply(s.Language.NoResult), seen.Unsteady)
-	if slices.ContainsFunc(seen.WayOut, func(a Advice) bool { return a.Kind != Returned }) {
-		found = append(found, seen.WayOut...)
+	found := slices.Concat(thrown, seen.Faults, s.endings(seen), form, causes)
+	if len(causes) > 0 {
+		return found
 	}
 	// Beside a cause, a pattern would only be its symptom.
-	if len(found) == 0 {
+	if found = slices.Concat(found, s.apply(s.Language.NoResult), seen.Unsteady); len(found) == 0 {
 		found = s.values()
 	}
-	if len(causes) == 0 && !slices.ContainsFunc(seen.Faults, func(a Advice) bool { return a.Kind != "timeout" }) {
-		// An exception has its own cause, which only an empty input or a 0 is likely to add to.
-		addsNothing := func(a Advice) bool { return len(thrown) > 0 && a.Kind != "empty-input" && a.Kind != "zero-input" }
-		found = append(found, slices.DeleteFunc(s.inputs(), addsNothing)...)
+	if slices.ContainsFunc(seen.Faults, func(a Advice) bool { return a.Kind != "timeout" }) {
+		return found
 	}
-	if len(causes) == 0 {
-		found = append(found, seen.WayOut...)
-	}
-	return Best(found)
+	// An exception has its own cause, which only an empty input is likely to add to.
+	return append(found, slices.DeleteFunc(s.inputs(), func(a Advice) bool { return len(thrown) > 0 && a.Kind != "empty-input" })...)
 }
 
 // toExamine picks the failure that a second look is likeliest to explain.
@@ -143,7 +144,7 @@ func (a Advice) sameLine(b Advice) bool { return a.Line > 0 && a.Line == b.Line 
 // Best keeps the first of each kind, and of each line.
 func Best(all []Advice) (kept []Advice) {
 	for _, a := range all {
-		repeats := func(b Advice) bool { return a.Kind == b.Kind || a.sameLine(b) }
+		repeats := func(b Advice) bool { return a.Kind == b.Kind || a.sameLine(b) && b.Kind != Mended }
 		if len(kept) < mostLines && !slices.ContainsFunc(kept, repeats) {
 			a.Message, a.File = text.OneLine(text.Clip(a.Message, 400)), text.OneLine(a.File)
 			kept = append(kept, a)

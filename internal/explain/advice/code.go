@@ -57,11 +57,6 @@ func (f *File) Line(n int) syntax.Tokens {
 // OnLine is the place of one of the file's lines.
 func (f *File) OnLine(n int) Place { return Place{f.Path, n} }
 
-// Holds reports whether any of the tokens has one of the texts.
-func Holds(ts syntax.Tokens, texts ...string) bool {
-	return slices.ContainsFunc(ts, func(t syntax.Token) bool { return t.Is(texts...) })
-}
-
 // Assigns reports whether the tokens may change a variable. It errs towards true.
 func Assigns(ts syntax.Tokens, name string) bool {
 	for i, t := range ts {

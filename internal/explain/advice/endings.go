@@ -18,7 +18,7 @@ func (s *Study) endings(seen Findings) (found []Advice) {
 				"in case %s the program ends here with status %d, and any status but 0 counts as a failure", c.Name, c.ExitCode)...)
 		}
 	}
-	return append(found, s.apply(s.Language.BadStatus)...)
+	return found
 }
 
 func (s *Study) rightButEnded(right []*Case) []Advice {

@@ -2,18 +2,13 @@ package advice
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
-	"grader/internal/base/suggest"
 	"grader/internal/base/text"
 	"grader/internal/judge/jury"
 	"grader/internal/lang/diagnostic"
-	"grader/internal/lang/syntax"
 )
 
 // Exception is what a case threw, and what is said of it.
@@ -51,6 +46,10 @@ func (c Code) Innermost(trace string) Place {
 func (s *Study) exceptions(seen Findings) (found []Advice) {
 	const mostCases = 20
 	looked := 0
+	// Where most failures are of another sort, an exception is a side effect, or a second mistake.
+	if len(s.Failed) > 0 && s.Failed[0].Verdict != jury.RE && 2*len(s.Wrong) > len(s.Failed) {
+		return nil
+	}
 	for i, c := range s.Cases {
 		if c.Verdict != jury.RE {
 			continue
@@ -66,15 +65,7 @@ func (s *Study) exceptions(seen Findings) (found []Advice) {
 		if i == s.toExamine() {
 			said = seen.Values
 		}
-		if e.Kind == "unknown-name" {
-			bare, _, guessed := strings.Cut(thrown, ". Did you") // the runtime's own guess
-			if own := cmp.Or(s.setElsewhere(thrown), s.otherSpelling(thrown)); own != "" || guessed {
-				said = own
-			}
-			if said != "" {
-				e.Text = bare
-			}
-		}
+		e.Text, _, _ = strings.Cut(thrown, ". Did you") // the runtime's guess at a name is often wrong
 		if s.Language.Reword != nil {
 			s.Language.Reword(s, &e)
 		}
@@ -92,65 +83,9 @@ func (s *Study) exceptions(seen Findings) (found []Advice) {
 	return found
 }
 
-var notDefined = text.Pattern(`(\w+)'? is not defined`)
-
-// UnknownName returns the name that an exception calls not defined, or "".
-func UnknownName(exception string) string {
-	if m := notDefined().FindStringSubmatch(exception); m != nil {
-		return m[1]
-	}
-	return ""
-}
-
-// setElsewhere finds the statement that sets a name which is unknown where it is used.
-func (c Code) setElsewhere(exception string) string {
-	unknown := UnknownName(exception)
-	if unknown == "" || len(c.Files) != 1 {
-		return ""
-	}
-	sets := c.Find(func(at Cursor) bool {
-		starts := at.Token().First && at.Token().Depth == 0 || at.Near(-1).Is("let", "const", "var")
-		return starts && at.Tokens.Are(at.Index, unknown, "=")
-	})
-	if len(sets) == 0 {
-		return ""
-	}
-	return fmt.Sprintf(". Line %d sets it, but that line has not run yet, or its variable is not visible from here", sets[0].Token().Line)
-}
-
-// otherSpelling finds a name in the source, or one that the language provides, that is nearly an unknown one.
-func (c Code) otherSpelling(exception string) string {
-	unknown := UnknownName(exception)
-	if len(unknown) < 3 || len(unknown) > 50 {
-		return ""
-	}
-	known := []string{"True", "False", "None"}
-	for _, at := range c.Find(func(at Cursor) bool {
-		t := at.Token()
-		isName := t.Kind == syntax.Word && !at.Near(-1).Is(".") && !c.Syntax.Keywords()[t.Text]
-		return isName && t.Text != unknown && len(t.Text) < 50
-	}) {
-		known = append(known, at.Token().Text)
-	}
-	if c.Language.Provided != nil {
-		known = append(known, c.Language.Provided(c, unknown)...)
-	}
-	// Short names are all near each other.
-	known = slices.DeleteFunc(known, func(name string) bool {
-		return levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(unknown)) > 1+len(unknown)/7
-	})
-	if hint := suggest.Hint(unknown, known); hint != "" {
-		return ". Nothing has that name: " + hint
-	}
-	return ""
-}
-
-// EndOfInput is the meaning of a read that finds nothing left.
-var EndOfInput = Meaning{"end-of-input", "EOFError|NoSuchElementException: No line found", "The program reads more than the input holds"}
-
 // meanings are those that several languages share. The first whose sign is in the exception counts.
 var meanings = []Meaning{
-	EndOfInput,
+	{"end-of-input", "EOFError", "The program reads again when all the input has been read"},
 	{"missing-file", "FileNotFoundError|FileNotFoundException|NoSuchFileException|ENOENT",
 		"The working folder holds only the files that the case gives, and the data files handed in with the code"},
 	{"recursion", "RecursionError|StackOverflowError|Maximum call stack|stack overflow",

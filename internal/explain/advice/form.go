@@ -25,9 +25,6 @@ func (s *Study) form() (found []Advice, settled bool) {
 	if s.Function() != "" {
 		return s.otherType(), false
 	}
-	if found := s.printsObject(); found != nil {
-		return found, false
-	}
 	for _, f := range forms {
 		some := Where(s.Wrong, func(c *Case) bool { return strings.TrimSpace(c.Got) != "" && f.holds(c) })
 		if len(some) == len(s.Wrong) || len(some) > 1 && 2*len(some) >= len(s.Wrong) {
@@ -38,19 +35,6 @@ func (s *Study) form() (found []Advice, settled bool) {
 	}
 	found, answered := s.text()
 	return append(found, s.otherDecimals()...), answered && whole(s.Wrong) && len(s.Passed) == 0
-}
-
-var objectName = text.Pattern(`\[+(?:[IJDZC]|L[\w.]+;)@[0-9a-f]+|<(?:\w+ object|generator object|function|` +
-	`built-in method) |\[object Object\]`)
-
-func (s *Study) printsObject() []Advice {
-	for _, c := range s.Wrong {
-		if name := objectName().FindString(c.Got); name != "" && !objectName().MatchString(c.Want+c.Input) {
-			return Nowhere.Say("object-printed", "%s in the output of case %s is how an array, an object or a function prints as a "+
-				"whole. Print its elements, or what it returns", Quote(name), c.Name)
-		}
-	}
-	return nil
 }
 
 // otherType finds the right elements or digits in another kind of value.
@@ -156,14 +140,16 @@ func (c Code) spelled(format string) string {
 // PrintfFormat is Language.Format for a language that has printf.
 func PrintfFormat(format string) string { return "the format %" + format }
 
-// onlyPunctuation is false where the input has the marks, since handling them is then the task.
+// onlyPunctuation is false where the answer repeats an input that has the marks, since handling them is then the task.
 func onlyPunctuation(c *Case) bool {
 	sameWords := len(Words(c.Want)) > 0 && slices.Equal(Words(c.Want), Words(c.Got))
 	if !sameWords || without(c.Want, unicode.IsSpace) == without(c.Got, unicode.IsSpace) || !utf8.ValidString(c.Got) {
 		return false
 	}
 	marks := marksOf(c.Want, c.Got) + marksOf(c.Got, c.Want)
-	return !strings.ContainsAny(c.Input, marks) && strings.Trim(marks, `.,:;!?'"()[]{}`) == ""
+	echoes := !slices.ContainsFunc(Words(c.Want), func(word string) bool { return !strings.Contains(c.Input, word) })
+	isTheTask := echoes && strings.ContainsAny(wordOrNumber().ReplaceAllString(c.Input, ""), marks)
+	return !isTheTask && strings.Trim(marks, `.,:;!?'"()[]{}`) == ""
 }
 
 // marksOf lists the marks that a has more of than b.

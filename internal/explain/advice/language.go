@@ -7,25 +7,18 @@ type Rule func(*Study) []Advice
 
 // Language holds the advice that suits one language only. Any part may be left out.
 type Language struct {
-	Mistakes  []Rule // in the source, the likeliest first. Without any, ConstantTest and EmptyLoop are tried
-	NoResult  Rule   // for a call that gave no value; it ranks below the mistakes
-	BadStatus Rule   // for an exit status that stands nowhere in the source
-	Foreign   []Foreign
-	Warnings  func(c Code, buildLog string) []Advice
+	Mistakes []Rule // in the source, the likeliest first. Without any, ConstantTest is tried
+	NoResult Rule   // for a call that gave no value; it ranks below the mistakes
+	Foreign  []Foreign
+	Warnings func(c Code, buildLog string) []Advice
 
 	Meanings []Meaning                // tried before those that several languages share
 	Reword   func(*Study, *Exception) // has the last word on an exception
-	// Provided lists the names of its own that an unknown name may be a misspelling of.
-	Provided func(c Code, unknown string) []string
 
 	AlsoReads     func(path string) bool // a file with another extension than the language's, such as a header
 	ReturnsStatus func(Cursor) bool      // the token is a return that gives the exit status
 	AlwaysReads   func(loop Block) bool  // each round reads, and the end of the input raises no error
-	OnlyNumbers   func(Code) bool        // the program reads only numbers, so it cannot tell how they are laid out
-	NoIntegers    func(Code) bool        // the program keeps its input as text
 
-	BigIntegers   bool // its integers never overflow
-	Prototypes    bool // a function may be declared apart from its body
 	BareFileNames bool // a stack trace leaves out the folders
 	SpecialSpaces bool // a no-break space counts as a blank
 
@@ -37,13 +30,18 @@ type Language struct {
 	StackSignal string // makes the runtime print its stack
 	StackEnv    string // is needed for that
 	Buffered    bool   // a crash or a timeout loses the output that was not flushed
-	// Values says what the variables held at an exception, as a clause. WayOut finds where a call that gave a wrong result ended.
+	// Values says what the variables held at an exception, as a clause.
 	Values func(Code, *Case, Rerun) string
-	WayOut func(Code, *Case, Rerun) []Advice
+	// Probe is an expression that writes a line to standard error, the first time that it runs. It needs ProbeHeader, and is false.
+	Probe       func(line string) string
+	ProbeHeader string
+	// Copies prepares each file of a build for package experiment. In the one that is edited it defines GraderEdit, whose number is
+	// taken from the front of the arguments, and whose tick ends the run when it has been called too often. The number 0 is no edit.
+	Copies func(source []byte, edited bool) []byte
 }
 
 // Rerun runs a failure again, with a changed command. The output is empty if change gives false, or the run reaches a limit.
-type Rerun func(change func(sandbox.Command) (sandbox.Command, bool)) (stdout, stderr string)
+type Rerun func(change func(sandbox.Command) (sandbox.Command, bool)) (stderr string)
 
 // Foreign is words that work on another system, or in another version of the language.
 type Foreign struct {

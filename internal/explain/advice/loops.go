@@ -2,10 +2,8 @@ package advice
 
 import (
 	"slices"
-	"strings"
 
 	"grader/internal/judge/jury"
-	"grader/internal/lang/syntax"
 )
 
 // Loop is the loop that starts at the token, if one does.
@@ -50,10 +48,7 @@ func (c Code) Stuck(at Place, failure *Case) []Advice {
 	switch {
 	case failure.InputSize <= MostText && c.Language.AlwaysReads != nil && c.Language.AlwaysReads(loop):
 		return loop.Place().Say("end-of-input",
-			"in case %s this loop goes on reading after the input has ended. It must stop when the read gives EOF", ThisCase)
-	case c.unchanged(loop) != "":
-		return loop.Place().Say("timeout", "in case %s the program is stuck in the loop %s, as nothing in it changes %s", ThisCase,
-			c.QuoteLine(loop.Place()), c.unchanged(loop))
+			"in case %s this loop goes on reading after the input has ended: check the condition that should end it", ThisCase)
 	case outer != loop: // any of them may be the one that does not end
 		return outer.Place().Say("timeout", "in case %s the program was stopped at line %d, inside the loop %s: "+
 			"that loop, or one in it, never ends or takes too many steps",
@@ -65,27 +60,4 @@ func (c Code) Stuck(at Place, failure *Case) []Advice {
 	return loop.Place().Say("timeout",
 		"in case %s the program was in the loop %s when its time was up: it never ends, or takes too many steps",
 		ThisCase, c.QuoteLine(loop.Place()))
-}
-
-// unchanged lists the variables of a while's condition, if the loop changes none of them and has no other way to end.
-func (c Code) unchanged(loop Block) string {
-	all, end := loop.Contents(), loop.Statement().HeadEnd-loop.Index
-	if !loop.Token().Is("while") || end >= len(all) || Holds(all, "break", "return", "goto", "raise", "throw", "yield", "cin") {
-		return ""
-	}
-	var names []string
-	for i, t := range all {
-		isName := t.Kind == syntax.Word && !c.Syntax.Keywords()[t.Text]
-		isCall := isName && all.Get(i+1).Is("(") && !t.Is("print", "printf", "println", "putchar", "puts")
-		switch {
-		case isCall, i < end && t.Is("[", "*", "in"):
-			return ""
-		case !isName || i >= end || slices.Contains(names, t.Text):
-		case Assigns(all, t.Text) || Holds(all[end:], "[", "*"): // a pointer or an index may reach it
-			return ""
-		default:
-			names = append(names, t.Text)
-		}
-	}
-	return strings.Join(names, " or ")
 }

@@ -7,7 +7,7 @@ import (
 // mistakes finds those in the source, most of them borne out by the failures.
 func (s *Study) mistakes() []Advice {
 	if s.Language.Mistakes == nil {
-		return s.apply(ConstantTest, EmptyLoop)
+		return ConstantTest(s)
 	}
 	return s.apply(s.Language.Mistakes...)
 }
@@ -17,7 +17,7 @@ func (c Code) Warnings(log string) []Advice {
 	if c.Language.Warnings == nil {
 		return nil
 	}
-	return Best(c.Language.Warnings(c, Bounded(log)))
+	return c.Language.Warnings(c, Bounded(log))
 }
 
 // ConstantTest finds an "or" that makes a test always true.
@@ -63,41 +63,11 @@ func (s *Study) alwaysTrue() []Advice {
 
 // bareAlternative finds x == 1 || 2.
 func (s *Study) bareAlternative() []Advice {
-	// constantEnd is the index after a constant, or 0.
-	constantEnd := func(ts syntax.Tokens, i int) int {
-		switch {
-		case isConstant(ts.Get(i)):
-			return i + 1
-		case ts.Are(i, "(", ")"), ts.Are(i, "[", "]"):
-			return i + 2
-		}
-		return 0
-	}
-	for _, at := range s.FindReached(func(at Cursor) bool { return at.Tokens.Are(at.Index, "==", "(") && isConstant(at.Near(2)) }) {
-		if next := at.afterOr(at.Index + 3); next > 0 && isConstant(at.Tokens.Get(next)) && at.endsTest(next+1) {
-			return at.Place().Say("constant-test", `the "or" in these brackets gives one value, and == compares only with that. `+
-				`Write a whole comparison for each alternative`)
-		}
-	}
-	for _, at := range s.FindReached(func(at Cursor) bool { return at.Token().Is("==") && constantEnd(at.Tokens, at.Index+1) > 0 }) {
-		next := at.afterOr(constantEnd(at.Tokens, at.Index+1))
-		if end := constantEnd(at.Tokens, next); next > 0 && end > 0 && at.endsTest(end) {
-			last := at.Tokens[end-1]
+	for _, at := range s.FindReached(func(at Cursor) bool { return at.Token().Is("==") && isConstant(at.Near(1)) }) {
+		if next := at.afterOr(at.Index + 2); next > 0 && isConstant(at.Tokens.Get(next)) && at.endsTest(next+1) {
 			return at.Place().Say("constant-test",
 				"%s stands alone in this test, and is not compared with anything. Write the whole comparison on each side of the \"or\"",
-				at.Source[at.Tokens[next].Offset:last.Offset+len(last.Text)])
-		}
-	}
-	return nil
-}
-
-// EmptyLoop finds for (…); { … }.
-func EmptyLoop(s *Study) []Advice {
-	isEmpty := func(at Cursor) bool { return at.Calls("for", "while") && at.Tokens.Are(at.Near(1).Close+1, ";", "{") }
-	for _, at := range s.FindReached(isEmpty) {
-		if _, isLoop := at.Loop(); isLoop {
-			return at.Place().Say("empty-body",
-				"the semicolon after %s (…) is the loop's whole body, so the block that follows is not part of the loop", at.Token().Text)
+				at.Tokens[next].Text)
 		}
 	}
 	return nil

@@ -16,10 +16,14 @@ type Study struct {
 	Passed, Failed, Wrong []*Case
 
 	reached func() []Block // by that function
+	visible string         // " visible" where there are hidden cases too, which a count leaves out
 }
 
 func newStudy(w Work) *Study {
 	s := &Study{Code: ReadCode(w.Syntax, w.Files), Cases: w.Cases}
+	if w.HasHidden {
+		s.visible = " visible"
+	}
 	first := slices.IndexFunc(w.Cases, func(c Case) bool { return c.Verdict != jury.AC })
 	for i := range w.Cases {
 		switch c := &w.Cases[i]; {
@@ -82,18 +86,18 @@ func (s *Study) Among(some []*Case) string {
 	case len(some) == 1:
 		return "in case " + some[0].Name
 	case len(some) == 2 && len(s.Failed) == 2:
-		return "in both failing " + s.noun()
+		return "in both " + s.noun()
 	case len(some) == len(s.Failed):
-		return fmt.Sprintf("in all %d failing %s", len(some), s.noun())
+		return fmt.Sprintf("in all %d %s", len(some), s.noun())
 	}
-	return fmt.Sprintf("in %d of the %d failing %s", len(some), len(s.Failed), s.noun())
+	return fmt.Sprintf("in %d of the %d %s", len(some), len(s.Failed), s.noun())
 }
 
 func (s *Study) noun() string {
 	if function := s.Function(); function != "" {
-		return "calls of " + function
+		return "failing" + s.visible + " calls of " + function
 	}
-	return "cases"
+	return "failing" + s.visible + " cases"
 }
 
 // Function is the one that the failures call, or "".

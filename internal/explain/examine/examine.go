@@ -16,20 +16,21 @@ import (
 	"grader/internal/sandbox"
 )
 
-// Subject is a failure to examine. Without a Test and a Case, the source alone is.
+// Subject is a failure to examine.
 type Subject struct {
 	Jury   *jury.Jury
 	Player *jury.Player
 	Test   *jury.Test
 	Case   *advice.Case
+	// A few visible tests of the same build, against which a finding is checked.
+	Failed, Passed []*jury.Test
 }
 
-// Failure makes at most one more build and three more runs. What cannot be built or run here is left out.
+// Failure takes a second look. What cannot be built or run here is left out.
 func Failure(ctx context.Context, w advice.Work, s Subject) (seen advice.Findings) {
-	c := advice.ReadCode(w.Syntax, w.Files)
-	var verdict jury.Verdict
-	if s.Case != nil && s.Test.Interactor == nil {
-		verdict = s.Case.Verdict
+	c, verdict := advice.ReadCode(w.Syntax, w.Files), s.Case.Verdict
+	if s.Test.Interactor != nil {
+		verdict = ""
 	}
 	var plain *jury.Outcome
 	if verdict == jury.WA {
@@ -37,13 +38,13 @@ func Failure(ctx context.Context, w advice.Work, s Subject) (seen advice.Finding
 	}
 	switch {
 	case s.Player.Plan().CanBeWatched():
-		s.sanitize(ctx, c, plain, &seen)
+		if s.Player.Plan().Suite() == nil { // a test framework's header takes seconds to compile
+			s.sanitize(ctx, c, plain, &seen)
+		}
 	case verdict == jury.TLE || verdict == jury.OLE:
 		seen.Faults = s.interrupt(ctx, c)
 	case verdict == jury.RE && c.Language.Values != nil:
 		seen.Values = c.Language.Values(c, s.Case, s.rerun(ctx))
-	case verdict == jury.WA && c.Language.WayOut != nil && seen.Unsteady == nil:
-		seen.WayOut = c.Language.WayOut(c, s.Case, s.rerun(ctx))
 	}
 	cutShort := verdict == jury.TLE || verdict != "" && s.Case.Signal != ""
 	if cutShort && s.Test.Call.Build == nil && c.Language.Buffered {
@@ -60,7 +61,7 @@ func (s Subject) wasWaiting() bool {
 }
 
 func (s Subject) rerun(ctx context.Context) advice.Rerun {
-	return func(change func(sandbox.Command) (sandbox.Command, bool)) (stdout, stderr string) {
+	return func(change func(sandbox.Command) (sandbox.Command, bool)) string {
 		o, err := s.Jury.Observe(ctx, s.Player, s.Test, func(command sandbox.Command) (sandbox.Command, error) {
 			command, ok := change(command)
 			if !ok {
@@ -70,9 +71,9 @@ func (s Subject) rerun(ctx context.Context) advice.Rerun {
 			return command, nil
 		})
 		if err != nil || o.Stop != sandbox.NotStopped {
-			return "", ""
+			return ""
 		}
-		return string(o.Stdout), string(o.Stderr.Text())
+		return string(o.Stderr.Text())
 	}
 }
 

@@ -4,9 +4,11 @@ import (
 	"bytes"
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/explain/advice"
 	"grader/internal/judge/jury"
@@ -21,7 +23,7 @@ var warningFlags = []string{"-g1", "-Og", "-fno-inline", "-Wall", "-Wempty-body"
 const fillUnset = "-ftrivial-auto-var-init=pattern"
 
 // filler matches the start of such a value as an int or a long, from GCC or Clang.
-var filler = text.Pattern(`-168430\d\d|-72340172838\d|-14316557\d\d|-61489146912\d`)
+var filler = text.Pattern(`-1684\d{4}|-72340172838\d|-14316557\d\d|-61489146912\d`)
 
 // sanitize gets the warnings and the run-time checks from one build. plain is a wrong answer's outcome without them, or nil.
 func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcome, seen *advice.Findings) {
@@ -29,35 +31,46 @@ func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcom
 	if err != nil {
 		watched, err = s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, warningFlags...)
 	}
-	if err != nil {
-		return
+	warnings := c.Warnings(s.Player.Log)
+	var unset []advice.Advice
+	if err == nil {
+		warnings = c.Warnings(watched.Log)
 	}
-	seen.Built, seen.Warnings = true, c.Warnings(watched.Log)
-	if s.Case == nil || s.wasWaiting() || s.Case.Verdict == jury.MLE {
-		return
+	if err == nil && !s.wasWaiting() && s.Case.Verdict != jury.MLE {
+		found, o, err := s.inspect(ctx, watched)
+		if err != nil {
+			return
+		}
+		// An unset variable is at fault where its filler changes the result. One that is set nowhere may be so regardless.
+		isUnset := func(a advice.Advice) bool { return a.Kind == advice.Unset }
+		if plain != nil && !s.sameResult(*plain, o) {
+			unset = lists.Filter(warnings, isUnset)
+		}
+		found, passesChange := s.unshared(ctx, watched, found, len(unset) > 0)
+		seen.Faults = faults(c, found, s.Case, len(o.Stdout))
+		otherFault := slices.ContainsFunc(seen.Faults, func(a advice.Advice) bool { return !isUnset(a) && a.Kind != "timeout" })
+		if passesChange || otherFault {
+			unset = nil
+		}
+		warnings = slices.DeleteFunc(warnings, func(a advice.Advice) bool {
+			return isUnset(a) && (otherFault || len(unset) > 0 || plain != nil && !neverSet(c, a))
+		})
 	}
-	found, o, err := s.inspect(ctx, watched)
-	if err != nil {
-		return
-	}
-	seen.Faults = faults(c, found, s.Case, len(o.Stdout))
-	// An unset variable is not at fault where its filler changes nothing, or something else is.
-	same := plain != nil && s.sameResult(*plain, o)
-	if same || slices.ContainsFunc(seen.Faults, func(a advice.Advice) bool { return a.Kind != advice.Unset && a.Kind != "timeout" }) {
-		seen.Warnings = slices.DeleteFunc(seen.Warnings, func(a advice.Advice) bool { return a.Kind == advice.Unset })
-	}
-	switch {
-	case len(seen.Faults)+len(seen.Warnings) > 0: // they say why a second run differs
-		seen.Unsteady = nil
-	case plain != nil && !same && o.OK():
-		seen.Unsteady = advice.Nowhere.Say(advice.Unset,
-			"built in another way, the program gives something else in case %s, so it relies on what the language leaves open: "+
-				"look for a variable or an element that is read before it is set", advice.ThisCase)
+	if seen.Warnings = advice.Best(append(unset, s.onFailingPath(ctx, c, warnings)...)); len(seen.Faults)+len(seen.Warnings) > 0 {
+		seen.Unsteady = nil // they say why a second run differs
 	}
 }
 
+// neverSet reports whether nothing assigns the variable that a warning names.
+func neverSet(c advice.Code, warning advice.Advice) bool {
+	parts := strings.Split(warning.Message, "'")
+	return len(parts) > 2 && !advice.Assigns(c.File(warning.File).Tokens, parts[1])
+}
+
+func (s Subject) stack() int64 { return min(s.Player.Limits.Memory, 512<<20) }
+
 func (s Subject) inspect(ctx context.Context, watched *jury.Watched) ([]memcheck.Finding, jury.Outcome, error) {
-	options := memcheck.Options{Stack: min(s.Player.Limits.Memory, 512<<20)}
+	options := memcheck.Options{Stack: s.stack()}
 	if s.Case.Verdict == jury.TLE {
 		options.StopAfter = s.rerunTime()
 	}
@@ -79,7 +92,7 @@ var inDriver = text.Pattern(`a block of (\d+ bytes?) allocated at grader_calls\.
 // reworded fits a tool's finding to the student's source, and adds its usual cause.
 func reworded(c advice.Code, finding string, at advice.Place) string {
 	finding = inDriver().ReplaceAllString(finding, "an argument of $1")
-	if !advice.Holds(c.File(at.File).Line(at.Line), "puts") { // the compiler turns printf into puts
+	if !c.File(at.File).Line(at.Line).Has("puts") { // the compiler turns printf into puts
 		finding = strings.Replace(finding, ", in puts", ", in printf", 1)
 	}
 	cause := ""
@@ -107,6 +120,9 @@ func faults(c advice.Code, found []memcheck.Finding, failure *advice.Case, print
 				faults = append(faults, c.Stuck(at, failure)...)
 			}
 		case f.Kind == memcheck.StackOverflow && failure.Verdict == jury.WA: // the checks make frames larger
+		case readsPastInput(c, at, f, failure):
+			return at.Say("end-of-input", "in case %s this line goes on reading after the input has ended: "+
+				"check what each earlier read took, and in which order", advice.ThisCase)
 		case filler().MatchString(f.Message):
 			return advice.Best(append(faults,
 				at.Say(advice.Unset, "in case %s, %s uses a value that was never set", advice.ThisCase, c.QuoteLine(at))...))
@@ -115,4 +131,17 @@ func faults(c advice.Code, found []memcheck.Finding, failure *advice.Case, print
 		}
 	}
 	return advice.Best(faults)
+}
+
+var indexUsed = text.Pattern(`\[(\d+)\]`)
+
+// readsPastInput finds a read of numbers into an element that the input is too short to reach. The overrun then has an earlier cause.
+func readsPastInput(c advice.Code, at advice.Place, f memcheck.Finding, failure *advice.Case) bool {
+	m := indexUsed().FindStringSubmatch(f.Message)
+	if m == nil || failure.OtherInput || failure.InputSize > advice.MostText || !c.File(at.File).Line(at.Line).Has("scanf", "cin") {
+		return false
+	}
+	index, _ := strconv.Atoi(m[1])
+	numbers := len(advice.Numbers(failure.Input))
+	return index > numbers && numbers == len(strings.Fields(failure.Input)) && !strings.Contains(c.QuoteLine(at), "%c")
 }

@@ -206,6 +206,9 @@ func (e *editor) assignment(s *syntax.Statement, i int) {
 func (e *editor) swap(s *syntax.Statement, i int, v variable) {
 	isDeclared := !e.Language.Script && v.scope.from == i
 	isSet := e.Tokens.Are(i+1, "=") && (v.unset || e.Tokens[i].Depth > 0 && e.Language.Script)
+	if isDeclared && v.unset && v.isNumber() {
+		e.add(rare, i, syntax.After(e.Tokens[i], " = 0"))
+	}
 	if isDeclared || isSet || e.Tokens.Are(i-1, "for") {
 		return
 	}

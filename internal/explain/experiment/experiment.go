@@ -43,9 +43,9 @@ type Subject struct {
 
 // Edit is a change after which a program is right. Students may learn its place, and never its text.
 type Edit struct {
-	File string `json:"file"`
-	Line int    `json:"line"`
-	Text string `json:"text"` // of the changed lines
+	File string
+	Line int
+	Text string // of the changed lines
 }
 
 // Find returns the likeliest edit that mends a program, or nil. It edits the largest of the student's files.

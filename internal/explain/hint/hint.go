@@ -34,6 +34,8 @@ func (f *Finder) Annotate(ctx context.Context, result *runner.Result) {
 	result.Hints = []string{}
 	if hint := f.Find(ctx, result); hint != "" {
 		result.Hints = append(result.Hints, hint)
+		// Advice that names no line is a guess from the outputs, and the teacher knows better.
+		result.Advice = slices.DeleteFunc(result.Advice, func(a runner.Advice) bool { return a.Line == 0 })
 	}
 }
 

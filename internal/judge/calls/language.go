@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"grader/internal/base/text"
 	"grader/internal/submission"
 )
 
@@ -25,6 +26,9 @@ type Language struct {
 	// Misuses are exceptions that are accidents only when their message matches MisuseMessage.
 	Misuses       []string
 	MisuseMessage func() *regexp.Regexp
+
+	// Constants are its words for true, false and null, where they differ.
+	Constants map[string]string
 
 	// Code is set when the driver can run any code in the language as a call.
 	Code *Code
@@ -72,4 +76,16 @@ func CalledNames(code string) (names []string) {
 		names = append(names, languages[id].Code.CalledNames(code)...)
 	}
 	return names
+}
+
+var constantOrString = text.Pattern(`"(?:\\.|[^"…])*["…]|'[^']*'|\b(?:true|false|null)\b`)
+
+// InWordsOf spells the constants in a message about values as a language does.
+func InWordsOf(id, message string) string {
+	return constantOrString().ReplaceAllStringFunc(message, func(word string) string {
+		if l := languages[id]; l != nil && l.Constants[word] != "" {
+			return l.Constants[word]
+		}
+		return word
+	})
 }

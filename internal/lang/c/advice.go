@@ -14,22 +14,20 @@ var cppMistakes = mistakesOf(true)
 
 func mistakesOf(cpp bool) advice.Language {
 	l := advice.Language{
-		Mistakes: []advice.Rule{scansOtherText, storesComparison, printsEOF, readsOneWord, advice.ConstantTest, advice.EmptyLoop,
-			readsTooLittle, unusedInput, usesGets},
-		BadStatus: returnsPrintf,
-		Foreign:   foreignWords,
-		Warnings:  func(c advice.Code, log string) []advice.Advice { return warningsIn(c, log, cpp) },
+		Mistakes: []advice.Rule{scansOtherText, storesComparison, printsEOF, readsOneWord, advice.ConstantTest, readsTooLittle},
+		Foreign:  foreignWords,
+		Warnings: func(c advice.Code, log string) []advice.Advice { return warningsIn(c, log, cpp) },
 		AlsoReads: func(file string) bool {
 			own := syntax.ByExtension(strings.TrimSuffix(file, ".txt"))
 			return own == &cGrammar || own == &cppGrammar || path.Ext(file) == ".h" || path.Ext(file) == ".hpp"
 		},
 		ReturnsStatus: returnsStatus,
 		AlwaysReads:   alwaysReads,
-		OnlyNumbers:   readsOnlyNumbers,
-		NoIntegers:    readsNoIntegers,
-		Prototypes:    true,
 		Unsteady:      "a variable that was never set, an address, random numbers or the clock",
 		Buffered:      true,
+		Probe:         probe,
+		ProbeHeader:   "#include <stdio.h>\n" + unoptimised,
+		Copies:        withGraderEdit,
 	}
 	if !cpp {
 		l.Format = advice.PrintfFormat

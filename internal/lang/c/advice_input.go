@@ -22,25 +22,13 @@ func alwaysReads(b advice.Block) bool {
 			guarded = false
 		case t.Is("getchar", "scanf", "cin") || t.Is("stdin") && t.Kind == syntax.Word:
 			inHead := i < b.Statement().HeadEnd
-			onlyOnce := inHead && b.Token().Is("for") && !advice.Holds(b.Tokens[b.Index:i], ";")
+			onlyOnce := inHead && b.Token().Is("for") && !b.Tokens[b.Index:i].Has(";")
 			if !onlyOnce && !guarded && (t.Depth <= depth+1 || inHead) {
 				return true
 			}
 		}
 	}
 	return false
-}
-
-func readsOnlyNumbers(c advice.Code) bool {
-	return len(c.Find(func(at advice.Cursor) bool { return at.Token().Is(inputNames...) && !scansNumbers(at) })) == 0
-}
-
-func readsNoIntegers(c advice.Code) bool {
-	return len(c.Find(func(at advice.Cursor) bool {
-		timesTen := at.Token().Text == "10" && (at.Near(-1).Is("*") || at.Near(1).Is("*") || at.Tokens.Are(at.Index-2, "*", "="))
-		return timesTen || at.Token().Is("cin", "atoi", "atol", "stoi") ||
-			scansFormat(at, func(format string) bool { return strings.ContainsAny(format, "diuf") })
-	})) == 0
 }
 
 func scansNumbers(at advice.Cursor) bool {
@@ -78,31 +66,6 @@ func mayRepeat(c advice.Code, at advice.Cursor) bool {
 
 // inputNames are the names that read standard input in C and C++.
 var inputNames = []string{"scanf", "fscanf", "getchar", "getc", "fgetc", "fgets", "gets", "getline", "cin", "fread", "read"}
-
-// unusedInput finds variables that are read and never used. It wants two, as one is often a count that the program can do without.
-func unusedInput(s *advice.Study) []advice.Advice {
-	uses := map[string]int{}
-	for at := range s.Cursors() {
-		uses[at.Token().Text]++
-	}
-	for _, at := range s.Find(func(at advice.Cursor) bool { return at.Calls("scanf") }) {
-		var names []string
-		arguments := at.Arguments()
-		for i, t := range arguments {
-			inMacro := func(d syntax.Token) bool {
-				return d.Kind == syntax.Directive && strings.Contains(d.Text, "define") && slices.Contains(advice.Words(d.Text), t.Text)
-			}
-			if arguments.Get(i-1).Is("&") && arguments.Get(i+1).Is(",", "") && uses[t.Text] == 2 &&
-				!slices.ContainsFunc(at.Tokens, inMacro) {
-				names = append(names, t.Text)
-			}
-		}
-		if len(names) > 1 && len(s.Wrong) > 0 {
-			return at.Place().Say("unused-input", "%s are read here and never used, so the output cannot depend on them", text.List(names))
-		}
-	}
-	return nil
-}
 
 var scanConversion = text.Pattern(`%%|%\*?\d*[hlLz]*(?:\[\^?\]?[^\]]*\]|[a-zA-Z])`)
 

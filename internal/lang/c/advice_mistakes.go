@@ -1,7 +1,6 @@
 package c
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -21,15 +20,6 @@ func printsEOF(s *advice.Study) []advice.Advice {
 	}
 	return advice.OnlyPlace(reads).Say("end-of-input", "the output has the byte 0xFF %s. "+
 		"That is how EOF prints, which getchar returns at the end of the input: test for it before using the character", s.Among(some))
-}
-
-func usesGets(s *advice.Study) []advice.Advice {
-	uses := s.Find(func(at advice.Cursor) bool { return at.Calls("gets") })
-	if len(uses) == 0 || !slices.ContainsFunc(s.Failed, func(c *advice.Case) bool { return c.Signal != "" }) {
-		return nil
-	}
-	return uses[0].Place().Say("gets",
-		"gets writes past the end of its array when a line is too long. Use fgets(line, sizeof line, stdin), which keeps the line break")
 }
 
 // storesComparison finds c = getchar() != EOF.
@@ -55,13 +45,3 @@ func inMain(at advice.Cursor) bool {
 }
 
 func returnsStatus(at advice.Cursor) bool { return at.Token().Is("return") && inMain(at) }
-
-// returnsPrintf finds a main that ends with return printf(…).
-func returnsPrintf(s *advice.Study) []advice.Advice {
-	found := s.Find(func(at advice.Cursor) bool { return at.Near(1).Is("printf", "puts") && returnsStatus(at) })
-	if len(found) == 0 || s.Function() != "" || !slices.ContainsFunc(s.Failed, (*advice.Case).ExitedQuietly) {
-		return nil
-	}
-	return found[0].Place().Say("exit-status",
-		"main returns what %s returns, which becomes the exit status. Print first, and then return 0", found[0].Near(1).Text)
-}

@@ -25,7 +25,6 @@ var seriousWarnings = []struct{ kind, signs, words string }{
 		"== compares addresses; strcmp compares text"},
 	{"string-comparison", "comparison between pointer and integer", "A character is written 'a', and \"a\" is a string"},
 	{"empty-body", "body in an 'if'|body in an 'else'|has empty body", "The semicolon ends the statement, so what follows always runs"},
-	{"indentation", "[-Wmisleading-indentation]", "Without braces, only the one next statement belongs to it"},
 	{"no-effect", "statement with no effect|statement has no effect|comparison result unused|value computed is not used",
 		"The result is thrown away"},
 	{"index", "[-Warray-bounds|[-Waggressive-loop-optimizations]|[-Wstringop-overflow", ""},
@@ -46,6 +45,8 @@ var harmlessWarning = text.Pattern(`has type 'char \(\*\)\[|` +
 	`type '(?:unsigned )?int', but.* has type '(?:size_t|long unsigned int|unsigned long|std::.*size_type)'|` +
 	`type 'long (?:long )?int ?\*?', but.* has type 'long (?:long )?int ?\*?'|flag used with|flag ignored`)
 
+var givenNoPointer = text.Pattern(`has type '[^*']*'`)
+
 var warningOption = text.Pattern(` \[-W[^\]]*\]$| \{aka [^}]*\}`)
 
 // warningsIn picks from a compiler's log.
@@ -58,9 +59,7 @@ func warningsIn(c advice.Code, log string, cpp bool) (found []advice.Advice) {
 			switch {
 			case at == advice.Nowhere || !advice.HasSign(m.Text, rule.signs):
 				continue
-			case rule.signs == needsAddress && !strings.Contains(c.QuoteLine(at), "scanf"):
-				continue
-			case rule.kind == "indentation" && strings.Contains(c.QuoteLine(at), "else if"): // GCC's note on an untidy chain
+			case rule.signs == needsAddress && (!strings.Contains(c.QuoteLine(at), "scanf") || !givenNoPointer().MatchString(m.Text)):
 				continue
 			case rule.kind == "missing-return" && !cpp && resultIgnored(c, at):
 				continue
@@ -68,7 +67,6 @@ func warningsIn(c advice.Code, log string, cpp bool) (found []advice.Advice) {
 			said := strings.TrimRight(warningOption().ReplaceAllString(strings.TrimPrefix(m.Text, "warning: "), ""), ".")
 			found = append(found,
 				at.Say(rule.kind, "the compiler warns: %s", strings.TrimSuffix(text.Clip(said, 160)+". "+rule.words, ". "))...)
-			break
 		}
 	}
 	return found

@@ -2,6 +2,7 @@ package python
 
 import (
 	"cmp"
+	_ "embed"
 	"fmt"
 	"strings"
 
@@ -16,15 +17,13 @@ var mistakes = advice.Language{
 	Foreign:     python2Words,
 	Meanings:    exceptionMeanings,
 	Reword:      rewordException,
-	Provided:    builtinsLike,
-	BigIntegers: true,
 	Format:      func(format string) string { return `f"{x:` + format + `}"` },
 	WholeFloats: "/ always gives a float, and // or int(…) does not",
 	StackSignal: "ABRT",
 	StackEnv:    "PYTHONFAULTHANDLER=1",
 	Buffered:    true,
 	Values:      valuesAtException,
-	WayOut:      wayOut,
+	Copies:      withGraderEdit,
 }
 
 var python2Words = []advice.Foreign{
@@ -64,13 +63,6 @@ var exceptionMeanings = []advice.Meaning{
 		Words: "Something before ( ) is not a function: an index takes [ ], and a variable may hide a function of its name"},
 }
 
-func builtinsLike(c advice.Code, unknown string) []string {
-	if len(unknown) <= 3 || len(c.Find(func(at advice.Cursor) bool { return at.Calls(unknown) })) == 0 {
-		return nil
-	}
-	return []string{"print", "input", "range", "list", "tuple", "float", "round", "sorted", "reversed", "enumerate"}
-}
-
 func rewordException(s *advice.Study, e *advice.Exception) {
 	if e.Kind == "unset-variable" {
 		e.Words = cmp.Or(hidesGlobal(s.Code, e.At, e.Text), e.Words)
@@ -93,4 +85,14 @@ func hidesGlobal(c advice.Code, at advice.Place, exception string) string {
 		}
 	}
 	return ""
+}
+
+//go:embed build_support/copies.py
+var copiesSource string
+
+func withGraderEdit(source []byte, edited bool) []byte {
+	if !edited {
+		return source
+	}
+	return append([]byte(copiesSource), source...)
 }

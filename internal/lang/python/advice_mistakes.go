@@ -39,7 +39,7 @@ func alwaysReturns(ts syntax.Tokens, s *syntax.Statement, depth int) (line int, 
 func returnsInFirstRound(s *advice.Study) []advice.Advice {
 	for _, at := range s.FindReached(func(at advice.Cursor) bool { return at.Token().Is("for", "while") && !at.Near(1).Is("True", "1") }) {
 		loop, isLoop := at.Loop()
-		if !isLoop || advice.Holds(loop.Contents(), "continue", "break") {
+		if !isLoop || loop.Contents().Has("continue", "break") {
 			continue
 		}
 		if line, always := alwaysReturns(at.Tokens, at.Statement(), 4); always {
@@ -66,7 +66,7 @@ func changesWhatItWalks(s *advice.Study) []advice.Advice {
 			if body.Are(i, list, "=") {
 				break
 			}
-			if removes && !body.Get(i-1).Is(".") && !advice.Holds(body[i:], "break", "return") {
+			if removes && !body.Get(i-1).Is(".") && !body[i:].Has("break", "return") {
 				return at.OnLine(t.Line).Say("changed-in-loop",
 					"this removes from %s while the loop at line %d goes through it, so the loop skips elements. "+
 						"Loop over a copy, or build a new list", list, at.Token().Line)
@@ -117,7 +117,7 @@ func otherEmpty(s *advice.Study) []advice.Advice {
 		if !found || !testsOneKind || len(some) == 0 || len(advice.Where(s.Passed, given(pair[0]))) == 0 {
 			continue
 		}
-		if name := tests[0].Near(-1); name.Kind == syntax.Word && advice.Holds(f.Arguments(), name.Text) &&
+		if name := tests[0].Near(-1); name.Kind == syntax.Word && f.Arguments().Has(name.Text) &&
 			!advice.Assigns(f.Contents(), name.Text) {
 			return tests[0].Place().Say("empty-input",
 				"%s == %s is false for the %s %s, as a list never equals a tuple. len(%[1]s) == 0 holds for both",
@@ -144,8 +144,8 @@ func returnsNone(s *advice.Study) []advice.Advice {
 		return nil
 	}
 	body, name := f.Contents(), s.Function()
-	if !advice.Holds(body, "return") {
-		if advice.Holds(body, "print") {
+	if !body.Has("return") {
+		if body.Has("print") {
 			return f.Place().Say("missing-return",
 				"%s has no return statement, so it gives None. Printing a value does not return it", name)
 		}
@@ -170,15 +170,17 @@ func returnsNone(s *advice.Study) []advice.Advice {
 func fallsOff(s *advice.Study) []advice.Advice {
 	f, found := definitionOf(s.Code, s.Function())
 	some := advice.Where(s.Wrong, func(c *advice.Case) bool { return c.Got == advice.Nothing })
-	if !found || len(some) == 0 || advice.Holds(f.Contents(), "None") {
+	if !found || 2*len(some) <= len(s.Failed) || f.Contents().Has("None") {
 		return nil
 	}
 	var last syntax.Token
 	for _, statement := range linesUnder(f.Tokens, f.Statement()) {
 		last = f.Tokens[statement.First]
 	}
-	if !last.Is("for", "while") {
+	if last.Is("return") {
 		return nil
+	} else if !last.Is("for", "while") {
+		return f.Place().Say("missing-return", "the result is None %s: on some path %s ends with no return", s.Among(some), s.Function())
 	}
 	return f.OnLine(last.Line).Say("missing-return",
 		"the result is None %s: when this loop ends without reaching a return, no other follows it", s.Among(some))

@@ -17,14 +17,6 @@ type moment struct {
 	values map[string]string
 }
 
-// momentOf runs the program again, and returns the last time that an event happened, and the output.
-func momentOf(c advice.Code, rerun advice.Rerun, event string, at advice.Place) (moment, string) {
-	stdout, stderr := rerun(func(command sandbox.Command) (sandbox.Command, bool) {
-		return traceVariables(command, at.File, event, at.Line)
-	})
-	return lastMoment(c, at.File, stderr), stdout
-}
-
 func lastMoment(c advice.Code, file, log string) moment {
 	const mark = "\n==grader==\t"
 	log = advice.Bounded(log)
@@ -84,7 +76,9 @@ func valuesAtException(c advice.Code, failure *advice.Case, rerun advice.Rerun) 
 	if at == advice.Nowhere || text.ContainsAny(exception, "RecursionError", "EOFError") {
 		return ""
 	}
-	m, _ := momentOf(c, rerun, "exception", at)
+	m := lastMoment(c, at.File, rerun(func(command sandbox.Command) (sandbox.Command, bool) {
+		return traceVariables(command, at.File, at.Line)
+	}))
 	if m.Place != at {
 		return ""
 	}
@@ -96,10 +90,9 @@ func valuesAtException(c advice.Code, failure *advice.Case, rerun advice.Rerun) 
 
 // namesAt lists what a line could have named in place of something unknown.
 func namesAt(c advice.Code, at advice.Place, m moment, exception string) string {
-	f, unknown := c.File(at.File), advice.UnknownName(exception)
-	if unknown == "" {
-		return ""
-	}
+	_, unknown, _ := strings.Cut(exception, "'")
+	unknown, _, _ = strings.Cut(unknown, "'")
+	f := c.File(at.File)
 	line := f.Line(at.Line)
 	i := slices.IndexFunc(line, func(t syntax.Token) bool { return t.Text == unknown })
 	var names []string
@@ -122,40 +115,4 @@ func namesAt(c advice.Code, at advice.Place, m moment, exception string) string 
 		return ""
 	}
 	return ". Variables that do have a value here: " + strings.Join(names, ", ")
-}
-
-// wayOut finds where a function that gave a wrong result ended.
-func wayOut(c advice.Code, failure *advice.Case, rerun advice.Rerun) []advice.Advice {
-	f, found := definitionOf(c, failure.Function)
-	if !found || !failure.Comparable || !strings.HasPrefix(failure.Input, failure.Function+"(") {
-		return nil
-	}
-	m, stdout := momentOf(c, rerun, "return", f.Place())
-	if m.Place == advice.Nowhere || advice.ResultIn(stdout) != failure.Got {
-		return nil
-	}
-	return leftAt(c, f, m, failure)
-}
-
-func leftAt(c advice.Code, f advice.Block, m moment, failure *advice.Case) []advice.Advice {
-	all := f.Contents()
-	i := slices.IndexFunc(all, func(t syntax.Token) bool { return t.Line == m.Line && t.Is("return") })
-	if i < 0 {
-		if failure.Got != advice.Nothing {
-			return nil
-		}
-		return m.Say("missing-return", "in case %s, %s comes to its end after %s and reaches no return, so it gives None",
-			advice.ThisCase, failure.Function, c.QuoteLine(m.Place))
-	}
-	// The condition still has its values only if the return is the first thing under it.
-	test := f.OnLine(all.Get(i - 1).Line)
-	if !all.Get(i-1).Is(":") || !f.Line(test.Line).Get(0).Is("if", "elif") {
-		return nil
-	}
-	values := valuesOn(c, test, m)
-	if values == "" {
-		return nil
-	}
-	return test.Say(advice.Returned, "%s leads to the wrong result %s in case %s%s", c.QuoteLine(test), text.Clip(failure.Got, 40),
-		advice.ThisCase, values)
 }

@@ -187,11 +187,11 @@ func unbuffer(_ context.Context, _ *program.Host, _ *program.Program, c sandbox.
 }
 
 // traceVariables puts trace.py before the launcher. It is false for a command that does not start that.
-func traceVariables(c sandbox.Command, file, event string, line int) (sandbox.Command, bool) {
+func traceVariables(c sandbox.Command, file string, line int) (sandbox.Command, bool) {
 	at := slices.IndexFunc(c.Args, func(word string) bool { return strings.HasSuffix(word, "/launch.pyc") })
 	if at < 0 {
 		return c, false
 	}
-	c.Args = slices.Concat(c.Args[:at], []string{"-c", traceSource, file, event, strconv.Itoa(line)}, c.Args[at:])
+	c.Args = slices.Concat(c.Args[:at], []string{"-c", traceSource, file, strconv.Itoa(line)}, c.Args[at:])
 	return c, true
 }

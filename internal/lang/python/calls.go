@@ -26,6 +26,7 @@ var calling = calls.Language{
 	Accidents:     []string{"NameError", "ImportError", "RecursionError", "NotImplementedError"},
 	Misuses:       []string{"TypeError", "AttributeError"},
 	MisuseMessage: text.Pattern(`has no attribute|is not callable|(positional|keyword) argument`),
+	Constants:     map[string]string{"true": "True", "false": "False", "null": "None"},
 	Code:          &calls.Code{Name: "Python", CalledNames: calledNames},
 }
 

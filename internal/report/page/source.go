@@ -107,6 +107,9 @@ func remarksOn(result *runner.Result, sources []results.Source) []remark {
 	for _, advice := range result.Advice {
 		add("advice", advice.Message, advice.File, advice.Line)
 	}
+	if e := result.Edit; e != nil {
+		add("advice", "Students are not shown this. The visible cases pass with:\n"+e.Text, e.File, e.Line)
+	}
 	for _, c := range result.Cases {
 		if c.Detail == nil {
 			continue

@@ -35,6 +35,7 @@ type callEnd struct {
 	unfinished bool   // the program ended before the call did
 	printed    []byte // its standard output
 	skipped    []skippedStep
+	language   string
 	// ranStatements says that top-level code ran before the call, and needsInput that the call passes once that code has input.
 	ranStatements, needsInput bool
 }
@@ -84,6 +85,7 @@ func (o *outcome) takeEffect(p *jury.Player, call calls.Call, want calls.Effect)
 	if reply.Line > 0 {
 		reply.Exception += " (" + place(p, reply.File, reply.Line) + ")"
 	}
+	o.call.language = p.Plan().Syntax()
 	o.call.printed, o.Stdout = o.Stdout, []byte(reply.String())
 }
 
@@ -124,7 +126,7 @@ func (j caller) evaluateCall(ctx context.Context, t *jury.Test, o outcome) (jury
 	if err != nil {
 		return jury.Ruling{}, fmt.Errorf("reading what %s did: %w", call.Brief(), err)
 	}
-	wrong := call.Mismatch(want, got, tolerance(t.Compare))
+	wrong := calls.InWordsOf(o.call.language, call.Mismatch(want, got, tolerance(t.Compare)))
 	if wrong == "" {
 		return jury.Ruling{Verdict: jury.AC}, nil
 	}

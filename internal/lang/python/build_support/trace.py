@@ -1,8 +1,7 @@
 """Runs launch.pyc, and reports a program's variables on standard error.
 
-Arguments: a file, an event, a line, and then the launcher with its own. The event is an "exception" at that
-line, or a "return" from the function that starts there. A report is a line of fields with tabs between:
-a mark, the event's line, and names in turn with their values.
+Arguments: a file, a line, and then the launcher with its own. Each exception at that line gives a report:
+a line of fields with tabs between, which are a mark, the line, and names in turn with their values.
 """
 
 import marshal
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from types import FrameType
     from typing import Any
 
-FILE, EVENT, LINE = "/" + sys.argv[1], sys.argv[2], int(sys.argv[3])
+FILE, LINE = "/" + sys.argv[1], int(sys.argv[2])
 LONGEST, MOST_NAMES = 44, 100
 
 
@@ -39,7 +38,7 @@ def shown_inside(item: "Any", depth: int = 0) -> bool:
 
 def on_event(frame: "FrameType", event: str, _: object) -> "Any":
     code = frame.f_code
-    if event == EVENT and LINE == (code.co_firstlineno if event == "return" else frame.f_lineno):
+    if event == "exception" and frame.f_lineno == LINE:
         names = {name: frame.f_globals[name] for name in code.co_names if name in frame.f_globals}
         names.update(frame.f_locals)
         fields = ["==grader==", str(frame.f_lineno)]
@@ -55,7 +54,7 @@ def on_call(frame: "FrameType", event: str, _: object) -> "Any":
 
 
 def main() -> None:
-    del sys.argv[:4]
+    del sys.argv[:3]
     with open(sys.argv[0], "rb") as compiled:
         code = marshal.loads(compiled.read()[16:])
     sys.settrace(on_call)
