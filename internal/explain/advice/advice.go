@@ -59,7 +59,6 @@ type Work struct {
 type Findings struct {
 	Faults   []Advice `json:"faults,omitempty"`
 	Warnings []Advice `json:"warnings,omitempty"`
-	Unsteady []Advice `json:"unsteady,omitempty"`
 	Values   string   `json:"values,omitempty"` // at an exception, as a clause
 	// Printed is the start of the output that a crash or a timeout left in the program's buffer.
 	Printed []byte `json:"printed,omitempty"`
@@ -76,7 +75,7 @@ func For(w Work) []Advice {
 	if settled { // more would distract, and cost a build
 		return Best(form)
 	}
-	mistakes, mended := s.mistakes(), Nowhere
+	mistakes, mended := s.apply(s.Language.Mistakes...), Nowhere
 	if w.Experiment != nil && len(s.Failed) > 0 && (len(form) == 0 || form[0].Kind == "spacing") { // no edit changes a text
 		mended = w.Experiment()
 	}
@@ -85,7 +84,9 @@ func For(w Work) []Advice {
 		// A wrong answer whose cause is known is not worth another build.
 		if c := &w.Cases[i]; c.Verdict != jury.WA || mended == Nowhere && len(mistakes) == 0 {
 			seen = w.Examine(i)
-			seen.Faults, seen.Unsteady = withCaseName(seen.Faults, c.Name), withCaseName(seen.Unsteady, c.Name)
+			for n := range seen.Faults {
+				seen.Faults[n].Message = strings.Replace(seen.Faults[n].Message, ThisCase, c.Name, 1)
+			}
 		}
 	}
 	found := s.explain(form, slices.Concat(mistakes, seen.Warnings), seen)
@@ -107,7 +108,7 @@ func (s *Study) explain(form, causes []Advice, seen Findings) []Advice {
 		return found
 	}
 	// Beside a cause, a pattern would only be its symptom.
-	if found = slices.Concat(found, s.apply(s.Language.NoResult), seen.Unsteady); len(found) == 0 {
+	if found = append(found, s.apply(s.Language.NoResult)...); len(found) == 0 {
 		found = s.values()
 	}
 	if slices.ContainsFunc(seen.Faults, func(a Advice) bool { return a.Kind != "timeout" }) {
@@ -129,14 +130,6 @@ func (s *Study) toExamine() int {
 		}
 	}
 	return -1
-}
-
-func withCaseName(found []Advice, name string) []Advice {
-	found = slices.Clone(found)
-	for i := range found {
-		found[i].Message = strings.Replace(found[i].Message, ThisCase, name, 1)
-	}
-	return found
 }
 
 func (a Advice) sameLine(b Advice) bool { return a.Line > 0 && a.Line == b.Line && a.File == b.File }

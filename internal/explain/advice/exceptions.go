@@ -11,13 +11,6 @@ import (
 	"grader/internal/lang/diagnostic"
 )
 
-// Exception is what a case threw, and what is said of it.
-type Exception struct {
-	At   Place
-	Text string
-	Meaning
-}
-
 // raisedInCall is how a case's message reports an exception in a function that it called.
 var raisedInCall = text.Pattern(`(?s)^.*? raised (.+) \(([^():\n]+):(\d+)\)$`)
 
@@ -61,13 +54,9 @@ func (s *Study) exceptions(seen Findings) (found []Advice) {
 		if at == Nowhere || thrown == "" {
 			continue
 		}
-		e, said := Exception{at, thrown, s.meaningOf(thrown)}, ""
+		e, said := s.meaningOf(thrown), ""
 		if i == s.toExamine() {
 			said = seen.Values
-		}
-		e.Text, _, _ = strings.Cut(thrown, ". Did you") // the runtime's guess at a name is often wrong
-		if s.Language.Reword != nil {
-			s.Language.Reword(s, &e)
 		}
 		addsLittle := e.Words == "" || e.Kind == "index" && len(found) > 0
 		if c.Function != "" && said == "" && addsLittle { // the case's message says as much
@@ -76,7 +65,9 @@ func (s *Study) exceptions(seen Findings) (found []Advice) {
 		if e.Words != "" {
 			said += ". " + e.Words
 		}
-		thrown = strings.NewReplacer("java.lang.", "", "java.util.", "", "panic: ", "", "runtime error: ", "").Replace(e.Text)
+		thrown, _, _ = strings.Cut(thrown, ". Did you") // the runtime's guess at a name is often wrong
+		thrown = strings.TrimSuffix(thrown, " where it is not associated with a value")
+		thrown = strings.NewReplacer("java.lang.", "", "java.util.", "", "panic: ", "", "runtime error: ", "").Replace(thrown)
 		thrown = strings.TrimSuffix(text.Clip(thrown, 140), ".")
 		found = append(found, at.Say(e.Kind, "%s fails in case %s with %s%s", s.QuoteLine(at), c.Name, thrown, said)...)
 	}

@@ -7,13 +7,12 @@ type Rule func(*Study) []Advice
 
 // Language holds the advice that suits one language only. Any part may be left out.
 type Language struct {
-	Mistakes []Rule // in the source, the likeliest first. Without any, ConstantTest is tried
+	Mistakes []Rule // in the source, the likeliest first
 	NoResult Rule   // for a call that gave no value; it ranks below the mistakes
 	Foreign  []Foreign
-	Warnings func(c Code, buildLog string) []Advice
+	Warnings func(c Code, buildLog string) []Advice // picks those that bear on what the program does
 
 	Meanings []Meaning                // tried before those that several languages share
-	Reword   func(*Study, *Exception) // has the last word on an exception
 
 	AlsoReads     func(path string) bool // a file with another extension than the language's, such as a header
 	ReturnsStatus func(Cursor) bool      // the token is a return that gives the exit status
@@ -24,7 +23,6 @@ type Language struct {
 
 	Format      func(format string) string // how a format such as .2f is written
 	WholeFloats string                     // why a whole number may print as 2.0
-	Unsteady    string                     // why two runs may differ
 
 	// The rest serves a second run of a failure.
 	StackSignal string // makes the runtime print its stack

@@ -46,25 +46,22 @@ func (s *Study) spacing(c *Case) (Place, string) {
 		return Nowhere, start + "blanks and line breaks at the ends count here"
 	}
 	wanted, has, rest := firstGap(want, got)
-	at, next := Nowhere, text.Clip(strings.SplitN(rest, "\n", 2)[0], 20)
-	if words := Words(next); len(words) > 0 && strings.HasPrefix(next, words[0]) && strings.ContainsFunc(words[0], unicode.IsLetter) {
-		at = OnlyPlace(s.printing(words[0]))
-	}
+	next := text.Clip(strings.SplitN(rest, "\n", 2)[0], 20)
 	position := " before " + Quote(next)
 	if len(has)+len(rest) == len(got) {
 		position = " at the very start"
 	}
 	switch lines := strings.Count(wanted, "\n") - strings.Count(has, "\n"); {
 	case lines > 0:
-		return at, start + `first, a line break (\n) is missing` + position
+		return Nowhere, start + `first, a line break (\n) is missing` + position
 	case lines < 0:
-		return at, start + "first, there is a line break too many" + position
+		return Nowhere, start + "first, there is a line break too many" + position
 	case strings.Contains(wanted, "\t") && !strings.Contains(got, "\t"):
-		return at, start + `tabs (\t) are expected, and the output has none`
+		return Nowhere, start + `tabs (\t) are expected, and the output has none`
 	case strings.Contains(has, "\t") && !strings.Contains(want, "\t"):
-		return at, start + "the output has tabs, and none are expected"
+		return Nowhere, start + "the output has tabs, and none are expected"
 	case len(wanted) > len(has):
-		return at, start + "first, there are too few spaces" + position
+		return Nowhere, start + "first, there are too few spaces" + position
 	}
-	return at, start + "first, there are too many spaces" + position
+	return Nowhere, start + "first, there are too many spaces" + position
 }

@@ -14,13 +14,9 @@ import (
 // values finds what the wrong answers have in common. A pattern needs enough of them to be no coincidence.
 func (s *Study) values() []Advice {
 	all := func(holds func(*Case) bool) bool { return len(Where(s.Wrong, holds)) == len(s.Wrong) }
-	overflowed := Where(s.Wrong, func(c *Case) bool { return numbersDiffer(c, wrapped) })
 	cutOff := func(want, got number) bool { return want.value != got.value && got.value == math.Trunc(want.value) }
 	switch {
 	case len(s.Wrong) == 0:
-	case len(overflowed) > 0:
-		return Nowhere.Say("overflow", "%s, the result is what is left of the right one when it overflows an integer type: "+
-			"use a wider type, also for the steps on the way", s.Among(overflowed))
 	case len(s.Passed) == 0 && s.Function() == "" && all(func(c *Case) bool { return strings.TrimSpace(c.Got) == "" }):
 		return s.silence()
 	case len(s.Passed) > 1 && s.decides() && all(s.lacksAnswer):
@@ -33,20 +29,6 @@ func (s *Study) values() []Advice {
 		return Nowhere.Say("order", "%s, the values are right, but in reverse order", s.Among(s.Wrong))
 	}
 	return nil
-}
-
-// wrapped reports whether a number is the right one, cut or held to 32 or 64 bits.
-func wrapped(want, got number) bool {
-	a, whole := new(big.Int).SetString(want.text, 10)
-	b, both := new(big.Int).SetString(got.text, 10)
-	if !whole || !both || a.BitLen() < 32 || a.Cmp(b) == 0 {
-		return false
-	}
-	largest := []string{"2147483647", "9223372036854775807", "18446744073709551615"}
-	if slices.Contains(largest, got.text) { // reading stops at the largest value
-		return a.Cmp(b) > 0
-	}
-	return b.BitLen() <= 64 && b.Sign() != 0 && new(big.Int).Sub(a, b).TrailingZeroBits() >= 32
 }
 
 func isReversed(c *Case) bool {

@@ -31,13 +31,10 @@ func (s *Study) extraText() (at Place, text string) {
 	return at, text
 }
 
-// text finds fixed text that is extra, misspelt or missing. answered says that the answer is there too.
+// text finds fixed text that is extra or misspelt. answered says that the answer is there too.
 func (s *Study) text() (found []Advice, answered bool) {
 	at, extra := s.extraText()
-	switch {
-	case extra == "/n":
-		return at.Say("wording", `a line break is written \n, with a backslash; /n is printed as it stands`), false
-	case extra != "" && !slices.ContainsFunc(s.Wrong, func(c *Case) bool { return !s.holdsAnswer(c) }):
+	if extra != "" && !slices.ContainsFunc(s.Wrong, func(c *Case) bool { return !s.holdsAnswer(c) }) {
 		return at.Say("extra-text", "the answer is right %s, but the program also prints %s. Print only what the task asks for: "+
 			"no prompts, labels or debugging lines",
 			s.Among(s.Wrong), Quote(extra)), true
@@ -49,7 +46,7 @@ func (s *Study) text() (found []Advice, answered bool) {
 		return at.Say("extra-text", "this prints %s, which no expected output has. All that is printed is compared, word for word",
 			Quote(extra)), false
 	}
-	return s.missingText(), false
+	return nil, false
 }
 
 // holdsAnswer reports whether the output is the answer, and otherwise only words from the source's strings.
@@ -81,27 +78,6 @@ func (s *Study) holdsAnswer(c *Case) bool {
 	return len(kept) > 0 && slices.Equal(kept, strings.Fields(c.Want))
 }
 
-// missingText finds a word that several answers have, and that the program cannot have got from its source or its input.
-func (s *Study) missingText() []Advice {
-	all := slices.Concat(s.Passed, s.Failed)
-	first := s.Wrong[0]
-	for _, word := range Words(first.Want) {
-		has := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(word)) }
-		if _, isNumber := numberOf(word); isNumber || len(word) < 2 || has(first.Input) || has(first.Got) {
-			continue
-		}
-		some := Where(s.Wrong, func(c *Case) bool { return slices.Contains(Words(c.Want), word) })
-		mayKnowIt := len(s.Files) == 0 || len(s.literals(has)) > 0 ||
-			slices.ContainsFunc(all, func(c *Case) bool { return c.OtherInput || has(c.Input) || has(c.Got) })
-		if len(some) < 2 || mayKnowIt || !slices.ContainsFunc(some, func(c *Case) bool { return c.Input != first.Input }) {
-			return nil
-		}
-		return Nowhere.Say("missing-text", "the word %s is expected %s, and no string in the program has it: "+
-			"a message is missing, or is worded otherwise", Quote(word), s.Among(some))
-	}
-	return nil
-}
-
 // printedIn reports whether an output has all the fixed text of a string.
 func printedIn(literal, output string) bool {
 	return !slices.ContainsFunc(strings.Split(fixedText(literal), "\n"), func(part string) bool {
@@ -115,14 +91,13 @@ func (s *Study) wording() []Advice {
 		wants, gots := Words(c.Want), Words(c.Got)
 		want, got := firstDifference(wants, gots)
 		wordForWord := want != "" && got != "" && len(wants) == len(gots)
-		if _, isNumber := numberOf(want); isNumber && got != "O" || !wordForWord || strings.Contains(c.Input, got) {
+		if _, isNumber := numberOf(want); isNumber || !wordForWord || strings.Contains(c.Input, got) {
 			continue
 		}
-		lookalike := want == "0" && got == "O"
 		uses := slices.DeleteFunc(s.printing(got), func(at Cursor) bool {
 			// A string that some answer has is well worded, and was only printed at the wrong time.
 			return !printedIn(at.Token().Text, c.Got) || slices.ContainsFunc(s.Cases, func(other Case) bool {
-				return !lookalike && slices.Contains(Words(other.Want), got) && printedIn(at.Token().Text, other.Want)
+				return slices.Contains(Words(other.Want), got) && printedIn(at.Token().Text, other.Want)
 			})
 		})
 		expected := slices.ContainsFunc(s.Cases, func(c Case) bool { return strings.Contains(c.Want, got) })
@@ -132,11 +107,8 @@ func (s *Study) wording() []Advice {
 				Quote(got), c.Name, Quote(want))
 		}
 		mayKnowIt := len(want) < 2 || inSource || strings.Contains(c.Input, want)
-		if len(uses) == 0 || !lookalike && mayKnowIt {
+		if len(uses) == 0 || mayKnowIt {
 			continue
-		}
-		if lookalike {
-			return OnlyPlace(uses).Say("wording", "the program prints the letter O where the digit 0 is expected")
 		}
 		return uses[0].Place().Say("wording",
 			"the text on this line differs from the task's: it has %s, and case %s needs %s, which is in none of the program's strings",

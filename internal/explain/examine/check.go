@@ -27,10 +27,7 @@ func (s Subject) unshared(ctx context.Context, w *jury.Watched, found []memcheck
 			}
 			return err != nil || slices.ContainsFunc(also, isSame)
 		})
-		if compare {
-			plain, plainErr := s.Jury.Observe(ctx, s.Player, t, func(c sandbox.Command) (sandbox.Command, error) { return c, nil })
-			changes = changes || err != nil || plainErr != nil || !s.sameResult(plain, o)
-		}
+		changes = changes || compare && s.differsFromPlain(ctx, t, o)
 	}
 	return found, changes
 }

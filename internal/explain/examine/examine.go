@@ -32,14 +32,10 @@ func Failure(ctx context.Context, w advice.Work, s Subject) (seen advice.Finding
 	if s.Test.Interactor != nil {
 		verdict = ""
 	}
-	var plain *jury.Outcome
-	if verdict == jury.WA {
-		plain, seen.Unsteady = s.repeat(ctx, c)
-	}
 	switch {
-	case s.Player.Plan().CanBeWatched():
+	case s.Player.Plan().CanBeWatched() && c.Language.Warnings != nil:
 		if s.Player.Plan().Suite() == nil { // a test framework's header takes seconds to compile
-			s.sanitize(ctx, c, plain, &seen)
+			s.sanitize(ctx, c, &seen)
 		}
 	case verdict == jury.TLE || verdict == jury.OLE:
 		seen.Faults = s.interrupt(ctx, c)
@@ -103,26 +99,6 @@ func (s Subject) interrupt(ctx context.Context, c advice.Code) []advice.Advice {
 		return at.Say("waiting", "in case %s the program was waiting in %s when its time was up", advice.ThisCase, c.QuoteLine(at))
 	}
 	return c.Stuck(at, s.Case)
-}
-
-// repeat runs a wrong answer again. It returns the outcome if that is the same as before.
-func (s Subject) repeat(ctx context.Context, c advice.Code) (*jury.Outcome, []advice.Advice) {
-	once := *s.Test
-	once.Call.Memcheck = ""
-	o, again, err := s.Jury.Try(ctx, s.Player, &once, jury.RunOptions{})
-	got := string(again.Got)
-	if s.Case.Function != "" {
-		got = advice.ResultIn(got)
-	}
-	switch {
-	case err != nil || again.Verdict != jury.AC && again.Verdict != jury.WA:
-		return nil, nil
-	case again.Verdict == jury.WA && (!s.Case.Comparable || got == s.Case.Got || strings.Contains(got, " at 0x")):
-		return &o, nil
-	}
-	cause := cmp.Or(c.Language.Unsteady, "random numbers, the clock, threads, or the order of a hash table")
-	return nil, advice.Nowhere.Say("unsteady",
-		"a second run of case %s gave something else, so the result depends on more than the input: look for %s", advice.ThisCase, cause)
 }
 
 // unbuffer recovers what a program printed and never flushed.

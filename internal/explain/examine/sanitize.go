@@ -13,6 +13,7 @@ import (
 	"grader/internal/explain/advice"
 	"grader/internal/judge/jury"
 	"grader/internal/judge/memcheck"
+	"grader/internal/sandbox"
 )
 
 // warningFlags follow the tool's. GCC finds unset variables only when it optimises.
@@ -25,17 +26,18 @@ const fillUnset = "-ftrivial-auto-var-init=pattern"
 // filler matches the start of such a value as an int or a long, from GCC or Clang.
 var filler = text.Pattern(`-1684\d{4}|-72340172838\d|-14316557\d\d|-61489146912\d`)
 
-// sanitize gets the warnings and the run-time checks from one build. plain is a wrong answer's outcome without them, or nil.
-func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcome, seen *advice.Findings) {
+// sanitize gets the warnings and the run-time checks from one build.
+func (s Subject) sanitize(ctx context.Context, c advice.Code, seen *advice.Findings) {
 	watched, err := s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, append(slices.Clip(warningFlags), fillUnset)...)
 	if err != nil {
 		watched, err = s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, warningFlags...)
 	}
-	warnings := c.Warnings(s.Player.Log)
-	var unset []advice.Advice
+	log := s.Player.Log
 	if err == nil {
-		warnings = c.Warnings(watched.Log)
+		log = watched.Log
 	}
+	warnings := c.Language.Warnings(c, advice.Bounded(log))
+	var unset []advice.Advice
 	if err == nil && !s.wasWaiting() && s.Case.Verdict != jury.MLE {
 		found, o, err := s.inspect(ctx, watched)
 		if err != nil {
@@ -43,7 +45,8 @@ func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcom
 		}
 		// An unset variable is at fault where its filler changes the result. One that is set nowhere may be so regardless.
 		isUnset := func(a advice.Advice) bool { return a.Kind == advice.Unset }
-		if plain != nil && !s.sameResult(*plain, o) {
+		isWrong := s.Case.Verdict == jury.WA
+		if isWrong && slices.ContainsFunc(warnings, isUnset) && s.differsFromPlain(ctx, s.Test, o) {
 			unset = lists.Filter(warnings, isUnset)
 		}
 		found, passesChange := s.unshared(ctx, watched, found, len(unset) > 0)
@@ -53,12 +56,10 @@ func (s Subject) sanitize(ctx context.Context, c advice.Code, plain *jury.Outcom
 			unset = nil
 		}
 		warnings = slices.DeleteFunc(warnings, func(a advice.Advice) bool {
-			return isUnset(a) && (otherFault || len(unset) > 0 || plain != nil && !neverSet(c, a))
+			return isUnset(a) && (otherFault || len(unset) > 0 || isWrong && !neverSet(c, a))
 		})
 	}
-	if seen.Warnings = advice.Best(append(unset, s.onFailingPath(ctx, c, warnings)...)); len(seen.Faults)+len(seen.Warnings) > 0 {
-		seen.Unsteady = nil // they say why a second run differs
-	}
+	seen.Warnings = advice.Best(append(unset, s.onFailingPath(ctx, c, warnings)...))
 }
 
 // neverSet reports whether nothing assigns the variable that a warning names.
@@ -82,9 +83,11 @@ func (s Subject) inspect(ctx context.Context, watched *jury.Watched) ([]memcheck
 	return s.Jury.Inspect(ctx, watched, s.Test, options)
 }
 
-func (s Subject) sameResult(a, b jury.Outcome) bool {
-	return bytes.Equal(a.Stdout, b.Stdout) && a.ExitCode == b.ExitCode &&
-		!slices.ContainsFunc(s.Test.Call.Collect, func(name string) bool { return !bytes.Equal(a.Collected[name], b.Collected[name]) })
+// differsFromPlain reports whether the program as it was graded gives another result on a test.
+func (s Subject) differsFromPlain(ctx context.Context, t *jury.Test, a jury.Outcome) bool {
+	b, err := s.Jury.Observe(ctx, s.Player, t, func(c sandbox.Command) (sandbox.Command, error) { return c, nil })
+	return err != nil || !bytes.Equal(a.Stdout, b.Stdout) || a.ExitCode != b.ExitCode ||
+		slices.ContainsFunc(t.Call.Collect, func(name string) bool { return !bytes.Equal(a.Collected[name], b.Collected[name]) })
 }
 
 var inDriver = text.Pattern(`a block of (\d+ bytes?) allocated at grader_calls\.\w+:\d+`)

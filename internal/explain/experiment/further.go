@@ -2,10 +2,13 @@ package experiment
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
+	"strconv"
 
 	"grader/cases"
 	"grader/internal/base/lists"
+	"grader/internal/base/text"
 	"grader/internal/explain/advice"
 	"grader/internal/explain/tweak"
 	"grader/internal/judge/jury"
@@ -19,29 +22,37 @@ const FurtherInputs = 40
 // Half come from the generator if a case shows how to call it for a short input, and the rest are tweaks.
 func Further(ctx context.Context, suite *cases.Suite, visible []*cases.Case) (tests []*jury.Test, err error) {
 	examples, err := tweak.Examples(ctx, suite)
-	if err != nil {
+	if examples = lists.Filter(examples, func(e tweak.Example) bool { return slices.Contains(visible, e.Model) }); len(examples) == 0 {
 		return nil, err
 	}
-	examples = lists.Filter(examples, func(e tweak.Example) bool { return slices.Contains(visible, e.Model) })
-	var made []*cases.Case
 	generated := lists.Filter(examples, func(e tweak.Example) bool { return e.Model.Generate != nil && len(e.Text) <= advice.MostText })
-	for n := 0; n < FurtherInputs/2 && len(generated) > 0; n++ {
-		model := generated[n%len(generated)].Model
-		input, err := suite.Jury.Generate(ctx, problems.Generate{Args: model.Generate.Args, Seed: int64(1000 + n)})
-		if err != nil {
-			return nil, err
+	source, r := tweak.NewSource(examples), rand.New(rand.NewPCG(Version, 0))
+	seen := lists.Map(examples, func(e tweak.Example) string { return e.Text })
+	const mostTweaks = 6 * FurtherInputs
+	for n := 0; n < mostTweaks+2*FurtherInputs && len(tests) < FurtherInputs; n++ {
+		e := source.Next(r, tweak.Usual)
+		if n < FurtherInputs/2 && len(generated) > 0 {
+			e = generated[n%len(generated)]
+			input, err := suite.Jury.Generate(ctx, problems.Generate{Args: e.Model.Generate.Args, Seed: r.Int64N(1e9)})
+			if e.Text = string(input); err != nil {
+				return nil, err
+			}
+		} else if n >= mostTweaks && len(digits().FindAllString(e.Text, 2)) == 1 { // one small number has too few tweaks
+			e.Text = digits().ReplaceAllString(e.Text, strconv.Itoa(n-mostTweaks+2))
 		}
-		if c := tweak.Answered(ctx, suite, tweak.Example{Text: string(input), Model: model}); c != nil {
-			made = append(made, c)
+		if slices.Contains(seen, e.Text) {
+			continue
+		}
+		seen = append(seen, e.Text)
+		if c := tweak.Answered(ctx, suite, e); c != nil {
+			t, _ := suite.Test(ctx, c) // it has been answered
+			tests = append(tests, t)
 		}
 	}
-	tweaked, err := tweak.Cases(ctx, suite, examples, FurtherInputs-len(made))
-	if made = append(made, tweaked...); err != nil || len(made) < FurtherInputs {
-		return nil, err
-	}
-	for _, c := range made {
-		t, _ := suite.Test(ctx, c) // it has been answered
-		tests = append(tests, t)
+	if len(tests) < FurtherInputs {
+		return nil, ctx.Err()
 	}
 	return tests, nil
 }
+
+var digits = text.Pattern(`\b\d+\b`)

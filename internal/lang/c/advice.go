@@ -14,7 +14,7 @@ var cppMistakes = mistakesOf(true)
 
 func mistakesOf(cpp bool) advice.Language {
 	l := advice.Language{
-		Mistakes: []advice.Rule{scansOtherText, storesComparison, printsEOF, readsOneWord, advice.ConstantTest, readsTooLittle},
+		Mistakes: []advice.Rule{scansOtherText, storesComparison, readsOneWord, readsTooLittle},
 		Foreign:  foreignWords,
 		Warnings: func(c advice.Code, log string) []advice.Advice { return warningsIn(c, log, cpp) },
 		AlsoReads: func(file string) bool {
@@ -23,7 +23,6 @@ func mistakesOf(cpp bool) advice.Language {
 		},
 		ReturnsStatus: returnsStatus,
 		AlwaysReads:   alwaysReads,
-		Unsteady:      "a variable that was never set, an address, random numbers or the clock",
 		Buffered:      true,
 		Probe:         probe,
 		ProbeHeader:   "#include <stdio.h>\n" + unoptimised,

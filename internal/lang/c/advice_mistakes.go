@@ -8,20 +8,6 @@ import (
 	"grader/internal/lang/syntax"
 )
 
-func printsEOF(s *advice.Study) []advice.Advice {
-	reads := s.Find(func(at advice.Cursor) bool { return at.Calls("getchar", "getc", "fgetc") })
-	some := advice.Where(s.Failed, func(c *advice.Case) bool {
-		rest := strings.ReplaceAll(c.Got, "\xff", "")
-		isGarbage := !utf8.ValidString(rest) || strings.Contains(rest, "\x7f") // unset memory is full of 0xFF too
-		return rest != c.Got && !isGarbage && !strings.Contains(c.Input+c.Want, "\xff")
-	})
-	if len(reads) == 0 || len(some) == 0 || len(some) < len(s.Failed) {
-		return nil
-	}
-	return advice.OnlyPlace(reads).Say("end-of-input", "the output has the byte 0xFF %s. "+
-		"That is how EOF prints, which getchar returns at the end of the input: test for it before using the character", s.Among(some))
-}
-
 // storesComparison finds c = getchar() != EOF.
 func storesComparison(s *advice.Study) []advice.Advice {
 	for _, at := range s.FindReached(func(at advice.Cursor) bool {

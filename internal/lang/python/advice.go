@@ -11,12 +11,10 @@ import (
 )
 
 var mistakes = advice.Language{
-	Mistakes: []advice.Rule{returnsNone, returnsInFirstRound, changesWhatItWalks, advice.ConstantTest, lostResult, otherEmpty,
-		unusedParameter},
+	Mistakes: []advice.Rule{returnsNone, returnsInFirstRound, otherEmpty, unusedParameter},
 	NoResult:    fallsOff,
 	Foreign:     python2Words,
 	Meanings:    exceptionMeanings,
-	Reword:      rewordException,
 	Format:      func(format string) string { return `f"{x:` + format + `}"` },
 	WholeFloats: "/ always gives a float, and // or int(…) does not",
 	StackSignal: "ABRT",
@@ -61,30 +59,6 @@ var exceptionMeanings = []advice.Meaning{
 		Words: "A whole number is needed here: / always gives a float, and // does not"},
 	{Kind: "type", Signs: "object is not callable",
 		Words: "Something before ( ) is not a function: an index takes [ ], and a variable may hide a function of its name"},
-}
-
-func rewordException(s *advice.Study, e *advice.Exception) {
-	if e.Kind == "unset-variable" {
-		e.Words = cmp.Or(hidesGlobal(s.Code, e.At, e.Text), e.Words)
-		e.Text, _, _ = strings.Cut(e.Text, " where ")
-	}
-}
-
-var unsetName = text.Pattern(`local variable '(\w+)'`)
-
-// hidesGlobal finds a line of a function that updates a variable of the module.
-func hidesGlobal(c advice.Code, at advice.Place, exception string) string {
-	m, f := unsetName().FindStringSubmatch(exception), c.File(at.File)
-	if line := f.Line(at.Line); m == nil || !line.Are(0, m[1]) || line.Are(1, ".") || !advice.Assigns(line, m[1]) {
-		return ""
-	}
-	for i, t := range f.Tokens {
-		if f.Tokens.Are(i, m[1], "=") && (t.Offset == 0 || f.Source[t.Offset-1] == '\n') {
-			return fmt.Sprintf("A function that assigns %s gets a new variable of that name. "+
-				"To change the one at line %d, start the function with global %[1]s", m[1], t.Line)
-		}
-	}
-	return ""
 }
 
 //go:embed build_support/copies.py

@@ -51,55 +51,6 @@ func returnsInFirstRound(s *advice.Study) []advice.Advice {
 	return nil
 }
 
-// changesWhatItWalks finds a loop that takes elements out of its own list, and goes on.
-func changesWhatItWalks(s *advice.Study) []advice.Advice {
-	for _, at := range s.FindReached(func(at advice.Cursor) bool {
-		return at.Token().Is("for") && at.Near(2).Is("in") && at.Near(4).Is(":")
-	}) {
-		loop, isLoop := at.Loop()
-		if !isLoop || len(s.Failed) == 0 {
-			continue
-		}
-		list, body := at.Near(3).Text, loop.Contents()
-		for i, t := range body {
-			removes := body.Are(i, list, ".", "remove") || body.Are(i, list, ".", "pop") || body.Are(i, "del", list, "[")
-			if body.Are(i, list, "=") {
-				break
-			}
-			if removes && !body.Get(i-1).Is(".") && !body[i:].Has("break", "return") {
-				return at.OnLine(t.Line).Say("changed-in-loop",
-					"this removes from %s while the loop at line %d goes through it, so the loop skips elements. "+
-						"Loop over a copy, or build a new list", list, at.Token().Line)
-			}
-		}
-	}
-	return nil
-}
-
-// lostResult finds a statement that only computes a value.
-func lostResult(s *advice.Study) []advice.Advice {
-	for _, at := range s.FindReached(func(at advice.Cursor) bool {
-		return at.Token().First && at.Token().Depth == 0 && at.Token().Kind == syntax.Word
-	}) {
-		endsAt := func(last int) bool { return last+1 >= len(at.Tokens) || at.Tokens[last+1].First }
-		name, method := at.Token().Text, at.Near(2)
-		switch {
-		case s.Syntax.Keywords()[name]:
-		case at.Near(1).Is("=="):
-			return at.Place().Say("no-effect", "%s compares, and changes nothing. To assign, write =", s.QuoteLine(at.Place()))
-		case at.Calls("sorted", "reversed") && endsAt(at.Near(1).Close):
-			return at.Place().Say("no-effect", "%s makes a new sequence, and this line throws it away. Assign it to a variable", name)
-		case !at.Near(1).Is("."):
-		case method.Is("sort", "reverse", "pop", "clear") && endsAt(at.Index+2):
-			return at.Place().Say("no-effect", "%s.%s is not called without brackets: write %[1]s.%[2]s()", name, method.Text)
-		case method.Is("upper", "lower", "strip", "rstrip", "split") && at.Near(3).Is("(") && endsAt(at.Near(3).Close):
-			return at.Place().Say("no-effect", "%s gives a new value and leaves %s as it is, and this line throws that value away",
-				method.Text, name)
-		}
-	}
-	return nil
-}
-
 // otherEmpty finds a test for one kind of empty sequence, where the call that fails has the other.
 func otherEmpty(s *advice.Study) []advice.Advice {
 	testsFor := func(empty string) []advice.Cursor {
