@@ -93,7 +93,8 @@ func For(w Work) []Advice {
 	if mended == Nowhere {
 		return Best(found)
 	}
-	found = slices.DeleteFunc(found, func(a Advice) bool { return a.Line > 0 && (Place{a.File, a.Line}) != mended })
+	// What was tried outranks a guess, and a line at which the mistake only shows.
+	found = slices.DeleteFunc(found, func(a Advice) bool { return (Place{a.File, a.Line}) != mended && a.Kind != "empty-input" })
 	return Best(append(mended.Say(Mended, "look closely at %s: one small change to it is enough to pass every%s case",
 		s.QuoteLine(mended), s.visible), found...))
 }

@@ -27,7 +27,11 @@ var traits = []trait{
 }
 
 func hasTie(c *Case) bool {
-	numbers := slices.Sorted(slices.Values(Numbers(c.Input)))
+	numbers := Numbers(c.Input)
+	if c.Function == "" && len(numbers) > 0 && numbers[0] == float64(len(numbers)-1) { // a count
+		numbers = numbers[1:]
+	}
+	slices.Sort(numbers)
 	return len(numbers) <= 12 && len(slices.Compact(slices.Clone(numbers))) < len(numbers)
 }
 

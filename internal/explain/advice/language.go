@@ -12,7 +12,7 @@ type Language struct {
 	Foreign  []Foreign
 	Warnings func(c Code, buildLog string) []Advice // picks those that bear on what the program does
 
-	Meanings []Meaning                // tried before those that several languages share
+	Meanings []Meaning // tried before those that several languages share
 
 	AlsoReads     func(path string) bool // a file with another extension than the language's, such as a header
 	ReturnsStatus func(Cursor) bool      // the token is a return that gives the exit status
@@ -34,7 +34,8 @@ type Language struct {
 	Probe       func(line string) string
 	ProbeHeader string
 	// Copies prepares each file of a build for package experiment. In the one that is edited it defines GraderEdit, whose number is
-	// taken from the front of the arguments, and whose tick ends the run when it has been called too often. The number 0 is no edit.
+	// taken from the front of the arguments, and whose tick ends the run when it has been called too often.
+	// A run that failed may end its output with the byte 1, in place of an exit status.
 	Copies func(source []byte, edited bool) []byte
 }
 

@@ -2,7 +2,6 @@ package advice
 
 import (
 	"math"
-	"math/big"
 	"slices"
 	"strings"
 	"unicode"

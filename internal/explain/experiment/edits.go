@@ -87,11 +87,6 @@ func (e *editor) block(list []*syntax.Statement) {
 	}
 }
 
-func (e *editor) declares(s *syntax.Statement) bool {
-	return !e.Language.Script && !s.HasBody &&
-		slices.ContainsFunc(e.variables, func(v variable) bool { return span{s.First, s.End}.holds(v.scope.from) })
-}
-
 func (e *editor) statement(s *syntax.Statement) {
 	first := e.Tokens[s.First]
 	controls := first.Is("if", "elif", "else", "for", "while", "do", "switch", "try", "{")
@@ -129,8 +124,7 @@ func (e *editor) token(s *syntax.Statement, i int) (last int) {
 		e.swap(s, i, v)
 	case ts[i].Kind == syntax.Number:
 		if n, err := strconv.Atoi(word); err == nil {
-			e.replace(usual, at, strconv.Itoa(n+1))
-			e.replace(usual, at, "("+strconv.Itoa(n-1)+")")
+			e.constant(at, n)
 		}
 	case word == "not", word == "!":
 		e.replace(usual, at, "")
@@ -146,6 +140,18 @@ func (e *editor) token(s *syntax.Statement, i int) (last int) {
 		e.operator(s, at)
 	}
 	return at.to - 1
+}
+
+func (e *editor) constant(at span, n int) {
+	e.replace(usual, at, strconv.Itoa(n+1))
+	switch {
+	case n == 1 && e.Tokens.Get(at.from-1).Is("+", "-"):
+		e.replace(likely, at, "0")
+	case n > 0:
+		e.replace(usual, at, strconv.Itoa(n-1))
+	default:
+		e.replace(rare, at, "(-1)")
+	}
 }
 
 func (e *editor) operator(s *syntax.Statement, at span) {
@@ -194,10 +200,10 @@ func (e *editor) assignment(s *syntax.Statement, i int) {
 	case !known || !v.isNumber():
 	case e.Tokens[s.First].Is("if") && !e.Language.Script:
 		e.replace(likely, span{i, i + 1}, "==")
-	case i == s.First+1 && !v.unset && !s.HasBody:
+	case i == s.First+1 && !v.unset && !s.HasBody && !e.declares(s):
 		e.replace(rare, span{i, i + 1}, "+=")
 	}
-	if known && v.kind == "int" && !s.HasBody && e.Tokens[s.HeadEnd-1].Kind != syntax.Number && e.Tokens.Are(s.HeadEnd, ";") {
+	if known && v.kind == "int" && !s.HasBody && e.Tokens[s.HeadEnd-1].Kind != syntax.Number && !e.Tokens[i:s.HeadEnd].Has(",") {
 		e.nudge(s.HeadEnd - 1)
 	}
 }
@@ -211,6 +217,9 @@ func (e *editor) swap(s *syntax.Statement, i int, v variable) {
 	}
 	if isDeclared || isSet || e.Tokens.Are(i-1, "for") {
 		return
+	}
+	if next, known := e.variableAt(i + 2); known && next.kind == v.kind && e.Tokens.Are(i+1, ",") && e.Tokens.Get(i+3).Is(",", ")") {
+		e.replace(rare, span{i, i + 3}, next.name+", "+v.name)
 	}
 	for _, other := range e.variables {
 		isNew := e.declares(s) && other.scope.from >= s.First

@@ -169,6 +169,9 @@ func (t *trial) run(ctx context.Context, test *jury.Test) (ruling jury.Ruling) {
 	if o, t.err = test.Kind().Run(ctx, t.Jury, t.copies, test, jury.RunOptions{}); t.err == nil {
 		ruling, t.err = t.Jury.Evaluate(ctx, test, o)
 	}
+	if bytes.HasSuffix(o.Stdout, []byte{1}) { // see advice.Language.Copies
+		ruling.Verdict = jury.RE
+	}
 	if o.Stop != sandbox.NotStopped { // one step can be slow or large, as when a number is squared again and again
 		t.runs -= mostRuns / 2
 	}
@@ -185,27 +188,23 @@ func liesIn(answer, output []byte) (found bool) {
 	return true
 }
 
-// passesAlone builds and judges the edited program in the ordinary way, as a copy may be right by luck where the language allows that.
+// passesAlone builds and judges an edit in the ordinary way, where the language lets a copy be right by luck. It has one try.
 func (t *trial) passesAlone(ctx context.Context, file string, source []byte) bool {
+	if !t.Player.Plan().CanBeWatched() {
+		return true
+	}
+	t.runs = 0
 	built, err := t.Player.Edited(ctx, func(name string, data []byte) []byte {
 		if name == file {
 			return source
 		}
 		return data
 	})
-	if err == nil {
-		defer built.Rest()
-		alone := &jury.Player{Program: built, Limits: t.Player.Limits}
-		if !slices.ContainsFunc(t.Visible, func(test *jury.Test) bool {
-			_, ruling, err := t.Jury.Try(ctx, alone, test, jury.RunOptions{})
-			t.err = err
-			return ruling.Verdict != jury.AC
-		}) {
-			return true
-		}
-	}
-	t.runs = 0
-	return false
+	return err == nil && !slices.ContainsFunc(t.Visible, func(test *jury.Test) bool {
+		var ruling jury.Ruling
+		_, ruling, t.err = t.Jury.Try(ctx, &jury.Player{Program: built, Limits: t.Player.Limits}, test, jury.RunOptions{})
+		return ruling.Verdict != jury.AC
+	})
 }
 
 func changedLines(source string, changes []syntax.Edit) string {

@@ -38,8 +38,10 @@ func (e *editor) move(s *syntax.Statement, following []*syntax.Statement) {
 	}
 	next := following[0]
 	isOpenChain := ts[s.First].Is("if", "elif") || ts.Are(s.First, "else", "if")
-	if isOpenChain && ts[next.First].Is("if") {
-		e.replace(usual, span{next.First, next.First + 1}, map[bool]string{true: "elif", false: "else if"}[e.Language.Script])
+	if isOpenChain && e.Language.Script && ts[next.First].Is("if") {
+		e.replace(usual, span{next.First, next.First + 1}, "elif")
+	} else if isOpenChain && !e.Language.Script && !e.declares(next) && !ts[next.First].Is("return", "throw") {
+		e.add(usual, next.First, syntax.Before(ts[next.First], "else "))
 	}
 	switch {
 	case !s.HasBody && ts.Are(s.HeadEnd, ";"):

@@ -98,3 +98,16 @@ func (e *editor) isRare(v variable) bool {
 	}
 	return uses == 1
 }
+
+// declares reports whether a statement starts with a type, so that those after it may need it.
+func (e *editor) declares(s *syntax.Statement) bool {
+	ts, i := e.Tokens, s.First
+	if e.Language.Script || ts[i].Kind != syntax.Word || ts[i].Is("return", "throw", "delete", "else", "do", "new") {
+		return false
+	}
+	for ts.Get(i+1).Is(".", "::") {
+		i += 2
+	}
+	isOperator := ts.Get(i+2).Is("<", "=")
+	return ts.Get(i+1).Kind == syntax.Word || ts.Get(i+1).Is("<", "*", "&") && !isOperator || ts.Are(i+1, "[", "]")
+}

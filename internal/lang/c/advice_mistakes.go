@@ -1,9 +1,6 @@
 package c
 
 import (
-	"strings"
-	"unicode/utf8"
-
 	"grader/internal/explain/advice"
 	"grader/internal/lang/syntax"
 )

@@ -1,17 +1,13 @@
 package python
 
 import (
-	"cmp"
 	_ "embed"
-	"fmt"
-	"strings"
 
-	"grader/internal/base/text"
 	"grader/internal/explain/advice"
 )
 
 var mistakes = advice.Language{
-	Mistakes: []advice.Rule{returnsNone, returnsInFirstRound, otherEmpty, unusedParameter},
+	Mistakes:    []advice.Rule{returnsNone, returnsInFirstRound, otherEmpty, unusedParameter},
 	NoResult:    fallsOff,
 	Foreign:     python2Words,
 	Meanings:    exceptionMeanings,
