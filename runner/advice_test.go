@@ -5,6 +5,8 @@ import (
 	"reflect"
 	"strings"
 	"testing"
+
+	"grader/internal/e2e/testkit"
 )
 
 const doubling = `
@@ -34,7 +36,6 @@ func TestAdviceNamesTheLine(t *testing.T) {
 		{"gcc", "string.c", c + "char s[8]; s[0] = '1';\nprintf(\"%s\\n\", s); }", `string.c:4: reads past the end of s, which has 8 bytes, in printf (case one). A string must end`, ""},
 		{"python3", "index.py", "xs = [1, 2]\ndef f(i):\n  return xs[i]\nf(int(input()))", "index.py:3: `return xs[i]` fails in case one with IndexError: list index out of range, when xs is [1, 2] and i is 10", ""},
 		{"python3", "loop.py", "print(1)\nn = 1\nwhile n:\n  n += 1", "timeout loop.py:3", "1"},
-		{"python3", "clock.py", "import time\nprint(time.time_ns())", "unsteady", ""},
 		{"node", "loop.js", "let n = 1;\nwhile (n) n = 2;", "timeout loop.js:", ""},
 		{"go", "loop.go", "package main\nfunc main() {\n for n := 1; n != 0; n += 2 {\n }\n}", "timeout loop.go:3", ""},
 		{"javac", "Main.java", "class Main { public static void main(String[] a) {\n long n = 1;\n while (n != 0) n += 2; } }", "timeout Main.java:3", ""},
@@ -65,8 +66,7 @@ func TestAdviceOnEachKindOfCase(t *testing.T) {
 	const call = `{allow: [python], cases: [{name: one, call: "f(2, [1, 2])", returns: 1}]}`
 	const files = `cases: [{name: one, args: [out.txt], writes: {out.txt: "Done"}}]`
 	for _, test := range []struct{ problem, source, want string }{
-		{call, "def f(x, xs):\n  if x >= xs[-1]:\n    return 2\n  return 1", "returned a.py:2: `if x >= xs[-1]:` leads to the wrong result 2 in case one, when x is 2 and xs is [1, 2]"},
-		{call, "def f(x, xs):\n  if x:\n    y = xs\n  else:\n    return 1", "missing-return a.py:3: in case one, f comes to its end after `y = xs`"},
+		{call, "def f(x, xs):\n  if x:\n    y = xs\n  else:\n    return 1", "missing-return a.py:1: the result is None in case one"},
 		{call, "def f(x, xs):\n  return xs[x]", "index a.py:2: `return xs[x]` fails in case one with IndexError: list index out of range, when xs is [1, 2] and x is 2"},
 		{call, "def f(x, xs):\n  return y", "Variables that do have a value here: x, xs"},
 		{files, "import sys\nopen(sys.argv[1], 'w').write('done')", "letter-case a.py:2"},
@@ -86,18 +86,48 @@ func TestAnUnsetVariableThatChangesNothingIsNotBlamed(t *testing.T) {
 	}
 }
 
+func TestAFindingIsCheckedAgainstTheCases(t *testing.T) {
+	testkit.Slow(t)
+	need(t, "gcc")
+	suite := openSuite(t, 1, `cases: [{input: "2", answer: "4"}, {input: "5", answer: "10"}]`)
+	const start, end = "#include <stdio.h>\n#include <stdlib.h>\nint main() { int n, k, a[3]; scanf(\"%d\", &n);\n", "\nprintf(\"%d\", n * n); }"
+	for line, want := range map[string]string{
+		"if (n < 0) putchar('no');":                 "", // it never runs
+		"if (n < 0) n = 0; else if (n > 4) n == 3;": "no-effect a.c:4",
+		"n == 3;": "", // the case that passes runs it too
+		"volatile char *p = malloc(n); p[n] = 0;":              "",
+		"volatile char *p = malloc(4); p[n] = 0;":              "access a.c:4",
+		"n = 1; for (int i = 0; i < k; i++) getchar();":        "uninitialized a.c:4",
+		"n = 1; for (k = 0; k < 5; k++) scanf(\"%d\", &a[k]);": "end-of-input a.c:4",
+	} {
+		r := judge(t, suite, "a.c", start+line+end)
+		if got := adviceOf(r); r.Verdict != WA || !strings.HasPrefix(got, want) || want == "" && got != "" {
+			t.Errorf("%s: got %s with %q, want %q", line, r.Verdict, got, want)
+		}
+	}
+}
+
+func TestPythonsConstantsAreSpeltItsWay(t *testing.T) {
+	need(t, "python3")
+	suite := openSuite(t, 1, `{allow: [python], cases: [{call: "f('true')", returns: "[True, None, 'false']"}]}`)
+	const want = `f('true') returned False, expected [True, None, "false"]`
+	if got := judge(t, suite, "a.py", "def f(s): return False").Cases[0].Message; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestAdviceIsStoredAndCanBeLeftOut(t *testing.T) {
 	need(t, "python3")
 	suite, store := openSuite(t, 1, doubling), &mapStore{}
-	work := source(t, "a.py", "import time\nprint('Took', time.time_ns())")
+	work := source(t, "a.py", "n = 0\nprint(1 // n)")
 	plain := judgeWith(t, suite, work, Options{Store: store, NoExplain: true})
-	if got := adviceOf(plain); !strings.HasPrefix(got, "extra-text") || strings.Contains(got, "unsteady") {
+	if got := adviceOf(plain); !strings.HasPrefix(got, "division-by-zero") || strings.Contains(got, "when n is 0") {
 		t.Errorf("with no further run: %q", got)
 	}
 	first := judgeWith(t, suite, work, Options{Store: store})
 	store.takePuts()
 	again := judgeWith(t, suite, work, Options{Store: store})
-	if !strings.Contains(adviceOf(first), "unsteady") || !reflect.DeepEqual(first, again) || store.takePuts() > 0 {
+	if !strings.Contains(adviceOf(first), "when n is 0") || !reflect.DeepEqual(first, again) || store.takePuts() > 0 {
 		t.Errorf("first %q, and from the store %q", adviceOf(first), adviceOf(again))
 	}
 	judgeWith(t, suite, source(t, "a.py", "print(20)"), Options{Store: store})

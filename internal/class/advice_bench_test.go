@@ -1,25 +1,15 @@
 package class_test
 
 import (
-	"strings"
 	"testing"
 
 	"grader/internal/e2e/testkit"
 )
 
 // BenchmarkAdvice grades the class of BenchmarkClass from a cold cache, without the builds and runs of advice and then with them.
-// That class's wrong value stands in its source, which spares them. Where it is computed, every failure needs them.
 func BenchmarkAdvice(b *testing.B) {
 	testkit.Need(b, "g++", "javac", "python3")
-	b.Run("written", func(b *testing.B) { benchmarkAdvice(b, "-1") })
-	b.Run("computed", func(b *testing.B) { benchmarkAdvice(b, "-3 * 777") })
-}
-
-func benchmarkAdvice(b *testing.B, wrong string) {
 	files := twoCartClass(b, mixed)
-	for name, source := range files {
-		files[name] = strings.NewReplacer("? -1 : best", "? "+wrong+" : best", "print(-1 if", "print("+wrong+" if").Replace(source)
-	}
 	for b.Loop() {
 		dir := testkit.Folder(b, files)
 		for n := range 50 {

@@ -45,7 +45,7 @@ func TestFailuresAreGroupedByWhatIsKnown(t *testing.T) {
 		"right1":     failing(passed), "right2": failing(passed), "missing1": {Verdict: runner.Missing}, "missing2": {Verdict: runner.Missing},
 		"ours1": failing(runner.CaseResult{Verdict: runner.JE}, slow), "ours2": failing(runner.CaseResult{Verdict: runner.JE}, slow),
 	}
-	all["formula2"].Advice = []runner.Advice{{Kind: "returned"}}
+	all["formula2"].Advice = []runner.Advice{{Kind: "small-change"}}
 	group := func() []SameFailure {
 		var groups FailureGroups
 		for id, result := range all { // in a new order each time

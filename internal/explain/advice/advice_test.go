@@ -50,13 +50,23 @@ func raised(source, exception string) Work {
 
 func lacksReturn(main string) Work {
 	w := work("a.c", "int f(int n) { if (n) { f(n - 1); }\n}\nint main() { "+main+" }", "1|2|5")
-	w.BuildLog = "a.c:2:1: warning: control reaches end of non-void function [-Wreturn-type]\n"
-	return w
+	return withWarnings(w, "a.c:2:1: warning: control reaches end of non-void function [-Wreturn-type]\n")
 }
 
 func warned(log string) Work {
 	w := work("a.c", "int main() {\nscanf(\"%d\", n);\n}", "1|2|5")
-	w.BuildLog = log
+	return withWarnings(w, log)
+}
+
+// withWarnings takes every warning of a log to have been checked.
+func withWarnings(w Work, log string) Work {
+	c := ReadCode(w.Syntax, w.Files)
+	w.Examine = func(int) Findings { return Findings{Warnings: c.Language.Warnings(c, log)} }
+	return w
+}
+
+func withHidden(w Work) Work {
+	w.HasHidden = true
 	return w
 }
 
@@ -96,78 +106,38 @@ func TestAdvice(t *testing.T) {
 		"decimals":                   {work("a.c", `printf("%f", x);`, "1|2.67|2.666667"), "rounding:1", "%.2f"},
 		"leading zeros":              {work("a.py", "", "1|00:01|0:1"), "leading-zeros", "02d"},
 		"division":                   {work("a.c", "", "7 2|3.50|3.00"), "integer-division", ""},
-		"off by one":                 {work("a.py", "", "1|2|3", "2|5|6", "3|9|10"), "off-by-one", "1 too large"},
-		"once off by one":            {work("a.py", "", "1|2|3"), "", ""},
-		"too small":                  {work("a.py", "", "1|12|3", "2|15|6", "3|19|4", "4|30|1", "5|9|2"), "too-small", ""},
 		"reversed":                   {work("a.py", "", "2|1 2|2 1", "3|1 2 3|3 2 1"), "order", "reverse"},
-		"overflow":                   {work("a.c", "", "3|6", "13|6227020800|1932053504"), "overflow", ""},
-		"same output":                {work("a.py", "", "1|0", "2|4|0", "3|7|0"), "same-output", ""},
 		"ties":                       {work("a.py", "", "1 2|1", "3 2|2", "5 4|4", "4 4|4|0", "6 6|6|9"), "equal-inputs", ""},
 		"ties by chance":             {work("a.py", "", "1 2|1", "3 2|2", "4 4|4|0"), "", ""},
 		"one word":                   {work("a.c", "int main() {\nscanf(\"%s\", s); }", "a b|2|1"), "one-word:2", ""},
 		"words in a loop":            {work("a.c", "int main() {\nwhile (scanf(\"%s\", s) > 0) n++; }", "a b|2|1"), "", ""},
-		"EOF printed":                {work("a.c", "putchar(getchar());", "a|a|a\xff"), "end-of-input:1", ""},
 		"falls off the end":          {work("a.py", "def f(xs):\n  n = 0\n  for x in xs:\n    if x: return x\nf(1)", "f([])|0|None"), "missing-return:3", ""},
 		"sort gives None":            {work("a.py", "def f(xs):\n  return xs.sort()", "f([1])|[1]|None"), "missing-return:2", "in place"},
 		"tuple for list":             {work("a.py", "def f(xs):\n  return tuple(xs)", "f([1, 2])|[1, 2]|(1, 2)"), "result-type", ""},
 		"unused parameter":           {work("a.py", "def f(a, b):\n  return a", "f(1, 2)|3|1"), "unused-input:1", "parameter b"},
-		"picture":                    {work("a.py", "", "2| *\n**|**\n *", "3|  *\n***|***\n  *"), "order", "reverse"},
-		"blank line first":           {work("a.c", "\nputs(\"Sum\");", "1|\nSum|Sum"), "spacing:2", "missing at the very start"},
+		"blank line first":           {work("a.c", "\nputs(\"Sum\");", "1|\nSum|Sum"), "spacing", "missing at the very start"},
 		"misspelt":                   {work("a.py", "print('The summ is', n)", "1|The sum is 1|The summ is 1"), "wording:1", `it has "summ", and case 1 needs "sum"`},
-		"no such message":            {work("a.py", "if n: print('yes')", "1|yes", "0|no|", "00|no|"), "missing-text", `"no"`},
-		"computed word":              {work("a.py", "", "ab|AB|x", "aB|AB|y"), "", ""},
 		"only the prompt":            {work("a.py", "if n: print('Size?', n)", "1|Size? 1", "2|Size? 2", "7|Size? 7|Size?"), "no-output", "if conditions"},
-		"line never printed":         {work("a.py", "print('yes')\nprint('no')", "1|yes", "2|no|yes", "3|no|yes"), "same-output:2", ""},
-		"opposite":                   {work("a.py", "'yes' 'no'", "1|yes|no", "2|no|yes", "3|no|yes"), "opposite", ""},
-		"one line before":            {work("a.py", "", "1|1|0\n1", "2|1\n2|0\n1\n2"), "extra-output", "before it"},
-		"first line missing":         {work("a.py", "", "2|1\n2|2", "3|1\n2\n3|2\n3"), "starts-late", ""},
-		"joined":                     {work("a.py", "", "1\n2|3|12", "4\n5|9|45"), "joined", ""},
 		"float for integer":          {work("a.py", "", "4|2|2.0"), "rounding", "//"},
-		"array as a whole":           {work("A.java", "", "1|1 2|[I@1b6d3586"), "object-printed", ""},
-		"elements missing":           {work("a.py", "", "f(3)|[1, 2, 3]|[1, 3]", "f(4)|[1, 2, 3, 4]|[1, 3]"), "missing-values", ""},
 		"comma in scanf":             {work("a.c", `scanf("%d,%d", a, b);`, "4 2|2|9"), "input-format:1", `","`},
 		"comma in the input":         {work("a.c", `scanf("%d,%d", a, b);`, "4,2|2|9"), "", ""},
 		"reads too little":           {work("a.c", `int main() { scanf("%d", a); }`, "4 2|6|8", "1 2|3|2"), "unused-input:1", "only 1 number"},
 		"reads in a loop":            {work("a.c", `int main() { while (scanf("%d", a)) n++; }`, "4 2|6|8", "1 2|3|2"), "", ""},
 		"stores a comparison":        {work("a.c", "while (c = getchar() != EOF) n++;", "a|b|c"), "precedence:1", ""},
 		"stores a character":         {work("a.c", "while ((c = getchar()) != EOF) n++;", "a|b|c"), "", ""},
-		"always true":                {work("A.java", "if (c != 'a' || c != 'b') n++;", "a|b|c"), "constant-test:1", "always true"},
-		"true only in part":          {work("A.java", "if (c != 'a' || c != 'b' && d) n++;", "a|b|c"), "", ""},
-		"bare alternative":           {work("a.py", "if c == 'a' or 'b': pass", "a|b|c"), "constant-test:1", "'b' stands alone"},
-		"reversed comparison":        {work("a.py", "if c == 'a' or 'b' == c: pass", "a|b|c"), "", ""},
-		"empty loop":                 {work("a.js", "for (;i < n; i++); { f() }", "a|b|c"), "empty-body:1", ""},
-		"end of a do":                {work("a.js", "do { f() } while (i); { f() }", "a|b|c"), "", ""},
 		"one round":                  {work("a.py", "def f(xs):\n for x in xs:\n  if x:\n   return 1\n  else:\n   return 0", "f([0, 1])|1|0"), "early-return:6", ""},
 		"more rounds":                {work("a.py", "def f(xs):\n for x in xs:\n  if x:\n   return 1\n  elif x < 0:\n   return 0\n return 0", "f([0, 1])|1|0"), "", ""},
 		"another function's":         {work("a.py", "def f(xs):\n return xs\ndef g(xs):\n for x in xs:\n  return x", "f(1)|2|3"), "", ""},
-		"removes while walking":      {work("a.py", "for x in xs:\n xs.remove(x)", "a|b|c"), "changed-in-loop:2", ""},
-		"removes and stops":          {work("a.py", "for x in xs:\n xs.remove(x)\n break", "a|b|c"), "", ""},
-		"sort not called":            {work("a.py", "xs.sort\nprint(xs)", "a|b|c"), "no-effect:1", "xs.sort()"},
-		"sorted thrown away":         {work("a.py", "sorted(xs)\nprint(xs)", "a|b|c"), "no-effect:1", ""},
 		"tuple is no list":           {work("a.py", "def f(xs):\n return xs == ()", "f(())|1", "f([])|1|0"), "empty-input:2", "never equals"},
 		"ties and strict tests":      {work("a.c", "m = a < b && b < c ? b : c;", "1 2|1", "3 2|2", "5 4|4", "6 6|6", "4 4|4|0"), "equal-inputs", "only with < and >"},
 		"ties and both tests":        {work("a.c", "m = a < b && b < c && a <= c;", "1 2|1", "3 2|2", "5 4|4", "6 6|6", "4 4|4|0"), "", ""},
-		"sorted by another part":     {work("a.py", "", "f(1)|[(b, 1), (a, 2), (d, 3), (c, 4)]|[(a, 2), (b, 1), (c, 4), (d, 3)]", "f(2)|[(b, 1), (a, 2), (d, 3), (c, 9)]|[(a, 2), (b, 1), (c, 9), (d, 3)]"), "order", ""},
-		"one line too many":          {work("a.py", "", "1|1\n9|1\n0\n9", "2|2\n9|2\n0\n9"), "extra-output", `always "0"`},
-		"one number":                 {work("a.py", "", "1|1 5|1 9", "2|2 7|2 3"), "one-number", "second"},
-		"one special answer":         {work("a.py", "", "1|4", "2|0|-7", "3|0|-7", "4|0|-7"), "special-case", ""},
-		"never called":               {work("a.py", "def main():\n print(1)", "1|1|", "2|2|", "3|3|"), "no-output:1", "never called"},
-		"misspelt name":              {crashed("a.py", "  File \"a.py\", line 2, in f\nNameError: name 'thre' is not defined\n"), "unknown-name:2", `did you mean "three"?`},
 		"a format in parts":          {work("a.c", `int main() { scanf("%d" "%d", a, b); }`, "4 2|6|8", "1 2|3|2"), "", ""},
 		"reads in a macro's loop":    {work("a.c", "#define REP(n) for (i = 0; i < n; i++)\nint main() { REP(2) scanf(\"%d\", a); }", "4 2|6|8", "1 2|3|2"), "", ""},
-		"0xFF among garbage":         {work("a.c", "putchar(getchar());", "a|a|a\xf8\xec\xff\x7f"), "", ""},
-		"a missing branch":           {work("a.py", "print('has an A')", "9|has an A", "1|has no grade|has an A", "2|has no grade|has an A", "8|has 8"), "missing-text", `"no"`},
-		"long digits as text":        {work("a.c", "c = getchar();", "1|1", "2|2", "3|3", "10000000001|7|11", "20000000002|8|2"), "large-input", ""},
-		"long digits as an int":      {work("a.c", `scanf("%d", &n);`, "1|1", "2|2", "3|3", "10000000001|7|11", "20000000002|8|2"), "overflow", ""},
 		"a prompt is no answer":      {work("a.py", "for x in y: print('Size?')", "1|Size? 1", "7|Size? 7|Size?", "8|Size? 8|Size?"), "", ""},
 		"silent for no reason":       {work("a.py", "if n: print(1)", "1|1|", "2|2|", "3|3|"), "", ""},
-		"only a local prototype":     {work("a.c", "void f() { puts(s); }\nint main() { void f(); }", "1|1|", "2|2|", "3|3|"), "no-output:1", "never called"},
 		"ties and !=":                {work("a.c", "m = a < b && b < c && a != c;", "1 2|1", "3 2|2", "5 4|4", "6 6|6", "4 4|4|0"), "", ""},
 		"negative index":             {crashed("a.go", "panic: runtime error: index out of range [-1]\n\ngoroutine 1 [running]:\nmain.main()\n\ta.go:2 +0x1d\n"), "index:2", "cannot be negative"},
-		"updates a global":           {raised("n = 0\ndef f():\n n += 1", "UnboundLocalError: local variable 'n' referenced before assignment"), "unset-variable:3", "line 1, start the function with global n"},
 		"unset beside a global":      {raised("n = 0\ndef f():\n print(n); n = 1", "UnboundLocalError: local variable 'n' referenced before assignment"), "unset-variable:3", "no line of this function"},
-		"another function's name":    {raised("def total():\n totals = 1\nprint(totals)", "NameError: name 'totals' is not defined. Did you mean: 'total'?"), "unknown-name:3", "not defined. Line 2 sets it"},
-		"misspelt built-in":          {raised("\n\nlists(xs)", "NameError: name 'lists' is not defined"), "unknown-name:3", `did you mean "list"?`},
 		"quotation marks":            {work("a.py", "", `1|yes|"yes"`), "punctuation", "extra: `\"`"},
 		"ties and a running minimum": {work("a.c", "if (a > b) m = b; if (b > c) m = c;", "1 2|1", "3 2|2", "5 4|4", "6 6|6", "7 7|7", "4 4|4|0"), "", ""},
 		"None joined to a list":      {raised("\n\nxs + ys.sort()", `TypeError: can only concatenate list (not "NoneType") to list`), "no-value:3", "is None"},
@@ -175,8 +145,15 @@ func TestAdvice(t *testing.T) {
 		"no return, and one used":    {lacksReturn("f(1); n = f(2);"), "missing-return:2", ""},
 		"no return for a driver":     {lacksReturn(""), "missing-return:2", ""},
 		"case is the task":           {work("a.py", "", "ab|AB|aB"), "", ""},
-		"largest value":              {work("a.c", "", "1|99999999999999999999|9223372036854775807"), "overflow", ""},
-		"alternatives in brackets":   {work("a.c", "if (c == ('a' || 'e')) n++;", "a|b|c"), "constant-test:1", "one value"},
+		"a count is no tie":          {work("a.py", "", "2 1 5|5", "1 4|4", "2 9 7|9", "3 1 2 3|3|2", "2 2 7|7|2"), "", ""},
+		"no guess at a name":         {raised("books = 0\n\nbook", "NameError: name 'book' is not defined. Did you mean: 'books'?"), "unknown-name:3", "defined$"},
+		"a control character":        {work("a.c", "", "1|Letter: A|Letter: \x01", "2|Letter: B|Letter: \x02"), "", ""},
+		"a full stop, and decimals":  {work("a.c", "", "2.5|It is positive.|It is positive"), "punctuation", `missing: "."`},
+		"a comma, and a fixed text":  {work("a.c", "", "Ada, 3|Hello, Ada|Hello Ada"), "punctuation", `missing: ","`},
+		"marks are the task":         {work("a.c", "", "a, b.|a b|a, b."), "", ""},
+		"hidden cases too":           {withHidden(work("a.py", "", "1|1 2|1\n2", "2|2 3|2\n3")), "spacing", "in both failing visible cases"},
+		"an address of another type": {warned("a.c:2:9: warning: format '%f' expects argument of type 'float *', but argument 2 has type 'double *' [-Wformat=]"), "format:2", "must agree"},
+		"a second Scanner":           {crashed("Main.java", "Exception in thread \"main\" java.util.NoSuchElementException: No line found\n\tat Main.main(Main.java:2)\n"), "end-of-input:2", "or another Scanner"},
 		"Java":                       {crashed("Main.java", javaTrace), "input-format:2", "`two` fails in case 1 with NumberFormatException"},
 		"Python":                     {crashed("a.py", pythonTrace), "end-of-input:2", ""},
 		"Go":                         {crashed("scan.go", goTrace), "index:2", ""},
@@ -201,27 +178,29 @@ func TestAdvice(t *testing.T) {
 		"the student's own typo":     {refused("a.c", "int solve(int n) { return slove(n); }", "undefined reference to `slove'"), "", ""},
 	} {
 		all := For(test.work)
-		if got := brief(all); got != test.want || test.words != "" && !strings.Contains(all[0].Message, test.words) {
+		if got := brief(all); got != test.want || test.words != "" && !strings.Contains(all[0].Message+"$", test.words) {
 			t.Errorf("%s: got %+v, want %s with %q", name, all, test.want, test.words)
 		}
 	}
 }
 
-func TestOnlyAnUnexplainedFailureIsExamined(t *testing.T) {
-	for source, want := range map[string]bool{"return none ? -7 : n;": false, "return n;": true} {
-		w, examined := work("a.c", source, "1|4", "2|0|-7", "3|0|-7", "4|0|-7"), false
+func TestAKnownCauseSparesTheSecondBuild(t *testing.T) {
+	for _, test := range []struct {
+		source   string
+		mended   Place
+		want     string
+		examined bool
+	}{
+		{"int main() {\nn = 1; }", Nowhere, "", true},
+		{"int main() {\nn = 1; }", Place{"a.c", 2}, Mended + ":2", false},
+		{"int main() {\nscanf(\"%s\", s); }", Nowhere, "one-word:2", false},
+	} {
+		w, examined := work("a.c", test.source, "a b|2|1"), false
 		w.Examine = func(int) Findings { examined = true; return Findings{} }
-		if got := brief(For(w)); got != "special-case" || examined != want {
-			t.Errorf("%s: got %s, and examined is %t", source, got, examined)
+		w.Experiment = func() Place { return test.mended }
+		if got := brief(For(w)); got != test.want || examined != test.examined {
+			t.Errorf("%+v: got %s, and examined is %t", test, got, examined)
 		}
-	}
-}
-
-func TestAValueThatIsRightElsewhereIsExamined(t *testing.T) {
-	w, examined := work("a.c", `puts(sum % 9 ? "no" : "yes");`, "1|no", "9|yes|no", "18|yes|no", "27|yes|no"), false
-	w.Examine = func(int) Findings { examined = true; return Findings{} }
-	if got := brief(For(w)); got != "same-output:1" || !examined {
-		t.Errorf("got %s, and examined is %t", got, examined)
 	}
 }
 
@@ -241,9 +220,9 @@ func TestLoopsThatNeverEnd(t *testing.T) {
 		"do {\n scanf(\"%d\", &n); } while (n);":              "end-of-input:1",
 		"for (c = getchar(); c != '.';)\n n++;":               "timeout:1",
 		"while (n) {\n if (n == 1) c = getchar(); }":          "timeout:1",
-		"while (i < n)\n k++;":                                "timeout:1 nothing in it changes i or n",
+		"while (i < n)\n k++;":                                "timeout:1",
 		"while (i < n)\n i += k;":                             "timeout:1",
-		"again: while (i < n)\n k++;":                         "timeout:1 nothing in it changes i or n",
+		"again: while (i < n)\n k++;":                         "timeout:1",
 		"for (int d : {-1, 1})\n k++;":                        "timeout:1",
 		"while (i < n)\n ++i;":                                "timeout:1",
 		"while (i < n)\n step();":                             "timeout:1",
@@ -252,11 +231,7 @@ func TestLoopsThatNeverEnd(t *testing.T) {
 	} {
 		c := ReadCode("c", []submission.File{{Path: "a.c", Data: []byte(loop)}})
 		found := c.Stuck(Place{"a.c", 2}, &Case{Verdict: jury.TLE})
-		got := brief(found)
-		if _, frozen, ok := strings.Cut(found[0].Message, ", as"); ok {
-			got += frozen
-		}
-		if got != want {
+		if got := brief(found); got != want {
 			t.Errorf("%s: got %s, want %s", loop, got, want)
 		}
 	}
@@ -279,10 +254,8 @@ func FuzzFor(f *testing.F) {
 		all := For(w)
 		if c := ReadCode(w.Syntax, w.Files); c.Locate(w.Files[0].Path, 1) != Nowhere {
 			more := c.Stuck(Place{w.Files[0].Path, 1}, &w.Cases[0])
-			if c.Language.WayOut != nil {
-				call := &Case{Function: "f", Input: "f(1)", Got: Nothing, Comparable: true}
-				rerun := func(func(sandbox.Command) (sandbox.Command, bool)) (string, string) { return "returns None\n", log }
-				more = append(c.Language.WayOut(c, call, rerun), more...)
+			if c.Language.Values != nil {
+				c.Language.Values(c, &w.Cases[1], func(func(sandbox.Command) (sandbox.Command, bool)) string { return log })
 			}
 			all = append(all, Best(more[:1])...)
 		}

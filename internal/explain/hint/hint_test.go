@@ -211,3 +211,15 @@ func TestFinderIsSharedAndSurvivesAnInterrupt(t *testing.T) {
 	}
 	callers.Wait()
 }
+
+func TestAHintSilencesAGuess(t *testing.T) {
+	suite := open(t, sums(t, "a - b", "Add.").Path)
+	seen := runner.Advice{Kind: "index", File: "student", Line: 2}
+	for expression, want := range map[string]int{"a - b": 1, "a * b": 2} {
+		result := judge(t, suite, "student", compute(expression), runner.Options{})
+		result.Advice = []runner.Advice{{Kind: "order"}, seen}
+		if hintOf(t, New(suite), result); len(result.Advice) != want || result.Advice[want-1] != seen {
+			t.Errorf("%s: got %q and %+v", expression, result.Hints, result.Advice)
+		}
+	}
+}

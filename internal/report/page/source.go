@@ -108,7 +108,7 @@ func remarksOn(result *runner.Result, sources []results.Source) []remark {
 		add("advice", advice.Message, advice.File, advice.Line)
 	}
 	if e := result.Edit; e != nil {
-		add("advice", "Students are not shown this. The visible cases pass with:\n"+e.Text, e.File, e.Line)
+		add("advice", "For staff only. It passes with: "+e.Text, e.File, e.Line)
 	}
 	for _, c := range result.Cases {
 		if c.Detail == nil {

@@ -74,14 +74,16 @@ func TestRemarksStandAtTheirLines(t *testing.T) {
 	r := s.Results[0]
 	r.BuildLog = "./main.c:2:7: warning: unused x\n/usr/include/a.h:1:1: error: not theirs\nmain.c:205:1: error: expected '}'"
 	r.Advice = []runner.Advice{{Kind: "prompt", Message: "No prompts."}, {Kind: "crash", Message: "It crashed here.", File: "src/main.c", Line: 1}}
+	r.Edit = &runner.Edit{File: "src/main.c", Line: 2, Text: "int x;"}
 	r.Cases[0].Detail.Places = []runner.Place{{File: "src/main.c", Line: 3, Message: "qsort is forbidden"}}
 	p := openFile(t, c.page())
 	p.click(cell(0, 0))
 	p.expect(`[...document.querySelectorAll('.code .remark')].map(r => r.previousSibling.dataset.line + ' ' + r.textContent)`,
-		[]string{"1 Advice It crashed here.", "2 Warning unused x", "3 Broken rule qsort is forbidden", "204 Error expected '}'"})
+		[]string{"1 Advice It crashed here.", "2 Advice For staff only. It passes with: int x;", "2 Warning unused x", "3 Broken rule qsort is forbidden", "204 Error expected '}'"})
 	p.shows(".token-k", "int", "int")
 	p.shows(".code > .quiet, .others .line", "Not shown: it is not text.", "홍길동")
-	p.shows(".verdicts .advice", "Advice No prompts.", "Advice It crashed here.src/main.c:1")
+	p.shows(".verdicts .advice", "Advice No prompts.", "Advice It crashed here.src/main.c:1",
+		"Advice For staff only. It passes with: int x;src/main.c:2")
 	p.inSight(`[data-line="204"]`, false)
 	p.click(".verdicts .error .link")
 	p.inSight(`[data-line="204"]`, true)

@@ -1,0 +1,3 @@
+package experiment_test
+
+import _ "grader/internal/builtin"
