@@ -91,7 +91,7 @@ func (s *Submission) advise(ctx context.Context, result *Result, selected []*cas
 		}
 	}
 	for _, a := range advice.For(work) {
-		result.Advice = append(result.Advice, Advice(a))
+		result.Advice = append(result.Advice, Advice{Kind: a.Kind, Message: a.Message, File: a.File, Line: a.Line})
 	}
 }
 

@@ -39,6 +39,7 @@ type Advice struct {
 	Message string `json:"message"`
 	File    string `json:"file,omitempty"`
 	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"-"` // of a warning
 }
 
 // Work is a submission that failed.
@@ -158,7 +159,7 @@ var Nowhere Place
 
 // Say makes one piece of advice at the place.
 func (p Place) Say(kind, format string, args ...any) []Advice {
-	return []Advice{{kind, fmt.Sprintf(format, args...), p.File, p.Line}}
+	return []Advice{{kind, fmt.Sprintf(format, args...), p.File, p.Line, 0}}
 }
 
 // Quote shows a short text on one line.

@@ -70,7 +70,7 @@ func (s Subject) onFailingPath(ctx context.Context, c advice.Code, warnings []ad
 	})
 }
 
-// probeAt puts a probe before the last statement that starts on or before a warning's line, or at the end of a function that lacks a return.
+// probeAt puts a probe before the statement that a warning points into, or at the end of a function that lacks a return.
 func probeAt(t *syntax.Tree, warning advice.Advice, probe string) []syntax.Edit {
 	var at *syntax.Statement
 	for s := range t.All() {
@@ -78,7 +78,11 @@ func probeAt(t *syntax.Tree, warning advice.Advice, probe string) []syntax.Edit 
 		if warning.Kind == "missing-return" {
 			fits = s.Function != nil
 		}
-		if fits && t.Tokens[s.First].Line <= warning.Line && warning.Line <= t.Tokens[s.End-1].Line {
+		first := t.Tokens[s.First]
+		margin := t.Source[strings.LastIndexByte(t.Source[:first.Offset], '\n')+1 : first.Offset]
+		isFirstOnLine := at == nil || t.Tokens[at.First].Line < first.Line
+		starts := first.Line < warning.Line || first.Line == warning.Line && (isFirstOnLine || len(margin) < warning.Column)
+		if fits && starts && warning.Line <= t.Tokens[s.End-1].Line {
 			at = s
 		}
 	}

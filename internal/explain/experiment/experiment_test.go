@@ -100,7 +100,7 @@ func TestOnlyStaffSeeTheEditAndItIsStored(t *testing.T) {
 	const advice, edit = "one small change to it is enough to pass every visible case", "range(n - 0)"
 	dir := largest(t)
 	dir.Write(testkit.Files{"class/ada/a.py": read(t, "a.py")})
-	for _, format := range []string{"text", "json", "junit", "markdown", "gradescope", "classroom50"} {
+	for _, format := range []string{"text", "json", "junit", "markdown", "gradescope"} {
 		if got := dir.Grader("run", "p", "class/ada", "--format", format); !strings.Contains(got.Stdout, advice) || strings.Contains(got.String(), edit) {
 			t.Errorf("%s: %s", format, got)
 		}

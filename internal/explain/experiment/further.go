@@ -19,7 +19,7 @@ import (
 const FurtherInputs = 40
 
 // Further returns that many tests, or none. Students see whether a line is named, so they derive from visible cases alone.
-// Half come from the generator if a case shows how to call it for a short input, and the rest are tweaks.
+// At least half come from the generator if a case shows how to call it for a short input, and the rest are tweaks.
 func Further(ctx context.Context, suite *cases.Suite, visible []*cases.Case) (tests []*jury.Test, err error) {
 	examples, err := tweak.Examples(ctx, suite)
 	if examples = lists.Filter(examples, func(e tweak.Example) bool { return slices.Contains(visible, e.Model) }); len(examples) == 0 {
@@ -31,7 +31,7 @@ func Further(ctx context.Context, suite *cases.Suite, visible []*cases.Case) (te
 	const mostTweaks = 6 * FurtherInputs
 	for n := 0; n < mostTweaks+2*FurtherInputs && len(tests) < FurtherInputs; n++ {
 		e := source.Next(r, tweak.Usual)
-		if n < FurtherInputs/2 && len(generated) > 0 {
+		if (n < FurtherInputs/2 || n >= mostTweaks) && len(generated) > 0 {
 			e = generated[n%len(generated)]
 			input, err := suite.Jury.Generate(ctx, problems.Generate{Args: e.Model.Generate.Args, Seed: r.Int64N(1e9)})
 			if e.Text = string(input); err != nil {

@@ -67,6 +67,7 @@ func warningsIn(c advice.Code, log string, cpp bool) (found []advice.Advice) {
 			said := strings.TrimRight(warningOption().ReplaceAllString(strings.TrimPrefix(m.Text, "warning: "), ""), ".")
 			found = append(found,
 				at.Say(rule.kind, "the compiler warns: %s", strings.TrimSuffix(text.Clip(said, 160)+". "+rule.words, ". "))...)
+			found[len(found)-1].Column = m.Column
 		}
 	}
 	return found
