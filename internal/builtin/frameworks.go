@@ -2,6 +2,9 @@ package builtin
 
 import (
 	"grader/internal/judge/unittest"
+	"grader/internal/judge/unittest/cargo"
+	"grader/internal/judge/unittest/catch2"
+	"grader/internal/judge/unittest/cppdoctest"
 	"grader/internal/judge/unittest/doctest"
 	"grader/internal/judge/unittest/googletest"
 	"grader/internal/judge/unittest/gotest"
@@ -20,6 +23,9 @@ func init() {
 		junit.Family,
 		gotest.Family,
 		googletest.Family,
+		catch2.Family,
+		cppdoctest.Family,
+		cargo.Family,
 		node.Family,
 		jest.Family,
 		vitest.Family,

@@ -15,7 +15,8 @@ import (
 func (s *Suite) Without(ids []string, users []submission.File) (file submission.File, ok bool) {
 	f, language := s.Framework(), LanguageOf(s.File.Path)
 	if reduce := f.Support().Reduce; reduce != nil {
-		return reduce(s.File, ids), true
+		file = reduce(s.File, ids)
+		return file, !slices.Equal(file.Data, s.File.Data)
 	} else if language == nil {
 		return s.File, false
 	}

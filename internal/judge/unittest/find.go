@@ -62,7 +62,7 @@ func Detect(file submission.File, support []submission.File) (best Framework) {
 		imports = append(imports, ImportsOf(LanguageOf(f.Path), string(f.Data))...)
 	}
 	candidates := slices.DeleteFunc(slices.Clone(Builtin()), func(f Framework) bool {
-		return f.Language != language.ID || !slices.ContainsFunc(imports, f.isImport)
+		return f.Language != language.ID || !slices.ContainsFunc(imports, f.IsImport)
 	})
 	if fallback := supportFor(language.ID).Fallback; fallback != "" {
 		candidates = append(candidates, Named(fallback))
@@ -76,7 +76,8 @@ func Detect(file submission.File, support []submission.File) (best Framework) {
 	return best
 }
 
-func (f Framework) isImport(name string) bool {
+// IsImport reports whether an import gives the framework away.
+func (f Framework) IsImport(name string) bool {
 	return slices.ContainsFunc(f.Imports, func(start string) bool { return strings.HasPrefix(name, start) || path.Base(name) == start })
 }
 

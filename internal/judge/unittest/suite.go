@@ -2,6 +2,7 @@ package unittest
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"grader/internal/base/digest"
@@ -45,7 +46,13 @@ func (s *Suite) Framework() Framework {
 }
 
 // Library is what the build needs of the machine.
-func (s *Suite) Library() submission.Library { return s.Framework().Library() }
+func (s *Suite) Library() submission.Library {
+	f := s.Framework()
+	if slices.ContainsFunc(s.Support, func(own submission.File) bool { return slices.Contains(f.Imports, path.Base(own.Path)) }) {
+		f.Needs, f.Package = nil, "" // the course has its own copy
+	}
+	return f.Library()
+}
 
 // Files lists the test file, and then those that it uses.
 func (s *Suite) Files() []submission.File { return append([]submission.File{s.File}, s.Support...) }
@@ -66,9 +73,14 @@ func (s *Suite) Harness(_ string, files []submission.File) []submission.Harnesse
 		h.Entry = "grader_tests" + path.Ext(f.Driver)
 	}
 	driver := strings.NewReplacer(values...).Replace(f.driver())
-	if s.Secret { // another key for the build, whose stored log says less
-		driver += "\n"
+	if h.Runner != nil {
+		h.Runner.Driver.Data = []byte(driver)
+	} else {
+		h.Files = append(h.Files, submission.File{Path: h.Entry, Data: []byte(driver)})
 	}
-	h.Files = append(h.Files, submission.File{Path: h.Entry, Data: []byte(driver)})
+	if s.Secret { // another key for the build, whose stored log says less
+		last := &h.Files[len(h.Files)-1]
+		last.Data = append(slices.Clip(last.Data), '\n')
+	}
 	return []submission.Harnessed{h}
 }

@@ -33,15 +33,17 @@ func TrickRows(tricks []Trick) (rows string) {
 }
 
 // Row writes strings as a row of an array in Go, C++ or Java.
-func Row(texts ...string) string {
-	quoted := make([]string, len(texts))
-	for i, text := range texts {
-		quoted[i] = `"` + strings.Map(func(r rune) rune {
+func Row(texts ...string) string { return "{" + strings.TrimSuffix(Quoted(texts...), ", ") + "}, " }
+
+// Quoted writes strings as literals, each with a comma after it.
+func Quoted(texts ...string) (quoted string) {
+	for _, text := range texts {
+		quoted += `"` + strings.Map(func(r rune) rune {
 			if r < ' ' || r == '"' || r == '\\' {
 				return '_'
 			}
 			return r
-		}, text) + `"`
+		}, text) + `", `
 	}
-	return "{" + strings.Join(quoted, ", ") + "}, "
+	return quoted
 }

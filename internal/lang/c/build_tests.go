@@ -12,7 +12,6 @@ import (
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/build/program"
-	"grader/internal/lang/diagnostic"
 	"grader/internal/submission"
 )
 
@@ -112,12 +111,12 @@ const (
 	stubsFile = program.OutFolder + "/unwritten.cpp"
 )
 
-var undefinedName = text.Pattern(`undefined reference to '(.+)'`)
+var undefinedName = text.Pattern("undefined reference to [`'](.+)'")
 
 // stubUnwritten gives a body that fails the running test to each function that is declared and not defined. So it costs only
 // the tests that call it. The linker is asked for the names, and again while its list is cut short.
 func stubUnwritten(p *program.Plan, log string) (changed bool) {
-	names := lists.Map(undefinedName().FindAllStringSubmatch(diagnostic.PlainQuotes(log), -1), func(m []string) string { return m[1] })
+	names := lists.Map(undefinedName().FindAllStringSubmatch(log, -1), func(m []string) string { return m[1] })
 	if !slices.Contains(p.Include, rawNames) {
 		p.Include = append(slices.Clip(p.Include), rawNames)
 		return len(names) > 0 && !slices.ContainsFunc(names, func(name string) bool { return isVariable(p, name) })

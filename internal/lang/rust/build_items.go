@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/fspath"
 	"grader/internal/lang/syntax"
 )
 
@@ -74,10 +75,10 @@ func (s source) declares(name string) bool {
 // forTests reports whether an item is compiled only for testing.
 func (s source) forTests(it item) bool {
 	marks := s.code[it.from:it.head]
-	return marks.Has("[", "test", "]") || marks.Has("cfg", "(", "test", ")") || marks.Has("cfg", "(", "all", "(", "test")
+	return marks.Holds("[", "test", "]") || marks.Holds("cfg", "(", "test", ")") || marks.Holds("cfg", "(", "all", "(", "test")
 }
 
-func (s source) holdsTest(it item) bool { return s.code[it.from:it.to].Has("#", "[", "test", "]") }
+func (s source) holdsTest(it item) bool { return s.code[it.from:it.to].Holds("#", "[", "test", "]") }
 
 // turnOff has the compiler pass over an item. Lines keep their numbers.
 func (s source) turnOff(it item) syntax.Edit { return syntax.Before(s.code[it.from], "#[cfg(any())] ") }
@@ -99,15 +100,20 @@ func withoutTests(data []byte, joined bool) []byte {
 	return syntax.Edited(data, edits...)
 }
 
-// OnlyTests reports whether a file's place, name or first line shows that all of it is for testing.
+// OnlyTests reports whether a file's place, name or first attribute shows that all of it is for testing.
 func OnlyTests(file string, data []byte) bool {
-	isTests := func(name string) bool {
-		words := strings.Split(name, "_")
-		return slices.ContainsFunc([]string{words[0], words[len(words)-1]}, func(word string) bool { return word == "test" || word == "tests" })
+	s, folders := parse(data), strings.Split(path.Dir(file), "/")
+	folders = folders[slices.Index(folders, "src")+1:]
+	if slices.Contains(folders, "tests") || slices.Contains(folders, "test") || s.code.Holds("#", "!", "[", "cfg", "(", "test", ")") {
+		return true
 	}
-	folders := strings.Split(path.Dir(file), "/")
-	inFolder := slices.ContainsFunc(folders[slices.Index(folders, "src")+1:], isTests)
-	return inFolder || isTests(strings.TrimSuffix(path.Base(file), ".rs")) || parse(data).code.Has("#", "!", "[", "cfg", "(", "test", ")")
+	words := strings.Split(fspath.Stem(file), "_")
+	isNamed := slices.Contains(words, "test") || slices.Contains(words, "tests")
+	// A file such as primality_test.rs is code, if it keeps its tests apart.
+	return isNamed && !slices.ContainsFunc(s.items, func(it item) bool {
+		name, _ := s.module(it)
+		return name != "" && s.forTests(it) && s.holdsTest(it)
+	})
 }
 
 // TestsIn returns what a file holds for testing, without the code beside it, which may be a solution. Lines keep their numbers.

@@ -121,7 +121,7 @@ func (b testBuild) declare(root string, names []string) []string {
 		if b.plan.Index(parent) < 0 {
 			for _, f := range b.plan.Files {
 				stem, isCode := strings.CutSuffix(path.Base(f.Path), ".rs")
-				if isCode && path.Dir(f.Path) == folder && !slices.Contains([]string{"main", "lib", "mod", "grader_tests"}, stem) {
+				if isCode && path.Dir(f.Path) == folder && f.Path != b.Path && !slices.Contains([]string{"main", "lib", "mod"}, stem) {
 					b.add(parent, "pub mod "+stem+";")
 				}
 			}

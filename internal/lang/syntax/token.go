@@ -59,6 +59,16 @@ func (ts Tokens) Are(i int, texts ...string) bool {
 	return true
 }
 
+// Holds reports whether tokens with these texts stand in a row somewhere.
+func (ts Tokens) Holds(texts ...string) bool {
+	for i := range ts {
+		if ts.Are(i, texts...) {
+			return true
+		}
+	}
+	return false
+}
+
 // Has reports whether any of the tokens has one of the texts.
 func (ts Tokens) Has(texts ...string) bool {
 	return slices.ContainsFunc(ts, func(t Token) bool { return t.Is(texts...) })

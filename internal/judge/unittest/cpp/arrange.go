@@ -1,4 +1,5 @@
-package googletest
+// Package cpp arranges tests in C or C++ with a student's files, for the frameworks in those languages.
+package cpp
 
 import (
 	"bytes"
@@ -13,23 +14,24 @@ import (
 	"grader/internal/submission"
 )
 
-// arrangeC has the driver include the teacher's sources, so that the framework's headers are compiled once.
-func arrangeC(s *unittest.Suite, h *submission.Harnessed, files []submission.File) []string {
+// Arrange serves a problem's own driver, which includes the teacher's sources.
+func Arrange(s *unittest.Suite, h *submission.Harnessed, files []submission.File) []string {
+	return []string{`#include "{{sources}}"` + "\n", layOut(s, h, files), "{{doubts}}", unittest.TrickRows(cppTricks(s, files))}
+}
+
+// layOut returns the lines that include the teacher's sources. As one file, they have the framework's headers compiled once.
+func layOut(s *unittest.Suite, h *submission.Harnessed, files []submission.File) (includes string) {
 	h.Entry = "grader_tests." + s.Framework().Language
-	var includes string
 	for i, f := range h.Files {
 		if f.Path == s.File.Path || syntax.ByExtension(f.Path) != nil {
 			includes += `#include "` + f.Path + "\"\n"
 		}
 		h.Files[i] = withMacrosKept(s, withIncludesFound(f, slices.Concat(s.Files(), files)), files)
 	}
-	var own string
 	for n, f := range files {
-		own += unittest.Row(f.Path)
 		h.Files = append(h.Files, withoutMain(f, "student"+strconv.Itoa(n)+"_"))
 	}
-	return []string{`#include "{{sources}}"` + "\n", includes, "{{files}}", own,
-		"{{doubts}}", unittest.TrickRows(cppTricks(s, files))}
+	return includes
 }
 
 // withIncludesFound points a teacher's #include lines at the installed framework, where they name a project's

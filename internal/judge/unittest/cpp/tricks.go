@@ -1,4 +1,4 @@
-package googletest
+package cpp
 
 import (
 	"fmt"
