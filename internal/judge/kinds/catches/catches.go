@@ -23,12 +23,13 @@ type kind struct{ jury.Plain }
 // entry is a right solution and some wrong ones, which are tried together.
 type entry struct {
 	Framework string   `digest:"Catches.Framework"` // empty when the student's files tell
-	Content   []string `digest:"Catches.Content"`   // the digest of each solution, with the right one first
+	Content   []string `digest:"Catches.Content"`   // the digests of the settings and of each solution
 
-	right  solution
-	wrong  []solution
-	prefix string   // of the cases' names
-	public []string // the problem's
+	right    solution
+	wrong    []solution
+	settings []submission.File // of the problem as a project, such as its package.json
+	prefix   string            // of the cases' names
+	public   []string          // the problem's
 }
 
 // solution has its files at the paths of the right one's, so that no name tells them apart.
@@ -48,6 +49,8 @@ func testOf(own problems.Own) test { return own.Data.(test) }
 
 func (t test) wrong() solution { return t.Entry.wrong[t.Index] }
 
+func (t test) solutionFiles() []string { return slices.Concat(t.Entry.right.stored, t.wrong().stored) }
+
 func (kind) Keys() problems.Keys {
 	return problems.Keys{Marks: []string{name}, Options: []string{"against", "framework"}}
 }
@@ -64,15 +67,15 @@ func (kind) Origin(*problems.Case) string { return "the wrong solutions" }
 
 func (kind) Files(c *problems.Case) []string {
 	t := testOf(c.Own)
-	return slices.Concat(t.Entry.right.stored, t.wrong().stored)
+	return append(t.solutionFiles(), lists.Map(t.Entry.settings, func(f submission.File) string { return f.Path })...)
 }
 
 // Secrets holds for a visible case too, as a wrong solution is nearly a right one.
-func (k kind) Secrets(c *problems.Case) problems.Secrets {
+func (kind) Secrets(c *problems.Case) problems.Secrets {
 	isSecret := func(file string) bool {
 		return !slices.ContainsFunc(testOf(c.Own).Entry.public, func(place string) bool { return fspath.Within(file, place) })
 	}
-	files := lists.Filter(k.Files(c), isSecret)
+	files := lists.Filter(testOf(c.Own).solutionFiles(), isSecret)
 	return problems.Secrets{Files: files, VerdictOnly: len(files) > 0}
 }
 

@@ -134,6 +134,7 @@ func TestVerifyWantsModelTests(t *testing.T) {
 func TestFrameworks(t *testing.T) {
 	testkit.Slow(t)
 	const java = "public class Twice { public static int of(int x) {\n return x * 2;\n} }\n"
+	const header = "inline int twice(int x) {\n return x * 2;\n}\n"
 	const script = "exports.twice = (x) =>\n x * 2;\n"
 	for _, c := range []struct{ name, tool, file, code, testFile, test string }{
 		{"pytest", "python3", "twice.py", "def twice(x):\n    return x * 2\n", "test_twice.py",
@@ -142,20 +143,37 @@ func TestFrameworks(t *testing.T) {
 			"import org.junit.*;\npublic class TwiceTest { @Test public void it() { Assert.assertEquals(4, Twice.of(2)); } }\n"},
 		{"junit5", "javac", "Twice.java", java, "TwiceTest.java",
 			"import org.junit.jupiter.api.*;\nclass TwiceTest { @Test void it() { Assertions.assertEquals(4, Twice.of(2)); } }\n"},
-		{"googletest", "g++", "twice.h", "inline int twice(int x) {\n return x * 2;\n}\n", "twice_test.cpp",
+		{"googletest", "g++", "twice.h", header, "twice_test.cpp",
 			"#include <gtest/gtest.h>\n#include \"twice.h\"\nTEST(Twice, It) { EXPECT_EQ(twice(2), 4); }\n"},
 		{"go", "go", "twice.go", "package twice\n\nfunc Twice(x int) int {\n\treturn x * 2\n}\n", "twice_test.go",
 			"package twice\n\nimport \"testing\"\n\nfunc TestIt(t *testing.T) {\n\tif Twice(2) != 4 {\n\t\tt.Fail()\n\t}\n}\n"},
 		{"node", "node", "twice.js", script, "twice.test.js",
 			"const test = require('node:test');\ntest('it', () => require('node:assert').equal(require('./twice.js').twice(2), 4));\n"},
+		{"jest", "npm", "twice.js", script, "twice.test.js", "test('it', () => expect(require('./twice').twice(2)).toBe(4));\n"},
+		{"mocha", "npm", "twice.js", script, "test/twice.js", "it('it', () => require('assert').equal(require('../twice').twice(2), 4));\n"},
+		{"vitest", "npm", "twice.js", "export const twice = (x) =>\n x * 2;\n", "twice.spec.js",
+			"import { test, expect } from 'vitest';\nimport { twice } from './twice.js';\ntest('it', () => expect(twice(2)).toBe(4));\n"},
+		{"doctest", "python3", "twice.py", "def twice(x):\n    return x * 2\n", "twice.py", "def twice(x):\n    '''\n    >>> twice(2)\n    4\n    '''\n"},
+		{"cargo", "rustc", "lib.rs", "pub fn twice(x: i32) -> i32 {\n    x * 2\n}\n", "lib.rs",
+			"pub fn twice(_: i32) -> i32 { 0 }\n#[cfg(test)]\nmod tests {\n    #[test]\n    fn it() { assert_eq!(super::twice(2), 4); }\n}\n"},
+		{"catch2", "g++", "twice.h", header, "test.cpp",
+			"#include <catch2/catch.hpp>\n#include \"twice.h\"\nTEST_CASE(\"it\") { CHECK(twice(2) == 4); }\n"},
+		{"doctest-cpp", "g++", "twice.h", header, "test.cpp",
+			"#include <doctest/doctest.h>\n#include \"twice.h\"\nTEST_CASE(\"it\") { CHECK(twice(2) == 4); }\n"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			testkit.Need(t, c.tool)
-			testkit.Folder(t, testkit.Files{"p/problem.yaml": "reference: solution\ncases: [{catches: 'wrong/*'}]\n",
+			files := testkit.Files{"p/problem.yaml": "reference: solution\ncases: [{catches: 'wrong/*'}]\n",
 				"p/solution/" + c.file: c.code, "s/" + c.testFile: c.test,
 				"p/wrong/plus" + path.Ext(c.file): strings.Replace(c.code, "x * 2", "x + 3", 1),
 				"p/wrong/square/" + c.file:        strings.Replace(c.code, "x * 2", "x * x", 1),
-			}).Grader("run", "p", "s").Want(1, "square", "do not catch", "score 1/2")
+			}
+			if c.tool == "npm" {
+				testkit.SetUpNPM(t)
+				files["p/problem.yaml"] += testkit.NPMNeeds
+				files["p/package.json"] = `{"scripts": {"test": "` + c.name + `"}}`
+			}
+			testkit.Folder(t, files).Grader("run", "p", "s").Want(1, "square", "do not catch", "score 1/2")
 		})
 	}
 }

@@ -51,11 +51,8 @@ func (e *entry) suiteOf(f submission.File, helpers []submission.File) *unittest.
 	files := fstest.MapFS{}
 	for _, own := range e.right.source.Files {
 		files[path.Join(reference, own.Path)] = &fstest.MapFile{Data: own.Data}
-		if isSettings(own.Path) {
-			files[own.Path] = &fstest.MapFile{Data: own.Data}
-		}
 	}
-	for _, own := range append(slices.Clip(helpers), f) {
+	for _, own := range slices.Concat(helpers, lists.Filter(e.right.source.Files, isSettings), e.settings, []submission.File{f}) {
 		if !unittest.HasPart(own.Path, reference) {
 			files[own.Path] = &fstest.MapFile{Data: own.Data}
 		}
@@ -76,9 +73,9 @@ func (e *entry) suiteOf(f submission.File, helpers []submission.File) *unittest.
 	return p.Probes()[0].Case.Unit.Suite
 }
 
-func isSettings(file string) bool {
+func isSettings(file submission.File) bool {
 	return slices.ContainsFunc(unittest.Builtin(), func(f unittest.Framework) bool {
 		is := f.Support().IsSettings
-		return is != nil && is(file)
+		return is != nil && is(file.Path)
 	})
 }

@@ -62,7 +62,10 @@ func (l reader) Read(e problems.Entry) (cases []problems.Case) {
 		}
 		return nil
 	}
-	own.Content = []string{jury.FilesKey(own.right.source.Files)}
+	if own.settings, err = l.settings(); err != nil {
+		at.Fail("", "%v", err)
+	}
+	own.Content = []string{jury.FilesKey(own.settings), jury.FilesKey(own.right.source.Files)}
 	paths, stated := l.wrongPaths(at)
 	for _, file := range paths {
 		wrong, err := l.solution(file)
@@ -79,6 +82,17 @@ func (l reader) Read(e problems.Entry) (cases []problems.Case) {
 		own.wrong, own.Content, cases = append(own.wrong, wrong), append(own.Content, jury.FilesKey(wrong.source.Files)), append(cases, c)
 	}
 	return cases
+}
+
+func (l reader) settings() (files []submission.File, err error) {
+	entries, err := fs.ReadDir(l.Problem.FS, ".")
+	for _, entry := range entries {
+		if f := (submission.File{Path: entry.Name()}); err == nil && !entry.IsDir() && isSettings(f) {
+			f.Data, err = fs.ReadFile(l.Problem.FS, f.Path)
+			files = append(files, f)
+		}
+	}
+	return files, err
 }
 
 // wrongPaths reads paths and globs, or a mapping from each path to its case's name.
