@@ -64,6 +64,7 @@ type Plan struct {
 	written   []submission.File // see Written
 	writtenIn string            // their syntax, where Spec has none
 	handedIn  []submission.File // see HandedIn
+	folder    string            // see HandedInFolder
 	made      *makefile         // nil unless make builds it
 	Sanitized bool              // it is built with the sanitizers
 	builtAs   string            // the key of the build, when Key covers data files too

@@ -22,6 +22,9 @@ const (
 // HandedIn returns the files of a plan that was asked for as a Whole.
 func (p *Plan) HandedIn() []submission.File { return p.handedIn }
 
+// HandedInFolder is the folder that held all those files, and was taken off their paths.
+func (p *Plan) HandedInFolder() string { return p.folder }
+
 func (h *Host) wholeWays(ctx context.Context, s *submission.Source, settings Settings, willTry bool) (choice *Choice, err error) {
 	whole := settings.Whole
 	if settings.Whole = ""; whole == Built {
@@ -36,7 +39,7 @@ func (h *Host) wholeWays(ctx context.Context, s *submission.Source, settings Set
 	for _, way := range choice.Ways {
 		for p := way.Plan; p != nil; p = p.fallback {
 			p.builtAs, p.data, p.handedIn = cmp.Or(p.builtAs, p.Key), dataFiles{}, files
-			p.Key = digest.Of(p.builtAs, submission.Digest(files))
+			p.folder, p.Key = s.Folder, digest.Of(p.builtAs, submission.Digest(files), s.Folder)
 		}
 	}
 	return choice, nil

@@ -8,6 +8,7 @@ import (
 
 	_ "grader/internal/builtin"
 	"grader/internal/e2e/testkit"
+	"grader/internal/judge/unittest"
 )
 
 func TestMain(m *testing.M) { testkit.Main(m) }
@@ -163,6 +164,9 @@ func TestFrameworks(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			testkit.Need(t, c.tool)
+			if unittest.Named(c.name).Name == "" {
+				t.Fatal("no such framework")
+			}
 			files := testkit.Files{"p/problem.yaml": "reference: solution\ncases: [{catches: 'wrong/*'}]\n",
 				"p/solution/" + c.file: c.code, "s/" + c.testFile: c.test,
 				"p/wrong/plus" + path.Ext(c.file): strings.Replace(c.code, "x * 2", "x + 3", 1),

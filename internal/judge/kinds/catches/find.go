@@ -4,10 +4,12 @@ import (
 	"encoding/json"
 	"path"
 	"slices"
+	"strings"
 	"testing/fstest"
 
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
+	"grader/internal/build/program"
 	"grader/internal/judge/unittest"
 	"grader/internal/submission"
 	"grader/problems"
@@ -17,10 +19,25 @@ var testWord = text.Pattern(`(?:^|[^a-zA-Z])(?:tests?|specs?)(?:$|[^a-z])|Test`)
 
 func isTestName(file string) bool { return testWord().MatchString(file) }
 
+// handedIn puts the files back in their folder, if that was a folder of tests: their imports count on it.
+func handedIn(plan *program.Plan) []submission.File {
+	parts := strings.Split(plan.HandedInFolder(), "/")
+	first := slices.IndexFunc(parts, func(part string) bool { return slices.Contains([]string{"test", "tests", "__tests__", "spec"}, part) })
+	if first < 0 {
+		return plan.HandedIn()
+	} else if first > 0 && parts[first-1] == "src" {
+		first--
+	}
+	return lists.Map(plan.HandedIn(), func(f submission.File) submission.File {
+		f.Path = path.Join(path.Join(parts[first:]...), f.Path)
+		return f
+	})
+}
+
 // suites finds the student's files of tests.
 func (e *entry) suites(handedIn []submission.File) (found []*unittest.Suite) {
 	isSolution := func(f submission.File) bool {
-		return slices.ContainsFunc(e.right.source.Files, func(own submission.File) bool {
+		return !isTestName(path.Dir(f.Path)) && slices.ContainsFunc(e.right.source.Files, func(own submission.File) bool {
 			return path.Base(own.Path) == path.Base(f.Path) && !isTestName(own.Path) && unittest.LanguageOf(own.Path) != nil
 		})
 	}

@@ -52,7 +52,7 @@ func (kind) Run(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test,
 		return jury.Outcome{}, err
 	}
 	found, err := jury.Kept[trials](&p.State).Get(ctx, digest.Of(own.Entry, given), func() (*findings, error) {
-		tr := trial{Jury: j, entry: own.Entry, given: t.Call.Given, suites: own.Entry.suites(p.Plan().HandedIn())}
+		tr := trial{Jury: j, entry: own.Entry, given: t.Call.Given, suites: own.Entry.suites(handedIn(p.Plan()))}
 		return tr.all(ctx)
 	})
 	if err != nil {
