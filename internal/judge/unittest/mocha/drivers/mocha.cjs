@@ -47,8 +47,8 @@ function listen(report, runner) {
   });
   runner.on('fail', (/** @type {any} */ failed, /** @type {any} */ error) => {
     const timedOut = error?.code === 'ERR_MOCHA_TIMEOUT' || /^timeout of \d+ms exceeded/i.test(error?.message);
-    const isSetUp = failed.type === 'hook' && failed.title.startsWith('"before all"');
-    for (const test of isSetUp ? testsIn(failed.parent) : [failed.type === 'test' ? original(failed) : current]) {
+    const isSetUp = failed.type === 'hook' && failed.title.startsWith('"before'); // Mocha leaves out the rest of its suite
+    for (const test of isSetUp ? testsIn(failed.parent).filter(report.due) : [failed.type === 'test' ? original(failed) : current]) {
       if (isSetUp) moveTo(test);
       report.raised(test, error, timedOut);
     }
