@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/urfave/cli/v2"
@@ -49,7 +48,7 @@ func (a *app) setupOne(c *cli.Context, arg string) error {
 	if err != nil {
 		return usage(err)
 	}
-	tell := func(tool, state string) { fmt.Fprintf(a.stdout, "%s: %s: %s\n", problem.Name, tool, cell(state)) }
+	tell := func(tool, state string) { a.say("%s: %s: %s", problem.Name, tool, cell(state)) }
 	if err := adapted.Setup(c.Context, tell); err != nil {
 		return err
 	}
@@ -59,7 +58,7 @@ func (a *app) setupOne(c *cli.Context, arg string) error {
 	case len(needs.Apt) > 0:
 		tell("apt", "this system has no apt; install the like of "+strings.Join(needs.Apt, ", "))
 	case len(needs.Setup) == 0:
-		fmt.Fprintf(a.stdout, "%s needs no packages\n", problem.Name)
+		a.say("%s needs no packages", problem.Name)
 	}
 	return nil
 }

@@ -55,6 +55,11 @@ cases: [{input: "1 2"}, {generate: "900"}]
 		to:   "refuse.sh, protocol: kattis}",
 	},
 	{
+		name:  "needs",
+		spec:  programs + "needs: {apt: [dash]}\ncases: [{input: \"1 2\", answer: \"3\"}]\n" + listed,
+		input: "55 5", from: `answer: "3"`, to: `answer: "4"`,
+	},
+	{
 		name: "bonus",
 		spec: programs + `groups:
   - {name: main, points: 10, cases: [{input: "1 2", answer: "3"}]}

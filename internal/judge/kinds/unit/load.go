@@ -52,7 +52,8 @@ func (l reader) Read(e problems.Entry) (cases []problems.Case) {
 	}
 	for _, file := range paths {
 		suite, files := l.suite(m, file)
-		loaded := unittest.Loaded{Hidden: e.Hidden, Prefix: prefix, Files: files}
+		provided := l.provide(&suite, m)
+		loaded := unittest.Loaded{Hidden: e.Hidden, Prefix: prefix, Files: append(files, provided...), Provided: provided}
 		c.Weight, c.Unit = nil, &unittest.Case{Suite: new(suite), Loaded: loaded}
 		found, unrun, listing := l.tests(e, c, &suite)
 		if len(found) == 0 && listing.StandIn.Unlisted != "" {
@@ -146,9 +147,9 @@ func (l reader) testFiles(v yamlfile.Value) []string {
 	files, err := doublestar.Glob(l.Problem.FS, pattern, doublestar.WithNoFollow(), doublestar.WithFilesOnly())
 	files = slices.DeleteFunc(files, func(file string) bool { return junk.Hidden(file) || unittest.HasPart(file, "node_modules") })
 	if err != nil {
-		v.Fail("close every [ and {", "tests is not a valid pattern: %s", yamlfile.Quote(pattern))
+		v.Fail("close every [ and {", "%s is not a valid pattern: %s", v.Name, yamlfile.Quote(pattern))
 	} else if len(files) == 0 {
-		v.Fail("the pattern starts from the folder of this file", "tests matches nothing: %s", yamlfile.Quote(pattern))
+		v.Fail("the pattern starts from the folder of this file", "%s matches nothing: %s", v.Name, yamlfile.Quote(pattern))
 	}
 	l.SortPaths(files)
 	return slices.Compact(files)

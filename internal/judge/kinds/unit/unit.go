@@ -18,7 +18,7 @@ var Kind jury.Kind = kind{}
 type kind struct{ jury.Plain }
 
 func (kind) Keys() problems.Keys {
-	return problems.Keys{Marks: []string{"tests"}, Options: []string{"framework", "only", "listed"}}
+	return problems.Keys{Marks: []string{"tests"}, Options: []string{"framework", "only", "provided", "listed"}}
 }
 
 func (kind) Traits() problems.Traits { return problems.Traits{SelfChecking: true, Driven: true} }
@@ -77,6 +77,9 @@ func (kind) Write(list []problems.Case) ([]problems.Field, int) {
 		framework = suite.Described.Path
 	}
 	fields := []problems.Field{{Key: "tests", Value: suite.File.Path}, {Key: "framework", Value: framework}}
+	if provided := list[0].Unit.Provided; len(provided) > 0 {
+		fields = append(fields, problems.Field{Key: "provided", Value: provided})
+	}
 	switch {
 	case list[0].Unit.Listed:
 		fields = append(fields, problems.ListedField(listed))

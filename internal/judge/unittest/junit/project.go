@@ -41,9 +41,9 @@ func provides(p unittest.Project, files []submission.File) (provided []string) {
 	names := lists.Map(solved, path.Base)
 	offers := func(name string) bool {
 		forTests := strings.HasPrefix(name, project+"src/test") || strings.HasPrefix(name, path.Dir(tests)+"/") && isAmongTests(name)
-		isGiven := len(solved) > 0 && !solvedInPlace && !slices.Contains(names, path.Base(name))
+		mayBeWork := len(solved) == 0 || slices.Contains(names, path.Base(name)) || solvedInPlace && fspath.Within(name, project+"src")
 		info, err := fs.Stat(p, name)
-		return (forTests || isGiven) && err == nil && info.Size() <= unittest.LargestFile && p.Offers(name, tests)
+		return (forTests || !mayBeWork) && err == nil && info.Size() <= unittest.LargestFile && p.Offers(name, tests)
 	}
 	left := lists.Filter(p.Below(project+"src"), func(name string) bool {
 		return !slices.ContainsFunc(files, func(f submission.File) bool { return f.Path == name })
@@ -61,8 +61,9 @@ func provides(p unittest.Project, files []submission.File) (provided []string) {
 		u := usesOf(users[i])
 		used := lists.Filter(left, u.uses)
 		for _, literal := range u.literals { // tests run in the project's folder
-			if name := path.Join(project, literal); !strings.HasPrefix(name, project+"src/") && syntax.ByExtension(name) == nil {
-				used = append(used, name)
+			top, _, _ := strings.Cut(path.Clean(literal), "/")
+			if !slices.Contains([]string{"src", "target", "build", "out"}, top) && syntax.ByExtension(literal) == nil {
+				used = append(used, path.Join(project, literal))
 			}
 		}
 		for _, name := range used {
