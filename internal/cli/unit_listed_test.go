@@ -54,11 +54,13 @@ def test_rows(n): assert f(n) == n
 @pytest.mark.parametrize("n", [3])
 def test_one(n): assert f(n) == n
 def test_later(): pytest.skip()
+def test_removed(): assert False
 globals()["test_made"] = lambda: f(1)
 `, "work.py", pythonSame + "def test_own(): pass\n", "test_rows[1]:AC test_rows[2]:WA test_one[3]:AC test_made:AC", "[7]"},
 	{"junit4", "javac /usr/share/java/junit4.jar", "FTest.java", `import org.junit.*; import org.junit.runner.*; import org.junit.runners.*;
 @RunWith(org.junit.experimental.runners.Enclosed.class) public class FTest {
   public static class Plain { @Test public void one() {} @Test public void later() { Assume.assumeTrue(false); } @Ignore @Test public void off() {} }
+  public static class Away { @BeforeClass public static void here() { Assume.assumeTrue(false); } @Test public void away() {} }
   @RunWith(Parameterized.class) public static class Rows {
     @Parameterized.Parameters(name = "n={0}") public static Object[] all() { return new Object[] {1, 7}; }
     @Parameterized.Parameter public int n;
@@ -111,7 +113,8 @@ func TestTheFrameworkListsItsTests(t *testing.T) {
 			t.Parallel()
 			spec := "limits: {time: 5s, wall: 60s}\ncases: [{tests: " + f.file + "}]\n"
 			dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": spec + "reference: solution", "p/alone.yaml": spec, "p/testdata/a.txt": "a",
-				"p/" + f.file: f.tests, "p/solution/" + f.work: f.code, f.work: wrong.Replace(f.code)})
+				"p/conftest.py": "def pytest_collection_modifyitems(items): items[:] = [i for i in items if 'removed' not in i.name]\n",
+				"p/" + f.file:   f.tests, "p/solution/" + f.work: f.code, f.work: wrong.Replace(f.code)})
 			dir.Grader("export", "student", "p", "--out", "copy").Want(0)
 			for _, problem := range []string{"p", "copy"} {
 				result, got := outcomes(dir, problem, f.work)

@@ -119,6 +119,20 @@ func (s *Suite) spells(name string) bool {
 	return !slices.ContainsFunc(parts, func(part string) bool { return !bytes.Contains(s.File.Data, []byte(strings.TrimSpace(part))) })
 }
 
+// Unbegun returns a test that the driver found, and neither ran nor skipped, or "".
+func (r Reply) Unbegun() string {
+	begun := map[string]bool{}
+	for _, id := range r.Order {
+		begun[id], begun[WithoutRow(id)] = true, true
+	}
+	for _, id := range slices.Sorted(maps.Keys(r.Found)) {
+		if r.Found[id] && !begun[id] {
+			return id
+		}
+	}
+	return ""
+}
+
 // Expect notes that the suite's tests come from its source, so that each run is held to them.
 func (s *Suite) Expect(source []Test) { s.read = WholeIDs(source) }
 

@@ -71,6 +71,8 @@ func checkWhole(suite *unittest.Suite, reply unittest.Reply, usage sandbox.Usage
 		return &jury.Error{Summary: "the run failed: " + usage.Failure(limits), Log: log}
 	case open >= 0:
 		return &jury.Error{Summary: "the program ended in the middle of a test", Log: log}
+	case reply.Unbegun() != "":
+		return &jury.Error{Summary: "the program ended before the last test", Log: reply.Unbegun() + " did not run\n" + log}
 	case len(reply.Order) > 0:
 		return nil
 	}

@@ -105,11 +105,7 @@ public class GraderTests {
         public void testFailure(Failure failure) {
             Description test = failure.getDescription();
             if (test.isSuite()) { // as when @BeforeClass throws
-                below(test).stream().filter(ids::containsKey).map(ids::get).forEach(id -> {
-                    begin(id);
-                    failed(id, failure.getException());
-                    end(id);
-                });
+                reportBelow(test, id -> failed(id, failure.getException()));
             } else if (ids.containsKey(test)) {
                 row = test.getMethodName().replaceFirst("^[^\\[(]*", "");
                 failed(ids.get(test), failure.getException());
@@ -122,7 +118,22 @@ public class GraderTests {
         public void testAssumptionFailure(Failure failure) {
             if (ids.containsKey(failure.getDescription())) {
                 say("skip", ids.get(failure.getDescription()), failure.getMessage());
+            } else {
+                reportBelow(failure.getDescription(), id -> say("skip", id, failure.getMessage()));
             }
+        }
+
+        public void testIgnored(Description test) {
+            reportBelow(test, id -> say("skip", id));
+        }
+
+        /** Reports on the tests at or below one of JUnit's, which it has not started. */
+        void reportBelow(Description test, java.util.function.Consumer<String> report) {
+            below(test).stream().filter(ids::containsKey).map(ids::get).forEach(id -> {
+                begin(id);
+                report.accept(id);
+                end(id);
+            });
         }
 
         public void testFinished(Description test) {

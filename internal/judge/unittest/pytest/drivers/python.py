@@ -270,9 +270,6 @@ def run_pytest(reporter: Reporter) -> None:
     reporter.watcher.guard(pytest, *type(pytest.approx(0)).__mro__[:-1])
     hook: Callable[..., Callable[[Function], Function]] = pytest.hookimpl
 
-    def is_off(item: Any) -> bool:
-        return bool(item.get_closest_marker("skip"))
-
     class Plugin:
         def __init__(self) -> None:
             self.collected: Dict[str, List[Any]] = {}
@@ -300,8 +297,9 @@ def run_pytest(reporter: Reporter) -> None:
 
         @hook(trylast=True)
         def pytest_collection_modifyitems(self, items: List[Any]) -> None:
-            self.names = reporter.choose(self.collected, lambda item: is_off(item) or is_skipped(item.cls, item.function))
-            items[:] = [item for item in items if id(item) in self.names and not is_off(item)]
+            on = {id(item) for item in items if not item.get_closest_marker("skip")}  # a conftest.py may have removed some
+            self.names = reporter.choose(self.collected, lambda item: id(item) not in on or is_skipped(item.cls, item.function))
+            items[:] = [item for item in items if id(item) in self.names and id(item) in on]
             for item in items:
                 self.left[self.names[id(item)]] = self.left.get(self.names[id(item)], 0) + 1
 
