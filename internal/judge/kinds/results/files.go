@@ -39,7 +39,9 @@ const metadata = `{"id": 1, "created_at": "2000-01-01T12:00:00.000000-00:00", "s
 
 // filesIn reads a folder of the problem, or one file. It leaves out what tools made, and grades.
 func (l *reader) filesIn(top string, withheld []string) (files []submission.File, _ error) {
-	isLeftover := func(name string) bool { return junk.Generated(name) || junk.Settings(name) || name == "node_modules" }
+	isLeftover := func(name string) bool {
+		return junk.Generated(name) || junk.Settings(name) && name != ".gitkeep" || name == "node_modules"
+	}
 	room, made := int64(submission.MaxSize), map[string]bool{}
 	var isMade func(folder string) bool
 	isMade = func(folder string) bool {
