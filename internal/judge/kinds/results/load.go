@@ -15,6 +15,7 @@ import (
 	"grader/internal/base/yamlfile"
 	"grader/internal/judge/jury"
 	"grader/internal/judge/unittest"
+	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 	"grader/internal/submission/junk"
 	"grader/problems"
@@ -180,12 +181,21 @@ func (l *reader) readFiles(s *suite, withheld []string) error {
 		}
 		s.Submit = toSubmit(solution, files)
 	}
-	s.files = slices.DeleteFunc(files, func(f submission.File) bool { return slices.Contains(s.Submit, f.Path) || s.isReport(f.Path) })
+	s.files = slices.DeleteFunc(files, func(f submission.File) bool {
+		isAnothers := s.isNamedAsWork(f.Path) && !within(path.Join(s.Folder, f.Path), l.Problem.Public)
+		return slices.Contains(s.Submit, f.Path) || s.isReport(f.Path) || isAnothers
+	})
 	s.paths = lists.Map(s.files, func(f submission.File) string { return path.Join(s.Folder, f.Path) })
 	s.usesProgram = usesProgram().MatchString(s.Command) || slices.ContainsFunc(s.files, func(f submission.File) bool {
 		return path.Ext(f.Path) != ".md" && submission.IsText(f.Data) && usesProgram().Match(f.Data) && !setsProgram().Match(f.Data)
 	})
 	return nil
+}
+
+// isNamedAsWork reports a source file in another folder that may be a solution, or some student's work.
+func (s *suite) isNamedAsWork(file string) bool {
+	isSource := syntax.ByExtension(file) != nil && !strings.HasPrefix(path.Base(file), "_") && !unittest.Layout{}.ForTesting(file)
+	return isSource && slices.ContainsFunc(s.Submit, func(work string) bool { return path.Base(work) == path.Base(file) })
 }
 
 // toSubmit lists the solution's files that are the student's to write. Where the teacher has another version, that is starter code.

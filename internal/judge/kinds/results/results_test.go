@@ -48,6 +48,17 @@ func TestEachReportedTestIsACase(t *testing.T) {
 	}
 }
 
+func TestOtherWorkInTheProblemsFolderIsLeftOut(t *testing.T) {
+	dir := problem(t, byTAP, testkit.Files{"p/solution/sums.py": "# new", "p/class/ada/sums.py": "# Ada's", "p/tests/sums.py": "# a helper",
+		"p/out/grades.csv": "ada,1", "p/out/results.json": "{}"})
+	dir.Grader("export", "student", "p", "--out", "copy").Want(0)
+	for name, want := range map[string]bool{"class/ada/sums.py": false, "out/grades.csv": false, "tests/sums.py": true} {
+		if _, has := dir.Snapshot()["copy/"+name]; has != want {
+			t.Errorf("the copy has %s: %v", name, has)
+		}
+	}
+}
+
 func TestAllCasesShareOneRun(t *testing.T) {
 	dir := problem(t, byTAP, testkit.Files{"p/tests/check.sh": `id=$(od -An -N8 -tx8 /dev/urandom); echo 1..2
 for name in a b; do [ "$(sh src/add.sh 1 2)" = 3 ] && echo ok $name || printf 'not ok %s\n# run%s\n' $name "$id"; done`})

@@ -228,15 +228,14 @@ func (kind) List(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test
 	if err != nil {
 		return nil, err
 	}
-	said := r.lastWords()
+	said := strings.TrimSpace(r.lastWords() + "\nthe command got the solution as " + text.List(s.Submit) + "; submit: states other paths")
 	switch {
 	case r.Stop != sandbox.NotStopped:
 		return nil, &jury.Error{Summary: "the command " + r.failure().Message + "; raise limits", Log: said}
 	case r.fault != nil:
 		return nil, &jury.Error{Summary: "the command's report " + text.OneLine(r.fault.Error()), Log: said}
 	case len(r.tests) > 0 && r.passes == 0:
-		return nil, &jury.Error{Summary: "no test passes", Log: "the command got the solution as " + text.List(s.Submit) +
-			"; submit: states other paths\n" + text.Clip(r.tests[0].output, 2000) + "\n" + said}
+		return nil, &jury.Error{Summary: "no test passes", Log: text.Clip(r.tests[0].output, 2000) + "\n" + said}
 	case !s.usesProgram && r.passes > 0:
 		empty, err := s.run(ctx, j, p, t, nil, false)
 		if err != nil && ctx.Err() != nil {
