@@ -207,6 +207,8 @@ class Loader:
         self.words |= words_in(code)
         self.loaded()
         failed = self.attempt(code, scope)
+        if hasattr(builtins, "__cell__"):  # a notebook's cells catch their own. Only the first is told, and a missing library must be
+            self.failures += sorted(getattr(builtins, "__cell__").failures, key=lambda error: not isinstance(error, ImportError))
         if not failed:
             return
         with open(code.co_filename, "rb") as source:
@@ -228,7 +230,8 @@ class Loader:
         except BaseException as error:
             starved = isinstance(error, Stuck) or unfed and EOFError in (type(error), type(error.__context__))
             # A library that the machine lacks must be seen, and so must a file that does not compile.
-            if isinstance(error, (ImportError, MemoryError, SyntaxError)) or not (starved or self.required):
+            does_not_compile = isinstance(error, SyntaxError) and error.filename
+            if does_not_compile or isinstance(error, (ImportError, MemoryError)) or not (starved or self.required):
                 raise
             if not starved:
                 self.failures.append(error)
