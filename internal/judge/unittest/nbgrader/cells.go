@@ -39,7 +39,9 @@ func without(source notebook.Text, region string, stub ...string) notebook.Text 
 	return notebook.Text(strings.Join(kept, "\n"))
 }
 
-func has(c notebook.Cell, region string) bool { return strings.Contains(string(c.Source), "BEGIN "+region) }
+func has(c notebook.Cell, region string) bool {
+	return strings.Contains(string(c.Source), "BEGIN "+region)
+}
 
 func isTest(c notebook.Cell) bool {
 	g := c.Metadata.Grading

@@ -95,7 +95,9 @@ func take(s *unittest.Suite, source *submission.Source) []submission.File {
 	return slices.DeleteFunc(files, func(f submission.File) bool { return submission.IsNotebook(f.Path) && f.Path != work.Path })
 }
 
-func isNamesake(a, b submission.File) bool { return strings.EqualFold(fspath.Stem(a.Path), fspath.Stem(b.Path)) }
+func isNamesake(a, b submission.File) bool {
+	return strings.EqualFold(fspath.Stem(a.Path), fspath.Stem(b.Path))
+}
 
 // arrange has the driver of unittest beside ours, which imports it.
 func arrange(s *unittest.Suite, h *submission.Harnessed, own []submission.File) []string {
