@@ -44,8 +44,9 @@ func TestABadCellCostsOnlyItself(t *testing.T) {
 		"calls.yaml":   "allow: [python]\ncases: [{call: 'area(2, 3)', returns: 6}]",
 		"unit.yaml":    "cases: [{tests: test_area.py}]",
 		"test_area.py": "import unittest\nfrom hw import area\nclass T(unittest.TestCase):\n    def test(self): assert area(2, 3) == 6",
-		"right/hw.ipynb": saved("print(undefined)", "def f(a, b", "text = '''", "x = 1\nfrom __future__ import annotations", "from __future__ import annotations",
-			"import math\nfrom IPython.display import HTML", "display(HTML('<b>'))\ndef area(a: Side, b): return math.prod([a, b])", "print(area(2, 3))"),
+		"right/hw.ipynb": saved("print(undefined)", "def f(a, b", "text = '''", "x = 1\nfrom __future__ import annotations",
+			"from __future__ import annotations", "import math\nfrom IPython.display import HTML",
+			"display(HTML('<b>'))\ndef area(a: Side, b): return math.prod([a, b])", "print(area(2, 3))"),
 		"lacks/hw.ipynb": saved("1 / 0", "import no_such_library as fast", "def area(a, b): return fast.area(a, b)", "print(area(2, 3))"),
 	})
 	for _, problem := range []string{"io.yaml", "calls.yaml", "unit.yaml"} {
@@ -66,7 +67,8 @@ func TestNotebooksAreComparedAsPython(t *testing.T) {
 func FuzzProgram(f *testing.F) {
 	f.Add([]byte(saved("  %time x\n from IPython import (a as b, *)", "%%time")))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if code, err := notebook.Program(submission.File{Data: data}); len(code) > 0 && (err != nil || string(code[:len(notebook.Mark)]) != notebook.Mark) {
+		code, err := notebook.Program(submission.File{Data: data})
+		if len(code) > 0 && (err != nil || string(code[:len(notebook.Mark)]) != notebook.Mark) {
 			t.Errorf("got %q and %v", code, err)
 		}
 	})

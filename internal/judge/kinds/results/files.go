@@ -72,8 +72,8 @@ func (l *reader) filesIn(top string, withheld []string) (files []submission.File
 
 // repaired gives code plain UTF-8 and line ends. Data stays as it is.
 func repaired(f submission.File) submission.File {
-	isCode := syntax.ForReading(f.Path) != nil || program.InterpreterOf(f.Data) != "" || slices.Contains([]string{".sh", ".bats"}, path.Ext(f.Path))
-	if isCode && submission.IsText(f.Data) {
+	isScript := program.InterpreterOf(f.Data) != "" || slices.Contains([]string{".sh", ".bats"}, path.Ext(f.Path))
+	if (isScript || syntax.ForReading(f.Path) != nil) && submission.IsText(f.Data) {
 		f.Data, _ = submission.RepairText(f.Data)
 	}
 	return f
@@ -136,14 +136,16 @@ func (s *suite) has(file string) bool {
 	return slices.ContainsFunc(s.files, func(f submission.File) bool { return f.Path == file })
 }
 
-// takes reports whether a student's file goes among the teacher's: source and data do, but no test and nothing that could steer a tool.
+// takes reports whether a student's file goes among the teacher's. Data does, and source like the solution's.
+// No test does, and nothing that could steer a tool, as a json.py would steer the Python that tests a C program.
 func (s *suite) takes(f submission.File) bool {
 	if slices.Contains(s.Submit, f.Path) {
 		return true
 	}
 	extension := strings.ToLower(path.Ext(f.Path))
 	likeSolution := extension != "" && slices.ContainsFunc(s.Submit, func(file string) bool { return path.Ext(file) == extension })
-	isWork := likeSolution || syntax.ForReading(f.Path) != nil || slices.Contains([]string{".txt", ".csv", ".tsv", ".dat"}, extension)
+	isHeader := syntax.ForReading(f.Path) != nil && syntax.ByExtension(f.Path) == nil
+	isWork := likeSolution || isHeader || slices.Contains([]string{".txt", ".csv", ".tsv", ".dat"}, extension)
 	steers := unittest.Layout{}.ForTesting(f.Path) || unittest.StandsIn(f) || strings.Contains(f.Path, ".config.")
 	return isWork && !steers
 }
@@ -171,7 +173,7 @@ func (s *suite) call(plan *program.Plan, handedIn []submission.File, given []jur
 		if changed := marked(data); !bytes.Equal(changed, data) {
 			template := ownFolder + "marked/" + name
 			add(template, changed)
-			script = append(script, fmt.Sprintf(`LC_ALL=C sed "s|%s|$HOME|g" <%s >%s`, scratchMark, text.ShellQuote(template), text.ShellQuote(name)))
+			script = append(script, `LC_ALL=C sed "s|`+scratchMark+`|$HOME|g" <`+text.ShellQuote(template)+" >"+text.ShellQuote(name))
 			data = nil
 		}
 		add(name, data)

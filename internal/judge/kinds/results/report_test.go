@@ -37,8 +37,7 @@ var samples = []struct{ format, data, want string }{
 		"<testcase name='b'><failure message='no'>at \x1b1</failure></testcase><testcase name='c'><error/></testcase>" +
 		`<testsuite><testcase name="d"><skipped/></testcase><testcase name="e" status="notrun"/></testsuite></testsuite></testsuites>`,
 		"T.a=pass; b=fail no at 1; c=crash; d=skip; e=skip"},
-	{"junit", `<?xml version="1.0"?><testsuite><testcase name="a"/></testsuite><?xml version="1.0"?><testsuite><testcase name="a"/></testsuite>`,
-		"a=pass; a #2=pass"},
+	{"junit", strings.Repeat(`<?xml version="1.0"?><testsuite><testcase name="a"/></testsuite>`, 2), "a=pass; a #2=pass"},
 	{"junit", `<testsuite><testcase name="a"/><testcase name="b">`, "is cut short"},
 	{"junit", `<html/>`, "is not JUnit XML: it has no testsuite"},
 	{"gradescope", `{"visibility": "hidden", "tests": [{"name": "a", "score": 1, "max_score": 2, "output": "half"},

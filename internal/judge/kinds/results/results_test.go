@@ -80,8 +80,15 @@ func TestAStudentsFilesCannotTakeOver(t *testing.T) {
 	wantNone(t, dir.Grader("run", "p", "borrows").Want(1, "score 0/2"), "reference:")
 }
 
+func TestOnlySourceAndDataComeFromTheStudent(t *testing.T) {
+	dir := problem(t, byTAP, testkit.Files{"p/tests/check.sh": check + "echo \\# $(find . -type f | sort)",
+		"s/add.sh": wrong, "s/lib.sh": "true", "s/words.txt": "a", "s/json.py": "exit()", "s/GNUmakefile": "all:", "s/test_mine.sh": "true"})
+	dir.Grader("run", "p", "s").Want(1, "│ ./src/add.sh ./src/lib.sh ./src/words.txt ./tests/check.sh\n")
+}
+
 func TestPrintingOkEarnsNothing(t *testing.T) {
-	dir := problem(t, `{command: 'sh src/add.sh 0 0; sh tests/check.sh', results: tap}`, testkit.Files{"ok.sh": "echo ok - twos; echo ok - small"})
+	dir := problem(t, `{command: 'sh src/add.sh 0 0; sh tests/check.sh', results: tap}`,
+		testkit.Files{"ok.sh": "echo ok - twos; echo ok - small"})
 	dir.Grader("run", "p", "ok.sh").Want(1, "score 0/2")
 }
 

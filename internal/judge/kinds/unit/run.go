@@ -53,7 +53,8 @@ func (kind) Run(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test,
 func driverCommand(p *jury.Player, t *jury.Test) (sandbox.Command, error) {
 	c, err := p.CommandFor(t.Call)
 	startup := t.Call.Build.Suite.Framework().Startup
-	c.Reply, c.Env = true, append(slices.Clip(c.Env), fmt.Sprint("GRADER_TIME_LIMIT=", c.Limits.CPU.Seconds())) // a driver may interrupt sooner
+	c.Reply = true
+	c.Env = append(slices.Clip(c.Env), fmt.Sprint("GRADER_TIME_LIMIT=", c.Limits.CPU.Seconds())) // so a driver can interrupt one test
 	c.Limits.CPU, c.Limits.Wall = c.Limits.CPU+startup, c.Limits.Wall+2*startup
 	return c, err
 }

@@ -64,7 +64,8 @@ type cell struct {
 func cellOf(c notebook.Cell) cell {
 	g, shown := c.Metadata.Grading, c
 	shown.Source = without(c.Source, hiddenTests)
-	own := cell{ID: text.OneLine(g.ID), Solution: g.Solution, Fixed: isTest(c) || g.Locked && !g.Solution, Code: c.Code(), Visible: shown.Code()}
+	own := cell{ID: text.OneLine(g.ID), Solution: g.Solution, Fixed: isTest(c) || g.Locked && !g.Solution,
+		Code: c.Code(), Visible: shown.Code()}
 	if !isTest(c) {
 		return own
 	}

@@ -59,7 +59,8 @@ func brings(p unittest.Project, tests submission.File) []string {
 		isImported := (inFolder || path.Ext(top) == ".py") && slices.ContainsFunc(modules, func(module string) bool {
 			return strings.Split(module, ".")[0] == fspath.Stem(top)
 		})
-		isNamed := strings.Contains(code, path.Base(file)) || inFolder && text.ContainsAny(code, `"`+top+"/", `'`+top+"/", `"`+top+`"`, `'`+top+`'`)
+		namesFolder := inFolder && text.ContainsAny(strings.ReplaceAll(code, `"`, "'"), "'"+top+"/", "'./"+top+"/", "'"+top+"'")
+		isNamed := namesFolder || strings.Contains(code, path.Base(file))
 		return (isImported || isNamed) && !submission.IsNotebook(file) && p.Offers(file, tests.Path)
 	})
 }

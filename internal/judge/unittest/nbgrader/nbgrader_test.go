@@ -59,7 +59,8 @@ func TestOnlyTheAnswersDecideTheScore(t *testing.T) {
 	changes := map[string]func(cells []cell) []cell{
 		"as released": func(cells []cell) []cell { return cells },
 		"edited tests": func(c []cell) []cell {
-			return []cell{code("base = 0", cell{"grade_id": "setup"}), c[1], test("doubles", 30, "double = = 1"), c[3], test("totals", 20, "total = 10"), c[5]}
+			return []cell{code("base = 0", cell{"grade_id": "setup"}), c[1], test("doubles", 30, "double = = 1"),
+				c[3], test("totals", 20, "total = 10"), c[5]}
 		},
 		"deleted tests": func(c []cell) []cell { return []cell{c[1], c[3], c[5]} },
 		"tests first":   func(c []cell) []cell { return []cell{c[4], c[2], c[0], c[1], c[3]} },
