@@ -11,6 +11,7 @@ import (
 	"grader/internal/judge/unittest/jest"
 	"grader/internal/judge/unittest/junit"
 	"grader/internal/judge/unittest/mocha"
+	"grader/internal/judge/unittest/nbgrader"
 	"grader/internal/judge/unittest/node"
 	"grader/internal/judge/unittest/nodetest"
 	"grader/internal/judge/unittest/pytest"
@@ -20,6 +21,7 @@ import (
 func init() {
 	unittest.Register(
 		pytest.Family,
+		nbgrader.Family,
 		junit.Family,
 		gotest.Family,
 		googletest.Family,
