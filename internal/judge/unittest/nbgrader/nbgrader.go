@@ -103,6 +103,8 @@ func isNamesake(a, b submission.File) bool {
 // arrange has the driver of unittest beside ours, which imports it.
 func arrange(s *unittest.Suite, h *submission.Harnessed, own []submission.File) []string {
 	*h = importer(s).Harness("", own)[0]
+	driver := &h.Files[len(h.Files)-1]
+	driver.Path, driver.Data = path.Join(unittest.DriverFolder, "python.py"), bytes.TrimSuffix(driver.Data, []byte("main()\n"))
 	work := slices.IndexFunc(own, func(f submission.File) bool { return bytes.HasPrefix(f.Data, []byte(notebook.Mark)) })
 	if work < 0 {
 		work = max(0, slices.IndexFunc(own, func(f submission.File) bool { return isNamesake(f, s.File) }))

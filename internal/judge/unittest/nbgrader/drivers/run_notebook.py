@@ -6,7 +6,7 @@ OWN = __file__.rpartition("/")[0]
 sys.path.insert(0, OWN)
 
 # This comes first, since it keeps the student's files from standing in for a library.
-import run_tests  # noqa: E402
+import python  # noqa: E402
 from grader_loading import words_in  # noqa: E402
 
 import ast  # noqa: E402
@@ -81,7 +81,7 @@ def in_order(teachers: List[Teachers], students: List[Students]) -> Iterator[Uni
 
 
 class Kernel:
-    def __init__(self, reporter: run_tests.Reporter, work: str) -> None:
+    def __init__(self, reporter: python.Reporter, work: str) -> None:
         self.reporter, self.work = reporter, work
         self.set_timer, self.on_signal = signal.setitimer, signal.signal
         self.module = sys.modules["__main__"] = types.ModuleType("__main__")
@@ -103,7 +103,7 @@ class Kernel:
             self.set_timer(signal.ITIMER_PROF, 0)
 
     def run_teachers(self, cell: Teachers, code: str, seconds: float, test: str = "") -> Any:
-        file = f"{run_tests.ROOT}/cell {cell.id}"
+        file = f"{python.ROOT}/cell {cell.id}"
         linecache.cache[file] = (len(code), None, code.splitlines(True), file)
         return self.execute(ast.parse(code, file), file, seconds, test)
 
@@ -148,12 +148,12 @@ def docstring(code: str) -> Optional[str]:
     return None
 
 
-def run(reporter: run_tests.Reporter, plan: Dict[str, Any]) -> None:
-    teachers, work = [Teachers(**cell) for cell in plan["cells"] or []], f"{run_tests.ROOT}/{plan['work']}"
+def run(reporter: python.Reporter, plan: Dict[str, Any]) -> None:
+    teachers, work = [Teachers(**cell) for cell in plan["cells"] or []], f"{python.ROOT}/{plan['work']}"
     left = set(reporter.wanted or [name for cell in teachers for name in (cell.whole, cell.part) if name])
-    for file in run_tests.TEACHERS_FILES[1:]:
-        run_tests.link(file.partition("/")[0], file.partition("/")[0])
-    run_tests.expose_submission(reporter.loader)
+    for file in python.TEACHERS_FILES[1:]:
+        python.link(file.partition("/")[0], file.partition("/")[0])
+    python.expose_submission(reporter.loader)
     sys.path.insert(0, os.path.dirname(work))
     with open(work, encoding="utf-8") as source:
         students = students_cells(source.read())
@@ -174,7 +174,7 @@ def run(reporter: run_tests.Reporter, plan: Dict[str, Any]) -> None:
 
 
 def main() -> None:
-    leave, reporter = os._exit, run_tests.Reporter()
+    leave, reporter = os._exit, python.Reporter()
     with open(OWN + "/cells.json", encoding="utf-8") as file:
         plan = json.load(file)
     if plan["readable"]:
