@@ -151,8 +151,9 @@ def docstring(code: str) -> Optional[str]:
 def run(reporter: python.Reporter, plan: Dict[str, Any]) -> None:
     teachers, work = [Teachers(**cell) for cell in plan["cells"] or []], f"{python.ROOT}/{plan['work']}"
     left = set(reporter.wanted or [name for cell in teachers for name in (cell.whole, cell.part) if name])
-    for file in python.TEACHERS_FILES[1:]:
-        python.link(file.partition("/")[0], file.partition("/")[0])
+    for top in {file.partition("/")[0] for file in python.TEACHERS_FILES[1:]}:
+        with contextlib.suppress(FileExistsError):  # the case gives it
+            os.symlink(f"{python.ROOT}/{top}", top)
     python.expose_submission(reporter.loader)
     sys.path.insert(0, os.path.dirname(work))
     with open(work, encoding="utf-8") as source:
