@@ -10,6 +10,7 @@ import (
 	"grader/internal/author"
 	"grader/internal/author/classroom"
 	"grader/internal/base/text"
+	"grader/internal/class/assignment"
 	"grader/internal/explain/hint"
 	"grader/problems"
 )
@@ -20,12 +21,12 @@ func (a *app) newCommand() *cli.Command {
 		Usage:     "start a problem to edit",
 		ArgsUsage: "DIR",
 		Description: describe("DIR must be new or empty. It gets a small, commented problem whose programs are in Python,\n"+
-			"or a copy of another. A Kattis package, a plain folder or GitHub Classroom's autograding.json is converted.",
+			"or a copy of another. A Kattis package, a plain folder or a teacher's repository is converted.",
 			"grader new hw1",
 			"grader new hw1 --kind functions",
 			"grader new hw2 --from two-cart",
 			"grader new hw3 --from different.zip",
-			"grader new hw4 --from .github/classroom/autograding.json"),
+			"grader new hw4 --from hw4-template"),
 		Flags: withHostFlags(
 			&cli.StringFlag{Name: "kind", Value: author.DefaultKind, Usage: "start a problem of `KIND`: " + strings.Join(author.Kinds(), ", ")},
 			&cli.StringFlag{Name: "from", Usage: "copy or convert `PROBLEM`"}),
@@ -38,8 +39,8 @@ func (a *app) newProblem(c *cli.Context) error {
 	if c.IsSet("kind") && c.IsSet("from") {
 		return usage(errors.New("--kind picks a starter and --from copies a problem; give one of them"))
 	}
-	if file := classroom.Find(c.String("from")); file != "" {
-		return a.moveIn(c, file, dir)
+	if c.IsSet("from") && classroom.Takes(c.String("from")) {
+		return a.moveIn(c, c.String("from"), dir)
 	}
 	from, err := a.original(c)
 	if err != nil {
@@ -68,12 +69,14 @@ func (a *app) original(c *cli.Context) (*problems.Problem, error) {
 	return author.Starter(c.String("kind"))
 }
 
-// moveIn converts GitHub Classroom's tests.
-func (a *app) moveIn(c *cli.Context, file, dir string) error {
+// moveIn converts a teacher's repository.
+func (a *app) moveIn(c *cli.Context, from, dir string) error {
 	if err := author.CheckNew(dir); err != nil {
 		return err
 	}
-	done, err := classroom.Convert(file, dir)
+	done, err := classroom.Convert(c.Context, from, dir, func(draft string) (*assignment.Work, func(), error) {
+		return a.openWork(c, draft)
+	})
 	for _, note := range done.Notes {
 		a.warn(note)
 	}
@@ -84,9 +87,13 @@ func (a *app) moveIn(c *cli.Context, file, dir string) error {
 	if len(done.Problems) > 0 {
 		made = "an assignment of " + text.Count(len(done.Problems), "problem")
 	}
-	a.tell("Made %s, %s, with %d of %s and %.10g of %s. Try a solution with:\n  %s",
-		text.ShellQuote(dir), made, done.Tests, text.Count(done.AllTests, "test"),
-		done.Points, pointsText(done.AllPoints), text.ShellQuote(a.again(c, "run", dir, "SOLUTION")...))
+	next := "Try a solution with:\n  " + text.ShellQuote(a.again(c, "run", dir, "SOLUTION")...)
+	if done.Unmet {
+		next = "It needs packages that are not installed, so its tests were listed and tried without them. " +
+			"Install them, and then convert it again:\n  " + text.ShellQuote(a.again(c, "setup", dir)...)
+	}
+	a.tell("Made %s, %s, with %d of %s and %.10g of %s, in %s. %s", text.ShellQuote(dir), made, done.Tests,
+		text.Count(done.AllTests, "test"), done.Points, pointsText(done.AllPoints), text.Count(done.Cases, "case"), next)
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"grader/internal/base/text"
 	"grader/internal/base/yamlfile"
@@ -20,8 +21,10 @@ var filters = strings.Fields("echo printf cat grep egrep diff cmp sort uniq head
 
 // call returns the program that a test starts, and a case that starts it in the same way.
 func (c *converter) call(t *test) (started program, one problems.Case, err error) {
-	c.setUp(t)
-	line := strings.TrimSpace(string(t.Run))
+	if err := c.setUp(t); err != nil {
+		return started, one, err
+	}
+	line := strings.TrimSpace(t.run)
 	all, err := steps(line)
 	if err != nil {
 		return started, one, err
@@ -33,7 +36,7 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 		all = all[1:]
 	}
 	if len(all) == 0 {
-		return started, one, errors.New("it only builds; here a failed build is a compile error, which earns nothing")
+		return started, one, errOnlyBuilds
 	}
 	from, simple := all[0].words[0].start, len(all) == 1
 	for i, s := range all {
@@ -68,7 +71,10 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 	if started.name == "" {
 		return started, one, errors.New("it starts no program of the student's")
 	}
-	if simple {
+	if c.drivesTests(t, started) {
+		return started, one, errors.New("it may run the teacher's tests")
+	}
+	if one.Exit = t.exit; simple {
 		one.Command = ""
 	} else {
 		one.Args, one.Command = nil, one.Command+line[from:]
@@ -76,17 +82,17 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 	return started, one, nil
 }
 
-// setUp notes the builds of a test's setup, and names the rest.
-func (c *converter) setUp(t *test) {
-	all, err := steps(string(t.Setup))
-	understood := err == nil
+var errOnlyBuilds = errors.New("it only builds")
+
+// setUp notes the builds of a test's setup. It fails for one that does more than build and install.
+func (c *converter) setUp(t *test) error {
+	all, err := steps(t.setup)
 	for _, s := range all {
-		understood = c.builds.note(texts(s.command())) && understood
+		if words := texts(s.command()); !c.builds.note(words) && !isInstall(words) && words[0] != "chmod" {
+			err = errors.New("its setup does more than build")
+		}
 	}
-	if !understood && !c.saidSetups[t.Setup] {
-		c.saidSetups[t.Setup] = true
-		c.say(t, "has a setup of which only compiling is converted: %s", yamlfile.Quote(string(t.Setup)))
-	}
+	return err
 }
 
 // give adds the repository's files that a command names. It fails for one that must be there, and is not.
@@ -111,45 +117,51 @@ func (c *converter) give(one *problems.Case, words []word, earlier []step) error
 
 var dataFile = text.Pattern(`\.(txt|in|out|ans|csv|dat)$`)
 
-// expect states a test's input and output in a case. GitHub Classroom trims the output and the expected text.
-func expect(t *test, one *problems.Case) error {
+// expect states a test's input and output in a case. Both platforms trim the output and the expected text.
+func (c *converter) expect(t *test, one *problems.Case) error {
 	inline := func(s string) problems.Data { return problems.Data{Inline: true, Text: s} }
-	if t.Input != "" {
-		one.Input = inline(string(text.LF([]byte(t.Input))))
+	if t.input != "" {
+		one.Input = inline(string(text.LF([]byte(t.input))))
 	}
-	written := string(text.LF([]byte(t.Output)))
+	written := string(text.LF([]byte(t.output)))
 	want := strings.TrimSpace(written)
 	switch {
-	case t.Input == "" && t.Output == "", want == "" && t.Comparison != "exact":
+	case t.input == "" && t.output == "" && !t.fifty, want == "" && t.comparison != "exact":
 		one.Match.Kind = problems.Any
-	case t.Comparison == "regex":
-		pattern := translate(string(t.Output))
+	case t.comparison == "regex":
+		pattern := translate(t.output, t.fifty)
 		if _, err := regexp.Compile(pattern); err != nil {
 			return fmt.Errorf("its pattern is not RE2, which has no look-around and no back-references: %w", err)
 		}
 		one.Answer, one.Match.Kind = inline(pattern), problems.Regex
-		if pattern != string(t.Output) {
-			one.Match.Shown = text.OneLine(string(t.Output))
+		if pattern != t.output {
+			one.Match.Shown = text.OneLine(t.output)
 		}
-	case t.Comparison != "exact":
+	case t.comparison != "exact":
 		one.Answer, one.Match.Kind = inline(want), problems.Contained
-	case !strings.HasPrefix(written, want): // the blanks at its start may or may not be printed
-		one.Answer, one.Match = inline(`\A\s*`+regexp.QuoteMeta(want)+`\s*\z`), problems.Match{Kind: problems.Regex, Shown: want}
+		if c.isNew("contains") {
+			c.note(`"included" became contains, which wants whole words and numbers: 164 does not contain 4`)
+		}
 	default:
-		one.Answer = inline(want + "\n")
+		one.Answer = inline(strings.TrimRightFunc(written, unicode.IsSpace) + "\n")
+	}
+	if !slices.Contains([]string{"", "exact", "included", "regex"}, t.comparison) {
+		c.say(t, "has the comparison %s, which GitHub Classroom takes for included", yamlfile.Quote(t.comparison))
 	}
 	return nil
 }
 
 var patternPiece = text.Pattern(`(?s)\\u[0-9a-fA-F]{4}|\\.|\[(?:\\.|[^\]\\])*\]|[\^$]`)
 
-// translate rewrites a JavaScript pattern, whose ^ and $ are the ends of the trimmed output.
-func translate(pattern string) string {
+// translate rewrites a JavaScript pattern, whose ^ and $ are the ends of the trimmed output, or one of Python's.
+func translate(pattern string, python bool) string {
 	pattern = patternPiece().ReplaceAllStringFunc(pattern, func(piece string) string {
-		switch piece {
-		case "^":
+		switch {
+		case python && piece == `\Z`:
+			return `\z`
+		case !python && piece == "^":
 			return `\A\s*`
-		case "$":
+		case !python && piece == "$":
 			return `\s*\z`
 		}
 		return codePoint().ReplaceAllString(piece, `\x{$1}`)

@@ -1,20 +1,19 @@
 package classroom
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"grader/internal/author/spec"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/base/yamlfile"
-	"grader/internal/build/langfile"
 	"grader/internal/class/assignment"
 	"grader/problems"
 )
@@ -22,193 +21,289 @@ import (
 // Summary says what a conversion did.
 type Summary struct {
 	Problems          []string // the folders of an assignment's problems; none for a lone problem
-	Tests, AllTests   int
+	Tests, AllTests   int      // as the course lists them
 	Points, AllPoints float64
-	Notes             []string // what was left out or changed
+	Cases             int
+	Unmet             bool     // it needs packages that are not installed
+	Notes             []string // what was left out or changed, and what trying it showed
 }
+
+// Opener readies a problem on this machine.
+type Opener func(problem string) (work *assignment.Work, closeWork func(), err error)
 
 type converter struct {
 	Summary
-	file       string
-	repository fs.FS
-	builds     builds
-	saidSetups map[loose]bool
-	exercises  []*exercise
+	top        string // the repository, as the user named it
+	repository *repository
+	stage      string // a copy of it, in which drafts are tried
+	open       Opener
+	said       map[string]bool
+
+	pointed   bool // the course states points
+	needs     problems.Needs
+	builds    builds
+	exercises []*exercise
+
+	project  *exercise // has the tests that do not just start a program
+	listed   map[string]fileOfTests
+	commands []string // the names of those that keep their own command
+	named    []string // the files that these name
 }
 
-// exercise is a program with its tests.
-type exercise struct {
-	program
-	cases   []problems.Case
-	points  []float64
-	minutes float64
+const projectName = "project"
+
+func (c *converter) note(format string, args ...any) {
+	c.Notes = append(c.Notes, text.OneLine(fmt.Sprintf(format, args...)))
 }
 
 func (c *converter) say(t *test, format string, args ...any) {
-	c.Notes = append(c.Notes, text.OneLine(fmt.Sprintf("%s:%d: %s %s", c.file, t.line,
-		yamlfile.Quote(string(t.Name)), fmt.Sprintf(format, args...))))
+	c.note("%s: %s %s", t.place, yamlfile.Quote(t.name), fmt.Sprintf(format, args...))
 }
 
-// Convert writes the tests of an autograding file to dir: as a problem, or as an assignment if they run
+// isNew is true once for each topic.
+func (c *converter) isNew(topic string) bool {
+	before := c.said[topic]
+	c.said[topic] = true
+	return !before
+}
+
+func (c *converter) shown(file string) string { return filepath.Join(c.top, file) }
+
+// Convert writes the tests of a repository, or of one file that lists them, to dir: as a problem, or as an assignment if they run
 // several programs. The summary's notes are of use with an error too.
-func Convert(file, dir string) (Summary, error) {
-	tests, err := read(file)
-	if err != nil {
-		return Summary{}, err
-	}
-	top, err := filepath.Abs(filepath.Dir(file))
-	if err != nil {
-		return Summary{}, err
-	}
-	root, err := os.OpenRoot(strings.TrimSuffix(top, filepath.FromSlash(usualDir)))
+func Convert(ctx context.Context, from, dir string, open Opener) (Summary, error) {
+	top, file := split(from)
+	root, err := os.OpenRoot(top)
 	if err != nil {
 		return Summary{}, err
 	}
 	defer root.Close() //nolint:errcheck // only read
-	c := &converter{file: file, repository: root.FS(), builds: builds{made: map[string]program{}}, saidSetups: map[loose]bool{}}
-	pointed := slices.ContainsFunc(tests, func(t *test) bool { return t.points > 0 })
-	for _, t := range tests {
-		if !pointed {
-			t.points = 1
-		}
-		c.AllTests, c.AllPoints = c.AllTests+1, c.AllPoints+t.points
-		if err := c.add(t); err != nil {
-			c.say(t, "is left out: %v", err)
-		}
+	stage, err := os.MkdirTemp("", "grader-new-")
+	if err != nil {
+		return Summary{}, err
 	}
-	if c.Tests == 0 {
-		return c.Summary, fmt.Errorf("no test of %s could be converted, so nothing is written", file)
+	defer os.RemoveAll(stage) //nolint:errcheck // it is temporary
+	c := &converter{top: top, repository: &repository{FS: root.FS()}, stage: stage, open: open, said: map[string]bool{},
+		builds: builds{made: map[string]program{}}, listed: map[string]fileOfTests{}, project: &exercise{program: program{name: projectName}}}
+	if err = c.convert(ctx, file); err == nil {
+		err = c.write(dir)
 	}
-	c.noteDifferences()
-	err = c.write(dir)
 	return c.Summary, err
 }
 
-func (c *converter) add(t *test) error {
-	p, one, err := c.call(t)
-	if err == nil {
-		err = expect(t, &one)
+func (c *converter) convert(ctx context.Context, file string) error {
+	r := c.repository
+	tests, others, err := c.read(file)
+	if err = cmp.Or(err, r.survey()); err != nil {
+		return err
+	}
+	installed := installs{}
+	for _, t := range slices.Concat(others, tests) {
+		installed.note(t.setup + "\n" + t.run)
+	}
+	c.needs = c.findNeeds(installed)
+	err = cmp.Or(r.copyTo(c.stage, ".", slices.Concat(r.files, r.answers)),
+		r.copyTo(filepath.Join(c.stage, starterCopy), r.starter, r.starterFiles()))
+	if err = cmp.Or(err, c.checkNeeds(ctx)); err != nil {
+		return err
+	}
+	if tests = c.withPlainSteps(tests, others); len(tests) == 0 {
+		err = c.foundSuite(ctx)
+	} else if c.addAll(ctx, tests); c.Tests == 0 {
+		err = fmt.Errorf("no test of %s could be converted, so nothing is written", c.shown(file))
 	}
 	if err != nil {
 		return err
 	}
-	if !slices.Contains([]loose{"", "exact", "included", "regex"}, t.Comparison) {
-		c.say(t, "has the comparison %s, which GitHub Classroom takes for included", yamlfile.Quote(string(t.Comparison)))
+	if len(c.project.groups) > 0 {
+		c.exercises = []*exercise{c.project}
 	}
-	i := slices.IndexFunc(c.exercises, func(e *exercise) bool { return e.name == p.name && e.language == p.language })
-	if i < 0 {
-		i, c.exercises = len(c.exercises), append(c.exercises, &exercise{program: p})
+	if err := c.noteLayout(); err != nil {
+		return err
 	}
-	e := c.exercises[i]
-	if fmt.Sprint(e.keys) != fmt.Sprint(p.keys) {
-		c.say(t, "builds %s in another way than the first test of it, whose way is kept", p.name)
+	for _, e := range c.exercises {
+		if err := c.try(ctx, e); err != nil {
+			return err
+		}
 	}
-	one.Name = unused(string(t.Name), func(name string) bool {
-		return slices.ContainsFunc(e.cases, func(other problems.Case) bool { return other.Name == name })
-	})
-	e.cases, e.points, e.minutes = append(e.cases, one), append(e.points, t.points), max(e.minutes, t.minutes)
-	c.Tests, c.Points = c.Tests+1, c.Points+t.points
 	return nil
 }
 
-// unused makes a name short, visible and unique.
-func unused(wanted string, taken func(string) bool) string {
-	const longest = 180 // bytes, which leaves room for a number
-	wanted = text.OneLine(strings.Join(strings.Fields(wanted), " "))
-	wanted = strings.TrimSpace(strings.ToValidUTF8(wanted[:min(len(wanted), longest)], ""))
-	name := wanted
-	for n := 2; name == "" || taken(name); n++ {
-		name = fmt.Sprintf("%s-%d", wanted, n)
+// read returns the tests that a file lists, or that any of the repository's do, and the other steps of its workflow.
+func (c *converter) read(file string) (tests, others []*test, err error) {
+	r := c.repository
+	if file != "" && !isWorkflow(file) {
+		tests, err = c.readListing(file)
+		return tests, nil, err
 	}
-	return name
-}
-
-func (c *converter) noteDifferences() {
-	var longest time.Duration
-	contains := false
-	for _, e := range c.exercises {
-		longest = max(longest, e.timeLimit())
-		contains = contains || slices.ContainsFunc(e.cases, func(one problems.Case) bool { return one.Match.Kind == problems.Contained })
-	}
-	if contains {
-		c.Notes = append(c.Notes, `"included" became contains, which wants whole words and numbers: 164 does not contain 4`)
-	}
-	if longest >= time.Minute {
-		c.Notes = append(c.Notes, fmt.Sprintf("the timeouts became time limits of up to %s a case; "+
-			"lower them, or an endless loop will take that long", longest))
-	}
-}
-
-func (e *exercise) timeLimit() time.Duration {
-	return max(time.Duration(min(e.minutes, 60)*60_000), 1) * time.Millisecond
-}
-
-func (e *exercise) problem(repository fs.FS) *problems.Problem {
-	limits := problems.Limits{Time: e.timeLimit(), Wall: e.timeLimit(), Memory: 256 << 20, Output: 8 << 20}
-	p := &problems.Problem{FS: repository, Limits: limits}
-	for _, l := range languages() {
-		if l.ID == e.language || e.language == "" && l.knownToMake() {
-			p.Allow = append(p.Allow, l.ID)
+	var w workflow
+	if file != "" || r.has(usualWorkflow) {
+		if w, err = c.readWorkflow(cmp.Or(file, usualWorkflow)); err != nil {
+			return nil, nil, err
 		}
 	}
-	if e.keys != nil {
-		p.Languages = map[string]problems.Language{}
-		for _, id := range p.Allow {
-			p.Languages[id] = problems.Language{Limits: limits, Keys: e.keys}
-		}
-	}
-	// Points belong to groups, so each run of tests that are worth the same becomes one.
-	for i, one := range e.cases {
-		if i == 0 || e.points[i] != e.points[i-1] {
-			p.Groups = append(p.Groups, problems.Group{Name: fmt.Sprintf("group-%d", len(p.Groups)+1)})
-		}
-		g := &p.Groups[len(p.Groups)-1]
-		g.Cases = append(g.Cases, one)
-		g.Points = e.points[i] * float64(len(g.Cases))
-	}
-	if len(p.Groups) == 1 {
-		p.Groups[0].Name = "cases"
-	}
-	return p
-}
-
-// match lists the patterns for an exercise's files.
-func (e *exercise) match() []string {
-	if e.keys["build"] == langfile.Make {
-		return []string{"*"} // only the Makefile knows
-	}
-	patterns := slices.Clone(e.sources)
-	for _, source := range e.sources {
-		if e.headers {
-			patterns = append(patterns, withoutExtension(source)+".{h,hpp}")
-		}
-	}
-	return patterns
-}
-
-func (c *converter) write(dir string) (err error) {
-	if len(c.exercises) == 1 {
-		return spec.Write(c.exercises[0].problem(c.repository), dir)
-	}
-	var whole assignment.Assignment
-	defer func() {
-		if err != nil {
-			for _, folder := range c.Problems {
-				err = errors.Join(err, os.RemoveAll(filepath.Join(dir, folder)))
+	for _, name := range []string{usualListing, fiftyListing} {
+		isData := name == fiftyListing && !strings.Contains(r.text(name), `"run"`)
+		switch {
+		case !r.has(name) || isData:
+		case len(tests) > 0 || len(w.graded) > 0 && !w.readsListing:
+			c.note("%s is not read, as another file lists the tests; name it with --from to convert it instead", c.shown(name))
+		default:
+			if tests, err = c.readListing(name); err != nil {
+				return nil, nil, err
 			}
 		}
-	}()
-	for _, e := range c.exercises {
-		name := strings.Trim(strings.ReplaceAll(path.Clean("/"+e.name), "/", "-"), "-.")
-		folder := unused(name, func(name string) bool {
-			return slices.ContainsFunc(c.Problems, func(other string) bool { return strings.EqualFold(name, other) })
-		})
-		if err := spec.Write(e.problem(c.repository), filepath.Join(dir, folder)); err != nil {
-			return err
-		}
-		c.Problems, whole.Parts = append(c.Problems, folder), append(whole.Parts, assignment.Part{Where: folder, Match: e.match()})
 	}
-	c.Notes = append(c.Notes, "each problem gets only the files that its match names; "+
-		"add any that its program imports to "+assignment.FileName)
-	return os.WriteFile(filepath.Join(dir, assignment.FileName), whole.Text(), 0o666)
+	return append(tests, w.graded...), w.plain, nil
+}
+
+// withPlainSteps takes a workflow's steps that run a framework, if it has no others for grading. It names those that are left.
+func (c *converter) withPlainSteps(tests, others []*test) []*test {
+	graded := len(tests) > 0
+	for _, t := range others {
+		all, _ := calls(t.run)
+		acts := func(s step) bool { return !isInstall(texts(s.command())) }
+		switch {
+		case !graded && len(c.frameworkRun(".", t.run, mostScripts)) > 0:
+			tests = append(tests, t)
+		case len(all) > 0 && !slices.ContainsFunc(all, func(s step) bool { return acts(s) && !c.builds.note(texts(s.command())) }):
+			if slices.ContainsFunc(all, acts) {
+				c.builds.line = t.run
+			}
+		default:
+			c.say(t, "is no graded step, and is not run")
+		}
+	}
+	return tests
+}
+
+// start is a test that starts a program of the student's.
+type start struct {
+	program
+	one problems.Case
+	err error
+}
+
+// addAll converts each test. If one needs the whole project, they all run in it, as they did before.
+func (c *converter) addAll(ctx context.Context, tests []*test) {
+	c.pointed = slices.ContainsFunc(tests, func(t *test) bool { return t.points > 0 })
+	starts := lists.Map(tests, func(t *test) (s start) {
+		s.program, s.one, s.err = c.call(t)
+		if len(c.frameworkRun(".", t.run, mostScripts)) > 0 {
+			s.err = errors.New("it runs a framework")
+		}
+		return s
+	})
+	for i, s := range starts { // a test that only builds is passed by building the nearest program
+		for _, other := range slices.Concat(starts[i:], starts[:i]) {
+			if errors.Is(s.err, errOnlyBuilds) && other.err == nil {
+				starts[i] = start{other.program, problems.Case{Command: "true"}, nil}
+				break
+			}
+		}
+	}
+	inProject := false
+	for i, t := range tests {
+		_, unusable := c.localLine(t.setup+"\n"+t.run, mostScripts)
+		isSuite := len(c.frameworkRun(".", t.run, mostScripts)) > 0
+		inProject = inProject || isSuite || starts[i].err != nil && unusable == nil && !onlyInstalls(t)
+	}
+	earlierBuild, _ := c.localLine(c.builds.line, mostScripts)
+	for i, t := range tests {
+		if !c.pointed {
+			t.points = 1
+		}
+		c.AllTests, c.AllPoints = c.AllTests+1, c.AllPoints+t.points
+		var err error
+		if !inProject && starts[i].err == nil {
+			err = c.addStart(t, starts[i])
+		} else {
+			err = c.addToProject(ctx, t, earlierBuild)
+		}
+		if err != nil {
+			c.say(t, "is left out: %v", err)
+			continue
+		}
+		c.Tests, c.Points = c.Tests+1, c.Points+t.points
+		for _, line := range []string{t.setup, t.run} { // the tests of a course share a folder, so one's build serves the next
+			if local, _ := c.localLine(line, mostScripts); local != "" && onlyBuilds(line) {
+				earlierBuild = local
+			}
+		}
+	}
+}
+
+func onlyInstalls(t *test) bool {
+	all, _ := calls(t.run)
+	return !slices.ContainsFunc(all, func(s step) bool { return !isInstall(texts(s.command())) })
+}
+
+func onlyBuilds(line string) bool {
+	all, _ := calls(line)
+	return !slices.ContainsFunc(all, func(s step) bool {
+		words := texts(s.command())
+		return !isInstall(words) && !isBuild(words) && !slices.Contains([]string{"cd", "mkdir", "chmod"}, words[0])
+	})
+}
+
+func (c *converter) addToProject(ctx context.Context, t *test, earlierBuild string) error {
+	chosen := c.frameworkRun(".", t.run, mostScripts)
+	if len(chosen) == 0 || t.exit != "" {
+		return c.addCommand(t, earlierBuild)
+	}
+	err := c.addSuite(ctx, t, chosen)
+	if err == nil {
+		if !onlyBuilds(t.setup) && c.isNew("setup "+t.setup) {
+			c.say(t, "has a setup that is not run: %s", yamlfile.Quote(t.setup))
+		}
+		return nil
+	}
+	if c.addCommand(t, earlierBuild) != nil {
+		return err
+	}
+	c.say(t, "is one case, which passes or fails whole, since %v", err)
+	return nil
+}
+
+func (c *converter) addStart(t *test, s start) error {
+	if err := c.expect(t, &s.one); err != nil {
+		return err
+	}
+	i := slices.IndexFunc(c.exercises, func(e *exercise) bool { return e.name == s.name && e.language == s.language })
+	if i < 0 {
+		i, c.exercises = len(c.exercises), append(c.exercises, &exercise{program: s.program})
+	}
+	if fmt.Sprint(c.exercises[i].keys) != fmt.Sprint(s.keys) {
+		c.say(t, "builds %s in another way than the first test of it, whose way is kept", s.name)
+	}
+	c.exercises[i].addCase(s.one, t)
+	return nil
+}
+
+// courseFolder holds the files that replace a student's.
+func (c *converter) courseFolder() string {
+	return unused("course", func(name string) bool {
+		return slices.ContainsFunc(c.repository.files, func(file string) bool { return strings.HasPrefix(file+"/", name+"/") })
+	})
+}
+
+// noteLayout says what was taken for what, and lays out the teacher's files.
+func (c *converter) noteLayout() error {
+	r := c.repository
+	if r.solution != "" && len(c.exercises) == 1 {
+		c.note("the folder %s is taken for the solution", r.solution)
+	}
+	if longest := slices.Max(lists.Map(c.exercises, func(e *exercise) time.Duration { return e.limit })); longest >= time.Minute {
+		c.note("the timeouts became time limits of up to %s a case; lower them, or an endless loop will take that long", longest)
+	}
+	if len(c.commands) == 0 {
+		return nil
+	}
+	c.note("the course's own command is kept for %s, and runs in a fresh copy of the student's files", text.List(c.commands))
+	files := c.teachersFiles()
+	if len(files) > 0 {
+		c.note("the files in %s replace the student's: %s; remove any that students write, and add any that they must not change",
+			c.courseFolder(), text.List(files))
+	}
+	return r.copyTo(filepath.Join(c.stage, c.courseFolder()), r.starter, files)
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/fspath"
 	build "grader/internal/build/program"
 )
 
@@ -22,6 +23,29 @@ func languages() (all []language) {
 		}
 	}
 	return all
+}
+
+func findLanguage(is func(language) bool) *language {
+	for spec, traits := range build.EachBuiltin {
+		if l := (language{spec, traits}); is(l) {
+			return &l
+		}
+	}
+	return nil
+}
+
+func languageByID(id string) *language {
+	return findLanguage(func(l language) bool { return l.ID == id })
+}
+
+// languageOf is nil for a file that is no source. A header is none.
+func languageOf(file string) *language {
+	return findLanguage(func(l language) bool { return slices.Contains(l.Extensions, path.Ext(file)) })
+}
+
+// emptyProgram starts and ends in a file, with no more than the word that a language's sample prints.
+func (l language) emptyProgram(file string) string {
+	return strings.NewReplacer(`"ok"`, `""`, "echo ok", "echo", "Sample", fspath.Stem(file)).Replace(l.Sample)
 }
 
 func (l language) isCompiledBy(tool string) bool {

@@ -24,6 +24,7 @@ type program struct {
 type builds struct {
 	made map[string]program // by the executable's path
 	make bool
+	line string // of a workflow's step that builds for all the tests
 }
 
 // note reports whether a command is a build.
@@ -47,7 +48,7 @@ func (b *builds) note(words []string) bool {
 
 var (
 	runningTarget = text.Pattern(`(?i)test|check|run|grade`)
-	testFile      = text.Pattern(`(^|[/._-])(?i:tests?)([/._\d-]|$)|[a-z]Test(s|er)?$|(^|/)Test[A-Z]`)
+	testFile      = text.Pattern(`(^|[/._-])(?i:test(s|er)?)([/._\d-]|$)|\.spec$|[a-z]Test(s|er)?$|(^|/)Test[A-Z]`)
 )
 
 func (b *builds) compile(l language, words []string) {

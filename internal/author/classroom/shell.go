@@ -57,6 +57,20 @@ func steps(line string) (all []step, err error) {
 	return all, nil
 }
 
+// calls lists the simple commands of any line, wherever they stand.
+func calls(line string) (all []step, err error) {
+	file, err := sh.NewParser().Parse(strings.NewReader(line), "")
+	if err != nil {
+		return nil, err
+	}
+	for node := range sh.Preorder(file) {
+		if call, ok := node.(*sh.CallExpr); ok {
+			all = append(all, step{words: wordsOf(line, call, nil)})
+		}
+	}
+	return all, nil
+}
+
 func wordsOf(line string, call *sh.CallExpr, redirects []*sh.Redirect) (words []word) {
 	written := func(from, to sh.Pos) word {
 		return word{text: line[from.Offset():to.Offset()], start: int(from.Offset()), end: int(to.Offset())}
@@ -104,7 +118,7 @@ func (s step) command() []word {
 	words := s.words
 	for len(words) > 1 {
 		switch first := words[0].text; {
-		case variable().MatchString(first), first == "sudo":
+		case variable().MatchString(first), first == "sudo", first == "-H", first == "-E", first == "cross-env":
 			words = words[1:]
 		case first == "timeout" && len(words) > 2:
 			words = words[2:]

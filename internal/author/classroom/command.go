@@ -1,0 +1,168 @@
+package classroom
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"grader/internal/base/lists"
+	"grader/internal/base/text"
+	"grader/internal/build/langfile"
+	"grader/problems"
+)
+
+// needsNetwork lists the tools that cannot work in the sandbox.
+var needsNetwork = strings.Fields("curl wget ssh git gh docker docker-compose podman mvn mvnw gradle gradlew sbt dotnet psql mysql")
+
+// addCommand keeps a test's own command, which then runs among a copy of the student's files.
+func (c *converter) addCommand(t *test, earlierBuild string) error {
+	setup, err := c.localLine(t.setup, mostScripts)
+	if err != nil {
+		return fmt.Errorf("its setup %w", err)
+	}
+	line, err := c.localLine(t.run, mostScripts)
+	switch {
+	case err != nil:
+		return fmt.Errorf("it %w", err)
+	case line == "":
+		return errors.New("it has no command to run, besides installing")
+	case setup != "":
+		line = subshell(setup) + " </dev/null >&2 && " + subshell(line)
+	case earlierBuild != "":
+		line = subshell(earlierBuild) + " </dev/null >&2; " + line
+	}
+	named := c.namedFiles(t.setup + "\n" + t.run)
+	id := cmp.Or(commonLanguage(lists.Filter(c.repository.files, func(file string) bool { return !c.isTeachers(file) })),
+		commonLanguage(c.repository.files), commonLanguage(strings.Fields(t.setup+" "+t.run)))
+	if id == "" {
+		return errors.New("the repository has no code in a known language")
+	}
+	for _, file := range lists.Filter(strings.Fields(t.run), func(word string) bool { return isCode(word) && isTest(word) }) {
+		if !strings.ContainsAny(file, "*$\"'") && !slices.ContainsFunc(named, func(other string) bool { return path.Base(other) == path.Base(file) }) {
+			return fmt.Errorf("it runs %s, which is not in the repository", file)
+		}
+	}
+	one := problems.Case{Command: line, Exit: t.exit}
+	if err := c.expect(t, &one); err != nil {
+		return err
+	}
+	c.named = append(c.named, named...)
+	c.project.allow(id)
+	c.project.language, c.project.keys = id, map[string]any{"build": langfile.None, "env": []string{"CI=true"}}
+	c.project.addCase(one, t)
+	c.commands = append(c.commands, t.name)
+	return nil
+}
+
+func subshell(line string) string {
+	if strings.ContainsAny(line, "\n#") {
+		line += "\n"
+	}
+	return "( " + line + " )"
+}
+
+const mostScripts = 3 // one of npm's may run another
+
+// localLine rewrites a line for the sandbox, where the packages are installed already. It is empty if nothing else is left.
+func (c *converter) localLine(line string, scriptsLeft int) (string, error) {
+	line = strings.TrimSpace(string(text.LF([]byte(line))))
+	if strings.Contains(line, "${{") {
+		return "", errors.New("uses an expression of GitHub's")
+	}
+	all, err := calls(line)
+	if err != nil {
+		return "", errors.New("is not a line of sh: " + err.Error())
+	}
+	acts, folder := false, "."
+	var out strings.Builder
+	from := 0
+	for _, s := range all {
+		command := s.command()
+		words, first, last := texts(command), command[0], command[len(command)-1]
+		start, end, replacement := first.start, first.end, line[first.start:first.end]
+		if s.words[0].text == "sudo" {
+			start = s.words[0].start
+		}
+		switch script := c.repository.npmScript(folder, words); {
+		case start < from: // it lies within what was replaced
+			continue
+		case isInstall(words):
+			end, replacement = last.end, "true"
+		case slices.Contains(needsNetwork, path.Base(words[0])):
+			return "", fmt.Errorf("runs %s, which needs a network or a server", words[0])
+		case script != "" && scriptsLeft > 0:
+			if replacement, err = c.localLine(script, scriptsLeft-1); err != nil {
+				return "", err
+			}
+			if end = last.end; strings.ContainsAny(replacement, ";&|") {
+				replacement = subshell(replacement)
+			}
+		case words[0] == "npx" && len(words) > 1 && words[1][0] != '-':
+			end, replacement = command[1].start, ""
+		case words[0] == "python":
+			replacement = "python3"
+		case words[0] == "pytest":
+			replacement = "python3 -m pytest"
+		case words[0] == "cd" && len(words) == 2:
+			folder = path.Join(folder, words[1])
+		}
+		acts = acts || !isInstall(words) && words[0] != "cd"
+		out.WriteString(line[from:start] + replacement)
+		from = end
+	}
+	if !acts {
+		return "", nil
+	}
+	return out.String() + line[from:], nil
+}
+
+// namedFiles lists the repository's files whose names are in a line.
+func (c *converter) namedFiles(line string) []string {
+	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'<>|&;:=()/", r) })
+	return lists.Filter(c.repository.files, func(file string) bool { return slices.Contains(words, path.Base(file)) })
+}
+
+var (
+	buildFile = text.Pattern(`(?i)(^|/)((gnu)?makefile|CMakeLists\.txt|package\.json|Cargo\.toml|go\.mod|conftest\.py|pytest\.ini|` +
+		`[\w.]*\.config\.[cm]?[jt]s|\.babelrc|\.mocharc\.\w+)$`)
+	gradingFile = text.Pattern(`(?i)(^|[/_-])(auto)?(grade|grader|grading|check|checker|expected)([/._\d-]|$)`)
+)
+
+// isTeachers reports whether a file must replace the student's: a test, a build's rules, or a script or data that a command names.
+func (c *converter) isTeachers(file string) bool {
+	l := languageOf(file)
+	isProgram := l != nil && !l.traits.LastResort || path.Ext(file) == ".jar"
+	isData := dataFile().MatchString(file) || l != nil
+	isGrading := gradingFile().MatchString(file) && (l == nil || l.traits.Script || !isProgram)
+	return isTest(file) || isGrading || buildFile().MatchString(file) || isData && !isProgram && slices.Contains(c.named, file)
+}
+
+// teachersFiles are laid over each submission that the course's own commands run in.
+func (c *converter) teachersFiles() []string {
+	return lists.Filter(c.repository.files, func(file string) bool { return c.isTeachers(file) && !strings.HasSuffix(file, ".class") })
+}
+
+// drivesTests reports whether a command that seems to start the student's program may be running the teacher's tests.
+func (c *converter) drivesTests(t *test, p program) bool {
+	byMake, onlyStatus := p.keys["build"] == langfile.Make, t.input == "" && t.output == ""
+	return (byMake || onlyStatus) && slices.ContainsFunc(c.repository.files, func(file string) bool {
+		l := languageOf(file)
+		return l != nil && c.isTeachers(file) && (l.ID == p.language || byMake && l.knownToMake()) && (onlyStatus || c.builtIn(p, file))
+	})
+}
+
+// builtIn reports whether the Makefile's rule for a program names a file.
+func (c *converter) builtIn(p program, file string) bool {
+	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+		for line := range strings.Lines(c.repository.text(name)) {
+			target, needs, _ := strings.Cut(line, ":")
+			if strings.TrimSpace(target) == p.keys["program"] && strings.Contains(needs, withoutExtension(file)+".") {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,117 @@
+package classroom
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"grader/internal/base/lists"
+	"grader/internal/base/text"
+	"grader/internal/build/needs"
+	"grader/internal/judge/unittest"
+	"grader/problems"
+)
+
+var (
+	installer = text.Pattern(`^(?:python[\d.]* -m )?(pip|apt|npm|yarn|pnpm)(?:[\d.]*|-get)(?: -\S+)* (install|i|ci|update|upgrade|add)(?: |$)|^yarn$`)
+	building  = text.Pattern(`^(cmake|cargo build|go (build|mod)|(\S*/)?(mvnw?|gradlew?)( -\S+)*( (clean|compile|assemble))+$)`)
+)
+
+func isInstall(words []string) bool { return installer().MatchString(strings.Join(words, " ")) }
+
+func isBuild(words []string) bool {
+	return (&builds{made: map[string]program{}}).note(words) || building().MatchString(strings.Join(words, " "))
+}
+
+// installs gathers what a course's commands install.
+type installs map[string][]string
+
+func (in installs) note(line string) {
+	all, _ := calls(line) // the line's own conversion reports it
+	for _, s := range all {
+		words := texts(s.command())
+		found := installer().FindStringSubmatch(strings.Join(words, " "))
+		if found == nil {
+			continue
+		}
+		for _, word := range words[len(strings.Fields(found[0])):] {
+			if !slices.Contains(in[found[1]], word) {
+				in[found[1]] = append(in[found[1]], word)
+			}
+		}
+	}
+}
+
+var (
+	packageName = text.Pattern(`^[\w.-]+`)
+	artifact    = text.Pattern(`(?s)<dependency>.*?<artifactId>\s*([^<\s]+)`)
+)
+
+// isAtHand reports whether a package is an installer, or comes with a built-in framework or language.
+func isAtHand(name string) bool {
+	name = strings.ToLower(packageName().FindString(name))
+	provides := func(f unittest.Framework) bool {
+		isJar := func(jar string) bool {
+			return strings.HasPrefix(name, strings.TrimRight(withoutExtension(path.Base(jar)), "0123456789"))
+		}
+		return name == f.Package || name == f.Name || slices.ContainsFunc(f.Classpath, isJar)
+	}
+	return slices.ContainsFunc(unittest.Builtin(), provides) ||
+		slices.Contains(strings.Fields("pip wheel setuptools python3-pip build-essential gcc make gradescope-utils gradescope_utils"), name)
+}
+
+// findNeeds reads the packages that the repository's files list, and those that its commands install.
+func (c *converter) findNeeds(in installs) (all problems.Needs) {
+	r := c.repository
+	wanted := func(names []string, isPackage func(string) bool) []string {
+		return lists.Filter(names, func(name string) bool { return isPackage(name) && !isAtHand(name) && !r.has(name) })
+	}
+	nearest := func(name string) (file string) {
+		for _, other := range r.files {
+			if path.Base(other) == name && (file == "" || strings.Count(other, "/") < strings.Count(file, "/")) {
+				file = other
+			}
+		}
+		return file
+	}
+	add := func(tool, file string) {
+		files, err := needs.Named(tool).Files(r, file)
+		if err != nil {
+			c.note("%s is left out of needs: %v", file, err)
+			return
+		}
+		all.Setup = append(all.Setup, problems.Need{Tool: tool, Files: lists.Map(files, func(f string) problems.Data { return problems.Data{File: f} })})
+	}
+	all.Apt = wanted(in["apt"], needs.IsDebianPackage)
+
+	requirements := nearest("requirements.txt")
+	if at := slices.Index(in["pip"], "-r"); at >= 0 && at+1 < len(in["pip"]) && r.has(path.Clean(in["pip"][at+1])) {
+		requirements = path.Clean(in["pip"][at+1])
+	}
+	required := lists.Filter(lists.Map(strings.Split(r.text(requirements), "\n"), strings.TrimSpace), func(line string) bool {
+		return line != "" && line[0] != '#' && !isAtHand(line)
+	})
+	named := wanted(in["pip"], func(word string) bool { return needs.Named("pip").IsPackage(word) && !strings.HasSuffix(word, ".txt") })
+	if len(required) > 0 {
+		add("pip", requirements)
+		named = lists.Filter(named, func(name string) bool {
+			return !strings.Contains(strings.ToLower(r.text(requirements)), strings.ToLower(packageName().FindString(name)))
+		})
+		if len(named) > 0 {
+			c.note("commands install %s, which %s does not name; add any that the tests need", text.List(named), requirements)
+		}
+	} else if len(named) > 0 {
+		all.Setup = append(all.Setup, problems.Need{Tool: "pip", Packages: named})
+	}
+
+	if project := nearest("package.json"); strings.Contains(r.text(project), `ependencies"`) {
+		add("npm", project)
+	} else if named := lists.Filter(in["npm"], needs.Named("npm").IsPackage); len(named) > 0 {
+		all.Setup = append(all.Setup, problems.Need{Tool: "npm", Packages: named})
+	}
+	pom := nearest("pom.xml")
+	if slices.ContainsFunc(artifact().FindAllStringSubmatch(r.text(pom), -1), func(found []string) bool { return !isAtHand(found[1]) }) {
+		add("maven", pom)
+	}
+	return all
+}

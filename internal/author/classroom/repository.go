@@ -1,0 +1,194 @@
+package classroom
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
+	"grader/internal/base/text"
+	"grader/internal/judge/unittest"
+	"grader/internal/submission"
+	"grader/internal/submission/junk"
+	"grader/problems"
+)
+
+const (
+	usualListing  = ".github/classroom/autograding.json"
+	usualWorkflow = ".github/workflows/classroom.yml"
+	fiftyListing  = "tests.json"
+
+	mostFiles   = 10_000
+	largestCode = 4 << 20
+	starterCopy = "_starter" // in the stage only
+)
+
+// Takes reports whether a user named a teacher's repository, or a file that lists its tests.
+func Takes(arg string) bool {
+	if !fspath.IsFolder(arg) {
+		if _, file := split(arg); file == usualListing || isWorkflow(file) {
+			return true
+		}
+		if !strings.EqualFold(filepath.Ext(arg), ".json") {
+			return false
+		}
+		data, _ := os.ReadFile(arg) // a problem may be written in JSON too, and its loader reports a bad file
+		_, err := parseListing(data, arg)
+		return err == nil || slices.Contains([]string{fiftyListing, path.Base(usualListing)}, strings.ToLower(filepath.Base(arg)))
+	}
+	r := repository{FS: os.DirFS(arg)}
+	if r.has("problem.yaml") || r.has("problem.yml") || r.has("assignment.yaml") {
+		return false
+	}
+	if r.has(usualListing) || r.has(usualWorkflow) || r.has(fiftyListing) {
+		return true
+	}
+	if p, err := problems.Open(arg); err == nil {
+		return p.Close() != nil
+	}
+	return r.survey() == nil && len(r.suite()) > 0
+}
+
+func isWorkflow(file string) bool {
+	return path.Dir(file) == path.Dir(usualWorkflow) || path.Base(file) == path.Base(usualWorkflow)
+}
+
+// split finds the repository of a file that lists tests.
+func split(arg string) (top, file string) {
+	if fspath.IsFolder(arg) {
+		return arg, ""
+	}
+	top, file = filepath.Dir(arg), filepath.Base(arg)
+	if absolute, _ := filepath.Abs(top); filepath.Base(filepath.Dir(absolute)) == ".github" {
+		return filepath.Join(top, "..", ".."), path.Join(".github", filepath.Base(absolute), file)
+	}
+	return top, file
+}
+
+// repository is a teacher's files.
+type repository struct {
+	fs.FS
+	files    []string // but for the solution, and what tools leave behind
+	solution string   // a folder, or ""
+	starter  string   // the folder that students get
+	answers  []string // the solution's files
+}
+
+func (r *repository) has(file string) bool {
+	info, err := fs.Stat(r, file)
+	return err == nil && info.Mode().IsRegular()
+}
+
+// text is empty for a file that is not there.
+func (r *repository) text(file string) string {
+	data, _ := fspath.ReadAtMost(r.Open, file, largestCode)
+	data, _ = submission.RepairText(data)
+	return string(data)
+}
+
+func (r *repository) survey() error {
+	err := fs.WalkDir(r, ".", func(file string, entry fs.DirEntry, err error) error {
+		isEnvironment := func(mark string) bool { return r.has(path.Join(file, mark)) }
+		switch {
+		case err != nil || file == ".":
+			return err
+		case entry.IsDir() && (junk.Leftover(file, true) || slices.ContainsFunc(junk.EnvironmentMarks, isEnvironment)):
+			return fs.SkipDir
+		case len(r.files) == mostFiles:
+			return fmt.Errorf("the repository has more than %d files; move the assignment to a folder of its own", mostFiles)
+		case !junk.Generated(entry.Name()) && r.has(file):
+			r.files = append(r.files, file)
+		}
+		return nil
+	})
+	r.findSolution()
+	return err
+}
+
+var (
+	solutionFolder = text.Pattern(`(?i)^(.*/)?(sol|soln|solutions?|reference|(model|reference|sample)[_-]?solution)/`)
+	starterFolder  = text.Pattern(`(?i)^(starter([_-]?code)?|skeleton|handout)/`)
+)
+
+// findSolution takes a folder for the solution only if it has another version of the starter code, as students may work in one so named.
+func (r *repository) findSolution() {
+	r.starter = "."
+	work := lists.Filter(r.files, func(file string) bool { return isCode(file) && !isTest(file) })
+	for _, file := range work {
+		folder := solutionFolder().FindString(file)
+		twin := slices.IndexFunc(work, func(other string) bool {
+			return folder != "" && path.Base(other) == path.Base(file) && !solutionFolder().MatchString(other)
+		})
+		if twin >= 0 {
+			r.solution, r.starter = path.Clean(folder), path.Clean(starterFolder().FindString(work[twin]))
+			r.answers = lists.Filter(r.files, func(file string) bool { return fspath.Within(file, r.solution) })
+			r.files = slices.DeleteFunc(r.files, func(file string) bool { return fspath.Within(file, r.solution) })
+			return
+		}
+	}
+}
+
+func isCode(file string) bool { return languageOf(file) != nil }
+
+// isTest reports whether a file's name or folder shows that it belongs to the tests.
+func isTest(file string) bool {
+	return testFile().MatchString(withoutExtension(file)) || unittest.Layout{}.InTestFolder(file) || strings.Contains(file, "__tests__/")
+}
+
+// framework names the one that a file is written for, or "".
+func (r *repository) framework(file string) string {
+	return unittest.Detect(submission.File{Path: file, Data: []byte(r.text(file))}, nil).Name
+}
+
+// suite lists the files that may hold unit tests.
+func (r *repository) suite() []string {
+	return lists.Filter(r.files, func(file string) bool {
+		return isTest(file) && isCode(file) && (r.framework(file) != "" || languageOf(file).traits.PackageTool == "npm")
+	})
+}
+
+// language is that of most of some files. A script counts only where there is nothing else.
+func commonLanguage(files []string) (id string) {
+	counts := map[string]int{}
+	for _, file := range files {
+		if l := languageOf(file); l != nil {
+			if counts[l.ID]++; !l.traits.LastResort {
+				counts[l.ID] += mostFiles
+			}
+			if counts[l.ID] > counts[id] {
+				id = l.ID
+			}
+		}
+	}
+	return id
+}
+
+// copyTo writes files into a folder, without the folder that they start from.
+func (r *repository) copyTo(dir, from string, files []string) error {
+	for _, file := range files {
+		data, err := fs.ReadFile(r, file)
+		if err != nil {
+			return err
+		}
+		mode := fs.FileMode(0o666)
+		if info, err := fs.Stat(r, file); err == nil {
+			mode |= info.Mode() & 0o111
+		}
+		target := filepath.Join(dir, filepath.FromSlash(strings.TrimPrefix(file, from+"/")))
+		if err := cmp.Or(os.MkdirAll(filepath.Dir(target), 0o777), os.WriteFile(target, data, mode)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// starterFiles are those that students get.
+func (r *repository) starterFiles() []string {
+	return lists.Filter(r.files, func(file string) bool { return r.starter == "." || fspath.Within(file, r.starter) })
+}
