@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -83,12 +84,20 @@ func Convert(ctx context.Context, from, dir string, open Opener) (Summary, error
 		return Summary{}, err
 	}
 	defer os.RemoveAll(stage) //nolint:errcheck // it is temporary
-	c := &converter{top: top, repository: &repository{FS: root.FS()}, stage: stage, open: open, said: map[string]bool{},
-		builds: builds{made: map[string]program{}}, listed: map[string]fileOfTests{}, project: &exercise{program: program{name: projectName}}}
-	if err = c.convert(ctx, file); err == nil {
+	c := newConverter(top, root.FS(), stage, open)
+	err = c.convert(ctx, file)
+	for i := 0; err == nil && i < len(c.exercises); i++ {
+		err = c.try(ctx, c.exercises[i])
+	}
+	if err == nil {
 		err = c.write(dir)
 	}
 	return c.Summary, err
+}
+
+func newConverter(top string, files fs.FS, stage string, open Opener) *converter {
+	return &converter{top: top, repository: &repository{FS: files}, stage: stage, open: open, said: map[string]bool{},
+		builds: builds{made: map[string]program{}}, listed: map[string]fileOfTests{}, project: &exercise{program: program{name: projectName}}}
 }
 
 func (c *converter) convert(ctx context.Context, file string) error {
@@ -118,15 +127,7 @@ func (c *converter) convert(ctx context.Context, file string) error {
 	if len(c.project.groups) > 0 {
 		c.exercises = []*exercise{c.project}
 	}
-	if err := c.noteLayout(); err != nil {
-		return err
-	}
-	for _, e := range c.exercises {
-		if err := c.try(ctx, e); err != nil {
-			return err
-		}
-	}
-	return nil
+	return c.noteLayout()
 }
 
 // read returns the tests that a file lists, or that any of the repository's do, and the other steps of its workflow.

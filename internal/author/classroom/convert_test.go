@@ -16,11 +16,23 @@ const usual = "repo/.github/classroom/autograding.json"
 
 type entry = map[string]any
 
-func repository(t *testing.T, tests ...entry) testkit.Dir {
+func listed(t *testing.T, tests ...entry) testkit.Dir {
 	t.Helper()
 	data, err := json.MarshalIndent(entry{"tests": tests}, "", "  ")
 	testkit.Must(t, err)
-	return testkit.Folder(t, testkit.Files{usual: string(data), "repo/data/in.txt": "1 2\n"})
+	return testkit.Folder(t, testkit.Files{usual: string(data), "repo/data/in.txt": "1 2\n", "repo/a.py": ""})
+}
+
+// untried converts a repository that has no framework, and returns the notes and what would be written.
+func untried(t *testing.T, dir testkit.Dir) (string, error) {
+	t.Helper()
+	c := newConverter("repo", os.DirFS(dir.Join("repo")), t.TempDir(), nil)
+	err := c.convert(t.Context(), "")
+	if err != nil {
+		return strings.Join(c.Notes, "\n"), err
+	}
+	testkit.Must(t, c.write(dir.Join("out")))
+	return strings.Join(c.Notes, "\n") + "\n" + dir.Read("out/problem.yaml"), nil
 }
 
 func TestCommandsAreConvertedOrNamed(t *testing.T) {
@@ -32,24 +44,24 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"javac Main.java", "java -cp . Main < data/in.txt", "{file: data/in.txt}"},
 		{"", "g++ -Wall -std=c++11 a.cpp -o a && ./a", `flags: ["-Wall", "-std=c++11"]`},
 		{"make clean; make", "./speller", "build: make, program: speller"},
-		{"sudo pip3 install numpy", "python main.py", "only compiling is converted"},
+		{"sudo pip3 install pytest", "python main.py", "allow: [python]\ncases:"},
 		{"", "python main.py > out.txt; cat out.txt", "$PROGRAM > out.txt; cat out.txt"},
-		{"", "python main.py | diff - gone.txt", "it reads gone.txt"},
-		{"", "python main.py < ../../outside", "not in the repository"},
-		{"", "pytest", `"pytest" does not start`},
-		{"make", "./check.sh", "no known compiler"},
-		{"", "make test", "does not start"},
-		{"", "python test_main.py", "looks like a file of tests"},
+		{"", "python main.py | diff - gone.txt", "command: python3 main.py | diff - gone.txt"},
+		{"pip install pytest", "pytest -m slow", "command: python3 -m pytest -m slow"},
+		{"make", "./check.sh", "command: ( make ) </dev/null >&2 && ( ./check.sh )"},
+		{"", "make test", "build: none"},
+		{"", "python test_main.py", "it runs test_main.py, which is not in the repository"},
 		{"", "python latest.py", "allow: [python]"},
-		{"", "gcc a.c", "only builds"},
-		{"", "python a.py | python b.py", "runs both a and b"},
-		{"", "python a.py $(cat x)", "more of the shell"},
-		{"", "python 'a.py", "more of the shell"},
-		{"", "(python a.py)", "more of the shell"},
-		{"", "python a.py <<< 3", "more of the shell"},
+		{"", "gcc a.c", "command: gcc a.c"},
+		{"", "python a.py | python b.py", "command: python3 a.py | python3 b.py"},
+		{"", "python a.py $(python x.py)", "command: python3 a.py $(python3 x.py)"},
+		{"", "python 'a.py", "is not a line of sh"},
+		{"", "(python a.py)", "command: (python3 a.py)"},
+		{"", "sudo docker run x", "needs a network"},
+		{"", "python a.py ${{ secrets.KEY }}", "an expression of GitHub's"},
 		{"", `python a.py '$(x) << y' # a comment`, `args: ["$(x) << y"]`},
 		{"", "gcc a.c \\\n  -o a &&\r\n./a 2>&1 | sort", "$PROGRAM 2>&1 | sort"},
-		{"", "gcc a.c || ./a.out", `"gcc a.c" does not start`},
+		{"", "gcc a.c || ./a.out", "command: gcc a.c || ./a.out"},
 		{"", "python a.py $HOME", "$PROGRAM $HOME"},
 		{"", "go run main.go 7", "allow: [go]"},
 		{"rustc -O src/sum.rs", "./sum", "allow: [rust]\ncases:"},
@@ -57,17 +69,14 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"make", "./a", "allow: [c, cpp]"},
 		{"", "python3.12 -u a.py", "allow: [python]"},
 		{"", "java a.b.Main", "allow: [java]"},
-		{"", "node a.py", "does not start"},
-		{"", "bash a.sh", "does not start"},
-		{"", "", "no run command"},
+		{"", "node a.py", "command: node a.py"},
+		{"", "bash a.sh", "command: bash a.sh"},
+		{"", "", "no command to run"},
 	} {
-		dir := repository(t, entry{"name": "one", "setup": c.setup, "run": c.run, "output": "3"})
-		done, err := Convert(dir.Join(usual), dir.Join("out"))
-		got := strings.Join(done.Notes, "\n")
-		if err == nil {
-			got += dir.Read("out/problem.yaml")
-		} else if _, absent := os.Stat(dir.Join("out")); absent == nil || !strings.Contains(got, `autograding.json:3: "one" is left out`) {
-			t.Errorf("%s: want no folder and the test's line, got %v\n%s", c.run, err, got)
+		dir := listed(t, entry{"name": "one", "setup": c.setup, "run": c.run, "output": "3"})
+		got, err := untried(t, dir)
+		if err != nil && !strings.Contains(got, `autograding.json:3: "one" is left out`) {
+			t.Errorf("%s: want the test's line, got %v\n%s", c.run, err, got)
 		}
 		if unquoted := strings.NewReplacer(`"`, "").Replace; !strings.Contains(unquoted(got), unquoted(c.want)) {
 			t.Errorf("%s: want %q, got %v\n%s", c.run, c.want, err, got)
@@ -76,10 +85,10 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 }
 
 func TestAnUnknownComparisonIsNamed(t *testing.T) {
-	dir := repository(t, entry{"run": "python a.py", "output": "3", "comparison": "Exact"})
-	done, err := Convert(dir.Join(usual), dir.Join("out"))
-	if err != nil || !strings.Contains(done.Notes[0], `"Exact", which GitHub Classroom takes for included`) {
-		t.Errorf("got %v, %q", err, done.Notes)
+	dir := listed(t, entry{"run": "python a.py", "output": "3", "comparison": "Exact"})
+	got, err := untried(t, dir)
+	if err != nil || !strings.Contains(got, `"Exact", which GitHub Classroom takes for included`) {
+		t.Errorf("got %v, %q", err, got)
 	}
 }
 
@@ -88,7 +97,7 @@ func TestPatternsKeepTheirMeaning(t *testing.T) {
 		pattern, output string
 		want            bool
 	}{{`^5$`, " 5\n", true}, {`^5$`, "4\n5\n", false}, {`[^$]\$`, "a$", true}, {`caf\u00e9`, "café", true}, {`\\u00e9`, `\u00e9`, true}} {
-		if got := regexp.MustCompile("(?m)" + translate(c.pattern)).MatchString(c.output); got != c.want {
+		if got := regexp.MustCompile("(?m)" + translate(c.pattern, false)).MatchString(c.output); got != c.want {
 			t.Errorf("%s on %q gave %v", c.pattern, c.output, got)
 		}
 	}
@@ -97,7 +106,7 @@ func TestPatternsKeepTheirMeaning(t *testing.T) {
 func TestAConvertedLabTellsRightFromWrong(t *testing.T) {
 	testkit.Slow(t)
 	testkit.Need(t, "python3")
-	dir := repository(t,
+	dir := listed(t,
 		entry{"name": "exact", "run": "python3 sum.py", "input": "1\r\n2", "output": "Sum: 3\r\n", "comparison": "exact", "points": 2},
 		entry{"name": "exact", "run": "python3 sum.py < data/in.txt", "output": 3, "points": "3"},
 		entry{"name": "regex", "run": "python3 hi/main.py Ann", "output": `^Hi,? Ann$`, "comparison": "regex", "points": 5, "timeout": 0.1},
@@ -119,7 +128,7 @@ func TestABrokenFileNamesItsLine(t *testing.T) {
 		`{"tests": []}`:                                     "lists no tests",
 	} {
 		dir := testkit.Folder(t, testkit.Files{usual: content})
-		if _, err := Convert(dir.Join(usual), dir.Join("out")); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := untried(t, dir); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: want %q, got %v", content, want, err)
 		}
 	}

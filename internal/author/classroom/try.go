@@ -41,6 +41,9 @@ func (c *converter) withoutStage(message string) string {
 
 // checkNeeds finds out whether the packages are installed. Drafts do without those that are not.
 func (c *converter) checkNeeds(ctx context.Context) error {
+	if len(c.needs.Apt)+len(c.needs.Setup) == 0 {
+		return nil
+	}
 	draft := c.draft(c.project, true)
 	draft.Reference = nil
 	draft.Groups = []problems.Group{{Name: "cases", Points: 1, Cases: []problems.Case{{Command: "true", Match: problems.Match{Kind: problems.Any}}}}}

@@ -1,0 +1,95 @@
+package classroom
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"grader/internal/base/lists"
+	"grader/internal/e2e/testkit"
+	"grader/problems"
+)
+
+func surveyed(t *testing.T, files map[string]string) *converter {
+	t.Helper()
+	folder := fstest.MapFS{}
+	for name, content := range files {
+		folder[name] = &fstest.MapFile{Data: []byte(content)}
+	}
+	c := newConverter(".", folder, "", nil)
+	testkit.Must(t, c.repository.survey())
+	return c
+}
+
+func TestACommandChoosesTheTestsThatItsToolWould(t *testing.T) {
+	files := map[string]string{"test_top.py": "unittest.main()", "package.json": `{"scripts": {"test": "pytest tests", "test:a": "npm test -- -k pop"}}`}
+	for _, name := range strings.Fields(`main.py tests/test_a.py tests/b_test.py tests/helper.py x_test.go p/y_test.go
+		app/src/test/java/p/ATest.java app/src/test/java/p/Util.java app/src/main/java/p/BTest.java`) {
+		files[name] = ""
+	}
+	c, ids := surveyed(t, files), []string{"A.pop", "A.push[1/2]", "pop", "popAll"}
+	for line, want := range map[string]string{
+		"pip install pytest && python3 -m pytest -q --tb short": "test_top.py tests/b_test.py tests/test_a.py",
+		"cd tests; pytest test_a.py::A":                         "tests/test_a.py[A.pop A.push[1/2]]",
+		"pytest tests/test_a.py::A::push ./test_top.py::pop":    "tests/test_a.py[A.push[1/2]] test_top.py[pop]",
+		"npm run test:a":                             "tests/b_test.py[A.pop pop popAll] tests/test_a.py[A.pop pop popAll]",
+		"python -m unittest":                         "test_top.py",
+		"python -m unittest discover -s tests":       "tests/test_a.py",
+		"python -m unittest -v tests.test_a.A":       "tests/test_a.py[A.pop A.push[1/2]]",
+		"python test_top.py":                         "test_top.py",
+		"mvn -B clean test":                          "app/src/test/java/p/ATest.java",
+		"./mvnw test -Dtest=ATest#pop+push":          "app/src/test/java/p/ATest.java[A.pop A.push[1/2] pop]",
+		"gradle test":                                "app/src/test/java/p/ATest.java app/src/test/java/p/Util.java",
+		"./gradlew :app:test --tests 'p.ATest.pop*'": "app/src/test/java/p/ATest.java[A.pop pop popAll]",
+		"go test -v ./...":                           "p/y_test.go x_test.go",
+		"go test -run '^pop$' ./p":                   "p/y_test.go[pop]",
+		// What may change the outcome is not guessed at.
+		"pytest -m slow": "", "pytest -k 'not pop'": "", "pytest gone.py tests": "", "pytest | grep passed": "", "pytest || true": "",
+		"pytest && ./lint": "", "mvn test -Pother": "", "mvn exec:java": "", "python main.py": "",
+	} {
+		got := lists.Map(c.frameworkRun(".", line, mostScripts), func(s selection) string {
+			if s.takes == nil {
+				return s.file
+			}
+			return fmt.Sprint(s.file, lists.Filter(ids, s.takes))
+		})
+		if got := strings.ReplaceAll(strings.Join(got, " "), " [", "["); got != want {
+			t.Errorf("%s: got %q, want %q", line, got, want)
+		}
+	}
+}
+
+func TestNeedsAreWhatNoFrameworkBrings(t *testing.T) {
+	const pom = "<dependency><artifactId>junit-jupiter-api</artifactId></dependency><dependency><artifactId>junit</artifactId></dependency>"
+	for _, c := range []struct{ file, content, line, want string }{
+		{"requirements.txt", "# none\r\npytest==7\r\n", "sudo -H pip3 install -U pip pytest", "[] []"},
+		{"requirements.txt", "pytest\nnumpy\n", "", "[] [pip[requirements.txt]]"},
+		{"a.py", "", "python -m pip install numpy==1.2; sudo apt-get -y install -q cmake gcc", "[cmake] [pip[numpy==1.2]]"},
+		{"web/package.json", `{"devDependencies": {"jest": "29"}}`, "npm ci", "[] [npm[web/package.json]]"},
+		{"pom.xml", pom, "", "[] []"},
+		{"pom.xml", pom + "<dependency><groupId>g</groupId><artifactId>gson</artifactId></dependency>", "", "[] [maven[pom.xml]]"},
+	} {
+		in := installs{}
+		in.note(c.line)
+		needs := surveyed(t, map[string]string{c.file: c.content}).findNeeds(in)
+		got := fmt.Sprint(needs.Apt, lists.Map(needs.Setup, func(n problems.Need) string { return fmt.Sprintf("%s%v", n.Tool, append(n.Paths(), n.Packages...)) }))
+		if got != c.want {
+			t.Errorf("%s, %s: got %s, want %s", c.content, c.line, got, c.want)
+		}
+	}
+}
+
+func TestASolutionIsAnotherVersionOfTheStarter(t *testing.T) {
+	for names, want := range map[string]string{
+		"a.py solution/a.py": "solution .", "starter/a.py Solutions/a.py": "Solutions starter", "solution/a.py test_a.py": " .",
+	} {
+		files := map[string]string{}
+		for _, name := range strings.Fields(names) {
+			files[name] = ""
+		}
+		if r := surveyed(t, files).repository; r.solution+" "+r.starter != want {
+			t.Errorf("%s: got %q and %q, want %q", names, r.solution, r.starter, want)
+		}
+	}
+}
