@@ -147,22 +147,11 @@ func (c *converter) teachersFiles() []string {
 
 // drivesTests reports whether a command that seems to start the student's program may be running the teacher's tests.
 func (c *converter) drivesTests(t *test, p program) bool {
-	byMake, onlyStatus := p.keys["build"] == langfile.Make, t.input == "" && t.output == ""
-	return (byMake || onlyStatus) && slices.ContainsFunc(c.repository.files, func(file string) bool {
+	made, byMake := p.keys["program"].(string)
+	needs, _ := c.repository.rule(".", made)
+	return slices.ContainsFunc(c.teachersFiles(), func(file string) bool {
 		l := languageOf(file)
-		return l != nil && c.isTeachers(file) && (l.ID == p.language || byMake && l.knownToMake()) && (onlyStatus || c.builtIn(p, file))
+		inLanguage := l != nil && (l.ID == p.language || byMake && l.knownToMake())
+		return inLanguage && (t.input == "" && t.output == "" || byMake && strings.Contains(needs, withoutExtension(file)+"."))
 	})
-}
-
-// builtIn reports whether the Makefile's rule for a program names a file.
-func (c *converter) builtIn(p program, file string) bool {
-	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
-		for line := range strings.Lines(c.repository.text(name)) {
-			target, needs, _ := strings.Cut(line, ":")
-			if strings.TrimSpace(target) == p.keys["program"] && strings.Contains(needs, withoutExtension(file)+".") {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -22,7 +22,13 @@ func (c *converter) frameworkRun(folder, line string, scriptsLeft int) (chosen [
 	for _, s := range all {
 		words := texts(s.command())
 		found := c.repository.selections(folder, words)
-		if script := c.repository.npmScript(folder, words); script != "" && scriptsLeft > 0 {
+		script := c.repository.npmScript(folder, words)
+		if words[0] == "make" && len(words) == 2 && !isBuild(words) {
+			if needs, recipe := c.repository.rule(folder, words[1]); !c.repository.anyRuns(folder, needs) {
+				script = recipe
+			}
+		}
+		if script != "" && scriptsLeft > 0 {
 			found = c.frameworkRun(folder, script, scriptsLeft-1)
 		}
 		switch {

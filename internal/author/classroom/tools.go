@@ -27,6 +27,7 @@ type selection struct {
 type invocation struct {
 	*repository
 	folder  string
+	tool    string
 	args    []string            // those that are no options
 	options map[string][]string // the values of the options that choose tests
 }
@@ -55,6 +56,7 @@ var tools = []tool{
 	{`(npx |\S*/)?mocha`, "-g --grep", `--(recursive|exit|colors?)|(-R|--reporter)[= ]\w+|--`, script("mocha")},
 	{`node --test`, "--test-name-pattern", `--test-reporter[= ]\w+|--`, script("node")},
 	{`ctest`, "", `-V+|--(verbose|output-on-failure)|--test-dir \S+`, native},
+	{`(?:\./\S+|build/\S+)`, "", `-s|--success|--gtest_color=\w+|(-d|--durations|--use-colour) \w+`, testProgram},
 }
 
 // selections returns the tests that a command runs in a framework. It is empty for any other command.
@@ -65,7 +67,7 @@ func (r *repository) selections(folder string, words []string) []selection {
 		if start == "" {
 			continue
 		}
-		in, idle := invocation{r, folder, nil, map[string][]string{}}, regexp.MustCompile(`^(`+tool.idle+`) `)
+		in, idle := invocation{r, folder, words[0], nil, map[string][]string{}}, regexp.MustCompile(`^(`+tool.idle+`) `)
 		next := func(rest string) (word, after string) {
 			word, after, _ = strings.Cut(rest, " ")
 			return strings.ReplaceAll(word, "\x00", " "), after
@@ -323,6 +325,36 @@ func native(in invocation) []selection {
 	}), "", nil)
 }
 
+// testProgram is a built suite. Its source has its name, or is the only one that it could have.
+func testProgram(in invocation) []selection {
+	all := native(in)
+	if !isTest(in.tool) || path.Ext(in.tool) != "" {
+		return nil
+	} else if len(all) == 1 {
+		return all
+	}
+	return lists.Filter(all, func(s selection) bool { return fspath.Stem(s.file) == path.Base(in.tool) })
+}
+
+// rule returns what a Makefile says that a target needs, and the lines that make it.
+func (r *repository) rule(folder, target string) (needs, recipe string) {
+	rule := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(strings.ToValidUTF8(target, "?")) + `\s*:(.*)\n?((?:\t.*\n?)*)`)
+	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+		if found := rule.FindStringSubmatch(r.text(path.Join(folder, name))); found != nil {
+			return found[1], strings.ReplaceAll(found[2], "\t@", "\t")
+		}
+	}
+	return "", ""
+}
+
+// anyRuns reports whether one of some targets of make may do more than build, by starting a program that was built.
+func (r *repository) anyRuns(folder, targets string) bool {
+	return slices.ContainsFunc(strings.Fields(targets), func(target string) bool {
+		needs, recipe := r.rule(folder, target)
+		return runningTarget().MatchString(target) && !strings.Contains(recipe, "-o") && needs+recipe != ""
+	})
+}
+
 var vendored = text.Pattern(`(?i)(^|/)(googletest|gtest|catch2|third_?party|extern(al)?|vendor|_deps)[^/]*/`)
 
 var npmRun = text.Pattern(`^(npm|yarn|pnpm)( -s| --silent)? (?:run(?:-script)? )?(t|test|[\w:-]*test[\w:-]*)( |$)`)
@@ -339,7 +371,7 @@ func (r *repository) npmScript(folder string, words []string) string {
 	if start[3] == "t" {
 		script = project.Scripts["test"]
 	}
-	if script == "" || !fspath.Within(folder, ".") {
+	if script == "" {
 		return ""
 	}
 	own, passed, _ := strings.Cut(" "+line[len(start[0]):], " -- ")
