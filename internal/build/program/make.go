@@ -27,7 +27,7 @@ func findMake() (string, error) {
 
 func (h *Host) makePlan(ctx context.Context, w *Workspace, m *makefile, s *submission.Source, settings Settings) (*Plan, error) {
 	if w.Unbuilt {
-		return h.unbuiltPlan(ctx, w, s, settings)
+		return h.forCommands(ctx, w, s, settings)
 	}
 	tool, err := h.toolchain(ctx, w.Spec)
 	if err != nil {
