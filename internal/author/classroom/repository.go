@@ -149,7 +149,7 @@ func (r *repository) framework(file string) string {
 // suite lists the files that may hold unit tests.
 func (r *repository) suite() []string {
 	return lists.Filter(r.files, func(file string) bool {
-		return isTest(file) && isCode(file) && (r.framework(file) != "" || languageOf(file).traits.PackageTool == "npm")
+		return isTest(file) && isCode(file) && r.framework(file) != ""
 	})
 }
 
