@@ -131,13 +131,14 @@ var (
 	gradingFile = text.Pattern(`(?i)(^|[/_-])(auto)?(grade|grader|grading|check|checker|expected)([/._\d-]|$)`)
 )
 
-// isTeachers reports whether a file must replace the student's: a test, a build's rules, or a script or data that a command names.
+// isTeachers reports whether a file must replace the student's: a test, a library, a build's rules, or a script or data that a command names.
 func (c *converter) isTeachers(file string) bool {
 	l := languageOf(file)
-	isProgram := l != nil && !l.traits.LastResort || path.Ext(file) == ".jar"
-	isData := dataFile().MatchString(file) || l != nil
-	isGrading := gradingFile().MatchString(file) && (l == nil || l.traits.Script || !isProgram)
-	return isTest(file) || isGrading || buildFile().MatchString(file) || isData && !isProgram && slices.Contains(c.named, file)
+	isScript := path.Ext(file) == shellScript
+	isGrading := gradingFile().MatchString(file) && (l == nil || isScript || l.traits.Script)
+	isNamed := (isScript || dataFile().MatchString(file)) && slices.Contains(c.named, file)
+	isLibrary := path.Ext(file) == ".jar" && !strings.Contains(file, "wrapper") // a submission's own are ignored
+	return isTest(file) || isGrading || isNamed || isLibrary || buildFile().MatchString(file)
 }
 
 // teachersFiles are laid over each submission that the course's own commands run in.

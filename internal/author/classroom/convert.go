@@ -185,13 +185,15 @@ type start struct {
 	err error
 }
 
+var errFramework = errors.New("it runs a framework")
+
 // addAll converts each test. If one needs the whole project, they all run in it, as they did before.
 func (c *converter) addAll(ctx context.Context, tests []*test) {
 	c.pointed = slices.ContainsFunc(tests, func(t *test) bool { return t.points > 0 })
 	starts := lists.Map(tests, func(t *test) (s start) {
 		s.program, s.one, s.err = c.call(t)
 		if len(c.frameworkRun(".", t.run, mostScripts)) > 0 {
-			s.err = errors.New("it runs a framework")
+			s.err = errFramework
 		}
 		return s
 	})
@@ -206,8 +208,8 @@ func (c *converter) addAll(ctx context.Context, tests []*test) {
 	inProject := false
 	for i, t := range tests {
 		_, unusable := c.localLine(t.setup+"\n"+t.run, mostScripts)
-		isSuite := len(c.frameworkRun(".", t.run, mostScripts)) > 0
-		inProject = inProject || isSuite || starts[i].err != nil && unusable == nil && !onlyInstalls(t)
+		keepsCommand := starts[i].err != nil && unusable == nil && !onlyInstalls(t)
+		inProject = inProject || keepsCommand || errors.Is(starts[i].err, errFramework)
 	}
 	earlierBuild, _ := c.localLine(c.builds.line, mostScripts)
 	for i, t := range tests {
@@ -216,10 +218,10 @@ func (c *converter) addAll(ctx context.Context, tests []*test) {
 		}
 		c.AllTests, c.AllPoints = c.AllTests+1, c.AllPoints+t.points
 		var err error
-		if !inProject && starts[i].err == nil {
-			err = c.addStart(t, starts[i])
-		} else {
+		if inProject || starts[i].err != nil {
 			err = c.addToProject(ctx, t, earlierBuild)
+		} else {
+			err = c.addStart(t, starts[i])
 		}
 		if err != nil {
 			c.say(t, "is left out: %v", err)

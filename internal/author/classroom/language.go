@@ -9,16 +9,18 @@ import (
 	build "grader/internal/build/program"
 )
 
+const shellScript = ".sh"
+
 // language is a built-in one. The commands with which we build and run it show how others do.
 type language struct {
 	*build.Spec
 	traits *build.Builtin
 }
 
-// languages leaves out those of last resort: a script that a test runs is likelier the teacher's than the student's.
+// languages leaves out the shell: a script that a test runs is likelier the teacher's than the student's.
 func languages() (all []language) {
 	for spec, traits := range build.EachBuiltin {
-		if !traits.LastResort {
+		if !slices.Contains(spec.Extensions, shellScript) {
 			all = append(all, language{spec, traits})
 		}
 	}

@@ -14,14 +14,11 @@ import (
 
 var (
 	installer = text.Pattern(`^(?:python[\d.]* -m )?(pip|apt|npm|yarn|pnpm)(?:[\d.]*|-get)(?: -\S+)* (install|i|ci|update|upgrade|add)(?: |$)|^yarn$`)
-	building  = text.Pattern(`^(cmake|cargo build|go (build|mod)|(\S*/)?(mvnw?|gradlew?)( -\S+)*( (clean|compile|assemble))+$)`)
 )
 
 func isInstall(words []string) bool { return installer().MatchString(strings.Join(words, " ")) }
 
-func isBuild(words []string) bool {
-	return (&builds{made: map[string]program{}}).note(words) || building().MatchString(strings.Join(words, " "))
-}
+func isBuild(words []string) bool { return (&builds{made: map[string]program{}}).note(words) }
 
 // installs gathers what a course's commands install.
 type installs map[string][]string

@@ -43,10 +43,12 @@ func (b *builds) note(words []string) bool {
 			return true
 		}
 	}
-	return false
+	return projectBuild().MatchString(strings.Join(words, " "))
 }
 
 var (
+	projectBuild  = text.Pattern(`^(cmake|cargo build|go mod|(\S*/)?(mvnw?|gradlew?)( -\S+)*( (clean|compile|assemble))+( -\S+)*$)`)
+	projectRun    = text.Pattern(`^(?:\S*/)?(gradlew?|mvnw?|cargo)( -\S+| compile)* (run|exec:java)( -q| --(quiet|release|console=plain))*$`)
 	runningTarget = text.Pattern(`(?i)test|check|run|grade`)
 	testFile      = text.Pattern(`(^|[/._-])(?i:test(s|er)?)([/._\d-]|$)|\.spec$|[a-z]Test(s|er)?$|(^|/)Test[A-Z]`)
 )
@@ -88,6 +90,13 @@ func withoutExtension(file string) string {
 
 // starts returns the program that a command starts, and how many of its words do that: 0 if it starts none.
 func (b *builds) starts(words []string) (program, int) {
+	if found := projectRun().FindStringSubmatch(strings.Join(words, " ")); found != nil {
+		source := "*.java"
+		if found[1] == "cargo" {
+			source = "*.rs"
+		}
+		return program{name: "main", language: languageOf(source).ID, sources: []string{source}}, len(words)
+	}
 	if !strings.Contains(words[0], "/") {
 		for _, l := range languages() {
 			if p, length := l.starts(words); length > 0 {
@@ -98,7 +107,7 @@ func (b *builds) starts(words []string) (program, int) {
 		if p, ok := b.made[file]; ok {
 			return p, 1
 		}
-		if b.make && path.Ext(file) != ".sh" {
+		if b.make && path.Ext(file) != shellScript {
 			return program{name: withoutExtension(file), keys: map[string]any{"build": langfile.Make, "program": file}}, 1
 		}
 	}

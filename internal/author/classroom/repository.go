@@ -14,7 +14,6 @@ import (
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/judge/unittest"
-	"grader/internal/submission"
 	"grader/internal/submission/junk"
 	"grader/problems"
 )
@@ -25,7 +24,6 @@ const (
 	fiftyListing  = "tests.json"
 
 	mostFiles   = 10_000
-	largestCode = 4 << 20
 	starterCopy = "_starter" // in the stage only
 )
 
@@ -87,9 +85,7 @@ func (r *repository) has(file string) bool {
 
 // text is empty for a file that is not there.
 func (r *repository) text(file string) string {
-	data, _ := fspath.ReadAtMost(r.Open, file, largestCode)
-	data, _ = submission.RepairText(data)
-	return string(data)
+	return string(unittest.Project{FS: r}.Read(file).Data)
 }
 
 func (r *repository) survey() error {
@@ -143,7 +139,9 @@ func isTest(file string) bool {
 
 // framework names the one that a file is written for, or "".
 func (r *repository) framework(file string) string {
-	return unittest.Detect(submission.File{Path: file, Data: []byte(r.text(file))}, nil).Name
+	project := unittest.Project{FS: r}
+	f := project.Read(file)
+	return cmp.Or(unittest.Claimed(project, f), unittest.Detect(f, nil).Name)
 }
 
 // suite lists the files that may hold unit tests.
@@ -153,12 +151,12 @@ func (r *repository) suite() []string {
 	})
 }
 
-// language is that of most of some files. A script counts only where there is nothing else.
+// commonLanguage is that of most of some files. A script of the shell or of SQL counts only where there is nothing else.
 func commonLanguage(files []string) (id string) {
 	counts := map[string]int{}
 	for _, file := range files {
 		if l := languageOf(file); l != nil {
-			if counts[l.ID]++; !l.traits.LastResort {
+			if counts[l.ID]++; path.Ext(file) != shellScript && path.Ext(file) != ".sql" {
 				counts[l.ID] += mostFiles
 			}
 			if counts[l.ID] > counts[id] {

@@ -32,17 +32,23 @@ func (c *converter) frameworkRun(folder, line string, scriptsLeft int) (chosen [
 			found = c.frameworkRun(folder, script, scriptsLeft-1)
 		}
 		switch {
-		case s.piped:
+		case s.piped, slices.ContainsFunc(texts(s.words), mayChangeTests):
 			return nil
 		case len(found) > 0:
 			chosen = append(chosen, found...)
 		case words[0] == "cd" && len(words) == 2:
 			folder = path.Join(folder, words[1])
-		case !isInstall(words) && !isBuild(words) && !slices.Contains([]string{"chmod", "echo", "mkdir", "export"}, words[0]):
+		case !isInstall(words) && !isBuild(words) && !slices.Contains([]string{"chmod", "echo", "mkdir"}, words[0]):
 			return nil
 		}
 	}
 	return chosen
+}
+
+var usualVariable = text.Pattern(`^(CI|PYTHONPATH|NODE_OPTIONS|NODE_ENV)=`)
+
+func mayChangeTests(word string) bool {
+	return variable().MatchString(word) && !usualVariable().MatchString(word)
 }
 
 // fileOfTests is what a framework runs of one file.
@@ -90,7 +96,7 @@ func (c *converter) load(ctx context.Context, s selection, solution string) ([]p
 	if solution != "" {
 		draft.Reference = &problems.Program{Path: solution}
 	}
-	draft.Groups = []problems.Group{{Name: "cases", Points: 1, Cases: []problems.Case{entry(s, nil, nil)}}}
+	draft.Groups = []problems.Group{{Name: "cases", Points: 1, Cases: []problems.Case{entryFor(s, nil, nil)}}}
 	work, closeWork, err := c.openDraft(draft)
 	if err != nil {
 		if strings.Contains(err.Error(), "no test was found") || strings.Contains(err.Error(), "show no test framework") {
@@ -109,8 +115,8 @@ func (c *converter) load(ctx context.Context, s selection, solution string) ([]p
 	return cases, ctx.Err()
 }
 
-// entry names a file of tests, with some further keys.
-func entry(s selection, cases []problems.Case, more []problems.Field) problems.Case {
+// entryFor names a file of tests, with some further keys.
+func entryFor(s selection, cases []problems.Case, more []problems.Field) problems.Case {
 	e := spec.Entry{Fields: append([]problems.Field{{Key: "tests", Value: s.file}, {Key: "framework", Value: s.framework}}, more...)}
 	if len(cases) == 0 {
 		return problems.Case{Own: problems.Own{Data: e}}
@@ -142,7 +148,7 @@ func (c *converter) addSuite(ctx context.Context, t *test, chosen []selection) e
 			if s.framework == c.repository.framework(s.file) {
 				s.framework = ""
 			}
-			g.Cases = append(g.Cases, entry(s, taken, f.keysFor(taken)))
+			g.Cases = append(g.Cases, entryFor(s, taken, f.keysFor(taken)))
 			c.project.allow(taken[0].Unit.Suite.Framework().Language)
 		}
 	}

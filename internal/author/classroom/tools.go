@@ -42,11 +42,16 @@ type tool struct {
 
 var tools = []tool{
 	{`(python[\d.]* -m )?py\.?test(-?3)?`, "-k",
-		`-[qvsxl]+|-r\w+|--(verbose|quiet|disable-warnings|no-header|exitfirst)|--(tb|color|maxfail|junit-?xml|durations)[= ]\S+|-p no:\w+`, pytest},
+		`-[qvsxl]+|-r\w+|--(verbose|quiet|disable-warnings|no-header|exitfirst)|--(tb|color|maxfail|junit-?xml|durations)[= ]\S+|` +
+			`-p no:\w+|--capture=\w+|-W ignore\S*|--cov(-report)?(=\S+)?`, pytest},
+	{`python[\d.]* -m doctest`, "", `-v`, func(in invocation) []selection {
+		return each(in.args, "-", func(file string) []selection { return whole(in.below(file, "-"), "doctest", nil) })
+	}},
 	{`python[\d.]* -m unittest( discover)?`, "-s -p -k", `-[vqbf]+|--(verbose|quiet|buffer|failfast)`, pythonUnittest},
 	{`python[\d.]*`, "", `-[uvB]`, unittestScript},
-	{`(\S*/|bash |sh )?mvnw?`, "-Dtest -f --file", `-[BqeUV]|-ntp|--(batch-mode|quiet|no-transfer-progress)|clean|compile`, maven},
-	{`(\S*/|bash |sh )?gradlew?`, "--tests -p", `-[iq]|--(info|quiet|no-daemon|stacktrace|rerun-tasks|console=\w+)|clean`, gradle},
+	{`(\S*/|bash |sh )?mvnw?`, "-Dtest -f --file", `-[BqeUV]|-ntp|--(batch-mode|quiet|no-transfer-progress)|clean|compile|-D\S*failIfNo\w*Tests=\w+`, maven},
+	{`(\S*/|bash |sh )?gradlew?`, "--tests -p",
+		`-[iq]|--(info|quiet|no-daemon|stacktrace|rerun-tasks|continue|console[= ]\w+)|clean(Test)?`, gradle},
 	{`java (-cp \S+ |-classpath \S+ )?org\.junit\.runner\.JUnitCore`, "", ``, junitCore},
 	{`java -jar \S*junit-platform-console\S*( execute)?`, "-c --select-class", `(-cp|--class-?path)[= ]\S+|--scan-class-?path|--details[= ]\w+`, junitCore},
 	{`go test`, "-run", `-v|-cover|-(count|timeout)[= ]\S+`, goTest},

@@ -1,7 +1,9 @@
 package classroom
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path"
@@ -12,6 +14,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"grader/cases"
 	"grader/internal/author/spec"
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
@@ -57,6 +60,37 @@ func (c *converter) checkNeeds(ctx context.Context) error {
 	return nil
 }
 
+// trial is what one program did on an exercise.
+type trial struct {
+	passed, failed, untried []string
+	score, most             float64
+	failure, trouble        string // the first of each
+}
+
+func (c *converter) judge(ctx context.Context, suite *cases.Suite, files []submission.File) (t trial, err error) {
+	source, err := submission.FromFiles("the code", files)
+	if err != nil {
+		return t, err
+	}
+	result, err := runner.Judge(ctx, suite, source, runner.Options{NoExplain: true})
+	if err != nil {
+		return t, err
+	}
+	t.score, t.most = *cmp.Or(result.Score, new(0.0)), result.MaxScore
+	for _, one := range result.Cases {
+		notRun := one.Verdict == runner.Skip && result.Verdict != runner.CE
+		switch why := strings.TrimSpace(one.Message + " " + one.StaffMessage); {
+		case one.Verdict == runner.AC:
+			t.passed = append(t.passed, one.Name)
+		case one.Verdict == runner.JE || one.Verdict == runner.TLE || one.Hold != "" || notRun:
+			t.untried, t.trouble = append(t.untried, one.Name), cmp.Or(t.trouble, result.Message, one.Hold, why)
+		default:
+			t.failed, t.failure = append(t.failed, one.Name), cmp.Or(t.failure, why, result.Message, result.BuildLog)
+		}
+	}
+	return t, nil
+}
+
 // try runs the repository's own code and an empty program on an exercise, and says what they earn.
 func (c *converter) try(ctx context.Context, e *exercise) error {
 	draft := c.draft(e, true)
@@ -66,62 +100,42 @@ func (c *converter) try(ctx context.Context, e *exercise) error {
 		return fmt.Errorf("the problem would not load: %s", c.withoutStage(err.Error()))
 	}
 	defer closeWork()
-	r, of := c.repository, ""
-	if len(c.exercises) > 1 {
+	r, total, of := c.repository, len(work.Suites[0].Cases()), ""
+	if c.Cases += total; len(c.exercises) > 1 {
 		of = " of " + e.name
 	}
-	judge := func(who string, files []submission.File) (passed, failed []string) {
-		source, err := submission.FromFiles("work", files)
-		var result *runner.Result
-		if err == nil {
-			result, err = runner.Judge(ctx, work.Suites[0], source, runner.Options{NoExplain: true})
-		}
-		if err != nil {
+	run := func(who string, files []submission.File) trial {
+		t, err := c.judge(ctx, work.Suites[0], files)
+		if _, refused := errors.AsType[*submission.UnusableError](err); err != nil && (!refused || who != anEmptyProgram) {
 			c.note("%s%s could not be tried: %s", who, of, c.withoutStage(err.Error()))
-			return nil, nil
+		} else if len(t.untried) > 0 && c.isNew(of+t.trouble) {
+			c.note("%s%s could not be tried on %s: %s", who, of, some(t.untried, total), c.withoutStage(t.trouble))
 		}
-		var untried []string
-		why := result.Message
-		for _, one := range result.Cases {
-			switch {
-			case one.Verdict == runner.AC:
-				passed = append(passed, one.Name)
-			case one.Verdict == runner.JE || one.Verdict == runner.TLE || one.Verdict == runner.Skip && result.Verdict != runner.CE:
-				if untried = append(untried, one.Name); why == "" {
-					why = one.Message + " " + one.StaffMessage
-				}
-			default:
-				failed = append(failed, one.Name)
-			}
+		if len(t.passed) > 0 && who != theSolution {
+			c.note("%s%s passes %s, for %.10g of %.10g points", who, of, some(t.passed, total), t.score, t.most)
 		}
-		if len(untried) > 0 {
-			c.note("%s%s could not be tried on %s: %s", who, of, some(untried, len(result.Cases)), c.withoutStage(why))
-		}
-		return passed, failed
-	}
-	total := len(work.Suites[0].Cases())
-	c.Cases += total
-	report := func(who, verb string, names []string, advice string) {
-		if len(names) > 0 {
-			c.note("%s%s %s %s; %s", who, of, verb, some(names, total), advice)
-		}
+		return t
 	}
 	starter := c.filesFor(e, r.starter, r.starterFiles())
 	if !e.isIn(starter) {
 		starter = nil
 	}
+	var best trial
 	if slices.ContainsFunc(starter, c.isWork) {
-		passed, _ := judge("the starter code", starter)
-		report("the starter code", "passes", passed, "unless it is a solution, students get that for nothing")
+		best = run("the starter code", starter)
 	}
-	passed, _ := judge("an empty program", c.emptied(e, starter))
-	report("an empty program", "passes", passed, "students get that for nothing")
+	run(anEmptyProgram, c.emptied(e, starter))
 	if r.solution != "" {
-		_, failed := judge("the solution", c.filesFor(e, r.solution, r.answers))
-		report("the solution", "fails", failed, "mend it or the tests, or those who fail there get no grade")
+		if best = run(theSolution, c.filesFor(e, r.solution, r.answers)); len(best.failed) > 0 {
+			c.note("%s%s fails %s, so those who fail there get no grade: %s", theSolution, of, some(best.failed, total), c.withoutStage(best.failure))
+		}
+	} else if len(c.commands) > 0 && len(best.passed) == 0 {
+		c.note("no code is known to pass a kept command here, so try a solution before you grade")
 	}
 	return ctx.Err()
 }
+
+const anEmptyProgram, theSolution = "an empty program", "the solution"
 
 func some(names []string, total int) string {
 	if len(names) == total {
@@ -148,8 +162,11 @@ func (c *converter) filesFor(e *exercise, folder string, all []string) (files []
 // isIn is false for a folder that only lists the tests, and has no program where they expect one.
 func (e *exercise) isIn(files []submission.File) bool {
 	return len(e.sources) == 0 || slices.ContainsFunc(files, func(f submission.File) bool {
-		isElsewhere := languageOf(f.Path) != nil && languageOf(f.Path).traits.ClassPath && path.Base(f.Path) == e.sources[0]
-		return isElsewhere || doublestar.MatchUnvalidated(e.sources[0], f.Path)
+		l, source := languageOf(f.Path), e.sources[0]
+		if l != nil && !l.traits.Script { // a build finds its sources in any folder
+			source = "**/" + source
+		}
+		return doublestar.MatchUnvalidated(source, f.Path)
 	})
 }
 
