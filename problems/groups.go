@@ -9,6 +9,7 @@ import (
 
 	"grader/internal/base/suggest"
 	"grader/internal/base/yamlfile"
+	"grader/internal/build/langfile"
 )
 
 const (
@@ -20,6 +21,9 @@ func (l *loader) groups(root yamlfile.Value) {
 	groups, cases := l.top.Get("groups"), l.top.Get("cases")
 	shared := Case{Raw: l.top.Get("raw").Bool(false), Given: l.given(l.top.Get("given"), nil)}
 	l.prompts(l.top.Get("prompts"), &shared)
+	for _, language := range l.p.Languages {
+		shared.Builds = shared.Builds || language.Keys["build"] == langfile.None
+	}
 	shared.Memcheck = memcheck(l.top.Get("memcheck"), "")
 	giveUp := giveUpAfter(l.top.Get("give_up_after"), 0)
 	if groups.Present() && cases.Present() {

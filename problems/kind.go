@@ -147,7 +147,7 @@ func (c *Case) TakesInput() bool {
 
 // Runs reports whether the case starts the submission, which a rule or a linter does not.
 func (c *Case) Runs() bool {
-	return !c.Traits().ReadsSource && (c.Command == "" || strings.Contains(c.Command, "PROGRAM"))
+	return !c.Traits().ReadsSource && (c.Command == "" || c.Builds || strings.Contains(c.Command, "PROGRAM"))
 }
 
 func problemKeys() []string {

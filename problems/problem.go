@@ -232,6 +232,7 @@ type Case struct {
 
 	Args    []string `digest:"Case.Args"`
 	Command string   `digest:"Case.Command"` // a line of sh that is run in place of the program
+	Builds  bool     `digest:"Case.Builds"`  // under build: none, the command builds and starts the submission in its own way
 	Given   []Given  `digest:"Case.Given"`
 
 	IgnorePrompts bool `digest:"Case.IgnorePrompts"` // what a program prints to ask for input is no part of its output
