@@ -19,7 +19,7 @@ func TestEachFormatKeepsItsMeaning(t *testing.T) {
 	}{
 		{fiftyListing, fifty, []string{"time: 10s", "points: 5\n    hidden: true", "1 2", `{regex: "^3$"}`, "exit: any", "exit: 2"}},
 		{fiftyListing, "\ufeff[{\"type\": \"io\", \"run\": \"python3 a.py\",\r\n\"expected\": \"3\", \"comparison\": \"exact\", \"timeout\": 2}]",
-			[]string{"time: 2s", "compare: trimmed", "answer: |\n        3"}},
+			[]string{"time: 2s", "compare: trimmed", "answer: |\n      3"}},
 		{usualListing, `{"version": 2, "tests": [{"run": "python a.py", "expect": {"a": 3}, "timeout": 2}]}`,
 			[]string{`the key "version" is not known`, `autograding.json:1: the key "expect" is not known`, "time: 2m0s"}},
 		{usualListing, `{"tests": [{"run": "gcc a.c", "points": 1}, {"run": "./a.out", "output": "3", "points": 2}]}`,

@@ -68,7 +68,7 @@ func TestNeedsAreWhatNoFrameworkBrings(t *testing.T) {
 		{"a.py", "", "python -m pip install numpy==1.2; sudo apt-get -y install -q cmake gcc", "[cmake] [pip[numpy==1.2]]"},
 		{"web/package.json", `{"devDependencies": {"jest": "29"}}`, "npm ci", "[] [npm[web/package.json]]"},
 		{"pom.xml", pom, "", "[] []"},
-		{"pom.xml", pom + "<dependency><groupId>g</groupId><artifactId>gson</artifactId></dependency>", "", "[] [maven[pom.xml]]"},
+		{"pom.xml", "<project>" + pom + "<dependency><artifactId>gson</artifactId></dependency></project>", "", "[] [maven[pom.xml]]"},
 	} {
 		in := installs{}
 		in.note(c.line)

@@ -30,7 +30,8 @@ func TestAFrameworksStepsKeepTheirTestsAndPoints(t *testing.T) {
 	testkit.Slow(t)
 	dir := listed(t, entry{"name": "zero", "run": "python -m unittest test_add.Add.test_zero", "points": 1},
 		entry{"name": "all", "run": "python test_add.py", "points": 4})
-	dir.Write(testkit.Files{"repo/test_add.py": addTests, "repo/add.py": "def add(a, b): return 0", "s/add.py": "def add(a, b): return a + b"})
+	dir.Write(testkit.Files{"repo/test_add.py": addTests + "if __name__ == '__main__': unittest.main()\n",
+		"repo/add.py": "def add(a, b): return 0", "s/add.py": "def add(a, b): return a + b"})
 	if said := wantSaid(t, dir, "the starter code passes 2 of 3 cases"); strings.Contains(said, "an empty program") {
 		t.Error(said)
 	}
