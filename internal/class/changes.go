@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
 	"grader/internal/base/text"
-	"grader/internal/class/outdir"
 	"grader/internal/class/results"
 	"grader/runner"
 )
@@ -35,18 +35,21 @@ func gradeText(s *results.Student) string {
 
 // changes compares the sheet with the results.json that it is about to replace.
 func (s *sheet) changes(ctx context.Context) ([]Change, error) {
-	earlier, students, err := results.Read(s.dir.Path(outdir.Results))
-	if errors.Is(err, fs.ErrNotExist) {
+	if errors.Is(s.earlierErr, fs.ErrNotExist) {
 		return nil, nil
-	} else if err != nil {
-		return nil, err
+	} else if s.earlierErr != nil {
+		return nil, s.earlierErr
 	}
-	unseen := map[string]*row{}
+	earlier, replaced, unseen := s.earlier.Class, maps.Clone(s.earlier.Lines), map[string]*row{}
 	for _, r := range s.rows {
-		unseen[r.ID] = r
+		if _, same := replaced[r.sum]; !same {
+			unseen[r.ID] = r
+		}
+		delete(replaced, r.sum)
 	}
 	var changes []Change
-	for was, err := range students {
+	for _, line := range replaced {
+		was, _, err := s.earlier.Student(line)
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}

@@ -118,6 +118,7 @@ type run struct {
 	decisions  *decisions.File
 	members    []*member
 	book       *marks.Book
+	entries    map[string]entry // those of the last run that may be carried over, by their members' keys
 }
 
 // Grade judges a class and writes its reports. There is a suite for each part of the assignment, all on one host.
@@ -155,7 +156,7 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	if r.book, err = r.openBook(ctx, dir, r.class, r.members, nil); err != nil {
 		return nil, err
 	}
-	work := r.workKey(ctx)
+	work := r.workKeys(ctx)
 	if summary := r.unchanged(ctx, dir, work); summary != nil {
 		return summary, nil
 	}
@@ -165,9 +166,9 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 	return r.judgeAndPublish(ctx, dir, work)
 }
 
-func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work string) (*Summary, error) {
+func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work keys) (*Summary, error) {
 	planned, gradebook := r.classDigest(), r.gradebook
-	sheet, err := newSheet(dir, r.class, r.book)
+	sheet, err := newSheet(ctx, dir, r.class, r.book)
 	if err != nil {
 		return nil, err
 	}
@@ -189,8 +190,10 @@ func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work string)
 		return summary, err
 	}
 	summary.Ran, summary.Reused = int(progress.ran.Load()), int(progress.reused.Load())
-	// What holds a grade may be mended out of our sight, and a submission may have been replaced since its key was taken.
-	if !progress.unkept.Load() && summary.Counts.Held == 0 && r.class.Inputs.Class == planned {
+	if progress.unkept.Load() || summary.Counts.Held > 0 { // what holds a grade may be mended out of our sight
+		work.Whole = ""
+	}
+	if !progress.storeFailed && r.class.Inputs.Class == planned { // a submission may have been replaced since its key was taken
 		r.leaveReceipt(ctx, dir, work, *summary)
 	}
 	return summary, nil
@@ -267,15 +270,13 @@ func (r *run) judgeWithStore(ctx context.Context, path string, to *sheet) (*Prog
 			"a folder on a local disk avoids that", r.Folder, outcomes.Unavailable))
 	}
 	progress := r.judgeAll(ctx, fail, outcomes, to)
-	if ctx.Err() == nil {
+	if ctx.Err() == nil && !progress.carried.Load() {
 		outcomes.Prune()
 	}
 	if err := outcomes.Close(); err != nil {
 		fail(err)
 	}
-	if outcomes.Unavailable != nil || outcomes.Damaged() || outcomes.Incomplete() {
-		progress.unkept.Store(true)
-	}
+	progress.storeFailed = outcomes.Unavailable != nil || outcomes.Damaged() || outcomes.Incomplete()
 	if outcomes.Damaged() {
 		r.warn(path + " was damaged, so what it had lost was judged again")
 	}

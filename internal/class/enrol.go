@@ -29,6 +29,8 @@ type member struct {
 	team       string // see results.Student
 	returnAs   string
 	files      string // their digest, once read
+	key        string // see workKeys
+	entry      entry  // for the receipt, once graded
 }
 
 func memberOf(s *intake.Submission) *member {

@@ -122,7 +122,7 @@ func (s *sheet) holdSuspect() error {
 		student.Status, student.Score, student.Earned, student.Reason = results.Held, nil, nil, joinReasons(reasons...)
 		dropLatePenalty(student)
 		s.dir.Unstage(student.Feedback)
-		if err := s.put(r, student); err != nil {
+		if err := s.put(r, student, nil); err != nil {
 			return err
 		}
 	}

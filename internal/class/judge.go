@@ -100,9 +100,9 @@ func (j *judge) judgeOnce(ctx context.Context, source *submission.Source, t *stu
 		return nil, err
 	}
 	if added > 0 || result.Verdict == runner.JE {
-		t.progress.ran.Add(1)
+		t.ran++
 	} else {
-		t.progress.reused.Add(1)
+		t.reused++
 	}
 	j.hints.Annotate(ctx, result)
 	return result, nil

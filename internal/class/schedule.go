@@ -15,7 +15,9 @@ type Progress struct {
 	casesEach       int
 	finished, cases atomic.Int64
 	ran, reused     atomic.Int64
-	unkept          atomic.Bool // the store lacks some outcome, which the next run must try again
+	carried         atomic.Bool // someone's entry was carried over, so the store has not met their programs
+	unkept          atomic.Bool // the store lacks a student's outcome, which the next run must try again
+	storeFailed     bool        // it may lack anyone's
 }
 
 // Finished counts the students who are done.
@@ -59,13 +61,25 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 			queue[i].identify()
 			return
 		}
-		student := r.grade(ctx, queue[i], &studentRun{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress})
+		m, t := queue[i], &studentRun{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress}
+		student, line := r.carryOver(m, t, to.earlier)
+		if student == nil {
+			student = r.grade(ctx, m, t)
+		}
 		if ctx.Err() != nil {
 			return
 		}
-		if err := to.add(student); err != nil {
+		sum, err := to.add(student, line)
+		if err != nil {
 			abort(err)
 		}
+		if t.unkept {
+			progress.unkept.Store(true)
+		} else {
+			m.entry = entry{Line: sum, Programs: t.ran + t.reused}
+		}
+		progress.ran.Add(int64(t.ran))
+		progress.reused.Add(int64(t.reused))
 		progress.finished.Add(1)
 	})
 	return progress
@@ -77,11 +91,14 @@ func (r *run) inShard(m *member) bool {
 
 // studentRun is what judging one student needs.
 type studentRun struct {
-	onlyPlan bool // see workKey
+	onlyPlan bool // see workKeys
 	outcomes *store.Store
 	jobs     int
 	progress *Progress
 	counted  int // of the student's cases
+
+	ran, reused int
+	unkept      bool
 }
 
 // advance counts no further than one attempt's cases.

@@ -3,7 +3,6 @@ package class
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"sync"
 
 	"grader/internal/base/atomicfile"
+	"grader/internal/base/digest"
 	"grader/internal/base/fspath"
 	"grader/internal/base/parallel"
 	"grader/internal/base/rounding"
@@ -33,6 +33,9 @@ type sheet struct {
 	book  *marks.Book
 	spool *os.File // each student's line of results.json
 
+	earlier    *results.Index // the results.json that is to be replaced
+	earlierErr error
+
 	mu        sync.Mutex
 	size      int64
 	rows      []*row
@@ -49,30 +52,36 @@ type row struct {
 	verdicts        []runner.Verdict
 	code            similar.Student // unless the search for similar work is off
 	acceptable      bool            // a result is held, and keeps what it earned
-	offset          int64
-	length          int
+	line            results.Span    // in the spool
+	sum             string          // of the line
 }
 
-func newSheet(dir *outdir.Dir, class *results.Class, book *marks.Book) (*sheet, error) {
+func newSheet(ctx context.Context, dir *outdir.Dir, class *results.Class, book *marks.Book) (*sheet, error) {
 	spool, err := dir.Scratch()
 	s := &sheet{dir: dir, class: class, book: book, spool: spool, notices: notices{}}
 	for _, p := range class.Problems {
 		s.tallies = append(s.tallies, make([]tally, len(p.Cases)))
 		s.languages = append(s.languages, map[string]languageTally{})
 	}
+	if err == nil {
+		s.earlier, s.earlierErr = results.OpenIndex(ctx, dir.Path(outdir.Results))
+	}
 	return s, err
 }
 
-func (s *sheet) close() { _ = s.spool.Close() }
+func (s *sheet) close() {
+	_ = s.spool.Close()
+	s.earlier.Close()
+}
 
-// add is safe for concurrent use.
-func (s *sheet) add(student *results.Student) error {
+// add returns the digest of the student's line, which may be given if it is at hand. It is safe for concurrent use.
+func (s *sheet) add(student *results.Student, line []byte) (string, error) {
 	r := &row{}
 	if s.seeksSimilar() {
 		r.code = similar.NewStudent(student)
 	}
-	if err := s.put(r, student); err != nil {
-		return err
+	if err := s.put(r, student, line); err != nil {
+		return "", err
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -89,14 +98,15 @@ func (s *sheet) add(student *results.Student) error {
 			s.tallies[i][k].add(r, result, &result.Cases[k])
 		}
 	}
-	return nil
+	return r.sum, nil
 }
 
 // put writes a student's line and feedback, and fills in their row.
-func (s *sheet) put(r *row, student *results.Student) error {
-	line, err := results.Encode(student)
-	if err != nil {
-		return err
+func (s *sheet) put(r *row, student *results.Student, line []byte) (err error) {
+	if line == nil {
+		if line, err = results.Encode(student); err != nil {
+			return err
+		}
 	}
 	feedback, err := feedbackFor(s.class, student)
 	if err == nil {
@@ -105,7 +115,7 @@ func (s *sheet) put(r *row, student *results.Student) error {
 	if err != nil {
 		return err
 	}
-	*r = row{Student: *student, code: r.code, length: len(line)}
+	*r = row{Student: *student, code: r.code, sum: digest.Bytes(line)}
 	r.Results, r.Notes, r.Sources, r.OtherSources = nil, nil, nil, nil
 	for i, result := range student.Results {
 		r.points, r.verdicts = append(r.points, student.Points(s.class, i)), append(r.verdicts, result.Verdict)
@@ -117,23 +127,17 @@ func (s *sheet) put(r *row, student *results.Student) error {
 	if _, err := s.spool.WriteAt(line, s.size); err != nil {
 		return atomicfile.CannotWrite(s.dir.Path(outdir.Results), err)
 	}
-	r.offset, s.size = s.size, s.size+int64(len(line))
+	r.line = results.Span{Offset: s.size, Length: len(line)}
+	s.size += int64(len(line))
 	return nil
 }
 
-func (s *sheet) line(r *row) ([]byte, error) {
-	line := make([]byte, r.length)
-	_, err := s.spool.ReadAt(line, r.offset)
-	return line, err
-}
-
 func (s *sheet) student(r *row) (*results.Student, error) {
-	student := new(results.Student)
-	line, err := s.line(r)
-	if err == nil {
-		err = json.Unmarshal(line, student)
+	line, err := r.line.In(s.spool)
+	if err != nil {
+		return nil, err
 	}
-	return student, err
+	return results.Decode(s.class, line)
 }
 
 func (s *sheet) students(ctx context.Context) results.Students {
@@ -201,7 +205,7 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx), alike) })
 	// results.json is replaced last, so if a run is killed before then, the next one reports the same changes.
 	resultsChanged := stage(outdir.Results, func(w io.Writer) error {
-		return results.Write(w, s.class, func(i int) ([]byte, error) { return s.line(s.rows[i]) })
+		return results.Write(w, s.class, func(i int) ([]byte, error) { return s.rows[i].line.In(s.spool) })
 	})
 	if resultsChanged {
 		changes, err := s.changes(ctx)

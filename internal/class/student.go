@@ -53,7 +53,7 @@ func (r *run) judgeWork(ctx context.Context, m *member, t *studentRun) *results.
 	}
 	s.Results = r.judgeParts(ctx, m, s, t)
 	if slices.ContainsFunc(s.Results, func(result *runner.Result) bool { return result.Verdict == runner.JE }) {
-		t.progress.unkept.Store(true)
+		t.unkept = true
 	}
 	return s
 }

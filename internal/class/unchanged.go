@@ -20,20 +20,35 @@ import (
 	"grader/runner"
 )
 
-// receipt lets a run that would write the same reports again leave them be. The reports follow from the
-// two keys and the store, as long as the store has every outcome; a run that could not keep one leaves no receipt.
+// receipt lets the next run keep each student's entry that it would only make again, and all the reports if none differs.
+// An entry follows from the keys and the store, as long as the store has every outcome of the student's.
 type receipt struct {
-	Work    string   `json:"work"`  // see workKey
-	Tests   string   `json:"tests"` // see testsKey
-	Summary *Summary `json:"summary"`
+	Work    keys             `json:"keys"`
+	Tests   string           `json:"tests"` // see testsKey
+	Entries map[string]entry `json:"entries"`
+	Summary *Summary         `json:"summary"`
 }
 
-// unchanged returns the last run's summary if this one would only repeat it, and otherwise nil.
-func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work string) *Summary {
+// keys cover all that a run is given but its tests, and are empty when that cannot be told.
+type keys struct {
+	Shared string `json:"shared"` // what bears on every student
+	Whole  string `json:"whole"`
+}
+
+// entry is what became of a member.
+type entry struct {
+	Line     string `json:"line"` // the digest of their line of results.json
+	Programs int    `json:"programs"`
+}
+
+// unchanged returns the last run's summary if this one would only repeat it. Otherwise it notes the entries that still hold.
+func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work keys) *Summary {
 	var last receipt
-	found := dir.ReadReceipt(&last)
-	sameWork := found != nil && work != "" && last.Work == work
-	if r.Fresh || !sameWork || last.Tests != r.testsKey(ctx) || !dir.Holds(ctx, found) {
+	if r.Fresh || work.Shared == "" || !dir.ReadReceipt(&last) || last.Work.Shared != work.Shared || last.Tests != r.testsKey(ctx) {
+		return nil
+	}
+	r.entries = last.Entries
+	if last.Work != work || !dir.IsAsWritten(ctx) {
 		return nil
 	}
 	class, _, err := results.Read(dir.Path(outdir.Results))
@@ -47,18 +62,43 @@ func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work string) *Summ
 	return last.Summary
 }
 
-// leaveReceipt keeps the summary that a repeat of this run would give.
-func (r *run) leaveReceipt(ctx context.Context, dir *outdir.Dir, work string, summary Summary) {
-	if tests := r.testsKey(ctx); work != "" && tests != "" {
-		summary.Changes, summary.Ran, summary.Reused = nil, 0, summary.Ran+summary.Reused
-		dir.LeaveReceipt(receipt{work, tests, &summary})
+// carryOver returns a member's entry and line from the last run, or nil if they must be graded.
+func (r *run) carryOver(m *member, t *studentRun, earlier *results.Index) (*results.Student, []byte) {
+	last := r.entries[m.key]
+	at, found := earlier.Lines[last.Line]
+	if !found {
+		return nil, nil
 	}
+	student, line, err := earlier.Student(at)
+	if err != nil {
+		return nil, nil
+	}
+	t.reused = last.Programs
+	t.advance(t.progress.casesEach)
+	t.progress.carried.Store(true)
+	return student, line
 }
 
-// workKey covers all that a run is given but its tests, and is empty when that cannot be told. It grades every
-// member with planned in place of judging, so whatever else comes to bear on a student's entry is covered too.
-func (r *run) workKey(ctx context.Context) string {
-	entries := make([]string, len(r.members))
+// leaveReceipt keeps the entries, and the summary that a repeat of this run would give.
+func (r *run) leaveReceipt(ctx context.Context, dir *outdir.Dir, work keys, summary Summary) {
+	tests := r.testsKey(ctx)
+	if work.Shared == "" || tests == "" {
+		return
+	}
+	entries := map[string]entry{}
+	for _, m := range r.members {
+		if m.entry.Line != "" {
+			entries[m.key] = m.entry
+		}
+	}
+	summary.Changes, summary.Ran, summary.Reused = nil, 0, summary.Ran+summary.Reused
+	dir.LeaveReceipt(receipt{work, tests, entries, &summary})
+}
+
+// workKeys also gives each member a key. It grades them with planned in place of judging, so whatever else comes to bear
+// on a student's entry is covered too.
+func (r *run) workKeys(ctx context.Context) keys {
+	own := make([]string, len(r.members))
 	err := parallel.Try(ctx, r.judges[0].suite.Jury.Jobs(), len(r.members), func(ctx context.Context, i int) error {
 		m := r.members[i]
 		if !r.inShard(m) {
@@ -66,29 +106,33 @@ func (r *run) workKey(ctx context.Context) string {
 			return nil
 		}
 		line, err := results.Encode(r.grade(ctx, m, &studentRun{onlyPlan: true, progress: &Progress{}}))
-		entries[i] = digest.Bytes(line)
+		m.key = digest.Of(digest.Bytes(line), m.files)
+		own[i] = m.key
 		return err
 	})
 	if err != nil {
-		return ""
+		return keys{}
 	}
 	self, err := digest.Stream(openSelf)
 	if err != nil {
-		return ""
+		return keys{}
 	}
 	options, err := digest.Fields{Skip: []string{"Output.Notify", "Options.Watch", "Options.Fresh"}}.Set(r.Options)
 	if err != nil {
-		return ""
+		return keys{}
 	}
-	parts := []any{self, options, text.Stated(), r.class, r.gradebook, r.classDigest(), entries}
+	head := *r.class
+	head.Inputs.Collection, head.Looks = "", nil // these change as students hand in
+	shared := []any{self, options, text.Stated(), head}
+	for _, j := range r.judges {
+		shared = append(shared, j.listedKey(ctx))
+	}
+	whole := []any{shared, r.class, r.gradebook, r.classDigest(), own}
 	if r.Shard != nil {
 		terms, _ := r.terms() // the run itself reports a failure
-		parts = append(parts, terms)
+		whole = append(whole, terms)
 	}
-	for _, j := range r.judges {
-		parts = append(parts, j.listedKey(ctx))
-	}
-	return digest.Of(parts...)
+	return keys{Shared: digest.Of(shared...), Whole: digest.Of(whole...)}
 }
 
 func openSelf() (io.ReadCloser, error) {

@@ -97,3 +97,25 @@ func TestAnOutcomeThatIsNotStoredIsTriedAgain(t *testing.T) {
 	grade(dir).Want(3, "Ran 2 programs")
 	grade(dir).Want(3, "Ran 1 program")
 }
+
+func TestCarriedEntriesAreThoseOfAWholeRegrade(t *testing.T) {
+	t.Parallel()
+	lacks := testkit.Script(`echo "ModuleNotFoundError: No module named 'numpy'" >&2; exit 1`)
+	dir := classroom(t, testkit.Files{"class/ann.sh": adds, "class/ben.sh": multiplies, "class/cat.sh": multiplies, "class/dan.sh": lacks})
+	grade(dir).Want(3, "Ran 3 programs")
+	dir.Write(testkit.Files{"class/ann.sh": multiplies}) // now all agree on another answer
+	grade(dir).Want(3, "ben: 20 -> held")
+	dir.Write(testkit.Files{"class/ann.sh": adds})
+	grade(dir).Want(3, "ben: held -> 20")
+	dir.Shell("mv class/cat.sh class/eve.sh").Want(0)
+	grade(dir).Want(3, "cat: 20 -> absent", "eve: absent -> 20")
+	dir.Shell(`sed '/"student":"ben"/s/"score":20/"score":99/' out/results.json > new && mv new out/results.json`).Want(0)
+	grade(dir).Want(3, "ben: 99 -> 20")
+	dir.Shell("rm class/dan.sh").Want(0)
+	grade(dir).Want(0, "Ran 0 programs; 3 needed no run")
+
+	carried := reports(dir, "out")
+	testkit.Must(t, os.Remove(dir.Join("out/.grader/receipt.json")))
+	grade(dir).Want(0, "Ran 0 programs; 3 needed no run")
+	wantSame(t, carried, reports(dir, "out"))
+}

@@ -16,8 +16,8 @@ import (
 
 const receiptFile = private + "/receipt.json"
 
-// Receipt is a run's note to the next one. It holds only while the reports and the store are as that run left them.
-type Receipt struct {
+// receipt is a run's note to the next one. It holds only while the store is as that run left it.
+type receipt struct {
 	Note json.RawMessage `json:"note"`
 	Seal string          `json:"seal"`
 }
@@ -32,26 +32,23 @@ func (d *Dir) LeaveReceipt(note any) {
 	if err != nil {
 		return
 	}
-	if data, err = json.Marshal(Receipt{data, d.seal(data)}); err == nil {
+	if data, err = json.Marshal(receipt{data, d.seal(data)}); err == nil {
 		_ = atomicfile.Write(d.Path(receiptFile), data, 0o600)
 	}
 }
 
-// ReadReceipt fills in the note of the last receipt, which may no longer hold. It returns nil if there is none.
-func (d *Dir) ReadReceipt(note any) *Receipt {
-	var r Receipt
+// ReadReceipt fills in the note of the last receipt, and reports whether there is one that holds.
+func (d *Dir) ReadReceipt(note any) bool {
+	var r receipt
 	data, err := os.ReadFile(d.Path(receiptFile))
-	if err != nil || json.Unmarshal(data, &r) != nil || json.Unmarshal(r.Note, note) != nil {
-		return nil
-	}
-	return &r
+	return err == nil && json.Unmarshal(data, &r) == nil && r.Seal == d.seal(r.Note) && json.Unmarshal(r.Note, note) == nil
 }
 
-// Holds reports whether the store and every report still have the content that a receipt was left for.
-func (d *Dir) Holds(ctx context.Context, r *Receipt) bool {
+// IsAsWritten reports whether every report still has the content that we gave it.
+func (d *Dir) IsAsWritten(ctx context.Context) bool {
 	names := slices.Sorted(maps.Keys(d.written))
 	slices.Reverse(names) // results.json, the largest, starts first
-	return r.Seal == d.seal(r.Note) && parallel.Try(ctx, runtime.GOMAXPROCS(0), len(names), func(_ context.Context, i int) error {
+	return parallel.Try(ctx, runtime.GOMAXPROCS(0), len(names), func(_ context.Context, i int) error {
 		if !slices.Equal(d.written[names[i]], []string{digestOf(d.Path(names[i]))}) {
 			return errors.New("changed")
 		}

@@ -3,12 +3,15 @@ package results
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+
+	"github.com/go-json-experiment/json" // three times as quick to read as encoding/json
+	"github.com/go-json-experiment/json/jsontext"
 
 	"grader/internal/base/text"
 )
@@ -40,14 +43,34 @@ func Write(w io.Writer, class *Class, line func(i int) ([]byte, error)) error {
 	return out.Flush()
 }
 
+// Decode reads what Encode gave, for a student of this class.
+func Decode(class *Class, line []byte) (*Student, error) {
+	student := new(Student)
+	if err := json.Unmarshal(line, student, asWritten); err != nil {
+		return nil, err
+	}
+	return student, student.fits(class)
+}
+
+// asWritten lets an editor's slip in a student's text cost no more than that text.
+var asWritten = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
 // Read reads the head of a results.json. The students are read from the file each time they are ranged over.
 func Read(path string) (*Class, Students, error) {
 	file, class, _, err := open(path)
 	if err != nil {
 		return nil, nil, err
 	}
+	errEnough := errors.New("enough")
 	return class, func(yield func(*Student, error) bool) {
-		if err := eachStudent(path, func(s *Student) bool { return yield(s, nil) }); err != nil {
+		_, err := eachLine(path, func(line []byte, _ int64) error {
+			student, err := Decode(class, line)
+			if err == nil && !yield(student, nil) {
+				return errEnough
+			}
+			return err
+		})
+		if err != nil && !errors.Is(err, errEnough) {
 			yield(nil, err)
 		}
 	}, file.Close()
@@ -55,51 +78,42 @@ func Read(path string) (*Class, Students, error) {
 
 // ReadMarkings reads only each student's Marking, by ID, which is far quicker than all of them.
 func ReadMarkings(ctx context.Context, path string) (map[string]*Marking, error) {
-	file, _, decoder, err := open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close() //nolint:errcheck // only read
 	markings := map[string]*Marking{}
-	for decoder.More() && ctx.Err() == nil {
+	_, err := eachLine(path, func(line []byte, _ int64) error {
 		var student struct {
 			ID string `json:"student"`
 			Marking
 		}
-		if err := decoder.Decode(&student); err != nil {
-			return markings, damaged(path, err)
+		if err := json.Unmarshal(line, &student, asWritten); err != nil {
+			return err
 		}
 		markings[student.ID] = &student.Marking
-	}
-	return markings, ctx.Err()
+		return ctx.Err()
+	})
+	return markings, cmp.Or(ctx.Err(), err)
 }
 
-func eachStudent(path string, visit func(*Student) bool) error {
+// eachLine visits each student's text, which lasts only for the call, and its place in the file.
+func eachLine(path string, visit func(line []byte, offset int64) error) (*Class, error) {
 	file, class, decoder, err := open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer file.Close() //nolint:errcheck // only read
 	count := 0
-	for ; decoder.More(); count++ {
-		student := new(Student)
-		if err := decoder.Decode(student); err != nil {
-			return damaged(path, err)
+	for ; decoder.PeekKind() != ']'; count++ {
+		line, err := decoder.ReadValue()
+		if err == nil {
+			err = visit(line, decoder.InputOffset()-int64(len(line)))
 		}
-		if err := student.fits(class); err != nil {
-			return damaged(path, err)
+		if err != nil {
+			return nil, damaged(path, err)
 		}
-		if !visit(student) {
-			return nil
-		}
-	}
-	if _, err := decoder.Token(); err != nil {
-		return damaged(path, err)
 	}
 	if count != class.Counts.Students {
-		return damaged(path, fmt.Errorf("it holds %d of its %d students", count, class.Counts.Students))
+		return nil, damaged(path, fmt.Errorf("it holds %d of its %d students", count, class.Counts.Students))
 	}
-	return nil
+	return class, nil
 }
 
 // fits checks what reports rely on.
@@ -122,12 +136,12 @@ func damaged(path string, cause error) error {
 }
 
 // open leaves the decoder before the first student.
-func open(path string) (*os.File, *Class, *json.Decoder, error) {
+func open(path string) (*os.File, *Class, *jsontext.Decoder, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, nil, nil, err
 	}
-	decoder := json.NewDecoder(bufio.NewReaderSize(file, 64<<10))
+	decoder := jsontext.NewDecoder(bufio.NewReaderSize(file, 64<<10), asWritten)
 	class, err := readHead(decoder)
 	switch {
 	case class.Format > Format:
@@ -142,28 +156,29 @@ func open(path string) (*os.File, *Class, *json.Decoder, error) {
 	return nil, nil, nil, errors.Join(err, file.Close())
 }
 
-func readHead(decoder *json.Decoder) (*Class, error) {
-	class, fields := new(Class), map[string]json.RawMessage{}
-	if token, err := decoder.Token(); token != json.Delim('{') {
+func readHead(decoder *jsontext.Decoder) (*Class, error) {
+	class, fields := new(Class), map[string]jsontext.Value{}
+	if token, err := decoder.ReadToken(); token.Kind() != '{' {
 		return class, errors.Join(err, errors.New("it is not a JSON object"))
 	}
-	for decoder.More() {
-		key, err := decoder.Token()
+	for decoder.PeekKind() != '}' {
+		token, err := decoder.ReadToken()
 		if err != nil {
 			return class, err
 		}
+		key := token.String()
 		if key == "students" {
-			head, _ := json.Marshal(fields) // they were just parsed
-			if err = json.Unmarshal(head, class); err == nil {
-				_, err = decoder.Token()
+			head, _ := json.Marshal(fields, asWritten) // they were just parsed
+			if err = json.Unmarshal(head, class, asWritten); err == nil {
+				_, err = decoder.ReadToken()
 			}
 			return class, err
 		}
-		var value json.RawMessage
-		if err := decoder.Decode(&value); err != nil {
+		value, err := decoder.ReadValue()
+		if err != nil {
 			return class, err
 		}
-		fields[fmt.Sprint(key)] = value
+		fields[key] = value.Clone()
 	}
 	return class, errors.New("it has no students")
 }
