@@ -102,7 +102,7 @@ func TestCarriedEntriesAreThoseOfAWholeRegrade(t *testing.T) {
 	t.Parallel()
 	lacks := testkit.Script(`echo "ModuleNotFoundError: No module named 'numpy'" >&2; exit 1`)
 	dir := classroom(t, testkit.Files{"class/ann.sh": adds, "class/ben.sh": multiplies, "class/cat.sh": multiplies, "class/dan.sh": lacks})
-	grade(dir).Want(3, "Ran 3 programs")
+	grade(dir).Want(3, "Ran 4 programs")
 	dir.Write(testkit.Files{"class/ann.sh": multiplies}) // now all agree on another answer
 	grade(dir).Want(3, "ben: 20 -> held")
 	dir.Write(testkit.Files{"class/ann.sh": adds})

@@ -62,7 +62,7 @@ func TestExitStatuses(t *testing.T) {
 		{2, "grader run bad.yaml class/ada.sh"},
 		{2, "grader run sum absent.py"},
 		{2, "grader run sum empty.py"},
-		{2, "grader stress unsound.yaml class/ada.sh"},
+		{2, "grader stress hard.yaml class/ada.sh"},
 		{2, "grader merge written/shard-1.json --out half"},
 		{3, "grader run broken.yaml class/ada.sh"},
 		{3, "grader verify broken.yaml"},
