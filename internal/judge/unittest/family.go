@@ -58,6 +58,8 @@ type Support struct {
 	Brings func(p Project, f submission.File) []string
 	// IsSettings reports a file that only configures the project, and so is never secret.
 	IsSettings func(file string) bool
+	// HandsOut says that students are given all that a file of tests brings.
+	HandsOut bool
 	// Reduce leaves only the tests of a file that may also hold a solution, and leaves out some of those.
 	Reduce func(f submission.File, without []string) submission.File
 	// Take returns the student's files that are built, where the tests expect them.

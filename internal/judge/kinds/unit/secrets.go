@@ -90,9 +90,9 @@ func (l reader) keepSecrets(at yamlfile.Value) {
 			continue
 		}
 		l.refuseHandingOver(at, name)
-		isSettings := files[name].suite.Framework().Support().IsSettings
+		support := files[name].suite.Framework().Support()
 		for _, used := range files[name].suite.Support {
-			isOpen := isPublic(l.Problem, used.Path) || isSettings != nil && isSettings(used.Path)
+			isOpen := isPublic(l.Problem, used.Path) || support.HandsOut || support.IsSettings != nil && support.IsSettings(used.Path)
 			brought[used.Path] = len(used.Data) > 0 && files[used.Path] == nil && !isOpen
 		}
 	}

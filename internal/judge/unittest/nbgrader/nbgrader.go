@@ -26,12 +26,12 @@ const name = "nbgrader"
 
 // Family is nbgrader.
 var Family = &unittest.Family{Files: embedded, Finders: []unittest.Finder{{Name: name, Find: find}}, Own: &unittest.Support{
-	Claims:     claims,
-	Brings:     brings,
-	IsSettings: func(string) bool { return true }, // nbgrader hands out what lies beside a notebook
-	Reduce:     release,
-	Take:       take,
-	Arrange:    arrange,
+	Claims:   claims,
+	Brings:   brings,
+	HandsOut: true, // what lies beside a notebook
+	Reduce:   release,
+	Take:     take,
+	Arrange:  arrange,
 }}
 
 func claims(_ unittest.Project, f submission.File) string {
