@@ -43,6 +43,7 @@ type Library struct {
 	Needs    []string // patterns, of which one must match a file of this machine; {home} is the toolchain's
 	Class    string   // a class by which a jar of the problem's is known to hold it
 	Package  string   // Debian's name for it
+	Training string   // a program that uses it as tests do, from which a language learns what to prepare for all runs
 
 	Classpath, Link []string
 	Runtime

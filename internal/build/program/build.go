@@ -139,7 +139,7 @@ func (d *draft) holds(plan *Plan) bool {
 func (p *Plan) commands(dir string, warm []string) [][]string {
 	v := p.Tool.values()
 	v.set("dir", dir).set("out", OutFolder).set("main", p.Main).set("warm", warm...).set("include", p.Include...)
-	v.set("classpath", p.classpath(dir))
+	v.set("classpath", p.classpath(dir, false))
 	var commands [][]string
 	for _, step := range p.Spec.Build {
 		packages := p.Packages[len(p.Packages)-1:]

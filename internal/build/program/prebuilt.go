@@ -20,9 +20,12 @@ type Prebuilt struct {
 	Files []submission.File                           // what its folder starts with
 	Steps func(dir string) [][]string                 // run in the sandbox, so that they see what later builds see
 	Make  func(ctx context.Context, dir string) error // in place of Steps
+	Read  []string                                    // what Steps need beyond the toolchain
 
 	Flags func(dir string) []string // what {warm} becomes
 	Home  string                    // a folder of it that stands in for {home} in a run
+
+	JarsFirst bool // a run's class path must start with the jars
 
 	Patience int       // how many more builds than usual must want it, since it saves less
 	Lesser   *Prebuilt // serves a build until this one is made
@@ -154,7 +157,7 @@ func (h *Host) fill(ctx context.Context, tool *Toolchain, spec *Prebuilt, dir st
 		if _, err := publish(dir); err != nil { // in the sandbox, the step before could not mark a program executable
 			return err
 		}
-		command := sandbox.Command{Args: args, Dir: dir, Read: tool.Read, Write: []string{dir}, Limits: buildLimits}
+		command := sandbox.Command{Args: args, Dir: dir, Read: slices.Concat(tool.Read, spec.Read), Write: []string{dir}, Limits: buildLimits}
 		usage, err := h.runTool(ctx, command)
 		switch output := string(usage.Stdout) + string(usage.Stderr.Head); {
 		case err != nil:

@@ -139,8 +139,12 @@ func (p *Plan) addJars(settings Settings) {
 	}
 }
 
-func (p *Plan) classpath(dir string) string {
-	return strings.Join(lists.Map(append([]string{OutFolder}, p.Jars...), func(name string) string {
+func (p *Plan) classpath(dir string, jarsFirst bool) string {
+	names := append([]string{OutFolder}, p.Jars...)
+	if jarsFirst {
+		names = append(names[1:], OutFolder)
+	}
+	return strings.Join(lists.Map(names, func(name string) string {
 		if path.IsAbs(name) {
 			return name
 		}

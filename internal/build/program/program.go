@@ -58,7 +58,7 @@ func (p *Plan) command(dir string, pre *madePrebuilt, limits sandbox.Limits, arg
 	}
 	main := cmp.Or(p.Class, filepath.Join(dir, p.Main))
 	v.set("dir", dir).set("out", filepath.Join(dir, OutFolder)).set("main", main).set("run_flags", l.RunFlags...)
-	v.set("classpath", p.classpath(dir))
+	v.set("classpath", p.classpath(dir, pre != nil && pre.JarsFirst))
 	v.setMemory(limits.Memory)
 	words := append(v.expand(l.Run), args...)
 	if len(words) == 0 {

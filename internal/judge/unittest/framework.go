@@ -125,18 +125,24 @@ func read(v yamlfile.Value, f Framework) Framework {
 // Library is what a build needs of the machine.
 func (f Framework) Library() submission.Library {
 	return submission.Library{Name: f.Name, Language: f.Language, Needs: f.Needs,
-		Class: f.Class, Classpath: f.Classpath, Link: f.Link, Package: f.Package, Runtime: f.Support().Runtime}
+		Class: f.Class, Classpath: f.Classpath, Link: f.Link, Package: f.Package, Runtime: f.Support().Runtime,
+		Training: builtinDriver("Training" + f.Driver)}
 }
 
 func (f Framework) driver() string {
 	if f.Source != nil {
 		return string(f.Source)
 	}
+	return builtinDriver(f.Driver)
+}
+
+// builtinDriver returns a file of some family's drivers/, or "".
+func builtinDriver(name string) string {
 	for _, family := range families {
 		if family.Files == nil {
 			continue
 		}
-		if data, err := fs.ReadFile(family.Files, path.Join("drivers", f.Driver)); err == nil {
+		if data, err := fs.ReadFile(family.Files, path.Join("drivers", name)); err == nil {
 			common, _ := fs.ReadFile(family.Files, path.Join("drivers", family.Common)) // most have none
 			return strings.Replace(string(data), "{{common}}", string(common), 1)
 		}

@@ -50,6 +50,9 @@ func compilerArchive(p *program.Plan) *program.Prebuilt {
 // a third of its start on modules that few solutions use, so the best is a runtime without them.
 func runtimeArchives(p *program.Plan) []*program.Prebuilt {
 	whole := runtimeArchive(p.Tool, "")
+	if tests := frameworkArchive(p); tests != nil {
+		return []*program.Prebuilt{tests, whole}
+	}
 	if p.BaseOnly && len(p.Spec.RunFlags) == 0 && program.StampOf(p.Tool.Home+"/bin/jlink") != "" {
 		return []*program.Prebuilt{runtimeArchive(p.Tool, "base"), whole}
 	}
@@ -74,8 +77,12 @@ func runtimeArchive(tool *program.Toolchain, smallHome string) *program.Prebuilt
 			return append(steps, compileOwn(tool, trainingProgram()),
 				javaCommand(home, "-XX:DumpLoadedClassList=classes.txt", "-cp", program.OutFolder, "Training"), dumpClasses(home))
 		},
-		Flags: func(dir string) []string { return []string{"-XX:SharedArchiveFile=" + dir + "/classes.jsa"} },
+		Flags: useArchive,
 	}
+}
+
+func useArchive(dir string) []string {
+	return []string{"-XX:SharedArchiveFile=" + dir + "/classes.jsa"}
 }
 
 // leavesJavaBase reports whether code may need another module than java.base. It errs towards yes.

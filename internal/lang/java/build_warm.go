@@ -121,7 +121,7 @@ func compileJavaWarm(ctx context.Context, h *program.Host, p *program.Plan, _ []
 	for _, jar := range lists.Filter(jars, func(f submission.File) bool { return !path.IsAbs(f.Path) }) {
 		c.Given = append(c.Given, sandbox.Given{Name: jar.Path, Input: sandbox.Input{Data: jar.Data}})
 	}
-	usage := h.AskCompiler(ctx, p.Tool, c, func() *sandbox.Server { return javacServer(ctx, h, p.Tool) })
+	usage := h.AskCompiler(ctx, p.Tool, c, func() *sandbox.Server { return javacServer(ctx, h, p) })
 	log, classes, ok := jvm.ReadCompiled(usage.Stdout)
 	const longLog = 4 << 10 // a plain javac's is clipped beyond this
 	if !ok || len(log) > longLog || len(usage.Stderr.Head) > 0 {
@@ -143,15 +143,16 @@ func plainJavacFlags(flags, builtin []string) bool {
 }
 
 // javacServer has a fraction of a plain javac's stack and heap, so it gives up first.
-func javacServer(ctx context.Context, h *program.Host, tool *program.Toolchain) *sandbox.Server {
-	classes := serverClasses(ctx, h, tool)
+func javacServer(ctx context.Context, h *program.Host, p *program.Plan) *sandbox.Server {
+	classes := serverClasses(ctx, h, p.Tool)
 	if classes == "" {
 		return nil
 	}
-	return &sandbox.Server{
-		Args: javaCommand(tool.Home, "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError", "-Xms48m",
-			"-Xmn24m", "-Xss4m", "-Xlog:disable",
-			dieAtOnce, "-cp", classes, jvm.CompilerClass),
-		Read: []string{classes}, Replaces: []string{tool.Path},
+	args := javaCommand(p.Tool.Home, "-XX:TieredStopAtLevel=1", "-XX:+ExitOnOutOfMemoryError", "-Xms48m", "-Xmn24m", "-Xss4m",
+		"-Xlog:disable", dieAtOnce)
+	read := []string{classes}
+	if archive := h.Prebuild(ctx, p.Tool, compilerArchive(p)); archive != "" {
+		args, read = append(args, useArchive(archive)...), append(read, archive)
 	}
+	return &sandbox.Server{Args: append(args, "-cp", classes, jvm.CompilerClass), Read: read, Replaces: []string{p.Tool.Path}}
 }

@@ -27,6 +27,9 @@ var Family = &unittest.Family{
 		Names:    namesFile,
 		Around:   around,
 		Dialect:  unittest.Dialect{Members: true},
+		// The second JIT compiler would spend a sixth of a run on JUnit's own start. Hot code still reaches it within milliseconds.
+		Runtime: submission.Runtime{RunFlags: []string{"-XX:Tier4InvocationThreshold=50000", "-XX:Tier4MinInvocationThreshold=6000",
+			"-XX:Tier4CompileThreshold=150000"}},
 	}},
 	StandsIn: standsIn,
 }
