@@ -91,6 +91,20 @@ func TestGrow(t *testing.T) {
 	}
 }
 
+func TestGrowFromAFileWithNoFinalNewline(t *testing.T) {
+	testkit.Slow(t)
+	dir := testkit.Folder(t, testkit.Files{"p/1.in": "8", "p/echo": testkit.Script("cat"),
+		"p/validate": testkit.Script(`read n; [ "$n" -ge 1 ] && [ "$n" -le 40 ]`), "p/generate": testkit.Script("echo $(($1 % 40 + 1))"),
+		"p/problem.yaml": "reference: echo\nvalidator: validate\ngenerator: generate\ncases: [{input_file: 1.in}]\n"})
+	dir.Grader("case", "grow", "p").Want(0, "Added 20 cases")
+}
+
+func TestAClassIsNotTriedBeyondTheExamples(t *testing.T) {
+	testkit.Slow(t)
+	dir := plainList(t, testkit.Files{"class/a": listProgram(":"), "class/b": listProgram("true"), "class/c": listProgram("x=${x#-}")})
+	dir.Grader("stress", "p", "class", "--reference", "right", "--seed", "1", "--time", "3s").Want(0, "tweaks kept to the signs")
+}
+
 func TestGrowNeedsAValidator(t *testing.T) {
 	dir := listProblem(t, testkit.Files{"p/problem.yaml": strings.Replace(listSpec, "validator: tools/validate\n", "", 1)})
 	dir.Grader("case", "grow", "p").WantError(2, "no validator")

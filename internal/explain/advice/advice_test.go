@@ -138,6 +138,7 @@ func TestAdvice(t *testing.T) {
 		"ties and !=":                {work("a.c", "m = a < b && b < c && a != c;", "1 2|1", "3 2|2", "5 4|4", "6 6|6", "4 4|4|0"), "", ""},
 		"negative index":             {crashed("a.go", "panic: runtime error: index out of range [-1]\n\ngoroutine 1 [running]:\nmain.main()\n\ta.go:2 +0x1d\n"), "index:2", "cannot be negative"},
 		"unset beside a global":      {raised("n = 0\ndef f():\n print(n); n = 1", "UnboundLocalError: local variable 'n' referenced before assignment"), "unset-variable:3", "no line of this function"},
+		"unset, in a cut message":    {raised("\n\nn += 1", "UnboundLocalError: cannot access local variable 'n' where it is no…h a value"), "unset-variable:3", "'n'. On this"},
 		"quotation marks":            {work("a.py", "", `1|yes|"yes"`), "punctuation", "extra: `\"`"},
 		"ties and a running minimum": {work("a.c", "if (a > b) m = b; if (b > c) m = c;", "1 2|1", "3 2|2", "5 4|4", "6 6|6", "7 7|7", "4 4|4|0"), "", ""},
 		"None joined to a list":      {raised("\n\nxs + ys.sort()", `TypeError: can only concatenate list (not "NoneType") to list`), "no-value:3", "is None"},

@@ -66,7 +66,7 @@ func (s *Study) exceptions(seen Findings) (found []Advice) {
 			said += ". " + e.Words
 		}
 		thrown, _, _ = strings.Cut(thrown, ". Did you") // the runtime's guess at a name is often wrong
-		thrown = strings.TrimSuffix(thrown, " where it is not associated with a value")
+		thrown = unsetClause().ReplaceAllString(thrown, "$1")
 		thrown = strings.NewReplacer("java.lang.", "", "java.util.", "", "panic: ", "", "runtime error: ", "").Replace(thrown)
 		thrown = strings.TrimSuffix(text.Clip(thrown, 140), ".")
 		found = append(found, at.Say(e.Kind, "%s fails in case %s with %s%s", s.QuoteLine(at), c.Name, thrown, said)...)
@@ -98,5 +98,8 @@ func (c Code) meaningOf(exception string) Meaning {
 	}
 	return Meaning{Kind: cmp.Or(exceptionName().FindString(exception), "exception")}
 }
+
+// unsetClause matches the end of Python's UnboundLocalError, which a case's message may have cut.
+var unsetClause = text.Pattern(`(local variable '\w+') wh.*`)
 
 var exceptionName = text.Pattern(`\b\w{1,40}(?:Error|Exception)\b`)

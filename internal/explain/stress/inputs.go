@@ -24,11 +24,9 @@ import (
 // The arguments of a guess are ours, so the generator may well refuse them.
 type call struct {
 	problems.Generate
-	guess bool
-	model *cases.Case // gives the input its settings, such as how its output is compared
-
-	tweaked bool // from the model's input
-
+	guess   bool
+	model   *cases.Case // gives the input its settings, such as how its output is compared
+	tweaked bool        // from the model's input
 }
 
 func (c call) String() string {

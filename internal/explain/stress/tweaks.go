@@ -10,12 +10,8 @@ import (
 	"grader/internal/explain/tweak"
 )
 
-const (
-	// fewExamples is too few inputs for the lack of a zero or a sign among them to mean anything.
-	fewExamples = 3
-	// usualFirst is how many tweaks keep to the examples before any goes beyond them with no validator.
-	usualFirst = 200
-)
+// usualFirst is how many tweaks keep to the examples before any goes beyond them with no validator.
+const usualFirst = 200
 
 func (in *inputs) learnTweaks(ctx context.Context, options Options) (err error) {
 	var examples []tweak.Example
@@ -27,7 +23,7 @@ func (in *inputs) learnTweaks(ctx context.Context, options Options) (err error) 
 	switch {
 	case in.validated():
 		in.reach = tweak.Checked
-	case in.suite.Problem.Generator == nil && (!options.Class || len(examples) <= fewExamples):
+	case in.suite.Problem.Generator == nil && !options.Class:
 		in.reach = tweak.Bold
 	}
 	return err

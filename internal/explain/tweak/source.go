@@ -7,8 +7,7 @@ import (
 	"unicode/utf8"
 
 	"grader/cases"
-	"grader/internal/base/lists"
-	"grader/internal/base/parallel"
+	"grader/internal/base/text"
 )
 
 // largestExample keeps a tweak cheaper than a run.
@@ -55,6 +54,9 @@ func Examples(ctx context.Context, suite *cases.Suite) ([]Example, error) {
 		data, err := input.Head(largestExample + 1)
 		if err != nil {
 			return nil, err
+		}
+		if ended, err := text.Normalize(data); err == nil && !c.Raw { // a file may lack the final newline that its tweaks gain
+			data = ended
 		}
 		e := Example{string(data), c}
 		key := Example{e.Text, models[i]}
@@ -112,36 +114,4 @@ func Answered(ctx context.Context, suite *cases.Suite, e Example) *cases.Case {
 		return nil
 	}
 	return trial
-}
-
-// Cases returns up to count answered cases that the problem lacks, the same on every machine.
-// With no validator they are usual ones. They may resemble hidden cases.
-func Cases(ctx context.Context, suite *cases.Suite, count int) ([]*cases.Case, error) {
-	examples, err := Examples(ctx, suite)
-	if err != nil || len(examples) == 0 || suite.Problem.Reference == nil {
-		return nil, err
-	}
-	source, r, reach := NewSource(examples), rand.New(rand.NewPCG(Version, 0)), Usual
-	seen := set[string]{}
-	for _, e := range examples {
-		seen[format(e.Model)+e.Text] = true
-	}
-	var fresh []Example
-	const spare = 4 // inputs that may be refused, for each that is wanted
-	for tries := 0; len(fresh) < spare*count && tries < 4*spare*count; tries++ {
-		if len(suite.Problem.Validators) > 0 {
-			reach = oneOf(r, Usual, Checked)
-		}
-		e := source.Next(r, reach)
-		if key := format(e.Model) + e.Text; !seen[key] {
-			fresh, seen[key] = append(fresh, e), true
-		}
-	}
-	var found []*cases.Case
-	for len(found) < count && len(fresh) > 0 && ctx.Err() == nil {
-		batch := make([]*cases.Case, min(count-len(found), len(fresh)))
-		parallel.Each(ctx, suite.Jury.Jobs(), len(batch), func(i int) { batch[i] = Answered(ctx, suite, fresh[i]) })
-		found, fresh = append(found, lists.Filter(batch, func(c *cases.Case) bool { return c != nil })...), fresh[len(batch):]
-	}
-	return found, ctx.Err()
 }

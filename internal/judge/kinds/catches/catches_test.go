@@ -58,6 +58,8 @@ func TestWhatIsNotBehaviourEarnsNothing(t *testing.T) {
 		"always fails":   "self.fail()",
 		"wants a line":   "assert 'if x <= 9:' in " + source + " and 'return 9' in " + source,
 		"strips lines":   "assert 'return 9' in [line.split('#')[0].strip() for line in open(clamp.__file__)]",
+		"strips blanks":  "assert 'return9' in ''.join(line.split('#')[0].replace(' ', '') for line in open(clamp.__file__))",
+		"counts words":   "assert sum(len(line.split('#')[0].split()) for line in open(clamp.__file__)) == 13",
 		"wants a word":   "assert 'while' not in " + source,
 		"wants the text": "assert len(" + source + ") == len('''" + right + "''')",
 		"wants a name":   "assert clamp.__file__.endswith('clamp.py')",

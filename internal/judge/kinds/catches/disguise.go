@@ -2,6 +2,7 @@ package catches
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"grader/internal/base/lists"
@@ -19,7 +20,7 @@ func disguised(own, other *submission.Source) *submission.Source {
 	for i, f := range own.Files {
 		language, text, others := unittest.LanguageOf(f.Path), string(f.Data), string(other.Files[i].Data)
 		if language != nil && language.LineComment != "" && text != others {
-			changed.Files[i].Data = []byte(withComments(language, text, others))
+			changed.Files[i].Data = []byte(withComments(language, text, others) + asStrings(language, text, others))
 		}
 	}
 	return &changed
@@ -59,6 +60,21 @@ func withComments(language *syntax.Language, own, other string) string {
 		out.WriteString(above[i] + line + "\n")
 	}
 	return out.String() + above[len(lines)]
+}
+
+// asStrings repeats the other's lines as statements that do nothing, for a test that strips the comments.
+// Only the source of Python and JavaScript is there to be read when the tests run.
+func asStrings(language *syntax.Language, own, other string) string {
+	if !language.Script {
+		return ""
+	}
+	statements, lines := "\"\";\n", strings.Split(other, "\n") // the other may only lack lines
+	for i, at := range places(strings.Split(own, "\n"), lines) {
+		if at >= 0 {
+			statements += strconv.Quote(lines[i]) + ";\n"
+		}
+	}
+	return statements
 }
 
 // respaced widens the gaps between the tokens of some lines.

@@ -31,11 +31,12 @@ function get() {
 }
 
 /**
+ * Writes a value that holds itself, or lies too deep, as its text.
  * @param {any} value
- * @param {number} depth
+ * @param {any[]} within
  * @returns {string}
  */
-function put(value, depth) {
+function put(value, within = []) {
   if (value === undefined || value === null) return "n0 ";
   if (typeof value === "boolean") return `b${Number(value)} `;
   if (typeof value === "bigint" || Number.isSafeInteger(value)) return `i${value} `;
@@ -43,10 +44,11 @@ function put(value, depth) {
     bits.setFloat64(0, value);
     return `f${bits.getBigInt64(0)} `;
   }
-  if (depth < 50 && (Array.isArray(value) || ArrayBuffer.isView(value))) {
+  if ((Array.isArray(value) || ArrayBuffer.isView(value)) && within.length < 50 && !within.includes(value)) {
     const items = Array.from(/** @type {any[]} */ (value));
     if (items.length > 0 && items.every(Number.isSafeInteger)) return `a${items.length} i${items.join(" i")} `;
-    return `a${items.length} ${items.map((item) => put(item, depth + 1)).join("")}`;
+    const inner = [...within, value];
+    return `a${items.length} ${items.map((item) => put(item, inner)).join("")}`;
   }
   const text = typeof value === "string" ? value : require("util").inspect(value);
   return `${typeof value === "string" ? "s" : "o"}${Buffer.byteLength(text)} ${text}`;
@@ -71,7 +73,7 @@ const started = hrtime.bigint();
 /** @param {string} name */
 function step(name) {
   const { user, system } = cpuUsage();
-  writeFileSync(4, `t3 ${put(name, 0)}i${(user + system) * 1000} i${hrtime.bigint() - started} `);
+  writeFileSync(4, `t3 ${put(name)}i${(user + system) * 1000} i${hrtime.bigint() - started} `);
 }
 
 /** What process.exit throws, so that it ends only its statement. */
@@ -253,7 +255,7 @@ async function answer(files) {
 
 /** @param {[string, boolean][]} files */
 module.exports = async function (files) {
-  writeFileSync(4, put(await answer(files), 0));
+  writeFileSync(4, put(await answer(files)));
   process.removeAllListeners("exit");
   exit.call(process, 0);
 };

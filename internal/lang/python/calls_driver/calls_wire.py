@@ -51,7 +51,8 @@ def float_of(bits: int) -> "Any":
     return FLOAT[0]
 
 
-def put(out: bytearray, value: "Any", depth: int = 0) -> None:
+def put(out: bytearray, value: "Any", within: "tuple[int, ...]" = ()) -> None:
+    """Writes a value that holds itself, or lies too deep, as its text."""
     if type(value).__module__ == "numpy":
         value = value.tolist()
     if value is None or isinstance(value, bool):
@@ -61,15 +62,16 @@ def put(out: bytearray, value: "Any", depth: int = 0) -> None:
     elif isinstance(value, float):
         FLOAT[0] = value
         out += b"f%d " % BITS[0]
-    elif isinstance(value, (list, tuple, set, frozenset, dict)) and depth < 50:
+    elif isinstance(value, (list, tuple, set, frozenset, dict)) and len(within) < 50 and id(value) not in within:
         tag = b"a" if isinstance(value, list) else b"t" if isinstance(value, tuple) else b"d" if isinstance(value, dict) else b"e"
         items = tuple(part for pair in value.items() for part in pair) if isinstance(value, dict) else tuple(value)
         out += b"%s%d " % (tag, len(items))
         if set(map(type, items)) == {int}:
             out += b"i%d " * len(items) % items
         else:
+            within += (id(value),)
             for item in items:
-                put(out, item, depth + 1)
+                put(out, item, within)
     else:
         data = (value if isinstance(value, str) else repr(value)).encode(errors="replace")
         out += b"%s%d %s" % (b"s" if isinstance(value, str) else b"o", len(data), data)
