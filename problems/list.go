@@ -2,9 +2,12 @@ package problems
 
 import (
 	"io/fs"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/base/yamlfile"
 	"grader/internal/judge/unittest"
 )
@@ -19,6 +22,10 @@ type Listed struct {
 	Weight     *float64 `json:",omitempty"`
 	Visibility string   `json:",omitempty"` // one of Gradescope's words, if it hides itself
 	Failure    string   `json:",omitempty"` // all that students read when it fails, if it hides the rest
+
+	// These say what became of it on the solution.
+	Passed  bool `json:",omitempty"`
+	Skipped bool `json:",omitempty"` // so it is no case
 }
 
 // Probe is a case that stands for all the tests of an entry.
@@ -55,7 +62,8 @@ func (l *Loader) List(e Entry, what string, probe Case) Listing {
 		key += "\n" + strconv.Itoa(l.inner.asked[what])
 	}
 	list, ran := p.lists[key]
-	listing := Listing{Tests: list.Tests, Known: len(list.Tests) > 0, StandIn: probe}
+	tests := lists.Filter(list.Tests, func(t Listed) bool { return !t.Skipped })
+	listing := Listing{Tests: tests, Known: len(tests) > 0, StandIn: probe}
 	switch {
 	case listing.Known:
 		return listing
@@ -112,9 +120,25 @@ func ListedField(tests []Listed) Field {
 // Probes lists what must be run before the problem's cases are known.
 func (p *Problem) Probes() []Probe { return p.probes }
 
+// Skipped lists the tests that are left out because their framework skips them.
+func (p *Problem) Skipped() (ids []string) {
+	seen := map[string]bool{}
+	for _, key := range slices.Sorted(maps.Keys(p.lists)) {
+		if what, _, _ := strings.Cut(key, "\n"); !seen[what] {
+			seen[what] = true
+			for _, t := range p.lists[key].Tests {
+				if t.Skipped {
+					ids = append(ids, t.ID)
+				}
+			}
+		}
+	}
+	return ids
+}
+
 // TakeLists loads the problem again, in place, with what its probes showed.
-func (p *Problem) TakeLists(lists map[string]List) error {
-	fresh, err := (&folder{fsys: p.FS, name: p.folderName, shown: p.shownAs, lists: lists}).loadSpec(p.Spec)
+func (p *Problem) TakeLists(shown map[string]List) error {
+	fresh, err := (&folder{fsys: p.FS, name: p.folderName, shown: p.shownAs, lists: shown}).loadSpec(p.Spec)
 	if err == nil {
 		fresh.Path, fresh.closer = p.Path, p.closer
 		*p = *fresh

@@ -46,6 +46,10 @@ func (v *verifier) unitTests(ctx context.Context) {
 				"list a helper that they may read under public:, and move hidden tests and their data to files of their own")})
 		}
 	}
+	if skipped := v.Problem.Skipped(); len(skipped) > 0 {
+		shared = append(shared, &Finding{Status: Warning, Message: text.Visible("the framework skips " + text.Count(len(skipped), "test") +
+			", which no submission needs to pass: " + text.List(skipped) + "; turn on those that should count")})
+	}
 	v.drop(findings, Failed, Broken)
 	// A file that does not load fails all its tests alike.
 	findings = slices.DeleteFunc(append(findings, shared...), func(f *Finding) bool { return f == nil })

@@ -6,12 +6,17 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
+	"strconv"
 	"time"
 
 	"grader/internal/base/digest"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/base/version"
 	"grader/internal/build/program"
+	"grader/internal/lang/syntax"
+	"grader/internal/submission"
 	"grader/problems"
 )
 
@@ -33,7 +38,7 @@ func (j *Jury) List(ctx context.Context, t *Test) ([]problems.Listed, error) {
 	for _, s := range j.solutions(ctx, t.Call.Build) {
 		for _, plan := range s.ways {
 			tests, err := j.listOn(ctx, s, plan, t)
-			if len(tests) > 0 {
+			if slices.ContainsFunc(tests, func(t problems.Listed) bool { return !t.Skipped }) {
 				return tests, nil
 			}
 			ran, failure = true, cmp.Or(failure, err)
@@ -46,6 +51,35 @@ func (j *Jury) List(ctx context.Context, t *Test) ([]problems.Listed, error) {
 		_, failure = j.planAs(ctx, role{referenceTitle, *r}, t.Call.Build)
 	}
 	return nil, cmp.Or(failure, errors.New("the problem has no solution that can run them here"))
+}
+
+// AllPassed reports whether a list has tests, and the program that it was made on passed each.
+func AllPassed(tests []problems.Listed) bool {
+	return len(tests) > 0 && !slices.ContainsFunc(tests, func(t problems.Listed) bool { return !t.Passed && !t.Skipped })
+}
+
+// PassesEmpty reports whether all of a probe's tests pass on the first solution with its files emptied.
+func (j *Jury) PassesEmpty(ctx context.Context, t *Test) bool {
+	solutions := j.solutions(ctx, t.Call.Build)
+	if len(solutions) == 0 {
+		return false
+	}
+	files := lists.Map(solutions[0].files, func(f submission.File) submission.File {
+		if l := syntax.ByExtension(f.Path); l != nil { // a file with nothing in it is refused
+			return submission.File{Path: f.Path, Data: []byte(l.LineComment + " empty\n")}
+		}
+		return submission.File{Path: f.Path}
+	})
+	plans, err := j.Plan(ctx, &submission.Source{Name: "empty", Files: files}, "", t.Call.Build)
+	test, keyErr := t.Key()
+	if err != nil || keyErr != nil {
+		return false
+	}
+	data, _ := j.Remember(digest.Of("passes empty", version.Version, plans[0].Key, test, j.Isolation()), func() ([]byte, error) {
+		tests, _ := j.runProbe(ctx, plans[0], nil, t) // most cannot even be built
+		return []byte(strconv.FormatBool(AllPassed(tests))), ctx.Err()
+	})
+	return string(data) == "true"
 }
 
 // listOn keeps only a list, as a failure may be mended by installing something.
@@ -75,7 +109,7 @@ func (j *Jury) listOn(ctx context.Context, s *solution, plan *program.Plan, t *T
 	} else if own, ok := errors.AsType[*Error](err); ok {
 		failure = own
 	}
-	summary := fmt.Sprintf("on the problem's own solution %s, %s%s", text.OneLine(s.name), failure.Summary, needs(failure.Log))
+	summary := fmt.Sprintf("on %s, %s%s", s.title(), failure.Summary, needs(failure.Log))
 	return nil, &Error{Summary: summary, Log: failure.Log}
 }
 

@@ -162,9 +162,13 @@ func (s *solution) ruled(t *Test, o Outcome, ruling Ruling, err error) Proof {
 }
 
 func (s *solution) failed(verdict Verdict, how, log string) Proof {
-	summary := fmt.Sprintf("the problem's own solution %s %s%s", text.OneLine(s.name), how, needs(log))
+	summary := fmt.Sprintf("%s %s%s", s.title(), how, needs(log))
 	err := &Error{Summary: summary, Log: message([]byte(strings.TrimSpace(log)))}
 	return Proof{Failure: &Failure{Err: err, Verdict: verdict, ByReference: s.isReference, OfMachine: verdict == JE || needs(log) != ""}}
+}
+
+func (s *solution) title() string {
+	return strings.TrimSuffix("the problem's own solution "+text.OneLine(s.name), " solution")
 }
 
 // needs ends the message about one of the problem's programs with the library that it lacks.

@@ -246,13 +246,11 @@ func (kind) List(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test
 		}
 	}
 	for _, found := range r.tests {
-		listed := problems.Listed{ID: found.id, Visibility: found.visibility}
+		listed := problems.Listed{ID: found.id, Visibility: found.visibility, Skipped: found.status == skipped}
 		if found.max != nil || found.score != nil {
 			listed.Weight = new(max(*cmp.Or(found.max, found.score), *cmp.Or(found.score, found.max), 0))
 		}
-		if found.status != skipped {
-			tests = append(tests, listed)
-		}
+		tests = append(tests, listed)
 	}
 	return tests, nil
 }

@@ -27,6 +27,7 @@ var Family = &unittest.Family{
 		NeedsFolder: namesFolder,
 		Names:       func(t syntax.Token, file string, _ bool) bool { return unittest.NamesFile(t, file) },
 		Around:      around,
+		Provides:    provides,
 		Dialect:     unittest.Dialect{Declare: declare, End: end, EmptyBlock: "pass", Interpolation: "{"},
 	}},
 	StandsIn:  standsIn,
