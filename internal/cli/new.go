@@ -90,7 +90,7 @@ func (a *app) moveIn(c *cli.Context, from, dir string) error {
 	next := "Try a solution with:\n  " + text.ShellQuote(a.again(c, "run", dir, "SOLUTION")...)
 	if done.Unmet {
 		next = "It needs packages that are not installed, so its tests were listed and tried without them. " +
-			"Install them, and then convert it again:\n  " + text.ShellQuote(a.again(c, "setup", dir)...)
+			"Install them, and then remove it and convert again:\n  " + text.ShellQuote(a.again(c, "setup", dir)...)
 	}
 	a.tell("Made %s, %s, with %d of %s and %.10g of %s, in %s. %s", text.ShellQuote(dir), made, done.Tests,
 		text.Count(done.AllTests, "test"), done.Points, pointsText(done.AllPoints), text.Count(done.Cases, "case"), next)

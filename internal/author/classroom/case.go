@@ -88,7 +88,7 @@ var errOnlyBuilds = errors.New("it only builds")
 func (c *converter) setUp(t *test) error {
 	all, err := steps(t.setup)
 	for _, s := range all {
-		if words := texts(s.command()); !c.builds.note(words) && !isInstall(words) && words[0] != "chmod" {
+		if words := texts(s.command()); !c.builds.note(words) && !c.repository.installs(".", words) && words[0] != "chmod" {
 			err = errors.New("its setup does more than build")
 		}
 	}

@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"grader/internal/base/fspath"
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/build/langfile"
+	"grader/internal/judge/unittest"
 	"grader/problems"
 )
 
@@ -19,6 +21,9 @@ var needsNetwork = strings.Fields("curl wget ssh git gh docker docker-compose po
 
 // addCommand keeps a test's own command, which then runs among a copy of the student's files.
 func (c *converter) addCommand(t *test, earlierBuild string) error {
+	if c.repository.lacksTests(t.run) {
+		return errors.New("it runs a framework, and the repository has no file of tests")
+	}
 	setup, err := c.localLine(t.setup, mostScripts)
 	if err != nil {
 		return fmt.Errorf("its setup %w", err)
@@ -86,13 +91,14 @@ func (c *converter) localLine(line string, scriptsLeft int) (string, error) {
 		if s.words[0].text == "sudo" {
 			start = s.words[0].start
 		}
+		installs := c.repository.installs(folder, words)
 		switch script := c.repository.npmScript(folder, words); {
 		case start < from: // it lies within what was replaced
 			continue
-		case isInstall(words):
+		case installs:
 			end, replacement = last.end, "true"
 		case slices.Contains(needsNetwork, path.Base(words[0])):
-			return "", fmt.Errorf("runs %s, which needs a network or a server", words[0])
+			return "", fmt.Errorf("runs %s in a way that needs a network or a server", words[0])
 		case script != "" && scriptsLeft > 0:
 			if replacement, err = c.localLine(script, scriptsLeft-1); err != nil {
 				return "", err
@@ -109,7 +115,7 @@ func (c *converter) localLine(line string, scriptsLeft int) (string, error) {
 		case words[0] == "cd" && len(words) == 2:
 			folder = path.Join(folder, words[1])
 		}
-		acts = acts || !isInstall(words) && words[0] != "cd"
+		acts = acts || !installs && words[0] != "cd"
 		out.WriteString(line[from:start] + replacement)
 		from = end
 	}
@@ -126,7 +132,7 @@ func (c *converter) namedFiles(line string) []string {
 }
 
 var (
-	buildFile = text.Pattern(`(?i)(^|/)((gnu)?makefile|CMakeLists\.txt|package\.json|Cargo\.toml|go\.mod|conftest\.py|pytest\.ini|` +
+	buildFile = text.Pattern(`(?i)(^|/)((gnu)?makefile|CMakeLists\.txt|package\.json|Cargo\.toml|go\.mod|conftest\.py|pytest\.ini|catch\.hpp|doctest\.h|` +
 		`[\w.]*\.config\.[cm]?[jt]s|\.babelrc|\.mocharc\.\w+)$`)
 	gradingFile = text.Pattern(`(?i)(^|[/_-])(auto)?(grade|grader|grading|check|checker|expected)([/._\d-]|$)`)
 )
@@ -135,10 +141,21 @@ var (
 func (c *converter) isTeachers(file string) bool {
 	l := languageOf(file)
 	isScript := path.Ext(file) == shellScript
-	isGrading := gradingFile().MatchString(file) && (l == nil || isScript || l.traits.Script)
+	isGrading := gradingFile().MatchString(file) && (l == nil || isScript || l.traits.Script && c.repository.grades(file))
 	isNamed := (isScript || dataFile().MatchString(file)) && slices.Contains(c.named, file)
 	isLibrary := path.Ext(file) == ".jar" && !strings.Contains(file, "wrapper") // a submission's own are ignored
 	return isTest(file) || isGrading || isNamed || isLibrary || buildFile().MatchString(file)
+}
+
+// grades tells a script that checks students' work, and so names it, from work such as check_prime.py.
+func (r *repository) grades(file string) bool {
+	if gradingFile().MatchString(path.Dir(file)) || strings.Contains(strings.ToLower(file), "autograd") {
+		return true
+	}
+	words := unittest.WordsOf(r.text(file))
+	return slices.ContainsFunc(r.files, func(other string) bool {
+		return other != file && isCode(other) && !isTest(other) && slices.Contains(words, fspath.Stem(other))
+	})
 }
 
 // teachersFiles are laid over each submission that the course's own commands run in.

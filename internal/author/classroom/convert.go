@@ -108,7 +108,7 @@ func (c *converter) convert(ctx context.Context, file string) error {
 	}
 	installed := installs{}
 	for _, t := range slices.Concat(others, tests) {
-		installed.note(t.setup + "\n" + t.run)
+		installed.note(r, t.setup+"\n"+t.run, mostScripts)
 	}
 	c.needs = c.findNeeds(installed)
 	err = cmp.Or(r.copyTo(c.stage, ".", slices.Concat(r.files, r.answers)),
@@ -140,7 +140,12 @@ func (c *converter) read(file string) (tests, others []*test, err error) {
 	var w workflow
 	if file != "" || r.has(usualWorkflow) {
 		if w, err = c.readWorkflow(cmp.Or(file, usualWorkflow)); err != nil {
-			return nil, nil, err
+			if file != "" || !r.has(usualListing) {
+				return nil, nil, err
+			}
+			cause, _, _ := strings.Cut(err.Error(), "\n")
+			c.note("%s; so only %s is read", cause, c.shown(usualListing))
+			w = workflow{}
 		}
 	}
 	for _, name := range []string{usualListing, fiftyListing} {
@@ -163,7 +168,9 @@ func (c *converter) withPlainSteps(tests, others []*test) []*test {
 	graded := len(tests) > 0
 	for _, t := range others {
 		all, _ := calls(t.run)
-		acts := func(s step) bool { return !isInstall(texts(s.command())) }
+		acts := func(s step) bool {
+			return !c.repository.installs(".", texts(s.command())) && s.command()[0].text != "chmod"
+		}
 		switch {
 		case !graded && len(c.frameworkRun(".", t.run, mostScripts)) > 0:
 			tests = append(tests, t)
@@ -208,7 +215,8 @@ func (c *converter) addAll(ctx context.Context, tests []*test) {
 	inProject := false
 	for i, t := range tests {
 		_, unusable := c.localLine(t.setup+"\n"+t.run, mostScripts)
-		keepsCommand := starts[i].err != nil && unusable == nil && !onlyInstalls(t)
+		local, _ := c.localLine(t.run, mostScripts)
+		keepsCommand := starts[i].err != nil && unusable == nil && local != ""
 		inProject = inProject || keepsCommand || errors.Is(starts[i].err, errFramework)
 	}
 	earlierBuild, _ := c.localLine(c.builds.line, mostScripts)
@@ -229,23 +237,18 @@ func (c *converter) addAll(ctx context.Context, tests []*test) {
 		}
 		c.Tests, c.Points = c.Tests+1, c.Points+t.points
 		for _, line := range []string{t.setup, t.run} { // the tests of a course share a folder, so one's build serves the next
-			if local, _ := c.localLine(line, mostScripts); local != "" && onlyBuilds(line) {
+			if local, _ := c.localLine(line, mostScripts); local != "" && c.onlyBuilds(line) {
 				earlierBuild = local
 			}
 		}
 	}
 }
 
-func onlyInstalls(t *test) bool {
-	all, _ := calls(t.run)
-	return !slices.ContainsFunc(all, func(s step) bool { return !isInstall(texts(s.command())) })
-}
-
-func onlyBuilds(line string) bool {
+func (c *converter) onlyBuilds(line string) bool {
 	all, _ := calls(line)
 	return !slices.ContainsFunc(all, func(s step) bool {
 		words := texts(s.command())
-		return !isInstall(words) && !isBuild(words) && !slices.Contains([]string{"cd", "mkdir", "chmod"}, words[0])
+		return !c.repository.installs(".", words) && !isBuild(words) && !slices.Contains([]string{"cd", "mkdir", "chmod"}, words[0])
 	})
 }
 
@@ -256,7 +259,7 @@ func (c *converter) addToProject(ctx context.Context, t *test, earlierBuild stri
 	}
 	err := c.addSuite(ctx, t, chosen)
 	if err == nil {
-		if !onlyBuilds(t.setup) && c.isNew("setup "+t.setup) {
+		if !c.onlyBuilds(t.setup) && c.isNew("setup "+t.setup) {
 			c.say(t, "has a setup that is not run: %s", yamlfile.Quote(t.setup))
 		}
 		return nil
@@ -264,7 +267,9 @@ func (c *converter) addToProject(ctx context.Context, t *test, earlierBuild stri
 	if c.addCommand(t, earlierBuild) != nil {
 		return err
 	}
-	c.say(t, "is one case, which passes or fails whole, since %v", err)
+	if !c.Unmet || c.isNew("unlisted") {
+		c.say(t, "is one case, which passes or fails whole, since %v", err)
+	}
 	return nil
 }
 

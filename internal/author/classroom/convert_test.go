@@ -47,7 +47,8 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"sudo pip3 install pytest", "python main.py", "allow: [python]\ncases:"},
 		{"", "python main.py > out.txt; cat out.txt", "$PROGRAM > out.txt; cat out.txt"},
 		{"", "python main.py | diff - gone.txt", "command: python3 main.py | diff - gone.txt"},
-		{"pip install pytest", "pytest -m slow", "command: python3 -m pytest -m slow"},
+		{"pip install pytest", "pytest", "the repository has no file of tests"},
+		{"", "./gradlew clean test", "the repository has no file of tests"},
 		{"make", "./check.sh", "command: ( make ) </dev/null >&2 && ( ./check.sh )"},
 		{"", "make test", "build: none"},
 		{"", "python test_main.py", "it runs test_main.py, which is not in the repository"},
@@ -81,6 +82,22 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		if unquoted := strings.NewReplacer(`"`, "").Replace; !strings.Contains(unquoted(got), unquoted(c.want)) {
 			t.Errorf("%s: want %q, got %v\n%s", c.run, c.want, err, got)
 		}
+	}
+}
+
+func TestAKeptCommandDoesNotInstall(t *testing.T) {
+	dir := listed(t, entry{"setup": "./setup.sh", "run": "pytest -m slow"})
+	dir.Write(testkit.Files{"repo/setup.sh": "pip install pytest\n", "repo/test_a.py": ""})
+	if got, err := untried(t, dir); err != nil || !strings.Contains(got, "command: python3 -m pytest -m slow") {
+		t.Errorf("got %v, %s", err, got)
+	}
+}
+
+func TestABrokenWorkflowLeavesTheListing(t *testing.T) {
+	dir := listed(t, entry{"run": "python a.py", "output": "3"})
+	dir.Write(testkit.Files{"repo/" + usualWorkflow: "jobs:\n  build:\n  name: Autograding\n"})
+	if got, err := untried(t, dir); err != nil || !strings.Contains(got, "classroom.yml:2") {
+		t.Errorf("got %v, %s", err, got)
 	}
 }
 

@@ -18,15 +18,25 @@ var (
 
 func isInstall(words []string) bool { return installer().MatchString(strings.Join(words, " ")) }
 
+// installs reports whether a command is an installer, or a script that only runs some.
+func (r *repository) installs(folder string, words []string) bool {
+	all, _ := steps(r.shellScript(folder, words)) // a script that is too hard has none
+	all = slices.DeleteFunc(all, func(s step) bool { return s.words[0].text == "set" })
+	return isInstall(words) || len(all) > 0 && !slices.ContainsFunc(all, func(s step) bool { return !isInstall(texts(s.command())) })
+}
+
 func isBuild(words []string) bool { return (&builds{made: map[string]program{}}).note(words) }
 
 // installs gathers what a course's commands install.
 type installs map[string][]string
 
-func (in installs) note(line string) {
+func (in installs) note(r *repository, line string, scriptsLeft int) {
 	all, _ := calls(line) // the line's own conversion reports it
 	for _, s := range all {
 		words := texts(s.command())
+		if scriptsLeft > 0 {
+			in.note(r, r.shellScript(".", words), scriptsLeft-1)
+		}
 		found := installer().FindStringSubmatch(strings.Join(words, " "))
 		if found == nil {
 			continue
@@ -39,10 +49,7 @@ func (in installs) note(line string) {
 	}
 }
 
-var (
-	packageName = text.Pattern(`^[\w.-]+`)
-	artifact    = text.Pattern(`(?s)<dependency>.*?<artifactId>\s*([^<\s]+)`)
-)
+var packageName = text.Pattern(`^[\w.-]+`)
 
 // isAtHand reports whether a package is an installer, or comes with a built-in framework or language.
 func isAtHand(name string) bool {
@@ -63,9 +70,10 @@ func (c *converter) findNeeds(in installs) (all problems.Needs) {
 	wanted := func(names []string, isPackage func(string) bool) []string {
 		return lists.Filter(names, func(name string) bool { return isPackage(name) && !isAtHand(name) && !r.has(name) })
 	}
-	nearest := func(name string) (file string) {
+	called := func(name string) func(string) bool { return func(file string) bool { return path.Base(file) == name } }
+	nearest := func(is func(string) bool) (file string) {
 		for _, other := range r.files {
-			if path.Base(other) == name && (file == "" || strings.Count(other, "/") < strings.Count(file, "/")) {
+			if is(other) && (file == "" || strings.Count(other, "/") < strings.Count(file, "/")) {
 				file = other
 			}
 		}
@@ -81,7 +89,7 @@ func (c *converter) findNeeds(in installs) (all problems.Needs) {
 	}
 	all.Apt = wanted(in["apt"], needs.IsDebianPackage)
 
-	requirements := nearest("requirements.txt")
+	requirements := nearest(called("requirements.txt"))
 	if at := slices.Index(in["pip"], "-r"); at >= 0 && at+1 < len(in["pip"]) && r.has(path.Clean(in["pip"][at+1])) {
 		requirements = path.Clean(in["pip"][at+1])
 	}
@@ -101,14 +109,17 @@ func (c *converter) findNeeds(in installs) (all problems.Needs) {
 		all.Setup = append(all.Setup, problems.Need{Tool: "pip", Packages: named})
 	}
 
-	if project := nearest("package.json"); strings.Contains(r.text(project), `ependencies"`) {
+	if project := nearest(called("package.json")); strings.Contains(r.text(project), `ependencies"`) {
 		add("npm", project)
 	} else if named := lists.Filter(in["npm"], needs.Named("npm").IsPackage); len(named) > 0 {
 		all.Setup = append(all.Setup, problems.Need{Tool: "npm", Packages: named})
 	}
-	pom := nearest("pom.xml")
-	if slices.ContainsFunc(artifact().FindAllStringSubmatch(r.text(pom), -1), func(found []string) bool { return !isAtHand(found[1]) }) {
-		add("maven", pom)
+	project := nearest(func(file string) bool {
+		names, err := needs.Artifacts(r, file)
+		return err != nil || slices.ContainsFunc(names, func(name string) bool { return !isAtHand(name) })
+	})
+	if project != "" {
+		add("maven", project)
 	}
 	return all
 }

@@ -54,7 +54,7 @@ func FuzzReaders(f *testing.F) {
 			c.frameworkRun(".", one.run, mostScripts)
 			_, _ = c.localLine(one.run, mostScripts)
 			_, _, _ = c.call(one)
-			installs{}.note(one.run)
+			installs{}.note(c.repository, one.run, mostScripts)
 		}
 	})
 }

@@ -22,7 +22,7 @@ func (c *converter) frameworkRun(folder, line string, scriptsLeft int) (chosen [
 	for _, s := range all {
 		words := texts(s.command())
 		found := c.repository.selections(folder, words)
-		script := c.repository.npmScript(folder, words)
+		script := cmp.Or(c.repository.npmScript(folder, words), c.repository.shellScript(folder, words))
 		if words[0] == "make" && len(words) == 2 && !isBuild(words) {
 			if needs, recipe := c.repository.rule(folder, words[1]); !c.repository.anyRuns(folder, needs) {
 				script = recipe
@@ -38,7 +38,7 @@ func (c *converter) frameworkRun(folder, line string, scriptsLeft int) (chosen [
 			chosen = append(chosen, found...)
 		case words[0] == "cd" && len(words) == 2:
 			folder = path.Join(folder, words[1])
-		case !isInstall(words) && !isBuild(words) && !slices.Contains([]string{"chmod", "echo", "mkdir"}, words[0]):
+		case !c.repository.installs(folder, words) && !isBuild(words) && !slices.Contains([]string{"chmod", "echo", "mkdir", "set"}, words[0]):
 			return nil
 		}
 	}

@@ -2,7 +2,6 @@ package classroom
 
 import (
 	"cmp"
-	"encoding/json"
 	"path"
 	"regexp"
 	"slices"
@@ -43,7 +42,7 @@ type tool struct {
 var tools = []tool{
 	{`(python[\d.]* -m )?py\.?test(-?3)?`, "-k",
 		`-[qvsxl]+|-r\w+|--(verbose|quiet|disable-warnings|no-header|exitfirst)|--(tb|color|maxfail|junit-?xml|durations)[= ]\S+|` +
-			`-p no:\w+|--capture=\w+|-W ignore\S*|--cov(-report)?(=\S+)?`, pytest},
+			`-p no:\w+|--(capture|import-mode)=\w+|-W ignore\S*|--cov(-report)?(=\S+)?`, pytest},
 	{`python[\d.]* -m doctest`, "", `-v`, func(in invocation) []selection {
 		return each(in.args, "-", func(file string) []selection { return whole(in.below(file, "-"), "doctest", nil) })
 	}},
@@ -56,7 +55,8 @@ var tools = []tool{
 	{`java -jar \S*junit-platform-console\S*( execute)?`, "-c --select-class", `(-cp|--class-?path)[= ]\S+|--scan-class-?path|--details[= ]\w+`, junitCore},
 	{`go test`, "-run", `-v|-cover|-(count|timeout)[= ]\S+`, goTest},
 	{`cargo test`, "--test", `-[qv]|--(quiet|verbose|release|nocapture|no-fail-fast)|--`, cargo},
-	{`(npx |\S*/)?jest`, "-t --testNamePattern", `-i|--(ci|verbose|silent|runInBand|colors?|coverage|forceExit|watchAll=false)|--`, script("jest")},
+	{`(npx |\S*/)?(jest|react-scripts test)`, "-t --testNamePattern",
+		`-i|--(ci|verbose|silent|runInBand|colors?|coverage|forceExit|detectOpenHandles|watchAll=false)|--`, script("jest")},
 	{`(npx |\S*/)?vitest( run)?`, "-t --testNamePattern", `--(run|silent|reporter[= ]\w+)|--`, script("vitest")},
 	{`(npx |\S*/)?mocha`, "-g --grep", `--(recursive|exit|colors?)|(-R|--reporter)[= ]\w+|--`, script("mocha")},
 	{`node --test`, "--test-name-pattern", `--test-reporter[= ]\w+|--`, script("node")},
@@ -98,6 +98,17 @@ func (r *repository) selections(folder string, words []string) []selection {
 		return tool.choose(in)
 	}
 	return nil
+}
+
+var startsFramework = text.Pattern(`\b(py\.?test|unittest|jest|vitest|mocha|(mvnw?|gradlew?|go|npm) (.* )?test)( |$)`)
+
+// lacksTests reports a command that could only run tests which a student brings.
+func (r *repository) lacksTests(line string) bool {
+	all, _ := calls(line) // its conversion reports it
+	return !slices.ContainsFunc(r.files, isTest) && slices.ContainsFunc(all, func(s step) bool {
+		words := texts(s.command())
+		return !isInstall(words) && startsFramework().MatchString(strings.Join(words, " "))
+	})
 }
 
 func (in invocation) values(options ...string) (all []string) {
@@ -341,45 +352,4 @@ func testProgram(in invocation) []selection {
 	return lists.Filter(all, func(s selection) bool { return fspath.Stem(s.file) == path.Base(in.tool) })
 }
 
-// rule returns what a Makefile says that a target needs, and the lines that make it.
-func (r *repository) rule(folder, target string) (needs, recipe string) {
-	rule := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(strings.ToValidUTF8(target, "?")) + `\s*:(.*)\n?((?:\t.*\n?)*)`)
-	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
-		if found := rule.FindStringSubmatch(r.text(path.Join(folder, name))); found != nil {
-			return found[1], strings.ReplaceAll(found[2], "\t@", "\t")
-		}
-	}
-	return "", ""
-}
-
-// anyRuns reports whether one of some targets of make may do more than build, by starting a program that was built.
-func (r *repository) anyRuns(folder, targets string) bool {
-	return slices.ContainsFunc(strings.Fields(targets), func(target string) bool {
-		needs, recipe := r.rule(folder, target)
-		return runningTarget().MatchString(target) && !strings.Contains(recipe, "-o") && needs+recipe != ""
-	})
-}
-
 var vendored = text.Pattern(`(?i)(^|/)(googletest|gtest|catch2|third_?party|extern(al)?|vendor|_deps)[^/]*/`)
-
-var npmRun = text.Pattern(`^(npm|yarn|pnpm)( -s| --silent)? (?:run(?:-script)? )?(t|test|[\w:-]*test[\w:-]*)( |$)`)
-
-// npmScript returns the line that npm test and its like stand for, or "".
-func (r *repository) npmScript(folder string, words []string) string {
-	line := text.ShellQuote(words...)
-	start := npmRun().FindStringSubmatch(line)
-	var project struct{ Scripts map[string]string }
-	if start == nil || json.Unmarshal([]byte(r.text(path.Join(folder, "package.json"))), &project) != nil {
-		return ""
-	}
-	script := project.Scripts[start[3]]
-	if start[3] == "t" {
-		script = project.Scripts["test"]
-	}
-	if script == "" {
-		return ""
-	}
-	own, passed, _ := strings.Cut(" "+line[len(start[0]):], " -- ")
-	args := lists.Filter(strings.Fields(own), func(word string) bool { return start[1] != "npm" || word[0] != '-' })
-	return strings.TrimSpace(strings.Join(slices.Concat([]string{script}, args, []string{passed}), " "))
-}

@@ -28,6 +28,8 @@ func TestACommandChoosesTheTestsThatItsToolWould(t *testing.T) {
 		app/src/test/java/p/ATest.java app/src/test/java/p/Util.java app/src/main/java/p/BTest.java`) {
 		files[name] = ""
 	}
+	files["ci/prepare"], files["ci/all.sh"] = "#!/bin/bash\nset -e\npip install x\n", "set -e\r\nci/prepare\r\npytest test_top.py\r\n"
+	files["loop.sh"], files["src/a.test.js"] = "./loop.sh", ""
 	c, ids := surveyed(t, files), []string{"A.pop", "A.push[1/2]", "pop", "popAll"}
 	for line, want := range map[string]string{
 		"pip install pytest && python3 -m pytest -q --tb short": "test_top.py tests/b_test.py tests/test_a.py",
@@ -44,9 +46,11 @@ func TestACommandChoosesTheTestsThatItsToolWould(t *testing.T) {
 		"./gradlew :app:test --tests 'p.ATest.pop*'": "app/src/test/java/p/ATest.java[A.pop pop popAll]",
 		"go test -v ./...":                           "p/y_test.go x_test.go",
 		"go test -run '^pop$' ./p":                   "p/y_test.go[pop]",
+		"bash ci/all.sh":                             "test_top.py",
+		"react-scripts test --watchAll=false":        "src/a.test.js",
 		// What may change the outcome is not guessed at.
 		"pytest -m slow": "", "pytest -k 'not pop'": "", "pytest gone.py tests": "", "pytest | grep passed": "", "pytest || true": "",
-		"pytest && ./lint": "", "mvn test -Pother": "", "mvn exec:java": "", "python main.py": "",
+		"pytest && ./lint": "", "mvn test -Pother": "", "mvn exec:java": "", "python main.py": "", "./loop.sh": "",
 	} {
 		got := lists.Map(c.frameworkRun(".", line, mostScripts), func(s selection) string {
 			if s.takes == nil {
@@ -67,12 +71,16 @@ func TestNeedsAreWhatNoFrameworkBrings(t *testing.T) {
 		{"requirements.txt", "pytest\nnumpy\n", "", "[] [pip[requirements.txt]]"},
 		{"a.py", "", "python -m pip install numpy==1.2; sudo apt-get -y install -q cmake gcc", "[cmake] [pip[numpy==1.2]]"},
 		{"web/package.json", `{"devDependencies": {"jest": "29"}}`, "npm ci", "[] [npm[web/package.json]]"},
-		{"pom.xml", pom, "", "[] []"},
+		{"setup.sh", "set -e\npip install numpy\n./setup.sh", "./setup.sh", "[] [pip[numpy]]"},
+		{"pom.xml", pom + "<!-- <dependency><artifactId>gson</artifactId></dependency> -->", "", "[] []"},
+		{"build.gradle", "testImplementation 'org.junit.jupiter:junit-jupiter:5.+'", "", "[] []"},
+		{"app/build.gradle.kts", `testImplementation("org.assertj:assertj-core:3.+")`, "", "[] [maven[app/build.gradle.kts]]"},
 		{"pom.xml", "<project>" + pom + "<dependency><artifactId>gson</artifactId></dependency></project>", "", "[] [maven[pom.xml]]"},
 	} {
 		in := installs{}
-		in.note(c.line)
-		needs := surveyed(t, map[string]string{c.file: c.content}).findNeeds(in)
+		converter := surveyed(t, map[string]string{c.file: c.content})
+		in.note(converter.repository, c.line, mostScripts)
+		needs := converter.findNeeds(in)
 		got := fmt.Sprint(needs.Apt, lists.Map(needs.Setup, func(n problems.Need) string { return fmt.Sprintf("%s%v", n.Tool, append(n.Paths(), n.Packages...)) }))
 		if got != c.want {
 			t.Errorf("%s, %s: got %s, want %s", c.content, c.line, got, c.want)
@@ -91,5 +99,13 @@ func TestASolutionIsAnotherVersionOfTheStarter(t *testing.T) {
 		if r := surveyed(t, files).repository; r.solution+" "+r.starter != want {
 			t.Errorf("%s: got %q and %q, want %q", names, r.solution, r.starter, want)
 		}
+	}
+}
+
+func TestAGradingScriptNamesTheWorkThatItChecks(t *testing.T) {
+	c := surveyed(t, map[string]string{"check_prime.py": "def check(n): pass", "letter_grade.py": "", "test_all.py": "import letter_grade",
+		"check.py": "import check_prime", "grading/run.py": "", "autograder.py": ""})
+	if got := strings.Join(c.teachersFiles(), " "); got != "autograder.py check.py grading/run.py test_all.py" {
+		t.Errorf("got %s", got)
 	}
 }

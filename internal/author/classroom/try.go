@@ -63,7 +63,7 @@ func (c *converter) checkNeeds(ctx context.Context) error {
 // trial is what one program did on an exercise.
 type trial struct {
 	passed, failed, untried []string
-	score, most             float64
+	earned                  string // empty where a grade would be held
 	failure, trouble        string // the first of each
 }
 
@@ -76,7 +76,9 @@ func (c *converter) judge(ctx context.Context, suite *cases.Suite, files []submi
 	if err != nil {
 		return t, err
 	}
-	t.score, t.most = *cmp.Or(result.Score, new(0.0)), result.MaxScore
+	if result.Score != nil {
+		t.earned = fmt.Sprintf(", for %.10g of %.10g points", *result.Score, result.MaxScore)
+	}
 	for _, one := range result.Cases {
 		notRun := one.Verdict == runner.Skip && result.Verdict != runner.CE
 		switch why := strings.TrimSpace(one.Message + " " + one.StaffMessage); {
@@ -112,12 +114,12 @@ func (c *converter) try(ctx context.Context, e *exercise) error {
 			c.note("%s%s could not be tried on %s: %s", who, of, some(t.untried, total), c.withoutStage(t.trouble))
 		}
 		if len(t.passed) > 0 && who != theSolution {
-			c.note("%s%s passes %s, for %.10g of %.10g points", who, of, some(t.passed, total), t.score, t.most)
+			c.note("%s%s passes %s%s", who, of, some(t.passed, total), t.earned)
 		}
 		return t
 	}
 	starter := c.filesFor(e, r.starter, r.starterFiles())
-	if !e.isIn(starter) {
+	if !r.has(usualListing) && !r.has(usualWorkflow) && !e.isIn(starter) {
 		starter = nil
 	}
 	var best trial
@@ -190,4 +192,4 @@ func (c *converter) emptied(e *exercise, starter []submission.File) []submission
 	})
 }
 
-var startsProgram = text.Pattern(`\bmain\s*\(`)
+var startsProgram = text.Pattern(`\b[mM]ain\s*\(|(?m)^main\b`)

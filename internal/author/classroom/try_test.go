@@ -78,3 +78,21 @@ func TestWhatAnEmptyProgramPassesIsSaid(t *testing.T) {
 	dir.Grader("run", "p", "right.py").Want(0, "score 2/2")
 	dir.Grader("run", "p", "wrong.py").Want(1, "expected 2, got 3")
 }
+
+func TestStarterCodeInAnotherPlaceIsTried(t *testing.T) {
+	testkit.Slow(t)
+	dir := listed(t, entry{"run": "python sum.py", "output": "3"})
+	dir.Write(testkit.Files{"repo/a.py": "print(3)"})
+	wantSaid(t, dir, "the starter code passes every case")
+}
+
+func TestUnitTestsAndAKeptCommandShareAProblem(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "go")
+	dir := listed(t, entry{"name": "unit", "run": "go test", "points": 3}, entry{"name": "notes", "run": "grep -q done notes.md", "points": 1})
+	dir.Write(testkit.Files{"repo/go.mod": "module add\ngo 1.21\n", "repo/add.go": "package add\nfunc Add(a, b int) int { return 0 }",
+		"repo/add_test.go": "package add\nimport \"testing\"\nfunc TestAdd(t *testing.T) { if Add(1, 2) != 3 { t.Fail() } }",
+		"s/add.go":         "package add\nfunc Add(a, b int) int { return a + b }", "s/notes.md": "done"})
+	wantSaid(t, dir)
+	dir.Grader("run", "p", "s").Want(0, "score 4/4")
+}

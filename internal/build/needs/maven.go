@@ -69,6 +69,25 @@ var (
 	parentPath   = text.Pattern(`<relativePath>\s*([^<]+\.xml)\s*<`)
 )
 
+var dependencyName = text.Pattern(`(?s)<dependency>.*?<artifactId>\s*([^<\s]+)`)
+
+// Artifacts names the libraries that a pom.xml or a Gradle build file lists. Any other file has none.
+func Artifacts(fsys fs.FS, file string) ([]string, error) {
+	if !slices.Contains([]string{"pom.xml", "build.gradle", "build.gradle.kts"}, path.Base(file)) {
+		return nil, nil
+	}
+	data, err := readList(fsys, file)
+	if err != nil || !isGradle(file) {
+		found := dependencyName().FindAllStringSubmatch(xmlComment().ReplaceAllString(string(data), ""), -1)
+		return lists.Map(found, func(m []string) string { return m[1] }), err
+	}
+	g, err := readGradle(fsys, file, data)
+	if err != nil {
+		return nil, err
+	}
+	return lists.Map(g.wanted(), func(a artifact) string { return a.name }), nil
+}
+
 func mavenPaths(fsys fs.FS, file string, data []byte) (named []reference, err error) {
 	if isGradle(file) {
 		g, err := readGradle(fsys, file, data)

@@ -14,7 +14,8 @@ ocaml:
         for file; do cp "$file" "{out}/$(basename "$file" | tr -c 'A-Za-z0-9.\n' _)"; done
         find . -path ./{out} -prune -o -name '*.mli' -exec cp {} {out} ';'
         cd {out}
-        exec "$0" {flags} -o program $("$0" -depend -sort *.ml* 2>/dev/null || ls *.ml*)
+        order=$("$0" -depend -sort *.ml* 2>/dev/null) || order=$(ls *.ml*)
+        exec "$0" {flags} -o program $order
       - "{tool}"
       - "{sources}"
   run: ["{out}/program"]

@@ -24,6 +24,7 @@ var languages = map[string]programs{
 	"typescript.ts": {tool: "esbuild", crash: `throw new Error("no");`, broken: "const = ;", right: []testkit.Files{
 		{"my sum.ts": `const [a, b]: number[] = require("fs").readFileSync(0, "utf8").split(" ").map(Number);
 			if (require.main === module) console.log(a + b);`},
+		{"sum.ts": `import { fileURLToPath } from "url"; if (process.argv[1] === fileURLToPath(import.meta.url)) console.log(3);`},
 		{"tsconfig.json": "{}", "package.json": `{"type": "commonjs"}`, "src/add.ts": "export const add = (a: number, b: number) => a + b;",
 			"src/index.ts": `import { add } from "./add"; import * as readline from "node:readline";
 			for await (const line of readline.createInterface({input: process.stdin})) console.log(add(+line[0], +line[2]));`},
@@ -39,6 +40,7 @@ var languages = map[string]programs{
 	}},
 	"ocaml.ml": {tool: "ocamlopt", heavy: true, crash: `let () = failwith "no"`, broken: "let (", right: []testkit.Files{
 		{"my sum.ml": `Scanf.scanf " %d %d" (fun a b -> print_int (a + b))`},
+		{"list.ml": `Scanf.scanf " %d %d" (fun a b -> print_int (List.fold_left (+) a [b]))`},
 		{"bin/a.ml": `let () = Scanf.scanf " %d %d" (fun a b -> print_int (Sum.add a b))`, "bin/dune": "(executable (name a))",
 			"bin/sum.ml": `let add a b = a + b + List.length (Str.split (Str.regexp " ") "")`, "bin/sum.mli": "val add : int -> int -> int"},
 	}},

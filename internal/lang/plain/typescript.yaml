@@ -6,13 +6,14 @@ typescript:
   locate: [sh, -ec, '"$0" -p process.execPath; realpath "$(command -v esbuild || echo /esbuild/is/missing)"', "{tool}"]
   version: [esbuild, --version]
   flags: [--bundle, --platform=node, --sourcemap=inline, --log-level=error]
-  # Only an ES module may await at the top, and only CommonJS has require.
+  # Only an ES module may await at the top or use import.meta, and only CommonJS has require.
   build:
     - - sh
       - -c
       - |
         type=commonjs
-        "$0" "$@" --format=cjs 2>{out}/log || { type=module; "$0" "$@" --format=esm; } || exit
+        "$0" "$@" --format=cjs 2>{out}/log && ! grep -q '^var import_meta' {out}/program.js ||
+          { type=module; "$0" "$@" --format=esm; } || exit
         echo "{\"type\": \"$type\"}" >{out}/package.json
       - esbuild
       - "{main}"

@@ -101,6 +101,9 @@ func frameworkOf(p unittest.Project, f submission.File) string {
 		}
 	}
 	_, m := rootOf(f.Path, p.Read)
+	if strings.Contains(m.Scripts["test"], "react-scripts test") {
+		return "jest"
+	}
 	packages := []string{"vitest", "jest", "mocha"}
 	for _, name := range packages {
 		if slices.Contains(unittest.WordsOf(m.Scripts["test"]), name) {
@@ -180,7 +183,8 @@ func brings(p unittest.Project, tests submission.File) []string {
 	g.take(tests.Path + ".snapshot")
 	for _, name := range g.all {
 		isDeclaration := strings.HasSuffix(name, ".d.ts") && !g.isSolved(name)
-		if unittest.HasPart(name, "__mocks__") || isDeclaration || path.Dir(name) == path.Dir(tests.Path) && setsUp(p.Read(name), tests.Path) {
+		isFoundByName := unittest.HasPart(name, "__mocks__") || shortName(name) == "setupTests"
+		if isFoundByName || isDeclaration || path.Dir(name) == path.Dir(tests.Path) && setsUp(p.Read(name), tests.Path) {
 			g.take(name)
 		}
 	}

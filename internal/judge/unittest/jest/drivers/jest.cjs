@@ -86,7 +86,7 @@ function compiling() {
     return JSON.stringify({ jest, babel });
   };
   const settings = [suite.script, ...suite.settings.map(withoutDependencies)].join('\n');
-  const compiles = /babel|transform|preset|projects|require\(|import /.test(settings);
+  const compiles = /babel|react-scripts|transform|preset|projects|require\(|import /.test(settings);
   if (compiles && !settings.includes('experimental-vm-modules')) {
     // Jest takes these for leave to load ES modules natively, which this project does not give.
     Object.assign(vm, { SourceTextModule: undefined, SyntheticModule: undefined });
@@ -104,12 +104,22 @@ function statedOptions() {
   return (project.load('jest-cli').buildArgv ?? project.load('jest-cli/build/cli').buildArgv)(words);
 }
 
+/** Create React App keeps Jest's settings in its own package. */
+function reactOptions() {
+  if (!project.suite.script.includes('react-scripts test')) return {};
+  Object.assign(process.env, { BABEL_ENV: 'test', PUBLIC_URL: '' });
+  project.load('react-scripts/config/env');
+  const locate = (/** @type {string} */ name) => project.load.resolve(`react-scripts/${name}`);
+  return { config: JSON.stringify(project.load('react-scripts/scripts/utils/createJestConfig')(locate, project.root, false)) };
+}
+
 main('jest', async (report) => {
   module.exports = runnerFor(report);
   const stated = await statedOptions();
   process.env.NODE_ENV ??= 'test';
   const options = {
     ...compiling(),
+    ...reactOptions(),
     ...stated,
     _: [project.file],
     runTestsByPath: true,

@@ -1,0 +1,70 @@
+package classroom
+
+import (
+	"encoding/json"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"grader/internal/base/lists"
+	"grader/internal/base/text"
+)
+
+// This file finds the lines that a command stands for: in a Makefile, a package.json or a script of the shell.
+
+// rule returns what a Makefile says that a target needs, and the lines that make it.
+func (r *repository) rule(folder, target string) (needs, recipe string) {
+	rule := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(strings.ToValidUTF8(target, "?")) + `\s*:(.*)\n?((?:\t.*\n?)*)`)
+	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+		if found := rule.FindStringSubmatch(r.text(path.Join(folder, name))); found != nil {
+			return found[1], strings.ReplaceAll(found[2], "\t@", "\t")
+		}
+	}
+	return "", ""
+}
+
+// anyRuns reports whether one of some targets of make may do more than build, by starting a program that was built.
+func (r *repository) anyRuns(folder, targets string) bool {
+	return slices.ContainsFunc(strings.Fields(targets), func(target string) bool {
+		needs, recipe := r.rule(folder, target)
+		return runningTarget().MatchString(target) && !strings.Contains(recipe, "-o") && needs+recipe != ""
+	})
+}
+
+var npmRun = text.Pattern(`^(npm|yarn|pnpm)( -s| --silent)? (?:run(?:-script)? )?(t|test|[\w:-]*test[\w:-]*)( |$)`)
+
+// npmScript returns the line that npm test and its like stand for, or "".
+func (r *repository) npmScript(folder string, words []string) string {
+	line := text.ShellQuote(words...)
+	start := npmRun().FindStringSubmatch(line)
+	var project struct{ Scripts map[string]string }
+	if start == nil || json.Unmarshal([]byte(r.text(path.Join(folder, "package.json"))), &project) != nil {
+		return ""
+	}
+	script := project.Scripts[start[3]]
+	if start[3] == "t" {
+		script = project.Scripts["test"]
+	}
+	if script == "" {
+		return ""
+	}
+	own, passed, _ := strings.Cut(" "+line[len(start[0]):], " -- ")
+	args := lists.Filter(strings.Fields(own), func(word string) bool { return start[1] != "npm" || word[0] != '-' })
+	return strings.TrimSpace(strings.Join(slices.Concat([]string{script}, args, []string{passed}), " "))
+}
+
+var startsShell = text.Pattern(`^#!.*\b(ba)?sh\b`)
+
+// shellScript returns the text of the repository's script that a command runs without arguments, or "".
+func (r *repository) shellScript(folder string, words []string) string {
+	byShell := len(words) == 2 && (words[0] == "sh" || words[0] == "bash")
+	if !byShell && (len(words) > 1 || !strings.Contains(words[0], "/")) {
+		return ""
+	}
+	file := path.Join(folder, words[len(words)-1])
+	if script := r.text(file); byShell || path.Ext(file) == shellScript || startsShell().MatchString(script) {
+		return string(text.LF([]byte(script)))
+	}
+	return ""
+}
