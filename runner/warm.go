@@ -52,7 +52,8 @@ func (r *round) compareFirst(cold context.Context, start int, agrees *atomic.Boo
 		return
 	}
 	again, closeCall := r.attempt(cold, r.list[i], jury.RunOptions{})
-	if again.Verdict == warm.Verdict && again.OutputDigest == warm.OutputDigest && reflect.DeepEqual(again.Credit, warm.Credit) {
+	sameRuling := again.Verdict == warm.Verdict && again.Hold == warm.Hold
+	if sameRuling && again.OutputDigest == warm.OutputDigest && reflect.DeepEqual(again.Credit, warm.Credit) {
 		agrees.Store(true)
 		warm.warm = &warmRun{Unsure: warm.warm.Unsure, Agrees: true}
 		r.keep(cold, i, warm, false)

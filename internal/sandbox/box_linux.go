@@ -112,6 +112,7 @@ func (b *box) close() error {
 	}
 	_ = unix.Close(b.control)
 	_, err := b.process.Wait()
+	err = errors.Join(err, b.remove())
 	if b.tempDir != "" { // gone already, unless the helper was killed
 		err = errors.Join(err, removeTree(b.tempDir))
 	}

@@ -14,7 +14,7 @@ import (
 )
 
 // Pool runs commands, a fixed number at once, in sandboxes that it keeps warm.
-// A sandbox serves one program for its whole life, so no student inherits another's.
+// A sandbox serves one program for its whole life, so no student inherits another's. For the one exception, see Sharing.
 type Pool struct {
 	level  Level
 	jobs   int
@@ -221,7 +221,15 @@ func (p *Pool) acquire(ctx context.Context, alone bool) (release func() (shared 
 func (p *Pool) take(c *Command, given *layout) (*box, error) {
 	read := append(slices.Clip(c.Read), given.links()...)
 	v := view{Env: c.Env, Dir: c.Dir, Read: read, Room: given.room(), Write: c.Write, Limits: c.Limits, Hidden: p.hidden, Traced: c.Traced}
-	b := p.takeIdle(func(b *box) bool { return b.view != nil && b.hosts(c) && b.view.equal(&v) })
+	hosts := func(b *box) bool { return b.view != nil && b.hosts(c) && b.view.equal(&v) }
+	var b *box
+	if c.Server.isShared() {
+		v.Shared = c.Server.Sharing.Key
+		b = p.takeIdle(func(b *box) bool { return b.of == c.Read[0] && hosts(b) })
+	}
+	if b == nil {
+		b = p.takeIdle(hosts)
+	}
 	if b == nil {
 		b = p.takeIdle(func(b *box) bool { return b.view == nil || b.server == nil && b.view.equal(&v) })
 	}
@@ -232,12 +240,23 @@ func (p *Pool) take(c *Command, given *layout) (*box, error) {
 		}
 	}
 	if b.view == nil {
-		if err := b.configure(v); err != nil {
+		if err := b.prepare(v, c.Server); err != nil {
 			p.discard(b)
 			return nil, fmt.Errorf("preparing a sandbox: %w", err)
 		}
 	}
 	return b, nil
+}
+
+// prepare gives a new sandbox its view.
+func (b *box) prepare(v view, s *Server) error {
+	if s.isShared() {
+		if err := b.create(s.Sharing.Parent); err != nil {
+			return err
+		}
+		v.Read = append([]string{b.programCopy.dir}, v.Read[1:]...)
+	}
+	return b.configure(v)
 }
 
 func (p *Pool) takeIdle(suits func(*box) bool) *box {

@@ -14,7 +14,7 @@ import (
 // The server finds a command's files at their usual descriptors. They are the same open files for all its life, refilled
 // for each run. It reads requests from descriptor 20: a byte, a 4-byte big-endian length, and that much of NUL-ended
 // arguments. It writes a line to descriptor 21 when it is ready and after each run. The line is "0" if all went well,
-// and then, if it Forks, the run's microseconds of CPU time and its peak KiB. Any other line ends the server.
+// and then, if it Forks, the run's microseconds of CPU time, its peak KiB and its wait status. Any other line ends the server.
 type Server struct {
 	Args     []string // starts it, in the view of the command
 	Read     []string // more that it must read
@@ -28,6 +28,8 @@ type Server struct {
 	MayDiffer func(Usage) bool
 	// Unsure says that a new process could print something else, though no run shows it.
 	Unsure bool
+	// Sharing, when set, lets its processes serve other programs too.
+	Sharing *Sharing
 
 	mu      sync.Mutex
 	startup time.Duration // CPU time
@@ -36,8 +38,8 @@ type Server struct {
 	turn    chan struct{} // see queue
 }
 
-// largestRequest keeps a request within the least that a pipe holds.
-const largestRequest = 4000
+// largestRequest keeps a request within the least that a pipe holds, with room for the path of a shared server's copy.
+const largestRequest = 3900
 
 type coldKey struct{}
 
@@ -54,9 +56,18 @@ func (s *Server) suits(ctx context.Context, c *Command) bool {
 		return false
 	}
 	large := func(input Input) bool { return input.length() > largestInMemory }
-	return argsLength(c.Args[len(s.Replaces):]) <= largestRequest &&
-		!large(c.Stdin) && !slices.ContainsFunc(c.Files, large) && s.pays()
+	return argsLength(s.request(c)) <= largestRequest && !large(c.Stdin) && !slices.ContainsFunc(c.Files, large) && s.pays()
 }
+
+// request returns the arguments that are sent for a command.
+func (s *Server) request(c *Command) []string {
+	if s.Sharing == nil {
+		return c.Args[len(s.Replaces):]
+	}
+	return slices.Concat(s.Sharing.Args, c.Args[len(s.Replaces):])
+}
+
+func (s *Server) isShared() bool { return s != nil && s.Sharing != nil }
 
 func argsLength(args []string) (n int) {
 	for _, arg := range args {
@@ -89,16 +100,18 @@ type tenant struct {
 	server *Server
 	weight int64 // resident bytes
 	standingFiles
+	programCopy // it lasts as long as the sandbox
 }
 
-// hosts reports whether the tenant is the server of a command, or both have none.
+// hosts reports whether the tenant is the server of a command, or both have none. Of shared servers, the view tells the rest.
 func (t *tenant) hosts(c *Command) bool {
-	return t.server == c.Server && (t.server == nil || len(t.inputs) == 1+len(c.Files) && c.Reply == (len(t.outputs) > 1))
+	same := t.server == c.Server || t.server.isShared() && c.Server.isShared()
+	return same && (t.server == nil || len(t.inputs) == 1+len(c.Files) && c.Reply == (len(t.outputs) > 1))
 }
 
 func (t *tenant) leave() {
 	t.close()
-	*t = tenant{}
+	*t = tenant{programCopy: t.programCopy}
 }
 
 // Serve is Run on the command's server alone. If that does not serve it, the Usage is empty.
@@ -164,25 +177,49 @@ func (p *Pool) runOnServer(ctx context.Context, c Command) (Usage, error) {
 	if err != nil {
 		return Usage{}, err
 	}
-	usage, reusable, first := Usage{Warm: true}, true, b.server == nil
-	if first { // on empty files, so that it knows nothing of any case
-		b.server = c.Server
-		start := Command{Args: c.Server.Args, Files: make([]Input, len(c.Files)), Reply: c.Reply, Limits: c.Limits}
-		usage, reusable, err = b.askServer(ctx, start, &layout{})
-	}
-	if usage.Warm && reusable && err == nil {
-		c.Args = c.Args[len(c.Server.Replaces):]
-		usage, reusable, err = b.askServer(ctx, c, &given)
-	} else {
-		usage = Usage{}
-	}
-	usage.FirstOfServer = first
+	usage, reusable, err := b.serve(ctx, c, &given)
 	if reusable && err == nil {
 		p.keep(b)
 	} else {
 		p.discard(b)
 	}
 	return usage, err
+}
+
+// serve has the sandbox's server make a run, and starts it if need be.
+func (b *box) serve(ctx context.Context, c Command, given *layout) (usage Usage, reusable bool, err error) {
+	s, first := c.Server, b.server == nil
+	b.server = s
+	if first {
+		if usage, reusable, err = b.startServer(ctx, c); !usage.Warm || !reusable || err != nil {
+			return Usage{}, reusable, err
+		}
+	}
+	c.Args = s.request(&c)
+	if s.isShared() {
+		if err := b.fill(c.Read[0]); err != nil {
+			return Usage{}, false, err
+		}
+		c.Args = b.inArgs(c.Args, c.Read[0])
+	}
+	usage, reusable, err = b.askServer(ctx, c, given)
+	if s.isShared() {
+		b.restorePaths(&usage)
+	}
+	usage.FirstOfServer = first
+	return usage, reusable, err
+}
+
+// startServer uses empty files, so that the server knows nothing of any case.
+func (b *box) startServer(ctx context.Context, c Command) (usage Usage, reusable bool, err error) {
+	start := Command{Args: c.Server.Args, Files: make([]Input, len(c.Files)), Reply: c.Reply, Limits: c.Limits}
+	if c.Server.isShared() {
+		if err := b.write(c.Server.Sharing.Files); err != nil {
+			return Usage{}, false, err
+		}
+		start.Args = b.inArgs(start.Args, c.Read[0])
+	}
+	return b.askServer(ctx, start, &layout{})
 }
 
 // askServer starts the sandbox's server, or has the one that it started make a run.
@@ -193,19 +230,22 @@ func (b *box) askServer(ctx context.Context, c Command, given *layout) (usage Us
 	}
 	usage, reusable, err = b.run(ctx, c, files, given)
 	b.weight = usage.weight
-	if !usage.Warm {
+	switch {
+	case !usage.Warm:
 		b.leave() // the helper has ended it
-	} else if err == nil {
+	case !usage.OK():
+		usage.Warm = false
+	case err == nil:
 		usage.Stdout, usage.Reply, err = b.written(c.Limits)
 	}
 	return usage, reusable, err
 }
 
-// Retire ends the processes of a server that has no more to do. A later command would start it again.
+// Retire ends the processes of a server that has no more to do, unless they are shared. A later command would start it again.
 func (p *Pool) Retire(s *Server) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.discardIf(func(b *box) bool { return b.server == s && s != nil })
+	p.discardIf(func(b *box) bool { return b.server == s && s != nil && !s.isShared() })
 }
 
 // trimServers ends the servers that have waited longest, until the rest are light enough.

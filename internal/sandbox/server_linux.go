@@ -5,6 +5,7 @@ package sandbox
 import (
 	"bytes"
 	"encoding/binary"
+	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -27,7 +28,7 @@ type serverProcess struct {
 	startup  time.Duration
 	weight   int64
 	children time.Duration // the CPU time of the runs that it forked
-	figures  [3]int64      // of its last answer
+	figures  [4]int64      // of its last answer
 }
 
 // runOnServer starts the server, or has it make a run. Unless the reply is Served, the server has been ended.
@@ -36,7 +37,7 @@ func (h *helper) runOnServer(asked request, args []byte, received []int32) {
 	w := watch{helper: h, given: asked.Given, stdout: int(received[1]), serving: true}
 	r := &h.reply
 	if h.server.pid == 0 {
-		r.Served = w.startServer(args, received, asked.Forks)
+		r.Served = w.startServer(asked, args, received)
 	} else {
 		r.Served = w.serveOne(asked, args)
 	}
@@ -50,8 +51,8 @@ func (h *helper) runOnServer(asked request, args []byte, received []int32) {
 	h.server = serverProcess{}
 }
 
-func (w *watch) startServer(args []byte, received []int32, forks bool) bool {
-	s := &w.server
+func (w *watch) startServer(asked request, args []byte, received []int32) bool {
+	s, forks := &w.server, asked.Forks
 	s.requests, s.answers = [2]int32{-1, -1}, -1
 	var answers [2]int32
 	if w.newPipe(&s.requests) != 0 || w.newPipe(&answers) != 0 {
@@ -80,7 +81,11 @@ func (w *watch) startServer(args []byte, received []int32, forks bool) bool {
 	}
 	s.startup, s.weight = max(cpuClock(pid), 1), w.tree.peak(pid)
 	w.measureFiles()
-	return !w.readStderr() && w.reply.Output == 0
+	leftTrace := w.readStderr() || w.reply.Stderr.Total > 0 || w.reply.Output > 0 || forks && w.reply.Dirty
+	if forks && (s.startup/2 >= asked.Within.CPU || s.weight > asked.Within.Memory) { // no run could count
+		return false
+	}
+	return !leftTrace
 }
 
 func (w *watch) serveOne(asked request, args []byte) bool {
@@ -88,8 +93,8 @@ func (w *watch) serveOne(asked request, args []byte) bool {
 	within := w.helper.limits
 	within.CPU, within.Wall = min(within.CPU, asked.Within.CPU), min(within.Wall, asked.Within.Wall)
 	within.Memory, within.Tasks = min(within.Memory, asked.Within.Memory), within.Tasks/2
-	if asked.Forks { // it started as a new process would have to
-		within.CPU, within.Wall = within.CPU-s.startup, within.Wall-s.startup
+	if asked.Forks { // a new process would have to start too, which varies less than a run does
+		within.CPU, within.Wall = within.CPU-s.startup/2, within.Wall-s.startup/2
 	}
 	before := cpuClock(s.pid)
 	w.limits = within
@@ -109,7 +114,7 @@ func (w *watch) serveOne(asked request, args []byte) bool {
 	if asked.Forks {
 		// A child has not touched all the pages that starting did.
 		r.CPU, r.Memory = time.Duration(s.figures[1])*time.Microsecond, max(s.figures[2]<<10, s.weight)
-		s.children += r.CPU
+		s.children, r.Status = s.children+r.CPU, syscall.WaitStatus(s.figures[3])
 	} else {
 		signalOwn(s.pid, unix.SIGSTOP) // nobody watches it between runs
 		s.weight = w.tree.peak(s.pid)

@@ -15,12 +15,14 @@ type view struct {
 	Hidden      []string
 	Limits      Limits
 	Traced      bool
-	Room        int64 // bytes for given files, beside Limits.Scratch
+	Room        int64  // bytes for given files, beside Limits.Scratch
+	Shared      string // the key of a shared server. Read[0] is then the sandbox's own, and is not compared
 }
 
 func (v *view) equal(other *view) bool {
 	sameLimits := v.Limits == other.Limits && v.Room == other.Room
-	sameFiles := v.Dir == other.Dir && slices.Equal(v.Read, other.Read) && slices.Equal(v.Write, other.Write)
+	sameRead := slices.Equal(v.Read, other.Read) || v.Shared != "" && other.Shared != "" && slices.Equal(v.Read[1:], other.Read[1:])
+	sameFiles := v.Dir == other.Dir && v.Shared == other.Shared && sameRead && slices.Equal(v.Write, other.Write)
 	return sameLimits && sameFiles && slices.Equal(v.Env, other.Env) && v.Traced == other.Traced
 }
 

@@ -11,7 +11,7 @@ import (
 	"grader/internal/sandbox"
 )
 
-// servers are a program's warm runtimes, one for each way in which it is started. No two programs share one.
+// servers are a program's warm runtimes, one for each way in which it is started.
 type servers struct {
 	mu    sync.Mutex
 	byKey map[string]*sandbox.Server
@@ -33,6 +33,9 @@ func (p *Program) serverFor(c sandbox.Command) *sandbox.Server {
 	}
 	if s = newServer(p.host, p.plan, c); s != nil {
 		s.Replaces = slices.Clone(c.Args)
+		if s.Sharing != nil {
+			s.Sharing.Parent = p.host.cache.path("tmp")
+		}
 	}
 	if p.servers.byKey == nil {
 		p.servers.byKey = map[string]*sandbox.Server{}
@@ -82,10 +85,16 @@ func (h *Host) compileWarm(ctx context.Context, plan *Plan, d *draft) (built ent
 	return entry{Log: clipLog(strings.TrimSpace(string(plan.tidy(log, d.dir))))}, done
 }
 
+// IsFirst reports whether this run asks about some work for the first time. What is done only once gains nothing from a server.
+func (h *Host) IsFirst(work string) bool {
+	_, again := h.compiled.LoadOrStore(work, true)
+	return !again
+}
+
 // AskCompiler sends a command to the toolchain's one compiler that stays alive, which newServer describes or else is nil.
 // A command that is not served has no output. A run's first build may be its only one, so that is never served.
 func (h *Host) AskCompiler(ctx context.Context, tool *Toolchain, c sandbox.Command, newServer func() *sandbox.Server) sandbox.Usage {
-	if _, again := h.compiled.LoadOrStore(tool.Stamp, true); !again {
+	if h.IsFirst(tool.Stamp) {
 		return sandbox.Usage{}
 	}
 	c.Server, _ = h.compilers.Get(ctx, tool.Stamp, func() (*sandbox.Server, error) {

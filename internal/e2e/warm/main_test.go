@@ -48,8 +48,9 @@ func TestMain(m *testing.M) {
 type program struct {
 	name   string
 	files  testkit.Files
-	inputs []string // by default two, so that the second may meet what the first left
-	spec   string   // all of problem.yaml, in place of inputs
+	inputs []string      // by default two, so that the second may meet what the first left
+	spec   string        // all of problem.yaml, in place of inputs
+	given  testkit.Files // the problem's other files
 	// wantWarm has a letter for each case, w for warm and n for a new process. Its last letter stands for the rest too.
 	wantWarm string
 	want     string // when set, the verdicts and outputs, such as "WA 1\n, RE "
@@ -93,7 +94,11 @@ func (p program) problem(t *testing.T) *problems.Problem {
 	for _, input := range p.inputs {
 		spec += "  - {answer: right, input: " + strconv.Quote(input) + "}\n"
 	}
-	problem, err := problems.Load(fstest.MapFS{"problem.yaml": {Data: []byte(cmp.Or(p.spec, spec))}}, "problem.yaml")
+	files := fstest.MapFS{"problem.yaml": {Data: []byte(cmp.Or(p.spec, spec))}}
+	for name, text := range p.given {
+		files[name] = &fstest.MapFile{Data: []byte(text)}
+	}
+	problem, err := problems.Load(files, "problem.yaml")
 	testkit.Must(t, err)
 	return problem
 }

@@ -31,6 +31,10 @@ func TestPythonCaseStartsAsNew(t *testing.T) {
 		{name: "what it sees of itself", files: python(`import os, sys
 print(sys.argv, sys.path, sorted(globals()), sorted(set(os.environ)), sys.getrecursionlimit(), sys.stdin.seekable(), sys.stdout.line_buffering)
 print(os.fstat(0).st_size, sys.stdin.tell(), sys.stdout.tell(), sorted(os.listdir('/proc/self/fd')), open('/dev/stdin').read())`)},
+		{name: "log, dataclass and set", files: python(`import dataclasses, logging
+@dataclasses.dataclass(frozen=True)
+class A: n: int
+logging.warning({A(n) for n in range(99, 999, 99)})`)},
 		{name: "depth of the stack", files: python("import traceback\nprint([frame.name for frame in traceback.extract_stack()])")},
 		{name: "arguments and files", files: python("import sys\nopen('out', 'w').write(repr(sys.argv[1:]) + open('in').read())"), spec: `cases:
   - {args: [é, "", "a b"], given: {in: one}, writes: {out: x}}
@@ -53,18 +57,21 @@ func TestPythonCaseEndsAsInANewProcess(t *testing.T) {
 	testkit.Slow(t)
 	testkit.Need(t, "python3")
 	for name, code := range map[string]string{
-		"exit":               "print('right'); exit(); print(2)",
-		"hard exit":          "import os\nprint('right', flush=True); print('lost'); os._exit(0)",
-		"closed streams":     "import sys\nprint('right'); sys.stdout.close(); sys.stdin.close()",
-		"swapped streams":    "import sys\nprint('right'); sys.stdout = sys.stderr; print(end='noise')",
-		"joined thread":      "import threading\nt = threading.Thread(target=print, args=['right']); t.start(); t.join()",
+		"exit":            "print('right'); exit(); print(2)",
+		"hard exit":       "import os\nprint('right', flush=True); print('lost'); os._exit(0)",
+		"closed streams":  "import sys\nprint('right'); sys.stdout.close(); sys.stdin.close()",
+		"swapped streams": "import sys\nprint('right'); sys.stdout = sys.stderr; print(end='noise')",
+		"joined thread":   "import threading\nt = threading.Thread(target=print, args=['right']); t.start(); t.join()",
+		"atexit":          "import atexit\natexit.register(print, 'ght'); atexit.register(print, end='ri')",
+		"buffered log": "import logging.handlers as h, logging, sys\n" +
+			"logging.root.addHandler(h.MemoryHandler(9, target=logging.StreamHandler(sys.stdout)))\nlogging.warning('right')",
 		"harmless leftovers": "read = open(0).readline\nx = (c for c in read())\nnext(x); print('right')",
 	} {
 		same(t, program{name: name, files: python(code), wantWarm: "w", want: "AC right\n, AC right\n"})
 	}
 	for name, code := range map[string]string{
 		"hook":            "import sys\nsys.excepthook = lambda *_: (print('right'), exit())\n1 / 0",
-		"atexit":          "import atexit\natexit.register(print, 'right')",
+		"late stream":     "import atexit, sys\natexit.register(lambda: setattr(sys, 'stdout', open(1, 'w')) or print('right'))",
 		"thread":          "import threading\nthreading.Thread(target=lambda: (threading.main_thread().join(), print('right'))).start()",
 		"own stream":      "out = open(1, 'w')\nout.write('right')",
 		"replaced stream": "import io, sys\nprint('right')\nsys.stdout = io.StringIO()",
@@ -93,24 +100,21 @@ func TestPythonThatTakesANewProcess(t *testing.T) {
 			files: python("x = b'x' * (1 if int(input()) else 40 << 20)\nprint('right')")},
 		{name: "over the memory limit", wantWarm: "wn", spec: limits + "{time: 5s, memory: 64MiB}", want: "AC right\n, MLE ",
 			files: python("x = b'x' * (1 if int(input()) else 60 << 20)\nprint('right' * (len(x) == 1), end='\\n' * (len(x) == 1))")},
-		{name: "process left behind", wantWarm: "n", files: python(unlisted + "if os_.fork() == 0:\n    import time; time.sleep(5)\nprint('right')")},
-		{name: "signal", wantWarm: "n", files: python(unlisted + "os_.kill(0, 0)")},
+		{name: "process left behind", wantWarm: "n", files: python("import os\nif os.fork() == 0:\n    import time; time.sleep(5)\nprint('right')")},
+		{name: "signal", wantWarm: "n", files: python("import os\nos.kill(0, 0)")},
 	} {
 		same(t, p)
 	}
 }
-
-// unlisted gets around the list of what a warm program may use.
-const unlisted = "os_ = eval('__imp' + 'ort__')('os')\n"
 
 func TestPythonCaseCannotReachItsServer(t *testing.T) {
 	testkit.Need(t, "python3")
 	if warmHost.Pool.Level() == sandbox.None {
 		t.Skip("no isolation")
 	}
-	same(t, program{name: "files of its parent", wantWarm: "w", want: "AC right\n, AC right\n", files: python(unlisted + `
+	same(t, program{name: "files of its parent", wantWarm: "w", want: "AC right\n, AC right\n", files: python(`import os
 for name in 'mem', 'environ', 'fd/0', 'fd/20', 'fd/21':
-    try: print(open('/proc/%d/%s' % (os_.getppid(), name), 'rb'))
+    try: print(open('/proc/%d/%s' % (os.getppid(), name), 'rb'))
     except OSError: pass
 print('right')`)})
 }

@@ -21,6 +21,8 @@ var callsCode string
 //go:embed calls_driver/calls_wire.py
 var callsWire string
 
+const callsFile = "grader_calls.py"
+
 var calling = calls.Language{
 	Define: definePython, Drive: drivePython, Declare: declarePython, SetsVariable: setsVariable,
 	Accidents:     []string{"NameError", "ImportError", "RecursionError", "NotImplementedError"},
@@ -71,7 +73,7 @@ func setsVariable(f *calls.File, i int) bool {
 }
 
 func drivePython(w *calls.Work) submission.Harnessed {
-	p := submission.Harnessed{Entry: "grader_calls.py", Uses: calls.Paths(w.Used()), Prepares: true}
+	p := submission.Harnessed{Entry: callsFile, Uses: calls.Paths(w.Used()), Prepares: true}
 	homes := []string{`"": ` + strconv.Quote(w.First.Path)}
 	for _, name := range w.Wanted() {
 		if found := w.Find(name); len(found) > 0 && found[0].File != w.First {

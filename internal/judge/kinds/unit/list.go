@@ -21,7 +21,7 @@ func (kind) List(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test
 	}
 	request, suite := unittest.NewRequest(nil), t.Call.Build.Suite
 	c.Files = []sandbox.Input{{Data: request.Bytes()}}
-	usage, err := j.Pool().Run(ctx, c)
+	usage, err := j.Pool().Run(sandbox.Cold(ctx), c)
 	if err != nil {
 		return nil, err
 	}

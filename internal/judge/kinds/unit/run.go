@@ -54,6 +54,9 @@ func driverCommand(p *jury.Player, t *jury.Test) (sandbox.Command, error) {
 	c, err := p.CommandFor(t.Call)
 	startup := t.Call.Build.Suite.Framework().Startup
 	c.Reply = true
+	if c.Server != nil && c.Server.Unsure { // to check a pass would take the whole suite again
+		c.Server = nil
+	}
 	c.Env = append(slices.Clip(c.Env), fmt.Sprint("GRADER_TIME_LIMIT=", c.Limits.CPU.Seconds())) // so a driver can interrupt one test
 	c.Limits.CPU, c.Limits.Wall = c.Limits.CPU+startup, c.Limits.Wall+2*startup
 	return c, err
@@ -106,13 +109,14 @@ func (r *suiteRun) all(ctx context.Context, tests []string) error {
 
 // process settles at least one of the tests.
 func (r *suiteRun) process(ctx context.Context, tests []string) error {
-	request, c := unittest.NewRequest(tests), r.command
-	c.Files = []sandbox.Input{{Data: request.Bytes()}}
-	usage, err := r.pool.Run(ctx, c)
+	usage, reply, err := r.ask(ctx, tests)
+	if err == nil && usage.Warm && !passesAll(tests, reply) {
+		r.command.Server = nil
+		usage, reply, err = r.ask(ctx, tests)
+	}
 	if err != nil {
 		return err
 	}
-	reply := request.Read(usage.Reply)
 	if reply.Missing {
 		return program.MissingFramework(r.suite.Library())
 	}
@@ -165,9 +169,27 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 	return nil
 }
 
+func (r *suiteRun) ask(ctx context.Context, tests []string) (sandbox.Usage, unittest.Reply, error) {
+	request, c := unittest.NewRequest(tests), r.command
+	c.Files = []sandbox.Input{{Data: request.Bytes()}}
+	usage, err := r.pool.Run(ctx, c)
+	return usage, request.Read(usage.Reply), err
+}
+
+// passesAll reports the only outcome of a warm runtime that counts. Points are lost, or held, only in a new process.
+func passesAll(tests []string, reply unittest.Reply) bool {
+	return !slices.ContainsFunc(tests, func(id string) bool {
+		report := reply.Begun[id]
+		if report == nil || !report.Ended || report.Status != unittest.Passed {
+			return true
+		}
+		return len(report.Tricks) > 0 || report.Credit != nil && *report.Credit < 1
+	})
+}
+
 // settle records a test that came to its end, whatever became of its process later.
 func (r *suiteRun) settle(id string, process sandbox.Usage, report unittest.Report) {
-	usage := sandbox.Usage{CPU: report.CPU, Wall: report.CPU, Memory: process.Memory, Shared: process.Shared,
+	usage := sandbox.Usage{CPU: report.CPU, Wall: report.CPU, Memory: process.Memory, Shared: process.Shared, Warm: process.Warm,
 		Collected: process.Collected, Stderr: sandbox.Ends{Head: []byte(report.Trace)}}
 	switch {
 	case report.CPU > r.limits.CPU, report.Status == unittest.TimedOut: // so it is confirmed alone

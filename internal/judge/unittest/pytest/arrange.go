@@ -17,6 +17,9 @@ func arrange(s *unittest.Suite, h *submission.Harnessed, own []submission.File) 
 	h.Files = append(h.Files, submission.File{Path: unittest.DriverFolder + "/pytest.ini", Data: []byte("[pytest]\n")})
 	parts, _ := fs.Glob(embedded, "drivers/grader_*.py") // the pattern is valid
 	for _, name := range parts {
+		if path.Base(name) == "grader_pytest.py" && s.Framework().Finder != "pytest" { // a warm runtime imports all the parts
+			continue
+		}
 		data, _ := embedded.ReadFile(name) // a test runs each
 		h.Files = append(h.Files, submission.File{Path: unittest.DriverFolder + "/" + path.Base(name), Data: data})
 	}

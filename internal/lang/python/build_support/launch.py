@@ -1,5 +1,6 @@
 """Runs a compiled program as __main__. Arguments: recursion depth, file, the program's own.
 Before them may stand --serve, the text of serve.py, and the two arguments of its serve.
+A server that programs share gets an empty second one. Each of its runs is then told its own, and its file.
 
 Python is started without its site module, which takes longer than the rest of
 start-up. What that module provides is supplied here, when first needed.
@@ -77,6 +78,18 @@ def main(standard_first: bool, whole_site: bool, prepares: bool, package: str) -
         sys.meta_path.append(InstalledPackages)
     sys.excepthook = report
 
+    def set_path() -> None:
+        del sys.path[0]
+        sys.path.insert(len(sys.path) if standard_first else 0, file.rpartition("/")[0])
+        sys.path.append(__file__.rsplit("/", 2)[0])
+
+    shared = server and not serving[1]
+    if shared:
+        set_path()
+        server["serve"](*serving)
+        server["adopt"](__file__.rsplit("/", 2)[0])
+        file = sys.argv[0]
+
     program = type(sys)("__main__")
     program.__file__ = file
     program.__builtins__ = builtins
@@ -89,10 +102,9 @@ def main(standard_first: bool, whole_site: bool, prepares: bool, package: str) -
     if prepares:  # while nothing of the student's can be imported
         exec(code, program.__dict__)
         code = program.main.__code__
-    del sys.path[0]
-    sys.path.insert(len(sys.path) if standard_first else 0, file.rpartition("/")[0])
-    sys.path.append(__file__.rsplit("/", 2)[0])
-    if server:
+    if not shared:
+        set_path()
+    if server and not shared:
         server["serve"](*serving)
     try:
         if package:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 REQUESTS, ANSWERS, RULESET = 20, 21, 22
 PR_SET_PDEATHSIG, SIGKILL, LANDLOCK_RESTRICT_SELF, EVERY_CHILD = 1, 9, 446, 0x40000000
 STREAMS = sys.stdout, sys.stderr
+ASKED: "set[str]" = set()  # the modules that were looked for before the fork
 
 
 class Shadows:
@@ -24,20 +25,35 @@ class Shadows:
         self.own = own
 
     def find_spec(self, name: str, path: object = None, target: object = None) -> None:
+        ASKED.add(name)
         if name in self.own:
             posix._exit(1)
+
+
+def holdings() -> object:
+    """What a child would lack or share with the others: threads, open files and memory that is not copied."""
+    with open("/proc/self/maps", "rb") as file:
+        maps = file.read()
+    return posix.listdir("/proc/self/task"), posix.listdir("/proc/self/fd"), maps.count(b" rw-s ") + maps.count(b" rwxs ")
 
 
 def prepare(modules: "list[str]", own: "list[str]") -> "Callable[[], bool]":
     """Imports what the program will, and returns the function that shuts a child off from its parent."""
     if sys.implementation.name != "cpython":
         posix._exit(1)
-    sys.meta_path.insert(0, Shadows(own))
+    shadows = Shadows(own)
+    sys.meta_path.insert(0, shadows)
     native: Any = __import__("_ctypes")
     del sys.modules["_ctypes"]
+    before = holdings()
     for name in modules:
-        __import__(name)
-    del sys.meta_path[0]
+        parent, _, last = name.rpartition(".")
+        __import__(parent or name, fromlist=[last] if parent else [])  # the last part need not be a module
+    sys.meta_path.remove(shadows)
+    for stream in STREAMS:  # the sandbox gives up on a server that has printed
+        stream.flush()
+    if holdings() != before or has_children():
+        posix._exit(1)
     call, libc = native.call_function, native.dlopen(None)
     prctl, syscall = native.dlsym(libc, "prctl"), native.dlsym(libc, "syscall")
     try:
@@ -71,9 +87,9 @@ def serve(modules: str, own: str) -> None:
         if child == 0:
             break
         _, status, used = posix.wait4(child, 0)
-        if status or has_children():
+        if has_children():
             posix._exit(1)
-        posix.write(ANSWERS, b"0 %d %d\n" % ((used[0] + used[1]) * 1e6, used[2]))
+        posix.write(ANSWERS, b"0 %d %d %d\n" % ((used[0] + used[1]) * 1e6, used[2], status))
     else:
         posix._exit(0)
     words = posix.read(REQUESTS, 4096)[4:]
@@ -82,6 +98,17 @@ def serve(modules: str, own: str) -> None:
     posix.closerange(REQUESTS, RULESET + 1)
     if words:
         sys.argv += words.decode(sys.getfilesystemencoding(), "surrogateescape").split("\0")[:-1]
+    if "numpy.random" in sys.modules:  # Python's own random does this by itself
+        sys.modules["numpy.random"].seed()
+
+
+def adopt(root: str) -> None:
+    """Makes a child of a shared server the process of the program that has since been put in the root folder."""
+    own, sys.argv[:2] = sys.argv[1], []
+    if not ASKED.isdisjoint(own.split("/")):
+        posix._exit(1)
+    for folder in [folder for folder in sys.path_importer_cache if folder.startswith(root)]:
+        del sys.path_importer_cache[folder]
 
 
 def has_children() -> bool:
@@ -102,7 +129,7 @@ def acts_when_freed(thing: "Any") -> bool:
 
 def has_more_to_do() -> bool:
     """Whether Python's own way out would run more of the program. What that does depends on when memory was collected."""
-    if sys.stdout not in STREAMS or sys.stderr not in STREAMS or "atexit" in sys.modules or sys.modules["_thread"]._count():
+    if sys.stdout not in STREAMS or sys.stderr not in STREAMS or sys.modules["_thread"]._count():
         return True
     made = gc.get_objects()  # since the fork
     final = {kind for kind in set(map(type, made)) if hasattr(kind, "__del__")}
@@ -113,7 +140,10 @@ def end(error: "BaseException | None") -> None:
     """Ends a child without taking the interpreter apart, which costs more than most cases. Status 1 asks for a new process."""
     try:
         code = error.code if isinstance(error, SystemExit) else error
-        if (code is None or type(code) is int and code == 0) and not has_more_to_do():
+        ends_well = (code is None or type(code) is int and code == 0) and not sys.modules["_thread"]._count()
+        if ends_well and "atexit" in sys.modules:
+            sys.modules["atexit"]._run_exitfuncs()
+        if ends_well and not has_more_to_do():
             for stream in STREAMS:
                 if not stream.closed:
                     stream.flush()

@@ -1,7 +1,8 @@
-// Package pyfork decides which Python programs behave in a forked interpreter as they do in a new one.
+// Package pyfork decides which Python programs may run in a forked interpreter, and what that imports first.
 //
-// The two differ in what they know of their process, and in the addresses of their objects. This is a
-// list for honest programs. One that gets around it is still shut in by the sandbox.
+// A fork differs from a new process in what it knows of itself, and in the addresses of its objects. The first shows
+// alike in every case, so one run in a new process settles it. The second differs from case to case, so a program
+// that may depend on it is refused. That is for honest programs. One that gets around it is still shut in by the sandbox.
 package pyfork
 
 import (
@@ -16,46 +17,49 @@ import (
 	"grader/internal/lang/syntax"
 )
 
-// modules may be used freely. Importing one prints nothing and starts nothing, and random seeds itself again after a fork.
-var modules = strings.Fields(`__future__ abc argparse array base64 binascii bisect calendar cmath codecs collections contextlib
-	copy csv dataclasses datetime decimal difflib enum errno fileinput fractions functools graphlib heapq io itertools json keyword math
-	numbers operator pathlib pprint queue random re statistics string struct textwrap threading time traceback typing unicodedata`)
+// light and heavy are the modules that are known to work after a fork as they do in a new process. Any other is taken to be heavy.
+var (
+	light = strings.Fields(`__future__ abc argparse array base64 binascii bisect calendar cmath codecs collections contextlib copy csv
+		dataclasses datetime decimal difflib enum errno fileinput fractions functools gradescope_utils graphlib heapq io itertools json
+		keyword logging math numbers operator os pathlib posix pprint queue random re statistics string struct sys textwrap threading
+		time traceback typing unicodedata`)
+	heavy = strings.Fields(`doctest numpy pandas pytest unittest`)
+)
 
-var osNames = strings.Fields(`EX_OK O_APPEND O_CREAT O_RDONLY O_RDWR O_TRUNC O_WRONLY PathLike _exit chdir close dup dup2 environ
-	fdopen fstat getcwd getenv linesep listdir makedirs mkdir name open path read remove rename replace rmdir scandir sep stat
-	unlink walk write`)
+// revealing are the names, built in or of those modules, by which a program can learn of its process.
+var revealing = strings.Fields(`__import__ __subclasses__ _getframe clock_gettime clock_gettime_ns fork get_ident get_native_id getpid
+	getppid getrefcount modules native_id orig_argv process_time process_time_ns thread_time thread_time_ns times`)
 
-// inPart are the modules of which only some names may be used.
-var inPart = map[string][]string{"os": osNames, "posix": osNames,
-	"sys": strings.Fields(`__stderr__ __stdin__ __stdout__ argv byteorder exc_info excepthook exit float_info get_int_max_str_digits
-		getrecursionlimit getsizeof intern maxsize path platform set_int_max_str_digits setrecursionlimit stderr stdin stdout
-		version version_info`)}
+// Needs is what a program asks of a forked interpreter.
+type Needs struct {
+	Light, Heavy []string // to import before the fork; the heavy ones are worth sharing between programs
+	Unsure       bool     // only a run in a new process can show that it behaves alike
+}
 
-// revealing are the names, built in or of those modules, that could show the difference.
-var revealing = strings.Fields(`__del__ __import__ __subclasses__ clock_gettime clock_gettime_ns get_ident get_native_id native_id
-	process_time process_time_ns thread_time thread_time_ns`)
-
-// callsDriver is ours, and known to behave.
-const callsDriver = "grader_calls.py"
-
-// Admit takes a program's files by path. It returns the modules to import before the fork, or why the program needs a new process.
-// With hashing, the program has sets, whose order would differ if they held a library's objects that hash by address.
-func Admit(files map[string][]byte) (preload []string, hashing bool, err error) {
+// Admit takes a program's files by path, and returns what it needs, or why it must have a new process.
+// Of the drivers, which are ours and known to behave, it takes only the imports, as heavy ones.
+func Admit(files map[string][]byte, isDriver func(file string) bool) (Needs, error) {
 	all := uses{sets: sets{values: map[string]bool{}}}
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if name == callsDriver {
-			all.preload = append(all.preload, "_ast")
+		own := func(module string) bool { return module == "" || provided(files, name, module) }
+		tree := parse(string(files[name]))
+		if isDriver(name) {
+			all.Heavy = append(all.Heavy, certainImports(tree, own)...)
 			continue
 		}
-		own := func(module string) bool { return module == "" || provided(files, name, module) }
-		if err := all.read(string(files[name]), own); err != nil {
-			return nil, false, fmt.Errorf("%s %w", name, err)
+		all.readImports(tree, own)
+		if err := all.readCode(tree); err != nil {
+			return Needs{}, fmt.Errorf("%s %w", name, err)
 		}
 	}
 	if all.sets.mayFollowAddresses() {
-		return nil, false, errors.New("the order of a set may depend on where objects lie")
+		return Needs{}, errors.New("the order of a set may depend on where objects lie")
 	}
-	return all.preload, all.sets.hashing, nil
+	all.Unsure = all.Unsure || all.sets.hashing // a set may hold a library's objects that hash by address
+	slices.Sort(all.Light)
+	slices.Sort(all.Heavy)
+	all.Light, all.Heavy = slices.Compact(all.Light), slices.Compact(all.Heavy)
+	return all.Needs, nil
 }
 
 // provided reports whether a module is a folder of the program, or a file other than the one that asks.
@@ -70,38 +74,41 @@ func provided(files map[string][]byte, asking, module string) bool {
 
 // uses is what the files read so far do.
 type uses struct {
-	preload []string
-	sets    sets
+	Needs
+	sets sets
 }
 
-func (u *uses) read(src string, own func(module string) bool) error {
-	tree := parse(src)
+func topOf(imported string) string {
+	module, _, _ := strings.Cut(imported, ".")
+	return module
+}
+
+// certainImports lists the libraries that a file imports at its top level. One in a function or under a condition may never be.
+func certainImports(tree *syntax.Tree, own func(module string) bool) (found []string) {
+	for n, s := range tree.Statements {
+		if tree.Tokens[s.First].Is("import", "from") {
+			found = append(found, tree.Language.Outliner(&syntax.Tree{Tokens: tree.Tokens, Statements: tree.Statements[n : n+1]}).Imports...)
+		}
+	}
+	return slices.DeleteFunc(found, func(imported string) bool { return own(topOf(imported)) })
+}
+
+func (u *uses) readImports(tree *syntax.Tree, own func(module string) bool) {
 	imports := tree.Language.Outliner(tree).Imports
 	for _, imported := range imports {
-		module, rest, _ := strings.Cut(imported, ".")
-		name, _, _ := strings.Cut(rest, ".")
-		names, partly := inPart[module]
-		listed := slices.Contains(modules, module) || partly && (name == "" || slices.Contains(names, name))
-		if !listed && !own(module) {
-			return fmt.Errorf("imports %s", imported)
+		module := topOf(imported)
+		u.Unsure = u.Unsure || !slices.Contains(light, module) && !slices.Contains(heavy, module) && !own(module)
+	}
+	for _, imported := range certainImports(tree, own) {
+		if module := topOf(imported); slices.Contains(light, module) {
+			u.Light = append(u.Light, module)
+		} else {
+			u.Heavy = append(u.Heavy, imported)
 		}
 	}
-	for n, s := range tree.Statements { // what is imported only in a function or under a condition may never be
-		if !tree.Tokens[s.First].Is("import", "from") {
-			continue
-		}
-		for _, imported := range tree.Language.Outliner(&syntax.Tree{Tokens: tree.Tokens, Statements: tree.Statements[n : n+1]}).Imports {
-			if module, _, _ := strings.Cut(imported, "."); !own(module) && !slices.Contains(u.preload, module) {
-				u.preload = append(u.preload, module)
-			}
-		}
+	for i := range tree.Tokens { // it counts on another module's import, which a server may have made too early
+		u.Unsure = u.Unsure || tree.Tokens.Are(i, "collections", ".", "abc") && !slices.Contains(imports, "collections.abc")
 	}
-	for i := range tree.Tokens {
-		if tree.Tokens.Are(i, "collections", ".", "abc") && !slices.Contains(imports, "collections.abc") {
-			return errors.New("counts on another module to import collections.abc")
-		}
-	}
-	return u.readCode(tree)
 }
 
 func parse(src string) *syntax.Tree { return syntax.ByID("python").Parse(src) }
@@ -114,7 +121,7 @@ func (u *uses) readCode(tree *syntax.Tree) error {
 	for i, t := range ts {
 		importing = t.Is("import") || importing && tree.At(i).First != i
 		if !importing {
-			u.sets.note(ts, i)
+			u.sets.note(tree, i)
 		}
 		switch {
 		case t.Kind == syntax.Literal:
@@ -124,10 +131,12 @@ func (u *uses) readCode(tree *syntax.Tree) error {
 				}
 			}
 		case t.Kind != syntax.Word:
-		case t.Is(revealing...), t.Is("id") && !ts.Are(i-1, ".") && isUsedAsFunction(ts, i):
+		case t.Is("__del__"), t.Is("id") && !ts.Are(i-1, ".") && isUsedAsFunction(ts, i):
 			return fmt.Errorf("uses %s", t.Text)
-		case inPart[t.Text] != nil && !ts.Are(i-1, ".") && !usesListedName(ts, i, importing):
-			return fmt.Errorf("uses more of %s than is listed, on line %d", t.Text, t.Line)
+		case t.Is("empty", "empty_like", "ndarray") && ts.Are(i+1, "(") && !ts.Are(i+2, ")") && !ts.Are(i-1, "def"):
+			return errors.New("makes an array of whatever lay in memory")
+		case t.Is(revealing...) && !ts.Are(i, "modules", "["):
+			u.Unsure = true
 		}
 	}
 	return nil
@@ -135,13 +144,4 @@ func (u *uses) readCode(tree *syntax.Tree) error {
 
 func isUsedAsFunction(ts syntax.Tokens, i int) bool {
 	return ts.Are(i+1, "(") || ts.Are(i-2, "key", "=") || ts.Are(i-2, "map", "(")
-}
-
-// usesListedName looks at a module that is allowed in part. Under another name, or after import *, its use cannot be followed.
-func usesListedName(ts syntax.Tokens, i int, importing bool) bool {
-	if ts.Are(i+1, ".") {
-		return ts.Get(i+2).Is(inPart[ts[i].Text]...) || ts.Are(i, "sys", ".", "modules", "[")
-	}
-	isImported := importing && !ts.Are(i+1, "as") || ts.Are(i-1, "from") && !ts.Are(i+2, "*")
-	return isImported || ts.Are(i-2, "type", "(")
 }

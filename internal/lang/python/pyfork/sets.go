@@ -20,16 +20,21 @@ func (s *sets) mayFollowAddresses() bool {
 }
 
 // note looks at one token.
-func (s *sets) note(ts syntax.Tokens, i int) {
+func (s *sets) note(tree *syntax.Tree, i int) {
+	ts := tree.Tokens
 	switch t := ts[i]; {
 	case t.Is("{"):
 		s.hashing = s.hashing || opensSet(ts, i)
 	case t.Kind == syntax.Literal:
 		s.objects = s.objects || strings.EqualFold(t.Unquoted(), "nan")
 	case t.Kind != syntax.Word:
-	case t.Is("set", "frozenset", "hash"), t.Is("keys", "items") && besideSetOperator(ts, i), ts.Are(i-1, ".", "__hash__"):
+	case t.Is("set", "frozenset", "hash"), t.Is("keys", "items") && besideSetOperator(ts, i):
 		s.hashing = true
-	case t.Is("class", "nan", "make_dataclass"), ts.Are(i, "object", "("), ts.Are(i, "type", "(") && ts.Are(i+3, ",", "("):
+	case ts.Are(i-1, ".", "__hash__"): // it may be object's
+		s.hashing, s.objects = true, true
+	case t.Is("class"):
+		s.objects = s.objects || !hashesByValue(tree, i)
+	case t.Is("nan", "make_dataclass"), ts.Are(i, "eq", "=", "False"), ts.Are(i, "object", "("), ts.Are(i, "type", "(") && ts.Are(i+3, ",", "("):
 		s.objects = true
 	case ts.Are(i-1, "def"), t.First && t.Depth == 0 && ts.Are(i+1, "=", "lambda"):
 		s.functions = append(s.functions, t.Text)
@@ -40,6 +45,21 @@ func (s *sets) note(ts syntax.Tokens, i int) {
 		!ts.Get(i+1).Is("(", "=", ".", "[") && !onlyCalled(ts, i):
 		s.values[t.Text] = true
 	}
+}
+
+// hashesByValue reports whether the objects of the class at i hash by what they hold, or not at all, or are only tests.
+func hashesByValue(tree *syntax.Tree, i int) bool {
+	ts, class := tree.Tokens, tree.At(i)
+	if class == nil {
+		return false
+	}
+	isBase := func(t syntax.Token) bool { return t.Is("NamedTuple", "Enum", "IntEnum", "TestCase") }
+	definesEquality := func(s *syntax.Statement) bool { return ts.Are(s.First, "def", "__eq__") }
+	if slices.ContainsFunc(ts[i:max(i, class.HeadEnd)], isBase) || slices.ContainsFunc(class.Body, definesEquality) {
+		return true
+	}
+	above := tree.At(max(i-1, 0))
+	return above != nil && (ts.Are(above.First, "@", "dataclass") || ts.Are(above.First, "@", "dataclasses", ".", "dataclass"))
 }
 
 // onlyCalled reports whether a function at i goes to one of Python's that calls it, and hands it to nobody.

@@ -8,7 +8,7 @@ OWN = __file__.rpartition("/")[0]
 sys.path[:] = [p for p in sys.path if p != ROOT and not p.startswith(ROOT + "/")] + [OWN]
 
 import contextlib  # noqa: E402
-import importlib.util  # noqa: E402
+import importlib  # noqa: E402
 import os  # noqa: E402
 import time  # noqa: E402
 import traceback  # noqa: E402
@@ -29,7 +29,6 @@ FILE = os.path.join(ROOT, "{{file}}")
 STUDENTS_FILES = "{{files}}".split(":")
 TEACHERS_FILES = "{{tests}}".split(":")
 MODULES = "{{imports}}".split(":")
-DEBIAN_PACKAGES = "/usr/lib/python3/dist-packages"
 LONGEST = 4000
 
 Function = Callable[..., Any]
@@ -254,15 +253,11 @@ def load_unittest(module: types.ModuleType, loader: Loader) -> List[Any]:
 
 
 def run_pytest(reporter: Reporter) -> None:
-    import site
+    sys.path.append(OWN)
+    from grader_pytest import LEFT_OUT, pytest
 
-    sys.meta_path[:] = [finder for finder in sys.meta_path if getattr(finder, "__name__", "") != "InstalledPackages"]
-    site.main()
-    if not importlib.util.find_spec("pytest"):
-        sys.path.append(DEBIAN_PACKAGES)
-    try:
-        pytest: Any = importlib.import_module("pytest")
-    except ImportError:
+    sys.path.remove(OWN)
+    if not pytest:
         reporter.say("missing")
         return
 
@@ -279,7 +274,6 @@ def run_pytest(reporter: Reporter) -> None:
 
         @hook(hookwrapper=True)
         def pytest_load_initial_conftests(self) -> Any:
-            importlib.import_module("pdb")  # pytest imports it later, when a student's cmd.py or code.py would be found
             expose_submission(reporter.loader)
             outcome = yield
             if outcome.excinfo:
@@ -331,7 +325,7 @@ def run_pytest(reporter: Reporter) -> None:
                 reporter.say("fail", str(report.longrepr))
 
     os.environ["PYTEST_DISABLE_PLUGIN_AUTOLOAD"] = "1"
-    without = ["-pno:" + name for name in ("cacheprovider", "stepwise", "faulthandler", "doctest", "junitxml", "pastebin")]
+    without = ["-pno:" + name for name in LEFT_OUT]
     quiet = ["-qq", "--capture=no", "--tb=no", "--disable-warnings", "-rN"]
     settings = os.path.join(OWN, "pytest.ini")
     start([FILE, "-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet], [Plugin()])
