@@ -12,7 +12,6 @@ import (
 
 	"grader/internal/base/digest"
 	"grader/internal/base/lists"
-	"grader/internal/base/text"
 	"grader/internal/base/version"
 	"grader/internal/build/program"
 	"grader/internal/lang/syntax"

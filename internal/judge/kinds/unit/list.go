@@ -13,7 +13,7 @@ import (
 	"grader/problems"
 )
 
-// List has a driver run all the tests of a file on a solution, and leaves out those that it skips.
+// List has a driver run all the tests of a file on a solution.
 func (kind) List(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test) (tests []problems.Listed, err error) {
 	c, err := driverCommand(p, t)
 	if err != nil {
@@ -35,12 +35,13 @@ func (kind) List(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test
 	for i, id := range unittest.CountRows(reply.Order) {
 		report := reply.Begun[reply.Order[i]]
 		if report.Status == unittest.Skipped {
+			tests = append(tests, problems.Listed{ID: id, Skipped: true})
 			continue
 		}
 		if w := report.Weight; w != nil && !(*w >= 0 && *w <= 1e9) {
 			return nil, fmt.Errorf("the weight of %s is not a number from 0 up", id)
 		}
-		test := problems.Listed{ID: id, Weight: report.Weight, Failure: report.Failure}
+		test := problems.Listed{ID: id, Weight: report.Weight, Failure: report.Failure, Passed: report.Status == unittest.Passed}
 		if report.Visibility != "" {
 			if test.Visibility, err = unittest.ReadVisibility(report.Visibility, 0); err != nil {
 				return nil, fmt.Errorf("%s has the unknown visibility %q", id, report.Visibility)
