@@ -120,7 +120,8 @@ func TestEveryFieldOfACaseReachesItsTest(t *testing.T) {
 			return err.Error()
 		}
 		return key
-	}, "Case.Name", "Case.Weight", "UnitTest.Loaded", "Case.Line", "Case.ValidatorArgs", "Compare.AnswerIsData", "Program.Path", "Program.Builtin")
+	}, "Case.Name", "Case.Weight", "UnitTest.Loaded", "Case.Line", "Case.ValidatorArgs", "Compare.AnswerIsData", "Program.Path", "Program.Builtin",
+		"Case.Builds") // only the scoring asks
 }
 
 func TestEveryFieldOfAProblemChangesItsDigest(t *testing.T) {

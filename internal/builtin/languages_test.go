@@ -17,6 +17,9 @@ import (
 
 // notIDs are the strings that only look like a language's id, but for the last.
 var notIDs = map[string]string{
+	"internal/author/classroom/command.go":       "python", // a command in a course's script
+	"internal/author/classroom/scripts.go":       "bash",   // likewise
+	"internal/author/classroom/read.go":          "python", // a type of test in Classroom 50
 	"internal/cli/cli.go":                        "go",     // the command go run
 	"internal/cli/completion.go":                 "bash",   // the user's shell
 	"internal/platform/roster/workbook_cells.go": "c r",    // XML elements

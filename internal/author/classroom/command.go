@@ -134,6 +134,7 @@ func (c *converter) namedFiles(line string) []string {
 var (
 	buildFile = text.Pattern(`(?i)(^|/)((gnu)?makefile|CMakeLists\.txt|package\.json|Cargo\.toml|go\.mod|conftest\.py|pytest\.ini|catch\.hpp|doctest\.h|` +
 		`[\w.]*\.config\.[cm]?[jt]s|\.babelrc|\.mocharc\.\w+)$`)
+	quoted      = text.Pattern(`"[^"\n]*"|'[^'\n]*'`)
 	gradingFile = text.Pattern(`(?i)(^|[/_-])(auto)?(grade|grader|grading|check|checker|expected)([/._\d-]|$)`)
 )
 
@@ -152,7 +153,9 @@ func (r *repository) grades(file string) bool {
 	if gradingFile().MatchString(path.Dir(file)) || strings.Contains(strings.ToLower(file), "autograd") {
 		return true
 	}
-	words := unittest.WordsOf(r.text(file))
+	names := unittest.ImportsOf(unittest.LanguageOf(file), r.text(file))
+	names = append(names, quoted().FindAllString(r.text(file), -1)...)
+	words := unittest.WordsOf(strings.Join(names, " "))
 	return slices.ContainsFunc(r.files, func(other string) bool {
 		return other != file && isCode(other) && !isTest(other) && slices.Contains(words, fspath.Stem(other))
 	})

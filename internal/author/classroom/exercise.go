@@ -101,13 +101,15 @@ func (c *converter) draft(e *exercise, onTrial bool) *problems.Problem {
 		p.Reference = &problems.Program{Path: c.repository.solution}
 	}
 	for _, id := range p.Allow {
-		if e.keys != nil && (e.language == "" || e.language == id) {
-			p.Languages[id] = problems.Language{Limits: limits, Keys: e.keys, Classpath: p.Languages[id].Classpath}
+		keepsCommands := e == c.project && len(c.commands) > 0 // which run in whichever language a student hands in
+		if e.keys == nil || !keepsCommands && e.language != "" && e.language != id {
+			continue
 		}
-	}
-	if l, stated := p.Languages[e.language]; stated && e == c.project && len(c.commands) > 0 && len(c.teachersFiles()) > 0 {
-		l.Include = c.courseFolder()
-		p.Languages[e.language] = l
+		l := problems.Language{Limits: limits, Keys: e.keys, Classpath: p.Languages[id].Classpath}
+		if keepsCommands && len(c.teachersFiles()) > 0 {
+			l.Include = c.courseFolder()
+		}
+		p.Languages[id] = l
 	}
 	for i, g := range p.Groups {
 		if slices.ContainsFunc(g.Cases, func(one problems.Case) bool { return one.Answer.Inline && one.Match.Kind == "" }) {

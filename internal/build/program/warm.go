@@ -76,7 +76,11 @@ func (h *Host) compileWarm(ctx context.Context, plan *Plan, d *draft) (built ent
 	if plan.made != nil || !plan.Spec.buildsAsBuiltIn() {
 		return entry{}, false
 	}
-	log, made, done := compile(ctx, h, plan, plan.commands(d.dir, nil)[0])
+	commands := plan.commands(d.dir, nil)
+	if len(commands) == 0 {
+		return entry{}, false
+	}
+	log, made, done := compile(ctx, h, plan, commands[0])
 	for _, f := range made {
 		if !filepath.IsLocal(f.Path) || writeFile(filepath.Join(d.dir, f.Path), f.Data) != nil {
 			return entry{}, false

@@ -43,7 +43,7 @@ func TestPythonLibraries(t *testing.T) {
 		{name: "module that no list has", files: python("import sqlite3\nprint(sqlite3.connect(':memory:').execute('select 1').fetchall())")},
 		{name: "own module and data", want: "WA 7 é\n, WA 7 é\n", files: testkit.Files{"data.txt": "é", "part/x.py": "import numpy\ny = numpy.sum([3, 4])",
 			"main.py": "import os\nfrom part import x\nprint(x.y, open(os.path.dirname(__file__) + '/data.txt').read())"}},
-		{name: "what it sees of itself", spec: "cases: [{args: [a, b], answer: x}, {answer: x}]", files: withNumpy(`import os, sys, traceback
+		{name: "what it sees of itself", spec: "cases: [{args: [a, b], answer: x}, {args: [], answer: x}]", files: withNumpy(`import os, sys, traceback
 print(sys.argv, sys.path, __file__, sorted(globals()), os.listdir(), sorted(os.listdir(os.path.dirname(__file__))))
 print([frame.name for frame in traceback.extract_stack()], sorted(os.listdir('/proc/self/fd')))`)},
 		{name: "calls", files: withNumpy("def f(n):\n    return np.arange(n)"), want: "AC returns [0, 1]\n, AC returns [0]\n",

@@ -37,6 +37,9 @@ var build = program.Builtin{
 	Arrange:     arrangeJavaScript,
 	LoadsByName: loadsModules,
 
+	CompileWarm: checkWarm,
+	Server:      Server,
+
 	Lacks: absentDependency,
 	Tidy:  withoutNodeFrames,
 }

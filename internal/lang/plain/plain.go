@@ -7,6 +7,7 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/build/program"
 	"grader/internal/lang"
+	"grader/internal/lang/javascript"
 )
 
 //go:embed *.yaml
@@ -14,7 +15,7 @@ var files embed.FS
 
 // The languages, which package builtin lists.
 var (
-	TypeScript = script("typescript", program.Installer{Check: "node --version && esbuild --version", Script: installTypeScript})
+	TypeScript = onNode(script("typescript", program.Installer{Check: "node --version && esbuild --version", Script: installTypeScript}))
 	Ruby       = script("ruby", debian("ruby --version", "ruby"))
 	R          = script("r", debian("Rscript --version", "r-base-core"))
 	SQL        = helper(script("sql", debian("sqlite3 --version", "sqlite3")))
@@ -46,6 +47,11 @@ func script(id string, installer program.Installer) lang.Language {
 		panic(err)
 	}
 	return lang.Language{ID: id, Build: &program.Builtin{YAML: string(yaml), Installer: installer, LastResort: true, Script: true}}
+}
+
+func onNode(l lang.Language) lang.Language {
+	l.Build.Server = javascript.Server
+	return l
 }
 
 func helper(l lang.Language) lang.Language {

@@ -1,0 +1,45 @@
+// Node loads this before the program. It returns in each child, which then runs the program as any Node would.
+'use strict';
+const path = require('path');
+
+/** Loads and compiles what most programs use, so that each child need not. */
+function rehearse() {
+  for (const name of ['assert', 'fs/promises', 'os', 'readline', 'readline/promises', 'tty', 'url', 'util']) require(name);
+  const { Console } = require('console');
+  const { Writable } = require('stream');
+  const fs = require('fs');
+  void [fs.ReadStream, process.stdout]; // they are made at their first use
+  const log = new Console(new Writable({ write: (_text, _encoding, done) => done() }));
+  log.log(fs.readFileSync(__filename, 'utf8').length, 'a', [1]);
+}
+
+/** Taking Node apart costs as much as most cases. It is left out if nothing more could be run or go wrong. @param {any} native */
+function endSooner(native) {
+  const emit = process.emit;
+  /** @this {any} @param {any} name @param {any[]} args */
+  function emitThenEnd(name, ...args) {
+    if (name === 'exit') native.beginEnd();
+    const heard = Reflect.apply(emit, this, [name, ...args]);
+    const isScript = Boolean(process.mainModule); // an ES module may yet fail, for an await that never ended
+    if (name === 'exit' && isScript && !heard && args[0] === 0 && Reflect.get(process, '_exiting')) native.leave();
+    return heard;
+  }
+  Object.defineProperty(process, 'emit', { value: emitThenEnd, writable: true, configurable: true });
+}
+
+function serve() {
+  /** @type {any} */
+  const native = { exports: {} };
+  process.dlopen(native, path.join(__dirname, 'fork.so'));
+  delete process.env.LD_PRELOAD;
+  delete require.cache[__filename];
+  process.execArgv = process.execArgv.slice(3); // those of a new process
+  const { setFlagsFromString } = require('v8');
+  rehearse();
+  endSooner(native.exports);
+  const [main, ...args] = native.exports.serve().split('\0').slice(0, -1);
+  process.argv.splice(1, Infinity, path.resolve(main), ...args);
+  setFlagsFromString(`--random-seed=${process.hrtime()[1] + 1}`); // or Math.random would be alike in all children
+}
+
+if (process.env.LD_PRELOAD) serve(); // a worker thread loads this file too
