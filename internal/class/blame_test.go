@@ -84,7 +84,7 @@ func TestARegradeDecidesBlameAfresh(t *testing.T) {
 	gradeP(dir).Want(0, "2 graded")
 	dir.Write(testkit.Files{"p/problem.yaml": secondIsOff + "reference: r.py", "keep.yaml": "cases: {two: keep}"})
 	gradeP(dir).Want(3, "s0: case two: the problem's own solution r.py fails this case (WA)", "1 graded")
-	gradeP(dir, "--decisions", "keep.yaml").Want(0, "2 graded", "Ran 0 programs")
+	gradeP(dir, "--decisions", "keep.yaml", "--no-explain").Want(0, "2 graded", "Ran 0 programs") // advice would now try edits
 }
 
 func TestAClassHoldsACaseThatNobodyPasses(t *testing.T) {

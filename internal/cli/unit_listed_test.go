@@ -207,3 +207,28 @@ func TestACoursesOwnRunnerPackageIsGiven(t *testing.T) {
 		}
 	}
 }
+
+const testOfF = "import unittest\nfrom work import f\nclass T(unittest.TestCase):\n    def test_f(self): self.assertEqual(f(1), 1)\n"
+
+func TestVerifyNamesSkippedTests(t *testing.T) {
+	testkit.Slow(t)
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "reference: solution\ncases: [{tests: test_f.py}]", "p/solution/work.py": pythonSame,
+		"p/test_f.py": testOfF + "    @unittest.skip('')\n    def test_later(self): pass\n"})
+	dir.Grader("verify", "p").Want(0, "skips 1 test", "test_later")
+}
+
+func TestTestsThatIgnoreTheSubmissionGiveNoGrade(t *testing.T) {
+	testkit.Slow(t)
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "reference: solution\ncases: [{tests: test_f.py}]", "p/solution/work.py": pythonSame,
+		"p/test_f.py": strings.Replace(testOfF, "from work import f\n", pythonSame, 1), "work.py": "def f(n): pass"})
+	dir.Grader("run", "p", "work.py").Want(3, "they all pass on an empty submission")
+}
+
+func TestTestsBringTheCoursesModulesButNotItsStarterCode(t *testing.T) {
+	testkit.Slow(t)
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "reference: solution\ncases: [{tests: test_f.py}]", "p/solution/work.py": pythonSame,
+		"p/test_f.py": "import course.tools\n" + testOfF, "p/course/__init__.py": "", "p/course/tools.py": "import more", "p/more.py": "",
+		"p/work.py": "def f(n): pass", "right/work.py": pythonSame, "wrong/work.py": "def f(n): return 0"})
+	dir.Grader("run", "p", "right").Want(0, "score 1/1")
+	dir.Grader("run", "p", "wrong").Want(1, "0 != 1")
+}
