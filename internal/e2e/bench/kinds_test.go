@@ -137,10 +137,10 @@ func (k kind) source(b *testing.B, low int) string {
 }
 
 // problem makes a folder whose p is a problem of that many cases or tests. Both sides of a race get Debian's Python in it,
-// since a version manager's starts slowly, which would flatter the grader.
+// since a version manager's starts slowly, which would flatter the grader. So would certificates for Node to load.
 func (k kind) problem(b *testing.B, count int) testkit.Dir {
 	testkit.Need(b, strings.Fields(k.needs)...)
-	dir := folder(b, nil).Env("PATH=/usr/bin:" + os.Getenv("PATH"))
+	dir := folder(b, nil).Env("PATH=/usr/bin:"+os.Getenv("PATH"), "NODE_EXTRA_CA_CERTS=")
 	if k.file == "" {
 		for n := range count {
 			dir.Write(testkit.Files{
