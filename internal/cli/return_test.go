@@ -110,10 +110,10 @@ func TestATeamSeesOnlyWhatItsMembersShare(t *testing.T) {
 	c.grade().Want(0)
 	c.send().Want(0, "ash, bea: sent")
 	c.wantFeedback(t, "red", []string{"your team", "Grade: 40/100"})
-	c.Write(testkit.Files{"policy.yaml": "students:\n  ash: {scores: {hw: 77}, reason: ill}\n", "marks.csv": "student,comment\nbea,Private\n"})
+	c.Write(testkit.Files{"policy.yaml": "students:\n  ash: {scores: {hw: 77.25}, reason: ill}\n", "marks.csv": "student,comment\nbea,Private\n"})
 	c.grade().Want(0)
 	c.send().Want(0, "ash, bea: sent", "feedback differs")
-	c.wantFeedback(t, "red", []string{"has no grade", "ran on commit", "| open |"}, "77", "Private", "Grade:", "staff gave")
+	c.wantFeedback(t, "red", []string{"has no grade", "ran on commit", "| open |"}, "77.25", "Private", "Grade:", "staff gave")
 }
 
 func TestAHeldGradeIsReturnedWithoutPoints(t *testing.T) {

@@ -137,7 +137,7 @@ func TestTheFrameworkListsItsTests(t *testing.T) {
 func TestAListIsKeptUntilItsSolutionChanges(t *testing.T) {
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "reference: work.py\ncases: [{tests: test_f.py}]", "p/work.py": pythonSame,
-		"p/test_f.py": "import os, unittest, work\nclass T(unittest.TestCase): pass\nsetattr(T, 'test_' + os.urandom(8).hex(), lambda self: None)\n"})
+		"p/test_f.py": "import os, unittest, work\nclass T(unittest.TestCase): pass\nsetattr(T, 'test_' + os.urandom(8).hex(), lambda self: work.f(1))\n"})
 	first := dir.Grader("show", "p").Want(0, "test_").Stdout
 	if again := dir.Grader("show", "p").Stdout; again != first {
 		t.Errorf("it was listed again: %s, and then %s", first, again)
@@ -165,7 +165,7 @@ func TestMarksAreObservedAndHiddenTestsStayHidden(t *testing.T) {
 	testkit.Need(t, "python3")
 	dir := testkit.Folder(t, testkit.Files{"p/work.py": rightDouble,
 		"p/problem.yaml": "reference: work.py\ngroups: [{name: a, cases: [{tests: test_a.py}]}, {hidden: true, cases: [{tests: test_b.py}]}]",
-		"p/test_a.py": gradescopeTests("    @weight(12 / 4)\n    def test_open(self): pass\n" +
+		"p/test_a.py": gradescopeTests("    @weight(12 / 4)\n    def test_open(self): double(1)\n" +
 			"    @visibility('hid' + 'den')\n    @weight(1)\n    def test_secret(self): 4321\n" +
 			"    @unittest.skipIf(True, '')\n    @visibility('hidden')\n    def test_secret_skipped(self): 4321\n"),
 		"p/test_b.py": gradescopeTests("    pass\nsetattr(T, f'test_{4320 + 1}', weight(2)(lambda self: None))\n")})

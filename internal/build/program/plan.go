@@ -123,6 +123,9 @@ func (h *Host) ways(ctx context.Context, s *submission.Source, settings Settings
 		return nil, err
 	}
 	if l := t.lastResort(s, settings); l != nil && settings.Harness == nil {
+		if _, err := h.toolchain(ctx, l); err != nil && ctx.Err() == nil { // nobody asked for it, so the machine need not have it
+			return nil, &submission.UnusableError{Reason: err.Error(), UnknownLanguage: true, OfMachine: true}
+		}
 		settings.Language = l.ID
 	}
 	h = h.within(settings)

@@ -57,7 +57,7 @@ print([frame.name for frame in traceback.extract_stack()], sorted(os.listdir('/p
 		{name: "crash", wantWarm: "wnw", inputs: []string{"1", "0", "2"}, files: withNumpy("print(1 // int(input()))")},
 		{name: "unset array", wantWarm: "n", files: withNumpy("print(len(np.empty(3)))")},
 		{name: "own module in the library's way", wantWarm: "n",
-			files: testkit.Files{"main.py": "import x, numpy", "x.py": "", "numbers.py": "print(input())\nexit()"}},
+			files: testkit.Files{"main.py": "import x, numpy\nprint(input())", "x.py": "", "numbers.py": "def f(): pass"}},
 		{name: "library that prints", wantWarm: "n", files: python("import this")},
 		{name: "library that is missing", wantWarm: "n", files: python("import no_such_library")},
 		{name: "the library's memory counts", wantWarm: "wnw", spec: limits + "{time: 5s, memory: 100MiB}", want: "AC right\n, MLE , AC right\n",
@@ -130,10 +130,13 @@ class F(unittest.TestCase):
 		"pytest": {"conftest.py": "import pytest\n@pytest.fixture\ndef two(): return 2", "test_f.py": `from work import f
 def test_1(tmp_path, capsys): assert f(1) == 1
 def test_2(two): assert f(two) == 2`},
-		"doctest": {"test_f.py": "def one():\n    '''\n    >>> from work import f\n    >>> f(1)\n    1\n    '''\n" +
-			"def two():\n    '''\n    >>> from work import f\n    >>> f(2)\n    2\n    '''\n"},
+		"doctest": {"f.txt": ">>> from work import f\n>>> f(1), f(2)\n(1, 2)\n", "work.py": right + "# the reference"},
 	} {
 		t.Run(framework, func(t *testing.T) {
+			spec := "limits: {time: 5s}\ncases: [{tests: test_f.py}]"
+			if framework == "doctest" {
+				spec = "limits: {time: 5s}\nreference: work.py\ncases: [{tests: f.txt}]"
+			}
 			for _, p := range []struct{ name, wantWarm, code string }{
 				{"the first", "n", right},
 				{"right", "w", right + "#"},
@@ -145,11 +148,7 @@ def test_2(two): assert f(two) == 2`},
 				{"module that no list has", "n", "import sqlite3\n" + right},
 				{"right again", "w", "import math\n" + right},
 			} {
-				files := testkit.Files{"work.py": p.code}
-				if framework == "doctest" {
-					files["test_f.py"] = "#"
-				}
-				same(t, program{name: p.name, wantWarm: p.wantWarm, spec: "limits: {time: 5s}\ncases: [{tests: test_f.py}]", given: tests, files: files})
+				same(t, program{name: p.name, wantWarm: p.wantWarm, spec: spec, given: tests, files: testkit.Files{"work.py": p.code}})
 			}
 		})
 	}

@@ -165,7 +165,7 @@ func countStudentsTime(u *sandbox.Usage, steps []calls.Step, limits sandbox.Limi
 			call = next.CPU - steps[i].CPU
 		}
 	}
-	u.CPU, u.Wall = longest.CPU, longest.Wall
+	u.CPU, u.Wall = longest.CPU, max(longest.Wall, longest.CPU) // the clocks of a busy machine can leave no wall time
 	if call > limits.CPU && u.Stop == sandbox.NotStopped {
 		u.Stop = sandbox.CPULimit
 	}
