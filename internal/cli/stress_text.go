@@ -96,7 +96,7 @@ func (p *stressPage) legality(finding *stress.Finding) {
 	}
 	p.line("Nothing validated this input, so check that it is legal.")
 	if finding.Unusual {
-		p.line("It goes beyond the signs, ranges, orders or characters of the problem's own inputs.")
+		p.line("It goes beyond the signs, ranges, orders, keys or characters of the problem's own inputs.")
 	}
 	if vote := finding.Vote; vote != nil {
 		p.line("Of %s asked, %d agreed with the reference.", text.Count(vote.Asked, "accepted program"), vote.Agreed)

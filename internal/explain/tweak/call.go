@@ -99,6 +99,9 @@ func scanCall(text string) (words []word, brackets []*bracket) {
 	}
 	for i, b := range owners {
 		words[i].slot, words[i].row = b.slot(words[i].column), b.row(words[i].column)
+		if b != nil && b.record && b.parent != nil && b.parent.function == "" {
+			words[i].table, words[i].record = b.parent.open+1, b.open+1
+		}
 	}
 	return words, brackets
 }

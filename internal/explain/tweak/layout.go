@@ -142,6 +142,9 @@ func (l layout) read(text string) *reading {
 		if widths[w.line] > 1 { // words that stand alone make one row
 			w.row = strconv.Itoa(w.line)
 		}
+		if widths[w.line] > 1 && w.line > 0 && l.sameBody {
+			w.table, w.record = 1, w.line
+		}
 	}
 	return in
 }

@@ -25,7 +25,8 @@ type word struct {
 	row    string // the same for the words of one list or line
 	counts bool   // it is the length of a list, and changes only with that
 
-	line, column int
+	line, column  int
+	table, record int // of a field: where its list and its record start, from 1
 }
 
 // list is some items, which pick arranges anew, with any count kept in step.

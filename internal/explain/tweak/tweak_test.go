@@ -31,6 +31,11 @@ func matches(pattern string) func(string) bool { return regexp.MustCompile(patte
 
 func countsRest(text string) bool { n := numbers(text); return n[0] == len(n)-1 }
 
+func allDiffer(text string) bool {
+	n := slices.Sorted(slices.Values(numbers(text)))
+	return len(n) == len(slices.Compact(n))
+}
+
 func isGrid(text string) bool {
 	n, rows := numbers(text), strings.Fields(text)[2:]
 	return n[1] == 0 || len(rows) == n[0] && !slices.ContainsFunc(rows, func(row string) bool { return len(row) != n[1] })
@@ -58,6 +63,13 @@ func TestTweaksKeepTheFormAndReachTheEdges(t *testing.T) {
 		{"a length as an argument", []string{"f(3, [4, 1, 2])\n"}, true, Bold, countsRest, []string{`f\(0, \[\]\)`, `f\(1, `}},
 		{"records", []string{`f([("M", 23), ("F", 19)], True)`, `f([("F", 7), ("M", 30), ("F", 8)], True)`}, true, Usual,
 			matches(`^f\(\[(\("[MF]", \d+\)(, )?)+\], True\)$`), []string{`\[\([^(]*\)\]`, `"F", 23`}},
+		{"a key in records", []string{`f([("M", 23), ("F", 19), ("M", 30), ("F", 17)])`}, true, Usual, allDiffer, []string{`"F".*"F".*"F"`}},
+		{"a key in lines", []string{"4\nM 23\nF 19\nM 30\nF 17\n"}, false, Usual,
+			func(text string) bool { return allDiffer(text[1:]) }, []string{`^2\n`}},
+		{"a key, and bold tweaks", []string{`f([("M", 23), ("F", 19), ("M", 30), ("F", 17)])`}, true, Bold, matches(`^f`), []string{`23.*23`}},
+		{"pairs of numbers", []string{`f([(1, 23), (2, 19), (3, 30), (4, 17)])`}, true, Usual, matches(`^f`), []string{`23.*23`}},
+		{"numbers in strings", []string{`f("16", "May")`, `f("3", "April")`, `f("19", "July")`}, true, Usual,
+			matches(`^f\("1?\d", `), []string{`"1"`}},
 	} {
 		inputs := series(c.examples, c.isCall, c.reach)
 		if i := slices.IndexFunc(inputs, func(input string) bool { return !c.always(input) }); i >= 0 {

@@ -17,6 +17,7 @@ type habits struct {
 	letters []rune
 	lengths map[string][2]int // of each kind of list: the least and the most
 	orders  map[string]order  // of the neighbours in a row, by the slot of the second
+	repeats map[string]repeat // in lists of records, by field
 	widths  set[int]          // of the examples whose words are all equally long; 0 stands for any other
 }
 
@@ -27,6 +28,7 @@ type slot struct {
 	low, high float64
 	longest   int
 	numbers   int // among the words
+	numerals  int // the numbers, and the strings that spell one
 }
 
 // order counts the neighbours of which the second is the larger, and the smaller.
@@ -39,6 +41,7 @@ const (
 
 func learnHabits(examples []*reading, isCall bool) habits {
 	h := habits{seen: set[string]{}, slots: map[string]*slot{}, lengths: map[string][2]int{}, orders: map[string]order{}, widths: set[int]{}}
+	h.repeats = map[string]repeat{}
 	for _, in := range examples {
 		for _, mark := range in.marks(isCall) {
 			h.seen[mark] = true
@@ -50,8 +53,11 @@ func learnHabits(examples []*reading, isCall bool) habits {
 				h.slots[w.slot] = s
 			}
 			s.words, s.different[w.text] = append(s.words, w), true
+			if n := newWord(w.text, 0); n.number {
+				s.low, s.high = min(s.low, n.value), max(s.high, n.value)
+				s.numerals++
+			}
 			if w.number {
-				s.low, s.high = min(s.low, w.value), max(s.high, w.value)
 				s.numbers++
 			} else {
 				s.longest, h.letters = max(s.longest, len(w.text)), append(h.letters, []rune(w.text)...)
@@ -67,12 +73,15 @@ func learnHabits(examples []*reading, isCall bool) habits {
 		for name, o := range in.orders() {
 			h.orders[name] = order{h.orders[name].up + o.up, h.orders[name].down + o.down}
 		}
+		for name, r := range in.repeats() {
+			h.repeats[name] = repeat{h.repeats[name].pairs + r.pairs, h.repeats[name].ties + r.ties}
+		}
 		h.widths[in.commonWidth()] = true
 	}
 	return h
 }
 
-// admits reports whether an input keeps to the habits. A tie, and a list of one, are taken to be legal anywhere.
+// admits reports whether an input keeps to the habits. A list of one is taken to be legal anywhere, and a tie anywhere but in a key.
 func (h habits) admits(in *reading, isCall bool) bool {
 	for _, mark := range in.marks(isCall) {
 		if !h.seen[mark] {
@@ -95,6 +104,11 @@ func (h habits) admits(in *reading, isCall bool) bool {
 			return false
 		}
 	}
+	for name, r := range in.repeats() {
+		if seen := h.repeats[name]; r.ties > 0 && seen.ties == 0 && seen.pairs >= evidence {
+			return false
+		}
+	}
 	alwaysEven := len(h.widths) > 1 && !h.widths[0]
 	return !alwaysEven || in.commonWidth() > 0
 }
@@ -102,7 +116,15 @@ func (h habits) admits(in *reading, isCall bool) bool {
 func (s *slot) admits(w word) bool {
 	if !w.number {
 		isKeyword := len(s.words) >= 4 && 2*len(s.different) <= len(s.words)
-		return s.different[w.text] || !isKeyword && len(w.text) <= s.longest
+		if isKnown := s.different[w.text]; isKnown || isKeyword || len(w.text) > s.longest {
+			return isKnown
+		}
+		if s.numerals < len(s.words) {
+			return true
+		}
+		if w = newWord(w.text, 0); !w.number { // strings that all spell a number, such as a day, keep to its range
+			return false
+		}
 	}
 	low, high := s.low, max(s.high, smallNumber)
 	switch {
