@@ -51,6 +51,16 @@ func TestEachWrongSolutionIsACase(t *testing.T) {
 	dir.Grader("run", "p", "p/solution/clamp.py").Want(1, "no tests were found", "score 0/3")
 }
 
+func TestDocstringsAreNoTestsBesideAFileOfThem(t *testing.T) {
+	testkit.Slow(t)
+	example := func(call string) string { return "def clamp(x):\n    '''\n    >>> " + call + "\n    9\n    '''\n" }
+	dir := problem(t, testkit.Files{"weak/clamp.py": example("own_helper()"), "alone/clamp.py": example("clamp(20)"),
+		"starter/clamp.py": example("clamp(20)"), "starter/test_clamp.py": tests() + "    pass\n"})
+	dir.Grader("run", "p", "weak").Want(1, "score 1/3")
+	dir.Grader("run", "p", "alone").Want(1, "score 1/3")
+	dir.Grader("run", "p", "starter").Want(1, "no tests were found", "score 0/3")
+}
+
 func TestWhatIsNotBehaviourEarnsNothing(t *testing.T) {
 	testkit.Slow(t)
 	const source = "open(clamp.__file__).read()"

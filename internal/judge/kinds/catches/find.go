@@ -43,6 +43,7 @@ func (e *entry) suites(handedIn []submission.File) (found []*unittest.Suite) {
 	}
 	// The student's own solution must not come along as a helper, and be tested in place of ours.
 	helpers := lists.Filter(handedIn, func(f submission.File) bool { return !isSolution(f) })
+	hasOwnFile := false // for tests, even one that is still empty
 	for _, f := range handedIn {
 		if unittest.LanguageOf(f.Path) == nil && !isTestName(f.Path) {
 			continue
@@ -58,8 +59,12 @@ func (e *entry) suites(handedIn []submission.File) (found []*unittest.Suite) {
 		if (len(tests) > 0 || fault != nil || mayHaveTests) && (inline || !isSolution(f)) {
 			found = append(found, s)
 		}
+		hasOwnFile = hasOwnFile || !inline && !isSolution(f) && (len(tests) > 0 || isTestName(f.Path))
 	}
-	return found
+	// Beside such a file, the examples in a solution's docstrings are documentation, and most often the teacher's own.
+	return slices.DeleteFunc(found, func(s *unittest.Suite) bool {
+		return hasOwnFile && isSolution(s.File) && unittest.LanguageOf(s.File.Path).Script
+	})
 }
 
 // suiteOf reads a file as a problem would that named it under tests. So every framework finds its helpers in its own way.
