@@ -106,7 +106,6 @@ func TestAdvice(t *testing.T) {
 		"decimals":                   {work("a.c", `printf("%f", x);`, "1|2.67|2.666667"), "rounding:1", "%.2f"},
 		"leading zeros":              {work("a.py", "", "1|00:01|0:1"), "leading-zeros", "02d"},
 		"division":                   {work("a.c", "", "7 2|3.50|3.00"), "integer-division", ""},
-		"reversed":                   {work("a.py", "", "2|1 2|2 1", "3|1 2 3|3 2 1"), "order", "reverse"},
 		"ties":                       {work("a.py", "", "1 2|1", "3 2|2", "5 4|4", "4 4|4|0", "6 6|6|9"), "equal-inputs", ""},
 		"ties by chance":             {work("a.py", "", "1 2|1", "3 2|2", "4 4|4|0"), "", ""},
 		"one word":                   {work("a.c", "int main() {\nscanf(\"%s\", s); }", "a b|2|1"), "one-word:2", ""},

@@ -24,17 +24,8 @@ func (s *Study) values() []Advice {
 	case all(func(c *Case) bool { return numbersDiffer(c, cutOff) }):
 		return Nowhere.Say("integer-division",
 			"%s, the fraction is cut off, as when two integers are divided or the result is kept in an integer", s.Among(s.Wrong))
-	case len(s.Wrong) > 1 && all(isReversed):
-		return Nowhere.Say("order", "%s, the values are right, but in reverse order", s.Among(s.Wrong))
 	}
 	return nil
-}
-
-func isReversed(c *Case) bool {
-	want, got := Words(c.Want), Words(c.Got)
-	differ := !slices.Equal(want, got)
-	slices.Reverse(got)
-	return differ && slices.Equal(want, got)
 }
 
 // lacksAnswer reports whether an output has no more than the text that all the answers start with, such as a prompt.
