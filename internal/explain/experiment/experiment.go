@@ -21,10 +21,11 @@ import (
 )
 
 // Version rises when another line might be found, which retires those that were stored.
-const Version = 1
+const Version = 2
 
 const (
 	mostEdits  = 100
+	mostScript = 40     // edits of a script, whose runs cost several times more. Nearly all that mend one come earlier
 	mostTokens = 1500   // of a file that is edited
 	mostCopied = 12_000 // tokens in all the copies
 	mostBuilds = 3      // of the copies; each leaves out those that the one before refused
@@ -58,7 +59,7 @@ func Find(ctx context.Context, s Subject) (*Edit, error) {
 	if len(tree.Tokens) > mostTokens {
 		return nil, nil
 	}
-	copies, edits, err := s.buildCopies(ctx, file, tree, affordable(tree, editsOf(tree)))
+	copies, edits, err := s.buildCopies(ctx, file, tree, affordable(tree, s.onFailingPath(tree, editsOf(tree))))
 	if copies == nil {
 		return nil, err
 	}
@@ -83,15 +84,45 @@ func Find(ctx context.Context, s Subject) (*Edit, error) {
 	return nil, t.err
 }
 
+// onFailingPath leaves out the edits of functions that the failing call cannot reach, as none of them can mend it.
+func (s Subject) onFailingPath(t *syntax.Tree, edits []edit) []edit {
+	call, err := s.Visible[0].Call.Input.Head(advice.MostText)
+	if err != nil || !s.Visible[0].Traits().Values || len(s.Code.Files) > 1 {
+		return edits
+	}
+	named, unreached := map[string]bool{}, slices.Clone(t.Statements)
+	for _, word := range identifier().FindAllString(string(call), -1) {
+		named[word] = true
+	}
+	isReached := func(s *syntax.Statement) bool { return s.Function == nil || named[s.Function.Name] }
+	if !slices.ContainsFunc(unreached, func(s *syntax.Statement) bool { return s.Function != nil && isReached(s) }) {
+		return edits // it is a method, or is spelt in another way
+	}
+	for i := slices.IndexFunc(unreached, isReached); i >= 0; i = slices.IndexFunc(unreached, isReached) {
+		for _, token := range t.Tokens[unreached[i].First:unreached[i].End] {
+			named[token.Text] = true
+		}
+		unreached = slices.Delete(unreached, i, i+1)
+	}
+	return slices.DeleteFunc(edits, func(e edit) bool {
+		return slices.ContainsFunc(unreached, func(s *syntax.Statement) bool { return span{s.First, s.End}.holds(e.unit.from) })
+	})
+}
+
+var identifier = text.Pattern(`[\pL_][\pL\d_]*`)
+
 // affordable keeps the first edits, as far as the budget goes.
 func affordable(t *syntax.Tree, edits []edit) (kept []edit) {
-	room := mostCopied
+	room, most := mostCopied, mostEdits
+	if t.Language.Script {
+		most = mostScript
+	}
 	for _, e := range edits {
 		size := e.unit.to - e.unit.from
 		if t.Language.Script {
 			size = len(t.Tokens) / 2 // all of it is copied, but compiles quickly
 		}
-		if size <= room && len(kept) < mostEdits {
+		if size <= room && len(kept) < most {
 			kept, room = append(kept, e), room-size
 		}
 	}
