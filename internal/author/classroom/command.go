@@ -24,11 +24,11 @@ func (c *converter) addCommand(t *test, earlierBuild string) error {
 	if c.repository.lacksTests(t.run) {
 		return errors.New("it runs a framework, and the repository has no file of tests")
 	}
-	setup, err := c.localLine(t.setup, mostScripts)
+	setup, err := c.localLine(".", t.setup, mostScripts)
 	if err != nil {
 		return fmt.Errorf("its setup %w", err)
 	}
-	line, err := c.localLine(t.run, mostScripts)
+	line, err := c.localLine(".", t.run, mostScripts)
 	switch {
 	case err != nil:
 		return fmt.Errorf("it %w", err)
@@ -72,7 +72,7 @@ func subshell(line string) string {
 const mostScripts = 3 // one of npm's may run another
 
 // localLine rewrites a line for the sandbox, where the packages are installed already. It is empty if nothing else is left.
-func (c *converter) localLine(line string, scriptsLeft int) (string, error) {
+func (c *converter) localLine(folder, line string, scriptsLeft int) (string, error) {
 	line = strings.TrimSpace(string(text.LF([]byte(line))))
 	if strings.Contains(line, "${{") {
 		return "", errors.New("uses an expression of GitHub's")
@@ -81,7 +81,7 @@ func (c *converter) localLine(line string, scriptsLeft int) (string, error) {
 	if err != nil {
 		return "", errors.New("is not a line of sh: " + err.Error())
 	}
-	acts, folder := false, "."
+	acts := false
 	var out strings.Builder
 	from := 0
 	for _, s := range all {
@@ -92,15 +92,20 @@ func (c *converter) localLine(line string, scriptsLeft int) (string, error) {
 			start = s.words[0].start
 		}
 		installs := c.repository.installs(folder, words)
+		file, _ := c.repository.scriptFile(folder, words)
 		switch script := c.repository.npmScript(folder, words); {
 		case start < from: // it lies within what was replaced
 			continue
 		case installs:
 			end, replacement = last.end, "true"
 		case slices.Contains(needsNetwork, path.Base(words[0])):
-			return "", fmt.Errorf("runs %s in a way that needs a network or a server", words[0])
+			return "", fmt.Errorf("runs %s %w", words[0], errNetwork)
+		case file != "" && scriptsLeft > 0:
+			if err := c.localScript(folder, file, scriptsLeft-1); err != nil {
+				return "", err
+			}
 		case script != "" && scriptsLeft > 0:
-			if replacement, err = c.localLine(script, scriptsLeft-1); err != nil {
+			if replacement, err = c.localLine(folder, script, scriptsLeft-1); err != nil {
 				return "", err
 			}
 			if end = last.end; strings.ContainsAny(replacement, ";&|") {
@@ -123,6 +128,19 @@ func (c *converter) localLine(line string, scriptsLeft int) (string, error) {
 		return "", nil
 	}
 	return out.String() + line[from:], nil
+}
+
+var errNetwork = errors.New("in a way that needs a network or a server")
+
+// localScript rewrites a script as a line would be, since an installer in it would wait for a network until the time is up.
+func (c *converter) localScript(folder, file string, scriptsLeft int) error {
+	local, err := c.localLine(folder, c.repository.text(file), scriptsLeft)
+	if errors.Is(err, errNetwork) {
+		return fmt.Errorf("runs %s, which %w", file, err)
+	} else if err == nil { // one that cannot be read may still run
+		c.scripts[file] = local + "\n"
+	}
+	return nil
 }
 
 // namedFiles lists the repository's files whose names are in a line.

@@ -47,8 +47,9 @@ type converter struct {
 
 	project  *exercise // has the tests that do not just start a program
 	listed   map[string]fileOfTests
-	commands []string // the names of those that keep their own command
-	named    []string // the files that these name
+	commands []string          // the names of those that keep their own command
+	named    []string          // the files that these name
+	scripts  map[string]string // the shell's scripts that they run, as the sandbox needs them
 }
 
 const projectName = "project"
@@ -97,7 +98,8 @@ func Convert(ctx context.Context, from, dir string, open Opener) (Summary, error
 
 func newConverter(top string, files fs.FS, stage string, open Opener) *converter {
 	return &converter{top: top, repository: &repository{FS: files}, stage: stage, open: open, said: map[string]bool{},
-		builds: builds{made: map[string]program{}}, listed: map[string]fileOfTests{}, project: &exercise{program: program{name: projectName}}}
+		scripts: map[string]string{},
+		builds:  builds{made: map[string]program{}}, listed: map[string]fileOfTests{}, project: &exercise{program: program{name: projectName}}}
 }
 
 func (c *converter) convert(ctx context.Context, file string) error {
@@ -111,8 +113,8 @@ func (c *converter) convert(ctx context.Context, file string) error {
 		installed.note(r, t.setup+"\n"+t.run, mostScripts)
 	}
 	c.needs = c.findNeeds(installed)
-	err = cmp.Or(r.copyTo(c.stage, ".", slices.Concat(r.files, r.answers)),
-		r.copyTo(filepath.Join(c.stage, starterCopy), r.starter, r.starterFiles()))
+	err = cmp.Or(r.copyTo(c.stage, ".", slices.Concat(r.files, r.answers), nil),
+		r.copyTo(filepath.Join(c.stage, starterCopy), r.starter, r.starterFiles(), nil))
 	if err = cmp.Or(err, c.checkNeeds(ctx)); err != nil {
 		return err
 	}
@@ -214,12 +216,12 @@ func (c *converter) addAll(ctx context.Context, tests []*test) {
 	}
 	inProject := false
 	for i, t := range tests {
-		_, unusable := c.localLine(t.setup+"\n"+t.run, mostScripts)
-		local, _ := c.localLine(t.run, mostScripts)
+		_, unusable := c.localLine(".", t.setup+"\n"+t.run, mostScripts)
+		local, _ := c.localLine(".", t.run, mostScripts)
 		keepsCommand := starts[i].err != nil && unusable == nil && local != ""
 		inProject = inProject || keepsCommand || errors.Is(starts[i].err, errFramework)
 	}
-	earlierBuild, _ := c.localLine(c.builds.line, mostScripts)
+	earlierBuild, _ := c.localLine(".", c.builds.line, mostScripts)
 	for i, t := range tests {
 		if !c.pointed {
 			t.points = 1
@@ -237,7 +239,7 @@ func (c *converter) addAll(ctx context.Context, tests []*test) {
 		}
 		c.Tests, c.Points = c.Tests+1, c.Points+t.points
 		for _, line := range []string{t.setup, t.run} { // the tests of a course share a folder, so one's build serves the next
-			if local, _ := c.localLine(line, mostScripts); local != "" && c.onlyBuilds(line) {
+			if local, _ := c.localLine(".", line, mostScripts); local != "" && c.onlyBuilds(line) {
 				earlierBuild = local
 			}
 		}
@@ -257,9 +259,15 @@ func (c *converter) addToProject(ctx context.Context, t *test, earlierBuild stri
 	if len(chosen) == 0 || t.exit != "" {
 		return c.addCommand(t, earlierBuild)
 	}
+	// A setup that does some work may make what the tests check. Where they must all pass, one case gives the same grade.
+	setupWorks := !c.onlyPrepares(t.setup, mostScripts)
+	if setupWorks && !t.shared && c.addCommand(t, earlierBuild) == nil {
+		c.say(t, "is one case, which passes or fails whole, since its setup does more than install and build")
+		return nil
+	}
 	err := c.addSuite(ctx, t, chosen)
 	if err == nil {
-		if !c.onlyBuilds(t.setup) && c.isNew("setup "+t.setup) {
+		if setupWorks && c.isNew("setup "+t.setup) {
 			c.say(t, "has a setup that is not run: %s", yamlfile.Quote(t.setup))
 		}
 		return nil
@@ -267,8 +275,10 @@ func (c *converter) addToProject(ctx context.Context, t *test, earlierBuild stri
 	if c.addCommand(t, earlierBuild) != nil {
 		return err
 	}
-	if !c.Unmet || c.isNew("unlisted") {
+	if !c.Unmet {
 		c.say(t, "is one case, which passes or fails whole, since %v", err)
+	} else if c.isNew("unlisted") {
+		c.say(t, "is one case for now, since its tests cannot be listed without the packages")
 	}
 	return nil
 }
@@ -313,5 +323,5 @@ func (c *converter) noteLayout() error {
 		c.note("the files in %s replace the student's: %s; remove any that students write, and add any that they must not change",
 			c.courseFolder(), text.List(files))
 	}
-	return r.copyTo(filepath.Join(c.stage, c.courseFolder()), r.starter, files)
+	return r.copyTo(filepath.Join(c.stage, c.courseFolder()), r.starter, files, c.scripts)
 }

@@ -93,6 +93,18 @@ func TestAKeptCommandDoesNotInstall(t *testing.T) {
 	}
 }
 
+func TestAScriptIsTreatedAsItsLinesWouldBe(t *testing.T) {
+	dir := listed(t, entry{"name": "local", "run": "bash ci.sh one"}, entry{"name": "server", "run": "./all.sh"})
+	dir.Write(testkit.Files{"repo/ci.sh": "#!/bin/bash\r\npython -m venv v\n. v/bin/activate\npip install pytest\npython a.py $1\n",
+		"repo/all.sh": "/bin/bash up.sh\n./all.sh", "repo/up.sh": "docker compose up"})
+	if got, err := untried(t, dir); err != nil || !strings.Contains(got, "runs all.sh, which runs up.sh, which runs docker") {
+		t.Errorf("got %v, %s", err, got)
+	}
+	if got := dir.Read("out/course/ci.sh"); got != "#!/bin/bash\ntrue\ntrue\ntrue\npython3 a.py $1\n" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestABrokenWorkflowLeavesTheListing(t *testing.T) {
 	dir := listed(t, entry{"run": "python a.py", "output": "3"})
 	dir.Write(testkit.Files{"repo/" + usualWorkflow: "jobs:\n  build:\n  name: Autograding\n"})

@@ -14,9 +14,14 @@ import (
 
 var (
 	installer = text.Pattern(`^(?:python[\d.]* -m )?(pip|apt|npm|yarn|pnpm)(?:[\d.]*|-get)(?: -\S+)* (install|i|ci|update|upgrade|add)(?: |$)|^yarn$`)
+	// A new environment would hide the packages that setup installed.
+	environment = text.Pattern(`^((python[\d.]* -m )?(venv|virtualenv) |(source|\.) \S*bin/activate$)`)
 )
 
-func isInstall(words []string) bool { return installer().MatchString(strings.Join(words, " ")) }
+func isInstall(words []string) bool {
+	line := strings.Join(words, " ")
+	return installer().MatchString(line) || environment().MatchString(line)
+}
 
 // installs reports whether a command is an installer, or a script that only runs some.
 func (r *repository) installs(folder string, words []string) bool {

@@ -52,7 +52,7 @@ func FuzzReaders(f *testing.F) {
 		w, _ := c.readWorkflow("list")
 		for _, one := range append(append(tests, w.graded...), w.plain...) {
 			c.frameworkRun(".", one.run, mostScripts)
-			_, _ = c.localLine(one.run, mostScripts)
+			_, _ = c.localLine(".", one.run, mostScripts)
 			_, _, _ = c.call(one)
 			installs{}.note(c.repository, one.run, mostScripts)
 		}

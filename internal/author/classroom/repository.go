@@ -167,12 +167,15 @@ func commonLanguage(files []string) (id string) {
 	return id
 }
 
-// copyTo writes files into a folder, without the folder that they start from.
-func (r *repository) copyTo(dir, from string, files []string) error {
+// copyTo writes files into a folder, without the folder that they start from. Some may get another text.
+func (r *repository) copyTo(dir, from string, files []string, rewritten map[string]string) error {
 	for _, file := range files {
 		data, err := fs.ReadFile(r, file)
 		if err != nil {
 			return err
+		}
+		if other, ok := rewritten[file]; ok {
+			data = []byte(other)
 		}
 		mode := fs.FileMode(0o666)
 		if info, err := fs.Stat(r, file); err == nil {

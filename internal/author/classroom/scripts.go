@@ -58,13 +58,23 @@ var startsShell = text.Pattern(`^#!.*\b(ba)?sh\b`)
 
 // shellScript returns the text of the repository's script that a command runs without arguments, or "".
 func (r *repository) shellScript(folder string, words []string) string {
-	byShell := len(words) == 2 && (words[0] == "sh" || words[0] == "bash")
-	if !byShell && (len(words) > 1 || !strings.Contains(words[0], "/")) {
+	file, args := r.scriptFile(folder, words)
+	if file == "" || len(args) > 0 {
 		return ""
 	}
-	file := path.Join(folder, words[len(words)-1])
-	if script := r.text(file); byShell || path.Ext(file) == shellScript || startsShell().MatchString(script) {
-		return string(text.LF([]byte(script)))
+	return string(text.LF([]byte(r.text(file))))
+}
+
+// scriptFile returns the repository's script of the shell that a command runs, or "", and its arguments.
+func (r *repository) scriptFile(folder string, words []string) (file string, args []string) {
+	byShell := len(words) > 1 && slices.Contains([]string{"sh", "bash"}, strings.TrimPrefix(words[0], "/bin/"))
+	if byShell {
+		words = words[1:]
 	}
-	return ""
+	file = path.Join(folder, words[0])
+	isScript := func() bool { return path.Ext(file) == shellScript || startsShell().MatchString(r.text(file)) }
+	if r.has(file) && (byShell || strings.Contains(words[0], "/") && isScript()) {
+		return file, words[1:]
+	}
+	return "", nil
 }

@@ -38,11 +38,27 @@ func (c *converter) frameworkRun(folder, line string, scriptsLeft int) (chosen [
 			chosen = append(chosen, found...)
 		case words[0] == "cd" && len(words) == 2:
 			folder = path.Join(folder, words[1])
-		case !c.repository.installs(folder, words) && !isBuild(words) && !slices.Contains([]string{"chmod", "echo", "mkdir", "set"}, words[0]):
+		case !c.prepares(folder, words):
 			return nil
 		}
 	}
 	return chosen
+}
+
+// prepares reports whether a framework's tests can do without a command.
+func (c *converter) prepares(folder string, words []string) bool {
+	return c.repository.installs(folder, words) || isBuild(words) || slices.Contains([]string{"cd", "chmod", "echo", "mkdir", "set"}, words[0])
+}
+
+func (c *converter) onlyPrepares(line string, scriptsLeft int) bool {
+	all, err := calls(line)
+	return err == nil && !slices.ContainsFunc(all, func(s step) bool {
+		words := texts(s.command())
+		if script := c.repository.shellScript(".", words); script != "" && scriptsLeft > 0 {
+			return !c.onlyPrepares(script, scriptsLeft-1)
+		}
+		return !c.prepares(".", words)
+	})
 }
 
 var usualVariable = text.Pattern(`^(CI|PYTHONPATH|NODE_OPTIONS|NODE_ENV)=`)

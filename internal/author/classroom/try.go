@@ -38,7 +38,7 @@ func (c *converter) openDraft(p *problems.Problem) (*assignment.Work, func(), er
 
 // withoutStage shortens a message about a draft to its cause.
 func (c *converter) withoutStage(message string) string {
-	message = strings.NewReplacer(c.stage+"/", "", starterCopy+"/", "").Replace(message)
+	message = strings.NewReplacer(c.stage+"/", "", starterCopy+"/", "", "the reference "+starterCopy, "the starter code").Replace(message)
 	return text.Clip(strings.Join(strings.Fields(message), " "), 300)
 }
 

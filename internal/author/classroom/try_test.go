@@ -39,6 +39,16 @@ func TestAFrameworksStepsKeepTheirTestsAndPoints(t *testing.T) {
 	dir.Grader("run", "p", "s").Want(0, "score 5/5")
 }
 
+func TestASetupThatMakesWhatTheTestsCheckIsRun(t *testing.T) {
+	testkit.Slow(t)
+	dir := listed(t, entry{"name": "model", "setup": "sh setup.sh", "run": "python -m unittest", "points": 5})
+	dir.Write(testkit.Files{"repo/setup.sh": "set -e\npip install pytest\npython a.py\n", "s/a.py": "open('model', 'w').write('3')",
+		"repo/test_a.py": "import unittest\nclass A(unittest.TestCase):\n    def test_made(self): assert open('model').read() == '3'\n"})
+	wantSaid(t, dir, "its setup does more than install and build")
+	dir.Grader("run", "p", "s").Want(0, "score 5/5")
+	dir.Grader("run", "p", "repo").Want(1, "score 0/5")
+}
+
 func TestASuiteAndItsSolutionAreFound(t *testing.T) {
 	testkit.Slow(t)
 	dir := testkit.Folder(t, testkit.Files{"repo/tests/test_add.py": addTests, "repo/add.py": "def add(a, b): pass",
