@@ -19,6 +19,8 @@ var Family = cpp.Framework{
 	Options:   "CATCH_CONFIG_",
 	Installed: installed,
 	Libraries: libraries,
+	WithMain: "algorithm cassert cctype cerrno cfloat chrono cmath cstdio cstdlib cstring ctime fstream functional iomanip iostream " +
+		"iterator limits map memory numeric random regex set sstream stack stdexcept tuple utility vector",
 }.Family(embedded)
 
 // Systems have version 2 or version 3, so tests get either under the other's most used names.

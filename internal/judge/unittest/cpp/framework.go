@@ -27,6 +27,7 @@ type Framework struct {
 	Copies    []string        // the files of a course's own copy: its headers, and any source
 	Folders   []string        // in which a project keeps all of it
 	Options   string          // how the macros that configure it start
+	WithMain  string          // the standard headers that its main includes, on which tests in the same file may count
 	Installed string          // includes the one on this machine
 	Libraries func() []string // what that one is linked with
 }
@@ -135,7 +136,8 @@ func (k Framework) arrange(whole *unittest.Suite, h *submission.Harnessed, files
 		r.Link = k.Libraries()
 		r.Shared = r.Link == nil
 	}
-	guarded := "#ifndef GRADER_FRAMEWORK_H\n#define GRADER_FRAMEWORK_H\n" + k.options(s.Files()) + include + "#endif\n"
+	options, implied := k.options(s.Files())
+	guarded := "#ifndef GRADER_FRAMEWORK_H\n#define GRADER_FRAMEWORK_H\n" + options + include + "#endif\n"
 	r.Files = append(r.Files, submission.File{Path: header, Data: []byte(guarded)}, submission.File{Path: "grader_channel.h", Data: channel})
 	r.Flags = cmakeFlags(lists.Filter(whole.Support, func(f submission.File) bool { return path.Base(f.Path) == cmakeFile }))
 
@@ -145,7 +147,7 @@ func (k Framework) arrange(whole *unittest.Suite, h *submission.Harnessed, files
 			h.Files[i] = withoutTeachersMain(k.redirected(f))
 		}
 	}
-	entry := "#include <" + header + ">\n" + layOut(&s, h, files) +
+	entry := "#include <" + header + ">\n" + implied + layOut(&s, h, files) +
 		array("grader_teachers", lists.Map(s.Files(), func(f submission.File) string { return path.Base(f.Path) })) +
 		array("grader_students", lists.Map(lists.Filter(files, holdsTests), func(f submission.File) string { return f.Path })) +
 		"extern const char* const grader_doubts[][2] = {" + unittest.TrickRows(cppTricks(&s, files)) + "{nullptr, nullptr}};\n"
@@ -160,23 +162,26 @@ func array(name string, texts []string) string {
 	return "extern const char* const " + name + "[] = {" + unittest.Quoted(texts...) + "nullptr};\n"
 }
 
-// options repeats the macros by which the tests configure the framework, but for those that ask for its main.
-func (k Framework) options(files []submission.File) string {
+// options repeats the macros by which the tests configure the framework. For one that asks for its main, they get only its headers.
+func (k Framework) options(files []submission.File) (lines, implied string) {
 	if k.Options == "" {
-		return ""
+		return "", ""
 	}
 	option := regexp.MustCompile(`^#\s*define\s+` + k.Options + `(\w+)`)
 	// A crash must end the process, so that it is reported as one.
-	lines := "#define " + k.Options + "NO_POSIX_SIGNALS\n"
+	lines = "#define " + k.Options + "NO_POSIX_SIGNALS\n"
 	for _, f := range files {
 		for _, t := range unittest.Tokenize("cpp", string(f.Data)) {
-			m := option.FindStringSubmatch(t.Text)
-			if m != nil && !slices.Contains([]string{"MAIN", "RUNNER", "IMPLEMENT", "IMPLEMENT_WITH_MAIN", "DISABLE"}, m[1]) {
+			switch m := option.FindStringSubmatch(t.Text); {
+			case m == nil || m[1] == "DISABLE":
+			case slices.Contains([]string{"MAIN", "RUNNER", "IMPLEMENT", "IMPLEMENT_WITH_MAIN"}, m[1]):
+				implied = "#include <" + strings.ReplaceAll(k.WithMain, " ", ">\n#include <") + ">\n"
+			default:
 				lines += t.Text + "\n"
 			}
 		}
 	}
-	return lines
+	return lines, implied
 }
 
 // redirected has a teacher's file include the framework through header.

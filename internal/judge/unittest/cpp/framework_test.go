@@ -79,6 +79,16 @@ func TestEachTestFailsAlone(t *testing.T) {
 	})
 }
 
+func TestTestsKeepTheHeadersThatComeWithMain(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "g++", frameworks[0].needs)
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": problem, "p/solution/work.cpp": "int f() { return 1; }",
+		"p/a.cpp": frameworks[0].head + `TEST_CASE("file") { std::ofstream out("a"); out << std::setw(2) << 1; REQUIRE(out.good()); }`})
+	if result, verdicts := judged(t, dir, "p/solution"); verdicts != "AC" {
+		t.Errorf("got %+v", result)
+	}
+}
+
 // The tests are compiled once for all who have the same header, and so must not serve one whose included file differs.
 func TestAStudentsHeadersReachTheTests(t *testing.T) {
 	eachFramework(t, func(t *testing.T, suite func(...string) string) {

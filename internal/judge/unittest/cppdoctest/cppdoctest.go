@@ -17,4 +17,6 @@ var Family = cpp.Framework{
 	Folders:   []string{"doctest-src"},
 	Options:   "DOCTEST_CONFIG_",
 	Installed: "#include <doctest/doctest.h>\n",
+	WithMain: "algorithm atomic cctype cfloat climits cmath csignal cstdint cstdio cstdlib cstring ctime fstream iomanip iostream " +
+		"limits map mutex set sstream stdexcept string unordered_set utility vector",
 }.Family(embedded)
