@@ -36,9 +36,31 @@ func (c *converter) openDraft(p *problems.Problem) (*assignment.Work, func(), er
 	return c.open(file)
 }
 
+// openWritten opens a problem with only the files that it will have, since in the stage the starter code could pass for a helper.
+// Its solution lists the tests and is then dropped, as a case that it fails would excuse the others.
+func (c *converter) openWritten(p *problems.Problem) (*assignment.Work, func(), error) {
+	dir, err := os.MkdirTemp(c.stage, ".written-")
+	if err != nil {
+		return nil, nil, err
+	} else if err := spec.Write(p, dir); err != nil {
+		return nil, nil, err
+	}
+	work, closeWork, err := c.open(dir)
+	if err != nil || p.Reference == nil {
+		return work, closeWork, err
+	}
+	defer closeWork()
+	listed := *work.Suites[0].Problem
+	listed.Reference = nil
+	return c.openWritten(&listed)
+}
+
+var starterAsSolution = text.Pattern(`the (reference|problem's own solution) ` + starterCopy)
+
 // withoutStage shortens a message about a draft to its cause.
 func (c *converter) withoutStage(message string) string {
-	message = strings.NewReplacer(c.stage+"/", "", starterCopy+"/", "", "the reference "+starterCopy, "the starter code").Replace(message)
+	message = strings.NewReplacer(c.stage+"/", "", starterCopy+"/", "").Replace(message)
+	message = starterAsSolution().ReplaceAllString(message, "the starter code")
 	return text.Clip(strings.Join(strings.Fields(message), " "), 300)
 }
 
@@ -95,9 +117,7 @@ func (c *converter) judge(ctx context.Context, suite *cases.Suite, files []submi
 
 // try runs the repository's own code and an empty program on an exercise, and says what they earn.
 func (c *converter) try(ctx context.Context, e *exercise) error {
-	draft := c.draft(e, true)
-	draft.Reference = nil // if it fails a case, that would excuse the others
-	work, closeWork, err := c.openDraft(draft)
+	work, closeWork, err := c.openWritten(c.draft(e, true))
 	if err != nil {
 		return fmt.Errorf("the problem would not load: %s", c.withoutStage(err.Error()))
 	}

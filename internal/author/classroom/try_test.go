@@ -59,6 +59,20 @@ func TestASuiteAndItsSolutionAreFound(t *testing.T) {
 	}
 }
 
+// Node's tests bring along each module that no solution has, and only a run can list them.
+func TestTheStarterIsNotTriedInPlaceOfOtherCode(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "node")
+	for _, solution := range []string{"repo/solution/add.js", "elsewhere/add.js"} {
+		dir := testkit.Folder(t, testkit.Files{"repo/add.js": "exports.add = () => 0", solution: "exports.add = (a, b) => a + b",
+			"repo/add.test.js": `const test = require('node:test'), assert = require('assert'), {add} = require('./add')
+				test('zero', () => assert.equal(add(0, 0), 0)); test('sum', () => assert.equal(add(1, 2), 3))`})
+		if said := wantSaid(t, dir, "the starter code passes 1 of 2 cases"); strings.Contains(said, "empty") || strings.Contains(said, "fails") {
+			t.Error(said)
+		}
+	}
+}
+
 func TestTheStarterListsWhatTheSourceDoesNotShow(t *testing.T) {
 	testkit.Slow(t)
 	dir := testkit.Folder(t, testkit.Files{"repo/add.py": "def add(a, b): pass", "s/add.py": "def add(a, b): return abs(a) + b",
