@@ -10,7 +10,7 @@ import (
 )
 
 // Version changes when the same examples and seed give other inputs.
-const Version = 3
+const Version = 4
 
 // Reach says how far a tweak may go from the examples.
 type Reach int

@@ -68,6 +68,8 @@ func TestTweaksKeepTheFormAndReachTheEdges(t *testing.T) {
 			func(text string) bool { return allDiffer(text[1:]) }, []string{`^2\n`}},
 		{"a key, and bold tweaks", []string{`f([("M", 23), ("F", 19), ("M", 30), ("F", 17)])`}, true, Bold, matches(`^f`), []string{`23.*23`}},
 		{"pairs of numbers", []string{`f([(1, 23), (2, 19), (3, 30), (4, 17)])`}, true, Usual, matches(`^f`), []string{`23.*23`}},
+		{"a keyword that is looked up", []string{`f("May", ["May", "July", "May"])`, `f("April", ["July", "May"])`}, true, Usual,
+			matches(`^f\("(May|April|July)", `), []string{`"April", \["May"\]`}},
 		{"numbers in strings", []string{`f("16", "May")`, `f("3", "April")`, `f("19", "July")`}, true, Usual,
 			matches(`^f\("1?\d", `), []string{`"1"`}},
 	} {

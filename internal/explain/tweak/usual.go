@@ -1,8 +1,10 @@
 package tweak
 
 import (
+	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -27,8 +29,9 @@ type slot struct {
 	different set[string]
 	low, high float64
 	longest   int
-	numbers   int // among the words
-	numerals  int // the numbers, and the strings that spell one
+	numbers   int  // among the words
+	numerals  int  // the numbers, and the strings that spell one
+	keywords  bool // its words come from a fixed set, such as the months
 }
 
 // order counts the neighbours of which the second is the larger, and the smaller.
@@ -78,7 +81,22 @@ func learnHabits(examples []*reading, isCall bool) habits {
 		}
 		h.widths[in.commonWidth()] = true
 	}
+	h.learnKeywords()
 	return h
+}
+
+// learnKeywords finds the slots whose words often recur, and those that share a word with one, as what is looked up in it does.
+func (h habits) learnKeywords() {
+	known := set[string]{}
+	for _, s := range h.slots {
+		if len(s.words) >= 4 && 2*len(s.different) <= len(s.words) {
+			s.keywords = true
+			maps.Copy(known, s.different)
+		}
+	}
+	for _, s := range h.slots {
+		s.keywords = s.keywords || slices.ContainsFunc(s.words, func(w word) bool { return !w.number && known[w.text] })
+	}
 }
 
 // admits reports whether an input keeps to the habits. A list of one is taken to be legal anywhere, and a tie anywhere but in a key.
@@ -115,8 +133,7 @@ func (h habits) admits(in *reading, isCall bool) bool {
 
 func (s *slot) admits(w word) bool {
 	if !w.number {
-		isKeyword := len(s.words) >= 4 && 2*len(s.different) <= len(s.words)
-		if isKnown := s.different[w.text]; isKnown || isKeyword || len(w.text) > s.longest {
+		if isKnown := s.different[w.text]; isKnown || s.keywords || len(w.text) > s.longest {
 			return isKnown
 		}
 		if s.numerals < len(s.words) {
