@@ -102,7 +102,10 @@ func TestGrowFromAFileWithNoFinalNewline(t *testing.T) {
 func TestAClassIsNotTriedBeyondTheExamples(t *testing.T) {
 	testkit.Slow(t)
 	dir := plainList(t, testkit.Files{"class/a": listProgram(":"), "class/b": listProgram("true"), "class/c": listProgram("x=${x#-}")})
-	dir.Grader("stress", "p", "class", "--reference", "right", "--seed", "1", "--time", "3s").Want(0, "tweaks kept to the signs")
+	got := dir.Grader("stress", "p", "class", "--reference", "right", "--seed", "1", "--time", "3s").Want(0, "No failure found")
+	if !strings.Contains(got.Stderr, "tweaks kept to the signs") {
+		t.Errorf("no warning in %s", got)
+	}
 }
 
 func TestGrowNeedsAValidator(t *testing.T) {
