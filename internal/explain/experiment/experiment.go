@@ -21,7 +21,7 @@ import (
 )
 
 // Version rises when another line might be found, which retires those that were stored.
-const Version = 2
+const Version = 3
 
 const (
 	mostEdits  = 100

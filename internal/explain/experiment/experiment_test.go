@@ -74,7 +74,10 @@ func TestWhenALineIsNamed(t *testing.T) {
 		"prompts":                                 {"reference: sum.py\nprompts: ignore\ncases: " + sums, "a, b = map(int, input('Two: ').split())\nprint(a - b)", nil, 2},
 		"a call":                                  {"reference: sum.py\nallow: [python]\ncases: [{call: 'add(1, 2)'}, {call: 'add(30, 4)'}]", "def add(a, b):\n  return a + a", nil, 2},
 		"a call, beside a long function": {"reference: sum.py\nallow: [python]\ncases: [{call: 'add(1, 2)'}, {call: 'add(30, 4)'}]",
-			"def other(a, b):\n" + strings.Repeat("  a = a - b < a + b\n", 40) + "def inner(a, b):\n  return a - b\ndef add(a, b):\n  return inner(a, b)", nil, 43},
+			"def other(a, b):\n" + strings.Repeat("  a = a - b < a + b\n", 40) +
+				"def inner(a, b):\n  return a - b\ndef add(a, b):\n  return inner(a, b)", nil, 43},
+		"an else that belongs to the loop": {"reference: sum.py\ncases: " + sums,
+			reads + "for n in 'xy':\n  if n == 'z':\n    break\n  else:\n    print(a + b)", nil, 6},
 		"one small number": {"reference: sum.py\ncases: [{input: '1'}, {input: '3'}]", "print(int(input()) - 1)", nil, 1},
 		"a generator":      {"reference: sum.py\ngenerator: gen.py\ncases: [{generate: '', seed: 1}]", reads + "print(a - b)", nil, 2},
 	} {

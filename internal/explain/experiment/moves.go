@@ -87,5 +87,8 @@ func (e *editor) indent(s, like *syntax.Statement) {
 			changes = append(changes, syntax.Edit{Start: start, End: end, With: margin(e.Tree, model)})
 		}
 	}
+	if first.Is("else") && len(s.Body) > 0 { // a line with only that word tells a student nothing
+		s = s.Body[0]
+	}
 	e.add(usual, s.First, changes...)
 }
