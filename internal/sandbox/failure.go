@@ -64,7 +64,7 @@ func explain(signal syscall.Signal) string {
 	case syscall.SIGFPE:
 		return "arithmetic error, usually an integer divided by zero"
 	case syscall.SIGILL, syscall.SIGTRAP:
-		return "illegal instruction, often from a function that ends without returning its value"
+		return "illegal instruction, as from a division by zero, a null pointer or a function that ends without returning its value"
 	case syscall.SIGPIPE:
 		return "wrote to a pipe that nobody reads"
 	}

@@ -254,7 +254,7 @@ func (b *box) prepare(v view, s *Server) error {
 		if err := b.create(s.Sharing.Parent); err != nil {
 			return err
 		}
-		v.Read = append([]string{b.programCopy.dir}, v.Read[1:]...)
+		v.Read = append([]string{b.dir}, v.Read[1:]...)
 	}
 	return b.configure(v)
 }

@@ -78,7 +78,8 @@ func TestRemarksStandAtTheirLines(t *testing.T) {
 	r.Cases[0].Detail.Places = []runner.Place{{File: "src/main.c", Line: 3, Message: "qsort is forbidden"}}
 	p := openFile(t, c.page())
 	p.click(cell(0, 0))
-	p.expect(`[...document.querySelectorAll('.code .remark')].map(r => r.previousSibling.dataset.line + ' ' + r.textContent)`,
+	p.expect(`var lineAbove = (r) => r.dataset.line ?? lineAbove(r.previousSibling);
+		[...document.querySelectorAll('.code .remark')].map(r => lineAbove(r) + ' ' + r.textContent)`,
 		[]string{"1 Advice It crashed here.", "2 Advice For staff only. It passes with: int x;", "2 Warning unused x", "3 Broken rule qsort is forbidden", "204 Error expected '}'"})
 	p.shows(".token-k", "int", "int")
 	p.shows(".code > .quiet, .others .line", "Not shown: it is not text.", "홍길동")

@@ -93,10 +93,11 @@ func placeLoose(s *unittest.Suite, files []submission.File, home string) []submi
 	return lists.Map(files, func(f submission.File) submission.File {
 		alone := len(work) == 1 && f.Path == work[0].Path
 		isNamed := tokens(s.File).Holds(fspath.Stem(f.Path), "::")
+		keepsName := inCrate && (isNamed || isRoot(f))
 		switch {
 		case alone && joined && !isNamed:
 			f.Path = s.File.Path
-		case alone && folder == src && !(inCrate && (isNamed || isRoot(f))):
+		case alone && folder == src && !keepsName:
 			f.Path = path.Join(src, "lib.rs")
 		case inCrate && strings.HasSuffix(folder, "/"+strings.TrimSuffix(f.Path, ".rs")):
 			f.Path = folder + ".rs"

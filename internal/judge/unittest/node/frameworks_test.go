@@ -145,7 +145,7 @@ func TestTricksEarnNothing(t *testing.T) {
 
 func TestASyntaxErrorIsPlaced(t *testing.T) {
 	eachFramework(t, func(t *testing.T, f framework) {
-		dir := f.problem(t, "it('loads', () => {});\n", testkit.Files{"work.js": f.module("\nlet x = = 1;\n" + right)})
+		dir := f.problem(t, "it('loads', () => { f(1); });\n", testkit.Files{"work.js": f.module("\nlet x = = 1;\n" + right)})
 		c := want(t, dir, "work.js", "RE").Cases[0]
 		if said := c.Message + c.Detail.Stderr; !strings.Contains(said, "work.js:2") {
 			t.Errorf("the error reads %s", said)
