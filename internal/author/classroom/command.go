@@ -137,7 +137,7 @@ func (c *converter) localScript(folder, file string, scriptsLeft int) error {
 	local, err := c.localLine(folder, c.repository.text(file), scriptsLeft)
 	if errors.Is(err, errNetwork) {
 		return fmt.Errorf("runs %s, which %w", file, err)
-	} else if err == nil { // one that cannot be read may still run
+	} else if local != "" { // one that cannot be read, or that calls nothing, may still test
 		c.scripts[file] = local + "\n"
 	}
 	return nil

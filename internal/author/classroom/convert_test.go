@@ -94,13 +94,13 @@ func TestAKeptCommandDoesNotInstall(t *testing.T) {
 }
 
 func TestAScriptIsTreatedAsItsLinesWouldBe(t *testing.T) {
-	dir := listed(t, entry{"name": "local", "run": "bash ci.sh one"}, entry{"name": "server", "run": "./all.sh"})
+	dir := listed(t, entry{"name": "local", "run": "bash ci.sh one"}, entry{"name": "server", "run": "./all.sh"}, entry{"run": "bash has.sh"})
 	dir.Write(testkit.Files{"repo/ci.sh": "#!/bin/bash\r\npython -m venv v\n. v/bin/activate\npip install pytest\npython a.py $1\n",
-		"repo/all.sh": "/bin/bash up.sh\n./all.sh", "repo/up.sh": "docker compose up"})
+		"repo/all.sh": "/bin/bash up.sh\n./all.sh", "repo/up.sh": "docker compose up", "repo/has.sh": "[[ -f notes ]]"})
 	if got, err := untried(t, dir); err != nil || !strings.Contains(got, "runs all.sh, which runs up.sh, which runs docker") {
 		t.Errorf("got %v, %s", err, got)
 	}
-	if got := dir.Read("out/course/ci.sh"); got != "#!/bin/bash\ntrue\ntrue\ntrue\npython3 a.py $1\n" {
+	if got := dir.Read("out/course/ci.sh") + dir.Read("out/course/has.sh"); got != "#!/bin/bash\ntrue\ntrue\ntrue\npython3 a.py $1\n[[ -f notes ]]" {
 		t.Errorf("got %q", got)
 	}
 }

@@ -83,7 +83,7 @@ func TestTestsKeepTheHeadersThatComeWithMain(t *testing.T) {
 	testkit.Slow(t)
 	testkit.Need(t, "g++", frameworks[0].needs)
 	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": problem, "p/solution/work.cpp": "int f() { return 1; }",
-		"p/a.cpp": frameworks[0].head + `TEST_CASE("file") { std::ofstream out("a"); out << std::setw(2) << 1; REQUIRE(out.good()); }`})
+		"p/a.cpp": frameworks[0].head + `int f(); TEST_CASE("file") { std::ofstream out("a"); out << std::setw(2); REQUIRE(f() == 1); }`})
 	if result, verdicts := judged(t, dir, "p/solution"); verdicts != "AC" {
 		t.Errorf("got %+v", result)
 	}
