@@ -95,7 +95,7 @@ func (w *Workspace) harness(fitted submission.Harnessed) Way {
 	}
 	for _, f := range fitted.Files {
 		u := unitAt(f.Path)
-		u.Data, u.Outline = f.Data, w.grammar().Outline(string(f.Data))
+		u.Data, u.Outline = f.Data, w.grammar().Outliner(w.grammar().ParseShared(string(f.Data)))
 	}
 	for _, u := range w.Units {
 		u.Needs = nil

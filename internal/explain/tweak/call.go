@@ -2,16 +2,16 @@ package tweak
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"grader/internal/base/lists"
+	"grader/internal/base/text"
 )
 
 // A call may be any code, so it is read only for its literals and brackets, and all else stays as it is written.
-var callToken = regexp.MustCompile(`(?s)"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#[^\n]*|-?[\d.]+[eE][-+]\d+|-?[\pL\d_][\pL\d_.]*|\S`)
+var callToken = text.Pattern(`(?s)"(\\.|[^"\\])*"|'(\\.|[^'\\])*'|#[^\n]*|-?[\d.]+[eE][-+]\d+|-?[\pL\d_][\pL\d_.]*|\S`)
 
 // bracket is a list, a tuple, a set or the arguments of a function.
 type bracket struct {
@@ -55,7 +55,7 @@ func scanCall(text string) (words []word, brackets []*bracket) {
 		name    string // the token before, if it is one
 		between bool   // no item of top has begun
 	)
-	for _, span := range callToken.FindAllStringIndex(text, -1) {
+	for _, span := range callToken().FindAllStringIndex(text, -1) {
 		token, before := text[span[0]:span[1]], name
 		name = ""
 		switch {
@@ -84,7 +84,7 @@ func scanCall(text string) (words []word, brackets []*bracket) {
 		case quoted && !strings.ContainsAny(token[1:len(token)-1], `\"'`):
 			w = word{text: token[1 : len(token)-1], start: span[0] + 1}
 		case !w.number:
-			if wordStart.MatchString(token) {
+			if wordStart().MatchString(token) {
 				name = token
 			}
 			continue
@@ -106,7 +106,7 @@ func scanCall(text string) (words []word, brackets []*bracket) {
 	return words, brackets
 }
 
-var wordStart = regexp.MustCompile(`^[\pL_]`)
+var wordStart = text.Pattern(`^[\pL_]`)
 
 // isMixed reports whether some items are strings, and others are not.
 func (b *bracket) isMixed(text string) bool {

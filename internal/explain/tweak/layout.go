@@ -22,7 +22,7 @@ type layout struct {
 func splitWords(text string) (words []word, widths []int) {
 	start := 0
 	for line := range strings.Lines(text) {
-		spans := wordPattern.FindAllStringIndex(line, -1)
+		spans := wordPattern().FindAllStringIndex(line, -1)
 		for column, span := range spans {
 			w := newWord(line[span[0]:span[1]], start+span[0])
 			w.line, w.column = len(widths), column

@@ -1,9 +1,10 @@
 package tweak
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
+
+	"grader/internal/base/text"
 )
 
 // reading is an input as the words and the lists that a tweak can change.
@@ -39,12 +40,12 @@ type list struct {
 }
 
 var (
-	wordPattern   = regexp.MustCompile(`[^\s,]+`)
-	numberPattern = regexp.MustCompile(`^-?(0|[1-9]\d{0,17})(\.\d{1,12})?$`)
+	wordPattern   = text.Pattern(`[^\s,]+`)
+	numberPattern = text.Pattern(`^-?(0|[1-9]\d{0,17})(\.\d{1,12})?$`)
 )
 
 func newWord(text string, start int) word {
-	w := word{text: text, start: start, number: numberPattern.MatchString(text)}
+	w := word{text: text, start: start, number: numberPattern().MatchString(text)}
 	if w.number {
 		w.value, _ = strconv.ParseFloat(text, 64) // the pattern has checked it
 	}

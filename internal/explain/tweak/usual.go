@@ -3,13 +3,13 @@ package tweak
 import (
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"grader/internal/base/lists"
+	"grader/internal/base/text"
 )
 
 // habits are what the examples show of the legal inputs. With no validator, they are all that is known.
@@ -157,7 +157,7 @@ func (s *slot) admits(w word) bool {
 	return low <= w.value && w.value <= high
 }
 
-var piecePattern = regexp.MustCompile(`\B-?[\d.]*\d|\d[\d.]*|\pL+|\S`)
+var piecePattern = text.Pattern(`\B-?[\d.]*\d|\d[\d.]*|\pL+|\S`)
 
 // marks lists the things in an input that the examples must have shown.
 func (in *reading) marks(isCall bool) (marks []string) {
@@ -183,7 +183,7 @@ func (in *reading) marks(isCall bool) (marks []string) {
 	}
 	// Which piece follows which keeps the operators of 1 + 2 * 3 between its numbers.
 	before := "start"
-	for _, piece := range piecePattern.FindAllString(in.text, -1) {
+	for _, piece := range piecePattern().FindAllString(in.text, -1) {
 		now := strings.ToLower(class(piece))
 		if strings.ContainsFunc(piece, unicode.IsDigit) {
 			now = "0"

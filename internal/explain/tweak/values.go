@@ -57,7 +57,7 @@ func (c change) number(w, other word) string {
 	case 11:
 		return w.written(c.edge() * oneOf(c.Rand, 1.0, 1, -1))
 	}
-	if digits := c.rearranged(strings.TrimPrefix(w.text, "-")); w.decimals() == 0 && numberPattern.MatchString(digits) {
+	if digits := c.rearranged(strings.TrimPrefix(w.text, "-")); w.decimals() == 0 && numberPattern().MatchString(digits) {
 		return digits
 	}
 	return w.written(c.fellow(w).value * c.Float64())

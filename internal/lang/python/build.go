@@ -144,8 +144,7 @@ func needsSite(u *program.Unit) bool {
 	if !text.ContainsAny(string(u.Data), names...) {
 		return false
 	}
-	tokens, _ := grammar.Tokenize(string(u.Data))
-	return slices.ContainsFunc(tokens, func(t syntax.Token) bool { return t.Is(names...) })
+	return slices.ContainsFunc(grammar.ParseShared(string(u.Data)).Tokens, func(t syntax.Token) bool { return t.Is(names...) })
 }
 
 func loadsModules(code syntax.Tokens) bool {

@@ -2,11 +2,9 @@ package python
 
 import (
 	"bytes"
-	"context"
 	"maps"
 	"path"
 	"slices"
-	"strconv"
 	"strings"
 
 	"grader/internal/base/digest"
@@ -16,7 +14,6 @@ import (
 	"grader/internal/judge/unittest"
 	"grader/internal/lang/python/pyfork"
 	"grader/internal/sandbox"
-	"grader/internal/submission"
 )
 
 // pythonServer returns an interpreter that starts once, and forks for each case.
@@ -96,33 +93,4 @@ func codeOf(plan *program.Plan, isDriver func(file string) bool) (code map[strin
 func showsAddress(u sandbox.Usage) bool {
 	written := slices.AppendSeq([][]byte{u.Stdout, u.Stderr.Head, u.Stderr.Tail, u.Reply}, maps.Values(u.Collected))
 	return slices.ContainsFunc(written, func(data []byte) bool { return bytes.Contains(data, []byte(" at 0x")) })
-}
-
-// checkPythonWarm runs check.py in a child of the toolchain's one server, on copies of the files. It runs none of a program's code.
-// A build that has something to say is left to a new process.
-func checkPythonWarm(ctx context.Context, h *program.Host, p *program.Plan, args []string) (log []byte, made []submission.File, done bool) {
-	c := sandbox.Command{Args: args, Env: p.Spec.Env}
-	script := slices.Index(args, program.OutFolder+"/check.py")
-	for _, f := range p.Files {
-		if f.Path == launcherFile || slices.Contains(args[script+1:], f.Path) {
-			c.Given = append(c.Given, sandbox.Given{Name: f.Path, Input: sandbox.Input{Data: f.Data}})
-		}
-	}
-	usage := h.AskCompiler(ctx, p.Tool, c, func() *sandbox.Server {
-		return &sandbox.Server{Args: slices.Concat(args[:script], []string{"-c", serveSource, checkSource}),
-			Replaces: args[:script], Forks: true}
-	})
-	if len(usage.Stdout) == 0 || len(usage.Stderr.Head) > 0 {
-		return nil, nil, false
-	}
-	for rest := usage.Stdout; len(rest) > 0; {
-		head, body, _ := bytes.Cut(rest, []byte{0})
-		digits, name, _ := strings.Cut(string(head), " ")
-		size, err := strconv.ParseUint(digits, 10, 31)
-		if err != nil || int(size) > len(body) {
-			return nil, nil, false
-		}
-		made, rest = append(made, submission.File{Path: name, Data: body[:size]}), body[size:]
-	}
-	return nil, made, true
 }

@@ -111,7 +111,7 @@ func (u *uses) readImports(tree *syntax.Tree, own func(module string) bool) {
 	}
 }
 
-func parse(src string) *syntax.Tree { return syntax.ByID("python").Parse(src) }
+func parse(src string) *syntax.Tree { return syntax.ByID("python").ParseShared(src) }
 
 // field is what may be code in an f-string.
 var field = text.Pattern(`\{([^{}]+)`)
