@@ -140,8 +140,9 @@ type Usage struct {
 
 	paused bool // it, or what watched it, stood still for a time
 
-	startup time.Duration // of the server, or 0 if it did not start
-	weight  int64         // of the server
+	startup     time.Duration // of the server, or 0 if it did not start
+	weight      int64         // of the server
+	endedServer bool
 }
 
 // Entry is something in a scratch folder.

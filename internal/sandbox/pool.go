@@ -25,8 +25,9 @@ type Pool struct {
 	serverMemory func() int64 // that idle servers may hold
 
 	mu      sync.Mutex
-	idle    []*box          // least recently used first
-	queued  map[*Server]int // commands that run or wait to
+	idle    []*box               // least recently used first
+	queued  map[*Server]int      // commands that run or wait to
+	lost    map[string][]*Server // see noteShared
 	running int
 	started uint64
 	closing sync.WaitGroup
@@ -58,7 +59,7 @@ func Open(options Options) (*Pool, error) {
 		first, err := startBox(level)
 		if err == nil {
 			return &Pool{level: level, jobs: jobs, hidden: options.Hidden,
-				slots: semaphore.NewWeighted(int64(jobs)), idle: []*box{first}, queued: map[*Server]int{},
+				slots: semaphore.NewWeighted(int64(jobs)), idle: []*box{first}, queued: map[*Server]int{}, lost: map[string][]*Server{},
 				serverMemory: sync.OnceValue(func() int64 { return spareMemory(readIfAny, jobs, options.MemoryPerJob) })}, nil
 		}
 		failure = fmt.Errorf("isolation level %s is not available here: %w", level, err)

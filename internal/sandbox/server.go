@@ -117,7 +117,7 @@ func (t *tenant) leave() {
 // Serve is Run on the command's server alone. If that does not serve it, the Usage is empty.
 func (p *Pool) Serve(ctx context.Context, c Command) (usage Usage, served bool, err error) {
 	c.Limits = c.Limits.withDefaults()
-	if !c.Server.suits(ctx, &c) {
+	if !c.Server.suits(ctx, &c) || p.hasGivenUp(c.Server) {
 		return Usage{}, false, nil
 	}
 	defer p.queue(c.Server)()
@@ -132,6 +132,7 @@ func (p *Pool) Serve(ctx context.Context, c Command) (usage Usage, served bool, 
 	usage.Shared, usage.Unsure = release(), c.Server.Unsure
 	usage.Warm = usage.Warm && err == nil && (c.Server.MayDiffer == nil || !c.Server.MayDiffer(usage))
 	if ctx.Err() == nil {
+		p.noteShared(c.Server, usage)
 		c.Server.account(usage)
 	}
 	if !usage.Warm {
@@ -192,7 +193,7 @@ func (b *box) serve(ctx context.Context, c Command, given *layout) (usage Usage,
 	b.server = s
 	if first {
 		if usage, reusable, err = b.startServer(ctx, c); !usage.Warm || !reusable || err != nil {
-			return Usage{}, reusable, err
+			return Usage{endedServer: true}, reusable, err
 		}
 	}
 	c.Args = s.request(&c)
@@ -233,6 +234,7 @@ func (b *box) askServer(ctx context.Context, c Command, given *layout) (usage Us
 	switch {
 	case !usage.Warm:
 		b.leave() // the helper has ended it
+		usage.endedServer = true
 	case !usage.OK():
 		usage.Warm = false
 	case err == nil:

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"grader/internal/base/lists"
@@ -20,6 +21,30 @@ type Sharing struct {
 	Files  map[string][]byte // all that the copy holds while the server starts
 	Parent string            // where copies are made, on the file system of the programs
 	Args   []string          // sent before the arguments of each run
+}
+
+// mostLost is how many programs in a row may cost a shared server its life before no other is given to it.
+const mostLost = 6
+
+func (p *Pool) hasGivenUp(s *Server) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return s.isShared() && len(p.lost[s.Sharing.Key]) >= mostLost
+}
+
+// noteShared follows whether a shared server suits a class at all, which no one program's account shows.
+func (p *Pool) noteShared(s *Server, u Usage) {
+	if !s.isShared() {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch key := s.Sharing.Key; {
+	case u.Warm:
+		delete(p.lost, key)
+	case u.endedServer && !slices.Contains(p.lost[key], s):
+		p.lost[key] = append(p.lost[key], s)
+	}
 }
 
 // programCopy is the folder that a shared server's sandbox shows.

@@ -1,6 +1,9 @@
 package submission
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Harnessed is a submission with the code that drives it.
 type Harnessed struct {
@@ -45,6 +48,8 @@ type Library struct {
 	Package  string   // Debian's name for it
 	Training string   // a program that uses it as tests do, from which a language learns what to prepare for all runs
 
+	Startup time.Duration // the CPU time allowed for starting it
+
 	Classpath, Link []string
 	Runtime
 }
@@ -53,5 +58,6 @@ type Library struct {
 type Runtime struct {
 	Extensions []string // of further sources, such as .ts
 	RunFlags   []string
-	Install    string // how to get it, if not as a Debian package
+	Preload    []string // modules that a warm runtime may load before it has a program
+	Install    string   // how to get it, if not as a Debian package
 }

@@ -34,7 +34,8 @@ type Spec struct {
 	// What a problem stated, and so is not trusted or not softened.
 	ProblemTool, ProblemVersion, ProblemFlags bool `json:",omitzero"`
 
-	builtin *Spec // the language before any change; nil for a course's own
+	suiteFlags []string // those of RunFlags that a test framework added
+	builtin    *Spec    // the language before any change; nil for a course's own
 }
 
 // BuiltinFlags returns the flags that the language has before any change.

@@ -124,6 +124,7 @@ func holdsClass(class string) func(submission.File) bool {
 func (l *Spec) with(r submission.Runtime) *Spec {
 	changed := *l
 	changed.Extensions, changed.RunFlags = append(slices.Clip(l.Extensions), r.Extensions...), append(slices.Clip(l.RunFlags), r.RunFlags...)
+	changed.suiteFlags = r.RunFlags
 	return &changed
 }
 

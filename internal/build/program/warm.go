@@ -44,10 +44,21 @@ func (p *Program) serverFor(c sandbox.Command) *sandbox.Server {
 	return s
 }
 
+// WithinFork returns the part of some limits in which a forked run counts.
+// A new process also loads its libraries and frees its objects, and neither takes as much as the rest.
+func (p *Plan) WithinFork(limits sandbox.Limits) sandbox.Limits {
+	if p.suite != nil {
+		startup := p.suite.Library().Startup
+		limits.CPU, limits.Wall = limits.CPU+startup, limits.Wall+startup
+	}
+	return sandbox.Limits{CPU: limits.CPU / 3, Wall: limits.Wall / 3, Memory: limits.Memory / 2}
+}
+
 // runsAsBuiltIn and buildsAsBuiltIn hold for the commands that a warm runtime or compiler is known to match.
 func (l *Spec) runsAsBuiltIn() bool {
 	b := l.builtin
-	return b != nil && slices.Equal(l.Env, b.Env) && slices.Equal(l.Run, b.Run) && slices.Equal(l.RunFlags, b.RunFlags)
+	return b != nil && slices.Equal(l.Env, b.Env) && slices.Equal(l.Run, b.Run) &&
+		slices.Equal(l.RunFlags, slices.Concat(b.RunFlags, l.suiteFlags))
 }
 
 func (l *Spec) buildsAsBuiltIn() bool {

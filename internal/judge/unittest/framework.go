@@ -126,7 +126,7 @@ func read(v yamlfile.Value, f Framework) Framework {
 func (f Framework) Library() submission.Library {
 	return submission.Library{Name: f.Name, Language: f.Language, Needs: f.Needs,
 		Class: f.Class, Classpath: f.Classpath, Link: f.Link, Package: f.Package, Runtime: f.Support().Runtime,
-		Training: builtinDriver("Training" + f.Driver)}
+		Startup: f.Startup, Training: builtinDriver("Training" + f.Driver)}
 }
 
 func (f Framework) driver() string {

@@ -26,17 +26,26 @@ var (
 // Server returns a Node that forks for each case, for a command whose last word is the program. A class shares it.
 // A child has none of V8's threads, so one that waits for them runs out of time, and takes a new process.
 func Server(h *program.Host, p *program.Plan, c sandbox.Command) *sandbox.Server {
-	server := forking(context.Background(), h, p.Tool, c.Args)
+	var preload []string
+	if p.Suite() != nil {
+		modules := p.Suite().Library().Preload
+		if len(modules) == 0 || p.Needs.NodeModules == "" || h.IsFirst(digest.Of(p.Needs.Key, modules)) {
+			return nil
+		}
+		preload = append([]string{p.Needs.NodeModules}, modules...)
+	}
+	server := forking(context.Background(), h, p.Tool, slices.Concat(c.Args, preload))
 	if server == nil {
 		return nil
 	}
-	server.Within = sandbox.Limits{CPU: c.Limits.CPU / 3, Wall: c.Limits.Wall / 3, Memory: c.Limits.Memory / 2}
+	server.Within = p.WithinFork(c.Limits)
 	key := digest.Of(p.Tool.Stamp, strings.ReplaceAll(strings.Join(server.Args, "\n"), c.Read[0], ""))
 	server.Sharing = &sandbox.Sharing{Key: key, Args: []string{c.Args[len(c.Args)-1]}}
 	return server
 }
 
 // forking returns the server for a command of Node's, or nil if there is no C compiler to build its library.
+// After the program, the command may name a node_modules folder and the modules to load from it.
 func forking(ctx context.Context, h *program.Host, tool *program.Toolchain, command []string) *sandbox.Server {
 	if runtime.GOOS != "linux" {
 		return nil

@@ -29,9 +29,7 @@ func pythonServer(h *program.Host, plan *program.Plan, c sandbox.Command) *sandb
 	if err != nil {
 		return nil
 	}
-	// A new process also loads its libraries and frees its objects, and neither takes as much as the rest.
-	within := sandbox.Limits{CPU: c.Limits.CPU / 3, Wall: c.Limits.Wall / 3, Memory: c.Limits.Memory / 2}
-	server := &sandbox.Server{Within: within, Forks: true, MayDiffer: showsAddress, Unsure: needs.Unsure}
+	server := &sandbox.Server{Within: plan.WithinFork(c.Limits), Forks: true, MayDiffer: showsAddress, Unsure: needs.Unsure}
 	launch := len(c.Args) - 3 // the launcher and its two arguments come last
 	serve := func(modules []string, names string) []string {
 		return slices.Concat(c.Args[:launch+1], []string{"--serve", serveSource, strings.Join(modules, " "), names}, c.Args[launch+1:])

@@ -110,7 +110,7 @@ func (r *suiteRun) all(ctx context.Context, tests []string) error {
 // process settles at least one of the tests.
 func (r *suiteRun) process(ctx context.Context, tests []string) error {
 	usage, reply, err := r.ask(ctx, tests)
-	if err == nil && usage.Warm && !passesAll(tests, reply) {
+	if err == nil && usage.Warm && !r.passesAll(tests, reply) {
 		r.command.Server = nil
 		usage, reply, err = r.ask(ctx, tests)
 	}
@@ -177,10 +177,10 @@ func (r *suiteRun) ask(ctx context.Context, tests []string) (sandbox.Usage, unit
 }
 
 // passesAll reports the only outcome of a warm runtime that counts. Points are lost, or held, only in a new process.
-func passesAll(tests []string, reply unittest.Reply) bool {
+func (r *suiteRun) passesAll(tests []string, reply unittest.Reply) bool {
 	return !slices.ContainsFunc(tests, func(id string) bool {
 		report := reply.Begun[id]
-		if report == nil || !report.Ended || report.Status != unittest.Passed {
+		if report == nil || !report.Ended || report.Status != unittest.Passed || report.CPU > r.limits.CPU/3 {
 			return true
 		}
 		return len(report.Tricks) > 0 || report.Credit != nil && *report.Credit < 1

@@ -23,7 +23,9 @@ var Family = &unittest.Family{
 var shared embed.FS
 
 // NewFamily is a framework that runs npm projects. Its driver finds the files of shared/ beside it.
-func NewFamily(name string, files fs.FS, runFlags ...string) *unittest.Family {
+func NewFamily(name string, files fs.FS, runtime submission.Runtime) *unittest.Family {
+	runtime.Extensions, runtime.RunFlags = compiled, append([]string{"--no-warnings"}, runtime.RunFlags...)
+	runtime.Install = "name it in package.json, give the problem needs: {npm: package.json}, and run grader setup"
 	return &unittest.Family{Files: files, Own: &unittest.Support{
 		Claims: func(p unittest.Project, f submission.File) string {
 			if frameworkOf(p, f) != name {
@@ -38,8 +40,7 @@ func NewFamily(name string, files fs.FS, runFlags ...string) *unittest.Family {
 			arrange(s, h, own, slices.Concat(filesIn(shared, "shared"), filesIn(files, "drivers")))
 			return nil
 		},
-		Runtime: submission.Runtime{Extensions: compiled, RunFlags: append([]string{"--no-warnings"}, runFlags...),
-			Install: "name it in package.json, give the problem needs: {npm: package.json}, and run grader setup"},
+		Runtime: runtime,
 	}}
 }
 

@@ -5,10 +5,13 @@ import (
 	"embed"
 
 	"grader/internal/judge/unittest/node"
+	"grader/internal/submission"
 )
 
 //go:embed frameworks.yaml drivers
 var embedded embed.FS
 
 // Family is node:test. Its own report would pass for what the tests print.
-var Family = node.NewFamily("node", embedded, "--test-reporter=dot", "--test-reporter-destination=/dev/null")
+var Family = node.NewFamily("node", embedded, submission.Runtime{
+	RunFlags: []string{"--test-reporter=dot", "--test-reporter-destination=/dev/null"},
+})

@@ -5,10 +5,11 @@ import (
 	"embed"
 
 	"grader/internal/judge/unittest/node"
+	"grader/internal/submission"
 )
 
 //go:embed frameworks.yaml drivers
 var embedded embed.FS
 
 // Family is Vitest.
-var Family = node.NewFamily("vitest", embedded)
+var Family = node.NewFamily("vitest", embedded, submission.Runtime{})

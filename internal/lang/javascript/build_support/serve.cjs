@@ -1,5 +1,6 @@
 // Node loads this before the program. It returns in each child, which then runs the program as any Node would.
 'use strict';
+const { createRequire } = require('module');
 const path = require('path');
 
 /** Loads and compiles what most programs use, so that each child need not. */
@@ -11,6 +12,17 @@ function rehearse() {
   void [fs.ReadStream, process.stdout]; // they are made at their first use
   const log = new Console(new Writable({ write: (_text, _encoding, done) => done() }));
   log.log(fs.readFileSync(__filename, 'utf8').length, 'a', [1]);
+}
+
+/** @param {string[]} words a node_modules folder, and modules in it */
+function preload([folder, ...modules]) {
+  for (const name of modules) {
+    try {
+      createRequire(folder)(name);
+    } catch {
+      // Another version of the framework has other parts.
+    }
+  }
 }
 
 /** Taking Node apart costs as much as most cases. It is left out if nothing more could be run or go wrong. @param {any} native */
@@ -36,6 +48,7 @@ function serve() {
   process.execArgv = process.execArgv.slice(3); // those of a new process
   const { setFlagsFromString } = require('v8');
   rehearse();
+  preload(process.argv.slice(2));
   endSooner(native.exports);
   const [main, ...args] = native.exports.serve().split('\0').slice(0, -1);
   process.argv.splice(1, Infinity, path.resolve(main), ...args);

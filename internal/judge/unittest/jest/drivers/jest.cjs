@@ -77,6 +77,11 @@ function runnerFor(report) {
   };
 }
 
+/** A warm Node has loaded Jest already, so that would miss a change to what it reads while loading. */
+function loadAnew() {
+  for (const name of Object.keys(require.cache)) if (name.includes('/node_modules/')) delete require.cache[name];
+}
+
 /** Returns the options that depend on whether the project compiles its code. */
 function compiling() {
   const { suite, read } = project;
@@ -90,6 +95,7 @@ function compiling() {
   if (compiles && !settings.includes('experimental-vm-modules')) {
     // Jest takes these for leave to load ES modules natively, which this project does not give.
     Object.assign(vm, { SourceTextModule: undefined, SyntheticModule: undefined });
+    loadAnew();
   }
   // Unless it is configured, Babel only moves calls of jest.mock to the top. Loading it takes a third of a run.
   const mocks = suite.teachers.some((name) => /\b(mock|unmock|deepUnmock|(en|dis)ableAutomock)\s*\(/.test(read(name)));
@@ -115,6 +121,7 @@ function reactOptions() {
 
 main('jest', async (report) => {
   module.exports = runnerFor(report);
+  if (/(^|\s)\w+=/.test(project.suite.script)) loadAnew(); // it sets variables
   const stated = await statedOptions();
   process.env.NODE_ENV ??= 'test';
   const options = {
