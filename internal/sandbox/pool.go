@@ -280,8 +280,10 @@ func (p *Pool) keep(b *box) {
 	defer p.mu.Unlock()
 	p.idle = append(p.idle, b)
 	if len(p.idle) > boxesPerJob*p.jobs {
-		p.discard(p.idle[0])
-		p.idle = slices.Delete(p.idle, 0, 1)
+		older := p.idle[:len(p.idle)/2]
+		i := max(0, slices.IndexFunc(older, func(b *box) bool { return b.server == nil })) // a server costs more to replace
+		p.discard(p.idle[i])
+		p.idle = slices.Delete(p.idle, i, i+1)
 	}
 	p.trimServers()
 }

@@ -48,7 +48,7 @@ func (h *helper) runOnServer(asked request, args []byte, received []int32) {
 	w.killAll()
 	w.finish()
 	h.spent = append(h.spent, h.stderr[0], h.stderr[1], h.server.requests[0], h.server.requests[1], int32(h.server.answers))
-	h.server = serverProcess{}
+	h.server, h.tree.forker = serverProcess{}, 0
 }
 
 func (w *watch) startServer(asked request, args []byte, received []int32) bool {
@@ -80,6 +80,7 @@ func (w *watch) startServer(asked request, args []byte, received []int32) bool {
 		return false
 	}
 	s.startup, s.weight = max(cpuClock(pid), 1), w.tree.peak(pid)
+	w.measureOutput()
 	w.measureFiles()
 	leftTrace := w.readStderr() || w.reply.Stderr.Total > 0 || w.reply.Output > 0 || forks && w.reply.Dirty
 	if forks && (s.startup/2 >= asked.Within.CPU || s.weight > asked.Within.Memory) { // no run could count
@@ -95,6 +96,7 @@ func (w *watch) serveOne(asked request, args []byte) bool {
 	within.Memory, within.Tasks = min(within.Memory, asked.Within.Memory), within.Tasks/2
 	if asked.Forks { // a new process would have to start too, which varies less than a run does
 		within.CPU, within.Wall = within.CPU-s.startup/2, within.Wall-s.startup/2
+		w.tree.forker = s.pid
 	}
 	before := cpuClock(s.pid)
 	w.limits = within

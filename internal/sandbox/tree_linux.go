@@ -18,6 +18,8 @@ type processTree struct {
 	proc int
 	self int
 	user int
+	// forker is a server that waits for its child. Its memory does not count, as the child's size has that part too.
+	forker int
 
 	members    []member       // parents before their children
 	strangers  map[int]uint64 // pid to its inode in /proc, which a new process of that pid does not share
@@ -185,8 +187,10 @@ func (t *processTree) measure(peak, limit int64) (now measures) {
 		now.CPU += m.cpu + time.Duration(stat[statTicks+2]+stat[statTicks+3])*clockTick
 		t.sawStopped = t.sawStopped || stat[statState] == 'T'
 		now.Tasks += int(stat[statThreads])
-		size := stat[statRSS] * int64(os.Getpagesize())
-		resident, now.Memory = resident+size, max(now.Memory, size)
+		if m.pid != t.forker {
+			size := stat[statRSS] * int64(os.Getpagesize())
+			resident, now.Memory = resident+size, max(now.Memory, size)
+		}
 	})
 	if resident > max(peak, now.Memory) {
 		now.Memory = max(now.Memory, t.sharedMemory(resident > limit))

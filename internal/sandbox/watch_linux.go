@@ -25,6 +25,7 @@ type watch struct {
 	given      folderUse
 	start      time.Time
 	reapedCPU  time.Duration
+	nextWalk   time.Duration // of the scratch folder
 	gaps       int
 	ended      bool
 	stepper    *stepper // nil when the program gets all its input at once
@@ -185,7 +186,12 @@ func (w *watch) look() Stop {
 	r.CPU = max(r.CPU, now.CPU+w.reapedCPU, w.tree.everSeenCPU())
 	r.Memory, r.Tasks = max(r.Memory, now.Memory), max(r.Tasks, now.Tasks)
 	r.Paused = r.Paused || w.tree.sawStopped
-	w.measureFiles()
+	w.measureOutput()
+	if r.Wall >= w.nextWalk { // a project's hundreds of files take long to walk
+		began := time.Now()
+		w.measureFiles()
+		w.nextWalk = r.Wall + min(40*time.Since(began), 10*tick)
+	}
 	if stop := w.limits.passed(&r.measures); stop != NotStopped {
 		return stop
 	}
@@ -201,13 +207,16 @@ func (w *watch) look() Stop {
 	return NotStopped
 }
 
+func (w *watch) measureOutput() {
+	var stat unix.Stat_t
+	if fstat(w.stdout, &stat) {
+		w.reply.Output = max(w.reply.Output, stat.Size)
+	}
+}
+
 // measureFiles reports whether the program may have made any.
 func (w *watch) measureFiles() (made bool) {
 	r := &w.reply
-	var stat unix.Stat_t
-	if fstat(w.stdout, &stat) {
-		r.Output = max(r.Output, stat.Size)
-	}
 	if w.madeNoFile() {
 		r.Dirty = false
 		return false
@@ -269,6 +278,7 @@ func (w *watch) finish() {
 	for w.readStderr() {
 		continue
 	}
+	w.measureOutput()
 	if made := w.measureFiles(); made {
 		for i := range w.temps {
 			r.Spoilt = r.Spoilt || !w.temps[i].empty()

@@ -97,3 +97,19 @@ func TestNodeCaseCannotReachItsServer(t *testing.T) {
 		}
 		console.log('right');`)})
 }
+
+func TestASharedServerThatSuitsNobodyIsGivenUp(t *testing.T) {
+	testkit.Need(t, "node", "gcc")
+	run := func(code string) string {
+		p := program{inputs: []string{"1"}, files: testkit.Files{"given_up.js": code}}
+		_, letters := runAll(t, warmHost, p.problem(t), p.source(t))
+		return letters
+	}
+	got := run("console.log(1)")
+	for i := range 6 {
+		got += run(fmt.Sprintf("require('child_process').spawn('sleep', ['%d'], {stdio: 'ignore'}).unref()", 5+i))
+	}
+	if got += run("console.log(2)"); got != "wnnnnnnn" {
+		t.Errorf("ran as %s", got)
+	}
+}

@@ -240,3 +240,23 @@ func TestAMissingFrameworkSaysWhatToRun(t *testing.T) {
 		}
 	}
 }
+
+// Jest and Mocha are loaded once for a class. The first student, and each who fails, takes a new process.
+func TestAClassIsGradedAlikeWarm(t *testing.T) {
+	eachFramework(t, func(t *testing.T, f framework) {
+		if strings.HasPrefix(f.head, "import") {
+			t.Skip("it always takes a new process")
+		}
+		const marks = "if (require('fs').mark) throw 1; require('fs').mark = 1;\n"
+		class := testkit.Files{}
+		for i, code := range []string{right, marks + right, marks + right + "//", "function f() {}\nfunction g() {}", right + "//"} {
+			class[fmt.Sprintf("class/s%d/work.js", i)] = f.module(code)
+		}
+		dir := f.problem(t, "it('gives 1', () => { "+f.check("f(1)", 1)+"; });\n", class)
+		dir.Grader("grade", "p", "class", "--out", "warm", "--jobs", "1").Want(0, "5 graded", "Mean 0.8,")
+		dir.Grader("grade", "p", "class", "--out", "cold", "--no-warm").Want(0, "5 graded")
+		if warm, cold := dir.Read("warm/grades.csv"), dir.Read("cold/grades.csv"); warm != cold {
+			t.Errorf("warm:\n%s\ncold:\n%s", warm, cold)
+		}
+	})
+}
