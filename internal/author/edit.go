@@ -80,6 +80,8 @@ type editor struct {
 	top       yamlfile.Map             // of the original
 	want      []problems.Group         // what the edited problem must hold
 	inherited map[string]problems.Case // by group
+	queued    map[int][]splice.Value   // new entries by group, since each edit of doc parses all of it
+	patterns  []string                 // see filePatterns
 
 	created  []string // files and folders to take back on failure
 	replaced []dataFile
@@ -104,7 +106,7 @@ func edit(ctx context.Context, suite *cases.Suite, change func(*editor) error) (
 	}
 	defer func() { err = errors.Join(err, unlock()) }()
 
-	e := &editor{inherited: map[string]problems.Case{}}
+	e := &editor{inherited: map[string]problems.Case{}, queued: map[int][]splice.Value{}}
 	if e.folder, err = os.OpenRoot(suite.Problem.Path); err != nil {
 		return err
 	}
@@ -232,6 +234,9 @@ func (e *editor) mkdir(dir string) error {
 func (e *editor) save(ctx context.Context) error {
 	files := e.replaced
 	if e.doc != nil {
+		if err := e.writeQueued(); err != nil {
+			return err
+		}
 		if err := e.preview(); err != nil {
 			return err
 		}

@@ -214,7 +214,22 @@ func (e *editor) append(t target, item splice.Entry, list ...problems.Case) erro
 	if e.doc == nil {
 		return nil
 	}
+	if t.made == nil {
+		e.queued[t.index] = append(e.queued[t.index], item)
+		return nil
+	}
 	return e.spliced(e.appendTo(e.doc, t, item))
+}
+
+func (e *editor) writeQueued() error {
+	for group := range e.want {
+		if items := e.queued[group]; items != nil {
+			if err := e.doc.Append(e.listPath(group), items...); err != nil {
+				return e.spliced(err)
+			}
+		}
+	}
+	return nil
 }
 
 func (e *editor) appendTo(doc *splice.Document, t target, item splice.Entry) error {

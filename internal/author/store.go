@@ -58,6 +58,19 @@ func (e *editor) store(c *problems.Case, t target, keys splice.Entry, answer []b
 	return append(item, writes...), err
 }
 
+// filePatterns lists the files patterns of the specification as it was.
+func (e *editor) filePatterns() []string {
+	if e.patterns == nil {
+		e.patterns = []string{}
+		for _, n := range e.entries() {
+			if pattern := n.pattern(); pattern != "" {
+				e.patterns = append(e.patterns, pattern)
+			}
+		}
+	}
+	return e.patterns
+}
+
 // freeStem returns a path, less its extension, that no file has and no files pattern would match.
 func (e *editor) freeStem(name string) (stem, answerExtension string) {
 	taken := func(stem string) bool { return e.exists(stem+".in") || e.exists(stem+".ans") || e.exists(stem+".out") }
@@ -65,11 +78,10 @@ func (e *editor) freeStem(name string) (stem, answerExtension string) {
 		model := e.Problem.Groups[0].Cases[0]
 		return firstFree(path.Join(path.Dir(model.Input.File), fileStem(name)), taken), strings.ToLower(path.Ext(model.Answer.File))
 	}
-	entries := e.entries()
 	for _, dir := range []string{"data", "data/added", "added"} {
 		stem = firstFree(dir+"/"+fileStem(name), taken)
-		if !slices.ContainsFunc(entries, func(n entry) bool {
-			return doublestar.MatchUnvalidated(n.pattern(), stem+".in") || doublestar.MatchUnvalidated(n.pattern(), stem+".ans")
+		if !slices.ContainsFunc(e.filePatterns(), func(pattern string) bool {
+			return doublestar.MatchUnvalidated(pattern, stem+".in") || doublestar.MatchUnvalidated(pattern, stem+".ans")
 		}) {
 			return stem, ".ans"
 		}

@@ -84,6 +84,8 @@ func (p *parser) value(depth int) Value {
 	case depth > deepest:
 		p.fail("less nesting")
 		return nil
+	case p.take("") && p.rest != "" && '0' <= p.rest[0] && p.rest[0] <= '9': // most of a long call
+		return p.word()
 	case p.take("["):
 		values, _ := p.items("]", depth)
 		return List(values)

@@ -99,7 +99,6 @@ func Plain(name string) string { return strings.ToLower(strings.ReplaceAll(name,
 // fit returns a value as a type has it: 1 is 1.0 where a float is wanted.
 func (t Type) fit(v Value) (Value, error) {
 	n, whole := v.(*big.Int)
-	f, number := asFloat(v)
 	_, isBool := v.(bool)
 	s, isString := v.(string)
 	list, isList := v.(List)
@@ -114,8 +113,10 @@ func (t Type) fit(v Value) (Value, error) {
 		}
 		return fitted, nil
 	case t.Dims > 0:
-	case t.Base == "float" && number:
-		return f, nil
+	case t.Base == "float":
+		if f, isNumber := asFloat(v); isNumber {
+			return f, nil
+		}
 	case t.Base == "string" && strings.Contains(s, "\x00"):
 		return nil, errors.New("a string cannot hold a NUL, which would end it in C")
 	case t.Base == "int" && whole && (!n.IsInt64() || n.Int64() != int64(int32(n.Int64()))):
@@ -153,9 +154,8 @@ func (c Call) String() string {
 	return c.Name + "(" + formatAll(c.Args) + ")"
 }
 
-// Parse reads a call, and holds it to its signature. With one function, the arguments alone will do.
-func (r Rules) Parse(written string) (Call, error) {
-	written = strings.TrimSpace(written)
+// parse reads a call, and holds it to its signature. With one function, the arguments alone will do.
+func (r Rules) parse(written string) (Call, error) {
 	p := parser{rest: written}
 	name := p.name()
 	p.need("(")

@@ -43,7 +43,10 @@ func encode(out []byte, v Value) []byte {
 		}
 		return append(out, "b0 "...)
 	case *big.Int:
-		return append(append(append(out, 'i'), Format(v)...), ' ')
+		if v.IsInt64() { // many times quicker
+			return append(strconv.AppendInt(append(out, 'i'), v.Int64(), 10), ' ')
+		}
+		return append(v.Append(append(out, 'i'), 10), ' ')
 	case float64:
 		return fmt.Appendf(out, "f%d ", int64(math.Float64bits(v)))
 	case string:
