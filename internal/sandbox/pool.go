@@ -252,7 +252,7 @@ func (p *Pool) take(c *Command, given *layout) (*box, error) {
 // prepare gives a new sandbox its view.
 func (b *box) prepare(v view, s *Server) error {
 	if s.isShared() {
-		if err := b.create(s.Sharing.Parent); err != nil {
+		if err := b.create(s.Sharing.Parent, v.Read[0]); err != nil {
 			return err
 		}
 		v.Read = append([]string{b.dir}, v.Read[1:]...)

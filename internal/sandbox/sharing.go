@@ -2,6 +2,7 @@ package sandbox
 
 import (
 	"bytes"
+	"crypto/rand"
 	"errors"
 	"io/fs"
 	"os"
@@ -53,11 +54,15 @@ type programCopy struct {
 	of  string // the folder whose files it holds, or ""
 }
 
-func (p *programCopy) create(parent string) (err error) {
-	if p.dir, err = os.MkdirTemp(parent, ""); err != nil {
+// create makes the path as long as a program's, since output is wrapped, cut and counted before restorePaths sees it.
+func (p *programCopy) create(parent, program string) error {
+	dir := filepath.Join(parent, rand.Text())
+	dir += strings.Repeat("_", max(len(program)-len(dir), 0))
+	if err := os.Mkdir(dir, 0o755); err != nil {
 		return err
 	}
-	return os.Chmod(p.dir, 0o755)
+	p.dir = dir
+	return os.Chmod(dir, 0o755)
 }
 
 // empty keeps the folder itself, which the sandbox holds on to.
