@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"testing"
 
+	grader "grader/internal/build/program"
 	"grader/internal/e2e/testkit"
 	"grader/internal/sandbox"
 )
@@ -24,6 +25,11 @@ func TestNodeCaseStartsAsNew(t *testing.T) {
 		{name: "what it sees of itself", spec: `cases: [{args: [é, "", "a b"], answer: x}, {args: [], answer: x}]`,
 			files: node(`console.log(process.argv, process.execArgv, Object.keys(process.env).sort(), __filename, Object.keys(globalThis),
 				Object.keys(require.cache), process.listenerCount('exit'), require('fs').readdirSync('.'));`)},
+		{name: "own id and folder", want: "WA true true\n, WA true true\n", files: node(`const fs = require('fs');
+			console.log(fs.readlinkSync('/proc/self') == process.pid, process.cwd() === fs.realpathSync(process.env.HOME));`)},
+		{name: "length of its path", files: node("console.log(__filename.length)")},
+		{name: "package.json of the working folder", want: "WA undefined\n", files: node("import(process.cwd() + '/a.js')"),
+			spec: `cases: [{input: x, answer: x, given: {package.json: '{"type": "module"}', a.js: console.log(typeof require)}}]`},
 		{name: "order of callbacks", files: node(`setImmediate(() => { setTimeout(console.log, 5, 'timer'); console.log('immediate'); });
 			Promise.resolve('promise').then(console.log); process.nextTick(console.log, 'tick');`)},
 		{name: "hot code and garbage", files: node("let n = 0; for (let i = 0; i < 3e6; i++) n += [i, {}].length; console.log(n)")},
@@ -57,6 +63,27 @@ func TestNodeThatTakesANewProcess(t *testing.T) {
 	}
 }
 
+func TestNodeClocksStartWithTheCase(t *testing.T) {
+	testkit.Need(t, "node", "gcc")
+	for _, clock := range []string{"performance.now()", "performance.timeOrigin", "performance.mark('a').startTime",
+		"require('perf_hooks').performance.nodeTiming.duration", "process.uptime()"} {
+		code := "try { " + clock + "; } finally { console.log('right'); }"
+		same(t, program{name: clock, wantWarm: "n", files: node(code), want: "AC right\n, AC right\n"})
+	}
+}
+
+func TestNodeCheckReadsTheModuleType(t *testing.T) {
+	testkit.Need(t, "node", "gcc")
+	for i := range 3 { // a run's first build is never warm
+		p := program{files: node(fmt.Sprintf("import fs from 'fs';\nconst n = = %d;", i))}
+		plans, err := warmHost.Plan(t.Context(), p.source(t), grader.Settings{})
+		testkit.Must(t, err)
+		if _, err := warmHost.Build(t.Context(), plans[0]); err == nil {
+			t.Errorf("build %d passed a module with a syntax error", i+1)
+		}
+	}
+}
+
 func TestNodeIsSeededForEachCase(t *testing.T) {
 	testkit.Need(t, "node", "gcc")
 	for _, random := range []string{"Math.random()", "require('crypto').randomUUID()"} {
@@ -70,7 +97,7 @@ func TestNodeIsSeededForEachCase(t *testing.T) {
 func TestSharedNodeKeepsNothingOfAProgram(t *testing.T) {
 	testkit.Need(t, "node", "gcc")
 	const look = `console.log(require('fs').readdirSync(__dirname).filter((name) => name.endsWith('.js')).join(), require('./%s'), global.mark);
-		global.mark = 1; console.error(process.pid);`
+		global.mark = 1; console.error(process.ppid);`
 	var parents []string
 	for _, name := range []string{"a.js", "b.js"} {
 		p := program{files: testkit.Files{"main.js": fmt.Sprintf(look, name), name: fmt.Sprintf("module.exports = %q", name)}}

@@ -39,19 +39,31 @@ function endSooner(native) {
   Object.defineProperty(process, 'emit', { value: emitThenEnd, writable: true, configurable: true });
 }
 
+/** These clocks count from the server's start, so a program that reads one takes a new process. @param {any} native */
+function refuseClocks(native) {
+  const clocks = Object.getPrototypeOf(require('perf_hooks').performance);
+  for (const name of Object.getOwnPropertyNames(clocks)) {
+    if (name !== 'constructor') Object.defineProperty(clocks, name, { get: native.askForNewProcess, set: native.askForNewProcess });
+  }
+  process.uptime = native.askForNewProcess;
+}
+
 function serve() {
   /** @type {any} */
   const native = { exports: {} };
   process.dlopen(native, path.join(__dirname, 'fork.so'));
+  process.chdir(native.exports.workingFolder());
   delete process.env.LD_PRELOAD;
   delete require.cache[__filename];
   process.execArgv = process.execArgv.slice(3); // those of a new process
   const { setFlagsFromString } = require('v8');
   rehearse();
-  preload(process.argv.slice(2));
+  if (process.argv.length > 2) preload(process.argv.slice(2));
+  else refuseClocks(native.exports); // a framework needs them, and its failures come from a new process anyway
   endSooner(native.exports);
   const [main, ...args] = native.exports.serve().split('\0').slice(0, -1);
   process.argv.splice(1, Infinity, path.resolve(main), ...args);
+  Object.defineProperty(process, 'pid', { value: native.exports.pid() });
   setFlagsFromString(`--random-seed=${process.hrtime()[1] + 1}`); // or Math.random would be alike in all children
 }
 
