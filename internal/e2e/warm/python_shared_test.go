@@ -41,6 +41,9 @@ func TestPythonLibraries(t *testing.T) {
 		{name: "warning", files: withNumpy("print(np.ones(1) / 0)")},
 		{name: "pandas", files: python("import pandas as pd\nprint(pd.DataFrame({'a': [int(input()), 4]}).describe())")},
 		{name: "module that no list has", files: python("import sqlite3\nprint(sqlite3.connect(':memory:').execute('select 1').fetchall())")},
+		{name: "environment set before an import", want: "WA ('/zones',)\n, WA ('/zones',)\n", files: testkit.Files{
+			"main.py":   "import os\nos.environ['PYTHONTZPATH'] = '/zones'\nimport helper\nprint(helper.TZPATH)",
+			"helper.py": "from zoneinfo import TZPATH"}},
 		{name: "own module and data", want: "WA 7 é\n, WA 7 é\n", files: testkit.Files{"data.txt": "é", "part/x.py": "import numpy\ny = numpy.sum([3, 4])",
 			"main.py": "import os\nfrom part import x\nprint(x.y, open(os.path.dirname(__file__) + '/data.txt').read())"}},
 		{name: "what it sees of itself", spec: "cases: [{args: [a, b], answer: x}, {args: [], answer: x}]", files: withNumpy(`import os, sys, traceback

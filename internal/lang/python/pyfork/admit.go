@@ -40,11 +40,12 @@ type Needs struct {
 // Of the drivers, which are ours and known to behave, it takes only the imports, as heavy ones.
 func Admit(files map[string][]byte, isDriver func(file string) bool) (Needs, error) {
 	all := uses{sets: sets{values: map[string]bool{}}}
+	var ofDrivers []string
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		own := func(module string) bool { return module == "" || provided(files, name, module) }
 		tree := parse(string(files[name]))
 		if isDriver(name) {
-			all.Heavy = append(all.Heavy, certainImports(tree, own)...)
+			ofDrivers = append(ofDrivers, certainImports(tree, own)...)
 			continue
 		}
 		all.readImports(tree, own)
@@ -56,6 +57,10 @@ func Admit(files map[string][]byte, isDriver func(file string) bool) (Needs, err
 		return Needs{}, errors.New("the order of a set may depend on where objects lie")
 	}
 	all.Unsure = all.Unsure || all.sets.hashing // a set may hold a library's objects that hash by address
+	if all.environment {                        // a library may read its settings as it is imported, so that must wait for the program
+		all.Light, all.Heavy = nil, nil
+	}
+	all.Heavy = append(all.Heavy, ofDrivers...)
 	slices.Sort(all.Light)
 	slices.Sort(all.Heavy)
 	all.Light, all.Heavy = slices.Compact(all.Light), slices.Compact(all.Heavy)
@@ -75,7 +80,8 @@ func provided(files map[string][]byte, asking, module string) bool {
 // uses is what the files read so far do.
 type uses struct {
 	Needs
-	sets sets
+	sets        sets
+	environment bool // they may change it
 }
 
 func topOf(imported string) string {
@@ -135,6 +141,8 @@ func (u *uses) readCode(tree *syntax.Tree) error {
 			return fmt.Errorf("uses %s", t.Text)
 		case t.Is("empty", "empty_like", "ndarray") && ts.Are(i+1, "(") && !ts.Are(i+2, ")") && !ts.Are(i-1, "def"):
 			return errors.New("makes an array of whatever lay in memory")
+		case t.Is("environ", "environb", "putenv", "unsetenv", "load_dotenv"):
+			u.environment = true
 		case t.Is(revealing...) && !ts.Are(i, "modules", "["):
 			u.Unsure = true
 		}

@@ -17,6 +17,7 @@ func TestAdmit(t *testing.T) {
 		"# import socket\nid = 'os.fork id(x)'\nprint(row.id, id)":                "",
 		"class A: pass\nd = {A(): lambda: 1}\ne = {}":                             "",
 		"def f(): pass\nsteps = [f, lambda: 1]":                                   "",
+		"import os\nos.environ['A'] = 'b'\nimport pandas":                         "",
 		"import logging, numpy.linalg as l, pandas\nq.empty() or table.empty":     "logging +numpy.linalg +pandas",
 
 		"import scipy": "+scipy unsure", "def f():\n    import socket": unsure, "os.getpid()": unsure, "len(sys.modules)": unsure,
