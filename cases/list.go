@@ -33,7 +33,7 @@ func listTests(ctx context.Context, host *program.Host, p *problems.Problem) err
 	})
 	if s.ignoresSubmissions(ctx, probes, shown) {
 		for i := range shown {
-			shown[i] = problems.List{Fault: ignoredSubmissions}
+			shown[i] = problems.List{Fault: ignoredSubmissions, Refused: true}
 		}
 	}
 	if ctx.Err() != nil {

@@ -36,8 +36,9 @@ type Probe struct {
 
 // List is what a probe showed.
 type List struct {
-	Tests []Listed
-	Fault string // why there is no list: a line that students may read, and then more for staff
+	Tests   []Listed
+	Fault   string // why there is no list: a line that students may read, and then more for staff
+	Refused bool   // the fault holds however the tests are found
 }
 
 // Listing is what a kind's reader learns of an entry's tests.
@@ -47,6 +48,7 @@ type Listing struct {
 	StandIn Case // takes their place, and is a judge error
 
 	Pending bool // the problem will be loaded again
+	Refused bool // as in List
 	Empty   bool // a solution ran, and showed no test
 }
 
@@ -63,7 +65,7 @@ func (l *Loader) List(e Entry, what string, probe Case) Listing {
 	}
 	list, ran := p.lists[key]
 	tests := lists.Filter(list.Tests, func(t Listed) bool { return !t.Skipped })
-	listing := Listing{Tests: tests, Known: len(tests) > 0, StandIn: probe}
+	listing := Listing{Tests: tests, Known: len(tests) > 0, StandIn: probe, Refused: list.Refused}
 	switch {
 	case listing.Known:
 		return listing

@@ -101,7 +101,7 @@ func (l reader) tests(e problems.Entry, probe problems.Case, s *unittest.Suite) 
 		return nil, nil, problems.Listing{}
 	}
 	listing := l.List(e, s.File.Path, probe)
-	if listing.Pending {
+	if listing.Pending || listing.Refused {
 		return nil, nil, listing
 	} else if listing.Empty {
 		return nil, nil, problems.Listing{}
