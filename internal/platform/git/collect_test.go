@@ -158,6 +158,7 @@ func TestATokenIsUsedAndNeverKeptOrAskedFor(t *testing.T) {
 	h.push("ash", right, longAgo)
 	h.sh("git -C host/hw-ash.git update-server-info; git config --global credential.helper 'store --file %s'", h.Join("stored"))
 	var refused atomic.Bool
+	files := http.FileServer(http.Dir(h.Join("host")))
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if _, password, _ := r.BasicAuth(); password != token {
 			refused.Store(true)
@@ -165,7 +166,7 @@ func TestATokenIsUsedAndNeverKeptOrAskedFor(t *testing.T) {
 			w.WriteHeader(http.StatusUnauthorized)
 			return
 		}
-		http.FileServer(http.Dir(h.Join("host"))).ServeHTTP(w, r)
+		files.ServeHTTP(w, r)
 	}))
 	defer server.Close()
 	h.Write(testkit.Files{"ask": testkit.Script("touch " + h.Join("asked"))})
