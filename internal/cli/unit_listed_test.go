@@ -232,3 +232,13 @@ func TestTestsBringTheCoursesModulesButNotItsStarterCode(t *testing.T) {
 	dir.Grader("run", "p", "right").Want(0, "score 1/1")
 	dir.Grader("run", "p", "wrong").Want(1, "0 != 1")
 }
+
+func TestAnUnwrittenFunctionShowsOnlyTheTestAtHand(t *testing.T) {
+	testkit.Slow(t)
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{tests: test_f.py}]", "work.py": "def g(): pass",
+		"p/test_f.py": testOfF + "    def test_later(self): f(2)\n"})
+	result, got := outcomes(dir, "p", "work.py")
+	if trace := result.Cases[1].Detail.Stderr; got != "test_f:RE test_later:RE" || strings.Contains(trace, "in test_f") {
+		t.Errorf("got %s, and the trace %s", got, trace)
+	}
+}

@@ -75,7 +75,7 @@ func (j *Jury) PassesEmpty(ctx context.Context, t *Test) bool {
 		return false
 	}
 	data, _ := j.Remember(digest.Of("passes empty", version.Version, plans[0].Key, test, j.Isolation()), func() ([]byte, error) {
-		tests, _ := j.runProbe(ctx, plans[0], nil, t) // most cannot even be built
+		tests, _ := j.runProbe(ctx, plans[0], nil, t, 0) // most cannot even be built
 		return []byte(strconv.FormatBool(AllPassed(tests))), ctx.Err()
 	})
 	return string(data) == "true"
@@ -92,7 +92,7 @@ func (j *Jury) listOn(ctx context.Context, s *solution, plan *program.Plan, t *T
 		args = j.problem.Reference.Args
 	}
 	data, err := j.Remember(digest.Of("lists", version.Version, plan.Key, args, test, j.Isolation()), func() ([]byte, error) {
-		tests, err := j.runProbe(ctx, plan, args, t)
+		tests, err := j.runProbe(ctx, plan, args, t, longestListing)
 		if err != nil {
 			return nil, err
 		}
@@ -112,7 +112,8 @@ func (j *Jury) listOn(ctx context.Context, s *solution, plan *program.Plan, t *T
 	return nil, &Error{Summary: summary, Log: failure.Log}
 }
 
-func (j *Jury) runProbe(ctx context.Context, plan *program.Plan, args []string, t *Test) ([]problems.Listed, error) {
+// runProbe gives tests that need it more time, up to longest.
+func (j *Jury) runProbe(ctx context.Context, plan *program.Plan, args []string, t *Test, longest time.Duration) ([]problems.Listed, error) {
 	built, err := j.host.Build(ctx, plan)
 	if err != nil {
 		return nil, err
@@ -121,9 +122,9 @@ func (j *Jury) runProbe(ctx context.Context, plan *program.Plan, args []string, 
 	limits.Wall = max(limits.Wall, 3*limits.CPU, j.Limits(plan.Language).Wall)
 	for {
 		tests, err := t.Kind().(Lister).List(ctx, j, &Player{Program: built, Limits: limits, args: args}, t)
-		if !errors.Is(err, ErrNeedsTime) || limits.CPU >= longestListing {
+		if !errors.Is(err, ErrNeedsTime) || limits.CPU >= longest {
 			return tests, err
 		}
-		limits.CPU, limits.Wall = min(8*limits.CPU, longestListing), 8*limits.Wall
+		limits.CPU, limits.Wall = min(8*limits.CPU, longest), 8*limits.Wall
 	}
 }

@@ -187,8 +187,9 @@ class Loader:
         return types.SimpleNamespace(**{name: getattr(module, name) if hasattr(module, name) else lack(name) for name in names})
 
     def fail(self, name: str) -> None:
-        self.report(self.lacking[name])  # even if the test expects an exception
-        raise self.lacking[name]
+        error = self.lacking[name].with_traceback(None)  # or it would gather the frames of every earlier test
+        self.report(error)  # even if the test expects an exception
+        raise error
 
     def words_of_test(self, test: str) -> Tuple[Set[str], Set[str]]:
         """Lists the words of a test's own function, and those of the teacher's functions that are no tests."""
