@@ -60,7 +60,8 @@ func eachEntry(dir int, visit func(name []byte, inode uint64) bool) bool {
 func isEmpty(dir int) bool { return eachEntry(dir, func([]byte, uint64) bool { return false }) }
 
 // mostRemoved is how many of a program's files are worth removing. For more a new sandbox is the quicker way.
-const mostRemoved = 256
+// An npm project has a link for each of its packages.
+const mostRemoved = 4096
 
 // emptyFolder removes all entries but those with the kept inodes, and reports whether the budget was enough.
 func emptyFolder(dir int, kept []uint64, budget *int64) bool {

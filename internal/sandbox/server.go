@@ -179,6 +179,7 @@ func (p *Pool) runOnServer(ctx context.Context, c Command) (Usage, error) {
 		return Usage{}, err
 	}
 	usage, reusable, err := b.serve(ctx, c, &given)
+	usage.endedServer = usage.endedServer || !reusable
 	if reusable && err == nil {
 		p.keep(b)
 	} else {

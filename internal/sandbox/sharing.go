@@ -41,7 +41,7 @@ func (p *Pool) noteShared(s *Server, u Usage) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch key := s.Sharing.Key; {
-	case u.Warm:
+	case u.Warm && !u.endedServer:
 		delete(p.lost, key)
 	case u.endedServer && !slices.Contains(p.lost[key], s):
 		p.lost[key] = append(p.lost[key], s)
