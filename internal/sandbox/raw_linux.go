@@ -60,7 +60,7 @@ func eachEntry(dir int, visit func(name []byte, inode uint64) bool) bool {
 func isEmpty(dir int) bool { return eachEntry(dir, func([]byte, uint64) bool { return false }) }
 
 // mostRemoved is how many of a program's files are worth removing. For more a new sandbox is the quicker way.
-// An npm project has a link for each of its packages.
+// It must cover the links that an npm project has to its packages, or each student would cost a warm Node.
 const mostRemoved = 4096
 
 // emptyFolder removes all entries but those with the kept inodes, and reports whether the budget was enough.

@@ -27,7 +27,7 @@ func TestPrivateTemporaryFolders(t *testing.T) {
 		t.Errorf("%d warm sandboxes", len(pool.idle))
 	}
 	for _, mess := range []string{"touch " + dir + "/x " + dir + "/tool/x " + dir + "/tool/secret/x", "mv " + dir + " /tmp/moved",
-		"rm " + dir + "-link", "umask 777; mkdir /tmp/closed", "cd /tmp; touch $(seq 300)"} {
+		"rm " + dir + "-link", "umask 777; mkdir /tmp/closed", "cd /tmp; touch $(seq 4200)"} {
 		run(t, pool, with(mess))
 		wantOutput(t, pool, with(look), fresh)
 	}
