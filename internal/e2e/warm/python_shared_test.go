@@ -84,9 +84,9 @@ func TestSharedInterpreterKeepsNothingOfAProgram(t *testing.T) {
 	withLibraries(t)
 	const look = `import os, sys
 here = os.path.dirname(__file__)
-print(sorted(name for name in os.listdir(here) if name.endswith('.py')), os.listdir(), hasattr(np, 'mark'), 'mark' in os.environ)
+print(sorted(name for name in os.listdir(here) if name.endswith('.py')), os.listdir(), hasattr(np, 'mark'), os.umask(0o77) == 0o77)
 print(b'first' in open('/proc/self/cmdline', 'rb').read().split(b'/')[-1], helper.name)
-np.mark = os.environ['mark'] = open('mark', 'w').name
+np.mark = open('mark', 'w').name
 print(os.getppid(), os.stat('/proc/%d' % os.getppid()).st_ino, file=sys.stderr)
 exit(int(input()))
 `
