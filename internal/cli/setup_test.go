@@ -103,6 +103,17 @@ cases: [{input: "", answer: "3"}, {command: 'cp "$SOURCE/sum.mjs" . && node sum.
 	dir.Grader("run", "p", "sum.mjs").Want(0, "2 of 2")
 }
 
+func TestNPMRunsNoInstallScriptUnlessAsked(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "node", "npm")
+	for setting, status := range map[string]int{"": 0, "false": 3} {
+		dir := withOwnCache(t, testkit.Files{"p/problem.yaml": "needs: {npm: package.json}\ncases: [{input: '', answer: 3}]",
+			"p/package.json":            `{"devDependencies": {"add": "file:vendor/add"}}`,
+			"p/vendor/add/package.json": `{"name": "add", "version": "1.0.0", "scripts": {"postinstall": "exit 7"}}`})
+		dir.Env("npm_config_ignore_scripts="+setting).Grader("setup", "p").WantError(status, "npm")
+	}
+}
+
 func TestAnAbsentDebianPackageIsOurFault(t *testing.T) {
 	if !dpkg.Here() {
 		t.Skip("this system has no apt")

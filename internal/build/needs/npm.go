@@ -1,6 +1,7 @@
 package needs
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -78,9 +79,11 @@ func installNPM(ctx context.Context, j job) error {
 	if err := write(filepath.Join(j.dir, "package.json"), manifest); err != nil {
 		return err
 	}
+	// An install script is a stranger's program, and may fetch what no lock file pins. Few packages need theirs.
+	scripts := "--ignore-scripts=" + cmp.Or(os.Getenv("npm_config_ignore_scripts"), "true")
 	// --install-links copies a local package, where npm would link to it.
 	err = j.run(ctx, "npm", "install", "--prefix", j.dir, "--include=dev", "--install-links", "--no-audit", "--no-fund",
-		"--no-update-notifier", "--loglevel=error")
+		"--no-update-notifier", "--loglevel=error", scripts)
 	if err != nil {
 		return err
 	}
