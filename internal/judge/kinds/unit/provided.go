@@ -12,7 +12,7 @@ import (
 func (l reader) provide(s *unittest.Suite, m yamlfile.Map) (names []string) {
 	add := func(more []string) {
 		for _, name := range more {
-			if name != "" && !slices.ContainsFunc(s.Files(), func(f submission.File) bool { return f.Path == name }) {
+			if name != "" && !hasFile(s, name) {
 				names, s.Support = append(names, name), append(s.Support, l.readSource(m.Get("tests"), name))
 			}
 		}
@@ -24,4 +24,8 @@ func (l reader) provide(s *unittest.Suite, m yamlfile.Map) (names []string) {
 		add(provides(l.project(), s.Files()))
 	}
 	return names
+}
+
+func hasFile(s *unittest.Suite, name string) bool {
+	return slices.ContainsFunc(s.Files(), func(f submission.File) bool { return f.Path == name })
 }

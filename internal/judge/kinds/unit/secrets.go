@@ -145,15 +145,18 @@ func (l reader) cutFor(u *unittest.Case, files map[string]*testFile) {
 	s.File = copies[s.File.Path]
 	s.Support = l.support(&s, func(name string) submission.File { return submission.File{Path: name, Data: copies[name].Data} })
 	s.Support = slices.DeleteFunc(s.Support, func(f submission.File) bool { return copies[f.Path].Path == "" })
+	for _, name := range u.Provided {
+		if !hasFile(&s, name) {
+			s.Support = append(s.Support, copies[name])
+		}
+	}
 	found, _ := s.Framework().Find(s.File, s.Support)
 	left := unittest.WholeIDs(found)
 	isGone := func(id string) bool { return !left[unittest.WithoutRow(id)] } // it may come from a hidden test
 	if s.Framework().ReadsSource() && slices.ContainsFunc(s.Tests, isGone) {
 		return
 	}
-	dropped := func(name string) bool {
-		return copies[name].Path != "" && !slices.ContainsFunc(s.Files(), func(f submission.File) bool { return f.Path == name })
-	}
+	dropped := func(name string) bool { return copies[name].Path != "" && !hasFile(&s, name) }
 	*u.Suite, u.Secrets = s, slices.DeleteFunc(uncut, dropped)
 	u.Files = slices.DeleteFunc(slices.Clone(u.Files), dropped)
 }

@@ -22,11 +22,12 @@ var embedded embed.FS
 
 // Family is doctest.
 var Family = &unittest.Family{Files: embedded, Own: &unittest.Support{
-	Claims:  claims,
-	Brings:  brings,
-	Reduce:  docstringsOf,
-	Take:    func(s *unittest.Suite, source *submission.Source) []submission.File { return importer(s).Take(source) },
-	Arrange: arrange,
+	Claims:   claims,
+	Brings:   brings,
+	Provides: provides,
+	Reduce:   docstringsOf,
+	Take:     func(s *unittest.Suite, source *submission.Source) []submission.File { return importer(s).Take(source) },
+	Arrange:  arrange,
 }}
 
 var (
@@ -55,8 +56,21 @@ func importedByExamples(f submission.File) (modules []string) {
 	return lists.Filter(modules, func(name string) bool { return !strings.HasPrefix(name, ".") })
 }
 
-// brings lists the modules that examples import, and that are no student's work.
-func brings(p unittest.Project, tests submission.File) (helpers []string) {
+// brings lists the helpers that are named or placed like tests.
+func brings(p unittest.Project, tests submission.File) []string {
+	return lists.Filter(helpersOf(p, tests), unittest.Layout{}.ForTesting)
+}
+
+// provides lists the others. With no solution, any of them may be starter code.
+func provides(p unittest.Project, files []submission.File) []string {
+	if len(p.Solved()) == 0 {
+		return nil
+	}
+	return helpersOf(p, files[0])
+}
+
+// helpersOf lists the modules that examples import, and that no solution has.
+func helpersOf(p unittest.Project, tests submission.File) (helpers []string) {
 	solved, modules := lists.Map(p.Solved(), fspath.Stem), importedByExamples(tests)
 	isSolved := func(module string) bool { return slices.Contains(solved, module) }
 	if !isModule(tests) && len(solved) > 0 && !slices.ContainsFunc(modules, isSolved) { // any of them may be the one to write

@@ -117,3 +117,23 @@ func TestStudentsGetNeitherTheSolutionNorHiddenExamples(t *testing.T) {
 		dir.Grader("run", p, "w").Want(1, "twice(2): expected 4, got 5")
 	}
 }
+
+func TestAStarterBesideListedExamplesIsNoHelper(t *testing.T) {
+	testkit.Need(t, "python3")
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": "cases: [{tests: a.py, listed: [{id: twice}]}]",
+		"p/a.py":     "def twice(n):\n    '''\n    >>> from b import two\n    >>> twice(two)\n    4\n    '''\n",
+		"p/b.py":     "two = None",
+		"right/a.py": "def twice(n): return 2 * n", "right/b.py": "two = 2"})
+	dir.Grader("run", "p", "right").Want(0, "1 of 1")
+}
+
+func TestCuttingHiddenExamplesKeepsWhatIsProvided(t *testing.T) {
+	testkit.Need(t, "python3")
+	const work = "def one():\n    '''\n    >>> from given import n\n    >>> one() == n\n    True\n    '''\n    return 1\n" +
+		"def two():\n    '''\n    >>> two()\n    2\n    '''\n    return 2\n"
+	dir := testkit.Folder(t, testkit.Files{"p/a.py": work, "p/lib/given.py": "n = 1", "right/a.py": work,
+		"p/problem.yaml": `groups:
+  - {name: open, cases: [{tests: a.py, provided: lib/given.py, listed: [{id: one}]}]}
+  - {name: secret, hidden: true, cases: [{tests: a.py, provided: lib/given.py, listed: [{id: two}]}]}`})
+	dir.Grader("run", "p", "right").Want(0, "2 of 2")
+}

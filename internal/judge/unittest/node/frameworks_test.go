@@ -260,3 +260,31 @@ func TestAClassIsGradedAlikeWarm(t *testing.T) {
 		}
 	})
 }
+
+// With no solution, nothing shows that a module beside the tests is the teacher's.
+func TestAStarterBesideListedTestsIsNoHelper(t *testing.T) {
+	testkit.Need(t, "node")
+	dir := testkit.Folder(t, testkit.Files{
+		"p/problem.yaml": "cases: [{tests: a.test.js, provided: given.js, listed: [{id: sum}, {id: page}]}]",
+		"p/a.test.js": `const test = require('node:test'), assert = require('assert'), fs = require('fs')
+			test('sum', () => assert.equal(require('./contest').add(1, 2), require('./given').three))
+			test('page', () => assert.equal(fs.readFileSync('index.html', 'utf8'), 'done'))`,
+		"p/given.js": "exports.three = 3", "p/contest.js": "exports.add = () => 0", "p/index.html": "to do",
+		"right/contest.js": "exports.add = (a, b) => a + b", "right/index.html": "done",
+		"wrong/contest.js": "exports.add = () => 0", "wrong/index.html": "to do", "wrong/given.js": "exports.three = 0"})
+	want(t, dir, "right", "AC AC")
+	want(t, dir, "wrong", "WA WA")
+}
+
+func TestACopyWithoutTheSolutionKeepsTheGivenModules(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "node")
+	const right = "exports.add = (a, b) => a + b"
+	dir := testkit.Folder(t, testkit.Files{"teacher/problem.yaml": "reference: solution\ncases: [{tests: a.test.js}]",
+		"teacher/a.test.js": `const test = require('node:test'), assert = require('assert')
+			test('sum', () => assert.equal(require('./add').add(1, 2), require('./given').three))`,
+		"teacher/given.js": "exports.three = require('./more')", "teacher/more.js": "module.exports = 3",
+		"teacher/add.js": "exports.add = () => 0", "teacher/solution/add.js": right, "right/add.js": right})
+	dir.Grader("export", "student", "teacher", "--out", "p").Want(0)
+	want(t, dir, "right", "AC")
+}

@@ -34,6 +34,7 @@ func NewFamily(name string, files fs.FS, runtime submission.Runtime) *unittest.F
 			return name
 		},
 		Brings:     brings,
+		Provides:   provides,
 		IsSettings: isSettings,
 		Take:       take,
 		Arrange: func(s *unittest.Suite, h *submission.Harnessed, own []submission.File) []string {

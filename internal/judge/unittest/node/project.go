@@ -26,7 +26,7 @@ var (
 		`(jest|babel|vite|vitest|postcss)([.-][\w.]+)?\.config(\.\w+)+|vitest\.(workspace|projects)\.\w+)$`)
 	testName   = text.Pattern(`(?i)[._-](test|spec)s?\.[cm]?[jt]sx?$|\.snap$`)
 	testFolder = text.Pattern(`(?i)(^|/)(__\w+__|([\w-]+[_-])?(tests?|specs?)([_-]\w+)?|fixtures|hidden)/`)
-	helperName = text.Pattern(`(?i)setup|teardown|jest|vitest|mocha|mock|test`)
+	helperName = text.Pattern(`(?i:(^|[._-])(setup|teardown|jest|vitest|mocha|mock|test))|Set[uU]p|Teardown|Mock|Test`)
 	setUpCode  = text.Pattern(`\bglobal(This)?\.\w+ *=[^=]|(?m)^(before|after)(Each)?\(`)
 	testCode   = text.Pattern(`\b(describe|it|test|suite|specify)(\.\w+)*\(`)
 )
@@ -167,9 +167,24 @@ type gathering struct {
 	// laidOut says that a solution has the names that the tests import, so that a source which it lacks is no student's work.
 	laidOut bool
 	brought []string
+	unsure  []string // those of them that may be starter code, unless a solution lacks them
 }
 
+// brings lists the files whose place or name shows them to be the teacher's.
 func brings(p unittest.Project, tests submission.File) []string {
+	g := gather(p, tests)
+	return lists.Filter(g.brought[1:], func(name string) bool { return !slices.Contains(g.unsure, name) })
+}
+
+// provides lists the other files that the tests use, and that no solution has.
+func provides(p unittest.Project, files []submission.File) []string {
+	if len(p.Solved()) == 0 {
+		return nil
+	}
+	return gather(p, files[0]).unsure
+}
+
+func gather(p unittest.Project, tests submission.File) gathering {
 	g := gathering{Project: p, tests: tests.Path, solved: lists.Map(p.Solved(), shortName), brought: []string{tests.Path}}
 	g.root, _ = rootOf(tests.Path, p.Read)
 	g.all = lists.Filter(p.Below(g.root), func(name string) bool { return p.Offers(name, tests.Path) })
@@ -191,7 +206,7 @@ func brings(p unittest.Project, tests submission.File) []string {
 	for i := 0; i < len(g.brought); i++ {
 		g.follow(p.Read(g.brought[i]))
 	}
-	return g.brought[1:]
+	return g
 }
 
 func (g *gathering) take(name string) {
@@ -228,7 +243,11 @@ func (g *gathering) follow(f submission.File) {
 		}
 		isModule := isSettings(f.Path) || strings.HasPrefix(word, ".")
 		for _, name := range g.named(f.Path, strings.TrimPrefix(word, "<rootDir>/"), isModule) {
-			if g.isTeachers(name, isSettings(f.Path)) {
+			may, sure := g.isTeachers(name, isSettings(f.Path))
+			if may && !sure && !slices.Contains(g.brought, name) {
+				g.unsure = append(g.unsure, name)
+			}
+			if may {
 				g.take(name)
 			}
 		}
@@ -254,14 +273,14 @@ func (g *gathering) named(from, word string, isModule bool) []string {
 }
 
 // isTeachers tells a helper from starter code, which would be tested in place of the student's.
-func (g *gathering) isTeachers(name string, bySettings bool) bool {
+func (g *gathering) isTeachers(name string, bySettings bool) (may, sure bool) {
 	below := func(folder string) string { return strings.TrimPrefix(name, folder+"/") }
 	isHelper := helperName().MatchString(path.Base(name))
 	switch {
 	case bySettings && (testName().MatchString(name) || isCode(name) && testCode().Match(g.Read(name).Data)): // other tests, which may be hidden
-		return false
+		return false, false
 	case testFolder().MatchString(below(g.root)), bySettings && isHelper:
-		return true
+		return true, true
 	}
-	return !g.isSolved(name) && (g.laidOut || isHelper || !isCode(name))
+	return !g.isSolved(name) && (g.laidOut || isHelper || !isCode(name)), isHelper || isSettings(name)
 }

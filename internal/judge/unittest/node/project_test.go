@@ -32,13 +32,17 @@ func TestTestsBringTheTeachersFilesAndNoStarter(t *testing.T) {
 	tests := file("test/a.test.js", "require('../src/work'); require('../src/given'); require('./helpers');\n"+
 		"read(join(__dirname, '..', 'index.html'), join(__dirname, 'a.txt'));")
 	files[tests.Path] = &fstest.MapFile{Data: tests.Data}
-	got := brings(unittest.Project{FS: files, Solutions: []string{"solution"}}, tests)
+	all := func(solutions ...string) []string {
+		p := unittest.Project{FS: files, Solutions: solutions}
+		return append(brings(p, tests), provides(p, []submission.File{tests})...)
+	}
+	got := all("solution")
 	if slices.Sort(got); !slices.Equal(got, slices.Sorted(maps.Keys(brought))) {
 		t.Errorf("got %q", got)
 	}
-	// A solution under another name does not show which sources are given.
+	// A solution under another name, or none, does not show which sources are given.
 	files["answer.js"] = &fstest.MapFile{}
-	if got := brings(unittest.Project{FS: files, Solutions: []string{"answer.js"}}, tests); slices.Contains(got, "src/work.js") {
+	if got := append(all("answer.js"), all()...); slices.Contains(got, "src/work.js") {
 		t.Errorf("the starter is among %q", got)
 	}
 }
