@@ -29,6 +29,7 @@ func (c *converter) addCommand(t *test, earlierBuild string) error {
 		return fmt.Errorf("its setup %w", err)
 	}
 	line, err := c.localLine(".", t.run, mostScripts)
+	bare := line
 	switch {
 	case err != nil:
 		return fmt.Errorf("it %w", err)
@@ -57,8 +58,14 @@ func (c *converter) addCommand(t *test, earlierBuild string) error {
 	c.named = append(c.named, named...)
 	c.project.allow(id)
 	c.project.language, c.project.keys = id, map[string]any{"build": langfile.None, "env": []string{"CI=true"}}
-	c.project.addCase(one, t)
-	c.commands = append(c.commands, t.name)
+	if c.canReport(t) {
+		c.reporting = append(c.reporting, reporting{t, len(c.project.groups), line, bare})
+		one.Name = unused(t.name, c.project.hasCase)
+		c.project.addGroup(problems.Group{Name: t.name, Points: t.points, Hidden: t.hidden, Cases: []problems.Case{one}}, t)
+	} else {
+		c.project.addCase(one, t)
+	}
+	c.commands, c.lines = append(c.commands, t.name), append(c.lines, line)
 	return nil
 }
 
@@ -162,7 +169,7 @@ func (c *converter) isTeachers(file string) bool {
 	isScript := path.Ext(file) == shellScript
 	isGrading := gradingFile().MatchString(file) && (l == nil || isScript || l.traits.Script && c.repository.grades(file))
 	isNamed := (isScript || dataFile().MatchString(file)) && slices.Contains(c.named, file)
-	isLibrary := path.Ext(file) == ".jar" && !strings.Contains(file, "wrapper") // a submission's own are ignored
+	isLibrary := isJar(file) && !strings.Contains(file, "wrapper") // a submission's own are ignored
 	return isTest(file) || isGrading || isNamed || isLibrary || buildFile().MatchString(file)
 }
 

@@ -48,8 +48,11 @@ type converter struct {
 	project  *exercise // has the tests that do not just start a program
 	listed   map[string]fileOfTests
 	commands []string          // the names of those that keep their own command
+	lines    []string          // those commands
 	named    []string          // the files that these name
 	scripts  map[string]string // the shell's scripts that they run, as the sandbox needs them
+
+	reporting []reporting
 }
 
 const projectName = "project"
@@ -87,6 +90,12 @@ func Convert(ctx context.Context, from, dir string, open Opener) (Summary, error
 	defer os.RemoveAll(stage) //nolint:errcheck // it is temporary
 	c := newConverter(top, root.FS(), stage, open)
 	err = c.convert(ctx, file)
+	if err == nil {
+		err = c.needPytest(ctx)
+	}
+	for i := 0; err == nil && i < len(c.reporting); i++ {
+		c.divide(ctx, c.reporting[i])
+	}
 	for i := 0; err == nil && i < len(c.exercises); i++ {
 		err = c.try(ctx, c.exercises[i])
 	}
@@ -108,6 +117,7 @@ func (c *converter) convert(ctx context.Context, file string) error {
 	if err = cmp.Or(err, r.survey()); err != nil {
 		return err
 	}
+	c.dropBuiltWork()
 	installed := installs{}
 	for _, t := range slices.Concat(others, tests) {
 		installed.note(r, t.setup+"\n"+t.run, mostScripts)
@@ -140,8 +150,8 @@ func (c *converter) read(file string) (tests, others []*test, err error) {
 		return tests, nil, err
 	}
 	var w workflow
-	if file != "" || r.has(usualWorkflow) {
-		if w, err = c.readWorkflow(cmp.Or(file, usualWorkflow)); err != nil {
+	if name := cmp.Or(file, r.workflow()); name != "" {
+		if w, err = c.readWorkflow(name); err != nil {
 			if file != "" || !r.has(usualListing) {
 				return nil, nil, err
 			}
@@ -256,13 +266,15 @@ func (c *converter) onlyBuilds(line string) bool {
 
 func (c *converter) addToProject(ctx context.Context, t *test, earlierBuild string) error {
 	chosen := c.frameworkRun(".", t.run, mostScripts)
-	if len(chosen) == 0 || t.exit != "" {
+	if err := c.checkBrowser(t, chosen); err != nil {
+		return err
+	} else if len(chosen) == 0 || t.exit != "" {
 		return c.addCommand(t, earlierBuild)
 	}
 	// A setup that does some work may make what the tests check. Where they must all pass, one case gives the same grade.
 	setupWorks := !c.onlyPrepares(t.setup, mostScripts)
 	if setupWorks && !t.shared && c.addCommand(t, earlierBuild) == nil {
-		c.say(t, "is one case, which passes or fails whole, since its setup does more than install and build")
+		c.sayWhole(t, errors.New("its setup does more than install and build"))
 		return nil
 	}
 	err := c.addSuite(ctx, t, chosen)
@@ -276,11 +288,18 @@ func (c *converter) addToProject(ctx context.Context, t *test, earlierBuild stri
 		return err
 	}
 	if !c.Unmet {
-		c.say(t, "is one case, which passes or fails whole, since %v", err)
-	} else if c.isNew("unlisted") {
+		c.sayWhole(t, err)
+	} else if !c.canReport(t) && c.isNew("unlisted") {
 		c.say(t, "is one case for now, since its tests cannot be listed without the packages")
 	}
 	return nil
+}
+
+// sayWhole says why a framework's command is kept, unless its report may yet divide it.
+func (c *converter) sayWhole(t *test, why error) {
+	if !c.canReport(t) {
+		c.say(t, "is one case, which passes or fails whole, since %v", why)
+	}
 }
 
 func (c *converter) addStart(t *test, s start) error {

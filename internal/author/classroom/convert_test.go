@@ -1,7 +1,10 @@
 package classroom
 
 import (
+	"archive/zip"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"os"
 	"regexp"
 	"strings"
@@ -58,6 +61,7 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"", "python a.py $(python x.py)", "command: python3 a.py $(python3 x.py)"},
 		{"", "python 'a.py", "is not a line of sh"},
 		{"", "(python a.py)", "command: (python3 a.py)"},
+		{"npm ci", "npx playwright test", "it drives a browser with playwright"},
 		{"", "sudo docker run x", "needs a network"},
 		{"", "python a.py ${{ secrets.KEY }}", "an expression of GitHub's"},
 		{"", `python a.py '$(x) << y' # a comment`, `args: ["$(x) << y"]`},
@@ -102,6 +106,42 @@ func TestAScriptIsTreatedAsItsLinesWouldBe(t *testing.T) {
 	}
 	if got := dir.Read("out/course/ci.sh") + dir.Read("out/course/has.sh"); got != "#!/bin/bash\ntrue\ntrue\ntrue\npython3 a.py $1\n[[ -f notes ]]" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestTestsThatDriveABrowserAreRefused(t *testing.T) {
+	dir := listed(t, entry{"run": "npm test"})
+	dir.Write(testkit.Files{"repo/package.json": `{"scripts": {"test": "jest"}}`, "repo/a.test.js": "const p = require('puppeteer')"})
+	if got, err := untried(t, dir); err == nil || !strings.Contains(got, "it drives a browser with puppeteer") {
+		t.Errorf("got %v, %s", err, got)
+	}
+}
+
+func TestAJarOfTheCodeUnderTestIsNoLibrary(t *testing.T) {
+	jar := func(class string) string {
+		var packed bytes.Buffer
+		w := zip.NewWriter(&packed)
+		_, err := w.Create(class + ".class")
+		testkit.Must(t, errors.Join(err, w.Close()))
+		return packed.String()
+	}
+	dir := listed(t, entry{"run": "java -cp '.:*' CalcTest"})
+	dir.Write(testkit.Files{"repo/CalcTest.java": "", "repo/src/Work.java": "package hw;", "repo/AssertTest.java": "",
+		"repo/calc.jar": jar("Calc"), "repo/lib/hw.jar": jar("hw/Work"),
+		"repo/stdlib.jar": jar("StdIn"), "repo/lib/junit.jar": jar("org/junit/Assert")})
+	got, err := untried(t, dir)
+	for _, want := range []string{"calc.jar is left out", "lib/hw.jar is left out", "CalcTest.java, lib/junit.jar, stdlib.jar;"} {
+		if err != nil || !strings.Contains(got, want) {
+			t.Errorf("want %q, got %v, %s", want, err, got)
+		}
+	}
+}
+
+func TestAWorkflowMayEndInYAML(t *testing.T) {
+	dir := testkit.Folder(t, testkit.Files{"repo/a.py": "", "repo/.github/workflows/classroom.yaml": `jobs: {grade: {steps: [
+  {uses: classroom-resources/autograding-io-grader@v1, with: {command: python a.py, expected-output: 42}}]}}`})
+	if got, err := untried(t, dir); err != nil || !strings.Contains(got, "42") {
+		t.Errorf("got %v, %s", err, got)
 	}
 }
 

@@ -54,14 +54,16 @@ func (e *exercise) addCase(one problems.Case, t *test) {
 	if last := len(e.groups) - 1; last < 0 || e.each != t.points || e.groups[last].Hidden != t.hidden {
 		e.addGroup(problems.Group{Name: fmt.Sprintf("group-%d", len(e.groups)+1), Hidden: t.hidden}, t)
 	}
-	one.Name = unused(t.name, func(name string) bool {
-		return slices.ContainsFunc(e.groups, func(g problems.Group) bool {
-			return slices.ContainsFunc(g.Cases, func(other problems.Case) bool { return other.Name == name })
-		})
-	})
+	one.Name = unused(t.name, e.hasCase)
 	g := &e.groups[len(e.groups)-1]
 	g.Cases = append(g.Cases, one)
 	g.Points, e.each, e.limit = t.points*float64(len(g.Cases)), t.points, max(e.limit, t.limit)
+}
+
+func (e *exercise) hasCase(name string) bool {
+	return slices.ContainsFunc(e.groups, func(g problems.Group) bool {
+		return slices.ContainsFunc(g.Cases, func(other problems.Case) bool { return other.Name == name })
+	})
 }
 
 // unused makes a name short, visible and unique.

@@ -1,6 +1,8 @@
 package classroom
 
 import (
+	"context"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -128,3 +130,18 @@ func (c *converter) findNeeds(in installs) (all problems.Needs) {
 	}
 	return all
 }
+
+// needPytest adds pytest for the commands that are kept. Unlike unit tests, they get no Python that is known to have it.
+func (c *converter) needPytest(ctx context.Context) error {
+	namesIt := pytestWord().MatchString
+	isListed := slices.ContainsFunc(c.needs.Setup, func(n problems.Need) bool {
+		return n.Tool == "pip" && slices.ContainsFunc(lists.Map(n.Paths(), c.repository.text), namesIt)
+	})
+	if isListed || !slices.ContainsFunc(slices.AppendSeq(slices.Clone(c.lines), maps.Values(c.scripts)), namesIt) {
+		return nil
+	}
+	c.needs.Apt, c.Unmet = append(c.needs.Apt, unittest.Named("pytest").Package), false
+	return c.checkNeeds(ctx)
+}
+
+var pytestWord = text.Pattern(`(?m)(^| -m )pytest\b`)

@@ -44,7 +44,7 @@ func Takes(arg string) bool {
 	if r.has("problem.yaml") || r.has("problem.yml") || r.has("assignment.yaml") {
 		return false
 	}
-	if r.has(usualListing) || r.has(usualWorkflow) || r.has(fiftyListing) {
+	if r.has(usualListing) || r.workflow() != "" || r.has(fiftyListing) {
 		return true
 	}
 	if p, err := problems.Open(arg); err == nil {
@@ -81,6 +81,16 @@ type repository struct {
 func (r *repository) has(file string) bool {
 	info, err := fs.Stat(r, file)
 	return err == nil && info.Mode().IsRegular()
+}
+
+// workflow names Classroom's, in either spelling, or is empty.
+func (r *repository) workflow() string {
+	for _, file := range []string{usualWorkflow, withoutExtension(usualWorkflow) + ".yaml"} {
+		if r.has(file) {
+			return file
+		}
+	}
+	return ""
 }
 
 // text is empty for a file that is not there.

@@ -83,6 +83,12 @@ func (c *converter) list(ctx context.Context, s selection) fileOfTests {
 		return known
 	}
 	var f fileOfTests
+	if s.file, f.err = c.ownFile(s); f.err == nil {
+		f.err = c.completeStarter(s)
+	}
+	if f.err != nil {
+		return f
+	}
 	f.cases, f.err = c.load(ctx, s, c.repository.solution)
 	if c.repository.solution == "" {
 		run, err := c.load(ctx, s, starterCopy)
@@ -164,6 +170,7 @@ func (c *converter) addSuite(ctx context.Context, t *test, chosen []selection) e
 			if s.framework == c.repository.framework(s.file) {
 				s.framework = ""
 			}
+			s.file = taken[0].Unit.Suite.File.Path
 			g.Cases = append(g.Cases, entryFor(s, taken, f.keysFor(taken)))
 			c.project.allow(taken[0].Unit.Suite.Framework().Language)
 		}
@@ -219,24 +226,14 @@ func (c *converter) foundSuite(ctx context.Context) error {
 		return fmt.Errorf("%s has no tests: none is listed in %s or %s, and no file is written for a known framework",
 			c.top, usualListing, usualWorkflow)
 	}
-	if err := c.addSuite(ctx, t, whole(files, "", nil)); err != nil {
+	chosen := whole(files, "", nil)
+	err := c.checkBrowser(t, chosen)
+	if err == nil {
+		err = c.addSuite(ctx, t, chosen)
+	}
+	if err != nil {
 		return fmt.Errorf("the tests in %s cannot be converted: %w", text.List(files), err)
 	}
 	c.Tests, c.Points = 1, t.points
 	return nil
-}
-
-// libraries puts the repository's jars on the class path.
-func (c *converter) libraries(limits problems.Limits) map[string]problems.Language {
-	var jars []problems.Data
-	for _, file := range c.repository.files {
-		if path.Ext(file) == ".jar" && (slices.Contains([]string{"lib", "libs"}, path.Base(path.Dir(file)))) {
-			jars = append(jars, problems.Data{File: file})
-		}
-	}
-	id := cmp.Or(commonLanguage(c.repository.files), "-")
-	if l := languageByID(id); l == nil || !l.traits.ClassPath || len(jars) == 0 {
-		return map[string]problems.Language{}
-	}
-	return map[string]problems.Language{id: {Classpath: jars, Limits: limits}}
 }

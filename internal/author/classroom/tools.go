@@ -219,13 +219,13 @@ func pythonUnittest(in invocation) []selection {
 	}), strings.ReplaceAll(strings.Join(in.values("-k"), "|"), "*", ".*"), true)
 }
 
-// unittestScript is a file of tests that starts unittest for itself.
+// unittestScript is a file with tests that starts unittest for itself.
 func unittestScript(in invocation) []selection {
 	if len(in.args) == 0 {
 		return nil
 	}
 	file := path.Join(in.folder, in.args[0])
-	if !isTest(file) || !strings.Contains(in.text(file), "unittest.main(") {
+	if !strings.Contains(in.text(file), "unittest.main(") {
 		return nil
 	}
 	return each(in.args[1:], "", func(name string) []selection { return whole([]string{file}, "unittest", named(strings.Fields(name))) })

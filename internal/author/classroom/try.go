@@ -139,7 +139,7 @@ func (c *converter) try(ctx context.Context, e *exercise) error {
 		return t
 	}
 	starter := c.filesFor(e, r.starter, r.starterFiles())
-	if !r.has(usualListing) && !r.has(usualWorkflow) && !e.isIn(starter) {
+	if !r.has(usualListing) && r.workflow() == "" && !e.isIn(starter) {
 		starter = nil
 	}
 	var best trial

@@ -49,6 +49,64 @@ func TestASetupThatMakesWhatTheTestsCheckIsRun(t *testing.T) {
 	dir.Grader("run", "p", "repo").Want(1, "score 0/5")
 }
 
+func TestAKeptCommandIsDividedByItsReport(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "/usr/lib/python3/dist-packages/pytest")
+	const tests = "import json, pytest\ndef test_size(): assert json.load(open('model.json'))['size'] == 3\n" +
+		"def test_name(): assert json.load(open('name.json')) == 'Ann'\n@pytest.mark.slow\ndef test_slow(): assert False\n"
+	const right = "open('model.json', 'w').write('{\"size\": 3}')"
+	dir := listed(t, entry{"name": "model", "setup": "python a.py", "run": "pytest -m 'not slow'", "points": 5})
+	dir.Write(testkit.Files{"repo/a.py": "raise NotImplementedError", "repo/test_a.py": tests,
+		"right/a.py": right, "right/name.json": `"Ann"`, "half/a.py": right, "half/test_a.py": "def test_name(): pass",
+		"quits/a.py": "", "quits/conftest.py": "import os\nos._exit(0)"})
+	wantSaid(t, dir, "has a case for each test that its command reports")
+	dir.Grader("run", "p", "right").Want(0, "score 5/5", "2 of 2")
+	dir.Grader("run", "p", "half").Want(1, "score 0/5", "test_a.test_name")
+	dir.Grader("run", "p", "quits").Want(1, "score 0/5")
+}
+
+func TestAReportOfTestsThatDoNotLoadDividesNothing(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "/usr/lib/python3/dist-packages/pytest")
+	dir := listed(t, entry{"run": "pytest -m 'not slow'", "points": 5})
+	dir.Write(testkit.Files{"repo/test_a.py": "from a import one\ndef test_one(): assert one == 1", "right/a.py": "one = 1"})
+	wantSaid(t, dir, "passes or fails whole, since its report has an error in test_a")
+	dir.Grader("run", "p", "right").Want(0, "score 5/5")
+}
+
+func TestTestsWithinTheStudentsFileAreTheTeachers(t *testing.T) {
+	testkit.Slow(t)
+	const tests = `
+class Add(unittest.TestCase):
+    def test_zero(self): self.assertEqual(add(0, 0), 0)
+    @unittest.skipIf(False, "")
+    def test_sum(self): self.assertEqual(add(1, 2), 3)
+unittest.main()
+`
+	for file, run := range map[string]string{"01_add.py": "python 01_add.py", "add.py": "python -m unittest add"} {
+		dir := listed(t, entry{"run": run, "points": 2})
+		dir.Write(testkit.Files{"repo/" + file: "import unittest\ndef add(a, b): return 0" + tests,
+			"right/" + file: "import unittest\ndef add(a, b): return a + b" + tests,
+			"cheat/" + file: "import unittest\ndef add(a, b): return 0" + strings.ReplaceAll(tests, "3)", "0)")})
+		if said := wantSaid(t, dir, "are copied to test_"+file, "the starter code passes 1 of 2"); strings.Contains(said, "empty") {
+			t.Error(said)
+		}
+		dir.Grader("run", "p", "right").Want(0, "score 2/2")
+		dir.Grader("run", "p", "cheat").Want(1, "score 0/2")
+	}
+}
+
+func TestTestsAreListedThoughTheStarterLacksAModule(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "node")
+	dir := testkit.Folder(t, testkit.Files{"repo/src/main.js": "exports.name = ''", "right/src/add.js": "exports.add = (a, b) => a + b",
+		"repo/test/add.test.js": `const test = require('node:test'), assert = require('assert'), {add} = require('../src/add')
+			test('zero', () => assert.equal(add(0, 0), 0)); test('sum', () => assert.equal(add(1, 2), 3))`})
+	wantSaid(t, dir, "a run on the starter code gave the tests")
+	dir.Grader("run", "p", "right").Want(0, "score 2/2")
+	dir.Grader("run", "p", "repo").Want(1, "score 0/2")
+}
+
 func TestASuiteAndItsSolutionAreFound(t *testing.T) {
 	testkit.Slow(t)
 	dir := testkit.Folder(t, testkit.Files{"repo/tests/test_add.py": addTests, "repo/add.py": "def add(a, b): pass",

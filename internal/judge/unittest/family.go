@@ -47,6 +47,10 @@ type Support struct {
 	Around      func(file string, layout Layout) (unasked []string, dataFolder string)
 	// Provides lists further files of the teacher's project that a file of tests and its helpers use.
 	Provides func(p Project, files []submission.File) []string
+	// Apart makes a file of the tests alone, from one that also holds the code under test.
+	Apart func(f submission.File) (tests []byte, found bool)
+	// Lacks lists the modules that a file of tests cannot load without, and that a project does not have.
+	Lacks func(p Project, tests submission.File) []string
 
 	Dialect Dialect
 

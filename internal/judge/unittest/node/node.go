@@ -35,6 +35,7 @@ func NewFamily(name string, files fs.FS, runtime submission.Runtime) *unittest.F
 		},
 		Brings:     brings,
 		Provides:   provides,
+		Lacks:      lacks,
 		IsSettings: isSettings,
 		Take:       take,
 		Arrange: func(s *unittest.Suite, h *submission.Harnessed, own []submission.File) []string {

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"io/fs"
 	"path"
 	"slices"
 	"strings"
@@ -32,6 +33,29 @@ func completed(own, teachers []submission.File) (changed []submission.File) {
 		}
 	}
 	return changed
+}
+
+// lacks lists the project's own modules that some tests import and it does not have. By custom, @/ stands for src/ or the top.
+func lacks(p unittest.Project, tests submission.File) (absent []string) {
+	root, _ := rootOf(tests.Path, p.Read)
+	if source := path.Join(root, "src"); len(p.In(source)) > 0 {
+		root = source
+	}
+	for _, name := range importsOf(tests) {
+		target := path.Join(path.Dir(tests.Path), name)
+		if rest, isAlias := strings.CutPrefix(name, "@/"); isAlias {
+			target = path.Join(root, rest)
+		} else if !strings.HasPrefix(name, ".") {
+			continue
+		}
+		if !fs.ValidPath(target) || slices.ContainsFunc(candidates(target), func(file string) bool { return p.Offers(file, tests.Path) }) {
+			continue
+		} else if !isCode(target) {
+			target += path.Ext(tests.Path)
+		}
+		absent = append(absent, target)
+	}
+	return absent
 }
 
 // importedNames lists what import { ... } asks of each file that it may mean.

@@ -28,6 +28,7 @@ var Family = &unittest.Family{
 		Names:       func(t syntax.Token, file string, _ bool) bool { return unittest.NamesFile(t, file) },
 		Around:      around,
 		Provides:    provides,
+		Apart:       apart,
 		Dialect:     unittest.Dialect{Declare: declare, End: end, EmptyBlock: "pass", Interpolation: "{"},
 	}},
 	StandsIn:  standsIn,
