@@ -13,6 +13,7 @@ import (
 	"grader/internal/base/text"
 	"grader/internal/base/yamlfile"
 	"grader/internal/lang/syntax"
+	"grader/internal/submission/junk"
 	"grader/problems"
 )
 
@@ -49,7 +50,7 @@ func (c *converter) call(t *test) (started program, one problems.Case, err error
 		case length == 0:
 			return started, one, fmt.Errorf("%s does not start a program of the student's in a known way",
 				yamlfile.Quote(strings.Join(texts(words), " ")))
-		case p.isTests():
+		case p.isTests() || junk.Hidden(p.name):
 			return started, one, fmt.Errorf("%s looks like a file of tests, and not the student's program", p.name)
 		case started.name != "" && started.name != p.name:
 			return started, one, fmt.Errorf("it runs both %s and %s", started.name, p.name)

@@ -17,12 +17,18 @@ import (
 )
 
 // needsNetwork lists the tools that cannot work in the sandbox.
-var needsNetwork = strings.Fields("curl wget ssh git gh docker docker-compose podman mvn mvnw gradle gradlew sbt dotnet psql mysql")
+var (
+	needsServer  = strings.Fields("ssh docker docker-compose podman psql mysql")
+	needsNetwork = append(strings.Fields("curl wget git gh mvn mvnw gradle gradlew sbt dotnet"), needsServer...)
+)
 
 // addCommand keeps a test's own command, which then runs among a copy of the student's files.
 func (c *converter) addCommand(t *test, earlierBuild string) error {
 	if c.repository.lacksTests(t.run) {
 		return errors.New("it runs a framework, and the repository has no file of tests")
+	}
+	if t.server != "" {
+		return fmt.Errorf("an earlier step runs %s, and the sandbox has no server", t.server)
 	}
 	setup, err := c.localLine(".", t.setup, mostScripts)
 	if err != nil {
@@ -95,7 +101,7 @@ func (c *converter) localLine(folder, line string, scriptsLeft int) (string, err
 		command := s.command()
 		words, first, last := texts(command), command[0], command[len(command)-1]
 		start, end, replacement := first.start, first.end, line[first.start:first.end]
-		if s.words[0].text == "sudo" {
+		if s.words[0].text == "sudo" || len(s.words) > 2 && inEnvironment(s.words) {
 			start = s.words[0].start
 		}
 		installs := c.repository.installs(folder, words)
@@ -153,7 +159,7 @@ func (c *converter) localScript(folder, file string, scriptsLeft int) error {
 // namedFiles lists the repository's files whose names are in a line.
 func (c *converter) namedFiles(line string) []string {
 	words := strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(" \t\r\n\"'<>|&;:=()/", r) })
-	return lists.Filter(c.repository.files, func(file string) bool { return slices.Contains(words, path.Base(file)) })
+	return lists.Filter(c.repository.withHidden(), func(file string) bool { return slices.Contains(words, path.Base(file)) })
 }
 
 var (
@@ -188,7 +194,8 @@ func (r *repository) grades(file string) bool {
 
 // teachersFiles are laid over each submission that the course's own commands run in.
 func (c *converter) teachersFiles() []string {
-	return lists.Filter(c.repository.files, func(file string) bool { return c.isTeachers(file) && !strings.HasSuffix(file, ".class") })
+	files := lists.Filter(c.repository.files, func(file string) bool { return c.isTeachers(file) && !strings.HasSuffix(file, ".class") })
+	return append(files, c.repository.hidden...)
 }
 
 // drivesTests reports whether a command that seems to start the student's program may be running the teacher's tests.

@@ -113,17 +113,21 @@ func newConverter(top string, files fs.FS, stage string, open Opener) *converter
 
 func (c *converter) convert(ctx context.Context, file string) error {
 	r := c.repository
+	if err := r.survey(); err != nil {
+		return err
+	}
 	tests, others, err := c.read(file)
-	if err = cmp.Or(err, r.survey()); err != nil {
+	if err != nil {
 		return err
 	}
 	c.dropBuiltWork()
 	installed := installs{}
 	for _, t := range slices.Concat(others, tests) {
 		installed.note(r, t.setup+"\n"+t.run, mostScripts)
+		r.addHidden(t.setup + "\n" + t.run)
 	}
 	c.needs = c.findNeeds(installed)
-	err = cmp.Or(r.copyTo(c.stage, ".", slices.Concat(r.files, r.answers), nil),
+	err = cmp.Or(r.copyTo(c.stage, ".", slices.Concat(r.files, r.hidden, r.answers), nil),
 		r.copyTo(filepath.Join(c.stage, starterCopy), r.starter, r.starterFiles(), nil))
 	if err = cmp.Or(err, c.checkNeeds(ctx)); err != nil {
 		return err
@@ -152,11 +156,11 @@ func (c *converter) read(file string) (tests, others []*test, err error) {
 	var w workflow
 	if name := cmp.Or(file, r.workflow()); name != "" {
 		if w, err = c.readWorkflow(name); err != nil {
-			if file != "" || !r.has(usualListing) {
+			if file != "" || !r.has(usualListing) && len(r.suite()) == 0 {
 				return nil, nil, err
 			}
 			cause, _, _ := strings.Cut(err.Error(), "\n")
-			c.note("%s; so only %s is read", cause, c.shown(usualListing))
+			c.note("%s; so the tests are taken from the other files", cause)
 			w = workflow{}
 		}
 	}

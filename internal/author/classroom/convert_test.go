@@ -62,6 +62,7 @@ func TestCommandsAreConvertedOrNamed(t *testing.T) {
 		{"", "python 'a.py", "is not a line of sh"},
 		{"", "(python a.py)", "command: (python3 a.py)"},
 		{"npm ci", "npx playwright test", "it drives a browser with playwright"},
+		{"uv sync", "uv run python a.py | uv run python b.py", "command: python3 a.py | python3 b.py"},
 		{"", "sudo docker run x", "needs a network"},
 		{"", "python a.py ${{ secrets.KEY }}", "an expression of GitHub's"},
 		{"", `python a.py '$(x) << y' # a comment`, `args: ["$(x) << y"]`},
@@ -134,6 +135,17 @@ func TestAJarOfTheCodeUnderTestIsNoLibrary(t *testing.T) {
 		if err != nil || !strings.Contains(got, want) {
 			t.Errorf("want %q, got %v, %s", want, err, got)
 		}
+	}
+}
+
+func TestACommandAfterAServersStartIsRefused(t *testing.T) {
+	dir := testkit.Folder(t, testkit.Files{"repo/a.py": "", "repo/" + usualWorkflow: `jobs: {grade: {steps: [
+  {uses: classroom-resources/autograding-command-grader@v1, with: {test-name: before, command: test -f notes}},
+  {run: docker compose up -d},
+  {uses: classroom-resources/autograding-command-grader@v1, with: {test-name: after, command: test -f score}}]}}`})
+	got, err := untried(t, dir)
+	if err != nil || !strings.Contains(got, `"after" is left out: an earlier step runs docker`) || !strings.Contains(got, "test -f notes") {
+		t.Errorf("got %v, %s", err, got)
 	}
 }
 

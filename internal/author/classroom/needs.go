@@ -15,7 +15,8 @@ import (
 )
 
 var (
-	installer = text.Pattern(`^(?:python[\d.]* -m )?(pip|apt|npm|yarn|pnpm)(?:[\d.]*|-get)(?: -\S+)* (install|i|ci|update|upgrade|add)(?: |$)|^yarn$`)
+	installer = text.Pattern(`^(?:python[\d.]* -m |uv )?(pip|uv|poetry|pipenv|apt|npm|yarn|pnpm)(?:[\d.]*|-get)(?: -\S+)* ` +
+		`(install|i|ci|update|upgrade|add|sync)(?: |$)|^yarn$`)
 	// A new environment would hide the packages that setup installed.
 	environment = text.Pattern(`^((python[\d.]* -m )?(venv|virtualenv) |(source|\.) \S*bin/activate$)`)
 )
@@ -68,7 +69,14 @@ func isAtHand(name string) bool {
 		return name == f.Package || name == f.Name || slices.ContainsFunc(f.Classpath, isJar)
 	}
 	return slices.ContainsFunc(unittest.Builtin(), provides) ||
-		slices.Contains(strings.Fields("pip wheel setuptools python3-pip build-essential gcc make gradescope-utils gradescope_utils"), name)
+		slices.Contains(strings.Fields("pip uv poetry pipenv wheel setuptools python3-pip build-essential gcc make gradescope-utils gradescope_utils"), name)
+}
+
+var projectList = text.Pattern(`(?m)^dependencies\s*=\s*\[((?:"[^"]*"|'[^']*'|[^\]"'])*)\]`)
+
+// projectPackages reads the dependencies of a pyproject.toml.
+func projectPackages(settings string) []string {
+	return lists.Map(quoted().FindAllString(projectList().FindString(settings), -1), func(word string) string { return word[1 : len(word)-1] })
 }
 
 // findNeeds reads the packages that the repository's files list, and those that its commands install.
@@ -103,7 +111,11 @@ func (c *converter) findNeeds(in installs) (all problems.Needs) {
 	required := lists.Filter(lists.Map(strings.Split(r.text(requirements), "\n"), strings.TrimSpace), func(line string) bool {
 		return line != "" && line[0] != '#' && !isAtHand(line)
 	})
-	named := wanted(in["pip"], func(word string) bool { return needs.Named("pip").IsPackage(word) && !strings.HasSuffix(word, ".txt") })
+	words := slices.Concat(in["pip"], in["uv"], in["poetry"], in["pipenv"])
+	if len(required) == 0 {
+		words = append(words, projectPackages(r.text("pyproject.toml"))...)
+	}
+	named := wanted(words, func(word string) bool { return needs.Named("pip").IsPackage(word) && !strings.HasSuffix(word, ".txt") })
 	if len(required) > 0 {
 		add("pip", requirements)
 		named = lists.Filter(named, func(name string) bool {

@@ -33,7 +33,8 @@ type test struct {
 	shared bool // its framework's tests share the points, and need not all pass
 	hidden bool
 
-	place string // its file and line
+	server string // the tool by which an earlier step of its job reaches one
+	place  string // its file and line
 }
 
 // settings are the keys of one test, as text. Files that people edit quote numbers and leave text unquoted.

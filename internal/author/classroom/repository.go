@@ -73,6 +73,7 @@ func split(arg string) (top, file string) {
 type repository struct {
 	fs.FS
 	files    []string // but for the solution, and what tools leave behind
+	hidden   []string // those in a hidden folder that a command names, which only the teacher's copy has
 	solution string   // a folder, or ""
 	starter  string   // the folder that students get
 	answers  []string // the solution's files
@@ -115,6 +116,24 @@ func (r *repository) survey() error {
 	})
 	r.findSolution()
 	return err
+}
+
+func (r *repository) withHidden() []string { return slices.Concat(r.files, r.hidden) }
+
+var hiddenFolder = text.Pattern(`(?:^|[\s"'=])(?:\./)?(\.\w[\w.-]*)/`)
+
+// addHidden takes the hidden folders that a line names, but for environments and Git's own.
+func (r *repository) addHidden(line string) {
+	for _, found := range hiddenFolder().FindAllStringSubmatch(line, -1) {
+		isEnvironment := slices.ContainsFunc(junk.EnvironmentMarks, func(mark string) bool { return r.has(path.Join(found[1], mark)) })
+		if folder, err := fs.Sub(r, found[1]); err == nil && found[1] != ".git" && !isEnvironment {
+			for _, name := range (unittest.Project{FS: folder}).Below(".") {
+				if file := path.Join(found[1], name); !slices.Contains(r.hidden, file) {
+					r.hidden = append(r.hidden, file)
+				}
+			}
+		}
+	}
 }
 
 var (

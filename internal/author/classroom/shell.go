@@ -113,20 +113,25 @@ func unquote(line string, parts []sh.WordPart, special string) (text string, pla
 
 var variable = text.Pattern(`^\w+=`)
 
-// command returns a step's words from the program's name on, without variables, sudo or timeout.
+// command returns a step's words from the program's name on, without variables, sudo, timeout or uv run.
 func (s step) command() []word {
 	words := s.words
 	for len(words) > 1 {
 		switch first := words[0].text; {
 		case variable().MatchString(first), first == "sudo", first == "-H", first == "-E", first == "cross-env":
 			words = words[1:]
-		case first == "timeout" && len(words) > 2:
+		case first == "timeout" && len(words) > 2, len(words) > 2 && inEnvironment(words):
 			words = words[2:]
 		default:
 			return words
 		}
 	}
 	return words
+}
+
+// inEnvironment reports a command that only finds Python's packages for the next one.
+func inEnvironment(words []word) bool {
+	return slices.Contains([]string{"uv", "poetry", "pipenv"}, words[0].text) && words[1].text == "run" && !strings.HasPrefix(words[2].text, "-")
 }
 
 func texts(words []word) (all []string) {

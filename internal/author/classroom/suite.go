@@ -16,9 +16,12 @@ import (
 	"grader/problems"
 )
 
+// orTrue ends a line that passes whatever its tests do.
+var orTrue = text.Pattern(`\|\|\s*true\s*$`)
+
 // frameworkRun returns the tests that a line runs, if all else in it only prepares for them.
 func (c *converter) frameworkRun(folder, line string, scriptsLeft int) (chosen []selection) {
-	all, _ := steps(line) // a line that is too hard has none
+	all, _ := steps(orTrue().ReplaceAllString(line, "")) // a line that is too hard has none
 	for _, s := range all {
 		words := texts(s.command())
 		found := c.repository.selections(folder, words)
@@ -140,7 +143,7 @@ func (c *converter) load(ctx context.Context, s selection, solution string) ([]p
 // entryFor names a file of tests, with some further keys.
 func entryFor(s selection, cases []problems.Case, more []problems.Field) problems.Case {
 	e := spec.Entry{Fields: append([]problems.Field{{Key: "tests", Value: s.file}, {Key: "framework", Value: s.framework}}, more...)}
-	if len(cases) == 0 {
+	if e.Files = []string{s.file}; len(cases) == 0 {
 		return problems.Case{Own: problems.Own{Data: e}}
 	}
 	e.Files = cases[0].Unit.Files
@@ -183,6 +186,9 @@ func (c *converter) addSuite(ctx context.Context, t *test, chosen []selection) e
 	}
 	if t.output != "" || t.input != "" {
 		c.say(t, "runs a framework, so its tests decide, and not its input and expected output")
+	}
+	if orTrue().MatchString(t.run) {
+		c.say(t, "could not fail, as it ends in || true; now its tests decide")
 	}
 	if t.shared || !c.pointed {
 		g.Scoring = problems.Each
@@ -229,7 +235,14 @@ func (c *converter) foundSuite(ctx context.Context) error {
 	chosen := whole(files, "", nil)
 	err := c.checkBrowser(t, chosen)
 	if err == nil {
-		err = c.addSuite(ctx, t, chosen)
+		if err = c.addSuite(ctx, t, chosen); err != nil && c.Unmet { // setup takes a problem, so one must be written
+			cases := lists.Map(chosen, func(s selection) problems.Case {
+				s.framework = c.repository.framework(s.file)
+				return entryFor(s, nil, nil)
+			})
+			c.project.addGroup(problems.Group{Name: t.name, Points: t.points, Cases: cases}, t)
+			err = nil
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("the tests in %s cannot be converted: %w", text.List(files), err)

@@ -105,7 +105,7 @@ var startsFramework = text.Pattern(`\b(py\.?test|unittest|jest|vitest|mocha|(mvn
 // lacksTests reports a command that could only run tests which a student brings.
 func (r *repository) lacksTests(line string) bool {
 	all, _ := calls(line) // its conversion reports it
-	return !slices.ContainsFunc(r.files, isTest) && slices.ContainsFunc(all, func(s step) bool {
+	return !slices.ContainsFunc(r.withHidden(), isTest) && slices.ContainsFunc(all, func(s step) bool {
 		words := texts(s.command())
 		return !isInstall(words) && startsFramework().MatchString(strings.Join(words, " "))
 	})

@@ -107,6 +107,41 @@ func TestTestsAreListedThoughTheStarterLacksAModule(t *testing.T) {
 	dir.Grader("run", "p", "repo").Want(1, "score 0/2")
 }
 
+func TestTheTeachersHiddenFolderReachesItsCommands(t *testing.T) {
+	testkit.Slow(t)
+	for _, folder := range []string{".github/checks", ".grader"} {
+		dir := listed(t, entry{"run": "python " + folder + "/run.py", "points": 2})
+		dir.Write(testkit.Files{"repo/" + folder + "/run.py": "assert open('a.py').read() == open('" + folder + "/wanted').read()",
+			"repo/" + folder + "/wanted": "x = 1", "right/a.py": "x = 1", "wrong/a.py": "x = 2", "wrong/" + folder + "/wanted": "x = 2"})
+		wantSaid(t, dir)
+		dir.Grader("run", "p", "right").Want(0, "score 2/2")
+		dir.Grader("run", "p", "wrong").Want(1, "score 0/2")
+	}
+}
+
+func TestAToolThatPythonLacksHoldsTheGrade(t *testing.T) {
+	testkit.Slow(t)
+	dir := listed(t, entry{"run": "python -m absent_linter ."})
+	dir.Write(testkit.Files{"repo/a.py": "x = 1"})
+	wantSaid(t, dir, "this machine lacks absent_linter")
+}
+
+func TestABrokenWorkflowLeavesTheSuite(t *testing.T) {
+	testkit.Slow(t)
+	dir := testkit.Folder(t, testkit.Files{"repo/" + usualWorkflow: "jobs: [", "repo/test_add.py": addTests,
+		"repo/add.py": "def add(a, b): return 0"})
+	wantSaid(t, dir, "so the tests are taken from the other files", "the starter code passes 1 of 2 cases")
+}
+
+func TestASuiteThatNeedsPackagesCanBeSetUp(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "node")
+	dir := testkit.Folder(t, testkit.Files{"repo/package.json": `{"devDependencies": {"jest": "1.2.3"}}`,
+		"repo/add.js": "exports.add = () => 0", "repo/add.test.js": "test('sum', () => expect(require('./add').add(1, 2)).toBe(3))"})
+	dir.Grader("new", "p", "--from", "repo").Want(0, "setup p")
+	dir.Grader("run", "p", "repo").Want(3)
+}
+
 func TestASuiteAndItsSolutionAreFound(t *testing.T) {
 	testkit.Slow(t)
 	dir := testkit.Folder(t, testkit.Files{"repo/tests/test_add.py": addTests, "repo/add.py": "def add(a, b): pass",

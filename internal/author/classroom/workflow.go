@@ -25,15 +25,27 @@ func (c *converter) readWorkflow(file string) (w workflow, err error) {
 	root, _ := yamlfile.Read(c.repository, file, c.shown(file), &errs)
 	top := root.Entries()
 	for _, job := range top.Get("jobs").Entries() {
-		keys := job.Entries()
+		keys, server := job.Entries(), ""
 		for _, step := range keys.Get("steps").List() {
-			t := &test{place: fmt.Sprintf("%s:%d", c.shown(file), step.Line)}
+			t := &test{place: fmt.Sprintf("%s:%d", c.shown(file), step.Line), server: server}
 			if err := c.readStep(&w, t, step.Entries(), top.Get("env"), keys.Get("env")); err != nil {
 				step.Fail("", "%v", err)
 			}
+			server = cmp.Or(server, serverTool(t.run))
 		}
 	}
 	return w, errs.Err()
+}
+
+// serverTool names the tool by which a line starts or reaches a server, or is empty.
+func serverTool(line string) string {
+	all, _ := calls(line) // a line that is not of sh has none
+	for _, s := range all {
+		if tool := path.Base(s.command()[0].text); slices.Contains(needsServer, tool) {
+			return tool
+		}
+	}
+	return ""
 }
 
 // Steps with these in their names only prepare the machine, or pass on the results.

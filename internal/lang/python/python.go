@@ -24,5 +24,5 @@ var messages = diagnostic.Format{
 	Frame:          text.Pattern(`(?m)^ +File "([^"\n]+)", line (\d+)`),
 	OutermostFirst: "most recent call last",
 	Unknown:        text.Pattern(`name '(\w+)' is not defined|cannot import name '(\w+)'|module '\w+' has no attribute '(\w+)'`),
-	Missing:        text.Pattern(`(?m)ModuleNotFoundError: No module named '([\w.]+)'(?:$|[^;])`),
+	Missing:        text.Pattern(`(?m)(?:ModuleNotFoundError|/python[\d.]*): No module named '?([\w.]+)(?:$|'$|'[^;])`),
 }
