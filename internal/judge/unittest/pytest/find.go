@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"grader/internal/base/lists"
 	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 )
@@ -43,7 +44,7 @@ type pythonReader struct {
 	pytest  bool
 	classes []*unittest.Class           // the module itself comes first
 	marks   map[*unittest.Class]marking // of the classes
-	values  map[string]int              // where the value of each of the module's names starts
+	values  map[string]unittest.Span    // of the module's names
 	aliases map[string]string           // what was imported under each other name
 	err     error
 }
@@ -58,63 +59,59 @@ type marking struct {
 }
 
 func readPython(src string, pytest bool) *pythonReader {
-	module := &unittest.Class{}
-	r := &pythonReader{code: unittest.Tokenize("python", src), pytest: pytest, classes: []*unittest.Class{module},
-		marks: map[*unittest.Class]marking{}, values: map[string]int{}}
-	r.aliases = map[string]string{}
-	type block struct {
-		column int
-		class  *unittest.Class // nil for a function
+	tree, module := syntax.ByID("python").ParseShared(src), &unittest.Class{}
+	r := &pythonReader{code: tree.Tokens, pytest: pytest, classes: []*unittest.Class{module},
+		marks: map[*unittest.Class]marking{}, values: map[string]unittest.Span{}, aliases: map[string]string{}}
+	for i, t := range r.code {
+		if t.Is("as") {
+			r.aliases[r.code.Get(i+1).Text] = r.code.Get(i - 1).Text
+		}
 	}
-	blocks, code := []block{{-1, module}}, r.code
+	r.block(tree.Statements, module)
+	return r
+}
+
+// block reads the statements of the module or of a class, with those under an if or the like.
+func (r *pythonReader) block(list []*syntax.Statement, owner *unittest.Class) {
+	code := r.code
 	var marks marking
-	for i, t := range code {
-		if t.Is("as") && len(blocks) == 1 {
-			r.aliases[code.Get(i+1).Text] = code.Get(i - 1).Text
-		}
-		if !t.First || t.Depth > 0 || t.Is(")", "]", "}") {
-			continue
-		}
-		column := t.Offset - strings.LastIndexByte(src[:t.Offset], '\n') - 1
-		for blocks[len(blocks)-1].column >= column {
-			blocks = blocks[:len(blocks)-1]
-		}
-		owner := blocks[len(blocks)-1].class
-		if t.Is("async") {
+	for _, s := range list {
+		i := s.First
+		if code.Are(i, "async") {
 			i++
 		}
-		switch name := code.Get(i + 1).Text; {
-		case owner == nil:
+		t, name := code.Get(i), code.Get(i+1).Text
+		isModules := owner.Name == "" && t.Kind == syntax.Word
+		switch {
 		case t.Is("@"):
 			r.decorator(i+1, &marks)
 			continue
 		case t.Is("class"):
 			c := &unittest.Class{Scope: owner.Scope + name + ".", Name: name, Idle: marks.off || owner.Idle}
 			if code.Are(i+2, "(") {
-				for _, base := range unittest.Items(code, i+2) {
-					c.Bases = append(c.Bases, code[base.To-1].Text)
-				}
+				c.Bases = lists.Map(unittest.Items(code, i+2), func(base unittest.Span) string { return code[base.To-1].Text })
 			}
 			r.classes = append(slices.DeleteFunc(r.classes, func(old *unittest.Class) bool { return old.Scope == c.Scope }), c)
-			r.marks[c], blocks = marks, append(blocks, block{column, c})
-		case code.Are(i, "def"):
+			r.marks[c] = marks
+			r.block(s.Body, c)
+		case t.Is("def"):
 			r.function(owner, name, marks)
-			blocks = append(blocks, block{column, nil})
+		case s.HasBody:
+			r.block(s.Body, owner)
 		case code.Are(i, "__test__", "=", "False"):
-			owner.Idle = pytest
-		case owner == module && t.Kind == syntax.Word && name == "=" && r.values[t.Text] == 0:
-			r.values[t.Text] = i + 2
-		case owner == module && t.Kind == syntax.Word: // it is changed, so its first value says nothing
-			r.values[t.Text] = -1
+			owner.Idle = r.pytest
+		case isModules && name == "=" && r.values[t.Text] == (unittest.Span{}):
+			r.values[t.Text] = unittest.Span{From: i + 2, To: s.HeadEnd}
+		case isModules: // it is changed, so its first value says nothing
+			r.values[t.Text] = unittest.Span{From: -1}
 		}
 		marks = marking{}
 	}
-	return r
 }
 
 func (r *pythonReader) decorator(i int, m *marking) {
 	code := r.code
-	if value := r.values[code.Get(i).Text]; value > 0 { // as after hidden = visibility("hidden")
+	if value := r.values[code.Get(i).Text].From; value > 0 { // as after hidden = visibility("hidden")
 		i = value
 	}
 	for code.Are(i+1, ".") {
@@ -179,15 +176,10 @@ func (r *pythonReader) constant(from, to int) (written string) {
 }
 
 func (r *pythonReader) resolve(s unittest.Span) unittest.Span {
-	from := r.values[r.code.Get(s.From).Text]
-	if s.To != s.From+1 || from <= 0 {
-		return s
+	if value := r.values[r.code.Get(s.From).Text]; s.To == s.From+1 && value.From > 0 {
+		return value
 	}
-	to := from + 1
-	for to < len(r.code) && (!r.code[to].First || r.code[to].Depth > 0 || r.code[to].Is(")", "]", "}")) {
-		to++
-	}
-	return unittest.Span{From: from, To: to}
+	return s
 }
 
 func (r *pythonReader) function(owner *unittest.Class, name string, marks marking) {
@@ -198,7 +190,7 @@ func (r *pythonReader) function(owner *unittest.Class, name string, marks markin
 			t := unittest.NewTest(heir.Scope, name)
 			t.Weight, t.Failure = cmp.Or(marks.weight, outer.weight), cmp.Or(marks.failure, r.marks[heir].failure, outer.failure)
 			t.Visibility = *cmp.Or(marks.visibility, r.marks[heir].visibility, outer.visibility, new(""))
-			if !r.pytest || len(outer.parametrize)+len(r.marks[heir].parametrize) > 0 || r.values["pytestmark"] != 0 {
+			if !r.pytest || len(outer.parametrize)+len(r.marks[heir].parametrize) > 0 || r.values["pytestmark"].From != 0 {
 				return []unittest.Test{t}
 			}
 			return t.Rows(r.labels(marks.parametrize))
