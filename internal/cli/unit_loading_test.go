@@ -61,6 +61,9 @@ func TestUnitTestsFindTheWorkInAnyPackage(t *testing.T) {
 			testkit.Files{"s/hw/Work.java": "package a.hw;\nimport a.hw.Two;\n" + uses, "s/hw/Two.java": "package a.hw;\n" + two}},
 		{"two packages", junit, "ATest.java", test,
 			testkit.Files{"s/hw/Work.java": "package hw;\nimport util.Two;\n" + uses, "s/util/Two.java": "package util;\n" + two}},
+		{"a project for each week", junit, "week2/src/test/java/ATest.java", test, testkit.Files{
+			"s/week1/src/main/java/Work.java": "public class Work {}", "s/week3/src/main/java/Work.java": "public class Work {}",
+			"s/week2/src/main/java/Work.java": uses, "s/shared/src/main/java/Two.java": two}},
 		{"no package", junit, "ATest.java", "package course;\nimport course.hw.Work;\n" + test, testkit.Files{"s/Work.java": uses, "s/Two.java": two}},
 	} {
 		t.Run(c.name, func(t *testing.T) {

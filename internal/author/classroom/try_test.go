@@ -142,6 +142,24 @@ func TestASuiteThatNeedsPackagesCanBeSetUp(t *testing.T) {
 	dir.Grader("run", "p", "repo").Want(3)
 }
 
+func TestANotebookNamedLikeTestsIsTheStudents(t *testing.T) {
+	testkit.Slow(t)
+	notebook := func(code string) string {
+		return `{"nbformat": 4, "metadata": {}, "cells": [{"cell_type": "code", "source": "` + code + `"}]}`
+	}
+	dir := testkit.Folder(t, testkit.Files{"repo/test-work.ipynb": notebook("x = 0"), "right/test-work.ipynb": notebook("x = 3"),
+		"repo/test_work.py": `import json, pathlib, unittest
+class Work(unittest.TestCase):
+    def test_x(self):
+        names, file = {}, pathlib.Path(__file__).parent / "test-work.ipynb"
+        exec(json.loads(file.read_text())["cells"][0]["source"], names)
+        self.assertEqual(names["x"], 3)
+`})
+	wantSaid(t, dir)
+	dir.Grader("run", "p", "right").Want(0, "score 1/1")
+	dir.Grader("run", "p", "repo").Want(1, "score 0/1")
+}
+
 func TestASuiteAndItsSolutionAreFound(t *testing.T) {
 	testkit.Slow(t)
 	dir := testkit.Folder(t, testkit.Files{"repo/tests/test_add.py": addTests, "repo/add.py": "def add(a, b): pass",

@@ -56,6 +56,7 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 	if r := fitted[0].Runner; r != nil {
 		w.Spec = w.linking(r.Link).withProjectFlags(r.Flags)
 	}
+	w.keepNotebooks(fitted[0].Files)
 	// The files that are not code must not be compiled.
 	fitted[0].Files = slices.DeleteFunc(fitted[0].Files, func(f submission.File) bool {
 		isData := !l.hasCode([]submission.File{f}) && f.Path != fitted[0].Entry && !slices.Contains(PathsOf(w.Units), f.Path)
@@ -97,6 +98,16 @@ func (h *Host) tested(ctx context.Context, given *submission.Source, settings Se
 		})
 	}
 	return &Choice{Ways: []Way{way}}, nil
+}
+
+// keepNotebooks adds a notebook as it was handed in, beside the program of its cells, if tests open it by its name.
+func (w *Workspace) keepNotebooks(tests []submission.File) {
+	for _, u := range w.Units {
+		names := func(f submission.File) bool { return bytes.Contains(f.Data, []byte(path.Base(u.Original))) }
+		if submission.IsNotebook(u.Original) && slices.ContainsFunc(tests, names) {
+			w.Others = append(w.Others, submission.File{Path: u.Original, Data: u.handedIn})
+		}
+	}
 }
 
 // setAside keeps the files that had a main out of the build, unless they define a function that is lacking.

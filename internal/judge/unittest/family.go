@@ -39,6 +39,8 @@ type Support struct {
 	Arrange func(s *Suite, h *submission.Harnessed, files []submission.File) []string
 	// NeedsFolder reports whether the student's files belong in the folder that they were handed in as.
 	NeedsFolder func(s *Suite, folder string, files []submission.File) bool
+	// Narrow leaves out the student's files that are for other tests, and would clash with those for these.
+	Narrow func(s *Suite, files []submission.File) []submission.File
 
 	// Names reports whether a token names a file that is not imported. An alike file is in the same language.
 	Names func(t syntax.Token, file string, alike bool) bool

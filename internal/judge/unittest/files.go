@@ -96,6 +96,9 @@ func (s *Suite) Take(source *submission.Source) []submission.File {
 			files[i].Path = path.Join(name, f.Path)
 		}
 	}
+	if support.Narrow != nil {
+		files = support.Narrow(s, files)
+	}
 	layout := LayoutOf(s.File)
 	return slices.DeleteFunc(files, func(f submission.File) bool { return s.ignores(f, layout) })
 }

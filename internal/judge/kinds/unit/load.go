@@ -230,7 +230,9 @@ func (l reader) usedBy(f submission.File, layout unittest.Layout) (used []string
 	})
 	entries, _ := fs.ReadDir(l.Problem.FS, folder)
 	for _, entry := range entries {
-		if name := path.Join(folder, entry.Name()); !entry.IsDir() && !junk.Hidden(entry.Name()) && layout.ForTesting(name) && uses(name) {
+		name := path.Join(folder, entry.Name())
+		isHelper := layout.ForTesting(name) && !submission.IsNotebook(name) || layout.InTestFolder(name) // a notebook is work, whatever its name
+		if !entry.IsDir() && !junk.Hidden(entry.Name()) && isHelper && uses(name) {
 			used = append(used, name)
 		}
 	}

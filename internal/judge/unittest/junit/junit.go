@@ -24,6 +24,7 @@ var Family = &unittest.Family{
 	Languages: map[string]unittest.Support{"java": {
 		Arrange:  arrangeProject,
 		Provides: provides,
+		Narrow:   withoutOtherProjects,
 		Names:    namesFile,
 		Around:   around,
 		Dialect:  unittest.Dialect{Members: true},

@@ -119,6 +119,26 @@ func arrangeProject(s *unittest.Suite, h *submission.Harnessed, files []submissi
 	return arrangeJava(s, h, files)
 }
 
+// withoutOtherProjects drops a class that the tests' own project has too, as in a repository with a project for each week.
+func withoutOtherProjects(s *unittest.Suite, files []submission.File) []submission.File {
+	home, found := projectOf(s.File.Path)
+	if !found {
+		return files
+	}
+	isHome := func(file string) bool {
+		project, found := projectOf(file)
+		// A submission may have a folder more around it, or one less.
+		isAlike := project != "" && (strings.HasSuffix(project, "/"+home) || strings.HasSuffix(home, "/"+project))
+		return found && (project == home || isAlike && home != "")
+	}
+	class := func(file string) string { return inProject().ReplaceAllString(file, "") }
+	own := map[string]bool{}
+	for _, f := range files {
+		own[class(f.Path)] = own[class(f.Path)] || isHome(f.Path)
+	}
+	return lists.Filter(files, func(f submission.File) bool { return isHome(f.Path) || !own[class(f.Path)] })
+}
+
 // configuresJUnit reports a resource through which a submission could change how the tests run.
 func configuresJUnit(file string) bool {
 	return path.Base(file) == "junit-platform.properties" || strings.Contains(file, "META-INF/services/org.junit.")
