@@ -28,13 +28,13 @@ func (p *Progress) Share() float64 {
 	return float64(p.cases.Load()) / float64(max(p.Students*p.casesEach, 1))
 }
 
-// casesAtOnce is how many of a student's cases are offered to the pool at a time. Each further one
-// costs a sandbox, but lets a slow program use the cores that the rest of the class has left.
+// casesAtOnce is how many of a student's cases are offered to the pool at a time. Each further one costs
+// a sandbox, but uses the cores that others leave, as near the end or while they wait for an identical submission.
 func casesAtOnce(jobs, studentsLeft int) int {
-	const plentyForAJob, nearTheEnd = 50, 4
+	const plentyForAJob, usually, nearTheEnd = 50, 2, 4
 	switch {
 	case studentsLeft >= plentyForAJob*jobs:
-		return 1
+		return min(jobs, usually)
 	case studentsLeft >= jobs:
 		return min(jobs, nearTheEnd)
 	}
@@ -55,8 +55,11 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 	progress := &Progress{Students: len(mine), casesEach: r.caseCount()}
 	defer r.Watch(progress)()
 	queue, jobs := slices.Concat(mine, others), r.judges[0].suite.Jury.Jobs()
-	// There is one worker more than jobs, as a student may be waiting for an identical submission.
-	parallel.Each(ctx, jobs+1, len(queue), func(i int) {
+	if len(mine) > len(r.entries)+jobs {
+		r.judges[0].suite.Jury.ExpectMany()
+	}
+	// With more students than jobs, they would keep taking a shared runtime from each other.
+	parallel.Each(ctx, jobs, len(queue), func(i int) {
 		if i >= len(mine) {
 			queue[i].identify()
 			return

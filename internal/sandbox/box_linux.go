@@ -20,6 +20,7 @@ import (
 // box is the grader's handle on one helper process, which starts and watches programs.
 type box struct {
 	view    *view
+	vacant  bool // its program is done with it
 	process *os.Process
 	control int
 	user    int
@@ -100,6 +101,9 @@ func (b *box) configure(v view) error {
 	tempDir, fds, err := b.ask(v)
 	if err != nil {
 		return err
+	}
+	if b.scratch >= 0 {
+		_ = unix.Close(b.scratch)
 	}
 	b.view, b.tempDir, b.scratch = &v, tempDir, int(fds[0])
 	return nil

@@ -23,7 +23,8 @@ import (
 // box runs programs with no isolation, by the means that every Unix has: a process
 // group and the shell's ulimit. Memory is judged when the program has ended.
 type box struct {
-	view *view
+	view   *view
+	vacant bool
 	tenant
 }
 

@@ -119,6 +119,7 @@ type Usage struct {
 	ExitCode int
 	Signal   int // the signal that ended it, or 0
 	Lack     Lack
+	Traced   bool // Lack has the files that a traced run could not have
 
 	CPU, Wall time.Duration
 	Waited    time.Duration // runnable but given no core; measured at the wall limit only

@@ -7,6 +7,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sys/unix"
 )
 
 // systemPaths hold the programs and libraries that every command may read.
@@ -33,35 +36,38 @@ type exposure struct {
 	path   string
 	access access
 	target string // of a link
+	inode  uint64 // tells a folder from one that was deleted at the same path
 }
 
 // exposures resolves a view's paths, and lists them parents first.
 func (v *view) exposures() []exposure {
-	var list []exposure
-	add := func(paths []string, a access) {
-		for _, path := range paths {
-			absolute, err := filepath.Abs(path)
-			if err != nil || path == "" {
-				continue
-			}
-			resolved, err := filepath.EvalSymlinks(absolute)
-			if err != nil || resolved == "/" {
-				continue
-			}
-			list = append(list, exposure{path: resolved, access: a})
-			if resolved != absolute && a != hidden {
-				list = append(list, exposure{path: absolute, access: linked, target: resolved})
-			}
-		}
-	}
-	add(systemPaths, readable)
-	add(v.Read, readable)
-	add(v.Write, writable)
-	add(v.Hidden, hidden)
+	list := slices.Concat(systemExposures(), resolve(v.Read, readable), resolve(v.Write, writable), resolve(v.Hidden, hidden))
 	slices.SortFunc(list, func(a, b exposure) int {
 		return cmp.Or(cmp.Compare(len(a.path), len(b.path)), strings.Compare(a.path, b.path), cmp.Compare(b.access, a.access))
 	})
 	return slices.CompactFunc(list, func(a, b exposure) bool { return a.path == b.path })
+}
+
+var systemExposures = sync.OnceValue(func() []exposure { return resolve(systemPaths, readable) })
+
+// resolve leaves out the paths that are missing.
+func resolve(paths []string, a access) (list []exposure) {
+	for _, path := range paths {
+		absolute, err := filepath.Abs(path)
+		if err != nil || path == "" {
+			continue
+		}
+		var stat unix.Stat_t
+		resolved, err := filepath.EvalSymlinks(absolute)
+		if err != nil || resolved == "/" || unix.Stat(resolved, &stat) != nil {
+			continue
+		}
+		list = append(list, exposure{path: resolved, access: a, inode: stat.Ino})
+		if resolved != absolute && a != hidden {
+			list = append(list, exposure{path: absolute, access: linked, target: resolved})
+		}
+	}
+	return list
 }
 
 // within reports whether path is dir or lies beneath it.

@@ -11,7 +11,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strconv"
 	"unsafe"
 
@@ -46,8 +45,10 @@ type helper struct {
 	tree     processTree
 	weight   ownWeight
 	scratch  int
+	home     string // the scratch folder, as programs are told
 	tempDir  string
 	temps    []tempFolder
+	mounted  mounts
 	server   serverProcess
 
 	inodesWhenNew uint64 // free in the scratch folder, or 0 when that count proves nothing
@@ -62,34 +63,52 @@ type helper struct {
 }
 
 func (h *helper) serve() {
-	var v view
-	if !h.step(&h.setup, h.prepareHost) || !h.step(&v, func() error { return h.prepareView(&v) }) {
+	message, _, err := h.mailbox.receive(unix.RawSyscall6, controlFD, h.buffer)
+	if err != nil || !h.step(message, &h.setup, h.prepareHost) {
 		return
 	}
-	h.weight.shed(false)
 	for h.reload() == 0 {
-		message, fds, err := h.mailbox.receive(unix.RawSyscall6, controlFD, h.buffer)
-		for err == nil && message[0] == stopRequest { // it came after its program had ended
-			message, fds, err = h.mailbox.receive(unix.RawSyscall6, controlFD, h.buffer)
-		}
-		if err != nil {
+		message, fds := h.nextRun()
+		if message == nil {
 			return
 		}
 		h.run(*requestIn(message), message[unsafe.Sizeof(request{}):], fds)
 		if _, errno := raw(unix.SYS_WRITE, controlFD, h.reply.usedBytes()); errno != 0 {
 			return
 		}
-		h.weight.check(h.reply.Wall < tick)
+		if !h.builds { // nobody reads the memory of a build
+			h.weight.check(h.reply.Wall < tick)
+		}
 	}
 }
 
-// step reads a set-up message, acts on it, and acknowledges or refuses it.
-func (h *helper) step(into any, act func() error) bool {
-	message, _, err := h.mailbox.receive(unix.RawSyscall6, controlFD, h.buffer)
-	if err != nil {
-		return false
+// nextRun takes each view that comes before a request to run. It returns nil when the helper must end.
+func (h *helper) nextRun() (message []byte, fds []int32) {
+	for {
+		message, fds, err := h.mailbox.receive(unix.RawSyscall6, controlFD, h.buffer)
+		if err != nil {
+			return nil, nil
+		}
+		switch message[0] {
+		case runRequest:
+			return message, fds
+		case stopRequest: // it came after its program had ended
+		default:
+			var v view
+			if !h.step(message, &v, func() error { return h.takeView(&v) }) {
+				return nil, nil
+			}
+			if !h.builds {
+				h.weight.settle()
+			}
+		}
 	}
-	if err = json.Unmarshal(message, into); err == nil {
+}
+
+// step acts on a set-up message, and acknowledges or refuses it.
+func (h *helper) step(message []byte, into any, act func() error) bool {
+	err := json.Unmarshal(message, into)
+	if err == nil {
 		err = act()
 	}
 	if err != nil {
@@ -202,69 +221,6 @@ func (h *helper) confine(s *spawner, dir string) {
 	}
 }
 
-func (h *helper) prepareView(v *view) (err error) {
-	h.limits, h.builds = v.Limits, len(v.Write) > 0
-	exposures := v.exposures()
-	scratch, root := innerScratch(exposures), newRoot
-	if h.Level == Namespaces {
-		err = h.mountAll(v, scratch, exposures)
-	} else {
-		root = ""
-		scratch, err = h.makeTempDir()
-	}
-	if err != nil {
-		return err
-	}
-	if h.scratch, err = unix.Open(root+scratch, unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err != nil {
-		return fmt.Errorf("opening the scratch folder: %w", err)
-	}
-	if h.Level == Namespaces && !slices.ContainsFunc(exposures, exposure.replaceable) {
-		h.inodesWhenNew = freeInodes(h.scratch)
-	}
-	if h.Level != None {
-		if err := h.addRules(root, exposures); err != nil {
-			return err
-		}
-	}
-	s := &h.spawner
-	s.setEnv(v.environment(scratch))
-	// With a little to spare, endless recursion meets the memory limit and is reported as that.
-	s.limit(unix.RLIMIT_STACK, v.Limits.Memory+4<<20)
-	s.limit(unix.RLIMIT_FSIZE, v.Limits.largestFile())
-	s.limit(unix.RLIMIT_NPROC, h.taskBackstop())
-	s.limit(unix.RLIMIT_NOFILE, 1024)
-	s.limit(unix.RLIMIT_CORE, 1) // unlike 0, this also keeps a dump from a crash reporter's pipe
-	h.confine(s, cmp.Or(v.Dir, scratch))
-	if h.Level == None {
-		return nil
-	}
-	h.root, h.exposed = root, exposures
-	h.scratchPath = h.linkTarget(ownDescriptor(h.scratch))
-	if h.scratchPath == "" {
-		return errors.New("/proc does not name the scratch folder")
-	}
-	h.ownFolders = []string{h.scratchPath}
-	if h.Level == Namespaces {
-		h.ownFolders = append(h.ownFolders, tempPaths...)
-		h.watchStdoutLink()
-	}
-	if v.Traced && len(v.Read) > 0 {
-		h.programDir = v.Read[0]
-	}
-	return h.installFilter(v.Traced)
-}
-
-func (h *helper) mountAll(v *view, scratch string, exposures []exposure) (err error) {
-	if h.temps, err = mountScratch(scratch, v.Limits.Scratch, v.Room); err != nil {
-		return err
-	}
-	err = errors.Join(writeNames(cmp.Or(h.User, nobody), scratch), mountView(exposures))
-	for i := range h.temps {
-		h.temps[i].noteFixtures()
-	}
-	return err
-}
-
 func (h *helper) makeTempDir() (dir string, err error) {
 	// The name is in programs' environment, and its length moves their stack.
 	dir = filepath.Join(os.TempDir(), "grader-"+rand.Text()[:12])
@@ -291,45 +247,4 @@ func offThread(work func()) {
 		work()
 	}()
 	<-done
-}
-
-func (h *helper) addRules(root string, exposures []exposure) error {
-	errs := []error{h.rules.allowFD(h.scratch, allRights)}
-	if h.Level == Namespaces { // nothing is mounted there that may not be read
-		errs = append(errs, h.rules.allow(root, readRights))
-	} else {
-		errs = append(errs, h.rules.allow("/proc", readRights))
-	}
-	for _, t := range h.temps {
-		errs = append(errs, h.rules.allowFD(t.fd, allRights))
-	}
-	for _, device := range devices {
-		errs = append(errs, h.rules.allow(root+device, fileRights))
-	}
-	var closed []string
-	for _, e := range exposures {
-		if e.access == hidden {
-			closed = append(closed, e.path)
-		}
-	}
-	for _, e := range exposures {
-		switch {
-		case e.access == writable:
-			errs = append(errs, h.rules.allow(root+e.path, allRights))
-		case e.access == readable && h.Level != Namespaces:
-			errs = append(errs, h.rules.allowExcept(e.path, closed))
-		}
-	}
-	return errors.Join(errs...)
-}
-
-// taskBackstop bounds a fork bomb between two looks at it. The limit itself is kept by counting.
-func (h *helper) taskBackstop() int64 {
-	const slack = 64
-	if h.User != 0 || h.Level == Namespaces && h.abi >= 2 {
-		return int64(h.limits.Tasks) + slack
-	}
-	// The kernel counts all of this user's tasks, and those of the other sandboxes.
-	tasks, _ := h.tree.load()
-	return cmp.Or(tasks, 4096) + int64(h.limits.Tasks) + 16*slack
 }

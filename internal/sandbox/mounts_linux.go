@@ -86,53 +86,6 @@ func writeNames(user int, home string) error {
 	return errors.Join(errs...)
 }
 
-// mountView makes the exposures, parents first, appear in the new root.
-func mountView(list []exposure) error {
-	var made []exposure
-	for _, e := range list {
-		above, covered := hidden, false // what lies beneath nothing that was made is absent
-		for _, parent := range slices.Backward(made) {
-			if within(e.path, parent.path) {
-				above, covered = parent.access, true
-				break
-			}
-		}
-		// The way through a temporary folder is a mount, which a program can neither change nor remove.
-		if branch := tempBranch(e.path); branch != "" && !covered && e.access != hidden {
-			if err := mountEmpty(branch); err != nil {
-				return err
-			}
-			made = append(made, exposure{path: branch, access: hidden})
-		}
-		var err error
-		switch {
-		case e.access == above, e.access == linked && above != hidden:
-			continue
-		case e.access == linked:
-			if err = os.MkdirAll(filepath.Dir(newRoot+e.path), 0o755); err == nil {
-				err = os.Symlink(e.target, newRoot+e.path)
-			}
-		case e.access == hidden:
-			err = mask(e.path)
-		default:
-			err = bind(e.path, e.access == writable)
-		}
-		if err != nil {
-			return err
-		}
-		made = append(made, e)
-	}
-	for _, e := range made {
-		if e.access != hidden {
-			continue
-		}
-		if err := unix.MountSetattr(unix.AT_FDCWD, newRoot+e.path, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY}); err != nil {
-			return fmt.Errorf("hiding %s: %w", e.path, err)
-		}
-	}
-	return nil
-}
-
 func mountEmpty(path string) error { return mountNew("tmpfs", path, "mode=755,size=1m") }
 
 func bind(path string, write bool) error {
@@ -156,21 +109,6 @@ func bind(path string, write bool) error {
 	}
 	if err != nil {
 		return fmt.Errorf("exposing %s: %w", path, err)
-	}
-	return nil
-}
-
-// mask covers a hidden folder with an empty one, and a hidden file with the null device.
-func mask(path string) error {
-	info, err := os.Stat(path)
-	if err != nil {
-		return err
-	}
-	if info.IsDir() {
-		return mountEmpty(path)
-	}
-	if err := unix.Mount("/dev/null", newRoot+path, "", unix.MS_BIND, ""); err != nil {
-		return fmt.Errorf("hiding %s: %w", path, err)
 	}
 	return nil
 }

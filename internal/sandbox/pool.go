@@ -9,12 +9,13 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"golang.org/x/sync/semaphore"
 )
 
 // Pool runs commands, a fixed number at once, in sandboxes that it keeps warm.
-// A sandbox serves one program for its whole life, so no student inherits another's. For the one exception, see Sharing.
+// A sandbox shows one program at a time. It goes on to another only if no process, file or connection is left in it.
 type Pool struct {
 	level  Level
 	jobs   int
@@ -24,13 +25,14 @@ type Pool struct {
 
 	serverMemory func() int64 // that idle servers may hold
 
-	mu      sync.Mutex
-	idle    []*box               // least recently used first
-	queued  map[*Server]int      // commands that run or wait to
-	lost    map[string][]*Server // see noteShared
-	running int
-	started uint64
-	closing sync.WaitGroup
+	mu        sync.Mutex
+	idle      []*box               // least recently used first
+	queued    map[*Server]int      // commands that run or wait to
+	lost      map[string][]*Server // see noteShared
+	crowdedAt time.Time            // see queue
+	running   int
+	started   uint64
+	closing   sync.WaitGroup
 }
 
 // StartError says that the system refused to execute a program.
@@ -184,7 +186,8 @@ func (p *Pool) runOn(ctx context.Context, c Command, stdin, stdout file) (Usage,
 		return Usage{}, err
 	}
 	usage, reusable, err := b.run(ctx, c, files, &given)
-	if reusable && err == nil && len(c.Write) == 0 {
+	if reusable && err == nil {
+		b.vacant = len(c.Write) > 0
 		p.keep(b)
 	} else {
 		p.discard(b)
@@ -232,24 +235,41 @@ func (p *Pool) take(c *Command, given *layout) (*box, error) {
 		b = p.takeIdle(hosts)
 	}
 	if b == nil {
-		b = p.takeIdle(func(b *box) bool { return b.view == nil || b.server == nil && b.view.equal(&v) })
+		b = p.takeIdle(func(b *box) bool { return b.view != nil && b.server == nil && b.view.equal(&v) })
 	}
-	if b == nil {
-		var err error
-		if b, err = startBox(p.level); err != nil {
-			return nil, fmt.Errorf("starting a sandbox: %w", err)
-		}
+	if b != nil {
+		b.vacant = false
+		return b, nil
 	}
-	if b.view == nil {
-		if err := b.prepare(v, c.Server); err != nil {
-			p.discard(b)
-			return nil, fmt.Errorf("preparing a sandbox: %w", err)
+	if b = p.takeIdle(func(b *box) bool { return b.view == nil || b.vacant && b.view.hasShapeOf(&v) }); b != nil {
+		if b.vacant = false; b.prepare(v, c.Server) == nil {
+			return b, nil
 		}
+		p.discard(b) // a lasting fault shows in a new one
+	}
+	b, err := startBox(p.level)
+	if err != nil {
+		return nil, fmt.Errorf("starting a sandbox: %w", err)
+	}
+	if err := b.prepare(v, c.Server); err != nil {
+		p.discard(b)
+		return nil, fmt.Errorf("preparing a sandbox: %w", err)
 	}
 	return b, nil
 }
 
-// prepare gives a new sandbox its view.
+// Vacate offers the sandboxes of the program in a folder to other programs.
+func (p *Pool) Vacate(dir string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, b := range p.idle {
+		if b.view != nil && b.server == nil && slices.Contains(b.view.Read, dir) {
+			b.vacant = true
+		}
+	}
+}
+
+// prepare gives a sandbox its view.
 func (b *box) prepare(v view, s *Server) error {
 	if s.isShared() {
 		if err := b.create(s.Sharing.Parent, v.Read[0]); err != nil {

@@ -14,7 +14,7 @@ import (
 
 // The grader and a helper talk over a packet socket. The grader sends a setup and
 // then a view, as JSON, and gets an acknowledgement of each. After that each request
-// gets a reply. Both ends are one binary, so a reply travels as its bytes in memory.
+// gets a reply, and another view may come between two. Both ends are one binary, so a reply travels as its bytes in memory.
 
 // helperName is the argument 0 that makes this binary act as a helper.
 const helperName = "grader-sandbox"

@@ -146,7 +146,11 @@ func (p *Pool) Serve(ctx context.Context, c Command) (usage Usage, served bool, 
 func (p *Pool) queue(s *Server) (leave func()) {
 	p.mu.Lock()
 	p.queued[s]++
-	crowded := len(p.queued)+max(p.queued[nil]-1, 0) >= p.jobs
+	if len(p.queued)+max(p.queued[nil]-1, 0) >= p.jobs {
+		p.crowdedAt = time.Now()
+	}
+	const gap = 50 * time.Millisecond // between two students, a job has nothing queued
+	crowded := time.Since(p.crowdedAt) < gap
 	if s != nil && s.turn == nil {
 		s.turn = make(chan struct{}, 1)
 	}

@@ -80,7 +80,7 @@ func (h *helper) installFilter(traced bool) error {
 			f.supervised = flags != 0
 			h.baseRules(f)
 			if traced && f.supervised {
-				f.traceRules()
+				f.traceRules(h.Level != Namespaces)
 			}
 		})
 		var fd uintptr

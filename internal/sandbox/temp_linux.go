@@ -76,6 +76,7 @@ func (h *helper) madeNoFile() bool {
 }
 
 func (t *tempFolder) noteFixtures() {
+	t.fixtures = nil
 	eachEntry(t.fd, func(_ []byte, inode uint64) bool {
 		t.fixtures = append(t.fixtures, inode)
 		return true

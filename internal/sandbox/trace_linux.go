@@ -16,7 +16,10 @@ import (
 )
 
 // traceRules show the helper each path that a program opens or makes. They decide nothing.
-func (f *filter) traceRules() {
+func (f *filter) traceRules(readsToo bool) {
+	if !readsToo {
+		f.onIf(unix.SYS_OPENAT, 2, anyBit, unix.O_ACCMODE|unix.O_CREAT, false, unix.SockFilter{Code: answer, K: unix.SECCOMP_RET_ALLOW})
+	}
 	f.onIf(unix.SYS_OPENAT, 4, equal, ownCall, false, f.question(0))
 	f.ask(0, slices.Concat(legacyOpenCalls, legacyMakeCalls, []uint32{unix.SYS_MKDIRAT, unix.SYS_MKNODAT})...)
 }
@@ -93,12 +96,12 @@ func (h *helper) lendStdout(q *question) response {
 // watchStdoutLink makes /dev/stdout look unused. Following a link sets its time of access.
 func (h *helper) watchStdoutLink() {
 	const link = newRoot + "/dev/stdout"
-	if unix.UtimesNanoAt(unix.AT_FDCWD, link, make([]unix.Timespec, 2), unix.AT_SYMLINK_NOFOLLOW) == nil {
+	if unix.UtimesNanoAt(unix.AT_FDCWD, link, make([]unix.Timespec, 2), unix.AT_SYMLINK_NOFOLLOW) == nil && h.stdoutLink < 0 {
 		h.stdoutLink, _ = openAt(unix.AT_FDCWD, []byte(link+"\x00"), unix.O_PATH)
 	}
 }
 
-// followedStdoutLink reports whether any run in this sandbox has.
+// followedStdoutLink reports whether any run in this view has.
 func (h *helper) followedStdoutLink() bool {
 	var stat unix.Stat_t
 	return h.stdoutLink >= 0 && fstat(h.stdoutLink, &stat) && stat.Atim.Sec != 0

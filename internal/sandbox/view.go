@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// view is all that stays the same over a sandbox's life.
+// view is all that stays the same while a sandbox serves one program.
 type view struct {
 	Env         []string
 	Dir         string
@@ -24,6 +24,12 @@ func (v *view) equal(other *view) bool {
 	sameRead := slices.Equal(v.Read, other.Read) || v.Shared != "" && other.Shared != "" && slices.Equal(v.Read[1:], other.Read[1:])
 	sameFiles := v.Dir == other.Dir && v.Shared == other.Shared && sameRead && slices.Equal(v.Write, other.Write)
 	return sameLimits && sameFiles && slices.Equal(v.Env, other.Env) && v.Traced == other.Traced
+}
+
+// hasShapeOf reports whether a sandbox can go from one view to the other. Its scratch folder and its filter are made once.
+func (v *view) hasShapeOf(other *view) bool {
+	sameScratch := v.Limits.Scratch == other.Limits.Scratch && v.Room == other.Room
+	return sameScratch && v.Traced == other.Traced && len(v.Write) == len(other.Write)
 }
 
 // userName is what programs are told that their user is called.

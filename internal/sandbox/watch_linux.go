@@ -111,6 +111,9 @@ func (w *watch) follow() {
 		events[i].Events = unix.POLLIN
 	}
 	nextLook := tick
+	if w.builds {
+		nextLook = buildTick
+	}
 	for {
 		wait := max(nextLook-time.Since(w.start), 0)
 		if w.pidfd < 0 { // an old kernel does not wake us
@@ -182,7 +185,11 @@ func (w *watch) pause() time.Duration {
 // look measures the running program, and returns the limit that it has passed.
 func (w *watch) look() Stop {
 	r := &w.reply
-	now := w.tree.measure(r.Memory, w.limits.Memory)
+	peak := r.Memory
+	if w.builds { // only more than the limit is worth measuring with care
+		peak = w.limits.Memory
+	}
+	now := w.tree.measure(peak, w.limits.Memory)
 	r.CPU = max(r.CPU, now.CPU+w.reapedCPU, w.tree.everSeenCPU())
 	r.Memory, r.Tasks = max(r.Memory, now.Memory), max(r.Tasks, now.Tasks)
 	r.Paused = r.Paused || w.tree.sawStopped

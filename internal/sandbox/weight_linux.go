@@ -68,6 +68,15 @@ func (o *ownWeight) shed(heapToo bool) {
 	o.lean = 0
 }
 
+// settle follows the set-up of a view.
+func (o *ownWeight) settle() {
+	if o.runs == 0 {
+		o.shed(false)
+	} else {
+		o.check(false)
+	}
+}
+
 // check sheds again once the helper has grown. A quick run allocates nothing, and is seldom checked.
 func (o *ownWeight) check(quick bool) {
 	if o.runs++; quick && o.lean != 0 && o.runs%64 != 0 {

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"os"
 	"sync"
+	"sync/atomic"
 
 	"grader/internal/base/memo"
 	"grader/internal/sandbox"
@@ -49,7 +50,8 @@ type Host struct {
 	Course   LanguageFile // the one in force, if any
 
 	languages table
-	plain     table   // see Plain
+	plain     table // see Plain
+	isPlain   bool
 	wants     *wanted // nil unless the problem needs packages
 	*common
 }
@@ -64,6 +66,7 @@ type common struct {
 	building     sync.Map                  // see lockOf
 	compilers    memo.Map[*sandbox.Server] // warm ones, by toolchain
 	compiled     sync.Map                  // the toolchains that this run has built with
+	many         atomic.Bool               // see ExpectMany
 
 	mu     sync.Mutex
 	wanted map[string]int // how many builds could have used each prebuilt

@@ -68,7 +68,7 @@ func spellsOutFiles(keys langfile.Keys) bool {
 // It knows a problem's new languages, but none of its changes to the others.
 func (h *Host) Plain() *Host {
 	plain := *h
-	plain.languages = h.plain
+	plain.languages, plain.isPlain = h.plain, true
 	return &plain
 }
 

@@ -69,8 +69,11 @@ func (l *Spec) buildsAsBuiltIn() bool {
 // NoWarm reports whether every case takes a new process.
 func (h *Host) NoWarm() bool { return h.noWarm }
 
-// Rest ends the program's warm runtimes. It can still be run.
+// Rest ends the program's warm runtimes, and gives up its sandboxes. It can still be run.
 func (p *Program) Rest() {
+	p.mu.Lock()
+	p.host.Pool.Vacate(p.built.dir)
+	p.mu.Unlock()
 	p.servers.mu.Lock()
 	defer p.servers.mu.Unlock()
 	for _, s := range p.servers.byKey {
@@ -103,8 +106,14 @@ func (h *Host) compileWarm(ctx context.Context, plan *Plan, d *draft) (built ent
 // IsFirst reports whether this run asks about some work for the first time. What is done only once gains nothing from a server.
 func (h *Host) IsFirst(work string) bool {
 	_, again := h.compiled.LoadOrStore(work, true)
-	return !again
+	return !again && !h.ExpectsMany()
 }
+
+// ExpectMany says that this run is of a class, so that no work is taken to be the only one.
+func (h *Host) ExpectMany() { h.many.Store(true) }
+
+// ExpectsMany reports whether a program that this host builds is likely one of many alike.
+func (h *Host) ExpectsMany() bool { return h.many.Load() && !h.isPlain }
 
 // AskCompiler sends a command to the toolchain's one compiler that stays alive, which newServer describes or else is nil.
 // A command that is not served has no output. A run's first build may be its only one, so that is never served.

@@ -53,6 +53,7 @@ func (s Subject) onFailingPath(ctx context.Context, c advice.Code, warnings []ad
 	if err != nil {
 		return nil
 	}
+	defer built.Rest()
 	ran := func(tests []*jury.Test, cpu time.Duration) (marks string) {
 		p := &jury.Player{Program: built, Limits: s.Player.Limits}
 		for _, t := range tests {

@@ -6,10 +6,12 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
+	"grader/internal/build/program"
 	"grader/internal/explain/advice"
 	"grader/internal/judge/jury"
 	"grader/internal/judge/memcheck"
@@ -23,12 +25,20 @@ var warningFlags = []string{"-g1", "-Og", "-fno-inline", "-Wall", "-Wempty-body"
 // fillUnset gives unset variables a value that is never right by luck. It needs GCC 12 or Clang 8.
 const fillUnset = "-ftrivial-auto-var-init=pattern"
 
+// quickLinker takes a third of the usual linker's time. It lays out globals otherwise, so no build that is graded gets it.
+var quickLinker = sync.OnceValue(func() []string {
+	if program.FindSystemTool([]string{"ld.gold"}) == "" {
+		return nil
+	}
+	return []string{"-fuse-ld=gold"}
+})
+
 // filler matches the start of such a value as an int or a long, from GCC or Clang.
 var filler = text.Pattern(`-1684\d{4}|-72340172838\d|-14316557\d\d|-61489146912\d`)
 
 // sanitize gets the warnings and the run-time checks from one build.
 func (s Subject) sanitize(ctx context.Context, c advice.Code, seen *advice.Findings) {
-	watched, err := s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, append(slices.Clip(warningFlags), fillUnset)...)
+	watched, err := s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, slices.Concat(warningFlags, quickLinker(), []string{fillUnset})...)
 	if err != nil {
 		watched, err = s.Jury.Watch(ctx, s.Player, memcheck.Sanitizers, warningFlags...)
 	}

@@ -64,6 +64,9 @@ func (j *Jury) Pool() *sandbox.Pool { return j.host.Pool }
 // OutcomeKey covers a plan and the libraries that are installed for it.
 func (j *Jury) OutcomeKey(plan *program.Plan) string { return j.host.OutcomeKey(plan) }
 
+// ExpectMany says that a class is about to be judged.
+func (j *Jury) ExpectMany() { j.host.ExpectMany() }
+
 // NoWarm reports whether every case takes a new process.
 func (j *Jury) NoWarm() bool { return j.host.NoWarm() }
 

@@ -11,7 +11,7 @@ import (
 func (j *Jury) allowForSandbox(ctx context.Context, p *Player, t *Test, o Outcome, ruling Ruling) (Outcome, Ruling) {
 	const lent = sandbox.LackAccounts | sandbox.LackStdout
 	lack := o.Lack &^ lent
-	if lack == 0 && j.mayLackFiles(t, o, ruling.Verdict) {
+	if lack == 0 && !o.Traced && j.mayLackFiles(t, o, ruling.Verdict) {
 		traced, again := j.tryTraced(ctx, p, t)
 		lack = traced.Lack &^ lent
 		switch {

@@ -46,6 +46,7 @@ func (j *Jury) Watch(ctx context.Context, p *Player, tool memcheck.Tool, flags .
 	} else if err != nil {
 		return nil, err
 	}
+	context.AfterFunc(ctx, built.Rest)
 	w := &Watched{Program: built, Limits: p.Limits, tool: tool, args: p.args}
 	w.sources.Own, w.sources.Provided = p.Plan().Sources(settings)
 	slower := map[memcheck.Tool]time.Duration{memcheck.Sanitizers: 30, memcheck.Valgrind: 150}[tool]

@@ -39,8 +39,8 @@ func watchMemory(ctx context.Context, h *program.Host, p *program.Plan, tool mem
 		p.Put(watchFolder+"/watch.o", unit)
 		p.Sanitized = true
 		// Older sanitizers crash at random when Linux puts the program at a high address.
-		// -u finds a main that lies in a library, as GoogleTest's does.
-		link = `-no-pie -x none "$here/watch.o" -Wl,-u,main,--wrap=main,--wrap=mmap -pthread -ldl`
+		// -u finds a main that lies in a library, as GoogleTest's does. Checking the sanitizers' own libraries is a third of a link.
+		link = `-no-pie -x none "$here/watch.o" -Wl,-u,main,--wrap=main,--wrap=mmap,--allow-shlib-undefined -pthread -ldl`
 	} else {
 		valgrind, err := program.FindValgrind()
 		if err != nil {

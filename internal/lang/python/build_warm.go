@@ -17,7 +17,7 @@ import (
 )
 
 // pythonServer returns an interpreter that starts once, and forks for each case.
-// One that imports a test framework or a heavy library is shared by all the programs that import the same.
+// In a class, or if it imports a test framework or a heavy library, it is shared by all the programs that import the same.
 func pythonServer(h *program.Host, plan *program.Plan, c sandbox.Command) *sandbox.Server {
 	suite, tested := plan.Suite().(*unittest.Suite)
 	if tested && !slices.Contains([]string{"unittest", "pytest", "doctest"}, suite.Builtin) {
@@ -34,11 +34,14 @@ func pythonServer(h *program.Host, plan *program.Plan, c sandbox.Command) *sandb
 	serve := func(modules []string, names string) []string {
 		return slices.Concat(c.Args[:launch+1], []string{"--serve", serveSource, strings.Join(modules, " "), names}, c.Args[launch+1:])
 	}
-	if len(needs.Heavy) == 0 {
+	if len(needs.Heavy) == 0 && !h.ExpectsMany() {
 		server.Args = serve(needs.Light, names)
 		return server
 	}
 	files, modules := map[string][]byte{}, needs.Heavy
+	if len(modules) == 0 {
+		modules = needs.Light
+	}
 	for _, f := range plan.Files {
 		if isDriver(f.Path) && strings.HasPrefix(path.Base(f.Path), "grader_") { // these are the same for all students
 			files[f.Path], modules = f.Data, append([]string{fspath.Stem(f.Path)}, modules...)

@@ -110,10 +110,6 @@ func (r *suiteRun) all(ctx context.Context, tests []string) error {
 // process settles at least one of the tests.
 func (r *suiteRun) process(ctx context.Context, tests []string) error {
 	usage, reply, err := r.ask(ctx, tests)
-	if err == nil && usage.Warm && !r.passesAll(tests, reply) {
-		r.command.Server = nil
-		usage, reply, err = r.ask(ctx, tests)
-	}
 	if err != nil {
 		return err
 	}
@@ -169,10 +165,20 @@ func (r *suiteRun) process(ctx context.Context, tests []string) error {
 	return nil
 }
 
+// ask tries a warm runtime first. That run is traced, which saves a failing suite a third run to learn what it was refused.
 func (r *suiteRun) ask(ctx context.Context, tests []string) (sandbox.Usage, unittest.Reply, error) {
 	request, c := unittest.NewRequest(tests), r.command
 	c.Files = []sandbox.Input{{Data: request.Bytes()}}
+	traced := c
+	traced.Traced = true
+	warm, served, err := r.pool.Serve(ctx, traced)
+	reply := request.Read(warm.Reply)
+	if err != nil || served && warm.Lack == 0 && r.passesAll(tests, reply) {
+		return warm, reply, err
+	}
+	c.Server, r.command.Server = nil, nil
 	usage, err := r.pool.Run(ctx, c)
+	usage.Traced = served && warm.Lack == 0
 	return usage, request.Read(usage.Reply), err
 }
 
@@ -190,7 +196,7 @@ func (r *suiteRun) passesAll(tests []string, reply unittest.Reply) bool {
 // settle records a test that came to its end, whatever became of its process later.
 func (r *suiteRun) settle(id string, process sandbox.Usage, report unittest.Report) {
 	usage := sandbox.Usage{CPU: report.CPU, Wall: report.CPU, Memory: process.Memory, Shared: process.Shared, Warm: process.Warm,
-		Collected: process.Collected, Stderr: sandbox.Ends{Head: []byte(report.Trace)}}
+		Traced: process.Traced, Collected: process.Collected, Stderr: sandbox.Ends{Head: []byte(report.Trace)}}
 	switch {
 	case report.CPU > r.limits.CPU, report.Status == unittest.TimedOut: // so it is confirmed alone
 		usage.Stop = sandbox.CPULimit
