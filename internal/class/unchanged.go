@@ -12,6 +12,7 @@ import (
 	"grader/internal/base/digest"
 	"grader/internal/base/parallel"
 	"grader/internal/base/text"
+	"grader/internal/build/program"
 	"grader/internal/class/outdir"
 	"grader/internal/class/results"
 	"grader/internal/explain/hint"
@@ -113,7 +114,7 @@ func (r *run) workKeys(ctx context.Context) keys {
 	if err != nil {
 		return keys{}
 	}
-	self, err := digest.Stream(openSelf)
+	self, err := r.ownDigest()
 	if err != nil {
 		return keys{}
 	}
@@ -135,12 +136,16 @@ func (r *run) workKeys(ctx context.Context) keys {
 	return keys{Shared: digest.Of(shared...), Whole: digest.Of(whole...)}
 }
 
-func openSelf() (io.ReadCloser, error) {
+// ownDigest names this binary. Reading it takes as long as grading a student, so the cache keeps the answer.
+func (r *run) ownDigest() ([]byte, error) {
 	path, err := os.Executable()
 	if err != nil {
 		return nil, err
 	}
-	return os.Open(path)
+	return r.judges[0].suite.Jury.Remember(digest.Of("binary", program.StampOf(path)), func() ([]byte, error) {
+		sum, err := digest.Stream(func() (io.ReadCloser, error) { return os.Open(path) })
+		return []byte(sum), err
+	})
 }
 
 // planned stands in for a result. Its message names every build that judging could use, toolchains and libraries included.

@@ -59,10 +59,19 @@ func tempBranch(path string) string {
 }
 
 // freeInodes is how many more files a file system can hold, or 0.
-func freeInodes(fd int) uint64 {
-	var stat unix.Statfs_t
+func freeInodes(fd int) uint64 { return statFS(fd).Ffree }
+
+func statFS(fd int) (stat unix.Statfs_t) {
 	_, _, _ = unix.RawSyscall(unix.SYS_FSTATFS, uintptr(fd), uintptr(unsafe.Pointer(&stat)), 0)
-	return stat.Ffree
+	return stat
+}
+
+// isFarFromFull answers in one call, where the scratch and temporary folders are a file system of their own.
+// A file with holes takes less room than its size, which is seen at the end of the run.
+func (h *helper) isFarFromFull() bool {
+	stat := statFS(h.scratch)
+	bytes, files := int64(stat.Blocks-stat.Bfree)*stat.Bsize, stat.Files-stat.Ffree
+	return h.Level == Namespaces && stat.Blocks > 0 && bytes < h.limits.Scratch/2 && files < maxScratchFiles/2
 }
 
 // replaceable reports whether a program could put its own file in an exposure's place. It cannot where there is a mount.

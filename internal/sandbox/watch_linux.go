@@ -194,7 +194,7 @@ func (w *watch) look() Stop {
 	r.Memory, r.Tasks = max(r.Memory, now.Memory), max(r.Tasks, now.Tasks)
 	r.Paused = r.Paused || w.tree.sawStopped
 	w.measureOutput()
-	if r.Wall >= w.nextWalk { // a project's hundreds of files take long to walk
+	if r.Wall >= w.nextWalk && !w.isFarFromFull() { // a project's hundreds of files take long to walk
 		began := time.Now()
 		w.measureFiles()
 		w.nextWalk = r.Wall + min(40*time.Since(began), 10*tick)

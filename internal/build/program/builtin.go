@@ -85,6 +85,8 @@ type Builtin struct {
 
 	// Server returns what could run a command sooner. It returns nil unless the program is known to behave alike there.
 	Server func(h *Host, p *Plan, c sandbox.Command) *sandbox.Server
+	// RestartsCalls says that its runtime never lets a signal interrupt a call, so a traced run is as good as any.
+	RestartsCalls bool
 	// Unbuffer changes a command so that the language's runtime prints at once.
 	// Every program is offered to it, as one in another language may use that runtime.
 	Unbuffer func(ctx context.Context, h *Host, p *Program, c sandbox.Command) (sandbox.Command, error)

@@ -14,6 +14,9 @@ import (
 // CanBeWatched reports whether a tool can check the program's use of memory.
 func (p *Plan) CanBeWatched() bool { return p.Spec.traits().Watch != nil }
 
+// RestartsCalls is that of the plan's language.
+func (p *Plan) RestartsCalls() bool { return p.Spec.traits().RestartsCalls }
+
 // Watched returns the plan of the same program for a run under a tool. The flags follow the problem's and the tool's.
 func (h *Host) Watched(ctx context.Context, plan *Plan, tool memcheck.Tool, flags ...string) (*Plan, error) {
 	if !plan.CanBeWatched() {

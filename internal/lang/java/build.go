@@ -48,7 +48,9 @@ var build = program.Builtin{
 	ForRun:      runtimeArchives,
 	CompileWarm: compileJavaWarm,
 	Server:      javaServer,
-	Flush:       flushJava,
+
+	RestartsCalls: true,
+	Flush:         flushJava,
 }
 
 func definedTypes(u *program.Unit, _ syntax.Tokens) map[string]bool {

@@ -17,11 +17,10 @@ import (
 // frameworkArchive holds the classes that a run of unit tests loads, the framework's among them. It is nil if a plan can have none.
 // A JVM takes such an archive only if the same jars, at the same paths, start its class path.
 func frameworkArchive(p *program.Plan) *program.Prebuilt {
-	inBuild := func(jar string) bool { return !path.IsAbs(jar) }
-	if p.Suite() == nil || len(p.Jars) == 0 || slices.ContainsFunc(p.Jars, inBuild) {
+	if p.Suite() == nil || len(p.Jars) == 0 || !hasOnlyInstalledJars(p) {
 		return nil
 	}
-	training, stamps := p.Suite().Library().Training, digest.Of(lists.Map(p.Jars, program.StampOf), p.Jars)
+	training, stamps := p.Suite().Library().Training, jarStamps(p)
 	if training == "" || p.Resources || sharesPackage(p, stamps) {
 		return nil
 	}
@@ -42,6 +41,12 @@ func frameworkArchive(p *program.Plan) *program.Prebuilt {
 		JarsFirst: true,
 	}
 }
+
+func hasOnlyInstalledJars(p *program.Plan) bool {
+	return !slices.ContainsFunc(p.Jars, func(jar string) bool { return !path.IsAbs(jar) })
+}
+
+func jarStamps(p *program.Plan) string { return digest.Of(lists.Map(p.Jars, program.StampOf), p.Jars) }
 
 var jarPackages memo.Map[map[string]bool]
 

@@ -40,6 +40,8 @@ var build = program.Builtin{
 	CompileWarm: checkWarm,
 	Server:      Server,
 
+	RestartsCalls: true,
+
 	Lacks: absentDependency,
 	Tidy:  withoutNodeFrames,
 }

@@ -53,7 +53,7 @@ func (kind) Run(ctx context.Context, j *jury.Jury, p *jury.Player, t *jury.Test,
 func driverCommand(p *jury.Player, t *jury.Test) (sandbox.Command, error) {
 	c, err := p.CommandFor(t.Call)
 	startup := t.Call.Build.Suite.Framework().Startup
-	c.Reply = true
+	c.Reply, c.Traced = true, c.Traced || p.Plan().RestartsCalls()
 	if c.Server != nil && c.Server.Unsure { // to check a pass would take the whole suite again
 		c.Server = nil
 	}
@@ -173,12 +173,12 @@ func (r *suiteRun) ask(ctx context.Context, tests []string) (sandbox.Usage, unit
 	traced.Traced = true
 	warm, served, err := r.pool.Serve(ctx, traced)
 	reply := request.Read(warm.Reply)
-	if err != nil || served && warm.Lack == 0 && r.passesAll(tests, reply) {
+	if err != nil || served && (c.Traced || warm.Lack == 0) && r.passesAll(tests, reply) {
 		return warm, reply, err
 	}
 	c.Server, r.command.Server = nil, nil
 	usage, err := r.pool.Run(ctx, c)
-	usage.Traced = served && warm.Lack == 0
+	usage.Traced = c.Traced || served && warm.Lack == 0
 	return usage, request.Read(usage.Reply), err
 }
 

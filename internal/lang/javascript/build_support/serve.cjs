@@ -16,6 +16,7 @@ function rehearse() {
 
 /** @param {string[]} words a node_modules folder, and modules in it */
 function preload([folder, ...modules]) {
+  for (const name of Object.getOwnPropertyNames(globalThis)) Reflect.get(globalThis, name); // Node loads many at their first use
   for (const name of modules) {
     try {
       createRequire(folder)(name);

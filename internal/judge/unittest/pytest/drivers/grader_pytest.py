@@ -1,6 +1,7 @@
 """Imports pytest, and all that it would import later. Nothing of the student's may be importable yet."""
 
 import contextlib
+import gc
 import importlib.util
 import site
 import sys
@@ -15,9 +16,12 @@ if not importlib.util.find_spec("pytest"):
     sys.path.append(DEBIAN_PACKAGES)
 
 pytest: Any = None
+gc.disable()  # importing makes many objects, and little garbage
 with contextlib.suppress(ImportError):
     pytest = importlib.import_module("pytest")
     importlib.import_module("pdb")  # pytest imports it when a student's cmd.py or code.py would be found
     for plugin in getattr(sys.modules["_pytest.config"], "default_plugins", ()):
         if plugin not in LEFT_OUT:
             importlib.import_module("_pytest." + plugin)
+gc.freeze()
+gc.enable()

@@ -253,6 +253,8 @@ def load_unittest(module: types.ModuleType, loader: Loader) -> List[Any]:
 
 
 def run_pytest(reporter: Reporter) -> None:
+    # A failure in a warm runtime is run again, so that need not spend a quarter of its time on rewriting asserts to explain one.
+    asserts = ["--assert=plain"] if "grader_pytest" in sys.modules else []
     sys.path.append(OWN)
     from grader_pytest import LEFT_OUT, pytest
 
@@ -328,7 +330,7 @@ def run_pytest(reporter: Reporter) -> None:
     without = ["-pno:" + name for name in LEFT_OUT]
     quiet = ["-qq", "--capture=no", "--tb=no", "--disable-warnings", "-rN"]
     settings = os.path.join(OWN, "pytest.ini")
-    start([FILE, "-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet], [Plugin()])
+    start([FILE, "-c", settings, "--rootdir", ROOT, "--confcutdir", ROOT, *without, *quiet, *asserts], [Plugin()])
 
 
 def do_nothing(*_: Any, **__: Any) -> None:
