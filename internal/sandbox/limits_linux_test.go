@@ -66,8 +66,13 @@ func TestStandardErrorKeepsBothEnds(t *testing.T) {
 	})
 }
 
+func hasRaceDetector() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
 func TestPeakMemoryIsTheProgramsOwn(t *testing.T) {
-	if info, ok := debug.ReadBuildInfo(); ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if hasRaceDetector() {
 		t.Skip("the race detector's own memory is in the helper")
 	}
 	ballast := bytes.Repeat([]byte{1}, 200<<20)
