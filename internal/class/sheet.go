@@ -12,6 +12,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/sync/errgroup"
+
 	"grader/internal/base/atomicfile"
 	"grader/internal/base/digest"
 	"grader/internal/base/fspath"
@@ -202,11 +204,11 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 		return nil, failure
 	}
 	summary.Uploads = uploads
-	stage(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx), alike) })
-	// results.json is replaced last, so if a run is killed before then, the next one reports the same changes.
-	resultsChanged := stage(outdir.Results, func(w io.Writer) error {
-		return results.Write(w, s.class, func(i int) ([]byte, error) { return s.rows[i].line.In(s.spool) })
-	})
+	if err != nil {
+		return nil, err
+	}
+	resultsChanged, err := s.stageLargeReports(ctx, alike)
+	summary.Files = append(summary.Files, s.dir.Path(outdir.Page), s.dir.Path(outdir.Results))
 	if resultsChanged {
 		changes, err := s.changes(ctx)
 		if err != nil && ctx.Err() == nil {
@@ -225,6 +227,23 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	}
 	summary.Files = append(summary.Files, s.dir.Path(outdir.Feedback)+string(os.PathSeparator))
 	return summary, err
+}
+
+// stageLargeReports writes the page and results.json side by side.
+func (s *sheet) stageLargeReports(ctx context.Context, alike similar.Report) (resultsChanged bool, err error) {
+	var both errgroup.Group
+	both.Go(func() error {
+		_, err := s.dir.StageFrom(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx), alike) })
+		return err
+	})
+	both.Go(func() (err error) {
+		resultsChanged, err = s.dir.StageFrom(outdir.Results, func(w io.Writer) error {
+			return results.Write(w, s.class, func(i int) ([]byte, error) { return s.rows[i].line.In(s.spool) })
+		})
+		return err
+	})
+	err = both.Wait()
+	return resultsChanged, err
 }
 
 // summarize completes the head of results.json. Until now its Looks list only the files that belong to no student.

@@ -36,6 +36,14 @@ func digestOf(path string) string {
 	return sum
 }
 
+func sizeOf(path string) int64 {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return -1
+	}
+	return info.Size()
+}
+
 func (d *Dir) temporary() string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -82,7 +90,7 @@ func (d *Dir) StageFrom(name string, write func(io.Writer) error) (changes bool,
 	}
 	if err == nil {
 		file.digest = digestOf(file.temporary)
-		if changes = file.digest != digestOf(d.Path(name)); changes {
+		if changes = sizeOf(file.temporary) != sizeOf(d.Path(name)) || file.digest != digestOf(d.Path(name)); changes {
 			err = out.Sync()
 		} else {
 			file.temporary = ""
@@ -95,9 +103,13 @@ func (d *Dir) StageFrom(name string, write func(io.Writer) error) (changes bool,
 	return changes, nil
 }
 
-// Commit puts the staged files in place, each in one step and in the order of staging, and removes our
+// Commit puts the staged files in place, each in one step, and removes our
 // files that were not staged again. It returns where it moved files that had been edited.
 func (d *Dir) Commit() (moved []string, err error) {
+	// The results are replaced last, so if a run is killed before then, the next one reports the same changes.
+	if i := slices.IndexFunc(d.files, func(f staged) bool { return f.name == Results }); i >= 0 {
+		d.files = slices.Concat(d.files[:i], d.files[i+1:], d.files[i:i+1])
+	}
 	now, both := map[string][]string{}, maps.Clone(d.written)
 	for _, file := range d.files {
 		now[file.name] = []string{file.digest}
