@@ -77,7 +77,7 @@ func FuzzReadReply(f *testing.F) {
 				t.Errorf("%+v has a negative time", step)
 			}
 		}
-		reply, err := Call{Function: &function}.ReadReply(data)
+		reply, err := Call{Function: &function}.ReadReply(data, Effect{Leaves: []Left{{Name: "xs"}}})
 		if _, unread := ParseEffect(reply.String()); err == nil && unread != nil {
 			t.Errorf("%q cannot be read back: %v", reply.String(), unread)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -69,7 +70,7 @@ func IsNameRune(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode
 // items reads values up to a closing mark. commas counts those between and after them.
 func (p *parser) items(closer string, depth int) (values []Value, commas int) {
 	for p.err == nil && !p.take(closer) {
-		values = append(values, p.value(depth+1))
+		values = withItem(values, p.value(depth+1))
 		if !p.take(",") {
 			p.need(closer)
 			break
@@ -84,8 +85,8 @@ func (p *parser) value(depth int) Value {
 	case depth > deepest:
 		p.fail("less nesting")
 		return nil
-	case p.take("") && p.rest != "" && '0' <= p.rest[0] && p.rest[0] <= '9': // most of a long call
-		return p.word()
+	case p.take("") && p.rest != "" && '0' <= p.rest[0] && p.rest[0] <= '9':
+		return p.number()
 	case p.take("["):
 		values, _ := p.items("]", depth)
 		return List(values)
@@ -134,6 +135,39 @@ func (p *parser) braces(depth int) Value {
 	return Set(values)
 }
 
+// number is word, and is quicker for most of a long call: digits and then a comma.
+func (p *parser) number() Value {
+	const mostDigits = 18
+	var n int64
+	for i, c := range []byte(p.rest[:min(len(p.rest), mostDigits+1)]) {
+		if c == ',' {
+			p.rest = p.rest[i:]
+			return whole(n)
+		} else if c < '0' || c > '9' {
+			break
+		}
+		n = 10*n + int64(c-'0')
+	}
+	return p.word()
+}
+
+// whole is big.NewInt in one allocation.
+func whole(n int64) *big.Int {
+	both := new(struct {
+		number big.Int
+		digits [1]big.Word
+	})
+	return both.number.SetBits(both.digits[:0]).SetInt64(n)
+}
+
+// withItem is append, but doubles a long list too, which copies it less often.
+func withItem(list []Value, item Value) []Value {
+	if len(list) == cap(list) {
+		list = slices.Grow(list, len(list))
+	}
+	return append(list, item)
+}
+
 func (p *parser) word() Value {
 	start := p.rest
 	word := p.run(func(r rune) bool { return IsNameRune(r) || strings.ContainsRune("+-.", r) })
@@ -146,7 +180,7 @@ func (p *parser) word() Value {
 		return nil
 	}
 	if n, err := strconv.ParseInt(word, 10, 64); err == nil { // many times quicker
-		return big.NewInt(n)
+		return whole(n)
 	}
 	digits := strings.ReplaceAll(word, "_", "")
 	if n, ok := new(big.Int).SetString(digits, 10); ok {

@@ -73,10 +73,10 @@ func decode(data *[]byte, depth int) (Value, error) {
 	tag := word[0]
 	n, err := strconv.ParseInt(string(word[1:]), 10, 64)
 	if tag == 'i' && err == nil {
-		return big.NewInt(n), nil
+		return whole(n), nil
 	} else if tag == 'i' && len(word) < 1<<16 {
-		if whole, ok := new(big.Int).SetString(string(word[1:]), 10); ok {
-			return whole, nil
+		if large, ok := new(big.Int).SetString(string(word[1:]), 10); ok {
+			return large, nil
 		}
 	}
 	switch {
@@ -101,7 +101,7 @@ func decode(data *[]byte, depth int) (Value, error) {
 			if err != nil {
 				return nil, err
 			}
-			items = append(items, item)
+			items = withItem(items, item)
 		}
 		return map[byte]Value{'a': List(items), 't': Tuple(items), 'e': Set(items), 'd': Dict(items)}[tag], nil
 	}
@@ -159,12 +159,28 @@ type Reply struct {
 	message string // of the exception
 }
 
-// ReadReply reads what a driver wrote after its steps.
-func (c Call) ReadReply(data []byte) (r Reply, err error) {
-	v, err := decode(&data, 0)
-	parts, _ := v.(List)
-	if err != nil || len(parts) < 2 {
-		return r, ErrNoReply
+// decodeReply leaves out the arguments unless they are wanted, as they may be most of it.
+func decodeReply(data []byte, wantsArguments bool) (parts List, err error) {
+	head, data, _ := bytes.Cut(data, []byte{' '})
+	count, err := strconv.Atoi(strings.TrimPrefix(string(head), "a"))
+	if err != nil || head[0] != 'a' || count < 2 {
+		return nil, ErrNoReply
+	}
+	for len(parts) < count && (wantsArguments || len(parts) < 2 || parts[0] != "returned") {
+		part, err := decode(&data, 1)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
+}
+
+// ReadReply reads what a driver wrote after its steps. It has what the call left in its arguments only if that is part of the effect.
+func (c Call) ReadReply(data []byte, want Effect) (r Reply, err error) {
+	parts, err := decodeReply(data, len(want.Leaves) > 0 || c.Function != nil && c.Returns.Base == "void")
+	if err != nil {
+		return r, err
 	}
 	word := func(i int) string {
 		s, _ := parts[min(i, len(parts)-1)].(string)

@@ -44,7 +44,7 @@ func TestLengthsTellNothingOfTheItems(t *testing.T) {
 
 func replyOf(t *testing.T, c Call, parts ...Value) Reply {
 	t.Helper()
-	r, err := c.ReadReply(encode(nil, List(parts)))
+	r, err := c.ReadReply(encode(nil, List(parts)), Effect{Leaves: []Left{{Name: "xs"}}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -54,11 +54,11 @@ func replyOf(t *testing.T, c Call, parts ...Value) Reply {
 func TestAReplyThatIsCutShortIsNone(t *testing.T) {
 	const whole = "a3 s8 returnedt2 i1 i2 a1 s2 hi"
 	c := callOf(t, "f(xs: string[]) -> int[]", "[]")
-	if r, err := c.ReadReply([]byte(whole)); err != nil || r.String() != "returns [1, 2]\nleaves xs [\"hi\"]\n" {
+	if r, err := c.ReadReply([]byte(whole), Effect{Leaves: []Left{{Name: "xs"}}}); err != nil || r.String() != "returns [1, 2]\nleaves xs [\"hi\"]\n" {
 		t.Errorf("got %q, %v", r.String(), err)
 	}
 	for n := range len(whole) {
-		if _, err := c.ReadReply([]byte(whole[:n])); !errors.Is(err, ErrNoReply) {
+		if _, err := c.ReadReply([]byte(whole[:n]), Effect{Leaves: []Left{{Name: "xs"}}}); !errors.Is(err, ErrNoReply) {
 			t.Errorf("%q gives the error %v", whole[:n], err)
 		}
 	}

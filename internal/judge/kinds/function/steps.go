@@ -83,7 +83,7 @@ func (j caller) settle(ctx context.Context, p *jury.Player, t *jury.Test, call c
 			retry.Skip = append(retry.Skip, s.name)
 		}
 		c.Files = []sandbox.Input{{Data: t.Call.Build.Calls.Request(call, retry)}}
-		o, steps, err := j.callOnce(ctx, c, call)
+		o, steps, err := j.callOnce(ctx, c, call, want)
 		if err != nil {
 			return o, err
 		}
@@ -120,13 +120,14 @@ func (j caller) settle(ctx context.Context, p *jury.Player, t *jury.Test, call c
 	}
 }
 
-func (j caller) callOnce(ctx context.Context, c sandbox.Command, call calls.Call) (o outcome, steps []calls.Step, err error) {
+func (j caller) callOnce(ctx context.Context, c sandbox.Command, call calls.Call, want calls.Effect,
+) (o outcome, steps []calls.Step, err error) {
 	if o.Usage, err = j.Pool().Run(ctx, c); err != nil {
 		return o, nil, err
 	}
 	steps, reply := calls.ReadSteps(o.Reply)
 	o.call.ranStatements = slices.ContainsFunc(steps, func(s calls.Step) bool { _, line := s.Statement(); return line > 0 })
-	o.call.Reply, err = call.ReadReply(reply)
+	o.call.Reply, err = call.ReadReply(reply, want)
 	if o.call.unfinished = errors.Is(err, calls.ErrNoReply); err != nil && !o.call.unfinished {
 		return o, nil, &jury.Error{Summary: "the case's call cannot be run", Log: err.Error()}
 	}
@@ -190,7 +191,7 @@ func (j caller) passesWithInput(ctx context.Context, p *jury.Player, t *jury.Tes
 	c.Reply, c.Files = true, []sandbox.Input{{Data: t.Call.Build.Calls.Request(call, retry)}}
 	for _, number := range []string{"5", "100", "10000"} {
 		c.Stdin = sandbox.Input{Data: bytes.Repeat([]byte(number+"\n"), lines)}
-		typed, _, err := j.callOnce(ctx, c, call)
+		typed, _, err := j.callOnce(ctx, c, call, want)
 		if err != nil || typed.call.unfinished {
 			return false, err
 		}
