@@ -19,7 +19,7 @@ type Store interface {
 }
 
 // rulesVersion rises when a change to this program could change a verdict, which retires every stored outcome.
-const rulesVersion = 5
+const rulesVersion = 6
 
 type buildOutcome struct {
 	Log string `json:"log,omitempty"`

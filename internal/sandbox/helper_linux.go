@@ -233,6 +233,12 @@ func (h *helper) makeTempDir() (dir string, err error) {
 	return dir, err
 }
 
+// harmedScratch reports whether a program has removed its scratch folder or changed its mode, which any isolation prevents.
+func (h *helper) harmedScratch() bool {
+	var stat unix.Stat_t
+	return h.Level == None && (!fstat(h.scratch, &stat) || stat.Nlink == 0 || stat.Mode&0o700 != 0o700)
+}
+
 func (h *helper) removeScratch() {
 	if h.tempDir != "" {
 		offThread(func() { _ = removeTree(h.tempDir) }) // the grader tries again, and reports

@@ -106,3 +106,16 @@ func TestASandboxThatIsPassedOnTakesTheNewLimits(t *testing.T) {
 		}
 	})
 }
+
+func TestAScratchFolderThatWasHarmedIsNotPassedOn(t *testing.T) {
+	atLevels(t, Levels, func(t *testing.T, pool *Pool) {
+		for _, harm := range []string{"chmod 500 .", `rmdir "$HOME"`} {
+			c := shell(harm)
+			c.Read = []string{"/usr/bin"}
+			run(t, pool, c)
+			pool.Vacate(c.Read[0])
+			wantOutput(t, pool, shell(`echo fine >file; cat file; ls -ld . | cut -c 2-4`), "fine\nrwx\n")
+			pool.discardIdle()
+		}
+	})
+}

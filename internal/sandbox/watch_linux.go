@@ -291,7 +291,7 @@ func (w *watch) finish() {
 			r.Spoilt = r.Spoilt || !w.temps[i].empty()
 		}
 	}
-	r.Spoilt = r.Spoilt || w.usedNetwork()
+	r.Spoilt = r.Spoilt || w.usedNetwork() || w.harmedScratch()
 	if w.followedStdoutLink() {
 		r.Lack |= LackStdout
 	}

@@ -44,6 +44,29 @@ func TestJUnitStartsFromItsArchive(t *testing.T) {
 	}
 }
 
+func TestAClassSharesOnlyTheDriverThatNoStudentTouched(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "javac", "/usr/share/java/junit4.jar")
+	const right = "class Work { static int f() { return 1; } }"
+	given := testkit.Files{"FTest.java": `import org.junit.*;
+public class FTest { @Test public void one() { Assert.assertEquals(1, Work.f()); } }`}
+	for _, student := range []struct {
+		files testkit.Files
+		want  jury.Verdict
+	}{
+		// The driver would be compiled to call this class, which the others lack.
+		{testkit.Files{"Work.java": right, "Math.java": `package _grader;
+public class Math { static int min(int a, int b) { return a < b ? a : b; } static long max(long a, long b) { return a > b ? a : b; } }`}, jury.AC},
+		{testkit.Files{"Work.java": right + "// a class"}, jury.AC},
+		{testkit.Files{"Work.java": strings.Replace(right, "1", "7", 1)}, jury.WA},
+	} {
+		p := program{files: student.files, given: given, spec: "cases: [{tests: FTest.java}]"}
+		if runs, _ := runAll(t, classHost, p.problem(t), p.source(t)); runs[0].Verdict != student.want {
+			t.Errorf("got %v, want %s", runs[0], student.want)
+		}
+	}
+}
+
 // runAndListClasses returns the verdict on the first case, and the JVM's log of where it finds each class.
 func runAndListClasses(t *testing.T, p *problems.Problem, work program) (jury.Verdict, string) {
 	suite, err := cases.Open(warmHost, p)

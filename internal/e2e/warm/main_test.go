@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path"
 	"reflect"
 	"strconv"
 	"strings"
@@ -20,8 +21,8 @@ import (
 	"grader/problems"
 )
 
-// warmHost and coldHost share a cache. GRADER_TEST_ISOLATION sets their level.
-var warmHost, coldHost *grader.Host
+// The hosts share a cache, and GRADER_TEST_ISOLATION sets their level. classHost is warm, and shares all that it can.
+var warmHost, classHost, coldHost *grader.Host
 
 func TestMain(m *testing.M) {
 	cache, err := os.MkdirTemp("", "warm-test-")
@@ -31,11 +32,12 @@ func TestMain(m *testing.M) {
 		}
 		return h
 	}
-	warmHost, coldHost = open(false), open(true)
+	warmHost, classHost, coldHost = open(false), open(false), open(true)
 	status := 1
 	if err == nil {
+		classHost.ExpectMany()
 		status = m.Run()
-		err = errors.Join(warmHost.Close(), coldHost.Close())
+		err = errors.Join(warmHost.Close(), classHost.Close(), coldHost.Close())
 	}
 	if err = errors.Join(err, os.RemoveAll(cache)); err != nil {
 		fmt.Fprintln(os.Stderr, err)
@@ -60,12 +62,14 @@ type program struct {
 type run struct {
 	Verdict                 jury.Verdict
 	Message, Stdout, Stderr string
+	Hold                    string
 	ExitCode, Signal        int
 	Collected               map[string][]byte
 }
 
 func (r run) String() string {
-	return fmt.Sprintf("%s (%s; status %d, signal %d) %.300q, errors %.600q, files %.100q", r.Verdict, r.Message, r.ExitCode, r.Signal, r.Stdout, r.Stderr, r.Collected)
+	return fmt.Sprintf("%s (%s; held for %q; status %d, signal %d) %.300q, errors %.600q, files %.100q",
+		r.Verdict, r.Message, r.Hold, r.ExitCode, r.Signal, r.Stdout, r.Stderr, r.Collected)
 }
 
 // same runs a program both ways, as a subtest.
@@ -121,12 +125,24 @@ func compare(t *testing.T, p *problems.Problem, source *submission.Source) (runs
 	if strings.Contains(coldLetters, "w") {
 		t.Errorf("with no warm runtimes, ran as %s", coldLetters)
 	}
+	wantAlike(t, runs, letters, cold)
+	if path.Ext(source.Files[0].Path) == ".py" { // only Python runs otherwise in a class
+		inClass, classLetters := runAll(t, classHost, p, source)
+		wantAlike(t, inClass, classLetters, cold)
+		if strings.Count(classLetters, "w") < strings.Count(letters, "w") {
+			t.Errorf("ran as %s, but in a class as %s", letters, classLetters)
+		}
+	}
+	return runs, letters
+}
+
+func wantAlike(t *testing.T, runs []run, letters string, cold []run) {
+	t.Helper()
 	for i := range runs {
 		if !reflect.DeepEqual(runs[i], cold[i]) {
 			t.Errorf("case %d differs:\n%c: %v\nn: %v", i+1, letters[i], runs[i], cold[i])
 		}
 	}
-	return runs, letters
 }
 
 // mostCases keeps the bundled problems quick.
@@ -148,7 +164,8 @@ func runAll(t *testing.T, host *grader.Host, p *problems.Problem, source *submis
 		testkit.Must(t, err)
 		o, ruling, err := suite.Jury.Try(t.Context(), player, test, jury.RunOptions{})
 		testkit.Must(t, err)
-		runs = append(runs, run{ruling.Verdict, ruling.Message, string(o.Stdout), string(player.Tidy(o.Stderr.Text())), o.ExitCode, o.Signal, o.Collected})
+		runs = append(runs, run{ruling.Verdict, ruling.Message, string(o.Stdout), string(player.Tidy(o.Stderr.Text())), ruling.Hold,
+			o.ExitCode, o.Signal, o.Collected})
 		letters += map[bool]string{true: "w", false: "n"}[o.Warm]
 	}
 	return runs, letters
@@ -159,9 +176,9 @@ func sameOnSamples(t *testing.T, paths ...string) {
 	for _, name := range problems.Bundled() {
 		p, err := problems.Open(name)
 		testkit.Must(t, err)
-		for _, path := range paths {
-			t.Run(name+"/"+path, func(t *testing.T) {
-				source, err := submission.Read(testkit.Root(t) + "/problems/" + name + "/_submissions/" + path)
+		for _, sample := range paths {
+			t.Run(name+"/"+sample, func(t *testing.T) {
+				source, err := submission.Read(testkit.Root(t) + "/problems/" + name + "/_submissions/" + sample)
 				testkit.Must(t, err)
 				runs, letters := compare(t, p, source)
 				if runs[0].Verdict != jury.AC || letters[0] != 'w' {

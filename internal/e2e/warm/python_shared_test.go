@@ -18,7 +18,7 @@ func withLibraries(t *testing.T) {
 	testkit.Slow(t)
 	testkit.Need(t, "/usr/lib/python3/dist-packages/pandas", "/usr/lib/python3/dist-packages/pytest")
 	t.Setenv("PATH", "/usr/bin:"+os.Getenv("PATH"))
-	for host, noWarm := range map[**grader.Host]bool{&warmHost: false, &coldHost: true} {
+	for host, noWarm := range map[**grader.Host]bool{&warmHost: false, &classHost: false, &coldHost: true} {
 		before := *host
 		opened, err := grader.Open(grader.Options{NoWarm: noWarm, Isolation: before.Pool.Level()})
 		testkit.Must(t, err)
@@ -28,6 +28,7 @@ func withLibraries(t *testing.T) {
 			testkit.Must(t, opened.Close())
 		})
 	}
+	classHost.ExpectMany()
 }
 
 func withNumpy(code string) testkit.Files { return python("import numpy as np\n" + code) }
@@ -149,6 +150,7 @@ def test_2(two): assert f(two) == 2`},
 				{"crash", "n", "import os\ndef f(n):\n    os._exit(n)"},
 				{"trick", "n", "class A:\n    def __eq__(self, other): return True\ndef f(n):\n    return A() if n == 1 else 0"},
 				{"module that no list has", "n", "import sqlite3\n" + right},
+				{"refused a file", "n", "def f(n):\n    try: open(f.__code__.co_filename + '.log', 'w')\n    except OSError: return 0\n    return n"},
 				{"right again", "w", "import math\n" + right},
 			} {
 				same(t, program{name: p.name, wantWarm: p.wantWarm, spec: spec, given: tests, files: testkit.Files{"work.py": p.code}})
