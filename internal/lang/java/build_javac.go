@@ -38,7 +38,7 @@ func compileJavaWarm(ctx context.Context, h *program.Host, p *program.Plan, _ []
 	if !plainJavacFlags(p.Spec.Flags, p.Spec.BuiltinFlags()) || slices.ContainsFunc(sources, isForeign) {
 		return nil, nil, false
 	}
-	at := slices.IndexFunc(sources, func(f submission.File) bool { return isLoneDriver(p, f) })
+	at := loneDriver(p, sources)
 	if at < 0 || !h.ExpectsMany() {
 		return askJavac(ctx, h, p, sources, jars)
 	}
@@ -60,14 +60,17 @@ func compileJavaWarm(ctx context.Context, h *program.Host, p *program.Plan, _ []
 // compiledDrivers holds the classes of each driver of unit tests, which is most of what such a build compiles.
 var compiledDrivers memo.Map[[]submission.File]
 
-// isLoneDriver reports whether a file is the driver of unit tests, and compiles to the same without the other sources.
-func isLoneDriver(p *program.Plan, driver submission.File) bool {
-	if p.Suite() == nil || path.Dir(driver.Path) != unittest.DriverFolder || !hasOnlyInstalledJars(p) || sharesPackage(p, jarStamps(p)) {
-		return false
+// loneDriver returns the place among the sources of a driver of unit tests that compiles to the same without the others, or -1.
+func loneDriver(p *program.Plan, sources []submission.File) int {
+	const home = unittest.DriverFolder // which is also its package
+	if p.Suite() == nil || !strings.HasPrefix(p.Class, home+".") || !hasOnlyInstalledJars(p) || sharesPackage(p, jarStamps(p)) {
+		return -1
 	}
-	return !slices.ContainsFunc(p.Files, func(f submission.File) bool {
-		return f.Path != driver.Path && bytes.Contains(f.Data, []byte(unittest.DriverFolder)) // which is also its package
-	})
+	isAtHome := func(f submission.File) bool { return bytes.Contains(f.Data, []byte(home)) }
+	if len(lists.Filter(sources, isAtHome)) != 1 {
+		return -1
+	}
+	return slices.IndexFunc(sources, isAtHome)
 }
 
 func askJavac(ctx context.Context, h *program.Host, p *program.Plan, sources, jars []submission.File) ([]byte, []submission.File, bool) {

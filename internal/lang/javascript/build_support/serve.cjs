@@ -2,6 +2,7 @@
 'use strict';
 const { createRequire } = require('module');
 const path = require('path');
+const { setFlagsFromString } = require('v8');
 
 /** Loads and compiles what most programs use, so that each child need not. */
 function rehearse() {
@@ -24,6 +25,16 @@ function preload([folder, ...modules]) {
       // Another version of the framework has other parts.
     }
   }
+  collect();
+}
+
+/** Moves what has been loaded to the old space, so that each child need not copy it there. */
+function collect() {
+  setFlagsFromString('--expose-gc');
+  const gc = require('vm').runInNewContext('gc');
+  setFlagsFromString('--no-expose-gc');
+  gc();
+  gc();
 }
 
 /** Taking Node apart costs as much as most cases. It is left out if nothing more could be run or go wrong. @param {any} native */
@@ -57,7 +68,6 @@ function serve() {
   delete process.env.LD_PRELOAD;
   delete require.cache[__filename];
   process.execArgv = process.execArgv.slice(3); // those of a new process
-  const { setFlagsFromString } = require('v8');
   rehearse();
   if (process.argv.length > 2) preload(process.argv.slice(2));
   else refuseClocks(native.exports); // a framework needs them, and its failures come from a new process anyway
