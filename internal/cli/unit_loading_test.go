@@ -76,3 +76,27 @@ func TestUnitTestsFindTheWorkInAnyPackage(t *testing.T) {
 		})
 	}
 }
+
+func TestALoneFileIsNotTakenForALibrary(t *testing.T) {
+	testkit.Need(t, "python3")
+	const (
+		held  = "held: case test_a: this machine lacks no_library (python)"
+		runs  = "subprocess.run([sys.executable, 'work.py'], check=True)"
+		finds = "runpy.run_path(glob.glob('w*.py')[0])"
+	)
+	for _, c := range []struct{ name, imports, test, code, want string }{
+		{"run by its name", "import no_library", runs + "; no_library.double(1)", rightDouble, held},
+		{"imported by its name", "from no_library import *", "importlib.import_module('work').double(one)", rightDouble, held},
+		{"none of the names", "import no_library as lib", finds + "; lib.array()", rightDouble, held},
+		{"a part of a package", "from no_library.plots import draw", finds + "; draw()", rightDouble, held},
+		{"imported by both", "import no_library", finds, "import no_library\nno_library.draw()\n", held},
+		{"an optional library", "try: from no_library import fast\nexcept ImportError: pass\nfrom calc import double", "double(1)", rightDouble, "AC"},
+		{"misnamed", "'Rename work.py.'\nimport calc", "calc.double('work')", rightDouble, "AC"},
+		{"a misnamed script", "", "import hello", "print('hello')\n", "AC"},
+	} {
+		tests := "import glob, importlib, runpy, subprocess, sys, unittest\n" + c.imports +
+			"\nclass T(unittest.TestCase):\n    def test_a(self): " + c.test + "\n"
+		judgeRows(t, "work.py", testkit.Files{"p/problem.yaml": "cases: [{tests: test_it.py}]", "p/test_it.py": tests},
+			[]unitRow{{strings.ReplaceAll(c.name, " ", "-"), c.code, c.want}})
+	}
+}
