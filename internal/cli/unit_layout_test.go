@@ -53,3 +53,18 @@ func TestUnitTestsWorkAsCoursesLayThemOut(t *testing.T) {
 		})
 	}
 }
+
+func TestNamesakesAreNamedByTheirFolders(t *testing.T) {
+	testkit.Need(t, "python3")
+	const tests = "import unittest, work\nclass ATest(unittest.TestCase):\n    def test_a(self): self.assertEqual(work.double(2), 5)\n"
+	dir := testkit.Folder(t, testkit.Files{"p/problem.yaml": `cases: [{tests: "**/*.py"}]`, "s/work.py": rightDouble,
+		"p/src/one/ATest.py": tests, "p/src/two/ATest.py": tests, "p/old/two/ATest.py": tests})
+	result, _ := judged(t, dir, "s")
+	var names []string
+	for _, c := range result.Cases {
+		names = append(names, c.Name)
+	}
+	if got := strings.Join(names, " "); got != "old.two.ATest.test_a one.ATest.test_a src.two.ATest.test_a" {
+		t.Error(got)
+	}
+}

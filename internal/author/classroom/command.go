@@ -117,6 +117,8 @@ func (c *converter) localLine(folder, line string, scriptsLeft int) (string, err
 			if err := c.localScript(folder, file, scriptsLeft-1); err != nil {
 				return "", err
 			}
+		case c.repository.lacksScript(folder, words):
+			return "", fmt.Errorf("runs %s, and package.json has no such script", strings.Join(words, " "))
 		case script != "" && scriptsLeft > 0:
 			if replacement, err = c.localLine(folder, script, scriptsLeft-1); err != nil {
 				return "", err
@@ -164,7 +166,7 @@ func (c *converter) namedFiles(line string) []string {
 
 var (
 	buildFile = text.Pattern(`(?i)(^|/)((gnu)?makefile|CMakeLists\.txt|package\.json|Cargo\.toml|go\.mod|conftest\.py|pytest\.ini|catch\.hpp|doctest\.h|` +
-		`[\w.]*\.config\.[cm]?[jt]s|\.babelrc|\.mocharc\.\w+)$`)
+		`manage\.py|[\w.]*\.config\.[cm]?[jt]s|\.babelrc|\.mocharc\.\w+)$`)
 	quoted      = text.Pattern(`"[^"\n]*"|'[^'\n]*'`)
 	gradingFile = text.Pattern(`(?i)(^|[/_-])(auto)?(grade|grader|grading|check|checker|expected)([/._\d-]|$)`)
 )

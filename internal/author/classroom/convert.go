@@ -159,8 +159,7 @@ func (c *converter) read(file string) (tests, others []*test, err error) {
 			if file != "" || !r.has(usualListing) && len(r.suite()) == 0 {
 				return nil, nil, err
 			}
-			cause, _, _ := strings.Cut(err.Error(), "\n")
-			c.note("%s; so the tests are taken from the other files", cause)
+			c.passOver(err)
 			w = workflow{}
 		}
 	}
@@ -172,11 +171,20 @@ func (c *converter) read(file string) (tests, others []*test, err error) {
 			c.note("%s is not read, as another file lists the tests; name it with --from to convert it instead", c.shown(name))
 		default:
 			if tests, err = c.readListing(name); err != nil {
-				return nil, nil, err
+				if len(r.suite()) == 0 {
+					return nil, nil, err
+				}
+				c.passOver(err)
 			}
 		}
 	}
 	return append(tests, w.graded...), w.plain, nil
+}
+
+// passOver says why a file is not read.
+func (c *converter) passOver(err error) {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	c.note("%s; so the tests are taken from the other files", cause)
 }
 
 // withPlainSteps takes a workflow's steps that run a framework, if it has no others for grading. It names those that are left.
@@ -185,7 +193,8 @@ func (c *converter) withPlainSteps(tests, others []*test) []*test {
 	for _, t := range others {
 		all, _ := calls(t.run)
 		acts := func(s step) bool {
-			return !c.repository.installs(".", texts(s.command())) && s.command()[0].text != "chmod"
+			words := texts(s.command())
+			return !c.repository.installs(".", words) && !slices.Contains([]string{"chmod", "cd", "mkdir", "["}, words[0])
 		}
 		switch {
 		case !graded && len(c.frameworkRun(".", t.run, mostScripts)) > 0:

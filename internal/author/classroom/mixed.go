@@ -21,7 +21,7 @@ func (c *converter) ownFile(s selection) (string, error) {
 	if apart == nil || c.isTeachers(s.file) {
 		return s.file, nil
 	}
-	tests, found := apart(unittest.Project{FS: c.repository}.Read(s.file))
+	tests, found := apart(unittest.Project{FS: c.repository}.Read(s.file), !c.repository.grades(s.file))
 	if !found {
 		return s.file, nil
 	}

@@ -16,7 +16,8 @@ import (
 
 var (
 	installer = text.Pattern(`^(?:python[\d.]* -m |uv )?(pip|uv|poetry|pipenv|apt|npm|yarn|pnpm)(?:[\d.]*|-get)(?: -\S+)* ` +
-		`(install|i|ci|update|upgrade|add|sync)(?: |$)|^yarn$`)
+		`(install|i|ci|update|upgrade|add|sync)(?: |$)|^yarn$|^add-apt-repository `)
+	pythonItself = text.Pattern(`^python3[\d.]*(-pip|-venv)?$`)
 	// A new environment would hide the packages that setup installed.
 	environment = text.Pattern(`^((python[\d.]* -m )?(venv|virtualenv) |(source|\.) \S*bin/activate$)`)
 )
@@ -68,8 +69,8 @@ func isAtHand(name string) bool {
 		}
 		return name == f.Package || name == f.Name || slices.ContainsFunc(f.Classpath, isJar)
 	}
-	return slices.ContainsFunc(unittest.Builtin(), provides) ||
-		slices.Contains(strings.Fields("pip uv poetry pipenv wheel setuptools python3-pip build-essential gcc make gradescope-utils gradescope_utils"), name)
+	return slices.ContainsFunc(unittest.Builtin(), provides) || pythonItself().MatchString(name) ||
+		slices.Contains(strings.Fields("pip uv poetry pipenv wheel setuptools build-essential gcc make gradescope-utils gradescope_utils"), name)
 }
 
 var projectList = text.Pattern(`(?m)^dependencies\s*=\s*\[((?:"[^"]*"|'[^']*'|[^\]"'])*)\]`)

@@ -38,9 +38,17 @@ func (c *converter) canReport(t *test) bool {
 		!slices.ContainsFunc(settings, leastCoverage().MatchString)
 }
 
+// toTheEnd makes the pytest that ends a line go on after a failure, as its report would lack the later tests.
+func toTheEnd(line string) string {
+	all, _ := calls(line) // it has been read before
+	words := all[len(all)-1].words
+	end := words[len(words)-1].end
+	return line[:end] + " --maxfail=0" + line[end:]
+}
+
 // reportEntry runs a line among all the student's files, as a kept command is. The teacher's are there first.
 func (c *converter) reportEntry(line string, ids []string) problems.Case {
-	command := `cp -Rn ../submission/. .; export PYTEST_ADDOPTS="--junitxml=$HOME/` + reportFile + `"; ` + line
+	command := `cp -Rn ../submission/. .; export PYTEST_ADDOPTS="--junitxml=$HOME/` + reportFile + `"; ` + toTheEnd(line)
 	return problems.Case{Weight: new(float64(len(ids))), Own: problems.Own{Data: spec.Entry{Files: []string{c.courseFolder()},
 		Fields: []problems.Field{
 			{Key: "command", Value: problems.Text(command)},
@@ -95,5 +103,5 @@ func (c *converter) reported(ctx context.Context, line string) ([]string, error)
 	if err != nil {
 		return nil, err
 	}
-	return results.Reported(ctx, suite.Jury, test, source)
+	return results.Reported(ctx, suite.Jury, test, source, r.solution != "")
 }

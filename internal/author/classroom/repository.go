@@ -14,6 +14,7 @@ import (
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/judge/unittest"
+	"grader/internal/submission"
 	"grader/internal/submission/junk"
 	"grader/problems"
 )
@@ -73,10 +74,12 @@ func split(arg string) (top, file string) {
 type repository struct {
 	fs.FS
 	files    []string // but for the solution, and what tools leave behind
-	hidden   []string // those in a hidden folder that a command names, which only the teacher's copy has
+	hidden   []string // those in a folder that a command names, and that only the teacher's copy has
 	solution string   // a folder, or ""
 	starter  string   // the folder that students get
 	answers  []string // the solution's files
+
+	frameworks map[string]string // by file, as each of many commands may ask about all
 }
 
 func (r *repository) has(file string) bool {
@@ -120,17 +123,25 @@ func (r *repository) survey() error {
 
 func (r *repository) withHidden() []string { return slices.Concat(r.files, r.hidden) }
 
-var hiddenFolder = text.Pattern(`(?:^|[\s"'=])(?:\./)?(\.\w[\w.-]*)/`)
+var namedFolder = text.Pattern(`(?:^|[\s"'=])(?:\./)?(\.?\w[\w.-]*)/`)
 
-// addHidden takes the hidden folders that a line names, but for environments and Git's own.
+// addHidden takes the folders that a line or its Makefile names and a submission loses, but for environments and Git's own.
 func (r *repository) addHidden(line string) {
-	for _, found := range hiddenFolder().FindAllStringSubmatch(line, -1) {
-		isEnvironment := slices.ContainsFunc(junk.EnvironmentMarks, func(mark string) bool { return r.has(path.Join(found[1], mark)) })
-		if folder, err := fs.Sub(r, found[1]); err == nil && found[1] != ".git" && !isEnvironment {
-			for _, name := range (unittest.Project{FS: folder}).Below(".") {
-				if file := path.Join(found[1], name); !slices.Contains(r.hidden, file) {
-					r.hidden = append(r.hidden, file)
-				}
+	if slices.Contains(strings.Fields(line), "make") {
+		line = strings.Join(append(lists.Map(makefiles, r.text), line), "\n")
+	}
+	for _, found := range namedFolder().FindAllStringSubmatch(line, -1) {
+		top := found[1]
+		isEnvironment := slices.ContainsFunc(junk.EnvironmentMarks, func(mark string) bool { return r.has(path.Join(top, mark)) })
+		folder, err := fs.Sub(r, top)
+		if err != nil || !junk.Leftover(top, true) || top == ".git" || top == "node_modules" || isEnvironment {
+			continue
+		}
+		for _, name := range (unittest.Project{FS: folder}).Below(".") {
+			file := path.Join(top, name)
+			mayBeBuilt := !junk.Hidden(top) && !submission.IsText([]byte(r.text(file))) // it would pass for the student's program
+			if !mayBeBuilt && !slices.Contains(r.hidden, file) {
+				r.hidden = append(r.hidden, file)
 			}
 		}
 	}
@@ -168,9 +179,15 @@ func isTest(file string) bool {
 
 // framework names the one that a file is written for, or "".
 func (r *repository) framework(file string) string {
+	if name, known := r.frameworks[file]; known {
+		return name
+	} else if r.frameworks == nil {
+		r.frameworks = map[string]string{}
+	}
 	project := unittest.Project{FS: r}
 	f := project.Read(file)
-	return cmp.Or(unittest.Claimed(project, f), unittest.Detect(f, nil).Name)
+	r.frameworks[file] = cmp.Or(unittest.Claimed(project, f), unittest.Detect(f, nil).Name)
+	return r.frameworks[file]
 }
 
 // suite lists the files that may hold unit tests.

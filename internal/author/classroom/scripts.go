@@ -13,10 +13,12 @@ import (
 
 // This file finds the lines that a command stands for: in a Makefile, a package.json or a script of the shell.
 
+var makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
+
 // rule returns what a Makefile says that a target needs, and the lines that make it.
 func (r *repository) rule(folder, target string) (needs, recipe string) {
 	rule := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(strings.ToValidUTF8(target, "?")) + `\s*:(.*)\n?((?:\t.*\n?)*)`)
-	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+	for _, name := range makefiles {
 		if found := rule.FindStringSubmatch(r.text(path.Join(folder, name))); found != nil {
 			return found[1], strings.ReplaceAll(found[2], "\t@", "\t")
 		}
@@ -52,6 +54,13 @@ func (r *repository) npmScript(folder string, words []string) string {
 	own, passed, _ := strings.Cut(" "+line[len(start[0]):], " -- ")
 	args := lists.Filter(strings.Fields(own), func(word string) bool { return start[1] != "npm" || word[0] != '-' })
 	return strings.TrimSpace(strings.Join(slices.Concat([]string{script}, args, []string{passed}), " "))
+}
+
+// lacksScript reports a command of npm that the teacher's package.json does not define. That file replaces the student's.
+func (r *repository) lacksScript(folder string, words []string) bool {
+	start := npmRun().FindStringSubmatch(text.ShellQuote(words...))
+	isPlain := !slices.ContainsFunc(words, func(word string) bool { return strings.HasPrefix(word, "-") }) // --prefix names another project
+	return start != nil && start[1] == "npm" && isPlain && r.has(path.Join(folder, "package.json")) && r.npmScript(folder, words) == ""
 }
 
 var startsShell = text.Pattern(`^#!.*\b(ba)?sh\b`)

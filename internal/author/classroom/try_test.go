@@ -74,11 +74,29 @@ func TestAReportOfTestsThatDoNotLoadDividesNothing(t *testing.T) {
 	dir.Grader("run", "p", "right").Want(0, "score 5/5")
 }
 
+func TestAReportOnTheStarterDropsNoTest(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "/usr/lib/python3/dist-packages/pytest")
+	for run, first := range map[string]string{
+		"pytest -x -m 'not slow' # stops early": "",
+		"pytest -m 'not slow'":                  "@pytest.mark.skipif(not a.one, reason='')\n",
+	} {
+		dir := listed(t, entry{"run": run, "points": 5})
+		dir.Write(testkit.Files{"repo/a.py": "one = two = 0", "right/a.py": "one, two = 1, 2", "half/a.py": "one = two = 1",
+			"repo/test_a.py": "import a, pytest\ndef test_one(): assert a.one == 1\n" + first + "def test_two(): assert a.two == 2"})
+		wantSaid(t, dir)
+		dir.Grader("run", "p", "right").Want(0, "score 5/5")
+		dir.Grader("run", "p", "half").Want(1, "score 0/5")
+	}
+}
+
 func TestTestsWithinTheStudentsFileAreTheTeachers(t *testing.T) {
 	testkit.Slow(t)
 	const tests = `
+_ZERO = 0
+def _twice(n): return add(n, n)
 class Add(unittest.TestCase):
-    def test_zero(self): self.assertEqual(add(0, 0), 0)
+    def test_zero(self): self.assertEqual(_twice(_ZERO), 0)
     @unittest.skipIf(False, "")
     def test_sum(self): self.assertEqual(add(1, 2), 3)
 unittest.main()
@@ -94,6 +112,17 @@ unittest.main()
 		dir.Grader("run", "p", "right").Want(0, "score 2/2")
 		dir.Grader("run", "p", "cheat").Want(1, "score 0/2")
 	}
+}
+
+func TestTheWorkBesideTestsMayBeOnlyValues(t *testing.T) {
+	testkit.Slow(t)
+	testkit.Need(t, "/usr/lib/python3/dist-packages/pytest")
+	const tests = "\ndef test_size(): assert size == 3\n"
+	dir := listed(t, entry{"setup": "sudo add-apt-repository ppa:a/b; sudo apt install python3.99", "run": "pytest work.py", "points": 2})
+	dir.Write(testkit.Files{"repo/work.py": "size = None" + tests, "right/work.py": "size = 3" + tests})
+	wantSaid(t, dir, "are copied to test_work.py")
+	dir.Grader("run", "p", "right").Want(0, "score 2/2")
+	dir.Grader("run", "p", "repo").Want(1, "score 0/2")
 }
 
 func TestTestsAreListedThoughTheStarterLacksAModule(t *testing.T) {
@@ -126,11 +155,12 @@ func TestAToolThatPythonLacksHoldsTheGrade(t *testing.T) {
 	wantSaid(t, dir, "this machine lacks absent_linter")
 }
 
-func TestABrokenWorkflowLeavesTheSuite(t *testing.T) {
+func TestABrokenWorkflowOrListingLeavesTheSuite(t *testing.T) {
 	testkit.Slow(t)
-	dir := testkit.Folder(t, testkit.Files{"repo/" + usualWorkflow: "jobs: [", "repo/test_add.py": addTests,
-		"repo/add.py": "def add(a, b): return 0"})
-	wantSaid(t, dir, "so the tests are taken from the other files", "the starter code passes 1 of 2 cases")
+	for file, broken := range map[string]string{usualWorkflow: "jobs: [", usualListing: `{"tests": ["test_add.py"]}`} {
+		dir := testkit.Folder(t, testkit.Files{"repo/" + file: broken, "repo/test_add.py": addTests, "repo/add.py": "def add(a, b): return 0"})
+		wantSaid(t, dir, "so the tests are taken from the other files", "the starter code passes 1 of 2 cases")
+	}
 }
 
 func TestASuiteThatNeedsPackagesCanBeSetUp(t *testing.T) {

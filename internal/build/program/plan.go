@@ -36,7 +36,8 @@ type Settings struct {
 	Harness   Harness           // in place of the submission's own entry point
 	Whole     Whole
 
-	OwnCommands bool // the problem says how to build or run, so a file's name may matter
+	OwnCommands bool     // the problem says how to build or run, so a file's name may matter
+	Commands    []string // of the cases
 }
 
 // Allows reports whether submissions may be in a language.

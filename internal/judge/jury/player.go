@@ -129,6 +129,13 @@ func readSettings(p *problems.Problem) (program.Settings, error) {
 	settings := program.Settings{Allow: p.Allow, Functions: map[string]string{},
 		Drivers: map[string]submission.File{}, Includes: map[string][]submission.File{}}
 	settings.Jars = map[string][]submission.File{}
+	for _, g := range p.Groups {
+		for _, c := range g.Cases {
+			if c.Command != "" {
+				settings.Commands = append(settings.Commands, c.Command)
+			}
+		}
+	}
 	for id, language := range p.Languages {
 		settings.OwnCommands = settings.OwnCommands || language.Keys["build"] != nil || language.Keys["run"] != nil
 		for _, jar := range language.Classpath {

@@ -49,8 +49,8 @@ type Support struct {
 	Around      func(file string, layout Layout) (unasked []string, dataFolder string)
 	// Provides lists further files of the teacher's project that a file of tests and its helpers use.
 	Provides func(p Project, files []submission.File) []string
-	// Apart makes a file of the tests alone, from one that also holds the code under test.
-	Apart func(f submission.File) (tests []byte, found bool)
+	// Apart makes a file of the tests alone, from one that also holds the code under test. Alone says that it names no other file of work.
+	Apart func(f submission.File, alone bool) (tests []byte, found bool)
 	// Lacks lists the modules that a file of tests cannot load without, and that a project does not have.
 	Lacks func(p Project, tests submission.File) []string
 

@@ -11,7 +11,8 @@ import (
 
 // Reported lists the tests that a case's command reports on some code, which need not pass them.
 // An error in the report may stand for a whole file that did not load, so there is then no list.
-func Reported(ctx context.Context, j *jury.Jury, t *jury.Test, source *submission.Source) (ids []string, _ error) {
+// Nor is there if code that is no solution skips a test, which a solution may have to pass.
+func Reported(ctx context.Context, j *jury.Jury, t *jury.Test, source *submission.Source, isSolution bool) (ids []string, _ error) {
 	plans, err := j.Plan(ctx, source, "", t.Call.Build)
 	if err != nil {
 		return nil, err
@@ -27,10 +28,13 @@ func Reported(ctx context.Context, j *jury.Jury, t *jury.Test, source *submissio
 		return nil, fmt.Errorf("its report %w: %s", r.fault, r.lastWords())
 	}
 	for _, found := range r.tests {
-		if found.status == crashed {
+		switch {
+		case found.status == crashed:
 			return nil, fmt.Errorf("its report has an error in %s: %s", found.name, found.output)
-		} else if found.status != skipped {
+		case found.status != skipped:
 			ids = append(ids, found.id)
+		case !isSolution:
+			return nil, fmt.Errorf("its report skips %s, and no solution shows whether that counts", found.name)
 		}
 	}
 	if len(ids) == 0 {

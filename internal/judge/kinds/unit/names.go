@@ -1,6 +1,7 @@
 package unit
 
 import (
+	"path"
 	"slices"
 	"strconv"
 
@@ -43,6 +44,14 @@ func namesOf(u *unittest.Case) (names []string) {
 		}
 	}
 	scopes := []string{"", t.Scope, fspath.Stem(u.Suite.File.Path) + "." + t.Scope}
+	inFile := scopes[2]
+	if t.Scope == fspath.Stem(u.Suite.File.Path)+"." { // Java names a file after its class
+		inFile = t.Scope
+	}
+	for folder := path.Dir(u.Suite.File.Path); folder != path.Dir(folder); folder = path.Dir(folder) {
+		inFile = path.Base(folder) + "." + inFile
+		scopes = append(scopes, inFile)
+	}
 	if u.Suite.Framework().NeedsScope() {
 		scopes = scopes[1:]
 	}

@@ -6,21 +6,24 @@ import (
 	"strings"
 
 	"grader/internal/base/fspath"
+	"grader/internal/base/lists"
 	"grader/internal/base/text"
+	"grader/internal/judge/unittest"
 	"grader/internal/lang/syntax"
 	"grader/internal/submission"
 )
 
 var (
-	identifier = text.Pattern(`^[A-Za-z_]\w*$`)
-	testOrHook = text.Pattern(`^(test|(setUp|tearDown)Module$|(setup|teardown)_(module|function)$)`)
+	identifier  = text.Pattern(`^[A-Za-z_]\w*$`)
+	privateName = text.Pattern(`^_[^_]`)
+	testOrHook  = text.Pattern(`^(test|(setUp|tearDown)Module$|(setup|teardown)_(module|function)$)`)
 )
 
 // apart copies the tests out of a module that also holds the code under test. The copy takes all else from the student's module.
-func apart(f submission.File) (tests []byte, found bool) {
+func apart(f submission.File, alone bool) (tests []byte, found bool) {
 	tree := syntax.ByID("python").Parse(string(f.Data))
-	out, hasWork := importAll(fspath.Stem(f.Path)), false
-	var classes []string
+	out, hasWork := "", false
+	var classes, private []string
 	first := 0 // of the statement, with its decorators
 	for _, s := range tree.Statements {
 		head := tree.Head(s)
@@ -40,15 +43,38 @@ func apart(f submission.File) (tests []byte, found bool) {
 			last := whole[len(whole)-1]
 			out += "\n" + tree.Source[whole[0].Offset:last.Offset+len(last.Text)] + "\n"
 		}
-		hasWork = hasWork || !isTest && (s.Function != nil || s.Class != "")
+		name := nameOf(s, head)
+		if !isTest && privateName().MatchString(name) {
+			private = append(private, name)
+		}
+		hasWork = hasWork || !isTest && (s.Function != nil || s.Class != "" || alone && name != "")
 		found, first = found || isTest, s.End
 	}
-	return []byte(out), found && hasWork
+	used := unittest.WordsOf(out)
+	private = lists.Filter(private, func(name string) bool { return slices.Contains(used, name) })
+	return []byte(importAll(fspath.Stem(f.Path), private) + out), found && hasWork
 }
 
-func importAll(module string) string {
+// nameOf returns what a statement defines or assigns to, or "".
+func nameOf(s *syntax.Statement, head syntax.Tokens) string {
+	switch {
+	case s.Class != "":
+		return s.Class
+	case s.Function != nil:
+		return s.Function.Name
+	case head.Get(1).Is("=", ":"):
+		return head.Get(0).Text
+	}
+	return ""
+}
+
+// importAll asks for the private names too, which a star leaves out.
+func importAll(module string, private []string) (code string) {
 	if identifier().MatchString(module) {
-		return "from " + module + " import *\n"
+		for _, name := range append([]string{"*"}, private...) {
+			code += "from " + module + " import " + name + "\n"
+		}
+		return code
 	}
 	return fmt.Sprintf("import importlib\n\nmodule = importlib.import_module(%q)\n", module) +
 		"globals().update({name: value for name, value in vars(module).items() if not name.startswith(\"__\")})\n"
