@@ -26,7 +26,7 @@ func TestAMakefileGetsTheDataInABuildFolder(t *testing.T) {
 	testkit.Need(t, "gcc", "make")
 	dir := listed(t, entry{"run": "make test", "points": 1})
 	dir.Write(testkit.Files{"repo/a.c": "int main() { return 1; }", "right/a.c": "int main() {}",
-		"repo/cmake-build-debug/input": "3", "repo/cmake-build-debug/a": "\x7fELF\x00\x00",
+		"repo/cmake-build-debug/input": "\x003", "repo/cmake-build-debug/a": "\x7fELF\x00\x00",
 		"repo/Makefile": "test:\n\ttest ! -e cmake-build-debug/a\n\tgcc -o cmake-build-debug/a a.c\n\tcd cmake-build-debug && ./a < input\n"})
 	wantSaid(t, dir)
 	dir.Grader("run", "p", "right").Want(0, "score 1/1")

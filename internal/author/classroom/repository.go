@@ -2,6 +2,7 @@ package classroom
 
 import (
 	"cmp"
+	"debug/elf"
 	"fmt"
 	"io/fs"
 	"os"
@@ -14,7 +15,6 @@ import (
 	"grader/internal/base/lists"
 	"grader/internal/base/text"
 	"grader/internal/judge/unittest"
-	"grader/internal/submission"
 	"grader/internal/submission/junk"
 	"grader/problems"
 )
@@ -139,7 +139,7 @@ func (r *repository) addHidden(line string) {
 		}
 		for _, name := range (unittest.Project{FS: folder}).Below(".") {
 			file := path.Join(top, name)
-			mayBeBuilt := !junk.Hidden(top) && !submission.IsText([]byte(r.text(file))) // it would pass for the student's program
+			mayBeBuilt := !junk.Hidden(top) && strings.HasPrefix(r.text(file), elf.ELFMAG) // it would pass for the student's program
 			if !mayBeBuilt && !slices.Contains(r.hidden, file) {
 				r.hidden = append(r.hidden, file)
 			}

@@ -82,7 +82,9 @@ func newWorkspace(l *Spec, s *submission.Source, languages []*Spec, settings Set
 	if w.traits.FindEntries != nil {
 		w.traits.FindEntries(w)
 	}
-	w.fitToIncluded(displaced, taken)
+	if !w.Unbuilt || settings.Harness != nil { // a case's command gets the files as they are
+		w.fitToIncluded(displaced, taken)
+	}
 	if l.Syntax == "" {
 		w.linkByMention()
 	}
