@@ -18,7 +18,7 @@ import (
 
 // needsNetwork lists the tools that cannot work in the sandbox.
 var (
-	needsServer  = strings.Fields("ssh docker docker-compose podman psql mysql")
+	needsServer  = strings.Fields("ssh docker docker-compose podman psql mysql service systemctl")
 	needsNetwork = append(strings.Fields("curl wget git gh mvn mvnw gradle gradlew sbt dotnet"), needsServer...)
 )
 

@@ -178,6 +178,9 @@ func (c *converter) read(file string) (tests, others []*test, err error) {
 			}
 		}
 	}
+	for _, t := range tests {
+		t.server = w.server
+	}
 	return append(tests, w.graded...), w.plain, nil
 }
 

@@ -51,6 +51,13 @@ func TestAKeptCommandFindsTheOnlyFolder(t *testing.T) {
 	}
 }
 
+func TestAListedCommandAfterAServerIsRefused(t *testing.T) {
+	dir := listed(t, entry{"run": "sh check.sh"})
+	dir.Write(testkit.Files{"repo/check.sh": "true",
+		"repo/" + usualWorkflow: "jobs: {grade: {steps: [{run: sudo service postgresql start}, {uses: education/autograding@v1}]}}"})
+	dir.Grader("new", "p", "--from", "repo").WantError(2, "the sandbox has no server")
+}
+
 func TestDjangosRunnerIsTheTeachers(t *testing.T) {
 	testkit.Slow(t)
 	dir := listed(t, entry{"run": "python site/manage.py test", "points": 1})

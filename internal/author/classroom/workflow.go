@@ -18,6 +18,7 @@ type workflow struct {
 	graded       []*test // the steps of GitHub Classroom's graders
 	plain        []*test // the other steps that run a command, which have no points
 	readsListing bool    // a step runs the tests of autograding.json
+	server       string  // of that step
 }
 
 func (c *converter) readWorkflow(file string) (w workflow, err error) {
@@ -70,7 +71,7 @@ func (c *converter) readStep(w *workflow, t *test, step yamlfile.Map, outerEnv .
 		w.plain = append(w.plain, t)
 		return nil
 	case path.Base(action) == "autograding":
-		w.readsListing = true
+		w.readsListing, w.server = true, t.server
 		return nil
 	case noTest().MatchString(action):
 		return nil
