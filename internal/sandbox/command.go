@@ -119,7 +119,7 @@ type Usage struct {
 	ExitCode int
 	Signal   int // the signal that ended it, or 0
 	Lack     Lack
-	Traced   bool // Lack has the files that a traced run could not have
+	Traced   bool // its files were watched, so Lack includes those that it was refused
 
 	CPU, Wall time.Duration
 	Waited    time.Duration // runnable but given no core; measured at the wall limit only

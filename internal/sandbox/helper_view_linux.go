@@ -36,7 +36,8 @@ func (h *helper) takeView(v *view) (err error) {
 	s.limit(unix.RLIMIT_NOFILE, 1024)
 	s.limit(unix.RLIMIT_CORE, 1) // unlike 0, this also keeps a dump from a crash reporter's pipe
 	h.confine(s, cmp.Or(v.Dir, h.home))
-	if h.programDir = ""; v.Traced && len(v.Read) > 0 {
+	h.programDir = ""
+	if v.Traced && len(v.Read) > 0 {
 		h.programDir = v.Read[0]
 	}
 	if h.Level == None || !first {

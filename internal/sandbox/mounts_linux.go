@@ -72,15 +72,20 @@ func accountFiles(user int, home string) map[string]string {
 	}
 }
 
-// writeNames names the programs' user, and their machine.
-func writeNames(user int, home string) error {
-	const hostName = "localhost"
+const hostName = "localhost"
+
+// nameFiles name the programs' user, and their machine.
+func nameFiles(user int, home string) map[string]string {
 	files := accountFiles(user, home)
 	files["/etc/hosts"] = "127.0.0.1 " + hostName + "\n::1 " + hostName + "\n"
 	files["/etc/nsswitch.conf"] = "hosts: files\n"
+	return files
+}
+
+func writeNames(user int, home string) error {
 	_ = unix.Sethostname([]byte(hostName)) // where a container refuses, only looking up that name fails
 	errs := []error{os.MkdirAll(newRoot+"/etc", 0o755)}
-	for name, text := range files {
+	for name, text := range nameFiles(user, home) {
 		errs = append(errs, os.WriteFile(newRoot+name, []byte(text), 0o644))
 	}
 	return errors.Join(errs...)

@@ -95,7 +95,7 @@ func (e exposure) mount() error {
 	return bind(e.path, e.access == writable)
 }
 
-// unmount also removes the folders that were made to lead there. Those under a folder of the host's are the host's.
+// unmount also removes the mount point and the folders that lead to it, if we made them.
 func (e exposure) unmount(parents mounts) error {
 	inner := newRoot + e.path
 	if e.access != linked {
@@ -103,7 +103,8 @@ func (e exposure) unmount(parents mounts) error {
 			return err
 		}
 	}
-	if above, _ := parents.above(e.path); above == hidden {
+	_, coveredOurs := nameFiles(nobody, "")[e.path] // the next program needs that file
+	if above, _ := parents.above(e.path); above == hidden && !coveredOurs {
 		for os.Remove(inner) == nil { // it ends at a mount, or at a folder that holds more
 			inner = filepath.Dir(inner)
 		}

@@ -67,7 +67,7 @@ func statFS(fd int) (stat unix.Statfs_t) {
 }
 
 // isFarFromFull answers in one call, where the scratch and temporary folders are a file system of their own.
-// A file with holes takes less room than its size, which is seen at the end of the run.
+// It misses a file with holes, whose full size the walk at the end of the run still counts.
 func (h *helper) isFarFromFull() bool {
 	stat := statFS(h.scratch)
 	bytes, files := int64(stat.Blocks-stat.Bfree)*stat.Bsize, stat.Files-stat.Ffree

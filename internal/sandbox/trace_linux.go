@@ -101,7 +101,7 @@ func (h *helper) watchStdoutLink() {
 	}
 }
 
-// followedStdoutLink reports whether any run in this view has.
+// followedStdoutLink reports whether a program has opened /dev/stdout since watchStdoutLink.
 func (h *helper) followedStdoutLink() bool {
 	var stat unix.Stat_t
 	return h.stdoutLink >= 0 && fstat(h.stdoutLink, &stat) && stat.Atim.Sec != 0

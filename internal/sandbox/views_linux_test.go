@@ -88,6 +88,32 @@ func TestAFolderThatWasMadeAgainIsShownAnew(t *testing.T) {
 	})
 }
 
+func TestASandboxKeepsItsOwnNamesAfterShowingTheHosts(t *testing.T) {
+	atLevels(t, []Level{Namespaces}, func(t *testing.T, pool *Pool) {
+		first, c := pool.idle[0], shell("true")
+		c.Read = []string{"/etc/passwd", "/etc/hosts"}
+		run(t, pool, c)
+		pool.Vacate(c.Read[0])
+		wantOutput(t, pool, shell("id -un; head -n 1 /etc/hosts"), "student\n127.0.0.1 localhost\n")
+		wantOneSandbox(t, pool, first)
+	})
+}
+
+func TestOpeningStandardOutputIsNotedOnlyOfTheRunThatDid(t *testing.T) {
+	atLevels(t, []Level{Namespaces}, func(t *testing.T, pool *Pool) {
+		first := pool.idle[0]
+		for range 2 {
+			if u := run(t, pool, shell("echo a >/dev/stdout")); u.Lack != LackStdout {
+				t.Errorf("a run that opened it lacks %b", u.Lack)
+			}
+			if u := run(t, pool, shell("echo a")); u.Lack != 0 {
+				t.Errorf("the next run lacks %b", u.Lack)
+			}
+		}
+		wantOneSandbox(t, pool, first)
+	})
+}
+
 func TestASandboxThatIsPassedOnTakesTheNewLimits(t *testing.T) {
 	atLevels(t, Levels, func(t *testing.T, pool *Pool) {
 		first := pool.idle[0]

@@ -294,6 +294,7 @@ func (w *watch) finish() {
 	r.Spoilt = r.Spoilt || w.usedNetwork() || w.harmedScratch()
 	if w.followedStdoutLink() {
 		r.Lack |= LackStdout
+		offThread(w.watchStdoutLink) // on a shared server, the next run may be another student's
 	}
 	if !r.Killed { // else the total would include taking its memory apart
 		r.CPU = max(r.CPU, w.reapedCPU)

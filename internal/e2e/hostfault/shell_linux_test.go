@@ -68,6 +68,32 @@ func TestAHoldRestsOnWhatTheProgramDid(t *testing.T) {
 	dir.Grader("run", "p.yaml", "unused.py", "--isolation", "landlock").Want(1, "(WA)")
 }
 
+func TestAUnitTestThatWasRefusedSomethingIsHeld(t *testing.T) {
+	testkit.Need(t, "python3", "node")
+	needNamespaces(t)
+	dir := testkit.Folder(t, testkit.Files{
+		"py/problem.yaml": "cases: [{tests: test_work.py, framework: unittest}]\n",
+		"py/test_work.py": "import unittest\nimport work\n\nclass Work(unittest.TestCase):\n" +
+			"    def test_three(self):\n        self.assertEqual(work.three(), 3)\n",
+		"notes/work.py":    "def three():\n    open('/tmp/notes', 'w').close()\n    return 3\n",
+		"terminal/work.py": "import os\ndef three():\n    os.openpty()\n    return 3\n",
+		"wrong/work.py":    "def three():\n    return 4\n",
+
+		"js/problem.yaml": "reference: solution\ncases: [{tests: work.test.js, framework: node}]\n",
+		"js/work.test.js": "const three = require('./work');\n" +
+			"require('node:test')('three', () => require('node:assert').equal(three(), 3));\n",
+		"js/solution/work.js": "module.exports = () => 3;\n",
+		"jsnotes/work.js":     "module.exports = () => { require('fs').writeFileSync('/tmp/notes', ''); return 3; };\n",
+		"jswrong/work.js":     "module.exports = () => 4;\n",
+	})
+	dir.Grader("run", "py", "terminal").Want(3, "uses a pseudo-terminal")
+	for _, c := range []struct{ problem, notes, wrong string }{{"py", "notes", "wrong"}, {"js", "jsnotes", "jswrong"}} {
+		dir.Grader("run", c.problem, c.notes).Want(0)
+		dir.Grader("run", c.problem, c.notes, "--isolation", "landlock").Want(3, "uses /tmp")
+		dir.Grader("run", c.problem, c.wrong, "--isolation", "landlock").Want(1, "(WA)")
+	}
+}
+
 func TestOpeningStandardOutputErasesNothing(t *testing.T) {
 	testkit.Need(t, "python3")
 	needNamespaces(t)

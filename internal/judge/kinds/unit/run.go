@@ -196,7 +196,7 @@ func (r *suiteRun) passesAll(tests []string, reply unittest.Reply) bool {
 // settle records a test that came to its end, whatever became of its process later.
 func (r *suiteRun) settle(id string, process sandbox.Usage, report unittest.Report) {
 	usage := sandbox.Usage{CPU: report.CPU, Wall: report.CPU, Memory: process.Memory, Shared: process.Shared, Warm: process.Warm,
-		Traced: process.Traced, Collected: process.Collected, Stderr: sandbox.Ends{Head: []byte(report.Trace)}}
+		Lack: process.Lack, Traced: process.Traced, Collected: process.Collected, Stderr: sandbox.Ends{Head: []byte(report.Trace)}}
 	switch {
 	case report.CPU > r.limits.CPU, report.Status == unittest.TimedOut: // so it is confirmed alone
 		usage.Stop = sandbox.CPULimit

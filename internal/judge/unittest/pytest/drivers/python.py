@@ -253,7 +253,7 @@ def load_unittest(module: types.ModuleType, loader: Loader) -> List[Any]:
 
 
 def run_pytest(reporter: Reporter) -> None:
-    # A failure in a warm runtime is run again, so that need not spend a quarter of its time on rewriting asserts to explain one.
+    # Rewriting asserts takes a quarter of the time, and only explains failures. A warm runtime skips it, as its failures are run again.
     asserts = ["--assert=plain"] if "grader_pytest" in sys.modules else []
     sys.path.append(OWN)
     from grader_pytest import LEFT_OUT, pytest
