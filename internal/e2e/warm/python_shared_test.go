@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"grader/cases"
 	grader "grader/internal/build/program"
 	"grader/internal/e2e/testkit"
 	"grader/internal/sandbox"
@@ -156,5 +157,29 @@ def test_2(two): assert f(two) == 2`},
 				same(t, program{name: p.name, wantWarm: p.wantWarm, spec: spec, given: tests, files: testkit.Files{"work.py": p.code}})
 			}
 		})
+	}
+}
+
+func TestAClassSharesPythonExceptForCalls(t *testing.T) {
+	testkit.Need(t, "python3")
+	for spec, wantShared := range map[string]bool{
+		"cases: [{input: '1', answer: 1}]":                   true,
+		"allow: [python]\ncases: [{call: f(1), returns: 1}]": false,
+	} {
+		p := program{spec: spec, files: python("def f(n):\n    return n\nprint(1)")}
+		suite, err := cases.Open(classHost, p.problem(t))
+		testkit.Must(t, err)
+		plans, err := suite.Jury.Plan(t.Context(), p.source(t), "", nil)
+		testkit.Must(t, err)
+		player, err := suite.Jury.Build(t.Context(), plans[0])
+		testkit.Must(t, err)
+		test, err := suite.Test(t.Context(), suite.Cases()[0])
+		testkit.Must(t, err)
+		c, err := player.CommandFor(test.Call)
+		testkit.Must(t, err)
+		if c.Server == nil || (c.Server.Sharing != nil) != wantShared {
+			t.Errorf("%q has the server %+v, want one whose sharing is %t", spec, c.Server, wantShared)
+		}
+		testkit.Must(t, suite.Close())
 	}
 }

@@ -43,7 +43,7 @@ var build = program.Builtin{
 	RestartsCalls: true,
 
 	Lacks: absentDependency,
-	Tidy:  withoutNodeFrames,
+	Tidy:  withoutNodeDetails,
 }
 
 func loadsModules(code syntax.Tokens) bool {
@@ -76,8 +76,12 @@ func linkJavaScript(w *program.Workspace) {
 	program.LinkByPath(w)
 }
 
-// withoutNodeFrames drops the lines of a stack trace that lie inside Node itself.
-func withoutNodeFrames(_ *program.Plan, message string) string {
+// warningStart holds the process's id, which depends on what its sandbox ran before.
+var warningStart = text.Pattern(`(?m)^\(node:\d+\) `)
+
+// withoutNodeDetails drops the lines of a stack trace that lie inside Node itself, and the process's id from a warning.
+func withoutNodeDetails(_ *program.Plan, message string) string {
+	message = warningStart().ReplaceAllString(message, "(node) ")
 	return strings.Join(slices.DeleteFunc(strings.SplitAfter(message, "\n"), func(line string) bool {
 		return strings.HasPrefix(line, "    at ") && strings.Contains(line, "node:internal/")
 	}), "")

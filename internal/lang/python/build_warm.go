@@ -34,7 +34,9 @@ func pythonServer(h *program.Host, plan *program.Plan, c sandbox.Command) *sandb
 	serve := func(modules []string, names string) []string {
 		return slices.Concat(c.Args[:launch+1], []string{"--serve", serveSource, strings.Join(modules, " "), names}, c.Args[launch+1:])
 	}
-	if len(needs.Heavy) == 0 && !h.ExpectsMany() {
+	// A program's own server compiles the student's functions once, and a shared one would for each call.
+	makesCalls := plan.Main == callsFile
+	if len(needs.Heavy) == 0 && (makesCalls || !h.ExpectsMany()) {
 		server.Args = serve(needs.Light, names)
 		return server
 	}
