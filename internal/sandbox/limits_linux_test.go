@@ -89,6 +89,21 @@ func TestPeakMemoryIsTheProgramsOwn(t *testing.T) {
 	ballast[len(ballast)-1]++
 }
 
+func TestALimitBelowTheHelpersOwnSizeIsKept(t *testing.T) {
+	if hasRaceDetector() {
+		t.Skip("the race detector's own memory is in the helper")
+	}
+	atLevels(t, Levels, func(t *testing.T, pool *Pool) {
+		for mib, want := range map[string]Stop{"0": NotStopped, "8": MemoryLimit} {
+			c := misbehave(t, "hold", mib)
+			c.Limits.Memory = 2 << 20
+			if u := run(t, pool, c); u.Stop != want {
+				t.Errorf("holding %s MiB under a limit of 2 gave %+v", mib, u)
+			}
+		}
+	})
+}
+
 func TestLargeInputIsARegularFile(t *testing.T) {
 	atLevels(t, Levels, func(t *testing.T, pool *Pool) {
 		for _, size := range []int{5, largestInMemory + 1} {

@@ -251,11 +251,20 @@ func (w *watch) reap() (childless bool) {
 			return errno == unix.ECHILD
 		}
 		w.reapedCPU += time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
-		w.reply.Memory = max(w.reply.Memory, usage.Maxrss<<10)
+		w.reply.Memory = max(w.reply.Memory, w.ownPeak(usage.Maxrss<<10))
 		if int(pid) == w.pid && !w.ended {
 			w.ended, w.reply.Status = true, status
 		}
 	}
+}
+
+// ownPeak keeps a child within its limit if its peak may be the helper's, which the kernel counts in. See ownWeight.
+func (w *watch) ownPeak(peak int64) int64 {
+	const uncounted = 512 << 10 // the kernel adds up pages in batches
+	if peak > w.limits.Memory && peak <= w.tree.peak(w.tree.self)+uncounted {
+		return w.limits.Memory
+	}
+	return peak
 }
 
 // killAll ends every descendant. Orphans come to us, so when no child is left, none is.
