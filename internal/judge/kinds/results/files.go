@@ -93,6 +93,24 @@ func (s *suite) reportPlaces() []string {
 	return []string{"results/" + s.Report, workFolder + s.Report, s.Report}
 }
 
+// inOwnFolder puts back the end of the folder that reading took off a submission, such as src, if more files then lie where the solution's do.
+func (s *suite) inOwnFolder(folder string, files []submission.File) []submission.File {
+	inPlace := func(files []submission.File) int {
+		return len(lists.Filter(files, func(f submission.File) bool { return slices.Contains(s.Submit, f.Path) }))
+	}
+	best, moved := files, files
+	for _, name := range slices.Backward(strings.Split(folder, "/")) {
+		moved = lists.Map(moved, func(f submission.File) submission.File {
+			f.Path = path.Join(name, f.Path)
+			return f
+		})
+		if inPlace(moved) > inPlace(best) {
+			best = moved
+		}
+	}
+	return best
+}
+
 // placed moves a student's files to where the solution has its own: from another folder, or another name for the only one of its type.
 func (s *suite) placed(handedIn []submission.File) []submission.File {
 	files := lists.Map(lists.Filter(handedIn, func(f submission.File) bool { return path.Base(f.Path) != path.Base(s.Report) }), repaired)
@@ -180,7 +198,7 @@ func (s *suite) call(plan *program.Plan, handedIn []submission.File, given []jur
 	}
 	// Gradescope's script starts above the teacher's files, and takes what it wants of the student's.
 	start, asGradescope := workFolder, strings.Contains(s.Command, entryScript) && s.has(entryScript)
-	for _, f := range s.placed(handedIn) {
+	for _, f := range s.placed(s.inOwnFolder(plan.HandedInFolder(), handedIn)) {
 		if add("submission/"+f.Path, f.Data); !asGradescope && s.takes(f) {
 			add(workFolder+f.Path, f.Data)
 		}

@@ -178,3 +178,8 @@ func TestAGradescopeAutograderRunsUnchanged(t *testing.T) {
 	}
 	dir.Grader("export", "student", "p", "--out", "copy").WantError(2, "students would have nothing to run")
 }
+
+func TestASubmissionsOnlyFolderIsPutBackWhole(t *testing.T) {
+	dir := problem(t, byTAP, testkit.Files{"ada/src/add.sh": ". src/lib/sum.sh\n", "ada/src/lib/sum.sh": right})
+	dir.Grader("run", "p", "ada").Want(0, "2/2")
+}
