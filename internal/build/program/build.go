@@ -229,7 +229,7 @@ func (p *Plan) buildEnv() []string {
 		return nil
 	}
 	env := lists.Filter(p.Spec.Env, langfile.NeedsOnlyTool)
-	return append(p.Tool.values().expand(env), p.Env...)
+	return slices.Concat(p.Spec.traits().QuickerEnv, p.Tool.values().expand(env), p.Env)
 }
 
 // absoluteProgram lets a course's command start with a bare name, such as sh, or with a file that the build made.

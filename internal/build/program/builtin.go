@@ -73,6 +73,8 @@ type Builtin struct {
 	MakeCompiler, MakeFlags string // the variables in which make looks for them
 	Packages                string // a pattern for the folders, within an installation, in which packages are put
 
+	QuickerEnv []string // variables that make a build quicker, and change nothing that it makes
+
 	Leniencies func(p *Plan) []Leniency // to try when the compiler refuses
 	ForBuild   func(p *Plan) *Prebuilt
 	ForRun     func(p *Plan) []*Prebuilt // best first

@@ -72,6 +72,9 @@ var cppBuild = program.Builtin{
 	Leniencies:   cppLeniencies,
 	ForBuild:     precompiledHeader,
 	Watch:        watchMemory,
+
+	// The linker reads all of the standard library's symbols, which is quicker in large pages.
+	QuickerEnv: []string{"GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304"},
 }
 
 // reallyCPP recognises a file that is C by its name alone.
