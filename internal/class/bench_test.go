@@ -149,7 +149,7 @@ func BenchmarkScale(b *testing.B) {
 					b.Fatalf("got %+v, want all graded", class.Counts)
 				}
 				unchanged := timed(dir, grade)
-				dir.Write(testkit.Files{"problem/0.ans": "2\n"})
+				dir.Write(testkit.Files{"problem/0.in": "500 1\n", "problem/0.ans": "501\n"})
 				oneCase := timed(dir, grade)
 
 				b.ReportMetric(1000*cold.seconds/float64(students), "ms/student")
