@@ -3,7 +3,6 @@ package author
 import (
 	"errors"
 	"maps"
-	"os"
 	"strings"
 	"testing"
 
@@ -13,14 +12,7 @@ import (
 	"grader/problems"
 )
 
-func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "author-test")
-	if err != nil || os.Setenv("GRADER_CACHE", cache) != nil {
-		panic(err)
-	}
-	m.Run()
-	_ = os.RemoveAll(cache)
-}
+func TestMain(m *testing.M) { testkit.MainInProcess(m) }
 
 const echoHead = "# Mine.\nreference: solve\nvalidator: validate\ngenerator: generate\n"
 

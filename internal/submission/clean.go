@@ -283,3 +283,12 @@ func withoutCommonFolder(files []File) ([]File, string) {
 	}
 	return files, folder
 }
+
+// InFolder returns the files as they would lie in a folder.
+func InFolder(folder string, files []File) []File {
+	moved := slices.Clone(files)
+	for i, f := range moved {
+		moved[i].Path = path.Join(folder, f.Path)
+	}
+	return moved
+}

@@ -2,7 +2,6 @@ package program
 
 import (
 	"context"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -25,10 +24,7 @@ func (h *Host) forCommands(ctx context.Context, w *Workspace, s *submission.Sour
 	p.Spec.Env = append(notSetBy(p.Spec.Env, []string{searched}), p.Spec.Env...)
 	// A compiled program must not pass for what a command makes.
 	own := lists.Filter(slices.Concat(s.Files, s.Aside), func(f submission.File) bool { return binaryKind(f.Data) == "" })
-	folder := folderOfCommands(s, settings.Commands, settings.Includes[w.ID])
-	for i, f := range own {
-		own[i].Path = path.Join(folder, f.Path)
-	}
+	own = submission.InFolder(folderOfCommands(s, settings.Commands, settings.Includes[w.ID]), own)
 	given := lists.Map(append(own, settings.Includes[w.ID]...), func(f submission.File) sandbox.Given {
 		if w.hasCode([]submission.File{f}) || isScript(f) || slices.Contains(makefileNames, filepath.Base(f.Path)) {
 			f.Data, _ = submission.RepairText(f.Data)

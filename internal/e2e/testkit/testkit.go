@@ -43,6 +43,17 @@ func Main(m *testing.M) {
 	os.Exit(status)
 }
 
+// MainInProcess runs the tests of a package that opens hosts itself, with a cache of their own.
+func MainInProcess(m *testing.M) {
+	cache, err := os.MkdirTemp("", "grader-test-")
+	if err != nil || os.Setenv("GRADER_CACHE", cache) != nil {
+		panic(err)
+	}
+	status := m.Run()
+	_ = os.RemoveAll(cache)
+	os.Exit(status)
+}
+
 // Root returns the top folder of the repository.
 func Root(t testing.TB) string {
 	t.Helper()

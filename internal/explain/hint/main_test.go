@@ -1,7 +1,6 @@
 package hint
 
 import (
-	"os"
 	"strings"
 	"testing"
 
@@ -13,15 +12,7 @@ import (
 	"grader/runner"
 )
 
-func TestMain(m *testing.M) {
-	cache, err := os.MkdirTemp("", "hint-test")
-	if err != nil || os.Setenv("GRADER_CACHE", cache) != nil {
-		panic(err)
-	}
-	status := m.Run()
-	_ = os.RemoveAll(cache)
-	os.Exit(status)
-}
+func TestMain(m *testing.M) { testkit.MainInProcess(m) }
 
 func open(t testing.TB, problem string) *cases.Suite {
 	t.Helper()

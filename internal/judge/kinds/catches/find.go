@@ -28,10 +28,7 @@ func handedIn(plan *program.Plan) []submission.File {
 	} else if first > 0 && parts[first-1] == "src" {
 		first--
 	}
-	return lists.Map(plan.HandedIn(), func(f submission.File) submission.File {
-		f.Path = path.Join(path.Join(parts[first:]...), f.Path)
-		return f
-	})
+	return submission.InFolder(path.Join(parts[first:]...), plan.HandedIn())
 }
 
 // suites finds the student's files of tests.

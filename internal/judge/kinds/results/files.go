@@ -100,10 +100,7 @@ func (s *suite) inOwnFolder(folder string, files []submission.File) []submission
 	}
 	best, moved := files, files
 	for _, name := range slices.Backward(strings.Split(folder, "/")) {
-		moved = lists.Map(moved, func(f submission.File) submission.File {
-			f.Path = path.Join(name, f.Path)
-			return f
-		})
+		moved = submission.InFolder(name, moved)
 		if inPlace(moved) > inPlace(best) {
 			best = moved
 		}
