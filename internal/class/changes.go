@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
 	"grader/internal/base/text"
+	"grader/internal/class/outdir"
 	"grader/internal/class/results"
 	"grader/runner"
 )
@@ -35,21 +35,23 @@ func gradeText(s *results.Student) string {
 
 // changes compares the sheet with the results.json that it is about to replace.
 func (s *sheet) changes(ctx context.Context) ([]Change, error) {
-	if errors.Is(s.earlierErr, fs.ErrNotExist) {
+	index, err := results.OpenIndex(ctx, s.dir.Path(outdir.Results))
+	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
-	} else if s.earlierErr != nil {
-		return nil, s.earlierErr
+	} else if err != nil {
+		return nil, err
 	}
-	earlier, replaced, unseen := s.earlier.Class, maps.Clone(s.earlier.Lines), map[string]*row{}
+	defer index.Close()
+	earlier, replaced, unseen := index.Class, index.Lines, map[string]*row{}
 	for _, r := range s.rows {
-		if _, same := replaced[r.sum]; !same {
+		if _, same := replaced[r.LineSum]; !same {
 			unseen[r.ID] = r
 		}
-		delete(replaced, r.sum)
+		delete(replaced, r.LineSum)
 	}
 	var changes []Change
 	for _, line := range replaced {
-		was, _, err := s.earlier.Student(line)
+		was, err := index.Student(line)
 		if err = errors.Join(err, ctx.Err()); err != nil {
 			return nil, err
 		}

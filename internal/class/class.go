@@ -168,11 +168,12 @@ func Grade(ctx context.Context, a *assignment.Assignment, suites []*cases.Suite,
 
 func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work keys) (*Summary, error) {
 	planned, gradebook := r.classDigest(), r.gradebook
-	sheet, err := newSheet(ctx, dir, r.class, r.book)
+	sheet, err := newSheet(dir, r.class, r.book)
 	if err != nil {
 		return nil, err
 	}
 	defer sheet.close()
+	sheet.maker = work.Binary
 	progress, err := r.judgeWithStore(ctx, dir.StorePath(), sheet)
 	if err != nil {
 		return nil, err

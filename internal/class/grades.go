@@ -57,8 +57,8 @@ func (s *sheet) writeGrades(w io.Writer) error {
 		}
 		record := []string{roster.Cell(r.ID), roster.Cell(r.Name), cell(r.Score), results.Number(r.MaxScore), roster.Cell(string(r.Status)),
 			cell(r.Earned), late, roster.Cell(joinReasons(notes...))}
-		for i, points := range r.points {
-			record = append(record, cell(points), roster.Cell(string(r.verdicts[i])))
+		for _, p := range r.Parts {
+			record = append(record, cell(p.Points), roster.Cell(string(p.Verdict)))
 		}
 		for _, mark := range s.class.Manual {
 			record = append(record, markCell(r.Marks, mark.Name))

@@ -37,9 +37,9 @@ func (t *tally) whyHold() (ran, refused string) {
 // languageTally is what a class did in one language.
 type languageTally struct{ programs, unproven int }
 
-func (t languageTally) with(result *runner.Result) languageTally {
+func (t languageTally) with(p part) languageTally {
 	t.programs++
-	if result.UnprovenFiles {
+	if p.Unproven {
 		t.unproven++
 	}
 	return t
@@ -122,9 +122,12 @@ func (s *sheet) holdSuspect() error {
 		student.Status, student.Score, student.Earned, student.Reason = results.Held, nil, nil, joinReasons(reasons...)
 		dropLatePenalty(student)
 		s.dir.Unstage(student.Feedback)
-		if err := s.put(r, student, nil); err != nil {
+		held, err := s.put(student)
+		if err != nil {
 			return err
 		}
+		held.Code, held.suspected = r.Code, true
+		*r = *held
 	}
 	return nil
 }

@@ -79,7 +79,7 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 	if err != nil {
 		return nil, err
 	}
-	sheet, err := newSheet(ctx, dir, &whole, book)
+	sheet, err := newSheet(dir, &whole, book)
 	if err != nil {
 		return nil, err
 	}
@@ -97,7 +97,7 @@ func Merge(ctx context.Context, folders []string, out Output) (summary *Summary,
 				return nil, inputf("%s is not as grader grade wrote it: the entry of %q does not belong in it", s.name, student.ID)
 			}
 			files[name] = true
-			if _, err := sheet.add(student, nil); err != nil {
+			if _, err := sheet.add(student); err != nil {
 				return nil, err
 			}
 		}

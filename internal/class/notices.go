@@ -12,7 +12,7 @@ import (
 )
 
 // notice is a results.Warning without its students.
-type notice struct{ cause, cure string }
+type notice struct{ Cause, Cure string }
 
 // notices maps each to the students whom it hit.
 type notices map[notice][]string
@@ -37,7 +37,7 @@ func noticesOf(student *results.Student) (found []notice) {
 
 func (all notices) warnings() (list []results.Warning) {
 	for n, students := range all {
-		list = append(list, results.Warning{Cause: n.cause, Cure: n.cure, Students: slices.Sorted(slices.Values(students))})
+		list = append(list, results.Warning{Cause: n.Cause, Cure: n.Cure, Students: slices.Sorted(slices.Values(students))})
 	}
 	slices.SortFunc(list, func(a, b results.Warning) int { return cmp.Compare(a.Cause, b.Cause) })
 	return list

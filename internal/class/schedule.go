@@ -2,10 +2,12 @@ package class
 
 import (
 	"context"
+	"os"
 	"slices"
 	"sync/atomic"
 
 	"grader/internal/base/parallel"
+	"grader/internal/class/outdir"
 	"grader/internal/class/store"
 )
 
@@ -58,6 +60,8 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 	if len(mine) > len(r.entries)+jobs {
 		r.judges[0].suite.Jury.ExpectMany()
 	}
+	earlier, _ := os.Open(to.dir.Path(outdir.Results)) // without it no entry is carried over
+	defer earlier.Close()                              //nolint:errcheck // only read
 	// With more students than jobs, they would keep taking a shared runtime from each other.
 	parallel.Each(ctx, jobs, len(queue), func(i int) {
 		if i >= len(mine) {
@@ -65,21 +69,22 @@ func (r *run) judgeAll(ctx context.Context, abort func(error), outcomes *store.S
 			return
 		}
 		m, t := queue[i], &studentRun{outcomes: outcomes, jobs: casesAtOnce(jobs, len(mine)-i-1), progress: progress}
-		student, line := r.carryOver(m, t, to.earlier)
-		if student == nil {
-			student = r.grade(ctx, m, t)
+		row, err := r.carryOver(m, t, to, earlier)
+		if row == nil {
+			student := r.grade(ctx, m, t)
+			if ctx.Err() != nil {
+				return
+			}
+			row, err = to.add(student)
 		}
-		if ctx.Err() != nil {
-			return
-		}
-		sum, err := to.add(student, line)
 		if err != nil {
 			abort(err)
+			return
 		}
 		if t.unkept {
 			progress.unkept.Store(true)
 		} else {
-			m.entry = entry{Line: sum, Programs: t.ran + t.reused}
+			m.entry = entry{Row: row, Programs: t.ran + t.reused}
 		}
 		progress.ran.Add(int64(t.ran))
 		progress.reused.Add(int64(t.reused))

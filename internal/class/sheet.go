@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -25,7 +26,6 @@ import (
 	"grader/internal/class/results"
 	"grader/internal/report/page"
 	"grader/internal/similar"
-	"grader/runner"
 )
 
 // sheet collects students in any order, and then writes the reports. Grading and merging both end here.
@@ -33,13 +33,12 @@ type sheet struct {
 	dir   *outdir.Dir
 	class *results.Class
 	book  *marks.Book
-	spool *os.File // each student's line of results.json
+	spool *os.File     // each student's line of results.json
+	size  atomic.Int64 // of the spool
 
-	earlier    *results.Index // the results.json that is to be replaced
-	earlierErr error
+	maker string // names this binary, if the parts of the page are to be kept
 
 	mu        sync.Mutex
-	size      int64
 	rows      []*row
 	tallies   [][]tally                  // by problem and case
 	languages []map[string]languageTally // by problem
@@ -47,109 +46,92 @@ type sheet struct {
 	failures  results.FailureGroups
 }
 
-// row is the small part of a student that stays in memory.
-type row struct {
-	results.Student // without Results, Notes and sources
-	points          []*float64
-	verdicts        []runner.Verdict
-	code            similar.Student // unless the search for similar work is off
-	acceptable      bool            // a result is held, and keeps what it earned
-	line            results.Span    // in the spool
-	sum             string          // of the line
-}
-
-func newSheet(ctx context.Context, dir *outdir.Dir, class *results.Class, book *marks.Book) (*sheet, error) {
+func newSheet(dir *outdir.Dir, class *results.Class, book *marks.Book) (*sheet, error) {
 	spool, err := dir.Scratch()
 	s := &sheet{dir: dir, class: class, book: book, spool: spool, notices: notices{}}
 	for _, p := range class.Problems {
 		s.tallies = append(s.tallies, make([]tally, len(p.Cases)))
 		s.languages = append(s.languages, map[string]languageTally{})
 	}
-	if err == nil {
-		s.earlier, s.earlierErr = results.OpenIndex(ctx, dir.Path(outdir.Results))
-	}
 	return s, err
 }
 
-func (s *sheet) close() {
-	_ = s.spool.Close()
-	s.earlier.Close()
+func (s *sheet) close() { _ = s.spool.Close() }
+
+// add takes a student who has been graded. Like addRow, it is safe for concurrent use.
+func (s *sheet) add(student *results.Student) (*row, error) {
+	r, err := s.put(student)
+	if err != nil {
+		return nil, err
+	}
+	if s.seeksSimilar() {
+		r.Code = similar.NewStudent(student)
+	}
+	s.addRow(r)
+	return r, nil
 }
 
-// add returns the digest of the student's line, which may be given if it is at hand. It is safe for concurrent use.
-func (s *sheet) add(student *results.Student, line []byte) (string, error) {
-	r := &row{}
-	if s.seeksSimilar() {
-		r.code = similar.NewStudent(student)
-	}
-	if err := s.put(r, student, line); err != nil {
-		return "", err
-	}
+// addRow takes a student whose line and feedback have been written.
+func (s *sheet) addRow(r *row) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.rows = append(s.rows, r)
-	for _, n := range noticesOf(student) {
-		s.notices[n] = append(s.notices[n], student.ID)
+	for _, n := range r.Notices {
+		s.notices[n] = append(s.notices[n], r.ID)
 	}
-	s.failures.Add(s.class, student)
-	for i, result := range student.Results {
-		if result.Score != nil && len(result.Cases) > 0 {
-			s.languages[i][result.Language] = s.languages[i][result.Language].with(result)
+	s.failures.Add(r.ID, r.Failures)
+	for i, p := range r.Parts {
+		if p.Scored {
+			s.languages[i][p.Language] = s.languages[i][p.Language].with(p)
 		}
-		for k := range result.Cases {
-			s.tallies[i][k].add(r, result, &result.Cases[k])
+		for k, facts := range p.Cases {
+			s.tallies[i][k].add(facts)
+		}
+		for _, output := range p.Wrong {
+			s.tallies[i][output.Case].addWrong(r, output.Digest)
 		}
 	}
-	return r.sum, nil
 }
 
-// put writes a student's line and feedback, and fills in their row.
-func (s *sheet) put(r *row, student *results.Student, line []byte) (err error) {
-	if line == nil {
-		if line, err = results.Encode(student); err != nil {
-			return err
-		}
+// put writes a student's line and feedback.
+func (s *sheet) put(student *results.Student) (*row, error) {
+	line, err := results.Encode(student)
+	if err != nil {
+		return nil, err
 	}
 	feedback, err := feedbackFor(s.class, student)
 	if err == nil {
 		err = s.dir.Stage(student.Feedback, feedback)
 	}
 	if err != nil {
-		return err
+		return nil, err
 	}
-	*r = row{Student: *student, code: r.code, sum: digest.Bytes(line)}
-	r.Results, r.Notes, r.Sources, r.OtherSources = nil, nil, nil, nil
-	for i, result := range student.Results {
-		r.points, r.verdicts = append(r.points, student.Points(s.class, i)), append(r.verdicts, result.Verdict)
-		r.acceptable = r.acceptable || result.Held != nil
-	}
+	r := newRow(s.class, student, line, feedback)
+	return r, s.putLine(r, line)
+}
 
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if _, err := s.spool.WriteAt(line, s.size); err != nil {
-		return atomicfile.CannotWrite(s.dir.Path(outdir.Results), err)
-	}
-	r.line = results.Span{Offset: s.size, Length: len(line)}
-	s.size += int64(len(line))
-	return nil
+func (s *sheet) putLine(r *row, line []byte) error {
+	r.spooled = results.Span{Offset: s.size.Add(int64(len(line))) - int64(len(line)), Length: len(line)}
+	_, err := s.spool.WriteAt(line, r.spooled.Offset)
+	return atomicfile.CannotWrite(s.dir.Path(outdir.Results), err)
 }
 
 func (s *sheet) student(r *row) (*results.Student, error) {
-	line, err := r.line.In(s.spool)
+	line, err := r.spooled.In(s.spool)
 	if err != nil {
 		return nil, err
 	}
 	return results.Decode(s.class, line)
 }
 
-func (s *sheet) students(ctx context.Context) results.Students {
+func (s *sheet) students(ctx context.Context, places []int) results.Students {
 	return func(yield func(*results.Student, error) bool) {
 		// Decoding is most of the work of writing the page, so a few students are decoded side by side.
 		jobs := min(runtime.GOMAXPROCS(0), 8)
-		for rows := range slices.Chunk(s.rows, 4*jobs) {
-			students := make([]*results.Student, len(rows))
-			err := parallel.Try(ctx, jobs, len(rows), func(_ context.Context, i int) (err error) {
-				students[i], err = s.student(rows[i])
+		for some := range slices.Chunk(places, 4*jobs) {
+			students := make([]*results.Student, len(some))
+			err := parallel.Try(ctx, jobs, len(some), func(_ context.Context, i int) (err error) {
+				students[i], err = s.student(s.rows[some[i]])
 				return err
 			})
 			for _, student := range students {
@@ -207,12 +189,16 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 	if err != nil {
 		return nil, err
 	}
+	var changes []Change
+	var changesErr error
+	var comparing sync.WaitGroup
+	comparing.Go(func() { changes, changesErr = s.changes(ctx) })
 	resultsChanged, err := s.stageLargeReports(ctx, alike)
+	comparing.Wait()
 	summary.Files = append(summary.Files, s.dir.Path(outdir.Page), s.dir.Path(outdir.Results))
 	if resultsChanged {
-		changes, err := s.changes(ctx)
-		if err != nil && ctx.Err() == nil {
-			out.warn("cannot tell whose grade moved: " + err.Error())
+		if changesErr != nil && ctx.Err() == nil {
+			out.warn("cannot tell whose grade moved: " + changesErr.Error())
 		}
 		summary.Changes = changes
 	}
@@ -233,17 +219,34 @@ func (s *sheet) publish(ctx context.Context, gradebook *results.Gradebook, out O
 func (s *sheet) stageLargeReports(ctx context.Context, alike similar.Report) (resultsChanged bool, err error) {
 	var both errgroup.Group
 	both.Go(func() error {
-		_, err := s.dir.StageFrom(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.students(ctx), alike) })
+		_, err := s.dir.StageFrom(outdir.Page, func(w io.Writer) error { return page.Write(w, s.class, s.roll(ctx), alike) })
 		return err
 	})
 	both.Go(func() (err error) {
 		resultsChanged, err = s.dir.StageFrom(outdir.Results, func(w io.Writer) error {
-			return results.Write(w, s.class, func(i int) ([]byte, error) { return s.rows[i].line.In(s.spool) })
+			spans, err := results.Write(w, s.class, func(i int) ([]byte, error) { return s.rows[i].spooled.In(s.spool) })
+			for i, span := range spans {
+				s.rows[i].written = span
+			}
+			return err
 		})
 		return err
 	})
 	err = both.Wait()
 	return resultsChanged, err
+}
+
+func (s *sheet) roll(ctx context.Context) page.Roll {
+	roll := page.Roll{Read: func(places []int) results.Students { return s.students(ctx, places) }}
+	for _, r := range s.rows {
+		roll.IDs, roll.Sums = append(roll.IDs, r.ID), append(roll.Sums, r.LineSum)
+	}
+	if s.maker != "" {
+		roll.Remember = func(key string, build func() ([]byte, error)) ([]byte, error) {
+			return s.dir.Remember(digest.Of(s.maker, key), build)
+		}
+	}
+	return roll
 }
 
 // summarize completes the head of results.json. Until now its Looks list only the files that belong to no student.
@@ -271,7 +274,7 @@ func (s *sheet) summarize() (*Summary, error) {
 			}
 		case results.Held:
 			counts.Held++
-			if r.acceptable {
+			if slices.ContainsFunc(r.Parts, func(p part) bool { return p.Held }) {
 				summary.Acceptable++
 			}
 			if _, seen := faults[r.Reason]; !seen {

@@ -63,7 +63,7 @@ func (s *sheet) findSimilar(ctx context.Context) (similar.Report, error) {
 	}
 	students := make([]similar.Student, len(s.rows))
 	for i, r := range s.rows {
-		students[i] = r.code
+		students[i] = r.Code
 	}
 	return similar.OfClass(ctx, s.class, students, similar.DefaultTop)
 }

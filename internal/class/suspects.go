@@ -18,33 +18,71 @@ type agreement struct {
 	first *row // in order of ID
 }
 
-func (t *tally) add(r *row, result *runner.Result, c *runner.CaseResult) {
-	if c.Verdict == runner.Skip { // where Solved says only that a solution compiles
-		if result.Verdict == runner.CE && !c.Solved {
-			t.refused++
+// caseFacts are what one student's result for a case adds to its tally.
+type caseFacts = byte
+
+const (
+	caseRan caseFacts = 1 << iota
+	casePassed
+	caseRefused
+	caseSolved
+)
+
+// wrongOutput is the digest of what a student printed for the case at that place.
+type wrongOutput struct {
+	Case   int
+	Digest string
+}
+
+func factsOf(result *runner.Result) (facts []caseFacts, wrong []wrongOutput) {
+	facts = make([]caseFacts, len(result.Cases))
+	for k := range facts {
+		c := &result.Cases[k]
+		if c.Verdict == runner.Skip { // where Solved says only that a solution compiles
+			if result.Verdict == runner.CE && !c.Solved {
+				facts[k] = caseRefused
+			}
+			continue
 		}
-		return
+		if c.Solved {
+			facts[k] = caseSolved
+		}
+		switch {
+		case c.Verdict == runner.AC:
+			facts[k] |= caseRan | casePassed
+		case c.Verdict != runner.JE && c.Hold == "":
+			facts[k] |= caseRan
+			if c.Verdict == runner.WA && c.OutputDigest != "" {
+				wrong = append(wrong, wrongOutput{k, c.OutputDigest})
+			}
+		}
 	}
-	t.solved = t.solved || c.Solved
-	if c.Verdict == runner.JE || c.Verdict != runner.AC && c.Hold != "" {
-		return
+	return facts, wrong
+}
+
+func (t *tally) add(facts caseFacts) {
+	t.solved = t.solved || facts&caseSolved != 0
+	if facts&caseRefused != 0 {
+		t.refused++
 	}
-	t.ran++
-	if c.Verdict == runner.AC {
+	if facts&caseRan != 0 {
+		t.ran++
+	}
+	if facts&casePassed != 0 {
 		t.passed++
 	}
-	if c.Verdict != runner.WA || c.OutputDigest == "" {
-		return
-	}
+}
+
+func (t *tally) addWrong(r *row, output string) {
 	if t.wrong == nil {
 		t.wrong = map[string]agreement{}
 	}
-	a := t.wrong[c.OutputDigest]
+	a := t.wrong[output]
 	a.count++
 	if a.first == nil || r.ID < a.first.ID {
 		a.first = r
 	}
-	t.wrong[c.OutputDigest] = a
+	t.wrong[output] = a
 }
 
 // suspect reports whether an output is likelier to be right than the answer: nine in ten fail, and most

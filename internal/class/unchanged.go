@@ -24,22 +24,23 @@ import (
 // receipt lets the next run keep each student's entry that it would only make again, and all the reports if none differs.
 // An entry follows from the keys and the store, as long as the store has every outcome of the student's.
 type receipt struct {
-	Work    keys             `json:"keys"`
-	Tests   string           `json:"tests"` // see testsKey
-	Entries map[string]entry `json:"entries"`
-	Summary *Summary         `json:"summary"`
+	Work    keys     `json:"keys"`
+	Tests   string   `json:"tests"` // see testsKey
+	Summary *Summary `json:"summary"`
 }
 
 // keys cover all that a run is given but its tests, and are empty when that cannot be told.
 type keys struct {
+	Binary string `json:"binary"`
 	Shared string `json:"shared"` // what bears on every student
 	Whole  string `json:"whole"`
 }
 
 // entry is what became of a member.
 type entry struct {
-	Line     string `json:"line"` // the digest of their line of results.json
-	Programs int    `json:"programs"`
+	Row      *row         `json:"row"`
+	Line     results.Span `json:"line"` // in results.json
+	Programs int          `json:"programs"`
 }
 
 // unchanged returns the last run's summary if this one would only repeat it. Otherwise it notes the entries that still hold.
@@ -48,12 +49,11 @@ func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work keys) *Summar
 	if r.Fresh || work.Shared == "" || !dir.ReadReceipt(&last) || last.Work.Shared != work.Shared || last.Tests != r.testsKey(ctx) {
 		return nil
 	}
-	r.entries = last.Entries
-	if last.Work != work || !dir.IsAsWritten(ctx) {
-		return nil
-	}
 	class, _, err := results.Read(dir.Path(outdir.Results))
-	if err != nil {
+	if err != nil || last.Work != work || !dir.IsAsWritten(ctx) {
+		if !dir.ReadEntries(&r.entries) {
+			r.entries = nil
+		}
 		return nil
 	}
 	last.Summary.Class = class
@@ -63,21 +63,21 @@ func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work keys) *Summar
 	return last.Summary
 }
 
-// carryOver returns a member's entry and line from the last run, or nil if they must be graded.
-func (r *run) carryOver(m *member, t *studentRun, earlier *results.Index) (*results.Student, []byte) {
-	last := r.entries[m.key]
-	at, found := earlier.Lines[last.Line]
+// carryOver adds a member's row and line of the last run to the sheet. It returns nil if they must be graded.
+func (r *run) carryOver(m *member, t *studentRun, to *sheet, earlier *os.File) (*row, error) {
+	last, found := r.entries[m.key]
 	if !found {
 		return nil, nil
 	}
-	student, line, err := earlier.Student(at)
-	if err != nil {
+	line, err := last.Line.In(earlier)
+	if err != nil || digest.Bytes(line) != last.Row.LineSum || !to.dir.Keep(last.Row.Feedback, last.Row.FeedbackSum) {
 		return nil, nil
 	}
 	t.reused = last.Programs
 	t.advance(t.progress.casesEach)
 	t.progress.carried.Store(true)
-	return student, line
+	to.addRow(last.Row)
+	return last.Row, to.putLine(last.Row, line)
 }
 
 // leaveReceipt keeps the entries, and the summary that a repeat of this run would give.
@@ -88,12 +88,13 @@ func (r *run) leaveReceipt(ctx context.Context, dir *outdir.Dir, work keys, summ
 	}
 	entries := map[string]entry{}
 	for _, m := range r.members {
-		if m.entry.Line != "" {
+		if row := m.entry.Row; row != nil && !row.suspected {
+			m.entry.Line = row.written
 			entries[m.key] = m.entry
 		}
 	}
 	summary.Changes, summary.Ran, summary.Reused = nil, 0, summary.Ran+summary.Reused
-	dir.LeaveReceipt(receipt{work, tests, entries, &summary})
+	dir.LeaveReceipt(receipt{work, tests, &summary}, entries)
 }
 
 // workKeys also gives each member a key. It grades them with planned in place of judging, so whatever else comes to bear
@@ -133,7 +134,7 @@ func (r *run) workKeys(ctx context.Context) keys {
 		terms, _ := r.terms() // the run itself reports a failure
 		whole = append(whole, terms)
 	}
-	return keys{Shared: digest.Of(shared...), Whole: digest.Of(whole...)}
+	return keys{Binary: string(self), Shared: digest.Of(shared...), Whole: digest.Of(whole...)}
 }
 
 // ownDigest names this binary. Reading it takes as long as grading a student, so the cache keeps the answer.

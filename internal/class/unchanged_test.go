@@ -119,3 +119,26 @@ func TestCarriedEntriesAreThoseOfAWholeRegrade(t *testing.T) {
 	grade(dir).Want(0, "Ran 0 programs; 3 needed no run")
 	wantSame(t, carried, reports(dir, "out"))
 }
+
+func TestALargeClassKeepsOnlyThePartsThatHold(t *testing.T) {
+	testkit.Slow(t)
+	t.Parallel()
+	files := testkit.Files{}
+	for i := range 600 {
+		files[fmt.Sprintf("class/s%03d/main.sh", i)] = []string{adds, adds, multiplies, crashes}[i%4]
+	}
+	dir := classroom(t, files)
+	grade(dir).Want(0)
+	for _, change := range []string{
+		"cp class/s002/main.sh class/s000/ && rm -r class/s001",
+		"cp -r class/s003 class/s900 && for part in out/.grader/parts/*; do echo >> $part; done",
+		"rm -r class/s002 && sed 's/\"score\":20/\"score\":21/' out/.grader/entries.json > new && mv new out/.grader/entries.json",
+	} {
+		dir.Shell(change).Want(0)
+		grade(dir).Want(0, "Ran 0 programs")
+		carried := reports(dir, "out")
+		dir.Shell("test $(ls out/.grader/parts | wc -l) = 3 && rm -r out/.grader/parts out/.grader/receipt.json").Want(0)
+		grade(dir).Want(0, "Ran 0 programs")
+		wantSame(t, carried, reports(dir, "out"))
+	}
+}

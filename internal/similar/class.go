@@ -10,14 +10,14 @@ import (
 
 // Student is the little of a student that a comparison needs.
 type Student struct {
-	names [2]string // the ID and the name
-	team  [2]string // the same for those who handed in one submission
-	works []*Work   // by problem; nil where nothing was handed in
+	Names [2]string // the ID and the name
+	Team  [2]string // the same for those who handed in one submission
+	Works []*Work   // by problem; nil where nothing was handed in
 }
 
 // NewStudent keeps who a student is, their code, and their wrong outputs.
 func NewStudent(s *results.Student) Student {
-	student := Student{names: [2]string{s.ID, s.Name}, team: [2]string{s.Team, s.Work}, works: make([]*Work, len(s.Sources))}
+	student := Student{Names: [2]string{s.ID, s.Name}, Team: [2]string{s.Team, s.Work}, Works: make([]*Work, len(s.Sources))}
 	for i, sources := range s.Sources {
 		if len(sources) == 0 {
 			continue
@@ -33,7 +33,7 @@ func NewStudent(s *results.Student) Student {
 				w.Wrong = append(w.Wrong, WrongOutput{c.Name, c.OutputDigest})
 			}
 		}
-		student.works[i] = w
+		student.Works[i] = w
 	}
 	return student
 }
@@ -43,20 +43,20 @@ func OfClass(ctx context.Context, class *results.Class, students []Student, top 
 	var report Report
 	var everyone []string
 	for _, s := range students {
-		everyone = append(everyone, s.names[:]...)
+		everyone = append(everyone, s.Names[:]...)
 	}
 	for i, problem := range class.Problems {
 		in := Input{Problem: problem.Name, Top: top}
 		teams := map[[2]string]int{} // their places in in.Class
 		for _, s := range students {
-			if i >= len(s.works) || s.works[i] == nil {
+			if i >= len(s.Works) || s.Works[i] == nil {
 				continue
 			}
-			if place, found := teams[s.team]; found && s.team[0] != "" {
-				in.Class[place].Team = append(in.Class[place].Team, s.works[i].ID)
+			if place, found := teams[s.Team]; found && s.Team[0] != "" {
+				in.Class[place].Team = append(in.Class[place].Team, s.Works[i].ID)
 				continue
 			}
-			teams[s.team], in.Class = len(in.Class), append(in.Class, *s.works[i])
+			teams[s.Team], in.Class = len(in.Class), append(in.Class, *s.Works[i])
 		}
 		if class.Similar != nil {
 			in.addGiven(class.Similar)

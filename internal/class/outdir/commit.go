@@ -67,14 +67,24 @@ func (d *Dir) Unstage(name string) {
 // Stage prepares a small file for Commit. It is safe for concurrent use.
 func (d *Dir) Stage(name string, data []byte) error {
 	file := staged{name: name, digest: digest.Bytes(data)}
-	if digestOf(d.Path(name)) != file.digest {
-		file.temporary = d.temporary()
-		if err := os.WriteFile(file.temporary, data, 0o666); err != nil {
-			return atomicfile.CannotWrite(d.Path(name), err)
-		}
+	if d.Keep(name, file.digest) {
+		return nil
+	}
+	file.temporary = d.temporary()
+	if err := os.WriteFile(file.temporary, data, 0o666); err != nil {
+		return atomicfile.CannotWrite(d.Path(name), err)
 	}
 	d.add(file)
 	return nil
+}
+
+// Keep stages the file that is in place, if it has this digest.
+func (d *Dir) Keep(name, sum string) bool {
+	if digestOf(d.Path(name)) != sum {
+		return false
+	}
+	d.add(staged{name: name, digest: sum})
+	return true
 }
 
 // StageFrom is Stage for a file of any size, which is also flushed to the disk. It reports whether the file will change.
@@ -144,6 +154,7 @@ func (d *Dir) Commit() (moved []string, err error) {
 			return moved, atomicfile.CannotWrite(d.Path(file.name), err)
 		}
 	}
+	d.dropOldParts()
 	return moved, d.saveManifest(now)
 }
 

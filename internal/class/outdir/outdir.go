@@ -39,9 +39,11 @@ type Dir struct {
 	// written maps each file that we wrote to its digest: to two, if a run was killed while replacing it.
 	written map[string][]string
 
-	mu    sync.Mutex
-	files []staged
-	next  int
+	mu      sync.Mutex
+	files   []staged
+	next    int
+	parts   map[string]bool // the keys that Remember was given
+	entries string          // the digest of those that came with the receipt
 }
 
 // IsOutput reports whether a folder is the output of some run.
@@ -63,7 +65,7 @@ func Open(ctx context.Context, path string, waiting func()) (*Dir, error) {
 	if err := checkFree(path); err != nil {
 		return nil, err
 	}
-	d := &Dir{path: path, written: map[string][]string{}}
+	d := &Dir{path: path, written: map[string][]string{}, parts: map[string]bool{}}
 	err := os.MkdirAll(path, 0o777)
 	if err == nil {
 		err = os.MkdirAll(d.Path(private), 0o700)

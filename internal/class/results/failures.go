@@ -32,26 +32,38 @@ type FailureGroups struct {
 	groups map[string]*SameFailure // each as its first student by ID has it
 }
 
-// Add puts a student in one group for each problem that they fail.
-func (g *FailureGroups) Add(class *Class, student *Student) {
+// Failure is how one student fails one problem. Those who fail alike have the same Key.
+type Failure struct {
+	Key         string `json:"key"`
+	SameFailure `json:"failure"`
+}
+
+// FailuresOf lists how a student fails, for each problem that they do.
+func FailuresOf(class *Class, student *Student) (failures []Failure) {
+	for i, result := range student.Results {
+		if own, signs := failureOf(result); own != nil {
+			own.Problem = class.Problems[i].Name
+			failures = append(failures, Failure{digest.Of(own.Problem, signs), *own})
+		}
+	}
+	return failures
+}
+
+// Add puts a student in one group for each of their failures.
+func (g *FailureGroups) Add(id string, failures []Failure) {
 	if g.groups == nil {
 		g.groups = map[string]*SameFailure{}
 	}
-	for i, result := range student.Results {
-		own, signs := failureOf(result)
-		if own == nil {
-			continue
-		}
-		own.Problem, own.Students = class.Problems[i].Name, []string{student.ID}
-		key := digest.Of(own.Problem, signs)
-		switch group := g.groups[key]; {
+	for _, own := range failures {
+		own.Students = []string{id}
+		switch group := g.groups[own.Key]; {
 		case group == nil:
-			g.groups[key] = own
-		case student.ID < group.Students[0]:
+			g.groups[own.Key] = &own.SameFailure
+		case id < group.Students[0]:
 			own.Students = append(own.Students, group.Students...)
-			g.groups[key] = own
+			g.groups[own.Key] = &own.SameFailure
 		default:
-			group.Students = append(group.Students, student.ID)
+			group.Students = append(group.Students, id)
 		}
 	}
 }

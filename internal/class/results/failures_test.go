@@ -49,7 +49,7 @@ func TestFailuresAreGroupedByWhatIsKnown(t *testing.T) {
 	group := func() []SameFailure {
 		var groups FailureGroups
 		for id, result := range all { // in a new order each time
-			groups.Add(&Class{Problems: []Problem{{Name: "sum"}}}, &Student{ID: id, Results: []*runner.Result{result}})
+			groups.Add(id, FailuresOf(&Class{Problems: []Problem{{Name: "sum"}}}, &Student{ID: id, Results: []*runner.Result{result}}))
 		}
 		return groups.Shared()
 	}
@@ -80,7 +80,7 @@ func TestAdviceHidesNoHintAndJoinsNoOtherMistake(t *testing.T) {
 		for id := range strings.FieldsSeq(ids) {
 			r := failing(slices.Repeat([]runner.CaseResult{{Verdict: runner.WA, OutputDigest: output}}, cases)...)
 			r.Advice, r.Hints = []runner.Advice{given}, hints
-			groups.Add(&Class{Problems: []Problem{{Name: "sum"}}}, &Student{ID: id, Results: []*runner.Result{r}})
+			groups.Add(id, FailuresOf(&Class{Problems: []Problem{{Name: "sum"}}}, &Student{ID: id, Results: []*runner.Result{r}}))
 		}
 	}
 	symptom, cause := runner.Advice{Kind: "too-small", Message: "too small"}, runner.Advice{Kind: "no-effect", Message: "no effect", Line: 3}

@@ -41,15 +41,16 @@ func OpenIndex(ctx context.Context, path string) (index *Index, err error) {
 	return index, err
 }
 
-// Student returns the student who has that line, and the line.
-func (x *Index) Student(at Span) (student *Student, line []byte, err error) {
-	if line, err = at.In(x.file); err == nil {
+// Student returns the student who has that line.
+func (x *Index) Student(at Span) (student *Student, err error) {
+	line, err := at.In(x.file)
+	if err == nil {
 		student, err = Decode(x.Class, line)
 	}
 	if err != nil {
-		return nil, nil, damaged(x.file.Name(), err)
+		return nil, damaged(x.file.Name(), err)
 	}
-	return student, line, nil
+	return student, nil
 }
 
 // Close closes the file.

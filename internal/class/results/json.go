@@ -19,28 +19,35 @@ import (
 // Encode returns a student as the one line that results.json gives them.
 func Encode(student *Student) ([]byte, error) { return text.JSON(student, "") }
 
-// Write writes results.json. The students come last, each from line, which returns what Encode gave.
-func Write(w io.Writer, class *Class, line func(i int) ([]byte, error)) error {
+// Write writes results.json, and returns where each student's line is. They come last, each from line, which returns what Encode gave.
+func Write(w io.Writer, class *Class, line func(i int) ([]byte, error)) ([]Span, error) {
 	head, err := text.JSON(class, "  ")
 	if err != nil {
-		return err
+		return nil, err
 	}
 	out := bufio.NewWriter(w) // it keeps its first error for Flush
-	_, _ = out.Write(bytes.TrimSuffix(head, []byte("\n}")))
-	_, _ = out.WriteString(",\n  \"students\": [")
-	for i := range class.Counts.Students {
+	var size int64
+	write := func(data []byte) {
+		_, _ = out.Write(data)
+		size += int64(len(data))
+	}
+	write(bytes.TrimSuffix(head, []byte("\n}")))
+	write([]byte(",\n  \"students\": ["))
+	spans := make([]Span, class.Counts.Students)
+	for i := range spans {
 		student, err := line(i)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if i > 0 {
-			_ = out.WriteByte(',')
+			write([]byte(","))
 		}
-		_, _ = out.WriteString("\n    ")
-		_, _ = out.Write(student)
+		write([]byte("\n    "))
+		spans[i] = Span{size, len(student)}
+		write(student)
 	}
-	_, _ = out.WriteString("\n  ]\n}\n")
-	return out.Flush()
+	write([]byte("\n  ]\n}\n"))
+	return spans, out.Flush()
 }
 
 // Decode reads what Encode gave, for a student of this class.

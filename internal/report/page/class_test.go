@@ -15,22 +15,30 @@ type class struct {
 	students []*results.Student
 }
 
-func (c *class) each(yield func(*results.Student, error) bool) {
-	for _, s := range c.students {
-		if !yield(s, nil) {
-			return
+func (c *class) roll() Roll {
+	roll := Roll{Read: func(places []int) results.Students {
+		return func(yield func(*results.Student, error) bool) {
+			for _, place := range places {
+				if !yield(c.students[place], nil) {
+					return
+				}
+			}
 		}
+	}}
+	for _, s := range c.students {
+		roll.IDs = append(roll.IDs, s.ID)
 	}
+	return roll
 }
 
 func (c *class) page() []byte {
 	var out bytes.Buffer
 	var groups results.FailureGroups
 	for _, s := range c.students {
-		groups.Add(&c.Class, s)
+		groups.Add(s.ID, results.FailuresOf(&c.Class, s))
 	}
 	c.Counts.Students, c.SameFailures = len(c.students), groups.Shared()
-	must(0, Write(&out, &c.Class, c.each, nil))
+	must(0, Write(&out, &c.Class, c.roll(), nil))
 	return out.Bytes()
 }
 

@@ -119,7 +119,7 @@ func TestACopiedPairComesBeforeTheUsualSolution(t *testing.T) {
 		add(fmt.Sprint("u", i), usual...)
 	}
 	var out bytes.Buffer
-	must(0, Write(&out, &c.Class, c.each, must(similar.OfClass(t.Context(), &c.Class, students, similar.DefaultTop))))
+	must(0, Write(&out, &c.Class, c.roll(), must(similar.OfClass(t.Context(), &c.Class, students, similar.DefaultTop))))
 	p := openFile(t, out.Bytes())
 	p.shows(".findings > .alike > summary > :is(.who, .tag, .quiet)",
 		"s1 and s2", "Rare comments", "1 passage", "A cluster of 6: u0, u1, u2, u3, u4, u5", "Like the reference")

@@ -28,9 +28,11 @@ var assets embed.FS
 type limits struct {
 	details int // bytes of the page; past them a failure keeps only its message
 	source  int // bytes of the students' files, before they are packed
+
+	students int // in a section, about
 }
 
-var pageLimits = limits{details: 64 << 20, source: 32 << 20}
+var pageLimits = limits{details: 64 << 20, source: 32 << 20, students: 256}
 
 // The scripts are joined in this order. One may call any function, but at its top level it may read only the values of those before it.
 var (
@@ -41,25 +43,29 @@ var (
 )
 
 // Write writes the page. The same class always gives the same bytes. alike may be nil.
-func Write(w io.Writer, class *results.Class, students results.Students, alike similar.Report) error {
-	return write(w, class, students, alike, pageLimits)
+func Write(w io.Writer, class *results.Class, roll Roll, alike similar.Report) error {
+	return write(w, class, roll, alike, pageLimits)
 }
 
-func write(w io.Writer, class *results.Class, students results.Students, alike similar.Report, most limits) error {
+func write(w io.Writer, class *results.Class, roll Roll, alike similar.Report, most limits) (err error) {
 	out := bufio.NewWriter(w) // it keeps its first error for Flush
 	script := writeShell(out, class.Title+": class report", "body.html", styles, scripts)
-	details := newPool(out, most.details)
-	room := &sourceRoom{bytes: most.source, students: class.Counts.Students}
-	rows := []json.RawMessage{}
-	for student, err := range students {
+	sections := divide(roll.IDs, most)
+	details := sections[0].newPool(out) // it stays open for the similar work
+	rows := make([]json.RawMessage, len(roll.IDs))
+	for i, s := range sections {
+		var own []json.RawMessage
+		if i == 0 {
+			own, err = s.rows(class, roll, details)
+		} else {
+			own, err = s.writeWhole(out, class, roll)
+		}
 		if err != nil {
 			return err
 		}
-		row, err := json.Marshal(newRow(class, student, details, room))
-		if err != nil {
-			return err
+		for k, row := range own {
+			rows[s.places[k]] = row
 		}
-		rows = append(rows, row)
 	}
 	summary := *class
 	summary.Similar = nil // of its sources, the page needs only those in a pair

@@ -218,7 +218,7 @@ func TestOddBytesAndLongLogs(t *testing.T) {
 func TestFullPageKeepsMessages(t *testing.T) {
 	var out bytes.Buffer
 	c := smallClass()
-	must(0, write(&out, &c.Class, c.each, nil, limits{}))
+	must(0, write(&out, &c.Class, c.roll(), nil, limits{students: 256}))
 	p := openFile(t, out.Bytes())
 	p.click(cell(1, 1))
 	p.shows("dialog .evidence > p", "line 2: expected 3, got 2", "This page had no room for more inputs and outputs. They are in results.json.")
@@ -240,7 +240,7 @@ func TestSameClassGivesSameBytes(t *testing.T) {
 }
 
 func TestEqualValuesAreStoredOnce(t *testing.T) {
-	p := newPool(io.Discard, pageLimits.details)
+	p := newPool(io.Discard, pageLimits.details, 0, 1)
 	c := newClass(3)
 	first := newRow(&c.Class, c.add("s1", "WAR"), p, &sourceRoom{})
 	stored := p.values
@@ -256,11 +256,11 @@ func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
 
 func TestFailuresAreReturned(t *testing.T) {
 	c := smallClass()
-	if err := Write(fullDisk{}, &c.Class, c.each, nil); !errors.Is(err, io.ErrShortWrite) {
+	if err := Write(fullDisk{}, &c.Class, c.roll(), nil); !errors.Is(err, io.ErrShortWrite) {
 		t.Errorf("got %v from a full disk", err)
 	}
 	unreadable := func(yield func(*results.Student, error) bool) { yield(nil, io.ErrUnexpectedEOF) }
-	if err := Write(io.Discard, &c.Class, unreadable, nil); !errors.Is(err, io.ErrUnexpectedEOF) {
+	if err := Write(io.Discard, &c.Class, Roll{Read: func([]int) results.Students { return unreadable }}, nil); !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("got %v from unreadable students", err)
 	}
 }

@@ -27,16 +27,26 @@ type pool struct {
 	known  map[[16]byte]ref
 
 	chunk, values int
+	step          int          // from one of its chunks to the next; those between are other pools'
 	pending       bytes.Buffer // the values of the open chunk, as a JSON array without its end
 	packer        *gzip.Writer
 	err           error
 }
 
-func newPool(out io.Writer, budget int) *pool {
+func newPool(out io.Writer, budget, first, step int) *pool {
 	packer, err := gzip.NewWriterLevel(nil, gzip.BestSpeed)
-	p := &pool{out: out, budget: budget, known: map[[16]byte]ref{}, packer: packer, err: err}
-	p.add(nil)
+	p := &pool{out: out, budget: budget, known: map[[16]byte]ref{}, chunk: first, step: step, packer: packer, err: err}
+	p.known[keyOf([]byte("null"))] = 0
+	if first == 0 { // its first place is taken
+		p.pending.WriteString("[null")
+		p.values++
+	}
 	return p
+}
+
+func keyOf(data []byte) [16]byte {
+	sum := sha256.Sum256(data)
+	return [16]byte(sum[:])
 }
 
 func (p *pool) isFull() bool { return p.budget <= 0 }
@@ -47,8 +57,7 @@ func (p *pool) add(value any) ref {
 		p.err = errors.Join(p.err, err)
 		return 0
 	}
-	sum := sha256.Sum256(data)
-	key := [16]byte(sum[:])
+	key := keyOf(data)
 	if r, ok := p.known[key]; ok {
 		return r
 	}
@@ -77,7 +86,7 @@ func (p *pool) flush() {
 	}
 	n, err := fmt.Fprintf(p.out, "<script type=\"text/plain\" id=\"chunk-%d\">%s</script>\n", p.chunk,
 		base64.StdEncoding.EncodeToString(packed.Bytes()))
-	p.chunk, p.values, p.budget, p.err = p.chunk+1, 0, p.budget-n, err
+	p.chunk, p.values, p.budget, p.err = p.chunk+p.step, 0, p.budget-n, err
 }
 
 func (p *pool) close() error {

@@ -33,7 +33,7 @@ type similarWork struct {
 	Files ref    `json:"files,omitempty"`
 }
 
-// addSimilar leaves out the problems for which there is nothing to compare. The pool has the students' files already.
+// addSimilar leaves out the problems for which there is nothing to compare.
 func addSimilar(report similar.Report, details *pool) []similarProblem {
 	list := []similarProblem{}
 	for _, f := range report {
@@ -72,7 +72,7 @@ func WriteSimilar(w io.Writer, title string, report similar.Report) error {
 	out := bufio.NewWriter(w)
 	script := writeShell(out, title+": similar work", "similar.html", []string{"page.css", "source.css", "similar.css"},
 		[]string{"base.js", "source.js", "sides.js", "similar.js", "similar-main.js"})
-	details := newPool(out, pageLimits.details)
+	details := newPool(out, pageLimits.details, 0, 1)
 	data := map[string]any{"summary": results.Class{Title: title, Problems: []results.Problem{}}, "students": []row{},
 		"similar": addSimilar(report, details)}
 	return writeEnd(out, details, data, script)

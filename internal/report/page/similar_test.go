@@ -53,7 +53,7 @@ func TestSimilarWorkOpensSideBySide(t *testing.T) {
 	}
 	alike := must(similar.OfClass(t.Context(), &c.Class, students, similar.DefaultTop))
 	var whole, alone bytes.Buffer
-	must(0, Write(&whole, &c.Class, c.each, alike))
+	must(0, Write(&whole, &c.Class, c.roll(), alike))
 	must(0, WriteSimilar(&alone, "Homework", alike))
 	for name, content := range map[string][]byte{"report": whole.Bytes(), "alone": alone.Bytes()} {
 		t.Run(name, func(t *testing.T) {
