@@ -26,6 +26,7 @@ type Options struct {
 	NoExplain     bool     // leave out the advice that needs another build or run
 	Store         Store
 	Interim       *Interim
+	Choice        *program.Choice // the submission's ways, if they have been planned
 	// Progress is called after each case, one call at a time.
 	Progress func(done, total int)
 }

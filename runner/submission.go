@@ -65,18 +65,19 @@ func Prepare(ctx context.Context, suite *cases.Suite, source *submission.Source,
 	return prepare(ctx, suite, source, options)
 }
 
-func prepare(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (*Submission, error) {
-	j := suite.Jury
-	choice, err := j.Ways(ctx, source, options.Language, nil)
-	if err != nil {
-		return nil, err
+func prepare(ctx context.Context, suite *cases.Suite, source *submission.Source, options Options) (s *Submission, err error) {
+	j, choice := suite.Jury, options.Choice
+	if choice == nil {
+		if choice, err = j.Ways(ctx, source, options.Language, nil); err != nil {
+			return nil, err
+		}
 	}
 	options.Jobs = cmp.Or(options.Jobs, j.Jobs())
 	ways := make([]*Submission, len(choice.Ways))
 	for i, way := range choice.Ways {
 		ways[i] = (&Submission{suite: suite, source: source, options: options, choice: choice, way: way}).with(way.Plan)
 	}
-	s := ways[0]
+	s = ways[0]
 	if bare, _ := s.plan.WithoutOwnData(); len(ways) == 1 && bare == nil {
 		err = s.compile(ctx, s.build)
 	} else {

@@ -10,6 +10,7 @@ import (
 	"grader/internal/lang/javascript"
 	"grader/internal/lang/plain"
 	"grader/internal/lang/python"
+	"grader/internal/lang/ruby"
 	"grader/internal/lang/rust"
 )
 
@@ -31,7 +32,7 @@ func languages() []lang.Language {
 		plain.Haskell,
 		plain.OCaml,
 		plain.R,
-		plain.Ruby,
+		ruby.Language,
 		plain.SQL,
 	}
 }

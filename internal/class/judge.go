@@ -93,7 +93,7 @@ func (j *judge) judgeOnce(ctx context.Context, source *submission.Source, t *stu
 	}
 	release := sync.OnceValue(record.Release)
 	defer release()
-	result, err := runner.Judge(ctx, j.suite, source, runner.Options{Jobs: t.jobs, Store: record, NoExplain: j.noExplain,
+	result, err := runner.Judge(ctx, j.suite, source, runner.Options{Jobs: t.jobs, Store: record, Choice: choice, NoExplain: j.noExplain,
 		Keep: j.problem.Decided(results.Keep), Drop: j.problem.Decided(results.Drop), Progress: func(_, _ int) { t.advance(1) }})
 	added := release()
 	if err != nil {

@@ -16,7 +16,6 @@ var files embed.FS
 // The languages, which package builtin lists.
 var (
 	TypeScript = onNode(script("typescript", program.Installer{Check: "node --version && esbuild --version", Script: installTypeScript}))
-	Ruby       = script("ruby", debian("ruby --version", "ruby"))
 	R          = script("r", debian("Rscript --version", "r-base-core"))
 	SQL        = helper(script("sql", debian("sqlite3 --version", "sqlite3")))
 

@@ -67,4 +67,4 @@ func (l *Language) Keywords() map[string]bool {
 }
 
 // Outline says what a source declares and uses.
-func (l *Language) Outline(src string) Outline { return l.Outliner(l.Parse(src)) }
+func (l *Language) Outline(src string) Outline { return l.Outliner(l.ParseShared(src)) }
