@@ -180,12 +180,18 @@ function reporter([token, ...ids]) {
 
 /** @typedef {ReturnType<typeof reporter>} Reporter */
 
+/** V8 would spend a tenth of a run optimising the framework. A student's hot loop now waits a few milliseconds longer for that. */
+function optimiseLater() {
+  if (parseInt(process.versions.node) <= 20) require('v8').setFlagsFromString('--interrupt-budget=1500000'); // later ones lack the flag
+}
+
 /**
  * Runs a driver in the project, and then ends the process.
  * @param {string} framework its module
  * @param {(report: Reporter, request: string[]) => Promise<void>} drive
  */
 async function main(framework, drive) {
+  optimiseLater();
   const request = readRequest();
   const report = reporter(request);
   project.enter();
