@@ -90,7 +90,7 @@
     }
 
     static String methodOf(String id) {
-        return id.substring(id.lastIndexOf('.') + 1).replaceAll("\\[.*", "");
+        return id.substring(id.lastIndexOf('.') + 1).split("\\[")[0];
     }
 
     /** Tells that the framework has a test, and whether it is turned off. */
@@ -293,6 +293,15 @@
         }
     }
 
+    static boolean isOfLibrary(String className) {
+        for (String start : new String[] {"org.junit.", "junit.", "org.hamcrest.", "java.", "jdk.", "sun.", "_grader."}) {
+            if (className.startsWith(start)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
     /** Reports an exception, with the frames of the tests and the student alone. */
     static void raised(String word, String id, Throwable e) {
         StringBuilder trace = new StringBuilder(row.isEmpty() ? "" : row + "\n");
@@ -301,7 +310,7 @@
             trace.append(depth > 0 ? "Caused by: " : "").append(cause).append('\n');
             int shown = 0;
             for (StackTraceElement frame : cause.getStackTrace()) {
-                if (!frame.getClassName().matches("(org\\.junit|junit|org\\.hamcrest|java|jdk|sun|_grader)\\..*") && shown++ < 10) {
+                if (!isOfLibrary(frame.getClassName()) && shown++ < 10) {
                     trace.append("  at ").append(frame).append('\n');
                 }
             }

@@ -23,7 +23,7 @@ public class GraderTests {
 
     /** A unique id, in which a row has its number alone. */
     static String keyOf(String unique) {
-        return unique.replaceAll("/\\[(test-template-invocation|dynamic-test|dynamic-container):#", "/[#");
+        return unique.replace("/[test-template-invocation:#", "/[#").replace("/[dynamic-test:#", "/[#").replace("/[dynamic-container:#", "/[#");
     }
 
     static void run(java.util.Set<Class<?>> classes, java.util.Set<Class<?>> others) {
