@@ -33,8 +33,10 @@ func (g *Group) weighUnmarked() {
 // Visibility is the strictest of Gradescope's words by which a hidden group's tests hide themselves, or "".
 func (g *Group) Visibility() string {
 	for _, word := range unittest.Visibilities {
-		if slices.ContainsFunc(g.Cases, func(c Case) bool { return c.Secrets().Visibility == word }) {
-			return word
+		for i := range g.Cases { // a copy of each would go to the heap
+			if g.Cases[i].Secrets().Visibility == word {
+				return word
+			}
 		}
 	}
 	return ""
