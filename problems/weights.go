@@ -33,7 +33,7 @@ func (g *Group) weighUnmarked() {
 // Visibility is the strictest of Gradescope's words by which a hidden group's tests hide themselves, or "".
 func (g *Group) Visibility() string {
 	for _, word := range unittest.Visibilities {
-		for i := range g.Cases { // a copy of each would go to the heap
+		for i := range g.Cases {
 			if g.Cases[i].Secrets().Visibility == word {
 				return word
 			}

@@ -26,7 +26,7 @@ type Options struct {
 	NoExplain     bool     // leave out the advice that needs another build or run
 	Store         Store
 	Interim       *Interim
-	Choice        *program.Choice // the submission's ways, if they have been planned
+	Choice        *program.Choice // the submission's ways, if they have been planned; Language is then not used
 	// Progress is called after each case, one call at a time.
 	Progress func(done, total int)
 }

@@ -173,7 +173,7 @@ func (r *run) judgeAndPublish(ctx context.Context, dir *outdir.Dir, work keys) (
 		return nil, err
 	}
 	defer sheet.close()
-	sheet.maker = work.Binary
+	sheet.binary = work.Binary
 	progress, err := r.judgeWithStore(ctx, dir.StorePath(), sheet)
 	if err != nil {
 		return nil, err

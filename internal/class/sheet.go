@@ -36,7 +36,7 @@ type sheet struct {
 	spool *os.File     // each student's line of results.json
 	size  atomic.Int64 // of the spool
 
-	maker string // names this binary, if the parts of the page are to be kept
+	binary string // its digest, if the parts of the page are to be kept
 
 	mu        sync.Mutex
 	rows      []*row
@@ -241,9 +241,9 @@ func (s *sheet) roll(ctx context.Context) page.Roll {
 	for _, r := range s.rows {
 		roll.IDs, roll.Sums = append(roll.IDs, r.ID), append(roll.Sums, r.LineSum)
 	}
-	if s.maker != "" {
+	if s.binary != "" {
 		roll.Remember = func(key string, build func() ([]byte, error)) ([]byte, error) {
-			return s.dir.Remember(digest.Of(s.maker, key), build)
+			return s.dir.Remember(digest.Of(s.binary, key), build)
 		}
 	}
 	return roll

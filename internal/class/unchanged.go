@@ -49,11 +49,14 @@ func (r *run) unchanged(ctx context.Context, dir *outdir.Dir, work keys) *Summar
 	if r.Fresh || work.Shared == "" || !dir.ReadReceipt(&last) || last.Work.Shared != work.Shared || last.Tests != r.testsKey(ctx) {
 		return nil
 	}
-	class, _, err := results.Read(dir.Path(outdir.Results))
-	if err != nil || last.Work != work || !dir.IsAsWritten(ctx) {
+	if last.Work != work || !dir.IsAsWritten(ctx) {
 		if !dir.ReadEntries(&r.entries) {
 			r.entries = nil
 		}
+		return nil
+	}
+	class, _, err := results.Read(dir.Path(outdir.Results))
+	if err != nil {
 		return nil
 	}
 	last.Summary.Class = class

@@ -4,6 +4,8 @@ package sandbox
 
 import (
 	"io"
+	"maps"
+	"slices"
 	"time"
 )
 
@@ -165,6 +167,11 @@ const (
 
 // OK reports whether the command exited with status 0 within its limits.
 func (u Usage) OK() bool { return u.Stop == NotStopped && u.ExitCode == 0 && u.Signal == 0 }
+
+// Written returns the parts of all that the command wrote and we kept.
+func (u Usage) Written() [][]byte {
+	return slices.AppendSeq([][]byte{u.Stdout, u.Stderr.Head, u.Stderr.Tail, u.Reply}, maps.Values(u.Collected))
+}
 
 // Ends are the first and last bytes of a stream. Tail is empty when Head is all of it.
 type Ends struct {

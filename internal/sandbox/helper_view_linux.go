@@ -50,7 +50,7 @@ func (h *helper) takeView(v *view) (err error) {
 func (h *helper) makeScratch(v *view) (err error) {
 	if h.Level == Namespaces {
 		h.root, h.home = newRoot, innerScratch(h.exposed)
-		if h.temps, err = mountScratch(h.home, v.Limits.Scratch, v.Room); err == nil {
+		if h.temps, err = mountScratch(h.home, v.Limits.Scratch, v.Room, h.User); err == nil {
 			err = writeNames(cmp.Or(h.User, nobody), h.home)
 		}
 	} else {

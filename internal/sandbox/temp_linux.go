@@ -26,7 +26,7 @@ type tempFolder struct {
 
 // mountScratch makes the scratch folder and the temporary folders in one file system. It
 // leaves room above the limit, so that passing it is seen and reported.
-func mountScratch(scratch string, limit, room int64) (temps []tempFolder, err error) {
+func mountScratch(scratch string, limit, room int64, user int) (temps []tempFolder, err error) {
 	if err := mountNew("tmpfs", scratch, fmt.Sprintf("size=%d,nr_inodes=%d", limit+room+1<<20, 2*maxScratchFiles+room>>12)); err != nil {
 		return nil, err
 	}
@@ -44,7 +44,11 @@ func mountScratch(scratch string, limit, room int64) (temps []tempFolder, err er
 			return nil, fmt.Errorf("making %s: %w", path, err)
 		}
 	}
-	return temps, nil
+	// Ruby refuses a temporary folder that is open to all, so this one is the program's own, as at the other levels.
+	if err = os.Chmod(newRoot+scratch, 0o755); err == nil && user != 0 {
+		err = os.Chown(newRoot+scratch, user, user)
+	}
+	return temps, err
 }
 
 // tempBranch returns the entry of a temporary folder that a path lies beneath, or "".

@@ -28,6 +28,7 @@ func TestRubyCaseStartsAsNew(t *testing.T) {
 				p Object.constants.size, Object.private_instance_methods.size, global_variables.size, $LOADED_FEATURES.size, 'a'.frozen?`)},
 		{name: "nothing of the server is open", files: ruby("p (20..22).map { |n| IO.for_fd(n).stat rescue nil }")},
 		{name: "deep recursion", files: ruby("def f(n) = n == 0 ? 0 : 1 + f(n - 1)\np f(100_000)")},
+		{name: "temporary file", files: ruby("require 'tempfile'\nTempfile.create { puts 'right' }"), want: "AC right\n, AC right\n"},
 		{name: "thread", files: ruby("p Thread.new { 1 }.value")},
 		{name: "child", files: ruby("p `echo 1`, $?.success?")},
 		{name: "the end", files: ruby("at_exit { puts 2 }\nEND { puts 3 }\nputs 1\nexit\nputs 4"), want: "WA 1\n3\n2\n, WA 1\n3\n2\n"},
@@ -47,6 +48,9 @@ func TestRubyThatTakesANewProcess(t *testing.T) {
 		"exception at the end": "at_exit { raise 'no' }",
 		"signal":               "Process.kill(:TERM, $$); sleep 1",
 		"data after the end":   "puts DATA.read\n__END__\nright",
+		"data if there is any": "puts((defined?(DATA) ? DATA : STDIN).read)\n__END__\nright",
+		"backtrace":            "begin; raise 'no'; rescue => e; warn e.backtrace; end",
+		"variables of the top": "require 'erb'\nword = 'right'\nputs ERB.new('<%= word %>').result",
 		"flags":                "#!/usr/bin/ruby -l\nprint 'right'",
 	} {
 		same(t, program{name: name, wantWarm: "n", files: ruby(code)})

@@ -94,6 +94,5 @@ func codeOf(plan *program.Plan, isDriver func(file string) bool) (code map[strin
 
 // showsAddress finds the likes of <map object at 0x7ffff7a3c130>, which a new process would print otherwise.
 func showsAddress(u sandbox.Usage) bool {
-	written := slices.AppendSeq([][]byte{u.Stdout, u.Stderr.Head, u.Stderr.Tail, u.Reply}, maps.Values(u.Collected))
-	return slices.ContainsFunc(written, func(data []byte) bool { return bytes.Contains(data, []byte(" at 0x")) })
+	return slices.ContainsFunc(u.Written(), func(data []byte) bool { return bytes.Contains(data, []byte(" at 0x")) })
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"grader/internal/base/digest"
+	"grader/internal/base/text"
 	"grader/internal/build/program"
 	"grader/internal/lang"
 	"grader/internal/sandbox"
@@ -34,6 +35,11 @@ var Language = lang.Language{
 func server(_ *program.Host, p *program.Plan, c sandbox.Command) *sandbox.Server {
 	last := len(c.Args) - 1 // the program
 	args := slices.Concat(c.Args[:last], []string{"-e", serveSource})
-	return &sandbox.Server{Args: args, Forks: true, Within: p.WithinFork(c.Limits),
+	return &sandbox.Server{Args: args, Forks: true, Within: p.WithinFork(c.Limits), MayDiffer: showsServer,
 		Sharing: &sandbox.Sharing{Key: digest.Of(p.Tool.Stamp, args), Args: []string{c.Args[last]}}}
 }
+
+var serverFrame = text.Pattern(`-e:\d+:in `)
+
+// showsServer finds a backtrace that ends in the server's own frames.
+func showsServer(u sandbox.Usage) bool { return slices.ContainsFunc(u.Written(), serverFrame().Match) }

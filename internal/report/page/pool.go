@@ -37,7 +37,7 @@ func newPool(out io.Writer, budget, first, step int) *pool {
 	packer, err := gzip.NewWriterLevel(nil, gzip.BestSpeed)
 	p := &pool{out: out, budget: budget, known: map[[16]byte]ref{}, chunk: first, step: step, packer: packer, err: err}
 	p.known[keyOf([]byte("null"))] = 0
-	if first == 0 { // its first place is taken
+	if first == 0 { // no value may get the ref 0
 		p.pending.WriteString("[null")
 		p.values++
 	}

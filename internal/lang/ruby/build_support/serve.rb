@@ -42,7 +42,8 @@ load(lambda do
   syscall(prctl, *end_with_parent)
   syscall(restrict_self, ruleset.fileno, 0) if ruleset
   [requests, answers, ruleset].each { |io| io&.close }
-  exit!(1) if File.open(file, 'rb') { |source| source.read(256).to_s.match?(/\A#!.*\s-/n) } # only a new process takes those flags
+  # Only a main script gets the flags on its first line, and the DATA after its last.
+  exit!(1) if File.binread(file).match?(/\A#!.*\s-|^__END__\r?$/n)
   ARGV.replace(words)
   $PROGRAM_NAME = file
 end.call)
