@@ -66,6 +66,7 @@ type common struct {
 	building     sync.Map                  // see lockOf
 	compilers    memo.Map[*sandbox.Server] // warm ones, by toolchain
 	compiled     sync.Map                  // the toolchains that this run has built with
+	compiling    chan struct{}             // a place for each warm compiler that may work at once
 	many         atomic.Bool               // see ExpectMany
 
 	mu     sync.Mutex
@@ -97,6 +98,8 @@ func Open(options Options) (*Host, error) {
 	if err != nil {
 		return nil, errors.Join(err, h.cache.close())
 	}
+	// Each process of a compiler must warm up, and builds are the lesser part of the work.
+	h.compiling = make(chan struct{}, (h.Pool.Jobs()+1)/2)
 	return h, nil
 }
 

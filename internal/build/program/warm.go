@@ -133,6 +133,8 @@ func (h *Host) AskCompiler(ctx context.Context, tool *Toolchain, c sandbox.Comma
 		return sandbox.Usage{}
 	}
 	c.Read, c.Limits = tool.Read, buildLimits
+	h.compiling <- struct{}{}
+	defer func() { <-h.compiling }()
 	usage, _, _ := h.Pool.Serve(ctx, c)
 	return usage
 }

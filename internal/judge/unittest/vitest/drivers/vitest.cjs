@@ -2,7 +2,7 @@
 'use strict';
 const fs = require('fs');
 const path = require('path');
-const { setEnvironmentData } = require('worker_threads');
+const { BroadcastChannel, setEnvironmentData } = require('worker_threads');
 const project = require('./project.cjs');
 const { main } = require('./reporter.cjs');
 
@@ -23,6 +23,9 @@ function writeRunner() {
 
 main('vitest/package.json', async (_report, request) => {
   setEnvironmentData('request', request);
+  const channel = new BroadcastChannel('grader');
+  channel.onmessage = () => process.exit(0); // Vitest would first start a thread for a next file
+  channel.unref();
   const { parseCLI, startVitest } = await project.importFromRoot('vitest/node');
   const words = project.argumentsOf(/^vitest(\.mjs)?$/);
   const stated = words.some((word) => word.startsWith('-')) ? parseCLI(['vitest', ...words]).options : {};

@@ -1,6 +1,6 @@
 // Vitest's runner, in the thread of the tests, with our reports added.
 'use strict';
-const { getEnvironmentData, setEnvironmentData } = require('worker_threads');
+const { BroadcastChannel, getEnvironmentData, setEnvironmentData } = require('worker_threads');
 const { reporter, write } = require('./reporter.cjs');
 
 const report = reporter(/** @type {string[]} */ (getEnvironmentData('request')));
@@ -80,6 +80,14 @@ module.exports = (Base, chai) =>
     onAfterRunSuite(suite) {
       for (const test of testsIn(suite)) settle(test, suite.result?.errors ?? []);
       return super.onAfterRunSuite?.(suite);
+    }
+
+    /** @param {any[]} args */
+    async onAfterRunFiles(...args) {
+      await super.onAfterRunFiles?.(...args);
+      const channel = new BroadcastChannel('grader');
+      channel.postMessage('done');
+      channel.close();
     }
 
     /** No call tells of a test that is skipped. */
