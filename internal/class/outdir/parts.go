@@ -1,10 +1,10 @@
 package outdir
 
 import (
-	"bytes"
+	"math"
 	"os"
 
-	"grader/internal/base/digest"
+	"grader/internal/base/memo"
 )
 
 const partsFolder = private + "/parts"
@@ -14,16 +14,8 @@ func (d *Dir) Remember(key string, build func() ([]byte, error)) ([]byte, error)
 	d.mu.Lock()
 	d.parts[key] = true
 	d.mu.Unlock()
-	path := d.Path(partsFolder + "/" + key)
-	kept, _ := os.ReadFile(path) // there may be none
-	if sum, data, _ := bytes.Cut(kept, []byte("\n")); string(sum) == digest.Bytes(data) {
-		return data, nil
-	}
-	data, err := build()
-	if err == nil && os.MkdirAll(d.Path(partsFolder), 0o700) == nil {
-		_ = os.WriteFile(path, append([]byte(digest.Bytes(data)+"\n"), data...), 0o600) // it only saves time
-	}
-	return data, err
+	kept := memo.Disk{Dir: d.Path(partsFolder), Limit: math.MaxInt64} // dropOldParts bounds it
+	return kept.Get(key, build)
 }
 
 // dropOldParts removes the parts that this run did not ask for.
